@@ -1,0 +1,68 @@
+import js from '@eslint/js';
+import { defineConfig } from 'eslint/config';
+import globals from 'globals';
+import typescript from 'typescript-eslint';
+
+/** Forbids imports that match `regex` in `files`. The reasons are in docs/architecture.md. */
+const border = (files, regex, message) => ({
+  files,
+  rules: { 'no-restricted-imports': ['error', { patterns: [{ regex, message }] }] },
+});
+const folders = (...names) => `^\\..*/(${names.join('|')})/`;
+const serverInternals = '/server/(?!protocol/)';
+const editor = '^vscode($|-language)';
+const syntaxTrees = '^web-tree-sitter';
+const any = (...patterns) => patterns.join('|');
+
+export default defineConfig(
+  { ignores: ['dist', 'test/fixtures', 'test/workspace'] },
+  js.configs.recommended,
+  {
+    files: ['{extension,server,webview}/**/*.{ts,tsx}'],
+    extends: [typescript.configs.strictTypeChecked],
+    languageOptions: { parserOptions: { projectService: true } },
+    rules: {
+      '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
+      '@typescript-eslint/restrict-template-expressions': ['error', { allowNumber: true }],
+      '@typescript-eslint/no-confusing-void-expression': ['error', { ignoreArrowShorthand: true }],
+      '@typescript-eslint/switch-exhaustiveness-check': [
+        'error',
+        { considerDefaultExhaustiveForUnions: true },
+      ],
+      // Columns are indexed in hot loops, where a bounds check per read would only be noise.
+      '@typescript-eslint/no-non-null-assertion': 'off',
+    },
+  },
+  {
+    files: ['test/**/*.{ts,tsx,mjs}', '*.mjs'],
+    extends: [typescript.configs.recommended],
+    languageOptions: { globals: globals.node },
+  },
+  border(['extension/**'], serverInternals, 'The extension knows only server/protocol.'),
+  border(['webview/**'], any(serverInternals, '^node:', editor), 'The page knows only server/protocol.'),
+  border(['server/protocol/**'], '^(?!\\./)', 'The protocol depends on nothing.'),
+  border(
+    ['server/markup/**'],
+    '^\\.\\./(source|flow|rules|workspace)/|' + syntaxTrees,
+    'The catalogue is data.',
+  ),
+  border(
+    ['server/source/**'],
+    any(folders('flow', 'rules', 'workspace'), editor),
+    'Front ends know no rules.',
+  ),
+  border(
+    ['server/flow/**'],
+    any(folders('rules', 'workspace', 'source/\\w+'), syntaxTrees, editor),
+    'Flow knows no language and no wording.',
+  ),
+  border(
+    ['server/rules/**'],
+    any(folders('workspace', 'source/\\w+'), syntaxTrees, editor),
+    'Rules know neither syntax trees nor LSP.',
+  ),
+  border(['server/{workspace,link}/**'], editor, 'Only server/lsp speaks to an editor.'),
+  border(['server/trace/model/**'], folders('importers', 'checks', 'queries'), 'The model knows no format.'),
+  border(['server/trace/importers/**'], folders('checks', 'queries'), 'Importers only fill the model.'),
+  border(['server/trace/{checks,queries}/**'], folders('importers'), 'Checks and queries know no format.'),
+);

@@ -1,0 +1,152 @@
+/** What a capture's process answers, and so all that the page ever learns of a capture. */
+
+import type { ZoneOrigin } from './source-link';
+
+/** Counted from the capture's origin, so that a double holds it exactly. */
+export type Nanoseconds = number;
+/** 0xRRGGBB, or 0 where the program chose none. */
+export type Rgb = number;
+
+export type ZoneKind = 'gpu' | 'cpu' | 'async';
+
+/** What all sections of one zone share: kind, name and source location. */
+export interface ZoneSite {
+  name: string;
+  kind: ZoneKind;
+  function?: string;
+  file?: string;
+  line?: number;
+  color: Rgb;
+}
+
+export interface TrackInfo {
+  name: string;
+  kind: ZoneKind;
+  /** Shown beside the name: the API of a GPU context, or a thread's id. */
+  detail?: string;
+  /** Rows needed to draw the track without overlaps. */
+  rowCount: number;
+  zoneCount: number;
+}
+
+export interface FrameSetInfo {
+  name: string;
+  count: number;
+  /** Absent when the set holds only start-up frames. */
+  medianNs?: Nanoseconds;
+}
+
+export interface CaptureOverview {
+  format: string;
+  program?: string;
+  startNs: Nanoseconds;
+  endNs: Nanoseconds;
+  /** GPU tracks first. A track's index here is its id. */
+  tracks: TrackInfo[];
+  /** The main set first. */
+  frameSets: FrameSetInfo[];
+}
+
+export interface TimeWindow {
+  startNs: Nanoseconds;
+  endNs: Nanoseconds;
+  /** Of all that starts within one bucket, only the longest is returned. */
+  bucketNs: Nanoseconds;
+}
+
+export interface ViewportRequest extends TimeWindow {
+  tracks: { track: number; firstRow: number; rowCount: number }[];
+}
+
+/** Why a zone's duration cannot be trusted. Such a zone is drawn and marked, but left out of statistics. */
+export const ZoneFlag = { open: 1, unresolved: 2, impossible: 4 } as const;
+
+/** One row of one track, as columns sorted by start. */
+export interface ViewportRow {
+  track: number;
+  row: number;
+  /** Index within the track. */
+  zone: Uint32Array;
+  start: Float64Array;
+  end: Float64Array;
+  /** Key into `Viewport.sites`. */
+  site: Uint32Array;
+  /** How many zones this one stands for; 1 when it is alone in its bucket. */
+  count: Uint32Array;
+  flags: Uint8Array;
+  /** By position in the columns: sections that carry a name or colour of their own. */
+  overrides: Record<number, { name?: string; color?: Rgb }>;
+}
+
+export interface Viewport extends TimeWindow {
+  rows: ViewportRow[];
+  sites: Record<number, ZoneSite>;
+}
+
+export interface FramesRequest extends TimeWindow {
+  set: number;
+}
+
+/** The longest frame of each bucket, as columns sorted by start. */
+export interface Frames {
+  /** The number that the capture's own profiler shows. */
+  number: Float64Array;
+  start: Float64Array;
+  end: Float64Array;
+  /** 1 for start-up and shutdown entries, which are no rendered frames. */
+  partial: Uint8Array;
+}
+
+export interface ZoneRef {
+  track: number;
+  zone: number;
+}
+
+export interface ZoneDetails extends ZoneRef {
+  row: number;
+  siteId: number;
+  site: ZoneSite;
+  /** This section's own name, else its site's. */
+  label: string;
+  text?: string;
+  startNs: Nanoseconds;
+  endNs: Nanoseconds;
+  selfNs: Nanoseconds;
+  flags: number;
+  frame?: number;
+  /** For a GPU zone: when, and on which thread, the CPU recorded it. */
+  submit?: { startNs: Nanoseconds; thread?: string };
+  /** Over all trustworthy sections of the site. */
+  statistics?: { count: number; totalNs: Nanoseconds; medianNs: Nanoseconds; maxNs: Nanoseconds };
+}
+
+export type Direction = 'previous' | 'next' | 'parent' | 'child';
+
+/** Each query's parameters and result. */
+export interface CaptureQueries {
+  viewport(request: ViewportRequest): Viewport;
+  frames(request: FramesRequest): Frames;
+  zone(zone: ZoneRef): ZoneDetails;
+  neighbour(request: ZoneRef & { direction: Direction }): ZoneDetails | null;
+  origin(zone: ZoneRef): ZoneOrigin;
+}
+
+export type QueryName = keyof CaptureQueries;
+export type QueryParams<Name extends QueryName> = Parameters<CaptureQueries[Name]>[0];
+export type QueryResult<Name extends QueryName> = ReturnType<CaptureQueries[Name]>;
+
+export type Query = {
+  [Name in QueryName]: { type: 'query'; id: number; name: Name; params: QueryParams<Name> };
+}[QueryName];
+
+export type Answer =
+  | { type: 'answer'; id: number; result: QueryResult<QueryName> }
+  | { type: 'refusal'; id: number; message: string };
+
+export type CaptureStatus =
+  | { type: 'loading'; fraction: number }
+  | { type: 'opened'; overview: CaptureOverview }
+  | { type: 'failed'; message: string };
+
+/** `dist/capture.js` is forked with the capture's path as its one argument; it takes `Query` and sends these. */
+export type FromCapture = CaptureStatus | Answer;
