@@ -8,3 +8,28 @@ export interface ZoneOrigin {
   /** The capture's own copy of `file`. */
   embeddedSource?: string;
 }
+
+/** The language server's request from `FindSourceParams` to `SourceSearch`. */
+export const FIND_SOURCE = 'gpuZones/findSource';
+
+export interface FindSourceParams {
+  origin: ZoneOrigin;
+  /** The text of files with unsaved edits, by absolute path. */
+  unsaved: [path: string, text: string][];
+}
+
+export interface SourcePlace {
+  /** Absolute, on this machine. */
+  path: string;
+  /** Counts from 1. */
+  line: number;
+  /** False where the capture names this very path, but nothing in the file bears the zone out. */
+  confirmed: boolean;
+}
+
+export interface SourceSearch {
+  /** The likeliest first. More than one means that only the user can tell. */
+  places: SourcePlace[];
+  /** Files of the right name that do not hold the zone. */
+  rejected: string[];
+}

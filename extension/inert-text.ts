@@ -1,0 +1,11 @@
+const ZERO_WIDTH_SPACE = '\u200b';
+const MAX_LENGTH = 300;
+
+/**
+ * Text from a capture, fit for a notification or pick list, where VS Code would otherwise
+ * turn `[label](command:…)` into a link and `$(name)` into an icon.
+ */
+export function inertText(text: string): string {
+  const short = text.length > MAX_LENGTH ? `${text.slice(0, MAX_LENGTH)}…` : text;
+  return short.replace(/[\p{Cc}\p{Bidi_Control}]/gu, ' ').replace(/([\]$])\(/g, `$1${ZERO_WIDTH_SPACE}(`);
+}

@@ -1,0 +1,123 @@
+import { basename } from 'node:path';
+import {
+  type ExtensionContext,
+  ProgressLocation,
+  Selection,
+  TextEditorRevealType,
+  Uri,
+  ViewColumn,
+  window,
+  workspace,
+} from 'vscode';
+import type { LanguageClient } from 'vscode-languageclient/node';
+import {
+  FIND_SOURCE,
+  type FindSourceParams,
+  type SourcePlace,
+  type SourceSearch,
+  type ZoneOrigin,
+} from '../server/protocol/source-link';
+import { EmbeddedSources } from './embedded-sources';
+import { inertText } from './inert-text';
+
+const STATUS_MESSAGE_MS = 8000;
+
+export function registerJumpToSource(
+  context: ExtensionContext,
+  client: LanguageClient,
+): (origin: ZoneOrigin, panelColumn: ViewColumn | undefined) => Promise<void> {
+  const embedded = new EmbeddedSources();
+  context.subscriptions.push(workspace.registerTextDocumentContentProvider(EmbeddedSources.scheme, embedded));
+
+  async function jump(origin: ZoneOrigin, column: ViewColumn): Promise<void> {
+    if (!origin.file) {
+      void window.showInformationMessage(`The capture has no source location for ${quoted(origin.name)}.`);
+      return;
+    }
+    const { places, rejected } = await search(client, origin);
+    if (places.length > 0) {
+      const place = places.length === 1 ? places[0] : await pick(origin, places);
+      if (!place) return;
+      await showLine(Uri.file(place.path), place.line, column);
+      if (!place.confirmed) showStatus(`${quoted(origin.name)} may have moved since the capture`);
+    } else if (origin.embeddedSource) {
+      await showLine(embedded.add(origin.file, origin.embeddedSource), origin.line ?? 1, column);
+      showStatus("No file here matches, so this is the capture's read-only copy");
+    } else {
+      void window.showWarningMessage(describeMiss(origin, origin.file, rejected));
+    }
+  }
+
+  return async (origin, panelColumn) => {
+    try {
+      await jump(origin, columnBeside(panelColumn));
+    } catch (error) {
+      const reason = inertText(error instanceof Error ? error.message : String(error));
+      void window.showErrorMessage(`Could not open the source of ${quoted(origin.name)}: ${reason}`);
+    }
+  };
+}
+
+function search(client: LanguageClient, origin: ZoneOrigin): Thenable<SourceSearch> {
+  const params: FindSourceParams = {
+    origin,
+    unsaved: workspace.textDocuments
+      .filter((document) => document.isDirty && document.uri.scheme === 'file')
+      .map((document) => [document.uri.fsPath, document.getText()]),
+  };
+  return window.withProgress({ location: ProgressLocation.Window, title: "Finding the zone's source" }, () =>
+    client.sendRequest<SourceSearch>(FIND_SOURCE, params),
+  );
+}
+
+async function pick(origin: ZoneOrigin, places: SourcePlace[]): Promise<SourcePlace | undefined> {
+  const items = places.map((place) => ({
+    label: inertText(`${basename(place.path)}:${place.line}`),
+    description: inertText(workspace.asRelativePath(place.path)),
+    place,
+  }));
+  const picked = await window.showQuickPick(items, {
+    placeHolder: `Several files have the zone ${quoted(origin.name)}`,
+    matchOnDescription: true,
+  });
+  return picked?.place;
+}
+
+/** A column that is already next to the panel, so that jumps do not split the window again and again. */
+function columnBeside(panelColumn: ViewColumn | undefined): ViewColumn {
+  if (panelColumn === undefined) return ViewColumn.Beside;
+  const columns = window.tabGroups.all.map((group) => group.viewColumn).sort((a, b) => a - b);
+  const right = columns.find((column) => column > panelColumn);
+  const left = columns.findLast((column) => column < panelColumn);
+  return right ?? left ?? ViewColumn.Two;
+}
+
+async function showLine(uri: Uri, line: number, viewColumn: ViewColumn): Promise<void> {
+  const document = await workspace.openTextDocument(uri);
+  const { range, firstNonWhitespaceCharacterIndex } = document.lineAt(
+    Math.min(Math.max(line, 1), document.lineCount) - 1,
+  );
+  const cursor = range.start.with({ character: firstNonWhitespaceCharacterIndex });
+  const editor = await window.showTextDocument(document, {
+    viewColumn,
+    selection: new Selection(cursor, cursor),
+  });
+  editor.revealRange(range, TextEditorRevealType.InCenterIfOutsideViewport);
+}
+
+function describeMiss(origin: ZoneOrigin, file: string, rejected: string[]): string {
+  const location = inertText(origin.line ? `${file}:${origin.line}` : file);
+  const lookedFor = `No source found for ${quoted(origin.name)}. Looked for ${location}, and for that file name in the workspace.`;
+  const [closest] = rejected;
+  if (closest === undefined) return `${lookedFor} Add the folder that holds it to the workspace.`;
+  const others = rejected.length > 1 ? ` or ${rejected.length - 1} more of that name` : '';
+  return `${lookedFor} The zone is not in ${inertText(workspace.asRelativePath(closest))}${others}.`;
+}
+
+function showStatus(message: string): void {
+  window.setStatusBarMessage(message, STATUS_MESSAGE_MS);
+}
+
+function quoted(name: string): string {
+  return `"${inertText(name)}"`;
+}

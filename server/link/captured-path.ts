@@ -1,0 +1,47 @@
+import { posix, win32 } from 'node:path';
+
+/** Longer than any system allows, so not a path. */
+const MAX_PATH_LENGTH = 4096;
+const WINDOWS_LONG_PATH_PREFIX = /^\\\\\?\\(?=[a-z]:)/i;
+const WINDOWS_DRIVE = /^[a-z]:[\\/]/i;
+/** The system mounts a host as soon as its name is looked up under these. */
+const AUTOMOUNTED = /^\/(net|network|afs|smb)\//i;
+
+/** The folder and file names of a path from any system, with `.` and `..` worked out or dropped. */
+export function segmentsOf(path: string): string[] {
+  if (path.length > MAX_PATH_LENGTH) return [];
+  return posix
+    .normalize(`/${path.replaceAll('\\', '/')}`)
+    .split('/')
+    .filter((segment) => segment !== '');
+}
+
+/** The spelling under which two systems' names for a file or folder are equal. */
+export function foldName(name: string): string {
+  return name.normalize().toLowerCase();
+}
+
+/** How many names two paths have in common, counted from the file's name upwards. */
+export function sharedSuffixLength(a: string[], b: string[]): number {
+  const limit = Math.min(a.length, b.length);
+  let length = 0;
+  while (length < limit && foldName(a.at(-1 - length)!) === foldName(b.at(-1 - length)!)) length++;
+  return length;
+}
+
+/**
+ * The captured path as an absolute path of this machine, if it can be one. Never a network path:
+ * merely asking whether `\\host\share` exists sends the user's credentials to a host of the capture's choice.
+ */
+export function localPath(
+  captured: string,
+  platform: NodeJS.Platform = process.platform,
+): string | undefined {
+  if (platform === 'win32') {
+    const path = captured.replace(WINDOWS_LONG_PATH_PREFIX, '');
+    return WINDOWS_DRIVE.test(path) ? win32.normalize(path) : undefined;
+  }
+  if (!/^\/(?![\\/])/.test(captured)) return undefined;
+  const path = posix.normalize(captured);
+  return AUTOMOUNTED.test(path) ? undefined : path;
+}

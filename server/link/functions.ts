@@ -1,0 +1,79 @@
+import type { SourceText } from './source-text';
+
+export interface FunctionName {
+  name: string;
+  /** The class, namespace or module just outside it. */
+  owner?: string;
+}
+
+/** Line indices, both included. */
+export interface LineRange {
+  first: number;
+  last: number;
+}
+
+const MAX_SIGNATURE_LENGTH = 2000;
+const MAX_HEADER_LINES = 20;
+const INNERMOST_BRACKETS = /<[^<>]*>|\([^()]*\)|\{[^{}]*\}|\[[^[\]]*\]|`[^`']*'/g;
+const TRAILING_QUALIFIERS = /\b(const|volatile|noexcept|mutable)\b/g;
+const IDENTIFIER = /^~?[\p{L}_][\p{L}\d_]*$/u;
+
+/**
+ * The name under which a function stands in the source, from however a compiler spells it.
+ * A lambda gives the function around it, or nothing where it is a bare `operator()`.
+ */
+export function parseFunctionName(signature: string): FunctionName | undefined {
+  let bare = signature.slice(0, MAX_SIGNATURE_LENGTH).replace(/(::|^|\s)operator\b.*/, '::');
+  for (let previous = ''; previous !== bare;) {
+    previous = bare;
+    bare = bare.replace(INNERMOST_BRACKETS, '');
+  }
+  const words = bare.replace(TRAILING_QUALIFIERS, '').replace(/\s+::/g, '::').trim();
+  const qualified = words.split(/[\s*&]+/).findLast((word) => word !== '') ?? '';
+  const parts = qualified.split(/::|\./).filter((part) => IDENTIFIER.test(part));
+  const name = parts.at(-1);
+  return name === undefined ? undefined : { name, owner: parts.at(-2) };
+}
+
+/**
+ * Where a function is defined, not merely called or declared. Goes by layout rather than by a grammar,
+ * since a capture may point into any language.
+ */
+export function findDefinitions(source: SourceText, { name, owner }: FunctionName): LineRange[] {
+  const header = new RegExp(`^(?<before>.*?)(?<![\\w~])${name}\\s*(<.*>)?\\s*\\(`, 'u');
+  return source
+    .indicesWhere((line, index) => {
+      const before = line.includes(name) ? header.exec(line)?.groups?.before : undefined;
+      if (before === undefined) return false;
+      const writtenOwner = /(\w+)(<.*>)?::$/.exec(before)?.[1];
+      if (owner && writtenOwner && owner !== writtenOwner) return false;
+      return /\b(def|fn|func|function)\s/.test(before) || (!isExpression(before) && opensBody(source, index));
+    })
+    .map((index) => ({ first: withAttributes(source, index), last: endOfBody(source, index) }));
+}
+
+function isExpression(beforeName: string): boolean {
+  return /(\.|->|[(,=!?|])\s*$|\b(if|while|for|switch|match|return|else|new)\b/.test(beforeName);
+}
+
+function opensBody(source: SourceText, header: number): boolean {
+  const text = source.keys.slice(header, header + MAX_HEADER_LINES).join('');
+  // Braces after these are a lambda or an initializer among a call's arguments.
+  return /^[^;{]*(?<![(,\]])\{/.test(text) && !/^[^;{]*[(,]\[/.test(text);
+}
+
+/** `#[profiling::function]` and `@zone` stand above their function. */
+function withAttributes(source: SourceText, header: number): number {
+  let first = header;
+  while (/^(#\[|@)/.test(source.keys[first - 1] ?? '')) first--;
+  return first;
+}
+
+function endOfBody(source: SourceText, header: number): number {
+  const indentOf = (index: number): number => source.lines[index]!.search(/\S/);
+  const continuesFunction = /^($|[{):,]|#(?!\[)|where\b|\w+:$)/;
+  for (let index = header + 1; index < source.lines.length; index++) {
+    if (indentOf(index) <= indentOf(header) && !continuesFunction.test(source.keys[index]!)) return index - 1;
+  }
+  return source.lines.length - 1;
+}

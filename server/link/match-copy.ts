@@ -1,0 +1,72 @@
+import { Agreement, type Sighting } from './agreement';
+import type { SourceText } from './source-text';
+
+/** How many telling lines on each side of the zone identify its place. */
+const CONTEXT_LINES = 8;
+/** The share of them that must have survived for the file to be the same one, edited. */
+const MIN_SURVIVING_SHARE = 0.5;
+/** Lone braces, `else` and imports are in every file. */
+const TELLING_LINE = /^(?!#include|#pragma|use|import).*\w.{4}/;
+
+type Direction = -1 | 1;
+const DIRECTIONS: Direction[] = [-1, 1];
+
+/** Follows line `index` of the capture's embedded copy into the file as it is today. */
+export function matchCopy(copy: SourceText, index: number, file: SourceText): Sighting | undefined {
+  if (copy.keys.join('\n').trimEnd() === file.keys.join('\n').trimEnd()) {
+    return { index, agreement: Agreement.Identical };
+  }
+  const marker = copy.keys[index];
+  const unchanged = marker ? file.indicesWhere((_, at) => file.keys[at] === marker) : [];
+  const [best] = [...unchanged, ...placesBesideNeighbours(copy, index, file)]
+    .map((at) => ({ at, ...compareContext(copy, index, file, at) }))
+    .filter(({ survivingShare }) => survivingShare >= MIN_SURVIVING_SHARE)
+    .sort((a, b) => b.closeness - a.closeness || Math.abs(a.at - index) - Math.abs(b.at - index));
+  return best && { index: best.at, agreement: Agreement.Strong };
+}
+
+/** Where the marker would be if it was itself edited or removed: as far from a neighbour as it was. */
+function placesBesideNeighbours(copy: SourceText, index: number, file: SourceText): number[] {
+  return DIRECTIONS.flatMap((direction) => tellingLines(copy, index, direction, CONTEXT_LINES))
+    .map((neighbour) => ({ was: neighbour, is: file.keys.indexOf(copy.keys[neighbour]!) }))
+    .filter(({ is }) => is >= 0)
+    .map(({ was, is }) => is + index - was)
+    .filter((at) => at >= 0 && at < file.keys.length);
+}
+
+/** `closeness` favours the nearest lines, which tell one `ZoneScoped;` from that of the next function. */
+function compareContext(
+  copy: SourceText,
+  index: number,
+  file: SourceText,
+  at: number,
+): { survivingShare: number; closeness: number } {
+  const sameMarker = copy.keys[index] === file.keys[at] ? 1 : 0;
+  let total = 1;
+  let surviving = sameMarker;
+  let closeness = sameMarker;
+  for (const direction of DIRECTIONS) {
+    // Twice as many, to see past inserted code.
+    const today = tellingLines(file, at, direction, 2 * CONTEXT_LINES).map((line) => file.keys[line]);
+    for (const [rank, line] of tellingLines(copy, index, direction, CONTEXT_LINES).entries()) {
+      total++;
+      const rankToday = today.indexOf(copy.keys[line]);
+      if (rankToday < 0) continue;
+      surviving++;
+      closeness += 1 / (2 + Math.max(rank, rankToday)) ** 2;
+    }
+  }
+  return { survivingShare: surviving / total, closeness };
+}
+
+function tellingLines(source: SourceText, from: number, direction: Direction, count: number): number[] {
+  const found: number[] = [];
+  for (
+    let at = from + direction;
+    at >= 0 && at < source.keys.length && found.length < count;
+    at += direction
+  ) {
+    if (TELLING_LINE.test(source.keys[at]!)) found.push(at);
+  }
+  return found;
+}

@@ -1,0 +1,67 @@
+import type { ZoneOrigin } from '../protocol/source-link';
+import { Agreement, type Sighting } from './agreement';
+import { findDefinitions, parseFunctionName } from './functions';
+import { nearest, type SourceText } from './source-text';
+
+const STRING_LITERAL = /"((?:[^"\\]|\\.)*)"/g;
+/** A statement that starts with a macro or call whose name speaks of profiling. */
+const MARKER =
+  /^\s*(?:[^"=(]*=\s*|#\[|@)?[\w:.>-]*(zone|scope|profil|trac[ey]|span|marker|label|event|range|debug_?group|instrument|gpu_?begin)[\w:.]*(\s+\w+)?\s*([!(;\]]|$)/i;
+/** Calls that end, annotate or collect zones, and locks that only sound like one. */
+const NOT_A_BEGINNING =
+  /^[^("]*(End|END|_end|\bend|Pop|POP|pop_|Zone(Text|Name|Value|Color)V?F?\b|Collect|Message|Plot|Alloc|Free|Fiber|[lL]ock)/;
+/** Several words, as in `create_texture`, `ShadowPass` or `load level`; `update` is in every file. */
+const UNUSUAL_NAME = /[\p{L}\d][\s_:./-]+[\p{L}\d]|\p{Ll}\p{Lu}/u;
+
+/** Finds a zone by its name and function, for captures that have no copy of the file. */
+export function matchNames(origin: ZoneOrigin, recorded: number, file: SourceText): Sighting | undefined {
+  const functionName = parseFunctionName(origin.function ?? '');
+  const definitions = functionName ? findDefinitions(file, functionName) : [];
+  const inFunction = (index: number): boolean =>
+    definitions.some(({ first, last }) => first <= index && index <= last);
+  const onMarker = (index: number): boolean => isMarker(file.lines[index]!);
+  const named = file.indicesWhere((line) => literalsOf(line).includes(origin.name));
+  const namedAfterFunction = parseFunctionName(origin.name)?.name === functionName?.name;
+  const unnamed = file.indicesWhere(
+    (line, index) => inFunction(index) && isMarker(line) && canMakeName(line, namedAfterFunction),
+  );
+  const hasUnusualName = UNUSUAL_NAME.test(origin.name);
+  const hasUnusualFunction = functionName !== undefined && UNUSUAL_NAME.test(functionName.name);
+
+  const clues: [lines: number[], agreement: Agreement][] = [
+    [named.filter((index) => index === recorded), Agreement.Strong],
+    [namedAfterFunction ? unnamed.filter((index) => index === recorded) : [], Agreement.Strong],
+    [named.filter(onMarker).filter(inFunction), Agreement.Strong],
+    [unnamed.filter((index) => index === recorded), Agreement.Strong],
+    [named.filter(onMarker), hasUnusualName ? Agreement.Strong : Agreement.Plausible],
+    [unnamed, hasUnusualFunction ? Agreement.Strong : Agreement.Plausible],
+    [named.filter(inFunction), Agreement.Plausible],
+    [named, hasUnusualName ? Agreement.Plausible : Agreement.Faint],
+    [
+      inFunction(recorded) ? [recorded] : definitions.map(({ first }) => first),
+      hasUnusualFunction ? Agreement.Plausible : Agreement.Faint,
+    ],
+  ];
+  for (const [lines, agreement] of clues) {
+    const index = nearest(lines, recorded);
+    if (index !== undefined) return { index, agreement };
+  }
+  return undefined;
+}
+
+function literalsOf(line: string): string[] {
+  return Array.from(line.matchAll(STRING_LITERAL), ([, text]) => text!.replace(/\\(["\\])/g, '$1'));
+}
+
+function isMarker(line: string): boolean {
+  return MARKER.test(line) && !NOT_A_BEGINNING.test(line) && !/^\s*for\b/.test(line);
+}
+
+/** Whether a marker that does not spell the zone's name out could still have given it. */
+function canMakeName(marker: string, namedAfterFunction: boolean): boolean {
+  const literals = literalsOf(marker);
+  if (namedAfterFunction) return literals.length === 0;
+  const takesArguments = /\(\s*[^\s)]/.test(marker) && !/\bZoneScoped[CS]*\b/.test(marker);
+  const buildsName = /transient|%\w|\{\w*\}|[?+]/i.test(marker);
+  return takesArguments && (literals.length === 0 || buildsName);
+}

@@ -1,0 +1,128 @@
+import { basename, join, relative } from 'node:path';
+import type { SourcePlace, SourceSearch, ZoneOrigin } from '../protocol/source-link';
+import { findFiles } from '../workspace/files';
+import { Agreement, type Sighting } from './agreement';
+import { foldName, localPath, segmentsOf, sharedSuffixLength } from './captured-path';
+import { matchCopy } from './match-copy';
+import { matchNames } from './match-names';
+import { readSource, SourceText } from './source-text';
+
+/** A file of the workspace with the same name as the captured one. */
+interface Candidate {
+  path: string;
+  suffixLength: number;
+  /** The less of the path matches, the more the contents must. */
+  needs: Agreement;
+}
+
+type Match = Candidate & Sighting;
+
+/**
+ * Finds zones in the source under `roots`. It lists the folders and reads each file at most once,
+ * so one linker serves a whole capture, and a new one sees changes on disk.
+ */
+export class SourceLinker {
+  private pathsByName?: Promise<Map<string, string[]>>;
+  private readonly files = new Map<string, Promise<SourceText | undefined>>();
+  private readonly copies = new Map<string, SourceText>();
+
+  constructor(
+    private readonly roots: string[],
+    unsaved: Iterable<[path: string, text: string]> = [],
+  ) {
+    for (const [path, text] of unsaved) this.files.set(path, Promise.resolve(new SourceText(text)));
+  }
+
+  async find(origin: ZoneOrigin): Promise<SourceSearch> {
+    if (!origin.file) return { places: [], rejected: [] };
+
+    const exactPath = localPath(origin.file);
+    const exactFile = exactPath === undefined ? undefined : await this.read(exactPath);
+    const atExactPath = exactFile && this.sight(origin, exactFile);
+    if (exactPath && atExactPath) return { places: [placeOf(exactPath, atExactPath)], rejected: [] };
+
+    const matches: Match[] = [];
+    const rejected = new Set(exactPath && exactFile ? [exactPath] : []);
+    for (const candidate of await this.candidates(origin.file)) {
+      if (matches[0] && candidate.suffixLength < matches[0].suffixLength) break;
+      const file = await this.read(candidate.path);
+      if (!file) continue;
+      const sighting = this.sight(origin, file);
+      if (sighting && sighting.agreement >= candidate.needs) matches.push({ ...candidate, ...sighting });
+      else rejected.add(candidate.path);
+    }
+
+    // A macro can make both name and function, so without a copy the exact path is still the best guess.
+    if (matches.length === 0 && exactPath && exactFile && !origin.embeddedSource) {
+      const index = recordedIndex(origin);
+      if (index < exactFile.lines.length) {
+        return { places: [{ path: exactPath, line: index + 1, confirmed: false }], rejected: [] };
+      }
+    }
+    return { places: likeliest(matches).map((match) => placeOf(match.path, match)), rejected: [...rejected] };
+  }
+
+  /** An embedded copy has the last word: names alone cannot tell one back end's file from another's. */
+  private sight(origin: ZoneOrigin, file: SourceText): Sighting | undefined {
+    const index = recordedIndex(origin);
+    if (!origin.embeddedSource) return matchNames(origin, index, file);
+    const copy = getOrCreate(this.copies, origin.embeddedSource, (text) => new SourceText(text));
+    return index < copy.lines.length ? matchCopy(copy, index, file) : matchNames(origin, index, file);
+  }
+
+  /** Longest shared suffix first. */
+  private async candidates(capturedPath: string): Promise<Candidate[]> {
+    const captured = segmentsOf(capturedPath);
+    const name = captured.at(-1);
+    if (name === undefined) return [];
+    this.pathsByName ??= listByName(this.roots);
+    const listed = (await this.pathsByName).get(foldName(name)) ?? [];
+    // The listing leaves out what git ignores, which is where fetched dependencies live.
+    const guessed = this.roots.flatMap((root) =>
+      captured.map((_, from) => join(root, ...captured.slice(from))),
+    );
+    // A file system that ignores case would answer to a guess and to the listed spelling alike.
+    const known = new Set(listed.map(foldName));
+    const paths = new Set([...listed, ...guessed.filter((path) => !known.has(foldName(path)))]);
+
+    return Array.from(paths, (path) => {
+      const suffixLength = sharedSuffixLength(captured, segmentsOf(path));
+      const inRootFolder = this.roots.some((root) => relative(root, path) === basename(path));
+      const foldersDiffer = suffixLength === 1 && captured.length > 1 && !inRootFolder;
+      return { path, suffixLength, needs: foldersDiffer ? Agreement.Strong : Agreement.Plausible };
+    }).sort((a, b) => b.suffixLength - a.suffixLength);
+  }
+
+  private read(path: string): Promise<SourceText | undefined> {
+    return getOrCreate(this.files, path, readSource);
+  }
+}
+
+async function listByName(roots: string[]): Promise<Map<string, string[]>> {
+  const pathsByName = new Map<string, string[]>();
+  for (const root of roots) {
+    for (const path of await findFiles(root, ['**/*'])) {
+      getOrCreate(pathsByName, foldName(basename(path)), () => []).push(path);
+    }
+  }
+  return pathsByName;
+}
+
+/** Only a file identical to the embedded copy settles a tie without asking the user. */
+function likeliest(matches: Match[]): Match[] {
+  const identical = matches.filter(({ agreement }) => agreement === Agreement.Identical);
+  return identical.length > 0 ? identical : matches.toSorted((a, b) => b.agreement - a.agreement);
+}
+
+function recordedIndex({ line = 1 }: ZoneOrigin): number {
+  return Math.max(line, 1) - 1;
+}
+
+function placeOf(path: string, { index }: Sighting): SourcePlace {
+  return { path, line: index + 1, confirmed: true };
+}
+
+function getOrCreate<Value>(map: Map<string, Value>, key: string, create: (key: string) => Value): Value {
+  if (!map.has(key)) map.set(key, create(key));
+  return map.get(key)!;
+}

@@ -1,0 +1,44 @@
+import { stat } from 'node:fs/promises';
+import { readText } from '../workspace/files';
+
+export const MAX_SOURCE_BYTES = 16 * 1024 * 1024;
+/** Longer lines are generated data. Cutting them bounds the cost of every pattern. */
+const MAX_LINE_LENGTH = 500;
+const STRING_OR_COMMENT = /("(?:[^"\\\n]|\\.){0,500}"|'"')|\/\/.*|\/\*[^]*?(?:\*\/|$)/g;
+
+/** Source code by line, without comments. Indices count from 0. */
+export class SourceText {
+  readonly lines: string[];
+  /** `lines` without white space, so that other line ends or indentation make no difference. */
+  readonly keys: string[];
+
+  constructor(text: string) {
+    this.lines = text
+      .replace(/\r\n?/g, '\n')
+      .replace(STRING_OR_COMMENT, (comment, string?: string) => string ?? comment.replace(/[^\n]+/g, ''))
+      .split('\n')
+      .map((line) => line.slice(0, MAX_LINE_LENGTH));
+    this.keys = this.lines.map((line) => line.replace(/\s+/g, ''));
+  }
+
+  indicesWhere(test: (line: string, index: number) => boolean): number[] {
+    return [...this.lines.keys()].filter((index) => test(this.lines[index]!, index));
+  }
+}
+
+/** Undefined for all but a readable, regular text file of bounded size: the path may come from a capture. */
+export async function readSource(path: string): Promise<SourceText | undefined> {
+  try {
+    const stats = await stat(path);
+    // The files under /proc pass for regular and empty, yet some never end.
+    if (!stats.isFile() || stats.size === 0 || stats.size > MAX_SOURCE_BYTES) return undefined;
+    const text = await readText(path);
+    return text.includes('\0') ? undefined : new SourceText(text);
+  } catch {
+    return undefined;
+  }
+}
+
+export function nearest(indices: number[], target: number): number | undefined {
+  return indices.toSorted((a, b) => Math.abs(a - target) - Math.abs(b - target))[0];
+}
