@@ -71,7 +71,7 @@ function withAttributes(source: SourceText, header: number): number {
 
 function endOfBody(source: SourceText, header: number): number {
   const indentOf = (index: number): number => source.lines[index]!.search(/\S/);
-  const continuesFunction = /^($|[{):,]|#(?!\[)|where\b|\w+:$)/;
+  const continuesFunction = /^($|[{}):,]|#(?!\[)|where\b|\w+:$)/;
   for (let index = header + 1; index < source.lines.length; index++) {
     if (indentOf(index) <= indentOf(header) && !continuesFunction.test(source.keys[index]!)) return index - 1;
   }

@@ -13,6 +13,7 @@ const DIRECTIONS: Direction[] = [-1, 1];
 
 /** Follows line `index` of the capture's embedded copy into the file as it is today. */
 export function matchCopy(copy: SourceText, index: number, file: SourceText): Sighting | undefined {
+  if (index >= copy.keys.length) return undefined;
   if (copy.keys.join('\n').trimEnd() === file.keys.join('\n').trimEnd()) {
     return { index, agreement: Agreement.Identical };
   }
@@ -23,6 +24,13 @@ export function matchCopy(copy: SourceText, index: number, file: SourceText): Si
     .filter(({ survivingShare }) => survivingShare >= MIN_SURVIVING_SHARE)
     .sort((a, b) => b.closeness - a.closeness || Math.abs(a.at - index) - Math.abs(b.at - index));
   return best && { index: best.at, agreement: Agreement.Strong };
+}
+
+/** Whether the file as a whole is the copy, edited. */
+export function resembles(copy: SourceText, file: SourceText): boolean {
+  const today = new Set(file.keys);
+  const telling = [...new Set(copy.keys)].filter((key) => TELLING_LINE.test(key));
+  return telling.filter((key) => today.has(key)).length >= telling.length * MIN_SURVIVING_SHARE;
 }
 
 /** Where the marker would be if it was itself edited or removed: as far from a neighbour as it was. */

@@ -3,7 +3,7 @@ import type { SourcePlace, SourceSearch, ZoneOrigin } from '../protocol/source-l
 import { findFiles } from '../workspace/files';
 import { Agreement, type Sighting } from './agreement';
 import { foldName, localPath, segmentsOf, sharedSuffixLength } from './captured-path';
-import { matchCopy } from './match-copy';
+import { matchCopy, resembles } from './match-copy';
 import { matchNames } from './match-names';
 import { readSource, SourceText } from './source-text';
 
@@ -39,7 +39,9 @@ export class SourceLinker {
     const exactPath = localPath(origin.file);
     const exactFile = exactPath === undefined ? undefined : await this.read(exactPath);
     const atExactPath = exactFile && this.sight(origin, exactFile);
-    if (exactPath && atExactPath) return { places: [placeOf(exactPath, atExactPath)], rejected: [] };
+    if (exactPath && atExactPath && atExactPath.agreement > Agreement.Faint) {
+      return { places: [placeOf(exactPath, atExactPath)], rejected: [] };
+    }
 
     const matches: Match[] = [];
     const rejected = new Set(exactPath && exactFile ? [exactPath] : []);
@@ -54,7 +56,7 @@ export class SourceLinker {
 
     // A macro can make both name and function, so without a copy the exact path is still the best guess.
     if (matches.length === 0 && exactPath && exactFile && !origin.embeddedSource) {
-      const index = recordedIndex(origin);
+      const index = atExactPath?.index ?? recordedIndex(origin);
       if (index < exactFile.lines.length) {
         return { places: [{ path: exactPath, line: index + 1, confirmed: false }], rejected: [] };
       }
@@ -67,7 +69,9 @@ export class SourceLinker {
     const index = recordedIndex(origin);
     if (!origin.embeddedSource) return matchNames(origin, index, file);
     const copy = getOrCreate(this.copies, origin.embeddedSource, (text) => new SourceText(text));
-    return index < copy.lines.length ? matchCopy(copy, index, file) : matchNames(origin, index, file);
+    const followed = matchCopy(copy, index, file);
+    // The code around a slow zone is just what gets rewritten after a capture.
+    return followed ?? (resembles(copy, file) ? matchNames(origin, index, file) : undefined);
   }
 
   /** Longest shared suffix first. */
