@@ -1,0 +1,135 @@
+import { basename } from 'node:path';
+import type { Page } from 'playwright-core';
+import { vi } from 'vitest';
+
+const RETRY = { timeout: 90_000, interval: 100 };
+const ATTEMPT = { timeout: 5_000 };
+
+export interface Problem {
+  /** The file's name, without its folder. */
+  file: string;
+  line: number;
+  severity: 'error' | 'warning' | 'info';
+  rule: string;
+  message: string;
+}
+
+/** What a user does and sees in a VS Code window. Readers take a snapshot: wrap them in `expect.poll`. */
+export class Workbench {
+  constructor(readonly page: Page) {}
+
+  /** The page inside the visible trace panel. */
+  get panel() {
+    return this.page.locator('iframe.webview:visible').contentFrame().frameLocator('#active-frame');
+  }
+
+  /** The rows of the open pick list. */
+  get picks() {
+    return this.page.locator('.quick-input-list .monaco-list-row:visible');
+  }
+
+  private get activeGroup() {
+    return this.page.locator('.editor-group-container.active');
+  }
+
+  /** Until VS Code has read the manifest, a capture would open as a binary file. */
+  async waitForExtension() {
+    await this.page.locator('.monaco-workbench .statusbar').waitFor();
+    await this.search('>GPU Zones: Open Capture', 'GPU Zones: Open Capture');
+    await this.page.keyboard.press('Escape');
+  }
+
+  /** Opens a source file or a capture by its path in the workspace, or by an absolute one. */
+  async openFile(path: string) {
+    const name = basename(path);
+    await (await this.search(path, name)).click();
+    await this.activeGroup.locator('.tab.active').getByText(name, { exact: true }).waitFor();
+  }
+
+  /** Runs a command by its full title in the palette, such as "File: Save". */
+  async runCommand(title: string) {
+    await (await this.search(`>${title}`, title)).click();
+  }
+
+  /** Puts the cursor at the start of a line of the active text editor. */
+  async goToLine(line: number) {
+    await this.activeGroup.locator('.view-lines').first().waitFor();
+    await this.quickOpen(`:${line}`);
+    await this.picks.filter({ hasText: `line ${line}` }).click();
+  }
+
+  /** The name on the active tab. */
+  async activeFile() {
+    const [name] = await this.activeGroup.locator('.tab.active .label-name').allTextContents();
+    return name;
+  }
+
+  /** The cursor's line, counted from 1, if a text editor is active. */
+  async cursorLine() {
+    const [position = ''] = await this.page.locator('[id="status.editor.selection"]').allTextContents();
+    const line = /Ln (\d+)/.exec(position)?.[1];
+    return line ? Number(line) : undefined;
+  }
+
+  /** The rows of the Problems view. The first call opens it, which takes the focus. */
+  async problems(): Promise<Problem[]> {
+    const view = this.page.locator('.markers-panel');
+    if (!(await view.isVisible())) await this.runCommand('Problems: Focus on Problems View');
+    await view.waitFor();
+    return view.evaluate(readProblems);
+  }
+
+  private async quickOpen(text: string) {
+    await this.page.locator('.command-center-center').click(ATTEMPT);
+    await this.page.locator('.quick-input-box input').fill(text, ATTEMPT);
+  }
+
+  /** A pick list does not refresh while it is open, so this asks again until the row is there. */
+  private search(text: string, label: string) {
+    const row = this.picks.filter({ has: this.page.getByText(label, { exact: true }) }).first();
+    return vi.waitFor(async () => {
+      if (await this.page.locator('.quick-input-widget').isVisible())
+        await this.page.keyboard.press('Escape');
+      await this.quickOpen(text);
+      await row.waitFor(ATTEMPT);
+      return row;
+    }, RETRY);
+  }
+}
+
+/** Runs in the browser. The list holds only the rows on screen, so this scrolls through it. */
+async function readProblems(view: Element) {
+  const rows = new Map<number, Element>();
+  const list = view.querySelector('.monaco-list-rows');
+  async function scroll(wheelDeltaY: number) {
+    const before = list?.getAttribute('style');
+    list?.dispatchEvent(new WheelEvent('wheel', { wheelDeltaY, bubbles: true } as WheelEventInit));
+    await new Promise(requestAnimationFrame);
+    return list?.getAttribute('style') !== before;
+  }
+  const up = view.clientHeight;
+  while (await scroll(up));
+  do {
+    for (const row of view.querySelectorAll<HTMLElement>('.monaco-list-row')) {
+      rows.set(Number(row.dataset.index), row.cloneNode(true) as Element);
+    }
+  } while (await scroll(-up));
+
+  const problems: Problem[] = [];
+  let file = '';
+  for (const [, row] of [...rows].sort(([a], [b]) => a - b)) {
+    const text = (selector: string) => row.querySelector(selector)?.textContent ?? '';
+    if (row.ariaLevel === '1') file = text('.label-name');
+    if (row.ariaLevel !== '2') continue;
+    problems.push({
+      file,
+      line: Number(/Ln (\d+)/.exec(text('.marker-line'))?.[1]),
+      severity: /error|warning|info/.exec(
+        row.querySelector('.marker-icon')!.className,
+      )![0] as Problem['severity'],
+      rule: (text('.code-link') || text('.marker-code')).replace(/[()]/g, ''),
+      message: text('.marker-message'),
+    });
+  }
+  return problems;
+}

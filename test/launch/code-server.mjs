@@ -1,0 +1,83 @@
+import { execFile, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdir, writeFile } from 'node:fs/promises';
+import { constants } from 'node:os';
+import { join } from 'node:path';
+import { promisify } from 'node:util';
+
+const QUIET_SETTINGS = {
+  'workbench.startupEditor': 'none',
+  'workbench.secondarySideBar.defaultVisibility': 'hidden',
+  'chat.disableAIFeatures': true,
+  'extensions.ignoreRecommendations': true,
+};
+const SERVE_FLAGS = ['--disable-telemetry', '--disable-update-check', '--disable-workspace-trust'];
+/** These would override the address or the password, or hand over to the editor that owns the terminal. */
+const OVERRIDING_VARIABLES = /^(PORT|(HASHED_)?PASSWORD|LOG_LEVEL|CODE_SERVER_.*|VSCODE_.*)$/;
+
+/**
+ * Serves VS Code with `vsix` installed on a free loopback port, keeping its state in `dataFolder`.
+ * Only tests go without a `password`.
+ */
+export async function startCodeServer({ command, vsix, dataFolder, password, settings }) {
+  const [program, ...args] = [...command, ...(await prepareData(dataFolder, password, settings))];
+  const inherited = Object.entries(process.env).filter(([name]) => !OVERRIDING_VARIABLES.test(name));
+  const env = { ...Object.fromEntries(inherited), EXTENSIONS_GALLERY: '{}' };
+  await promisify(execFile)(program, [...args, '--install-extension', vsix], { env });
+
+  const server = spawn(program, [...args, ...SERVE_FLAGS], { env, detached: true, stdio: 'pipe' });
+  const exited = once(server, 'exit');
+  endWithThisProcess(server);
+  const address = await listeningAddress(server);
+  async function stop() {
+    endProcessGroup(server);
+    await exited;
+  }
+  return { address, exited, stop };
+}
+
+/** Writes the configuration and the user's settings, and returns the flags that point at them. */
+async function prepareData(folder, password, settings) {
+  const config = join(folder, 'config.yaml');
+  const auth = password ? { auth: 'password', password } : { auth: 'none' };
+  await mkdir(join(folder, 'User'), { recursive: true });
+  await writeFile(config, JSON.stringify({ 'bind-addr': '127.0.0.1:0', ...auth }), { mode: 0o600 });
+  await writeFile(join(folder, 'User/settings.json'), JSON.stringify({ ...QUIET_SETTINGS, ...settings }));
+  return ['--config', config, '--user-data-dir', folder, '--extensions-dir', join(folder, 'extensions')];
+}
+
+function listeningAddress(server) {
+  return new Promise((resolve, reject) => {
+    let log = '';
+    function read(chunk) {
+      log += chunk;
+      const address = /listening on (http:\S+)\s/.exec(log)?.[1];
+      if (address) resolve(address);
+    }
+    server.stdout.on('data', read);
+    server.stderr.on('data', read);
+    server.on('close', () => reject(new Error(`code-server ended before it listened:\n${log}`)));
+  });
+}
+
+/** The server has a process group of its own, which Ctrl+C does not reach. */
+function endWithThisProcess(server) {
+  const end = () => endProcessGroup(server);
+  const exit = (signal) => process.exit(128 + constants.signals[signal]);
+  const handlers = Object.entries({ exit: end, SIGINT: exit, SIGTERM: exit, SIGHUP: exit });
+  for (const [event, handler] of handlers) process.on(event, handler);
+  server.on('exit', () => {
+    end();
+    for (const [event, handler] of handlers) process.off(event, handler);
+  });
+}
+
+/** Ends the server with its extension host and all that the extension has started. */
+function endProcessGroup(server) {
+  try {
+    process.kill(-server.pid, 'SIGKILL');
+  } catch {
+    // The group is gone already, or this is Windows, which has none.
+    server.kill();
+  }
+}

@@ -1,0 +1,47 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { chromium } from 'playwright-core';
+import { findOnPath, MissingProgram, run } from './programs.mjs';
+
+const NAMES = ['chromium', 'google-chrome', 'google-chrome-stable', 'chromium-browser', 'microsoft-edge'];
+const WINDOWS_ROOTS = ['PROGRAMFILES', 'PROGRAMFILES(X86)', 'LOCALAPPDATA'];
+const USUAL_PLACES = [
+  '/Applications/Chromium.app/Contents/MacOS/Chromium',
+  '/Applications/Google Chrome.app/Contents/MacOS/Google Chrome',
+  '/Applications/Microsoft Edge.app/Contents/MacOS/Microsoft Edge',
+  ...WINDOWS_ROOTS.flatMap((name) => process.env[name] ?? []).flatMap((root) => [
+    join(root, 'Google/Chrome/Application/chrome.exe'),
+    join(root, 'Microsoft/Edge/Application/msedge.exe'),
+  ]),
+  chromium.executablePath(),
+];
+
+/** The path of a Chromium-based browser, installed now if there is none. */
+export function obtainChromium() {
+  const chosen = process.env.GPU_ZONES_CHROMIUM;
+  if (chosen) {
+    if (existsSync(chosen)) return chosen;
+    throw new MissingProgram(`GPU_ZONES_CHROMIUM names ${chosen}, which does not exist.`);
+  }
+
+  const browser = find() ?? installWithApt() ?? installWithPlaywright();
+  if (browser) return browser;
+  throw new MissingProgram('Chromium could not be installed. Put it on PATH, or set GPU_ZONES_CHROMIUM.');
+}
+
+const find = () => findOnPath(...NAMES) ?? USUAL_PLACES.find((path) => existsSync(path));
+
+function installWithApt() {
+  if (process.getuid?.() !== 0 || !findOnPath('apt-get')) return undefined;
+  console.log('Installing Chromium with apt-get');
+  const options = { env: { ...process.env, DEBIAN_FRONTEND: 'noninteractive' } };
+  run('apt-get', ['update', '-qq'], options);
+  run('apt-get', ['install', '-qq', '--no-install-recommends', 'chromium', 'fonts-dejavu-core'], options);
+  return find();
+}
+
+function installWithPlaywright() {
+  console.log('Installing Chromium with Playwright');
+  run('npm', ['exec', '--no', '--', 'playwright-core', 'install', '--no-shell', 'chromium']);
+  return find();
+}
