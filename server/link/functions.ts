@@ -16,6 +16,7 @@ const MAX_SIGNATURE_LENGTH = 2000;
 const MAX_HEADER_LINES = 20;
 const INNERMOST_BRACKETS = /<[^<>]*>|\([^()]*\)|\{[^{}]*\}|\[[^[\]]*\]|`[^`']*'/g;
 const TRAILING_QUALIFIERS = /\b(const|volatile|noexcept|mutable)\b/g;
+const CPP_ATTRIBUTE = /\[\[.*?\]\]/g;
 const IDENTIFIER = /^~?[\p{L}_][\p{L}\d_]*$/u;
 
 /**
@@ -57,7 +58,10 @@ function isExpression(beforeName: string): boolean {
 }
 
 function opensBody(source: SourceText, header: number): boolean {
-  const text = source.keys.slice(header, header + MAX_HEADER_LINES).join('');
+  const text = source.keys
+    .slice(header, header + MAX_HEADER_LINES)
+    .join('')
+    .replace(CPP_ATTRIBUTE, '');
   // Braces after these are a lambda or an initializer among a call's arguments.
   return /^[^;{]*(?<![(,\]])\{/.test(text) && !/^[^;{]*[(,]\[/.test(text);
 }

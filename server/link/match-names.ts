@@ -7,6 +7,8 @@ const STRING_LITERAL = /"((?:[^"\\]|\\.)*)"/g;
 /** A statement that starts with a macro or call whose name speaks of profiling. */
 const MARKER =
   /^\s*(?:[^"=(]*=\s*|#\[|@)?[\w:.>-]*(zone|scope|profil|trac[ey]|span|marker|label|event|range|debug_?group|instrument|gpu_?begin)[\w:.]*(\s+\w+)?\s*([!(;\]]|$)/i;
+/** Without the zone's name beside them, `trace`, `label` and `event` are more often ordinary code. */
+const PLAINLY_A_MARKER = /^[^(]*([zZ]one|[sS]cope|[pP]rofil|instrument|\b[A-Z][A-Z_]{3,}\b)/;
 /** Calls that end, annotate or collect zones, and locks that only sound like one. */
 const NOT_A_BEGINNING =
   /^[^("]*(End|END|_end|\bend|Pop|POP|pop_|Zone(Text|Name|Value|Color)V?F?\b|Collect|Message|Plot|Alloc|Free|Fiber|[lL]ock)/;
@@ -34,7 +36,8 @@ export function matchNames(origin: ZoneOrigin, recorded: number, file: SourceTex
     [named.filter(onMarker).filter(inFunction), Agreement.Strong],
     [unnamed.filter((index) => index === recorded), Agreement.Strong],
     [named.filter(onMarker), hasUnusualName ? Agreement.Strong : Agreement.Plausible],
-    [unnamed, hasUnusualFunction ? Agreement.Strong : Agreement.Plausible],
+    // Each back end has the same functions, so their names vouch only for zones named after them.
+    [unnamed, namedAfterFunction && hasUnusualFunction ? Agreement.Strong : Agreement.Plausible],
     [named.filter(inFunction), Agreement.Plausible],
     [named, hasUnusualName ? Agreement.Plausible : Agreement.Faint],
     [
@@ -59,6 +62,7 @@ function isMarker(line: string): boolean {
 
 /** Whether a marker that does not spell the zone's name out could still have given it. */
 function canMakeName(marker: string, namedAfterFunction: boolean): boolean {
+  if (!PLAINLY_A_MARKER.test(marker)) return false;
   const literals = literalsOf(marker);
   if (namedAfterFunction) return literals.length === 0;
   const takesArguments = /\(\s*[^\s)]/.test(marker) && !/\bZoneScoped[CS]*\b/.test(marker);

@@ -7,11 +7,13 @@ import { matchCopy, resembles } from './match-copy';
 import { matchNames } from './match-names';
 import { readSource, SourceText } from './source-text';
 
+/** Unrelated projects share `src/device/mod.rs`, but hardly a folder more. */
+const CONVINCING_SUFFIX_LENGTH = 4;
+
 /** A file of the workspace with the same name as the captured one. */
 interface Candidate {
   path: string;
   suffixLength: number;
-  /** The less of the path matches, the more the contents must. */
   needs: Agreement;
 }
 
@@ -92,8 +94,11 @@ export class SourceLinker {
     return Array.from(paths, (path) => {
       const suffixLength = sharedSuffixLength(captured, segmentsOf(path));
       const inRootFolder = this.roots.some((root) => relative(root, path) === basename(path));
-      const foldersDiffer = suffixLength === 1 && captured.length > 1 && !inRootFolder;
-      return { path, suffixLength, needs: foldersDiffer ? Agreement.Strong : Agreement.Plausible };
+      return {
+        path,
+        suffixLength,
+        needs: agreementNeeded(suffixLength, inRootFolder || captured.length === 1),
+      };
     }).sort((a, b) => b.suffixLength - a.suffixLength);
   }
 
@@ -110,6 +115,12 @@ async function listByName(roots: string[]): Promise<Map<string, string[]>> {
     }
   }
   return pathsByName;
+}
+
+/** The less of the path matches, the more the contents must. */
+function agreementNeeded(suffixLength: number, noFolderToCompare: boolean): Agreement {
+  if (suffixLength >= CONVINCING_SUFFIX_LENGTH) return Agreement.Faint;
+  return suffixLength > 1 || noFolderToCompare ? Agreement.Plausible : Agreement.Strong;
 }
 
 /** Only a file identical to the embedded copy settles a tie without asking the user. */

@@ -107,6 +107,17 @@ describe('paths', () => {
   );
 });
 
+test("another back end's function of the same name is not the zone's", async () => {
+  const files = { 'metal/device.rs': 'fn create_pipeline() {\n    profiling::scope!(label);\n}' };
+  const zone = {
+    name: 'vkCreatePipelines',
+    function: 'create_pipeline',
+    file: '/ci/vulkan/device.rs',
+    line: 90,
+  };
+  expect(await find(files, zone)).toEqual([]);
+});
+
 describe('a common word', () => {
   const zone = {
     name: 'update',
@@ -128,6 +139,13 @@ describe('a common word', () => {
     expect(await find({ 'ui/mod.rs': text }, zone)).toEqual([]);
     expect(await find({ 'device/mod.rs': text }, zone)).toEqual(['device/mod.rs:2']);
     expect(await find({ 'ui/mod.rs': text.replace('tick', 'update') }, zone)).toEqual(['ui/mod.rs:2']);
+  });
+
+  test('as a function is enough under a long suffix, where logging is not taken for its marker', async () => {
+    const files = { 'wgpu/src/device/mod.rs': 'fn update() {\n    trace_sync(state);\n}' };
+    expect(await find(files, { ...zone, file: '/ci/wgpu/src/device/mod.rs' })).toEqual([
+      'wgpu/src/device/mod.rs:1',
+    ]);
   });
 
   test("does not count in another class's method", async () => {
