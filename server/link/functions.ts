@@ -62,6 +62,8 @@ function opensBody(source: SourceText, header: number): boolean {
     .slice(header, header + MAX_HEADER_LINES)
     .join('')
     .replace(CPP_ATTRIBUTE, '');
+  const hasInitializerList = /^[^;{?]*\)(noexcept)?:(?!:)/.test(text);
+  if (hasInitializerList) return true;
   // Braces after these are a lambda or an initializer among a call's arguments.
   return /^[^;{]*(?<![(,\]])\{/.test(text) && !/^[^;{]*[(,]\[/.test(text);
 }

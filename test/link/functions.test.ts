@@ -28,6 +28,7 @@ test.each([
   ['void draw(int a[], std::function<void()> f) {\n  f();\n}', 2],
   ["#[profiling::function]\npub fn draw<'a>(&'a self) {\n  f();\n}", 3],
   ['void Pass::draw([[maybe_unused]] int a)\n{\n}', 2],
+  ['Pass::draw()\n  : a({\n    1})\n{\n}', 4],
   ['def draw(self):\n  f()', 1],
 ])('finds the extent of %j', (text, last) => {
   expect(definitions(`${text}\nint next;`, 'Pass::draw')).toEqual([{ first: 0, last }]);
