@@ -1,7 +1,13 @@
 import { context } from 'esbuild';
 
 const watch = process.argv.includes('--watch');
-const common = { bundle: true, outdir: 'dist', sourcemap: true, logLevel: watch ? 'info' : 'warning' };
+const common = {
+  bundle: true,
+  outdir: 'dist',
+  sourcemap: true,
+  logLevel: watch ? 'silent' : 'warning',
+  plugins: watch ? [watchReporter()] : [],
+};
 
 const node = {
   ...common,
@@ -36,6 +42,32 @@ const grammars = {
   entryNames: '[name]',
   loader: { '.wasm': 'copy' },
 };
+
+/** Reports all the bundles as one build, in the lines that the problem matcher in .vscode/tasks.json reads. */
+function watchReporter() {
+  const results = new Map();
+  let running = 0;
+  function print(severity, { location, text }) {
+    const place = location ? `${location.file}:${location.line}:${location.column + 1}: ` : '';
+    console.log(`${place}${severity}: ${text}`);
+  }
+  function setup(build) {
+    results.set(build, undefined);
+    build.onStart(() => {
+      if (running++ === 0) console.log('Build started');
+    });
+    build.onEnd((result) => {
+      results.set(build, result);
+      if (--running > 0 || [...results.values()].includes(undefined)) return;
+      for (const { errors, warnings } of results.values()) {
+        for (const error of errors) print('error', error);
+        for (const warning of warnings) print('warning', warning);
+      }
+      console.log('Build finished');
+    });
+  }
+  return { name: 'watch-reporter', setup };
+}
 
 await Promise.all(
   [node, page, grammars].map(async (options) => {

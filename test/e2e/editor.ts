@@ -9,7 +9,7 @@ import { Workbench } from './workbench';
 export const exampleWorkspace = resolve(import.meta.dirname, '../workspace');
 
 const ACTION_TIMEOUT_MS = 45_000;
-const BROWSER_FLAGS = ['--disable-background-networking', '--disable-component-update'];
+export const BROWSER_FLAGS = ['--disable-background-networking', '--disable-component-update'];
 const THEMES = {
   dark: 'Dark Modern',
   light: 'Light Modern',

@@ -17,15 +17,16 @@ const OVERRIDING_VARIABLES = /^(PORT|(HASHED_)?PASSWORD|LOG_LEVEL|CODE_SERVER_.*
 
 /**
  * Serves VS Code with `vsix` installed on a free loopback port, keeping its state in `dataFolder`.
- * Only tests go without a `password`.
+ * Its address opens `folder`, if there is one. Only tests go without a `password`.
  */
-export async function startCodeServer({ command, vsix, dataFolder, password, settings }) {
+export async function startCodeServer({ command, vsix, dataFolder, folder, password, settings }) {
   const [program, ...args] = [...command, ...(await prepareData(dataFolder, password, settings))];
   const inherited = Object.entries(process.env).filter(([name]) => !OVERRIDING_VARIABLES.test(name));
   const env = { ...Object.fromEntries(inherited), EXTENSIONS_GALLERY: '{}' };
   await promisify(execFile)(program, [...args, '--install-extension', vsix], { env });
 
-  const server = spawn(program, [...args, ...SERVE_FLAGS], { env, detached: true, stdio: 'pipe' });
+  const serve = [...args, ...SERVE_FLAGS, ...(folder ? [folder] : [])];
+  const server = spawn(program, serve, { env, detached: true, stdio: 'pipe' });
   const exited = once(server, 'exit');
   endWithThisProcess(server);
   const address = await listeningAddress(server);
@@ -65,7 +66,7 @@ function endWithThisProcess(server) {
   const end = () => endProcessGroup(server);
   const exit = (signal) => process.exit(128 + constants.signals[signal]);
   const handlers = Object.entries({ exit: end, SIGINT: exit, SIGTERM: exit, SIGHUP: exit });
-  for (const [event, handler] of handlers) process.on(event, handler);
+  for (const [event, handler] of handlers) process.prependListener(event, handler);
   server.on('exit', () => {
     end();
     for (const [event, handler] of handlers) process.off(event, handler);
