@@ -1,6 +1,8 @@
 #!/usr/bin/env node
 import { CommanderError, program } from 'commander';
 import { version } from '../../package.json';
+import { addSummaryCommand } from './summary';
+import { printable } from './terminal';
 
 program
   .name('gpu-zones')
@@ -8,11 +10,20 @@ program
   .version(version)
   .exitOverride();
 
+addSummaryCommand(program);
+
+// A reader such as `head` may leave before the output ends.
+process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+  if (error.code !== 'EPIPE') fail(error);
+});
+
 program.parseAsync().catch((error: unknown) => {
   // Commander has printed its own message by now.
   if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : 2;
-  else {
-    console.error(`gpu-zones: ${error instanceof Error ? error.message : String(error)}`);
-    process.exitCode = 2;
-  }
+  else fail(error);
 });
+
+function fail(error: unknown): void {
+  console.error(`gpu-zones: ${printable(error instanceof Error ? error.message : String(error))}`);
+  process.exitCode = 2;
+}

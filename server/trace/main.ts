@@ -1,1 +1,43 @@
-export {};
+/** The process that holds one capture for as long as its tab is open. */
+
+import { basename } from 'node:path';
+import type { Answer, CaptureQueries, FromCapture, Query } from '../protocol/capture';
+import { openCapture } from './importers/open-capture';
+import { TraceQueries } from './queries/trace-queries';
+
+const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
+
+function send(message: FromCapture): void {
+  // Sending fails only when the editor has gone, and then 'disconnect' follows.
+  process.send?.(message, () => undefined);
+}
+
+function answer(queries: CaptureQueries, { id, name, params }: Query): Answer {
+  try {
+    // `Query` pairs each name with its parameters, which the compiler cannot follow through the call.
+    return { type: 'answer', id, result: queries[name](params as never) };
+  } catch (error) {
+    return { type: 'refusal', id, message: messageOf(error) };
+  }
+}
+
+async function open(path: string): Promise<CaptureQueries> {
+  const trace = await openCapture(path, {
+    shownAs: basename(path),
+    onProgress: (fraction) => send({ type: 'loading', fraction }),
+  });
+  const queries = new TraceQueries(trace);
+  send({ type: 'opened', overview: queries.overview() });
+  return queries;
+}
+
+const opening = open(process.argv[2] ?? '');
+opening.catch((error: unknown) => send({ type: 'failed', message: messageOf(error) }));
+
+process.on('message', (query: Query) => {
+  opening.then(
+    (queries) => send(answer(queries, query)),
+    (error: unknown) => send({ type: 'refusal', id: query.id, message: messageOf(error) }),
+  );
+});
+process.on('disconnect', () => process.exit());

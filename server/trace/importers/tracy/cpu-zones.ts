@@ -1,0 +1,91 @@
+import type { TrackBuilder } from '../../model/track-builder';
+import { CALL_STACK, NO_TIME, toRgb, U64 } from './fields';
+import type { MessageRows } from './messages';
+import type { Payload } from './payload';
+import type { Reading } from './reading';
+import { SINCE } from './version';
+
+/** Tracy's name for the thread that started the profiler, whatever the program called it. */
+const MAIN_THREAD = 'Main thread';
+
+/** The rows of the trace's details that hold the file's "extras". Extra 0 is none. */
+interface Extras {
+  firstRow: number;
+  count: number;
+}
+
+export function readCpuZones(reading: Reading, messageRows: MessageRows): void {
+  const { payload, version, builder, threads, locations } = reading;
+  payload.place = 'its CPU zones';
+  const extras = readExtras(reading);
+  const siteOf = locations.sites('cpu');
+  payload.skip(2 * U64); // totals
+
+  payload.each(() => {
+    const id = payload.key();
+    const thread = threads.byId(id);
+    const zoneCountHint = payload.i64();
+    payload.skip(U64); // count of kernel samples
+    const isFiber = payload.u8() !== 0;
+    const groupHint = version >= SINCE.threadGroups ? payload.u32() | 0 : 0;
+
+    const rootCount = payload.u32();
+    if (rootCount > 0) {
+      const name = threads.name(id);
+      const detail = isFiber ? 'fiber' : String(id);
+      const group = name === MAIN_THREAD ? Number.MIN_SAFE_INTEGER : groupHint;
+      const track = builder.addTrack({ name, kind: 'cpu', detail, thread, group });
+      track.expect(zoneCountHint);
+      readTree(payload, track, rootCount, siteOf, extras);
+    }
+
+    payload.each(() => {
+      const row = messageRows.get(payload.key());
+      if (row !== undefined) builder.messages.columns.thread[row] = thread;
+    });
+    payload.skipList(U64 + CALL_STACK); // samples at context switches
+    payload.skipList(U64 + CALL_STACK); // samples
+  });
+}
+
+function readExtras({ payload, builder, strings }: Reading): Extras {
+  const firstRow = builder.details.length;
+  payload.each(() => {
+    payload.skip(CALL_STACK);
+    builder.details.push({
+      text: strings.readIndex(),
+      name: strings.readIndex(),
+      color: toRgb(payload.u24()),
+    });
+  });
+  return { firstRow, count: builder.details.length - firstRow };
+}
+
+/** A zone's end comes after its children. Nesting has no bound, so this keeps a stack of its own. */
+function readTree(
+  payload: Payload,
+  track: TrackBuilder,
+  rootCount: number,
+  siteOf: (location: number) => number,
+  extras: Extras,
+): void {
+  const unreadAbove: number[] = [];
+  let unread = rootCount;
+  let time = 0;
+  while (unread > 0 || unreadAbove.length > 0) {
+    if (unread > 0) {
+      const site = siteOf(payload.u16());
+      time += payload.i64();
+      const extra = payload.u32();
+      if (extra !== 0 && extra >= extras.count) throw payload.fault('a zone whose text is missing');
+      track.begin(site, time, extra === 0 ? 0 : extras.firstRow + extra);
+      unreadAbove.push(unread - 1);
+      unread = payload.u32();
+    } else {
+      time += payload.i64();
+      if (time === NO_TIME) track.leaveOpen();
+      else track.end(time);
+      unread = unreadAbove.pop()!;
+    }
+  }
+}

@@ -1,0 +1,87 @@
+import { NONE } from '../../model/trace';
+import type { TrackBuilder } from '../../model/track-builder';
+import { CALL_STACK, NO_TIME, STRING_INDEX, timeOrNaN, U8, U16, U32, U64 } from './fields';
+import type { Reading } from './reading';
+import { SINCE } from './version';
+
+const APIS = [
+  undefined,
+  'OpenGL',
+  'Vulkan',
+  'OpenCL',
+  'Direct3D 12',
+  'Direct3D 11',
+  'Metal',
+  'Custom',
+  'CUDA',
+  'Rocprof',
+  'WebGPU',
+];
+
+/** Contexts made through the C API have an owner too, but any thread may record on those. */
+const SINGLE_THREADED_APIS = new Set<string | undefined>(['OpenGL', 'Direct3D 11']);
+
+/** A context becomes one track, however many threads recorded on it. */
+export function readGpuZones(reading: Reading): void {
+  const { payload, version, builder, strings, threads, locations } = reading;
+  payload.place = 'its GPU zones';
+  const hasAnnotations = version >= SINCE.gpuAnnotations;
+  const siteOf = locations.sites('gpu');
+  payload.skip(2 * U64); // totals
+
+  payload.each((index) => {
+    const owner = threads.byId(payload.key());
+    payload.skip(U8); // calibrated
+    const zoneCountHint = payload.i64();
+    payload.skip(U32); // period, already applied
+    const api = APIS[payload.u8()];
+    const name = strings.text(strings.readIndex()) || `GPU context ${index}`;
+    payload.skip(U64); // range of the counter, already applied
+    if (hasAnnotations) payload.skipList(U64 + STRING_INDEX);
+
+    const track = builder.addTrack({ name, kind: 'gpu', detail: api });
+    track.expect(zoneCountHint);
+    payload.each(() => {
+      const recorder = threads.byId(payload.key());
+      readTree(reading, track, siteOf, recorder === NONE && SINGLE_THREADED_APIS.has(api) ? owner : recorder);
+    });
+
+    if (!hasAnnotations) return;
+    payload.each(() => {
+      payload.skip(U16); // query
+      payload.skipList(2 * U64);
+    });
+  });
+}
+
+/** As for CPU zones, but with a second chain of times and wider counts. */
+function readTree(
+  { payload, version, threads }: Reading,
+  track: TrackBuilder,
+  siteOf: (location: number) => number,
+  recorder: number,
+): void {
+  const queryIdBytes = version >= SINCE.gpuAnnotations ? U16 : 0;
+  const unreadAbove: number[] = [];
+  let unread = payload.count();
+  let cpuTime = 0;
+  let gpuTime = 0;
+  while (unread > 0 || unreadAbove.length > 0) {
+    cpuTime += payload.i64();
+    gpuTime += payload.i64();
+    if (unread > 0) {
+      track.begin(siteOf(payload.u16()), timeOrNaN(gpuTime));
+      payload.skip(CALL_STACK);
+      const localThread = payload.u16();
+      track.beginSubmit(cpuTime, localThread === 0 ? recorder : threads.byLocalIndex(localThread));
+      unreadAbove.push(unread - 1);
+      unread = payload.count();
+    } else {
+      payload.skip(queryIdBytes);
+      track.endSubmit(timeOrNaN(cpuTime));
+      if (cpuTime === NO_TIME && gpuTime === NO_TIME) track.leaveOpen();
+      else track.end(timeOrNaN(gpuTime));
+      unread = unreadAbove.pop()!;
+    }
+  }
+}

@@ -1,0 +1,55 @@
+import type { Nanoseconds } from '../../../protocol/capture';
+import { CaptureError } from '../../model/capture-error';
+import { U8, U32, U64 } from './fields';
+import type { Payload } from './payload';
+import { OLDEST, SINCE, version, versionText, type Version } from './version';
+
+const SIGNATURE = 'tracy';
+const CPU_VENDOR_BYTES = 12;
+
+export interface Header {
+  program: string;
+  lastTime: Nanoseconds;
+  onDemand: boolean;
+  /** The frames that went by before an on-demand connection. */
+  frameOffset: number;
+}
+
+export function readVersion(payload: Payload): Version {
+  if (payload.text(SIGNATURE.length) !== SIGNATURE) throw payload.fault('no signature');
+  const fileVersion = version(payload.u8(), payload.u8(), payload.u8());
+  if (fileVersion < OLDEST) {
+    throw new CaptureError(
+      `this capture is from Tracy ${versionText(fileVersion)}, and the oldest that can be read is ` +
+        `${versionText(OLDEST)}. Convert it with the update tool of Tracy 0.9`,
+    );
+  }
+  return fileVersion;
+}
+
+export function readHeader(payload: Payload, fileVersion: Version): Header {
+  if (fileVersion < SINCE.noQueueDelay) payload.skip(U64);
+  payload.skip(2 * U64); // timer resolution and multiplier
+  const lastTime = payload.i64();
+  const frameOffset = payload.i64();
+  payload.skip(2 * U64 + U8 + U32 + CPU_VENDOR_BYTES); // process id, sampling period, processor
+  const onDemand = fileVersion >= SINCE.onDemandFlag ? payload.u8() !== 0 : frameOffset !== 0;
+  payload.skipList(U8); // capture name
+  const program = payload.text();
+  payload.skip(2 * U64); // dates of the capture and the executable
+  payload.skipList(U8); // host
+  skipCpuTopology(payload, fileVersion);
+  payload.skip(3 * U64 + U32); // crash
+  return { program, lastTime, onDemand, frameOffset };
+}
+
+function skipCpuTopology(payload: Payload, fileVersion: Version): void {
+  const skipUnits = (skipParts: () => void): void =>
+    payload.each(() => {
+      payload.skip(U32); // id
+      skipParts();
+    });
+  const skipCores = (): void => skipUnits(() => payload.skipList(U32));
+  const skipDies = (): void => skipUnits(skipCores);
+  skipUnits(fileVersion >= SINCE.cpuDies ? skipDies : skipCores);
+}

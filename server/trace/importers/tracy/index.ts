@@ -1,0 +1,87 @@
+/** Tracy's `.tracy` files. Their parts have no lengths or offsets, so they are read strictly in order. */
+
+import { CaptureError } from '../../model/capture-error';
+import type { TraceBuilder } from '../../model/trace-builder';
+import type { Importer } from '../importer';
+import { Container, isTracyContainer } from './container';
+import { readCpuZones } from './cpu-zones';
+import { WrongLayout } from './errors';
+import { addFrameSets, readFrameSets, skipSections } from './frames';
+import { readGpuZones } from './gpu-zones';
+import { readHeader, readVersion } from './header';
+import { Locations } from './locations';
+import { readLocks } from './locks';
+import { readMemoryPools } from './memory';
+import { readMessages } from './messages';
+import { Payload } from './payload';
+import { readPlots } from './plots';
+import type { Reading } from './reading';
+import { readScheduling } from './scheduling';
+import { skipAppInfo, skipCallStacks, skipFrameImages, skipHardwareSamples, skipSymbols } from './skipped';
+import { Strings } from './strings';
+import { Threads } from './threads';
+import { NEWEST, versionText, type Version } from './version';
+
+export const tracy: Importer = {
+  name: 'Tracy',
+  recognises: isTracyContainer,
+
+  async read(file, builder, progress) {
+    const container = await Container.open(file, builder.budget, progress);
+    try {
+      readPayload(new Payload(container, builder.budget), builder);
+    } finally {
+      container.close();
+    }
+  },
+};
+
+/** A newer version is read as the newest known. Ending exactly on the last byte shows that this was right. */
+function readPayload(payload: Payload, builder: TraceBuilder): void {
+  const version = readVersion(payload);
+  builder.format = `Tracy ${versionText(version)}`;
+  try {
+    readParts(payload, version, builder);
+    payload.expectEnd();
+  } catch (error) {
+    if (version <= NEWEST || !(error instanceof WrongLayout)) throw error;
+    throw new CaptureError(
+      `this capture is from Tracy ${versionText(version)}, and is not laid out like those of ` +
+        `${versionText(NEWEST)}, the newest that can be read`,
+      { cause: error },
+    );
+  }
+}
+
+function readParts(payload: Payload, version: Version, builder: TraceBuilder): void {
+  const header = readHeader(payload, version);
+  builder.program = header.program || undefined;
+  builder.recordedUntilNs = header.lastTime;
+  const frameSets = readFrameSets(payload, builder, header);
+  skipSections(payload, version);
+
+  const strings = new Strings(payload, builder);
+  addFrameSets(builder, frameSets, strings);
+  const threads = new Threads(payload, builder, strings);
+  const locations = new Locations(payload, builder, strings);
+  const reading: Reading = { payload, version, builder, strings, threads, locations };
+
+  readLocks(reading);
+  const messageRows = readMessages(reading);
+  readCpuZones(reading, messageRows);
+  readGpuZones(reading);
+  readPlots(reading);
+  readMemoryPools(reading);
+  skipCallStacks(payload);
+  skipAppInfo(payload);
+  skipFrameImages(payload);
+  readScheduling(reading);
+  skipSymbols(payload);
+  skipHardwareSamples(payload);
+  readSources(reading);
+}
+
+function readSources({ payload, builder }: Reading): void {
+  payload.place = 'its source files';
+  payload.each(() => builder.addSource(payload.text(payload.u32()), payload.bytes(payload.u32())));
+}

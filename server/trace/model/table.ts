@@ -1,0 +1,84 @@
+import type { Budget } from './limits';
+
+type ColumnType =
+  | Float64ArrayConstructor
+  | Int32ArrayConstructor
+  | Uint32ArrayConstructor
+  | Int16ArrayConstructor
+  | Uint8ArrayConstructor;
+type Column = InstanceType<ColumnType>;
+
+/** The name and element type of each column. */
+export type Schema = Record<string, ColumnType>;
+export type Columns<S extends Schema> = { [Name in keyof S]: InstanceType<S[Name]> };
+export type Table<S extends Schema> = Columns<S> & { length: number };
+
+const FIRST_CAPACITY = 16;
+const LARGEST_GROWTH = 8;
+/** What a typed array costs apart from its elements. */
+const COLUMN_OVERHEAD_BYTES = 200;
+
+/** A table that grows by rows. New cells are zero. */
+export class TableBuilder<S extends Schema> {
+  /** Replaced when the table grows, so read it after `addRow`. */
+  columns: Columns<S>;
+  length = 0;
+  private capacity = 0;
+  private expectedLength = 0;
+
+  constructor(
+    private readonly schema: S,
+    private readonly budget: Budget,
+  ) {
+    budget.charge(Object.keys(schema).length * COLUMN_OVERHEAD_BYTES);
+    this.columns = this.mapColumns((name) => new schema[name]!(0));
+  }
+
+  /** Saves copying when it is true, and costs little when a file lies: growth keeps in step with real rows. */
+  expect(length: number): void {
+    this.expectedLength = length;
+  }
+
+  addRow(): number {
+    if (this.length === this.capacity) this.grow();
+    return this.length++;
+  }
+
+  /** For tables that are not hot; those write to `columns` themselves. */
+  push(values: Record<keyof S, number>): number {
+    const row = this.addRow();
+    for (const name in values) this.columns[name][row] = values[name];
+    return row;
+  }
+
+  finish(): Table<S> {
+    const columns = this.mapColumns((name) => this.columns[name]!.subarray(0, this.length));
+    return { ...columns, length: this.length };
+  }
+
+  private grow(): void {
+    const capacity = this.nextCapacity();
+    this.columns = this.mapColumns((name) => {
+      const Type = this.schema[name]!;
+      this.budget.charge((capacity - this.capacity) * Type.BYTES_PER_ELEMENT);
+      const column = new Type(capacity);
+      column.set(this.columns[name]!);
+      return column;
+    });
+    this.capacity = capacity;
+  }
+
+  private nextCapacity(): number {
+    const doubled = Math.max(FIRST_CAPACITY, 2 * this.capacity);
+    if (this.expectedLength <= this.capacity) return doubled;
+    // Take the steps that end exactly on the expected length.
+    let capacity = this.expectedLength;
+    const most = Math.max(FIRST_CAPACITY, LARGEST_GROWTH * this.capacity);
+    while (capacity > most) capacity = Math.ceil(capacity / LARGEST_GROWTH);
+    return capacity;
+  }
+
+  private mapColumns(make: (name: string) => Column): Columns<S> {
+    return Object.fromEntries(Object.keys(this.schema).map((name) => [name, make(name)])) as Columns<S>;
+  }
+}

@@ -1,0 +1,131 @@
+import type { Nanoseconds, ZoneKind, ZoneSite } from '../../protocol/capture';
+import { Budget } from './limits';
+import { TableBuilder, type Schema } from './table';
+import { CPU_SLICES, DETAILS, MESSAGES, THREAD_RUNS } from './trace';
+import type { FrameSet, Lock, MemoryPool, Plot, StringId, Thread, Trace, Track, TrackHeading } from './trace';
+import { TrackBuilder, type Tally } from './track-builder';
+
+const KIND_ORDER: ZoneKind[] = ['gpu', 'cpu', 'async'];
+
+/** What every importer fills. */
+export class TraceBuilder {
+  format = '';
+  program?: string;
+  /** When recording stopped, if the file says so. */
+  recordedUntilNs: Nanoseconds = 0;
+
+  readonly strings = [''];
+  readonly details: TableBuilder<typeof DETAILS>;
+  readonly messages: TableBuilder<typeof MESSAGES>;
+  readonly threadRuns: TableBuilder<typeof THREAD_RUNS>;
+  readonly cpuSlices: TableBuilder<typeof CPU_SLICES>;
+  readonly frameSets: FrameSet[] = [];
+  readonly plots: Plot[] = [];
+  readonly locks: Lock[] = [];
+  readonly memoryPools: MemoryPool[] = [];
+
+  private readonly sites: ZoneSite[] = [];
+  private readonly siteIds = new Map<string, number>();
+  private readonly threads: Thread[] = [];
+  private readonly tracks: TrackBuilder[] = [];
+  private readonly sources = new Map<string, Uint8Array>();
+  private readonly tally: Tally = { zones: 0 };
+
+  constructor(readonly budget = new Budget()) {
+    this.details = this.table(DETAILS);
+    this.details.addRow();
+    this.messages = this.table(MESSAGES);
+    this.threadRuns = this.table(THREAD_RUNS);
+    this.cpuSlices = this.table(CPU_SLICES);
+  }
+
+  /** A new table that counts against this trace's memory. */
+  table<S extends Schema>(schema: S): TableBuilder<S> {
+    return new TableBuilder(schema, this.budget);
+  }
+
+  addString(text: string): StringId {
+    this.budget.chargeObject(text);
+    return this.strings.push(text) - 1;
+  }
+
+  /** The id of the site with this kind, name and location. The first to come gives the function and colour. */
+  site(site: ZoneSite): number {
+    const texts = [site.name, site.function ?? '', site.file ?? ''];
+    for (const text of texts) this.budget.check('nameLength', text.length);
+    const key = JSON.stringify([site.kind, site.name, site.file, site.line]);
+    let id = this.siteIds.get(key);
+    if (id === undefined) {
+      this.budget.chargeObject(key, ...texts);
+      id = this.sites.push(site) - 1;
+      this.siteIds.set(key, id);
+    }
+    return id;
+  }
+
+  addThread(thread: Thread): number {
+    this.budget.check('nameLength', thread.name.length);
+    this.budget.chargeObject(thread.id, thread.name);
+    return this.threads.push(thread) - 1;
+  }
+
+  addTrack(heading: TrackHeading): TrackBuilder {
+    this.budget.check('nameLength', heading.name.length);
+    const track = new TrackBuilder(heading, this.budget, this.tally);
+    this.tracks.push(track);
+    return track;
+  }
+
+  addSource(path: string, content: Uint8Array): void {
+    this.budget.chargeObject(path);
+    this.budget.charge(content.length);
+    this.sources.set(path, content);
+  }
+
+  finish(): Trace {
+    const lastNs = this.tracks.reduce((last, track) => Math.max(last, track.latestNs), this.recordedUntilNs);
+    const tracks = this.tracks.map((track) => track.finish(lastNs)).sort(byKindAndGroup);
+    const { format, program, strings, sites, threads, frameSets, plots, locks, memoryPools, sources } = this;
+    return {
+      format,
+      program,
+      ...(extent(tracks, frameSets) ?? { startNs: 0, endNs: lastNs }),
+      strings,
+      sites,
+      details: this.details.finish(),
+      tracks,
+      threads,
+      frameSets,
+      messages: this.messages.finish(),
+      plots,
+      locks,
+      memoryPools,
+      threadRuns: this.threadRuns.finish(),
+      cpuSlices: this.cpuSlices.finish(),
+      sources,
+    };
+  }
+}
+
+function byKindAndGroup(a: Track, b: Track): number {
+  return KIND_ORDER.indexOf(a.kind) - KIND_ORDER.indexOf(b.kind) || (a.group ?? 0) - (b.group ?? 0);
+}
+
+/** Leaves out start-up: before an on-demand connection it can be hours long. */
+function extent(tracks: Track[], frameSets: FrameSet[]): Pick<Trace, 'startNs' | 'endNs'> | undefined {
+  let startNs = Infinity;
+  let endNs = -Infinity;
+  for (const { zones } of tracks) {
+    const { start, end } = zones;
+    for (let zone = 0; zone < start.length; zone++) {
+      if (start[zone]! < startNs) startNs = start[zone]!;
+      if (end[zone]! > endNs) endNs = end[zone]!;
+    }
+  }
+  for (const { frames } of frameSets) {
+    if (!frames.partial.includes(0)) continue;
+    startNs = Math.min(startNs, frames.start[frames.partial.indexOf(0)]!);
+    endNs = Math.max(endNs, frames.end[frames.partial.lastIndexOf(0)]!);
+  }
+  return startNs <= endNs ? { startNs, endNs } : undefined;
+}

@@ -1,0 +1,170 @@
+/**
+ * A capture in memory, whatever its format. Whatever there can be millions of is a table of typed arrays.
+ * Times are nanoseconds from the capture's origin; NaN is a time that the capture does not have.
+ */
+
+import type { Nanoseconds, Rgb, ZoneKind, ZoneSite } from '../../protocol/capture';
+import type { Table } from './table';
+
+/** An index that points at nothing: no parent, no thread, no frame. */
+export const NONE = -1;
+
+/** Index into `Trace.strings`, where 0 is the empty string. */
+export type StringId = number;
+
+export interface Trace {
+  format: string;
+  program?: string;
+  /** From the first zone or rendered frame to the last. */
+  startNs: Nanoseconds;
+  endNs: Nanoseconds;
+  strings: string[];
+  sites: ZoneSite[];
+  details: Table<typeof DETAILS>;
+  /** GPU tracks first. */
+  tracks: Track[];
+  /** Every thread that anything refers to, also those without zones. */
+  threads: Thread[];
+  /** The main set first. */
+  frameSets: FrameSet[];
+  messages: Table<typeof MESSAGES>;
+  plots: Plot[];
+  locks: Lock[];
+  memoryPools: MemoryPool[];
+  threadRuns: Table<typeof THREAD_RUNS>;
+  cpuSlices: Table<typeof CPU_SLICES>;
+  /** The bytes of embedded source files, by the path that sites use. */
+  sources: Map<string, Uint8Array>;
+}
+
+export interface TrackHeading {
+  name: string;
+  kind: ZoneKind;
+  detail?: string;
+  /** Index into `Trace.threads`, for a track that is one thread's. */
+  thread?: number;
+  /** Among the tracks of one kind, lower groups come first. */
+  group?: number;
+}
+
+export interface Track extends TrackHeading {
+  zones: Zones;
+  /** Row for row with `zones`, where the capture says when the CPU recorded each GPU zone. */
+  submits?: Table<typeof SUBMITS>;
+  suspects: Table<typeof SUSPECTS>;
+}
+
+/**
+ * A tree in the order of recording: each zone is followed by all its descendants. It says nothing of time.
+ * GPU zones may overlap their siblings, precede them, and reach outside their parents.
+ */
+export const ZONES = {
+  /** For a flagged zone, only where to draw it. */
+  start: Float64Array,
+  end: Float64Array,
+  site: Uint32Array,
+  parent: Int32Array,
+  /** Row of `Trace.details`. */
+  detail: Uint32Array,
+  /** Of `ZoneFlag`. */
+  flags: Uint8Array,
+};
+export type Zones = Table<typeof ZONES>;
+
+export const SUBMITS = { start: Float64Array, end: Float64Array, thread: Int32Array };
+
+/** The flagged zones in order, with the times that the capture really holds for them. */
+export const SUSPECTS = { zone: Uint32Array, start: Float64Array, end: Float64Array };
+
+/** What one section adds to its site. Row 0 adds nothing. */
+export const DETAILS = { name: Uint32Array, text: Uint32Array, color: Uint32Array };
+
+export interface Thread {
+  /** As text, because ids take all of 64 bits. */
+  id: string;
+  name: string;
+}
+
+export interface FrameSet {
+  name: string;
+  /** The number that the capture's own profiler shows for row 0. */
+  firstNumber: number;
+  frames: Table<typeof FRAMES>;
+}
+
+/** In order of time. Start-up, shutdown and frames that never ended are `partial`. */
+export const FRAMES = { start: Float64Array, end: Float64Array, partial: Uint8Array };
+
+export const Severity = { trace: 0, debug: 1, info: 2, warning: 3, error: 4, fatal: 5 } as const;
+
+export const MESSAGES = {
+  time: Float64Array,
+  text: Uint32Array,
+  color: Uint32Array,
+  thread: Int32Array,
+  severity: Uint8Array,
+  /** 1 where the profiler speaks, and not the program. */
+  fromProfiler: Uint8Array,
+};
+
+export interface Plot {
+  name: string;
+  unit: 'number' | 'bytes' | 'percent' | 'watts';
+  color: Rgb;
+  stepped: boolean;
+  points: Table<typeof PLOT_POINTS>;
+}
+
+/** In order of time. */
+export const PLOT_POINTS = { time: Float64Array, value: Float64Array };
+
+export interface Lock {
+  name: string;
+  file?: string;
+  line?: number;
+  /** Whether readers can hold it together. */
+  shared: boolean;
+  events: Table<typeof LOCK_EVENTS>;
+}
+
+export const LockAction = {
+  wait: 0,
+  obtain: 1,
+  release: 2,
+  waitShared: 3,
+  obtainShared: 4,
+  releaseShared: 5,
+} as const;
+
+export const LOCK_EVENTS = { time: Float64Array, thread: Int32Array, action: Uint8Array };
+
+export interface MemoryPool {
+  name: string;
+  allocations: Table<typeof ALLOCATIONS>;
+}
+
+export const ALLOCATIONS = { time: Float64Array, freed: Float64Array, size: Float64Array };
+
+/** Why a thread left its processor. */
+export const StopReason = {
+  unknown: 0,
+  waiting: 1,
+  preempted: 2,
+  uninterruptible: 3,
+  fiberSwitch: 4,
+} as const;
+
+/** The stretches in which the program's threads ran, thread after thread. */
+export const THREAD_RUNS = {
+  thread: Int32Array,
+  /** When it became ready to run. Whatever ran on `wakeupCpu` then is likely to have woken it. */
+  wakeup: Float64Array,
+  wakeupCpu: Int16Array,
+  start: Float64Array,
+  end: Float64Array,
+  cpu: Int16Array,
+  stopReason: Uint8Array,
+};
+
+/** What each processor ran, other programs included, processor after processor. */
+export const CPU_SLICES = { cpu: Int16Array, start: Float64Array, end: Float64Array, thread: Int32Array };

@@ -1,0 +1,88 @@
+import { ZoneFlag, type Nanoseconds } from '../../protocol/capture';
+import type { Budget } from './limits';
+import { placeSuspects } from './place-suspects';
+import { TableBuilder } from './table';
+import { NONE, SUBMITS, ZONES, type Track, type TrackHeading } from './trace';
+
+/** Shared by all tracks of a trace. */
+export interface Tally {
+  zones: number;
+}
+
+/** Takes one track's zones as nested begins and ends, and flags those whose times cannot be true. */
+export class TrackBuilder {
+  /** The latest time of any zone that can be believed. */
+  latestNs: Nanoseconds = 0;
+  private readonly zones: TableBuilder<typeof ZONES>;
+  private submits?: TableBuilder<typeof SUBMITS>;
+  private innermost = NONE;
+
+  constructor(
+    readonly heading: TrackHeading,
+    private readonly budget: Budget,
+    private readonly tally: Tally,
+  ) {
+    this.zones = new TableBuilder(ZONES, budget);
+  }
+
+  /** A hint, which may be wrong. */
+  expect(zoneCount: number): void {
+    this.zones.expect(zoneCount);
+  }
+
+  begin(site: number, start: Nanoseconds, detail = 0): void {
+    if (++this.tally.zones > this.budget.limits.zones) this.budget.check('zones', this.tally.zones);
+    const zone = this.zones.addRow();
+    const columns = this.zones.columns;
+    columns.start[zone] = start;
+    columns.site[zone] = site;
+    columns.parent[zone] = this.innermost;
+    // Pages that are never written take no memory.
+    if (detail !== 0) columns.detail[zone] = detail;
+    this.innermost = zone;
+  }
+
+  /** Says when the CPU recorded the zone just begun. Call it for every zone of a track, or for none. */
+  beginSubmit(time: Nanoseconds, thread: number): void {
+    this.submits ??= new TableBuilder(SUBMITS, this.budget);
+    const zone = this.submits.addRow();
+    const columns = this.submits.columns;
+    columns.start[zone] = time;
+    columns.end[zone] = NaN;
+    columns.thread[zone] = thread;
+  }
+
+  /** Call before `end`. */
+  endSubmit(time: Nanoseconds): void {
+    this.submits!.columns.end[this.innermost] = time;
+  }
+
+  /** Ends the innermost zone. NaN, here or as its start, is a timestamp that never arrived. */
+  end(end: Nanoseconds): void {
+    const start = this.zones.columns.start[this.innermost]!;
+    if (start >= 0 && end >= start) this.close(end, 0);
+    else this.close(end, start < 0 || end < 0 || end < start ? ZoneFlag.impossible : ZoneFlag.unresolved);
+  }
+
+  /** Leaves the innermost zone, which the program never ended. */
+  leaveOpen(): void {
+    this.close(NaN, ZoneFlag.open);
+  }
+
+  finish(captureEndNs: Nanoseconds): Track {
+    while (this.innermost !== NONE) this.leaveOpen();
+    const zones = this.zones.finish();
+    const submits = this.submits?.finish();
+    const suspects = placeSuspects(zones, submits, captureEndNs, this.budget);
+    return { ...this.heading, zones, submits, suspects };
+  }
+
+  private close(end: Nanoseconds, flags: number): void {
+    const zone = this.innermost;
+    const columns = this.zones.columns;
+    columns.end[zone] = end;
+    if (flags !== 0) columns.flags[zone] = flags;
+    else if (end > this.latestNs) this.latestNs = end;
+    this.innermost = columns.parent[zone]!;
+  }
+}

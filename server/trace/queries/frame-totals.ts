@@ -1,0 +1,43 @@
+import type { Nanoseconds } from '../../protocol/capture';
+import { NONE, type FrameSet } from '../model/trace';
+import { FrameFinder } from './frames';
+import { median } from './percentile';
+
+/** Medians over the frames that have the zone. */
+export interface PerFrame {
+  sectionsPerFrame: number;
+  perFrameNs: Nanoseconds;
+}
+
+/** Adds up one site's sections frame by frame. It serves site after site, at the cost of the frames each has. */
+export class FrameTotals {
+  private readonly finder: FrameFinder;
+  private readonly counts: Uint32Array;
+  private readonly totals: Float64Array;
+  private framesMet: number[] = [];
+
+  constructor({ frames }: FrameSet) {
+    this.finder = new FrameFinder(frames);
+    this.counts = new Uint32Array(frames.length);
+    this.totals = new Float64Array(frames.length);
+  }
+
+  add(time: Nanoseconds, durationNs: Nanoseconds): void {
+    const frame = this.finder.at(time);
+    if (frame === NONE) return;
+    if (this.counts[frame]!++ === 0) this.framesMet.push(frame);
+    this.totals[frame]! += durationNs;
+  }
+
+  /** Of all that was added since the last call. */
+  takeMedians(): PerFrame | undefined {
+    const { framesMet, counts, totals } = this;
+    if (framesMet.length === 0) return undefined;
+    const medianOf = (column: Uint32Array | Float64Array): number =>
+      median(new Float64Array(framesMet.map((frame) => column[frame]!)));
+    const medians = { sectionsPerFrame: medianOf(counts), perFrameNs: medianOf(totals) };
+    for (const frame of framesMet) counts[frame] = totals[frame] = 0;
+    this.framesMet = [];
+    return medians;
+  }
+}

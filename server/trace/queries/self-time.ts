@@ -1,0 +1,56 @@
+/**
+ * Self time is the part of a zone that none of its children cover. GPU children may overlap or reach
+ * outside their parent, so it is the union that counts, within the parent. Flagged children cover nothing.
+ */
+
+import type { Nanoseconds } from '../../protocol/capture';
+import { NONE, type Trace, type Zones } from '../model/trace';
+import { childrenOf, timeOrder } from './tree';
+
+export function selfTime(zones: Zones, zone: number): Nanoseconds {
+  const { start, end, flags } = zones;
+  let selfNs = end[zone]! - start[zone]!;
+  let coveredUntil = start[zone]!;
+  for (const child of childrenOf(zones, zone)) {
+    if (flags[child] !== 0) continue;
+    const until = Math.min(end[child]!, end[zone]!);
+    selfNs -= Math.max(0, until - Math.max(start[child]!, coveredUntil));
+    coveredUntil = Math.max(coveredUntil, until);
+  }
+  return selfNs;
+}
+
+/** The sum of `selfTime` over each site's trustworthy sections, in one pass. */
+export function selfTimeBySite(trace: Trace): Float64Array {
+  const totals = new Float64Array(trace.sites.length);
+  for (const { zones } of trace.tracks) addSelfTimes(zones, totals);
+  return totals;
+}
+
+function addSelfTimes(zones: Zones, totals: Float64Array): void {
+  const { start, end, site, parent, flags } = zones;
+  const order = timeOrder(zones);
+  // By depth: the zone being visited, and how far its children so far reach.
+  const path: number[] = [];
+  const coveredUntil: Nanoseconds[] = [];
+  let depth = 0;
+  for (let step = 0; step < start.length; step++) {
+    const zone = order ? order[step]! : step;
+    const above = parent[zone]!;
+    while (depth > 0 && path[depth - 1] !== above) depth--;
+
+    if (flags[zone] === 0) {
+      totals[site[zone]!]! += end[zone]! - start[zone]!;
+      if (above !== NONE && flags[above] === 0) {
+        const from = Math.max(start[zone]!, coveredUntil[depth - 1]!);
+        const until = Math.min(end[zone]!, end[above]!);
+        if (until > from) {
+          totals[site[above]!]! -= until - from;
+          coveredUntil[depth - 1] = until;
+        }
+      }
+    }
+    path[depth] = zone;
+    coveredUntil[depth++] = start[zone]!;
+  }
+}

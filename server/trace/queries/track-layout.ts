@@ -1,0 +1,51 @@
+import type { TimeWindow } from '../../protocol/capture';
+import { NONE, type Zones } from '../model/trace';
+import { Groups } from './groups';
+import { IntervalIndex, type Sample } from './interval-index';
+import { RowEnds } from './row-ends';
+import { timeOrder } from './tree';
+
+/**
+ * A track's zones in rows without overlaps. Each takes the first row below its parent's that has room.
+ * So where zones nest, the row is the depth; a zone that overlaps another moves down, with its children.
+ */
+export class TrackLayout {
+  readonly rowOf: Uint32Array;
+  private readonly rows: Groups;
+  private readonly index: IntervalIndex;
+
+  constructor(private readonly zones: Zones) {
+    const { start, end, parent } = zones;
+    const order = timeOrder(zones);
+    const rowOf = (this.rowOf = new Uint32Array(zones.length));
+    const rowEnds = new RowEnds();
+    let rowCount = 0;
+    for (let step = 0; step < rowOf.length; step++) {
+      const zone = order ? order[step]! : step;
+      const firstRow = parent[zone] === NONE ? 0 : rowOf[parent[zone]!]! + 1;
+      const row = rowEnds.take(firstRow, start[zone]!, end[zone]!);
+      rowOf[zone] = row;
+      if (row >= rowCount) rowCount = row + 1;
+    }
+    this.rows = Groups.of(rowOf, rowCount, order);
+    this.index = new IntervalIndex(zones, this.rows.members);
+  }
+
+  get rowCount(): number {
+    return this.rows.count;
+  }
+
+  sample(row: number, window: TimeWindow): Sample {
+    return this.index.sample(this.rows.offsets[row]!, this.rows.offsets[row + 1]!, window);
+  }
+
+  /** The zone before or after `zone` in its row. */
+  beside(zone: number, step: -1 | 1): number | undefined {
+    const { members, offsets } = this.rows;
+    const row = this.rowOf[zone]!;
+    const [from, to] = [offsets[row]!, offsets[row + 1]!];
+    // Zones without length can share a start.
+    const position = members.indexOf(zone, this.index.firstFrom(this.zones.start[zone]!, from, to)) + step;
+    return position >= from && position < to ? members[position] : undefined;
+  }
+}

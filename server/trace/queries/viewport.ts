@@ -1,0 +1,64 @@
+import type { Viewport, ViewportRequest, ViewportRow, ZoneSite } from '../../protocol/capture';
+import type { Trace } from '../model/trace';
+import { boundedWindow, type Sample } from './interval-index';
+import type { TrackLayout } from './track-layout';
+
+/** More than a label or tooltip shows. A zone's details have its name in full. */
+const LONGEST_LABEL = 256;
+
+/** Rows with nothing in the window are left out. */
+export function viewport(trace: Trace, layouts: TrackLayout[], request: ViewportRequest): Viewport {
+  const wanted = request.tracks.flatMap(({ track, firstRow, rowCount }) => {
+    const from = Math.max(0, firstRow);
+    const to = Math.min(layouts[track]?.rowCount ?? 0, firstRow + rowCount);
+    return Array.from({ length: to - from }, (_, offset) => ({ track, row: from + offset }));
+  });
+  const window = boundedWindow(request, wanted.length);
+
+  const rows: ViewportRow[] = [];
+  const sites: Viewport['sites'] = {};
+  for (const { track, row } of wanted) {
+    const sample = layouts[track]!.sample(row, window);
+    if (sample.ids.length === 0) continue;
+    const columns = gather(trace, track, row, sample);
+    for (const site of columns.site) sites[site] ??= abridged(trace.sites[site]!);
+    rows.push(columns);
+  }
+  return { ...window, rows, sites };
+}
+
+function gather(trace: Trace, track: number, row: number, { ids, counts }: Sample): ViewportRow {
+  const { zones } = trace.tracks[track]!;
+  const columns: ViewportRow = {
+    track,
+    row,
+    zone: new Uint32Array(ids),
+    start: new Float64Array(ids.length),
+    end: new Float64Array(ids.length),
+    site: new Uint32Array(ids.length),
+    count: new Uint32Array(counts),
+    flags: new Uint8Array(ids.length),
+    overrides: {},
+  };
+  ids.forEach((zone, position) => {
+    columns.start[position] = zones.start[zone]!;
+    columns.end[position] = zones.end[zone]!;
+    columns.site[position] = zones.site[zone]!;
+    columns.flags[position] = zones.flags[zone]!;
+
+    const detail = zones.detail[zone]!;
+    const name = trace.strings[trace.details.name[detail]!]!;
+    const color = trace.details.color[detail]!;
+    if (name || color) {
+      columns.overrides[position] = { ...(name && { name: label(name) }), ...(color && { color }) };
+    }
+  });
+  return columns;
+}
+
+function abridged(site: ZoneSite): ZoneSite {
+  return { ...site, name: label(site.name), function: site.function && label(site.function) };
+}
+
+const label = (text: string): string =>
+  text.length > LONGEST_LABEL ? `${text.slice(0, LONGEST_LABEL)}…` : text;
