@@ -1,12 +1,16 @@
 import type { ExtensionContext } from 'vscode';
 import type { LanguageClient } from 'vscode-languageclient/node';
+import { registerCaptureEditor } from './capture/capture-editor';
+import { registerJumpToSource } from './jump-to-source';
 import { createLanguageClient } from './language-client';
 
 let client: LanguageClient | undefined;
 
-export async function activate(context: ExtensionContext): Promise<void> {
+export function activate(context: ExtensionContext): void {
   client = createLanguageClient(context);
-  await client.start();
+  registerCaptureEditor(context, registerJumpToSource(context, client));
+  // Not awaited, since a capture opens only once activation is over. The client reports its own failure.
+  client.start().catch(() => undefined);
 }
 
 export async function deactivate(): Promise<void> {

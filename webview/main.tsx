@@ -1,1 +1,17 @@
-export {};
+import '@vscode/codicons/dist/codicon.css';
+import './styles/page.css';
+import './styles/timeline.css';
+import './styles/pane.css';
+
+import { render } from 'preact';
+import { App } from './app';
+import { Host, type VsCodeApi } from './host';
+
+declare function acquireVsCodeApi(): VsCodeApi;
+
+const host = new Host(acquireVsCodeApi());
+window.addEventListener('message', (event: MessageEvent<Parameters<Host['receive']>[0]>) =>
+  host.receive(event.data),
+);
+render(<App host={host} />, document.body);
+host.post({ type: 'ready' });

@@ -1,0 +1,56 @@
+import { type ChildProcess, fork } from 'node:child_process';
+import type { FromCapture, QueryName, QueryParams, QueryResult } from '../../server/protocol/capture';
+import type { PanelStatus } from '../../server/protocol/panel';
+import { QueryClient } from '../../server/protocol/query-client';
+
+const NOT_OPEN = 'The capture is no longer open.';
+
+/** The process that holds one capture, so that running out of memory takes down nothing else. */
+export class CaptureProcess {
+  private child: ChildProcess | undefined;
+  private readonly queries = new QueryClient((query) => this.child?.send(query));
+
+  constructor(
+    private readonly modulePath: string,
+    private readonly report: (status: PanelStatus) => void,
+  ) {}
+
+  start(capturePath: string): void {
+    this.stop();
+    const child = fork(this.modulePath, [capturePath], {
+      serialization: 'advanced',
+      // The extension host's own flags include its debugger's port.
+      execArgv: [],
+      stdio: ['ignore', 'ignore', 'inherit', 'ipc'],
+    });
+    this.child = child;
+
+    const receive = (message: FromCapture | PanelStatus): void => {
+      if (child !== this.child) return;
+      if (message.type === 'answer' || message.type === 'refusal') {
+        this.queries.receive(message);
+        return;
+      }
+      if (message.type === 'failed' || message.type === 'died') this.stop();
+      this.report(message);
+    };
+    child.on('message', receive);
+    child.on('error', (error) => receive({ type: 'died', message: `Its process failed: ${error.message}.` }));
+    child.on('close', (code, signal) => receive({ type: 'died', message: describeExit(code, signal) }));
+  }
+
+  ask<Name extends QueryName>(name: Name, params: QueryParams<Name>): Promise<QueryResult<Name>> {
+    return this.child ? this.queries.ask(name, params) : Promise.reject(new Error(NOT_OPEN));
+  }
+
+  stop(): void {
+    this.child?.kill();
+    this.child = undefined;
+    this.queries.refuseAll(NOT_OPEN);
+  }
+}
+
+function describeExit(code: number | null, signal: NodeJS.Signals | null): string {
+  const ended = `The process that held it ended with ${signal ?? `exit code ${String(code)}`}.`;
+  return signal === 'SIGKILL' || signal === 'SIGABRT' ? `${ended} It may have run out of memory.` : ended;
+}

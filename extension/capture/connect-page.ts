@@ -1,0 +1,80 @@
+import { Disposable, type ViewColumn, type WebviewPanel, window, workspace } from 'vscode';
+import type { Answer, Query, ZoneRef } from '../../server/protocol/capture';
+import type { FromPage, ToPage } from '../../server/protocol/panel';
+import type { ZoneOrigin } from '../../server/protocol/source-link';
+import { inertText } from '../inert-text';
+import type { CaptureDocument } from './capture-document';
+
+const SETTINGS = 'gpuZones.timeline';
+
+export type JumpToSource = (origin: ZoneOrigin, panelColumn: ViewColumn | undefined) => Promise<void>;
+
+/** Relays between one tab's page and its capture, until the tab closes. */
+export function connectPage(panel: WebviewPanel, capture: CaptureDocument, jumpToSource: JumpToSource): void {
+  const { webview } = panel;
+  /** Each new page numbers its queries from zero, so it must not get the answers of the page before it. */
+  let pageNumber = 0;
+
+  function post(message: ToPage): void {
+    void webview.postMessage(message);
+  }
+
+  function postSettings(): void {
+    post({
+      type: 'settings',
+      settings: { wheel: workspace.getConfiguration(SETTINGS).get('wheel', 'scroll') },
+    });
+  }
+
+  async function relay({ id, name, params }: Query): Promise<void> {
+    const asker = pageNumber;
+    const answer = await capture.process.ask(name, params).then(
+      (result): Answer => ({ type: 'answer', id, result }),
+      (error: unknown): Answer => ({ type: 'refusal', id, message: (error as Error).message }),
+    );
+    if (asker === pageNumber) post(answer);
+  }
+
+  async function goToSource(zone: ZoneRef): Promise<void> {
+    try {
+      await jumpToSource(await capture.process.ask('origin', zone), panel.viewColumn);
+    } catch (error) {
+      const reason = inertText((error as Error).message);
+      void window.showErrorMessage(`Could not open the zone's source: ${reason}`);
+    }
+  }
+
+  function receive(message: FromPage): void | Promise<void> {
+    switch (message.type) {
+      case 'ready':
+        pageNumber++;
+        postSettings();
+        {
+          post(capture.status);
+          return;
+        }
+      case 'cancel': {
+        capture.cancel();
+        return;
+      }
+      case 'reopen':
+        return capture.open();
+      case 'goToSource':
+        return goToSource(message.zone);
+      case 'query':
+        return relay(message);
+    }
+  }
+
+  const listeners = Disposable.from(
+    webview.onDidReceiveMessage(receive),
+    capture.onDidChangeStatus(post),
+    workspace.onDidChangeConfiguration((change) => {
+      if (change.affectsConfiguration(SETTINGS)) postSettings();
+    }),
+  );
+  panel.onDidDispose(() => {
+    pageNumber++;
+    listeners.dispose();
+  });
+}

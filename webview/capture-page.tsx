@@ -1,0 +1,45 @@
+import type { VNode } from 'preact';
+import { useEffect, useMemo } from 'preact/hooks';
+import type { CaptureOverview } from '../server/protocol/capture';
+import { Icon } from './components/icon';
+import { HelpOverlay } from './help-overlay';
+import type { Host } from './host';
+import { BottomPane } from './pane/bottom-pane';
+import { keepSaved, readSaved } from './saved-state';
+import { useStore } from './store';
+import { useTheme } from './theme';
+import { listenToKeys } from './timeline/keyboard';
+import { Timeline } from './timeline/timeline';
+import { TimelineView } from './timeline/timeline-view';
+import { Toolbar } from './toolbar';
+
+export function CapturePage({ host, overview }: { host: Host; overview: CaptureOverview }): VNode {
+  const timeline = useMemo(() => new Timeline(host, overview), [host, overview]);
+  const { started, helpShown, problem } = useStore(timeline);
+  const theme = useTheme();
+
+  useEffect(() => {
+    timeline.attempt(timeline.start(readSaved(host.api.getState(), overview)));
+    return keepSaved(timeline, (saved) => host.api.setState(saved));
+  }, [timeline]);
+  useEffect(() => listenToKeys(timeline), [timeline]);
+
+  return (
+    <main class="capture-page">
+      <Toolbar timeline={timeline} />
+      {problem && (
+        <p class="problem" role="alert">
+          <Icon name="error" /> {problem}
+        </p>
+      )}
+      {started && <TimelineView timeline={timeline} theme={theme} />}
+      {started && <BottomPane timeline={timeline} theme={theme} />}
+      {helpShown && (
+        <HelpOverlay
+          wheel={host.state.settings.wheel}
+          onClose={() => timeline.update({ helpShown: false })}
+        />
+      )}
+    </main>
+  );
+}

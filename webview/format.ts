@@ -1,0 +1,67 @@
+import { type Nanoseconds, ZoneFlag, type ZoneKind, type ZoneSite } from '../server/protocol/capture';
+
+export interface TimeUnit {
+  ns: Nanoseconds;
+  symbol: string;
+}
+
+const NANOSECOND: TimeUnit = { ns: 1, symbol: 'ns' };
+export const SECOND: TimeUnit = { ns: 1e9, symbol: 's' };
+const UNITS = [SECOND, { ns: 1e6, symbol: 'ms' }, { ns: 1e3, symbol: 'µs' }, NANOSECOND];
+
+const plainNumber = new Intl.NumberFormat('en-US', { maximumFractionDigits: 9 });
+
+/** The largest unit of which `ns` is at least one. */
+export function unitOf(ns: Nanoseconds): TimeUnit {
+  return UNITS.find((unit) => Math.abs(ns) >= unit.ns) ?? NANOSECOND;
+}
+
+/** With every digit that is not zero. */
+export function formatExact(ns: Nanoseconds, unit = unitOf(ns)): string {
+  return `${plainNumber.format(ns / unit.ns)} ${unit.symbol}`;
+}
+
+/** To three digits, as in "16.7 ms". */
+export function formatDuration(ns: Nanoseconds): string {
+  return formatExact(Number(Math.round(ns).toPrecision(3)));
+}
+
+export function formatCount(count: number, noun: string): string {
+  return `${plainNumber.format(count)} ${noun}${count === 1 ? '' : 's'}`;
+}
+
+/** "renderer.cpp:62", whichever system the path is from. */
+export function formatLocation({ file, line }: ZoneSite): string | undefined {
+  const name = file?.split(/[\\/]/).at(-1);
+  return name && line ? `${name}:${line}` : name;
+}
+
+export const KIND_NAMES: Record<ZoneKind, string> = { gpu: 'GPU', cpu: 'CPU', async: 'Async' };
+
+const SUSPICIONS = [
+  {
+    flag: ZoneFlag.unresolved,
+    summary: 'no GPU time',
+    explanation: 'Its GPU timestamps never arrived, so its place and length here are not measured.',
+  },
+  {
+    flag: ZoneFlag.impossible,
+    summary: 'impossible time',
+    explanation: 'Its timestamps cannot be right, as when a GPU counter wraps or a clock is off.',
+  },
+  {
+    flag: ZoneFlag.open,
+    summary: 'never ended',
+    explanation: 'The capture has no end for it, so its length here is not measured.',
+  },
+];
+
+/** Why a zone with these flags cannot be trusted, if so. */
+export function suspicionOf(flags: number): { summary: string; explanation: string } | undefined {
+  return SUSPICIONS.find(({ flag }) => flags & flag);
+}
+
+/** A zone's duration, or the reason that it has none. */
+export function formatZoneTime(durationNs: Nanoseconds, flags: number): string {
+  return suspicionOf(flags)?.summary ?? formatDuration(durationNs);
+}

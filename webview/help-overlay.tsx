@@ -1,0 +1,79 @@
+import type { VNode } from 'preact';
+import { useLayoutEffect, useRef } from 'preact/hooks';
+import type { PanelSettings } from '../server/protocol/panel';
+import { IconButton } from './components/icon';
+
+const CONTROL = navigator.userAgent.includes('Macintosh') ? 'Cmd' : 'Ctrl';
+
+type Binding = [action: string, ...inputs: string[]];
+
+function bindings(wheel: PanelSettings['wheel']): Record<string, Binding[]> {
+  const wheelWithControl = `${CONTROL}+wheel`;
+  return {
+    Move: [
+      ['Zoom', 'W', 'S', ...(wheel === 'zoom' ? ['Wheel'] : [wheelWithControl, 'Pinch'])],
+      ['Pan', 'A', 'D', 'Right drag', 'Middle drag', 'Shift+drag', 'Shift+wheel'],
+      ['Scroll the tracks', wheel === 'zoom' ? wheelWithControl : 'Wheel', 'Page Up', 'Page Down'],
+      ['Centre the selection, then fit it', 'F'],
+      ['Fit a zone', 'Middle click'],
+      ['Whole capture', '0'],
+      ['Back to the view before', 'Backspace'],
+    ],
+    Select: [
+      ['Select a zone, or show a frame', 'Click'],
+      ['Previous or next zone', '←', '→', ',', '.'],
+      ['Zone above or below', '↑', '↓'],
+      ['Measure a range', 'Drag'],
+      ['Clear', 'Escape'],
+    ],
+    Source: [
+      ['Go to source', 'Enter', `${CONTROL}+click`],
+      ['Go to source and fit the zone', 'Double click'],
+    ],
+  };
+}
+
+export function HelpOverlay({
+  wheel,
+  onClose,
+}: {
+  wheel: PanelSettings['wheel'];
+  onClose: () => void;
+}): VNode {
+  const dialog = useRef<HTMLDialogElement>(null);
+  useLayoutEffect(() => dialog.current?.showModal(), []);
+  const close = (): void => dialog.current?.close();
+
+  return (
+    <dialog
+      ref={dialog}
+      class="help"
+      aria-label="Mouse and keys"
+      onClose={onClose}
+      onClick={(event) => event.target === dialog.current && close()}
+      onKeyDown={(event) => event.key === '?' && close()}
+    >
+      <header>
+        <h1>Mouse and keys</h1>
+        <IconButton icon="close" label="Close (Escape)" onClick={close} />
+      </header>
+      {Object.entries(bindings(wheel)).map(([heading, rows]) => (
+        <section>
+          <h2>{heading}</h2>
+          <dl>
+            {rows.map(([action, ...inputs]) => (
+              <>
+                <dt>{action}</dt>
+                <dd>
+                  {inputs.map((input) => (
+                    <kbd>{input}</kbd>
+                  ))}
+                </dd>
+              </>
+            ))}
+          </dl>
+        </section>
+      ))}
+    </dialog>
+  );
+}

@@ -1,0 +1,127 @@
+import { easeCubicOut } from 'd3';
+import type { Nanoseconds } from '../../server/protocol/capture';
+import {
+  around,
+  confine,
+  contains,
+  interpolate,
+  middleOf,
+  overlaps,
+  pad,
+  spanOf,
+  type TimeRange,
+  zoom,
+} from './time-range';
+import type { Timeline } from './timeline';
+
+const FLIGHT_MS = 220;
+const ZOOM_STEP = 2;
+/** Room left at each side, as a share of what is shown. */
+const FIT_MARGIN = 0.12;
+const CAPTURE_MARGIN = 0.02;
+
+/** Every way in which the visible stretch of time changes. */
+export class Camera {
+  private readonly history: TimeRange[] = [];
+  private flight: { to: TimeRange; animationFrame: number } | undefined;
+
+  constructor(private readonly timeline: Timeline) {}
+
+  moveTo(view: TimeRange): void {
+    this.land();
+    this.timeline.update({ view: confine(view, this.bounds) });
+  }
+
+  panBy(pixels: number): void {
+    const { range, nsPerPixel } = this.timeline.scale;
+    this.moveTo(around(middleOf(range) + pixels * nsPerPixel, spanOf(range)));
+  }
+
+  zoomBy(factor: number, anchorNs = this.anchorNs): void {
+    this.moveTo(zoom(this.timeline.state.view, factor, anchorNs));
+  }
+
+  zoomStep(direction: 'in' | 'out'): void {
+    this.flyTo(zoom(this.destination, direction === 'in' ? 1 / ZOOM_STEP : ZOOM_STEP, this.anchorNs));
+  }
+
+  showAll(): void {
+    this.leapTo(this.bounds);
+  }
+
+  /** What has no length is only centred, since there would be nothing to see around it. */
+  fit(range: TimeRange): void {
+    this.leapTo(spanOf(range) > 0 ? pad(range, FIT_MARGIN) : this.centredOn(range));
+  }
+
+  centreOrFit(range: TimeRange): void {
+    const centred = confine(this.centredOn(range), this.bounds);
+    const isCentred =
+      Math.abs(middleOf(centred) - middleOf(this.destination)) < this.timeline.scale.nsPerPixel;
+    if (isCentred) this.fit(range);
+    else this.leapTo(centred);
+  }
+
+  /** Pans only if `range` is cut off or out of sight. */
+  reveal(range: TimeRange): void {
+    const view = this.destination;
+    const inSight = spanOf(range) < spanOf(view) ? contains(view, range) : overlaps(view, range);
+    if (!inSight) this.flyTo(this.centredOn(range));
+  }
+
+  goBack(): void {
+    const view = this.history.pop();
+    if (view) this.flyTo(view);
+  }
+
+  private get bounds(): TimeRange {
+    return pad(this.timeline.overview, CAPTURE_MARGIN);
+  }
+
+  private get destination(): TimeRange {
+    return this.flight?.to ?? this.timeline.state.view;
+  }
+
+  /** What stays in place in a zoom: the pointer, else a visible selection, else the middle. */
+  private get anchorNs(): Nanoseconds {
+    const { pointer, selection, view } = this.timeline.state;
+    if (pointer) return this.timeline.scale.toTime(pointer.x);
+    return middleOf(selection && contains(view, around(middleOf(selection), 0)) ? selection : view);
+  }
+
+  private centredOn(range: TimeRange): TimeRange {
+    return around(middleOf(range), spanOf(this.destination));
+  }
+
+  /** A move that `goBack` can undo. */
+  private leapTo(view: TimeRange): void {
+    this.history.push(this.destination);
+    this.flyTo(view);
+  }
+
+  private flyTo(view: TimeRange): void {
+    if (this.timeline.prefersStillness()) {
+      this.moveTo(view);
+      return;
+    }
+    this.land();
+    const from = this.timeline.state.view;
+    const to = confine(view, this.bounds);
+    const departure = performance.now();
+    const advance = (): void => {
+      const progress = (performance.now() - departure) / FLIGHT_MS;
+      if (progress >= 1) {
+        this.moveTo(to);
+        return;
+      }
+      this.flight = { to, animationFrame: requestAnimationFrame(advance) };
+      this.timeline.update({ view: interpolate(from, to, easeCubicOut(progress)) });
+    };
+    advance();
+  }
+
+  private land(): void {
+    if (this.flight) cancelAnimationFrame(this.flight.animationFrame);
+    this.flight = undefined;
+  }
+}

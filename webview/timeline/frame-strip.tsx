@@ -1,0 +1,80 @@
+import { max } from 'd3';
+import type { TargetedPointerEvent, VNode } from 'preact';
+import { useRef, useState } from 'preact/hooks';
+import { Canvas } from '../components/canvas';
+import { Tooltip } from '../components/tooltip';
+import { formatDuration } from '../format';
+import { extentOf, frameAt, isSlow } from './frames';
+import { Brush } from './paint/brush';
+import { paintFrameStrip, STRIP_HEIGHT } from './paint/frame-strip';
+import { around, spanOf, TimeScale } from './time-range';
+import type { ViewProps } from './timeline';
+
+const DRAG_THRESHOLD = 4;
+
+/** The time of every frame, with the view marked. A click shows a frame, and a drag moves the view. */
+export function FrameStrip({ timeline, theme }: ViewProps): VNode {
+  const { stripFrames, width, view } = timeline.state;
+  const medianNs = timeline.frameSet?.medianNs ?? 0;
+  const scale = new TimeScale(extentOf(stripFrames), width);
+  const [pointer, setPointer] = useState<{ x: number; clientX: number; clientY: number }>();
+  const press = useRef<{ x: number; dragging: boolean } | undefined>(undefined);
+  const hovered = pointer && frameAt(stripFrames, scale, pointer.x);
+
+  function down(event: TargetedPointerEvent<HTMLCanvasElement>): void {
+    event.currentTarget.setPointerCapture(event.pointerId);
+    press.current = { x: event.offsetX, dragging: false };
+  }
+
+  function move({ offsetX: x, clientX, clientY }: PointerEvent): void {
+    if (press.current && Math.abs(x - press.current.x) > DRAG_THRESHOLD) press.current.dragging = true;
+    if (!press.current?.dragging) {
+      setPointer({ x, clientX, clientY });
+      return;
+    }
+    setPointer(undefined);
+    timeline.camera.moveTo(around(scale.toTime(x), spanOf(view)));
+  }
+
+  function up(): void {
+    const frame = press.current?.dragging === false && frameAt(stripFrames, scale, press.current.x);
+    press.current = undefined;
+    if (frame) timeline.camera.fit(frame);
+  }
+
+  return (
+    <div class="band frame-strip">
+      <dl class="gutter">
+        <dt>Slowest</dt>
+        <dd>{formatDuration(max(stripFrames, spanOf) ?? 0)}</dd>
+        <dt>Median</dt>
+        <dd>{formatDuration(medianNs)}</dd>
+      </dl>
+      <Canvas
+        role="img"
+        aria-label="Frame times"
+        width={width}
+        height={STRIP_HEIGHT}
+        paint={(context, ratio) =>
+          paintFrameStrip(new Brush(context, ratio, theme), timeline, scale, hovered)
+        }
+        onPointerDown={down}
+        onPointerMove={move}
+        onPointerUp={up}
+        onPointerCancel={() => (press.current = undefined)}
+        onPointerLeave={() => setPointer(undefined)}
+        onContextMenu={(event) => event.preventDefault()}
+      />
+      {hovered && (
+        <Tooltip x={pointer.clientX} y={pointer.clientY}>
+          <p>
+            <b>Frame {hovered.number}</b> {formatDuration(spanOf(hovered))}
+          </p>
+          {isSlow(hovered, medianNs) && medianNs > 0 && (
+            <p class="muted">{(spanOf(hovered) / medianNs).toFixed(1)}× the median</p>
+          )}
+        </Tooltip>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,61 @@
+import { bisectRight, least } from 'd3';
+import type { Viewport, ViewportRow, ZoneRef, ZoneSite } from '../../server/protocol/capture';
+import type { Layout } from './layout';
+import type { TimeRange, TimeScale } from './time-range';
+
+/** A zone a pixel wide must still be easy to hit. */
+const HIT_RADIUS = 3;
+
+/** One entry of a loaded row. */
+export interface DrawnZone extends ZoneRef, TimeRange {
+  row: number;
+  siteId: number;
+  site: ZoneSite;
+  label: string;
+  count: number;
+  flags: number;
+}
+
+/** The entry that holds `timeNs`, or else the closest one. */
+export function nearestZone(viewport: Viewport, row: ViewportRow, timeNs: number): DrawnZone | undefined {
+  const after = bisectRight(row.start, timeNs);
+  const candidates = [after - 1, after].filter((index) => index >= 0 && index < row.start.length);
+  const zones = candidates.map((index) => drawnZone(viewport, row, index));
+  return least(zones, (zone) => distance(zone, timeNs));
+}
+
+/** `y` counts from the top of the scrolled content. */
+export function zoneAt(
+  viewport: Viewport,
+  layout: Layout,
+  scale: TimeScale,
+  x: number,
+  y: number,
+): DrawnZone | undefined {
+  const [span] = layout.rowsBetween(y, y);
+  const row = span && viewport.rows.find(({ track, row }) => track === span.track && row === span.firstRow);
+  const timeNs = scale.toTime(x);
+  const zone = row && nearestZone(viewport, row, timeNs);
+  return zone && distance(zone, timeNs) <= HIT_RADIUS * scale.nsPerPixel ? zone : undefined;
+}
+
+function distance(zone: TimeRange, timeNs: number): number {
+  return Math.max(zone.startNs - timeNs, timeNs - zone.endNs, 0);
+}
+
+function drawnZone(viewport: Viewport, row: ViewportRow, index: number): DrawnZone {
+  const siteId = row.site[index]!;
+  const site = viewport.sites[siteId]!;
+  return {
+    track: row.track,
+    row: row.row,
+    zone: row.zone[index]!,
+    startNs: row.start[index]!,
+    endNs: row.end[index]!,
+    siteId,
+    site,
+    label: row.overrides[index]?.name ?? site.name,
+    count: row.count[index]!,
+    flags: row.flags[index]!,
+  };
+}

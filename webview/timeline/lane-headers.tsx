@@ -1,0 +1,51 @@
+import type { VNode } from 'preact';
+import { Icon, IconButton } from '../components/icon';
+import { formatCount } from '../format';
+import { type Lane, ROW_HEIGHT } from './layout';
+import type { Timeline } from './timeline';
+
+/** The names beside the visible lanes. They are elements, so that they can be focused and read aloud. */
+export function LaneHeaders({ timeline }: { timeline: Timeline }): VNode {
+  const { scrollTop, height } = timeline.state;
+  return (
+    <div class="gutter lane-headers">
+      {timeline.layout.lanesBetween(scrollTop, scrollTop + height).map((lane) => (
+        <LaneHeader key={lane.key} lane={lane} timeline={timeline} />
+      ))}
+    </div>
+  );
+}
+
+function LaneHeader({ lane, timeline }: { lane: Lane; timeline: Timeline }): VNode {
+  const top = lane.top - timeline.state.scrollTop;
+  // The name of a deep track stays in sight while any of its rows is.
+  const pinned = Math.max(Math.min(-top, lane.height - 2 * ROW_HEIGHT), 0);
+  const style = { top: `${top + pinned}px`, height: `${lane.height - pinned}px` };
+  const details = lane.type === 'zones' ? [lane.info.detail, formatCount(lane.info.zoneCount, 'zone')] : [];
+  const detail = details.filter(Boolean).join(' · ');
+  const name = <span class="lane-title">{lane.title}</span>;
+
+  return (
+    <div class={`lane-header ${lane.type}`} style={style} title={`${lane.title}\n${detail}`.trim()}>
+      <div class="lane-line">
+        {lane.collapsible ? (
+          <button class="lane-name" aria-expanded={!lane.collapsed} onClick={() => timeline.toggle(lane.key)}>
+            <Icon name={lane.collapsed ? 'chevron-right' : 'chevron-down'} />
+            {name}
+            {lane.type === 'group' && <span class="badge">{lane.trackCount}</span>}
+          </button>
+        ) : (
+          <span class="lane-name">{name}</span>
+        )}
+        {lane.type === 'zones' && (
+          <IconButton
+            icon="target"
+            label={`Go to the First Zone of ${lane.title}`}
+            onClick={() => timeline.selector.show({ track: lane.track, zone: 0 })}
+          />
+        )}
+      </div>
+      {lane.type === 'zones' && lane.rowCount > 1 && <div class="lane-detail muted">{detail}</div>}
+    </div>
+  );
+}

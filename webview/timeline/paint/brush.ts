@@ -1,0 +1,87 @@
+import type { Theme } from '../../theme';
+
+const FONT_SIZE = 11;
+const MAX_MEASURED_TEXTS = 20_000;
+/** No label is readable past this length, and measuring a longer one would be slow. */
+const MAX_TEXT_LENGTH = 300;
+
+export interface Box {
+  left: number;
+  right: number;
+  top: number;
+  height: number;
+}
+
+const textWidths = new Map<string, number>();
+let measuredFont = '';
+
+/** A canvas with the few strokes that the timeline is made of, all aligned to device pixels so that they are sharp. */
+export class Brush {
+  constructor(
+    readonly context: CanvasRenderingContext2D,
+    private readonly pixelRatio: number,
+    readonly theme: Theme,
+  ) {
+    const font = `${FONT_SIZE}px ${theme.fontFamily}`;
+    context.font = font;
+    context.textBaseline = 'middle';
+    if (font !== measuredFont || textWidths.size > MAX_MEASURED_TEXTS) textWidths.clear();
+    measuredFont = font;
+  }
+
+  /** Setting a colour costs more than filling a box, so it stays until the next call. */
+  use(style: string | CanvasPattern, opacity = 1): this {
+    this.context.fillStyle = style;
+    this.context.globalAlpha = opacity;
+    return this;
+  }
+
+  fill({ left, right, top, height }: Box): void {
+    const x = this.snap(left);
+    const y = this.snap(top);
+    const pixel = 1 / this.pixelRatio;
+    this.context.fillRect(
+      x,
+      y,
+      Math.max(this.snap(right) - x, pixel),
+      Math.max(this.snap(top + height) - y, pixel),
+    );
+  }
+
+  /** Inside the box. */
+  outline({ left, right, top, height }: Box, thickness = 1): void {
+    this.fill({ left, right, top, height: thickness });
+    this.fill({ left, right, top: top + height - thickness, height: thickness });
+    this.fill({ left, right: Math.min(left + thickness, right), top, height });
+    this.fill({ left: Math.max(right - thickness, left), right, top, height });
+  }
+
+  verticalLine(x: number, top: number, height: number): void {
+    this.fill({ left: x, right: x + 1, top, height });
+  }
+
+  /** Shortened with an ellipsis if it is wider than `room`. */
+  text(text: string, x: number, middle: number, room = Infinity): void {
+    const width = this.widthOf(text);
+    if (width <= room && text.length <= MAX_TEXT_LENGTH) {
+      this.context.fillText(text, x, this.snap(middle));
+      return;
+    }
+    const characters = Array.from(text.slice(0, MAX_TEXT_LENGTH));
+    const kept = Math.floor((characters.length * (room - this.widthOf('…'))) / width);
+    if (kept > 0) this.context.fillText(`${characters.slice(0, kept).join('')}…`, x, this.snap(middle), room);
+  }
+
+  widthOf(text: string): number {
+    let width = textWidths.get(text);
+    if (width === undefined) {
+      width = this.context.measureText(text.slice(0, MAX_TEXT_LENGTH)).width;
+      textWidths.set(text, width);
+    }
+    return width;
+  }
+
+  private snap(position: number): number {
+    return Math.round(position * this.pixelRatio) / this.pixelRatio;
+  }
+}

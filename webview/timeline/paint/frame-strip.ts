@@ -1,0 +1,42 @@
+import { max, scaleSqrt } from 'd3';
+import { type Frame, isSlow } from '../frames';
+import { clamp, spanOf, type TimeScale } from '../time-range';
+import type { Timeline } from '../timeline';
+import type { Box, Brush } from './brush';
+
+export const STRIP_HEIGHT = 48;
+const HEADROOM = 4;
+/** So that an even frame rate looks calm, and not like a wall of spikes. */
+const MIN_MEDIANS_HIGH = 4;
+const MIN_GAPPED_WIDTH = 3;
+const MIN_WINDOW_WIDTH = 3;
+const OPACITY = { bar: 0.6, window: 0.14, windowEdge: 0.7 };
+
+export function paintFrameStrip(brush: Brush, timeline: Timeline, scale: TimeScale, hovered?: Frame): void {
+  const { theme } = brush;
+  const { stripFrames, view, width } = timeline.state;
+  const medianNs = timeline.frameSet?.medianNs;
+  // By the square root, so that one huge spike does not flatten all other frames.
+  const tallestNs = Math.max(max(stripFrames, spanOf) ?? 0, (medianNs ?? 0) * MIN_MEDIANS_HIGH);
+  const heightOf = scaleSqrt([0, tallestNs], [1, STRIP_HEIGHT - HEADROOM]);
+
+  function barOf(frame: Frame): Box {
+    const left = scale.toX(frame.startNs);
+    const right = scale.toX(frame.endNs);
+    const height = heightOf(spanOf(frame));
+    const gap = right - left >= MIN_GAPPED_WIDTH ? 1 : 0;
+    return { left, right: Math.max(right - gap, left + 1), top: STRIP_HEIGHT - height, height };
+  }
+
+  brush.use(theme.frameBar, theme.contrastBorder ? 1 : OPACITY.bar);
+  for (const frame of stripFrames) if (!isSlow(frame, medianNs)) brush.fill(barOf(frame));
+  brush.use(theme.warning);
+  for (const frame of stripFrames) if (isSlow(frame, medianNs)) brush.fill(barOf(frame));
+  if (hovered) brush.use(theme.foreground).fill(barOf(hovered));
+
+  const left = clamp(scale.toX(view.startNs), 0, width - MIN_WINDOW_WIDTH);
+  const right = clamp(scale.toX(view.endNs), left + MIN_WINDOW_WIDTH, width);
+  const window = { left, right, top: 0, height: STRIP_HEIGHT };
+  brush.use(theme.foreground, OPACITY.window).fill(window);
+  brush.use(theme.foreground, OPACITY.windowEdge).outline(window);
+}

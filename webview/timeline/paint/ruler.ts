@@ -1,0 +1,70 @@
+import { formatDuration } from '../../format';
+import type { Axis } from '../axis';
+import { type Frame, isSlow, listFrames } from '../frames';
+import { clamp, overlaps, spanOf } from '../time-range';
+import type { Timeline } from '../timeline';
+import type { Brush } from './brush';
+import { paintMeasured } from './tracks';
+
+export const AXIS_HEIGHT = 22;
+const FRAME_ROW_HEIGHT = 18;
+const TEXT_PADDING = 4;
+const TICK = { top: 5, opacity: 0.35 };
+const FRAME_OPACITY = { usual: 0.08, slow: 0.25 };
+const MIN_GAPPED_WIDTH = 4;
+
+export function rulerHeight(timeline: Timeline): number {
+  return AXIS_HEIGHT + (timeline.state.stripFrames.length > 0 ? FRAME_ROW_HEIGHT : 0);
+}
+
+/** The time axis, and under it the frames in view. */
+export function paintRuler(brush: Brush, timeline: Timeline, axis: Axis): void {
+  const { loaded, view, width, stripFrames } = timeline.state;
+  for (const { x, label } of axis.ticks) {
+    brush.use(brush.theme.foreground, TICK.opacity).verticalLine(x, TICK.top, AXIS_HEIGHT - TICK.top);
+    const left = x + TEXT_PADDING;
+    if (left + brush.widthOf(label) <= width)
+      brush.use(brush.theme.muted).text(label, left, AXIS_HEIGHT / 2 + 1);
+  }
+  if (loaded?.frames && stripFrames.length > 0) {
+    for (const frame of listFrames(loaded.frames))
+      if (overlaps(frame, view)) paintFrame(brush, timeline, frame);
+  }
+  paintMeasured(brush, timeline, rulerHeight(timeline));
+  paintMeasuredLength(brush, timeline);
+}
+
+function paintFrame(brush: Brush, { scale, frameSet, state }: Timeline, frame: Frame): void {
+  const { foreground, muted, warning, contrastBorder } = brush.theme;
+  const left = Math.max(scale.toX(frame.startNs), -1);
+  const right = Math.min(scale.toX(frame.endNs), scale.width + 1);
+  const wide = right - left >= MIN_GAPPED_WIDTH;
+  const box = { left: wide ? left + 1 : left, right, top: AXIS_HEIGHT, height: FRAME_ROW_HEIGHT - 1 };
+  if (isSlow(frame, frameSet?.medianNs)) brush.use(warning, FRAME_OPACITY.slow).fill(box);
+  else if (!frame.partial) brush.use(foreground, FRAME_OPACITY.usual).fill(box);
+  if (!wide) return;
+  if (contrastBorder) brush.use(contrastBorder).verticalLine(left, box.top, box.height);
+
+  const duration = formatDuration(spanOf(frame));
+  const labels = frame.partial
+    ? [frame.startNs < state.stripFrames[0]!.startNs ? 'Start-up' : 'After the last frame']
+    : [`Frame ${frame.number} · ${duration}`, `${frame.number} · ${duration}`, `${frame.number}`];
+  const label = labels.find((text) => brush.widthOf(text) + 2 * TEXT_PADDING <= right - left);
+  if (!label) return;
+  const x = (left + right - brush.widthOf(label)) / 2;
+  brush.use(frame.partial ? muted : foreground).text(label, x, AXIS_HEIGHT + FRAME_ROW_HEIGHT / 2);
+}
+
+function paintMeasuredLength(brush: Brush, { scale, state }: Timeline): void {
+  const { measured, view } = state;
+  if (!measured || !overlaps(measured, view)) return;
+  const label = formatDuration(spanOf(measured));
+  const width = brush.widthOf(label) + 4 * TEXT_PADDING;
+  const middle =
+    (Math.max(scale.toX(measured.startNs), 0) + Math.min(scale.toX(measured.endNs), scale.width)) / 2;
+  const left = clamp(middle - width / 2, 0, scale.width - width);
+  const box = { left, right: left + width, top: 2, height: AXIS_HEIGHT - 4 };
+  brush.use(brush.theme.background).fill(box);
+  brush.use(brush.theme.accent).outline(box);
+  brush.use(brush.theme.foreground).text(label, left + 2 * TEXT_PADDING, AXIS_HEIGHT / 2 + 1);
+}

@@ -1,0 +1,135 @@
+import { bisectLeft, bisectRight } from 'd3';
+import type { Viewport, ViewportRow } from '../../../server/protocol/capture';
+import { formatZoneTime } from '../../format';
+import { ROW_HEIGHT } from '../layout';
+import type { TimeScale } from '../time-range';
+import type { Box, Brush } from './brush';
+
+const ZONE_HEIGHT = ROW_HEIGHT - 1;
+/** Boxes are cut off this far outside the canvas, whose coordinates are only 32-bit floats. */
+const OVERHANG = 4;
+/** From this width on, a zone gives up its last pixel to stand apart from the next. */
+const MIN_GAPPED_WIDTH = 4;
+const MIN_SUSPECT_WIDTH = 5;
+const MAX_BUCKET_WIDTH = 2;
+const MIN_LABELLED_WIDTH = 24;
+const LABEL_PADDING = 4;
+const LABEL_GAP = 6;
+const DURATION_OPACITY = 0.8;
+const STRIPE = { period: 8, opacity: 0.55 };
+
+export function zoneBox(scale: TimeScale, startNs: number, endNs: number, top: number): Box {
+  const left = Math.max(scale.toX(startNs), -OVERHANG);
+  const right = Math.min(scale.toX(endNs), scale.width + OVERHANG);
+  return {
+    left,
+    right: right - left >= MIN_GAPPED_WIDTH ? right - 1 : Math.max(right, left + 1),
+    top,
+    height: ZONE_HEIGHT,
+  };
+}
+
+/** Paints loaded rows at the current scale, which may differ from the one that they were loaded for. */
+export class ZonePainter {
+  constructor(
+    private readonly brush: Brush,
+    private readonly scale: TimeScale,
+    private readonly viewport: Viewport,
+    private readonly hoveredSite: number | undefined,
+  ) {}
+
+  paintRow(row: ViewportRow, top: number): void {
+    const { brush } = this;
+    const { startNs, endNs } = this.scale.range;
+    const first = Math.max(bisectLeft(row.start, startNs) - 1, 0);
+    const last = bisectRight(row.start, endNs);
+    const decorated: [index: number, box: Box][] = [];
+    let currentFill = '';
+
+    for (let index = first; index < last; index++) {
+      if (row.end[index]! < startNs) continue;
+      const box = this.boxOf(row, index, top);
+      const { fill } = this.colorsOf(row, index);
+      if (fill !== currentFill) brush.use((currentFill = fill));
+      brush.fill(box);
+      if (box.right - box.left >= MIN_GAPPED_WIDTH || row.site[index] === this.hoveredSite)
+        decorated.push([index, box]);
+    }
+    for (const [index, box] of decorated) this.decorate(row, index, box);
+  }
+
+  private boxOf(row: ViewportRow, index: number, top: number): Box {
+    const { scale } = this;
+    const startNs = row.start[index]!;
+    const box = zoneBox(scale, startNs, row.end[index]!, top);
+    if (row.count[index]! > 1) {
+      // It stands for its whole bucket, so that a busy stretch shows no false gaps.
+      const { bucketNs } = this.viewport;
+      const bucketLeft = scale.toX(Math.floor(startNs / bucketNs) * bucketNs);
+      const bucketRight = bucketLeft + bucketNs / scale.nsPerPixel;
+      box.right = Math.max(box.right, Math.min(bucketRight, box.left + MAX_BUCKET_WIDTH));
+      box.left = Math.max(bucketLeft, box.left - MAX_BUCKET_WIDTH);
+    }
+    if (row.flags[index]) box.right = Math.max(box.right, box.left + MIN_SUSPECT_WIDTH);
+    return box;
+  }
+
+  private colorsOf(row: ViewportRow, index: number): { fill: string; label: string } {
+    const site = this.viewport.sites[row.site[index]!]!;
+    return this.brush.theme.zones.colorsOf(site.name, row.overrides[index]?.color ?? site.color);
+  }
+
+  private decorate(row: ViewportRow, index: number, box: Box): void {
+    const { brush } = this;
+    const { theme } = brush;
+    if (row.flags[index]) this.markSuspect(box);
+    else if (theme.contrastBorder) brush.use(theme.contrastBorder).outline(box);
+
+    const width = box.right - box.left;
+    if (width >= MIN_LABELLED_WIDTH) this.label(row, index, box);
+    if (row.site[index] !== this.hoveredSite) return;
+    if (theme.contrastBorder) brush.use(theme.accent).outline(box, 2);
+    else brush.use(theme.foreground, width < MIN_GAPPED_WIDTH ? 0.5 : 1).outline(box);
+  }
+
+  /** Stripes as well as a colour, for those who cannot tell the colours apart. */
+  private markSuspect(box: Box): void {
+    const { context, theme } = this.brush;
+    const bottom = box.top + box.height;
+    context.save();
+    context.beginPath();
+    context.rect(box.left, box.top, box.right - box.left, box.height);
+    context.clip();
+    context.beginPath();
+    for (let x = box.left - box.height; x < box.right; x += STRIPE.period) {
+      context.moveTo(x, bottom);
+      context.lineTo(x + box.height, box.top);
+    }
+    context.strokeStyle = theme.warning;
+    context.globalAlpha = STRIPE.opacity;
+    context.stroke();
+    context.restore();
+    this.brush.use(theme.warning).outline(box);
+  }
+
+  private label(row: ViewportRow, index: number, box: Box): void {
+    const { brush } = this;
+    const colors = this.colorsOf(row, index);
+    const flags = row.flags[index]!;
+    const name = row.overrides[index]?.name ?? this.viewport.sites[row.site[index]!]!.name;
+    const left = Math.max(box.left, 0) + LABEL_PADDING;
+    const room = Math.min(box.right, this.scale.width) - left - LABEL_PADDING / 2;
+    const middle = box.top + ROW_HEIGHT / 2;
+
+    const timeOffset = brush.widthOf(name) + LABEL_GAP;
+    const time = timeOffset < room ? formatZoneTime(row.end[index]! - row.start[index]!, flags) : '';
+    const fullWidth = timeOffset + brush.widthOf(time);
+    if (flags) {
+      // Text is hard to read on stripes.
+      const right = left + Math.min(fullWidth + LABEL_PADDING, room);
+      brush.use(colors.fill).fill({ left: left - 1, right, top: box.top + 1, height: box.height - 2 });
+    }
+    brush.use(colors.label).text(name, left, middle, room);
+    if (fullWidth <= room) brush.use(colors.label, DURATION_OPACITY).text(time, left + timeOffset, middle);
+  }
+}

@@ -1,0 +1,93 @@
+import type { VNode } from 'preact';
+import { useLayoutEffect, useMemo, useRef } from 'preact/hooks';
+import { Canvas } from '../components/canvas';
+import { formatZoneTime } from '../format';
+import { axisOf } from './axis';
+import { FrameStrip } from './frame-strip';
+import { LaneHeaders } from './lane-headers';
+import { Mouse } from './mouse';
+import { Brush } from './paint/brush';
+import { paintRuler, rulerHeight } from './paint/ruler';
+import { paintTracks } from './paint/tracks';
+import { spanOf } from './time-range';
+import type { Timeline, ViewProps } from './timeline';
+import { ZoneTooltip } from './zone-tooltip';
+
+export function TimelineView({ timeline, theme }: ViewProps): VNode {
+  const { width, height, scrollTop, stripFrames, pointer, loaded } = timeline.state;
+  const { hovered, layout } = timeline;
+  const scroller = useRef<HTMLDivElement>(null);
+  const plot = useRef<HTMLDivElement>(null);
+  const mouse = useMemo(() => new Mouse(timeline, () => plot.current!.getBoundingClientRect()), [timeline]);
+  const axis = axisOf(timeline.scale);
+
+  useLayoutEffect(() => {
+    const observer = new ResizeObserver(() =>
+      timeline.resize(plot.current!.clientWidth, scroller.current!.clientHeight),
+    );
+    observer.observe(scroller.current!);
+    return () => observer.disconnect();
+  }, [timeline]);
+
+  // The element only lends its scrollbar: what is in it stays put, and is painted for `scrollTop`.
+  const appliedScrollTop = useRef(0);
+  useLayoutEffect(() => {
+    scroller.current!.scrollTop = scrollTop;
+    appliedScrollTop.current = scroller.current!.scrollTop;
+  }, [scrollTop, height]);
+
+  function followScrollbar(): void {
+    const top = scroller.current!.scrollTop;
+    if (top !== appliedScrollTop.current) timeline.scrollTo(top);
+  }
+
+  return (
+    <section class="timeline" onWheel={(event) => mouse.wheel(event)}>
+      {stripFrames.length > 0 && <FrameStrip timeline={timeline} theme={theme} />}
+      <div class="band ruler">
+        <div class="gutter muted">{axis.offset}</div>
+        <Canvas
+          role="img"
+          aria-label={`Time axis: ${axis.offset} ${axis.ticks.map((tick) => tick.label).join(', ')}`}
+          width={width}
+          height={rulerHeight(timeline)}
+          paint={(context, ratio) => paintRuler(new Brush(context, ratio, theme), timeline, axis)}
+          {...mouse.handlers}
+        />
+      </div>
+      <div
+        ref={scroller}
+        class="tracks"
+        role="application"
+        aria-label="Timeline. Arrow keys select zones, Enter goes to the source, and question mark lists all keys."
+        aria-busy={!loaded}
+        tabIndex={0}
+        onScroll={followScrollbar}
+      >
+        <div style={{ height: `${Math.max(layout.height, height)}px` }}>
+          <div class="band in-sight" style={{ height: `${height}px` }}>
+            <LaneHeaders timeline={timeline} />
+            <div ref={plot} class={hovered ? 'plot over-zone' : 'plot'} {...mouse.handlers}>
+              <Canvas
+                width={width}
+                height={height}
+                paint={(context, ratio) => paintTracks(new Brush(context, ratio, theme), timeline)}
+              />
+              {layout.lanes.length === 0 && <p class="empty muted">This capture has no zones.</p>}
+            </div>
+          </div>
+        </div>
+      </div>
+      {pointer && hovered && <ZoneTooltip zone={hovered} pointer={pointer} />}
+      <p class="spoken" role="status">
+        {describeSelection(timeline)}
+      </p>
+    </section>
+  );
+}
+
+function describeSelection({ state: { selection }, overview }: Timeline): string {
+  if (!selection) return '';
+  const track = overview.tracks[selection.track]!;
+  return `${selection.label}, ${formatZoneTime(spanOf(selection), selection.flags)}, on ${track.name}`;
+}

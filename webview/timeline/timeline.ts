@@ -1,0 +1,191 @@
+import type { CaptureOverview, FrameSetInfo, ZoneDetails } from '../../server/protocol/capture';
+import type { Host } from '../host';
+import type { SavedState } from '../saved-state';
+import { Store } from '../store';
+import type { Theme } from '../theme';
+import { Camera } from './camera';
+import { viewOfFrames, viewOfZones } from './first-view';
+import { type Frame, loadStripFrames } from './frames';
+import { type DrawnZone, zoneAt } from './hit-test';
+import { groupKey, Layout, ROW_HEIGHT, rowTop, trackKey } from './layout';
+import { Selector } from './selector';
+import { clamp, type TimeRange, TimeScale } from './time-range';
+import { type Loaded, ViewportLoader } from './viewport-loader';
+
+const DEFAULT_PANE_HEIGHT = 150;
+/** About as much of the tracks as a first screen shows. */
+const FIRST_SCREEN_HEIGHT = 800;
+
+export interface Pointer {
+  /** In CSS pixels from the top left corner of the zones' canvas. */
+  x: number;
+  y: number;
+  clientX: number;
+  clientY: number;
+}
+
+export interface TimelineState {
+  /** False until the first view is known. */
+  started: boolean;
+  view: TimeRange;
+  scrollTop: number;
+  /** Of the zones' canvas. */
+  width: number;
+  height: number;
+  /** Keys of lanes. */
+  collapsed: readonly string[];
+  frameSet: number;
+  stripFrames: Frame[];
+  loaded?: Loaded;
+  selection?: ZoneDetails;
+  measured?: TimeRange;
+  /** Absent during a drag. */
+  pointer?: Pointer;
+  paneHeight: number;
+  helpShown: boolean;
+  /** Why the last query failed. */
+  problem?: string;
+}
+
+export interface ViewProps {
+  timeline: Timeline;
+  theme: Theme;
+}
+
+/** All that the page knows of one capture and of how it is being looked at. It draws nothing. */
+export class Timeline extends Store<TimelineState> {
+  readonly camera = new Camera(this);
+  readonly selector = new Selector(this);
+  layout: Layout;
+
+  constructor(
+    readonly host: Host,
+    readonly overview: CaptureOverview,
+    readonly prefersStillness = () => document.body.classList.contains('vscode-reduce-motion'),
+  ) {
+    super({
+      started: false,
+      view: { startNs: overview.startNs, endNs: overview.endNs },
+      scrollTop: 0,
+      width: 0,
+      height: 0,
+      collapsed: [],
+      frameSet: 0,
+      stripFrames: [],
+      paneHeight: DEFAULT_PANE_HEIGHT,
+      helpShown: false,
+    });
+    this.layout = new Layout(overview.tracks, []);
+  }
+
+  get scale(): TimeScale {
+    return new TimeScale(this.state.view, this.state.width);
+  }
+
+  get frameSet(): FrameSetInfo | undefined {
+    return this.overview.frameSets[this.state.frameSet];
+  }
+
+  get hovered(): DrawnZone | undefined {
+    return this.state.pointer && this.zoneAt(this.state.pointer);
+  }
+
+  zoneAt({ x, y }: Pointer): DrawnZone | undefined {
+    const { loaded, scrollTop } = this.state;
+    return loaded && y >= 0 ? zoneAt(loaded.viewport, this.layout, this.scale, x, y + scrollTop) : undefined;
+  }
+
+  async start(saved: SavedState | undefined): Promise<void> {
+    // A program may mark only frames of its own naming, and leave the main set empty.
+    const firstRendered = this.overview.frameSets.findIndex((set) => set.medianNs !== undefined);
+    await this.showFrameSet(saved?.frameSet ?? Math.max(firstRendered, 0));
+    if (saved) await this.restore(saved);
+    else this.camera.moveTo(await this.firstView());
+    this.keepLoaded();
+    this.update({ started: true });
+  }
+
+  async showFrameSet(frameSet: number): Promise<void> {
+    this.update({ frameSet, stripFrames: await loadStripFrames(this.host.queries, this.overview, frameSet) });
+  }
+
+  resize(width: number, height: number): void {
+    this.update({ width, height });
+    this.scrollTo(this.state.scrollTop);
+  }
+
+  scrollTo(top: number): void {
+    this.update({ scrollTop: clamp(top, 0, Math.max(this.layout.height - this.state.height, 0)) });
+  }
+
+  setCollapsed(collapsed: readonly string[]): void {
+    this.layout = new Layout(this.overview.tracks, collapsed);
+    this.update({ collapsed });
+    this.scrollTo(this.state.scrollTop);
+  }
+
+  toggle(key: string): void {
+    const { collapsed } = this.state;
+    this.setCollapsed(
+      collapsed.includes(key) ? collapsed.filter((other) => other !== key) : [...collapsed, key],
+    );
+  }
+
+  collapseAll(): void {
+    const lanes = this.layout.lanes.filter((lane) => lane.type !== 'group' && lane.collapsible);
+    this.setCollapsed(lanes.map((lane) => lane.key));
+  }
+
+  /** Expands and scrolls as far as needed. */
+  revealRow(track: number, row: number): void {
+    const hiding = [groupKey(this.overview.tracks[track]!.kind), row > 0 && trackKey(track)];
+    this.setCollapsed(this.state.collapsed.filter((key) => !hiding.includes(key)));
+    const top = rowTop(this.layout.laneOf(track)!, row);
+    this.scrollTo(clamp(this.state.scrollTop, top + 2 * ROW_HEIGHT - this.state.height, top - ROW_HEIGHT));
+  }
+
+  /** Lets `work` run on, and tells the user if it fails. */
+  attempt(work: Promise<void>): void {
+    work.catch((error: unknown) => this.report(error));
+  }
+
+  report(error: unknown): void {
+    this.update({ problem: (error as Error).message });
+  }
+
+  private async restore({
+    view,
+    scrollTop,
+    collapsed,
+    measured,
+    paneHeight,
+    selection,
+  }: SavedState): Promise<void> {
+    this.setCollapsed(collapsed);
+    this.camera.moveTo(view);
+    this.update({
+      scrollTop,
+      measured,
+      paneHeight,
+      selection: selection && (await this.selector.detailsOf(selection)),
+    });
+  }
+
+  private async firstView(): Promise<TimeRange> {
+    const { stripFrames } = this.state;
+    if (stripFrames.length > 0) return viewOfFrames(stripFrames, this.frameSet?.medianNs ?? 0);
+    return viewOfZones(this.host.queries, this.overview, this.layout.rowsBetween(0, FIRST_SCREEN_HEIGHT));
+  }
+
+  private keepLoaded(): void {
+    const loader = new ViewportLoader(this.host.queries, (loaded) =>
+      this.update({ loaded, problem: undefined }),
+    );
+    this.subscribe(() => {
+      const { width, height, scrollTop, frameSet } = this.state;
+      if (width <= 0) return;
+      const { scale, layout } = this;
+      this.attempt(loader.show({ scale, layout, scrollTop, height, frameSet: this.frameSet && frameSet }));
+    });
+  }
+}

@@ -1,0 +1,92 @@
+import type { Frames, Viewport, ViewportRequest } from '../../server/protocol/capture';
+import type { QueryClient } from '../../server/protocol/query-client';
+import type { Layout, RowSpan } from './layout';
+import { contains, pad, type TimeScale } from './time-range';
+
+/** How far a request reaches past each edge of the screen, in screens. */
+const FETCH_MARGIN = 0.6;
+/** The next request goes out while this much is still left, so that it arrives before it is needed. */
+const REFETCH_MARGIN = 0.2;
+
+/** What is on the screen. */
+export interface Sight {
+  scale: TimeScale;
+  layout: Layout;
+  scrollTop: number;
+  height: number;
+  /** Absent in a capture without frames. */
+  frameSet?: number;
+}
+
+export interface Loaded {
+  viewport: Viewport;
+  frames?: Frames;
+}
+
+type Request = ViewportRequest & Pick<Sight, 'frameSet'>;
+
+/** Keeps the surroundings of the screen loaded. One request is out at a time, and the newest wish goes next. */
+export class ViewportLoader {
+  private lastRequest: Request | undefined;
+  private wanted: Sight | undefined;
+  private busy = false;
+
+  constructor(
+    private readonly queries: Pick<QueryClient, 'ask'>,
+    private readonly deliver: (loaded: Loaded) => void,
+  ) {}
+
+  async show(sight: Sight): Promise<void> {
+    this.wanted = sight;
+    if (this.busy) return;
+    this.busy = true;
+    try {
+      while (!this.lastRequest || !covers(this.lastRequest, requestFor(this.wanted, REFETCH_MARGIN))) {
+        this.lastRequest = requestFor(this.wanted, FETCH_MARGIN);
+        this.deliver(await this.load(this.lastRequest));
+      }
+    } finally {
+      this.busy = false;
+    }
+  }
+
+  private async load({ frameSet, tracks, ...window }: Request): Promise<Loaded> {
+    const [viewport, frames] = await Promise.all([
+      this.queries.ask('viewport', { ...window, tracks }),
+      frameSet === undefined ? undefined : this.queries.ask('frames', { ...window, set: frameSet }),
+    ]);
+    return { viewport, frames };
+  }
+}
+
+/** Buckets are a power of two long and start on its multiples, so a zone keeps its bucket while the view moves. */
+function requestFor({ scale, layout, scrollTop, height, frameSet }: Sight, margin: number): Request {
+  const bucketNs = 2 ** Math.max(Math.ceil(Math.log2(scale.nsPerPixel)), 0);
+  const { startNs, endNs } = pad(scale.range, margin);
+  // Half as far up and down, since each further row costs a whole width of zones.
+  const reach = (height * margin) / 2;
+  return {
+    startNs: Math.floor(startNs / bucketNs) * bucketNs,
+    endNs: Math.ceil(endNs / bucketNs) * bucketNs,
+    bucketNs,
+    tracks: layout.rowsBetween(scrollTop - reach, scrollTop + height + reach),
+    frameSet,
+  };
+}
+
+function covers(had: Request, needed: Request): boolean {
+  return (
+    had.bucketNs === needed.bucketNs &&
+    had.frameSet === needed.frameSet &&
+    contains(had, needed) &&
+    needed.tracks.every((rows) => had.tracks.some((hadRows) => coversRows(hadRows, rows)))
+  );
+}
+
+function coversRows(had: RowSpan, needed: RowSpan): boolean {
+  return (
+    had.track === needed.track &&
+    had.firstRow <= needed.firstRow &&
+    had.firstRow + had.rowCount >= needed.firstRow + needed.rowCount
+  );
+}

@@ -1,0 +1,28 @@
+import type { VNode } from 'preact';
+import { Icon } from '../components/icon';
+import { Tooltip } from '../components/tooltip';
+import { formatCount, formatLocation, formatZoneTime, suspicionOf } from '../format';
+import type { DrawnZone } from './hit-test';
+import { spanOf } from './time-range';
+import type { Pointer } from './timeline';
+
+export function ZoneTooltip({ zone, pointer }: { zone: DrawnZone; pointer: Pointer }): VNode {
+  const suspicion = suspicionOf(zone.flags);
+  const origin = [zone.site.function !== zone.label && zone.site.function, formatLocation(zone.site)];
+  return (
+    <Tooltip x={pointer.clientX} y={pointer.clientY}>
+      <p>
+        <b>{zone.label}</b> {formatZoneTime(spanOf(zone), zone.flags)}
+      </p>
+      <p class="muted">{origin.filter(Boolean).join(' · ')}</p>
+      {suspicion && (
+        <p class="suspicion">
+          <Icon name="warning" /> {suspicion.explanation}
+        </p>
+      )}
+      {zone.count > 1 && (
+        <p class="muted">The longest of {formatCount(zone.count, 'zone')} here. Zoom in for the rest.</p>
+      )}
+    </Tooltip>
+  );
+}

@@ -1,0 +1,51 @@
+import { sum } from 'd3';
+import type { VNode } from 'preact';
+import { IconButton } from './components/icon';
+import { formatCount, formatDuration } from './format';
+import { spanOf } from './timeline/time-range';
+import type { Timeline } from './timeline/timeline';
+
+export function Toolbar({ timeline }: { timeline: Timeline }): VNode {
+  const { overview, camera } = timeline;
+  const facts = [
+    overview.format,
+    formatDuration(spanOf(overview)),
+    formatCount(
+      sum(overview.tracks, (track) => track.zoneCount),
+      'zone',
+    ),
+  ];
+  return (
+    <header class="toolbar">
+      <span class="capture-facts">
+        {overview.program && <b>{overview.program}</b>}
+        <span class="muted">{facts.join(' · ')}</span>
+      </span>
+      {overview.frameSets.length > 1 && (
+        <select
+          aria-label="Frame set"
+          title="Frame set"
+          value={timeline.state.frameSet}
+          onChange={(event) => timeline.attempt(timeline.showFrameSet(event.currentTarget.selectedIndex))}
+        >
+          {overview.frameSets.map(({ name }, index) => (
+            <option value={index}>{name}</option>
+          ))}
+        </select>
+      )}
+      <IconButton icon="zoom-in" label="Zoom In (W)" onClick={() => camera.zoomStep('in')} />
+      <IconButton icon="zoom-out" label="Zoom Out (S)" onClick={() => camera.zoomStep('out')} />
+      <IconButton icon="screen-full" label="Whole Capture (0)" onClick={() => camera.showAll()} />
+      {timeline.state.collapsed.length > 0 ? (
+        <IconButton icon="expand-all" label="Expand All Tracks" onClick={() => timeline.setCollapsed([])} />
+      ) : (
+        <IconButton icon="collapse-all" label="Collapse All Tracks" onClick={() => timeline.collapseAll()} />
+      )}
+      <IconButton
+        icon="question"
+        label="Mouse and Keys (?)"
+        onClick={() => timeline.update({ helpShown: true })}
+      />
+    </header>
+  );
+}
