@@ -22,13 +22,10 @@ export default function setup(project: TestProject) {
   project.provide('chromium', obtainChromium());
 
   const runFolder = mkdtempSync(join(tmpdir(), 'gpu-zones-'));
-  const removeRunFolder = () => rmSync(runFolder, { recursive: true, force: true, maxRetries: 3 });
+  // Unlike a teardown, this also runs after Ctrl+C.
+  process.on('exit', () => rmSync(runFolder, { recursive: true, force: true, maxRetries: 3 }));
   const vsix = join(runFolder, 'gpu-zones.vsix');
-  if (!npmRun('package', '--out', vsix)) {
-    removeRunFolder();
-    throw new Error('The extension could not be packaged.');
-  }
+  if (!npmRun('package', '--out', vsix)) throw new Error('The extension could not be packaged.');
   project.provide('runFolder', runFolder);
   project.provide('vsix', vsix);
-  return removeRunFolder;
 }

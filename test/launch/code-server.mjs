@@ -1,9 +1,10 @@
 import { execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdir, writeFile } from 'node:fs/promises';
-import { constants } from 'node:os';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
+
+export const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'];
 
 const QUIET_SETTINGS = {
   'workbench.startupEditor': 'none',
@@ -64,12 +65,17 @@ function listeningAddress(server) {
 /** The server has a process group of its own, which Ctrl+C does not reach. */
 function endWithThisProcess(server) {
   const end = () => endProcessGroup(server);
-  const exit = (signal) => process.exit(128 + constants.signals[signal]);
-  const handlers = Object.entries({ exit: end, SIGINT: exit, SIGTERM: exit, SIGHUP: exit });
-  for (const [event, handler] of handlers) process.prependListener(event, handler);
+  // A test worker may not call process.exit, so this lets the signal take its default course.
+  function interrupt(signal) {
+    end();
+    process.removeAllListeners(signal).kill(process.pid, signal);
+  }
+  process.prependListener('exit', end);
+  for (const signal of STOP_SIGNALS) process.on(signal, interrupt);
   server.on('exit', () => {
     end();
-    for (const [event, handler] of handlers) process.off(event, handler);
+    process.off('exit', end);
+    for (const signal of STOP_SIGNALS) process.off(signal, interrupt);
   });
 }
 

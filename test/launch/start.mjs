@@ -3,7 +3,7 @@ import { randomBytes } from 'node:crypto';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { startCodeServer } from './code-server.mjs';
+import { startCodeServer, STOP_SIGNALS } from './code-server.mjs';
 import { obtainCodeServer } from './obtain-code-server.mjs';
 import { findOnPath, MissingProgram, npmRun, projectRoot, run } from './programs.mjs';
 
@@ -21,6 +21,7 @@ async function serveInBrowser(command) {
   const vsix = join(dataFolder, 'gpu-zones.vsix');
   const password = randomBytes(PASSWORD_BYTES).toString('hex');
   process.on('exit', () => rmSync(dataFolder, { recursive: true, force: true, maxRetries: 3 }));
+  for (const signal of STOP_SIGNALS) process.on(signal, () => process.exit());
   if (!npmRun('package', '--out', vsix)) return false;
 
   const server = await startCodeServer({ command, vsix, dataFolder, password, folder: example });
