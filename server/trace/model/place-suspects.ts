@@ -30,10 +30,7 @@ export function placeSuspects(
     return roomFrom;
   }
 
-  const first = firstFlagged(flags);
-  if (first === NONE) return suspects.finish();
-
-  for (let zone = first; zone < zones.length; zone++) {
+  for (let zone = 0; zone < zones.length; zone++) {
     const roomFrom = leaveSubtrees(zone - 1, parent[zone]!);
     if (flags[zone] === 0) continue;
     suspects.push({ zone, start: start[zone]!, end: end[zone]! });
@@ -49,8 +46,3 @@ export function placeSuspects(
 }
 
 const usable = (time = NaN): Nanoseconds | undefined => (time >= 0 ? time : undefined);
-
-function firstFlagged(flags: Uint8Array): number {
-  for (let zone = 0; zone < flags.length; zone++) if (flags[zone] !== 0) return zone;
-  return NONE;
-}

@@ -115,12 +115,9 @@ function byKindAndGroup(a: Track, b: Track): number {
 function extent(tracks: Track[], frameSets: FrameSet[]): Pick<Trace, 'startNs' | 'endNs'> | undefined {
   let startNs = Infinity;
   let endNs = -Infinity;
-  for (const { zones } of tracks) {
-    const { start, end } = zones;
-    for (let zone = 0; zone < start.length; zone++) {
-      if (start[zone]! < startNs) startNs = start[zone]!;
-      if (end[zone]! > endNs) endNs = end[zone]!;
-    }
+  for (const track of tracks) {
+    startNs = Math.min(startNs, track.startNs);
+    endNs = Math.max(endNs, track.endNs);
   }
   for (const { frames } of frameSets) {
     if (!frames.partial.includes(0)) continue;

@@ -48,6 +48,9 @@ export interface TrackHeading {
 }
 
 export interface Track extends TrackHeading {
+  /** All its zones lie between these. Without zones they are Infinity and -Infinity. */
+  startNs: Nanoseconds;
+  endNs: Nanoseconds;
   zones: Zones;
   /** Row for row with `zones`, where the capture says when the CPU recorded each GPU zone. */
   submits?: Table<typeof SUBMITS>;

@@ -2,7 +2,7 @@ import { ZoneFlag, type Nanoseconds } from '../../protocol/capture';
 import type { Budget } from './limits';
 import { placeSuspects } from './place-suspects';
 import { TableBuilder } from './table';
-import { NONE, SUBMITS, ZONES, type Track, type TrackHeading } from './trace';
+import { NONE, SUBMITS, SUSPECTS, ZONES, type Track, type TrackHeading } from './trace';
 
 /** Shared by all tracks of a trace. */
 export interface Tally {
@@ -11,8 +11,10 @@ export interface Tally {
 
 /** Takes one track's zones as nested begins and ends, and flags those whose times cannot be true. */
 export class TrackBuilder {
-  /** The latest time of any zone that can be believed. */
-  latestNs: Nanoseconds = 0;
+  /** Of the zones that can be believed. */
+  latestNs: Nanoseconds = -Infinity;
+  private earliestNs: Nanoseconds = Infinity;
+  private hasSuspects = false;
   private readonly zones: TableBuilder<typeof ZONES>;
   private submits?: TableBuilder<typeof SUBMITS>;
   private innermost = NONE;
@@ -60,29 +62,44 @@ export class TrackBuilder {
   /** Ends the innermost zone. NaN, here or as its start, is a timestamp that never arrived. */
   end(end: Nanoseconds): void {
     const start = this.zones.columns.start[this.innermost]!;
-    if (start >= 0 && end >= start) this.close(end, 0);
-    else this.close(end, start < 0 || end < 0 || end < start ? ZoneFlag.impossible : ZoneFlag.unresolved);
+    if (start >= 0 && end >= start) {
+      if (start < this.earliestNs) this.earliestNs = start;
+      if (end > this.latestNs) this.latestNs = end;
+      this.close(end);
+    } else {
+      this.closeSuspect(end, start < 0 || end < 0 || end < start ? ZoneFlag.impossible : ZoneFlag.unresolved);
+    }
   }
 
   /** Leaves the innermost zone, which the program never ended. */
   leaveOpen(): void {
-    this.close(NaN, ZoneFlag.open);
+    this.closeSuspect(NaN, ZoneFlag.open);
   }
 
   finish(captureEndNs: Nanoseconds): Track {
     while (this.innermost !== NONE) this.leaveOpen();
     const zones = this.zones.finish();
     const submits = this.submits?.finish();
-    const suspects = placeSuspects(zones, submits, captureEndNs, this.budget);
-    return { ...this.heading, zones, submits, suspects };
+    const suspects = this.hasSuspects
+      ? placeSuspects(zones, submits, captureEndNs, this.budget)
+      : new TableBuilder(SUSPECTS, this.budget).finish();
+    const startNs = suspects.zone.reduce(
+      (first, zone) => Math.min(first, zones.start[zone]!),
+      this.earliestNs,
+    );
+    const endNs = suspects.zone.reduce((last, zone) => Math.max(last, zones.end[zone]!), this.latestNs);
+    return { ...this.heading, startNs, endNs, zones, submits, suspects };
   }
 
-  private close(end: Nanoseconds, flags: number): void {
-    const zone = this.innermost;
+  private closeSuspect(end: Nanoseconds, flags: number): void {
+    this.zones.columns.flags[this.innermost] = flags;
+    this.hasSuspects = true;
+    this.close(end);
+  }
+
+  private close(end: Nanoseconds): void {
     const columns = this.zones.columns;
-    columns.end[zone] = end;
-    if (flags !== 0) columns.flags[zone] = flags;
-    else if (end > this.latestNs) this.latestNs = end;
-    this.innermost = columns.parent[zone]!;
+    columns.end[this.innermost] = end;
+    this.innermost = columns.parent[this.innermost]!;
   }
 }

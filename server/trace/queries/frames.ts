@@ -1,7 +1,8 @@
 import type { Frames, Nanoseconds, TimeWindow } from '../../protocol/capture';
 import { NONE, type FrameSet, type Trace, type Track } from '../model/trace';
+import { Groups } from './groups';
 import { boundedWindow, IntervalIndex } from './interval-index';
-import { median, percentile } from './percentile';
+import { percentiles } from './percentile';
 import { firstIndex } from './search';
 
 export interface FrameStatistics {
@@ -23,13 +24,8 @@ export function frameStatistics({ frames }: FrameSet): FrameStatistics | undefin
     .map((end, frame) => end - frames.start[frame]!)
     .filter((_, frame) => frames.partial[frame] === 0);
   if (durations.length === 0) return undefined;
-  return {
-    count: durations.length,
-    medianNs: median(durations),
-    p95Ns: percentile(durations, 95),
-    p99Ns: percentile(durations, 99),
-    maxNs: percentile(durations, 100),
-  };
+  const [medianNs, p95Ns, p99Ns, maxNs] = percentiles(durations, [50, 95, 99, 100]);
+  return { count: durations.length, medianNs, p95Ns, p99Ns, maxNs };
 }
 
 /** The time that decides each zone's frame. GPU work belongs to the frame that submitted it. */
@@ -59,15 +55,22 @@ export class FrameFinder {
 
 /** One set's frames, for the strip above the timeline. */
 export class FrameStrip {
+  /** Rendered frames and partial ones are sampled apart, so that a long shutdown hides no slow frame. */
+  private readonly kinds: Groups;
   private readonly index: IntervalIndex;
 
   constructor(private readonly set: FrameSet) {
-    this.index = new IntervalIndex(set.frames, Uint32Array.from(set.frames.start.keys()));
+    this.kinds = Groups.of(new Uint32Array(set.frames.partial), 2);
+    this.index = new IntervalIndex(set.frames, this.kinds.members);
   }
 
-  sample(window: TimeWindow): Frames {
+  sample(request: TimeWindow): Frames {
     const { frames, firstNumber } = this.set;
-    const { ids } = this.index.sample(0, frames.length, boundedWindow(window, 1));
+    const { offsets } = this.kinds;
+    const window = boundedWindow(request, 1);
+    const ids = [0, 1]
+      .flatMap((kind) => this.index.sample(offsets[kind]!, offsets[kind + 1]!, window).ids)
+      .sort((a, b) => a - b);
     return {
       number: Float64Array.from(ids, (frame) => firstNumber + frame),
       start: Float64Array.from(ids, (frame) => frames.start[frame]!),

@@ -1,5 +1,5 @@
 import type { Nanoseconds, TimeWindow } from '../../protocol/capture';
-import { firstIndex } from './search';
+import { firstIndex, firstIndexNear } from './search';
 
 interface Intervals {
   start: Float64Array;
@@ -22,21 +22,31 @@ const LEAF_SIZE = 8;
 export class IntervalIndex {
   private readonly leafCount: number;
   /** The longest interval under each node. Node 1 is the root, and the leaves are the second half. */
-  private readonly tree: Uint32Array;
+  private readonly nodeIds: Uint32Array;
+  // Copies of what the intervals hold, because on a large track each visit to those misses the cache.
+  private readonly nodeLengths: Float64Array;
+  private readonly leafStarts: Float64Array;
 
   /** `ids` is made of runs, each in order of time and without overlaps. */
   constructor(
     private readonly intervals: Intervals,
     private readonly ids: Uint32Array,
   ) {
-    this.leafCount = Math.floor(ids.length / LEAF_SIZE);
-    const tree = (this.tree = new Uint32Array(2 * this.leafCount));
-    for (let leaf = 0; leaf < this.leafCount; leaf++) {
+    const leafCount = (this.leafCount = Math.floor(ids.length / LEAF_SIZE));
+    this.nodeIds = new Uint32Array(2 * leafCount);
+    this.nodeLengths = new Float64Array(2 * leafCount);
+    this.leafStarts = new Float64Array(leafCount);
+    for (let leaf = 0; leaf < leafCount; leaf++) {
       const from = leaf * LEAF_SIZE;
-      tree[this.leafCount + leaf] = this.scan(ids[from]!, from + 1, from + LEAF_SIZE);
+      const longest = this.scan(ids[from]!, from + 1, from + LEAF_SIZE);
+      this.nodeIds[leafCount + leaf] = longest;
+      this.nodeLengths[leafCount + leaf] = this.lengthOf(longest);
+      this.leafStarts[leaf] = intervals.start[ids[from]!]!;
     }
-    for (let node = this.leafCount - 1; node > 0; node--) {
-      tree[node] = this.longer(tree[2 * node]!, tree[2 * node + 1]!);
+    for (let node = leafCount - 1; node > 0; node--) {
+      const child = this.longerNode(2 * node, 2 * node + 1);
+      this.nodeIds[node] = this.nodeIds[child]!;
+      this.nodeLengths[node] = this.nodeLengths[child]!;
     }
   }
 
@@ -61,41 +71,50 @@ export class IntervalIndex {
     return sample;
   }
 
-  /** The first position in `[from, to)` that starts at `time` or later. It gallops, as that is mostly near. */
+  /** The first position in `[from, to)` that starts at `time` or later, else `to`. */
   firstFrom(time: Nanoseconds, from: number, to: number): number {
-    const isLate = (position: number): boolean => this.intervals.start[this.ids[position]!]! >= time;
-    let stride = 1;
-    while (from + stride < to && !isLate(from + stride - 1)) {
-      from += stride;
-      stride *= 2;
-    }
-    return firstIndex(from, Math.min(from + stride, to), isLate);
+    const firstLeaf = Math.ceil(from / LEAF_SIZE);
+    const endLeaf = Math.floor(to / LEAF_SIZE);
+    const lateLeaf = firstIndexNear(firstLeaf, endLeaf, (leaf) => this.leafStarts[leaf]! >= time);
+    let position = Math.max(from, (lateLeaf - 1) * LEAF_SIZE);
+    while (position < to && this.intervals.start[this.ids[position]!]! < time) position++;
+    return position;
   }
 
   private longest(from: number, to: number): number {
     const firstLeaf = Math.ceil(from / LEAF_SIZE);
     const endLeaf = Math.floor(to / LEAF_SIZE);
-    let best = this.ids[from]!;
-    if (firstLeaf >= endLeaf) return this.scan(best, from + 1, to);
+    if (firstLeaf >= endLeaf) return this.scan(this.ids[from]!, from + 1, to);
 
-    best = this.scan(best, from + 1, firstLeaf * LEAF_SIZE);
     let left = this.leafCount + firstLeaf;
     let right = this.leafCount + endLeaf;
+    let best = left;
     for (; left < right; left >>= 1, right >>= 1) {
-      if (left % 2 === 1) best = this.longer(best, this.tree[left++]!);
-      if (right % 2 === 1) best = this.longer(best, this.tree[--right]!);
+      if (left % 2 === 1) best = this.longerNode(best, left++);
+      if (right % 2 === 1) best = this.longerNode(best, --right);
     }
-    return this.scan(best, endLeaf * LEAF_SIZE, to);
+    const withHead = this.scan(this.nodeIds[best]!, from, firstLeaf * LEAF_SIZE);
+    return this.scan(withHead, endLeaf * LEAF_SIZE, to);
   }
 
+  /** The longest of `best` and the intervals at `[from, to)`. */
   private scan(best: number, from: number, to: number): number {
-    for (let position = from; position < to; position++) best = this.longer(best, this.ids[position]!);
+    let bestLength = this.lengthOf(best);
+    for (let position = from; position < to; position++) {
+      const length = this.lengthOf(this.ids[position]!);
+      if (length <= bestLength) continue;
+      best = this.ids[position]!;
+      bestLength = length;
+    }
     return best;
   }
 
-  private longer(a: number, b: number): number {
-    const { start, end } = this.intervals;
-    return end[b]! - start[b]! > end[a]! - start[a]! ? b : a;
+  private longerNode(a: number, b: number): number {
+    return this.nodeLengths[b]! > this.nodeLengths[a]! ? b : a;
+  }
+
+  private lengthOf(id: number): Nanoseconds {
+    return this.intervals.end[id]! - this.intervals.start[id]!;
   }
 }
 

@@ -1,10 +1,30 @@
 /**
- * The least value that `percent` of the values do not exceed, so always one that was measured.
- * It reorders `values`, in linear time, and needs at least one.
+ * For each of `percents`, in rising order, the least value that this share of the values do not exceed:
+ * always one that was measured. It reorders `values`, in linear time, and needs at least one.
  */
-export function percentile(values: Float64Array, percent: number): number {
-  const rank = Math.max(0, Math.ceil((percent * values.length) / 100) - 1);
-  let low = 0;
+export function percentiles<const Percents extends number[]>(
+  values: Float64Array,
+  percents: Percents,
+): { [Index in keyof Percents]: number } {
+  let rank = 0;
+  return percents.map((percent) => {
+    // All before the previous rank is known to be no greater.
+    const low = rank;
+    rank = Math.max(0, Math.ceil((percent * values.length) / 100) - 1);
+    return rank === 0 ? least(values) : select(values, low, rank);
+  }) as { [Index in keyof Percents]: number };
+}
+
+export const median = (values: Float64Array): number => percentiles(values, [50])[0];
+
+function least(values: Float64Array): number {
+  let best = 0;
+  for (let index = 1; index < values.length; index++) if (values[index]! < values[best]!) best = index;
+  return values[best]!;
+}
+
+/** Quickselect among the values from `low` on. */
+function select(values: Float64Array, low: number, rank: number): number {
   let high = values.length - 1;
   while (low < high) {
     // A random pivot leaves no order of input that is slow.
@@ -25,5 +45,3 @@ export function percentile(values: Float64Array, percent: number): number {
   }
   return values[rank]!;
 }
-
-export const median = (values: Float64Array): number => percentile(values, 50);

@@ -7,3 +7,13 @@ export function firstIndex(from: number, to: number, test: (index: number) => bo
   }
   return from;
 }
+
+/** The same, in doubling strides, for an answer that is expected near `from`. */
+export function firstIndexNear(from: number, to: number, test: (index: number) => boolean): number {
+  let stride = 1;
+  while (from + stride < to && !test(from + stride - 1)) {
+    from += stride;
+    stride *= 2;
+  }
+  return firstIndex(from, Math.min(from + stride, to), test);
+}

@@ -23,34 +23,33 @@ export function selfTime(zones: Zones, zone: number): Nanoseconds {
 /** The sum of `selfTime` over each site's trustworthy sections, in one pass. */
 export function selfTimeBySite(trace: Trace): Float64Array {
   const totals = new Float64Array(trace.sites.length);
-  for (const { zones } of trace.tracks) addSelfTimes(zones, totals);
+  for (const { zones } of trace.tracks) addSelfTimes(zones, timeOrder(zones), totals);
   return totals;
 }
 
-function addSelfTimes(zones: Zones, totals: Float64Array): void {
+function addSelfTimes(zones: Zones, order: Uint32Array | undefined, totals: Float64Array): void {
   const { start, end, site, parent, flags } = zones;
-  const order = timeOrder(zones);
-  // By depth: the zone being visited, and how far its children so far reach.
-  const path: number[] = [];
-  const coveredUntil: Nanoseconds[] = [];
+  // By depth: the zone being visited, and how far its children so far reach. Unused pages take no memory.
+  const path = new Int32Array(start.length);
+  const coveredUntil = new Float64Array(start.length);
   let depth = 0;
   for (let step = 0; step < start.length; step++) {
     const zone = order ? order[step]! : step;
     const above = parent[zone]!;
+    const from = start[zone]!;
+    const until = end[zone]!;
     while (depth > 0 && path[depth - 1] !== above) depth--;
-
-    if (flags[zone] === 0) {
-      totals[site[zone]!]! += end[zone]! - start[zone]!;
-      if (above !== NONE && flags[above] === 0) {
-        const from = Math.max(start[zone]!, coveredUntil[depth - 1]!);
-        const until = Math.min(end[zone]!, end[above]!);
-        if (until > from) {
-          totals[site[above]!]! -= until - from;
-          coveredUntil[depth - 1] = until;
-        }
-      }
-    }
     path[depth] = zone;
-    coveredUntil[depth++] = start[zone]!;
+    coveredUntil[depth++] = from;
+    if (flags[zone] !== 0) continue;
+
+    totals[site[zone]!]! += until - from;
+    if (above === NONE || flags[above] !== 0) continue;
+    const covered = coveredUntil[depth - 2]!;
+    const coversFrom = from > covered ? from : covered;
+    const coversUntil = until < end[above]! ? until : end[above]!;
+    if (coversUntil <= coversFrom) continue;
+    totals[site[above]!]! -= coversUntil - coversFrom;
+    coveredUntil[depth - 2] = coversUntil;
   }
 }

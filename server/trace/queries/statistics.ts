@@ -2,7 +2,7 @@ import type { Nanoseconds } from '../../protocol/capture';
 import type { Trace } from '../model/trace';
 import { FrameTotals, type PerFrame } from './frame-totals';
 import { frameTimes, leadingFrameSet } from './frames';
-import { median, percentile } from './percentile';
+import { percentiles } from './percentile';
 import { sectionsBySite, type TrackSections } from './sections';
 
 export interface TrackShare {
@@ -92,11 +92,6 @@ const countOf = (sections: TrackSections[]): number =>
   sections.reduce((sum, { zones }) => sum + zones.length, 0);
 
 function spreadOf(durations: Float64Array): Spread {
-  let minNs = Infinity;
-  let maxNs = 0;
-  for (let index = 0; index < durations.length; index++) {
-    if (durations[index]! < minNs) minNs = durations[index]!;
-    if (durations[index]! > maxNs) maxNs = durations[index]!;
-  }
-  return { minNs, medianNs: median(durations), p95Ns: percentile(durations, 95), maxNs };
+  const [minNs, medianNs, p95Ns, maxNs] = percentiles(durations, [0, 50, 95, 100]);
+  return { minNs, medianNs, p95Ns, maxNs };
 }

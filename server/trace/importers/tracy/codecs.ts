@@ -1,5 +1,6 @@
 import { decompressBlock } from 'lz4js';
 import { ZSTDDecoder } from 'zstddec/stream';
+import { LimitError } from '../../model/limits';
 
 /** What every block but the last expands to. */
 export const BLOCK_BYTES = 65_536;
@@ -11,7 +12,7 @@ export interface StreamDecoder {
   close?(): void;
 }
 
-export type Codec = () => StreamDecoder | Promise<StreamDecoder>;
+export type Codec = (streamCount: number) => StreamDecoder | Promise<StreamDecoder>;
 
 const NOTHING = new Uint8Array(0);
 
@@ -31,7 +32,14 @@ export const lz4: Codec = () => {
 /** An empty last block. Tracy never ends its zstd frames. */
 const END_OF_FRAME = Uint8Array.of(1, 0, 0);
 
-export const zstd: Codec = async () => {
+/** The decoder's memory ends at 2 GiB, and each stream keeps a window of earlier bytes in it. */
+const MOST_WINDOW_BYTES = 15 * 2 ** 27;
+const LARGEST_WINDOW_BYTES = 2 ** 27;
+
+/** From a zstd frame's header (RFC 8878, 3.1.1.1.2). Tracy's windows are powers of two. */
+const windowBytes = (firstBlock: Uint8Array): number => 2 ** (10 + ((firstBlock[5] ?? 0) >> 3));
+
+export const zstd: Codec = async (streamCount) => {
   const decoder = new ZSTDDecoder();
   await decoder.init();
 
@@ -49,8 +57,13 @@ export const zstd: Codec = async () => {
     return step.done || waiting.length > 0 || step.value.length > BLOCK_BYTES ? NOTHING : step.value;
   }
 
+  let isFirst = true;
   return {
-    expand,
+    expand(block) {
+      if (isFirst) checkWindows(windowBytes(block), streamCount);
+      isFirst = false;
+      return expand(block);
+    },
     close() {
       try {
         expand(END_OF_FRAME);
@@ -61,3 +74,12 @@ export const zstd: Codec = async () => {
     },
   };
 };
+
+function checkWindows(bytes: number, streamCount: number): void {
+  // A larger window is damage, which the decoder finds.
+  if (bytes > LARGEST_WINDOW_BYTES || bytes * streamCount <= MOST_WINDOW_BYTES) return;
+  throw new LimitError(
+    `it has ${streamCount} zstd streams, and at its level of compression the limit is ` +
+      `${MOST_WINDOW_BYTES / bytes}. Save it with fewer streams or a lower level`,
+  );
+}

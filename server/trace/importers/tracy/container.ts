@@ -33,7 +33,7 @@ export class Container {
 
   static async open(file: CaptureFile, budget: Budget, progress: Progress): Promise<Container> {
     const { codec, streamCount, headerBytes } = readHeader(file);
-    const streams = await Promise.all(Array.from({ length: streamCount }, async () => codec()));
+    const streams = await Promise.all(Array.from({ length: streamCount }, async () => codec(streamCount)));
     return new Container(file, streams, headerBytes, budget, progress);
   }
 

@@ -1,12 +1,15 @@
 import type { TrackBuilder } from '../../model/track-builder';
 import { CALL_STACK, NO_TIME, toRgb, U64 } from './fields';
 import type { MessageRows } from './messages';
-import type { Payload } from './payload';
+import { getInt64, type Payload } from './payload';
 import type { Reading } from './reading';
 import { SINCE } from './version';
 
 /** Tracy's name for the thread that started the profiler, whatever the program called it. */
 const MAIN_THREAD = 'Main thread';
+
+/** Offsets in the record that begins a zone. It is read in one step, as most of a large file is these. */
+const BEGIN = { location: 0, start: 2, extra: 10, childCount: 14, size: 18 } as const;
 
 /** The rows of the trace's details that hold the file's "extras". Extra 0 is none. */
 interface Extras {
@@ -69,18 +72,20 @@ function readTree(
   siteOf: (location: number) => number,
   extras: Extras,
 ): void {
+  const { view } = payload;
   const unreadAbove: number[] = [];
   let unread = rootCount;
   let time = 0;
   while (unread > 0 || unreadAbove.length > 0) {
     if (unread > 0) {
-      const site = siteOf(payload.u16());
-      time += payload.i64();
-      const extra = payload.u32();
+      const at = payload.advance(BEGIN.size);
+      const site = siteOf(view.getUint16(at + BEGIN.location, true));
+      time += getInt64(view, at + BEGIN.start);
+      const extra = view.getUint32(at + BEGIN.extra, true);
       if (extra !== 0 && extra >= extras.count) throw payload.fault('a zone whose text is missing');
       track.begin(site, time, extra === 0 ? 0 : extras.firstRow + extra);
       unreadAbove.push(unread - 1);
-      unread = payload.u32();
+      unread = view.getUint32(at + BEGIN.childCount, true);
     } else {
       time += payload.i64();
       if (time === NO_TIME) track.leaveOpen();

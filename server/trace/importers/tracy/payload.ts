@@ -8,7 +8,12 @@ export type Key = number | bigint;
 
 const HIGH_WORD = 2 ** 32;
 const LARGEST_EXACT_HIGH_WORD = 2 ** 21 - 1;
-const WIDEST_VALUE = 8;
+/** The most that one call of `advance` may ask for. */
+const WIDEST_RECORD = 64;
+
+/** Exact up to 2^53, which is enough for times and sizes. */
+export const getInt64 = (view: DataView, at: number): number =>
+  view.getInt32(at + 4, true) * HIGH_WORD + view.getUint32(at, true);
 
 const utf8 = new TextDecoder();
 
@@ -16,8 +21,8 @@ const utf8 = new TextDecoder();
 export class Payload {
   /** The part being read, for messages. */
   place = 'its header';
-  private readonly buffer = new Uint8Array(BLOCK_BYTES + WIDEST_VALUE);
-  private readonly view = new DataView(this.buffer.buffer);
+  private readonly buffer = new Uint8Array(BLOCK_BYTES + WIDEST_RECORD);
+  readonly view = new DataView(this.buffer.buffer);
   private position = 0;
   private filled = 0;
   private expandedBytes = 0;
@@ -47,10 +52,8 @@ export class Payload {
     return this.view.getUint32(this.advance(4), true);
   }
 
-  /** Exact up to 2^53, which is enough for times and sizes. */
   i64(): number {
-    const at = this.advance(8);
-    return this.view.getInt32(at + 4, true) * HIGH_WORD + this.view.getUint32(at, true);
+    return getInt64(this.view, this.advance(8));
   }
 
   f64(): number {
@@ -106,13 +109,13 @@ export class Payload {
   }
 
   skip(length: number): void {
-    this.position += length;
-    while (this.position > this.filled) {
-      const beyond = this.position - this.filled;
+    while (length > this.filled - this.position) {
+      length -= this.filled - this.position;
       this.position = this.filled;
       this.refill(1);
-      this.position = beyond;
     }
+    // A length read as 64 bits is a double, and one such store would slow every later read of `position`.
+    this.position += length | 0;
   }
 
   /** Passes over a list whose entries have one size. */
@@ -130,8 +133,8 @@ export class Payload {
     return new WrongLayout(`there is ${what} in ${this.place}`);
   }
 
-  /** Steps over a value, and returns where in the buffer it lies. */
-  private advance(size: number): number {
+  /** Steps over a value or a small record, and returns where in `view` it lies. */
+  advance(size: number): number {
     if (this.position + size > this.filled) this.refill(size);
     const at = this.position;
     this.position = at + size;
@@ -141,7 +144,7 @@ export class Payload {
   private piece(mostBytes: number): Uint8Array {
     if (this.position === this.filled) this.refill(1);
     const from = this.position;
-    this.position = Math.min(this.filled, from + mostBytes);
+    this.position = Math.min(this.filled, from + mostBytes) | 0;
     return this.buffer.subarray(from, this.position);
   }
 

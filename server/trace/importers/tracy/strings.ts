@@ -30,8 +30,9 @@ export class Strings {
     return this.builder.strings[id]!;
   }
 
+  /** The key 0 is no name, though files list it as "Frame" for the sake of the main frame set. */
   literal(key: Key): string {
-    return this.text(this.byLiteralKey.get(key) ?? 0);
+    return key === 0 ? '' : this.text(this.byLiteralKey.get(key) ?? 0);
   }
 
   readHandle(): StringId {

@@ -1,0 +1,125 @@
+import { readFileSync } from 'node:fs';
+import fc from 'fast-check';
+import { describe, expect, test } from 'vitest';
+import { openCapture } from '../../../server/trace/importers/open-capture';
+import { CaptureError } from '../../../server/trace/model/capture-error';
+import { DEFAULT_LIMITS } from '../../../server/trace/model/limits';
+import { summarise } from '../../../server/trace/queries/summary';
+import { TraceQueries } from '../../../server/trace/queries/trace-queries';
+import { allRows, fixture, fixtureFolder, importBytes } from '../traces';
+import { nestedPayload, pack, payloadOf, VERSION_AT } from '../tracy-files';
+
+const renderer = readFileSync(fixture('renderer-0.14.0'));
+
+function withVersion(payload, ...version) {
+  const changed = Buffer.from(payload);
+  changed.set(version, VERSION_AT);
+  return changed;
+}
+
+describe('names the cause', () => {
+  test.each([
+    ['an empty file', Buffer.alloc(0), 'the file is empty'],
+    ['text', Buffer.from('not a capture\n'), 'not a capture in a format that GPU Zones reads (Tracy)'],
+    ['a magic number alone', renderer.subarray(0, 4), 'cut short: the file ends in its header'],
+    ['a header alone', renderer.subarray(0, 9), 'cut short: the file ends in its header'],
+    ['a file without its last byte', renderer.subarray(0, -1), 'cut short: the file ends in its'],
+    ['half a file', renderer.subarray(0, renderer.length / 2), 'cut short: the file ends in its'],
+    ['an unknown codec', Buffer.from(renderer).fill(9, 4, 5), 'names no known compression'],
+    ['no streams', Buffer.from(renderer).fill(0, 5, 6), 'names no known compression'],
+    ['a huge block', Buffer.from(renderer).fill(255, 6, 10), 'the block at byte 6 has an impossible size'],
+    ['a block that is no zstd', Buffer.from(renderer).fill(0, 10, 14), 'byte 6 cannot be decompressed'],
+    ['other content', pack(Buffer.from('something else')), 'there is no signature in its header'],
+    ['bytes left over', pack(Buffer.concat([nestedPayload(), Buffer.of(0)])), 'goes on after its last part'],
+    ['an old version', pack(withVersion(nestedPayload(), 0, 8, 2)), 'from Tracy 0.8.2, and the oldest'],
+  ])('for %s', async (_, bytes, message) => {
+    await expect(importBytes(bytes)).rejects.toThrow(message);
+  });
+
+  test('and the file, for a path that cannot be read', async () => {
+    await expect(openCapture('gone.tracy')).rejects.toThrow('gone.tracy: no such file or directory');
+    await expect(openCapture(fixtureFolder, { shownAs: 'tracy' })).rejects.toThrow('tracy: this is a folder');
+  });
+});
+
+describe('a newer version', () => {
+  const newer = withVersion(nestedPayload(), 0, 15, 0);
+
+  test('opens if it ends on the last byte', async () => {
+    expect((await importBytes(pack(newer))).format).toBe('Tracy 0.15.0');
+  });
+
+  test.each([
+    ['longer', Buffer.concat([newer, Buffer.of(0)])],
+    ['shorter', newer.subarray(0, -1)],
+  ])('is refused as too new if it is %s', async (_, payload) => {
+    await expect(importBytes(pack(payload))).rejects.toThrow('from Tracy 0.15.0, and is not laid out like');
+  });
+});
+
+describe('limits', () => {
+  const file = pack(nestedPayload({ depth: 5000, name: 'n'.repeat(70_000) }));
+  const roomy = { ...DEFAULT_LIMITS, nameLength: 70_000 };
+
+  test.each([
+    [{ expandedBytes: 2 ** 18 }, 'expands to more than the limit of 0.3 MiB'],
+    [{ zones: 9999 }, 'more zones than the limit of 9,999'],
+    [{ nameLength: DEFAULT_LIMITS.nameLength }, 'longer than the limit of 65,536 characters'],
+    [{ textBytes: 2 ** 16 }, 'a text in it is longer than the limit'],
+    [{ memoryBytes: 2 ** 19 }, 'more memory than the limit of 0.5 MiB'],
+  ])('%o is named when it is passed', async (limit, message) => {
+    await expect(importBytes(file, { limits: { ...roomy, ...limit } })).rejects.toThrow(message);
+  });
+
+  test('zstd at its highest level can have 15 streams', async () => {
+    const payload = nestedPayload({ depth: 20_000 });
+    const read = (streams) => importBytes(pack(payload, { codec: 'zstd', streams }));
+    expect((await read(15)).tracks).toHaveLength(2);
+    await expect(read(16)).rejects.toThrow(
+      '16 zstd streams, and at its level of compression the limit is 15',
+    );
+  });
+
+  test('a file at its limits opens', async () => {
+    expect((await importBytes(file, { limits: { ...roomy, zones: 10_000 } })).tracks).toHaveLength(2);
+  });
+
+  test('a false count of zones allocates nothing', async () => {
+    const lying = pack(nestedPayload({ depth: 100, zoneCountHint: 2 ** 50 }));
+    const { tracks } = await importBytes(lying, { limits: { ...DEFAULT_LIMITS, memoryBytes: 2 ** 17 } });
+    expect(tracks.map(({ zones }) => zones.length)).toEqual([100, 100]);
+  });
+});
+
+describe('a damaged file gives a trace that can be queried, or a clear error', () => {
+  async function expectNoCrash(original, wrap, numRuns) {
+    let refusals = 0;
+    const changes = fc.array(fc.tuple(fc.nat(original.length - 1), fc.nat(255)), {
+      minLength: 1,
+      maxLength: 3,
+    });
+    const property = fc.asyncProperty(fc.noBias(changes), async (changed) => {
+      const bytes = Buffer.from(original);
+      for (const [at, value] of changed) bytes[at] = value;
+      const outcome = await importBytes(wrap(bytes)).catch((error) => error);
+      if (outcome instanceof Error) {
+        expect(outcome).toBeInstanceOf(CaptureError);
+        refusals++;
+        return;
+      }
+      summarise(outcome);
+      const queries = new TraceQueries(outcome);
+      queries.viewport(allRows(queries, outcome.startNs, outcome.endNs, 1000));
+    });
+    await fc.assert(property, { seed: 1, numRuns });
+    expect(refusals).toBeGreaterThan(0);
+  }
+
+  test.each(['gl-0.10.0', 'gl-0.14.0'])('in the compressed bytes of %s', (name) =>
+    expectNoCrash(readFileSync(fixture(name)), (bytes) => bytes, 100),
+  );
+
+  test.each(['fault-uncollected-0.14.0', 'stalls-lock-0.14.0'])('in the content of %s', async (name) =>
+    expectNoCrash(await payloadOf(name), pack, 150),
+  );
+});
