@@ -10,6 +10,7 @@ export const SECOND: TimeUnit = { ns: 1e9, symbol: 's' };
 const UNITS = [SECOND, { ns: 1e6, symbol: 'ms' }, { ns: 1e3, symbol: 'µs' }, NANOSECOND];
 
 const plainNumber = new Intl.NumberFormat('en-US', { maximumFractionDigits: 9 });
+const shortNumber = new Intl.NumberFormat('en-US', { notation: 'compact' });
 
 /** The largest unit of which `ns` is at least one. */
 export function unitOf(ns: Nanoseconds): TimeUnit {
@@ -26,8 +27,9 @@ export function formatDuration(ns: Nanoseconds): string {
   return formatExact(Number(Math.round(ns).toPrecision(3)));
 }
 
-export function formatCount(count: number, noun: string): string {
-  return `${plainNumber.format(count)} ${noun}${count === 1 ? '' : 's'}`;
+export function formatCount(count: number, noun: string, style: 'exact' | 'short' = 'exact'): string {
+  const digits = (style === 'exact' ? plainNumber : shortNumber).format(count);
+  return `${digits} ${noun}${count === 1 ? '' : 's'}`;
 }
 
 /** "renderer.cpp:62", whichever system the path is from. */

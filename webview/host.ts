@@ -23,22 +23,18 @@ export class Host extends Store<{ status: PanelStatus; settings: PanelSettings }
   receive(message: ToPage): void {
     switch (message.type) {
       case 'answer':
-      case 'refusal': {
+      case 'refusal':
         this.queries.receive(message);
-        return;
-      }
-      case 'settings': {
+        break;
+      case 'settings':
         this.update({ settings: message.settings });
-        return;
-      }
+        break;
       case 'loading':
       case 'opened':
       case 'failed':
       case 'cancelled':
-      case 'died': {
+      case 'died':
         this.update({ status: message });
-        return;
-      }
     }
   }
 }

@@ -15,7 +15,10 @@ const TONES = {
 const MAX_OWN_CHROMA = 55;
 /** Black and white text have the same WCAG contrast, 4.58, on a colour of this lightness. */
 const EVEN_CONTRAST_LIGHTNESS = 49.4;
-const GOLDEN_ANGLE = 137.508;
+/** Every hue but the yellows, which mark what is slow or suspect. */
+const HUES = { first: 135, range: 290 };
+/** Its multiples spread evenly, so that names which differ in a last digit look different. */
+const GOLDEN_RATIO = 0.618034;
 
 /** Gives a zone the program's colour, or else one from its name, so that it is the same in every capture. */
 export class ZonePalette {
@@ -44,6 +47,6 @@ export class ZonePalette {
     let hash = 0;
     for (let i = 0; i < name.length; i++) hash = (Math.imul(hash, 31) + name.charCodeAt(i)) >>> 0;
     const { lightness, chroma } = TONES[this.background];
-    return hcl((hash * GOLDEN_ANGLE) % 360, chroma, lightness);
+    return hcl(HUES.first + ((hash * GOLDEN_RATIO) % 1) * HUES.range, chroma, lightness);
   }
 }

@@ -44,19 +44,16 @@ export function connectPage(panel: WebviewPanel, capture: CaptureDocument, jumpT
     }
   }
 
-  function receive(message: FromPage): void | Promise<void> {
+  async function receive(message: FromPage): Promise<void> {
     switch (message.type) {
       case 'ready':
         pageNumber++;
         postSettings();
-        {
-          post(capture.status);
-          return;
-        }
-      case 'cancel': {
+        post(capture.status);
+        return;
+      case 'cancel':
         capture.cancel();
         return;
-      }
       case 'reopen':
         return capture.open();
       case 'goToSource':

@@ -1,12 +1,13 @@
 import { greatest, least } from 'd3';
 import type { CaptureOverview, Frames } from '../../server/protocol/capture';
 import type { QueryClient } from '../../server/protocol/query-client';
-import { overlaps, spanOf, type TimeRange, type TimeScale } from './time-range';
+import { overlaps, pad, spanOf, type TimeRange, type TimeScale } from './time-range';
 
 /** More than a screen has pixels. */
 const MAX_STRIP_FRAMES = 4096;
 const PICK_RADIUS = 3;
-const SLOW_FACTOR = 1.5;
+/** Over the median by both, so that the jitter of very short frames does not count. */
+const SLOW = { factor: 1.5, excessNs: 2e6 };
 
 export interface Frame extends TimeRange {
   number: number;
@@ -30,10 +31,20 @@ export async function loadStripFrames(
 ): Promise<Frame[]> {
   const count = overview.frameSets[set]?.count;
   if (!count) return [];
-  const { startNs, endNs } = overview;
-  const bucketNs = count <= MAX_STRIP_FRAMES ? 1 : Math.ceil(spanOf(overview) / MAX_STRIP_FRAMES);
-  const frames = listFrames(await queries.ask('frames', { set, startNs, endNs, bucketNs }));
-  return frames.filter((frame) => !frame.partial);
+  const takesAll = count <= MAX_STRIP_FRAMES;
+
+  async function load(range: TimeRange): Promise<Frame[]> {
+    const { startNs, endNs } = range;
+    const bucketNs = takesAll ? 1 : Math.max(spanOf(range) / MAX_STRIP_FRAMES, 1);
+    const frames = listFrames(await queries.ask('frames', { set, startNs, endNs, bucketNs }));
+    return frames.filter((frame) => !frame.partial);
+  }
+
+  const frames = await load(overview);
+  // One wrong GPU clock can make a capture hours long, and its frames then share a few buckets.
+  const crowded =
+    frames.length > 0 && frames.length < count && spanOf(extentOf(frames)) < spanOf(overview) / 2;
+  return crowded ? load(pad(extentOf(frames), 0.5)) : frames;
 }
 
 /** Of frames in order; there must be at least one. */
@@ -42,7 +53,8 @@ export function extentOf(frames: Frame[]): TimeRange {
 }
 
 export function isSlow(frame: Frame, medianNs: number | undefined): boolean {
-  return medianNs !== undefined && !frame.partial && spanOf(frame) > medianNs * SLOW_FACTOR;
+  if (medianNs === undefined || frame.partial) return false;
+  return spanOf(frame) > Math.max(medianNs * SLOW.factor, medianNs + SLOW.excessNs);
 }
 
 /** The frame at `x`. Where bars are too thin to aim at, the longest one nearby, which is the one that shows. */

@@ -21,7 +21,8 @@ function LaneHeader({ lane, timeline }: { lane: Lane; timeline: Timeline }): VNo
   // The name of a deep track stays in sight while any of its rows is.
   const pinned = Math.max(Math.min(-top, lane.height - 2 * ROW_HEIGHT), 0);
   const style = { top: `${top + pinned}px`, height: `${lane.height - pinned}px` };
-  const details = lane.type === 'zones' ? [lane.info.detail, formatCount(lane.info.zoneCount, 'zone')] : [];
+  const details =
+    lane.type === 'zones' ? [lane.info.detail, formatCount(lane.info.zoneCount, 'zone', 'short')] : [];
   const detail = details.filter(Boolean).join(' · ');
   const name = <span class="lane-title">{lane.title}</span>;
 

@@ -173,7 +173,7 @@ export class Timeline extends Store<TimelineState> {
 
   private async firstView(): Promise<TimeRange> {
     const { stripFrames } = this.state;
-    if (stripFrames.length > 0) return viewOfFrames(stripFrames, this.frameSet?.medianNs ?? 0);
+    if (stripFrames.length > 0) return viewOfFrames(stripFrames);
     return viewOfZones(this.host.queries, this.overview, this.layout.rowsBetween(0, FIRST_SCREEN_HEIGHT));
   }
 

@@ -1,6 +1,7 @@
 import type { Theme } from '../../theme';
 
 const FONT_SIZE = 11;
+const MIN_SHORTENED_LENGTH = 2;
 const MAX_MEASURED_TEXTS = 20_000;
 /** No label is readable past this length, and measuring a longer one would be slow. */
 const MAX_TEXT_LENGTH = 300;
@@ -17,6 +18,8 @@ let measuredFont = '';
 
 /** A canvas with the few strokes that the timeline is made of, all aligned to device pixels so that they are sharp. */
 export class Brush {
+  private color = '';
+
   constructor(
     readonly context: CanvasRenderingContext2D,
     private readonly pixelRatio: number,
@@ -29,9 +32,10 @@ export class Brush {
     measuredFont = font;
   }
 
-  /** Setting a colour costs more than filling a box, so it stays until the next call. */
-  use(style: string | CanvasPattern, opacity = 1): this {
-    this.context.fillStyle = style;
+  /** For all strokes until the next call. */
+  use(color: string, opacity = 1): this {
+    // Setting a colour costs more than filling a box.
+    if (color !== this.color) this.context.fillStyle = this.color = color;
     this.context.globalAlpha = opacity;
     return this;
   }
@@ -69,7 +73,8 @@ export class Brush {
     }
     const characters = Array.from(text.slice(0, MAX_TEXT_LENGTH));
     const kept = Math.floor((characters.length * (room - this.widthOf('…'))) / width);
-    if (kept > 0) this.context.fillText(`${characters.slice(0, kept).join('')}…`, x, this.snap(middle), room);
+    if (kept >= MIN_SHORTENED_LENGTH)
+      this.context.fillText(`${characters.slice(0, kept).join('')}…`, x, this.snap(middle), room);
   }
 
   widthOf(text: string): number {

@@ -10,6 +10,8 @@ const ZONE_HEIGHT = ROW_HEIGHT - 1;
 const OVERHANG = 4;
 /** From this width on, a zone gives up its last pixel to stand apart from the next. */
 const MIN_GAPPED_WIDTH = 4;
+/** A gap this narrow is only rounding. */
+const SEAM = 0.01;
 const MIN_SUSPECT_WIDTH = 5;
 const MAX_BUCKET_WIDTH = 2;
 const MIN_LABELLED_WIDTH = 24;
@@ -44,17 +46,23 @@ export class ZonePainter {
     const first = Math.max(bisectLeft(row.start, startNs) - 1, 0);
     const last = bisectRight(row.start, endNs);
     const decorated: [index: number, box: Box][] = [];
-    let currentFill = '';
+    // Boxes of one colour that touch are filled as one, which makes a dense row several times cheaper.
+    let run: { box: Box; fill: string } | undefined;
 
     for (let index = first; index < last; index++) {
       if (row.end[index]! < startNs) continue;
       const box = this.boxOf(row, index, top);
       const { fill } = this.colorsOf(row, index);
-      if (fill !== currentFill) brush.use((currentFill = fill));
-      brush.fill(box);
+      if (run?.fill === fill && box.left <= run.box.right + SEAM) {
+        run.box.right = Math.max(run.box.right, box.right);
+      } else {
+        if (run) brush.use(run.fill).fill(run.box);
+        run = { box: { ...box }, fill };
+      }
       if (box.right - box.left >= MIN_GAPPED_WIDTH || row.site[index] === this.hoveredSite)
         decorated.push([index, box]);
     }
+    if (run) brush.use(run.fill).fill(run.box);
     for (const [index, box] of decorated) this.decorate(row, index, box);
   }
 

@@ -1,0 +1,138 @@
+import { readFileSync } from 'node:fs';
+import { writeFile } from 'node:fs/promises';
+import { join, resolve } from 'node:path';
+import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
+import { type Editor, exampleWorkspace, openEditor } from './editor';
+import { TracePanel } from './trace-panel';
+
+const renderer = readFileSync(join(exampleWorkspace, 'renderer.tracy'));
+const rendererLines = readFileSync(join(exampleWorkspace, 'src/renderer.cpp'), 'utf8').split('\n');
+const lineOf = (zone: string) => rendererLines.findIndex((line) => line.includes(`"${zone}"`)) + 1;
+const MAIN_THREAD = { track: 'Main thread', row: 0 };
+
+let editor: Editor;
+let panel: TracePanel;
+beforeAll(async () => {
+  editor = await openEditor({
+    copyOf: exampleWorkspace,
+    files: {
+      'no-source.tracy': readFileSync(
+        resolve(import.meta.dirname, '../fixtures/tracy/fault-open-gpu-zone-0.14.0.tracy'),
+      ),
+      'empty.tracy': '',
+      'cut.tracy': renderer.subarray(0, 9000),
+      'foreign.tracy': 'These are meeting notes, and no capture.\n',
+      'unfinished.tracy': '',
+    },
+  });
+  panel = new TracePanel(editor);
+});
+afterEach(() => editor.runCommand('View: Close All Editor Groups'));
+afterAll(() => editor?.close());
+
+async function expectCursorAt(file: string, line: number) {
+  await expect.poll(async () => [await editor.activeFile(), await editor.cursorLine()]).toEqual([file, line]);
+}
+
+test('a double click on a GPU zone lands on its line, beside the panel', async () => {
+  await panel.open('renderer.tracy');
+  const { x, y } = await panel.pointAt('tonemap', { track: 'graphics queue', row: 1 });
+  await editor.page.mouse.dblclick(x, y);
+  await expectCursorAt('renderer.cpp', lineOf('tonemap'));
+  const activeTabs = editor.page.locator('.tab.active .label-name');
+  expect(await activeTabs.allTextContents()).toEqual(['renderer.tracy', 'renderer.cpp']);
+  expect(await panel.selectedZone()).toBe('tonemap');
+});
+
+test('Ctrl+click, Enter and the link lead to the source too', async () => {
+  const { keyboard, mouse } = editor.page;
+  await panel.open('renderer.tracy');
+  const { x, y } = await panel.pointAt('tonemap', { track: 'graphics queue', row: 1 });
+  await keyboard.down('ControlOrMeta');
+  await mouse.click(x, y);
+  await keyboard.up('ControlOrMeta');
+  await expectCursorAt('renderer.cpp', lineOf('tonemap'));
+
+  await editor.panel.getByRole('application').press('ArrowLeft');
+  await keyboard.press('Enter');
+  await expectCursorAt('renderer.cpp', lineOf('lighting'));
+
+  await editor.panel.getByRole('application').press(',');
+  await editor.panel.getByRole('button', { name: `renderer.cpp:${lineOf('gbuffer')}` }).click();
+  await expectCursorAt('renderer.cpp', lineOf('gbuffer'));
+});
+
+test("a file that is not here opens from the capture's own copy", async () => {
+  await panel.open('no-source.tracy');
+  const { x, y } = await panel.pointAt('water', { track: 'direct queue', row: 0 });
+  await editor.page.mouse.dblclick(x, y);
+  await expectCursorAt('fault_open_zone.cpp', 12);
+  await expect.poll(() => editor.page.locator('.view-lines').textContent()).toContain('draw_water');
+});
+
+test('the wheel zooms with Ctrl, the right button pans, and the left measures', async () => {
+  const { keyboard, mouse } = editor.page;
+  await panel.open('stalls.tracy');
+  const { x, y } = await panel.pointAt('redraw', MAIN_THREAD);
+  const plot = (await editor.panel.locator('.plot').boundingBox())!;
+
+  async function drag(button: 'left' | 'right', from: number, to: number) {
+    await mouse.move(from, y);
+    await mouse.down({ button });
+    await mouse.move(to, y, { steps: 3 });
+    await mouse.up({ button });
+  }
+  async function measureHalfTheScreen() {
+    await drag('left', plot.x + plot.width / 4, plot.x + (plot.width * 3) / 4);
+    return parseFloat((await editor.panel.locator('.selection-title span').first().textContent())!);
+  }
+
+  const milliseconds = await measureHalfTheScreen();
+  expect(milliseconds).toBeCloseTo(82, -1);
+  await keyboard.down('Control');
+  await mouse.wheel(0, -100);
+  await keyboard.up('Control');
+  await expect.poll(measureHalfTheScreen).toBeLessThan(milliseconds * 0.8);
+
+  const before = await panel.axis();
+  await drag('right', x, x + plot.width / 2);
+  await expect.poll(() => panel.axis()).not.toBe(before);
+});
+
+test('view, selection and collapsed tracks survive hiding the tab', async () => {
+  await panel.open('stalls.tracy');
+  const { x, y } = await panel.pointAt('redraw', MAIN_THREAD);
+  await editor.page.mouse.click(x, y);
+  await editor.panel.getByRole('button', { name: 'Whole Capture' }).click();
+  await editor.panel.getByRole('button', { name: /^Main thread/ }).click();
+  await expect.poll(() => panel.axis()).toMatch(/0.5 s, .*3.5 s$/);
+  const axis = await panel.axis();
+
+  await editor.openFile('src/stalls.cpp');
+  await editor.panel.locator('body').waitFor({ state: 'detached' });
+  await panel.open('stalls.tracy');
+  expect(await panel.axis()).toBe(axis);
+  expect(await panel.selectedZone()).toBe('redraw');
+  expect(await editor.panel.getByRole('button', { expanded: false }).allTextContents()).toEqual([
+    'Main thread',
+  ]);
+});
+
+test.each([
+  ['empty.tracy', /is empty/],
+  ['cut.tracy', /cut short/],
+  ['foreign.tracy', /not a .*capture/],
+])('%s gets one clear message', async (file, cause) => {
+  await panel.open(file);
+  const messages = await editor.panel.locator('[role=alert] p').allTextContents();
+  expect(messages).toEqual([expect.stringMatching(cause)]);
+  expect(messages[0]).not.toMatch(/\n|Error:/);
+  expect(await editor.page.locator('.notification-toast').count()).toBe(0);
+});
+
+test('a capture that was still being written opens at the second try', async () => {
+  await panel.open('unfinished.tracy');
+  await writeFile(editor.path('unfinished.tracy'), renderer);
+  await editor.panel.getByRole('button', { name: 'Try Again' }).click();
+  await expect.poll(() => editor.panel.locator('.lane-title').allTextContents()).toContain('graphics queue');
+});

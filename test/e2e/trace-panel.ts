@@ -1,0 +1,50 @@
+import { vi } from 'vitest';
+import type { Workbench } from './workbench';
+
+const ROW_HEIGHT = 20;
+const FIRST_ROW_MIDDLE = 13;
+const SEARCH_STEP = 6;
+
+/** What a user does and sees in the visible trace panel. The zones are on a canvas, so it goes by their tooltips. */
+export class TracePanel {
+  constructor(private readonly workbench: Workbench) {}
+
+  private get frame() {
+    return this.workbench.panel;
+  }
+
+  async open(path: string) {
+    await this.workbench.openFile(path);
+    await this.frame.locator('.tracks[aria-busy=false], [role=alert]').waitFor();
+  }
+
+  async selectedZone() {
+    const [name] = await this.frame.locator('.selected-zone h2').allTextContents();
+    return name;
+  }
+
+  /** The time axis as it is read aloud. */
+  axis() {
+    return this.frame.locator('.ruler canvas').getAttribute('aria-label');
+  }
+
+  /** Moves the mouse along one row of a track until it is well inside the zone `name`. */
+  async pointAt(name: string, { track, row }: { track: string; row: number }) {
+    return vi.waitFor(
+      async () => {
+        const lane = await this.frame.locator('.lane-header', { hasText: track }).boundingBox();
+        const plot = await this.frame.locator('.plot').boundingBox();
+        const y = lane!.y + FIRST_ROW_MIDDLE + row * ROW_HEIGHT;
+        let hits = 0;
+        for (let x = plot!.x + SEARCH_STEP; x < plot!.x + plot!.width; x += SEARCH_STEP) {
+          await this.workbench.page.mouse.move(x, y);
+          const [shown] = await this.frame.locator('[role=tooltip] b').allTextContents();
+          hits = shown === name ? hits + 1 : 0;
+          if (hits === 2) return { x, y };
+        }
+        throw new Error(`Row ${row} of ${track} shows no zone "${name}".`);
+      },
+      { timeout: 90_000 },
+    );
+  }
+}

@@ -1,0 +1,40 @@
+import { resolve } from 'node:path';
+import type { FromPage } from '../../server/protocol/panel';
+import { openCapture } from '../../server/trace/importers/open-capture';
+import { TraceQueries } from '../../server/trace/queries/trace-queries';
+import { Host } from '../../webview/host';
+import { keepSaved, readSaved } from '../../webview/saved-state';
+import { Timeline } from '../../webview/timeline/timeline';
+
+export const WIDTH = 1000;
+export const HEIGHT = 400;
+
+/** Lets all queries under way be answered. */
+export const settle = () => new Promise((done) => setImmediate(done));
+
+/** The page's model on one of the example's captures, with the real queries behind it and no drawing. */
+export async function openTimeline(name: 'renderer' | 'stalls', stored?: unknown) {
+  const trace = await openCapture(resolve(import.meta.dirname, `../workspace/${name}.tracy`));
+  const queries = new TraceQueries(trace);
+  const overview = queries.overview();
+  const posted: FromPage[] = [];
+  const host: Host = new Host({
+    postMessage(message) {
+      posted.push(message);
+      if (message.type !== 'query') return;
+      const result = queries[message.name](message.params as never);
+      queueMicrotask(() => host.receive({ type: 'answer', id: message.id, result }));
+    },
+    getState: () => stored,
+    setState: (state) => (stored = JSON.parse(JSON.stringify(state))),
+  });
+
+  const timeline = new Timeline(host, overview, () => true);
+  keepSaved(timeline, host.api.setState);
+  await timeline.start(readSaved(stored, overview));
+  timeline.resize(WIDTH, HEIGHT);
+  await settle();
+
+  const trackNamed = (name: string) => overview.tracks.findIndex((track) => track.name === name);
+  return { timeline, queries, posted, trackNamed, stored: host.api.getState };
+}

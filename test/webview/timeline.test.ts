@@ -1,0 +1,111 @@
+import { describe, expect, test } from 'vitest';
+import { frameAt } from '../../webview/timeline/frames';
+import { groupKey, ROW_HEIGHT, rowTop, trackKey } from '../../webview/timeline/layout';
+import { contains, middleOf, spanOf, TimeScale } from '../../webview/timeline/time-range';
+import type { Timeline } from '../../webview/timeline/timeline';
+import { openTimeline, settle, WIDTH } from './open-timeline';
+
+function zoneUnder(timeline: Timeline, x: number, track: number, row: number) {
+  const y = rowTop(timeline.layout.laneOf(track)!, row) + ROW_HEIGHT / 2;
+  return timeline.zoneAt({ x, y, clientX: 0, clientY: 0 });
+}
+
+describe('the first screen', () => {
+  test('shows the slowest frame, and not the start-up', async () => {
+    const { timeline, trackNamed } = await openTimeline('stalls');
+    const worst = timeline.state.stripFrames.find((frame) => frame.number === 106)!;
+    expect(contains(timeline.state.view, worst)).toBe(true);
+    expect(spanOf(timeline.state.view)).toBeLessThan(2 * spanOf(worst));
+    expect(zoneUnder(timeline, WIDTH / 2, trackNamed('Main thread'), 2)?.label).toBe('create_bind_group');
+  });
+
+  test('has the GPU above the threads', async () => {
+    const { timeline } = await openTimeline('renderer');
+    const titles = timeline.layout.lanes.map((lane) => lane.title);
+    expect(titles.slice(0, 5)).toEqual(['GPU', 'graphics queue', 'transfer queue', 'Threads', 'Main thread']);
+  });
+});
+
+test('a spike in the strip is picked even where its bar is thinner than the pointer is exact', async () => {
+  const { timeline } = await openTimeline('stalls');
+  const { stripFrames } = timeline.state;
+  const worst = stripFrames.find((frame) => frame.number === 106)!;
+  const [narrow, wide] = [100, 4000].map((width) => new TimeScale(timeline.overview, width));
+  expect(frameAt(stripFrames, narrow, narrow.toX(worst.endNs) + 2)?.number).toBe(106);
+  expect(frameAt(stripFrames, wide, wide.toX(worst.endNs) + 2)?.number).toBe(107);
+});
+
+describe('the selection', () => {
+  test('Enter straight after an arrow key goes to the source of the new zone', async () => {
+    const { timeline, posted, queries } = await openTimeline('renderer');
+    timeline.selector.select({ track: 0, zone: 0 });
+    timeline.selector.step('child');
+    timeline.selector.goToSource();
+    await settle();
+    const jumps = posted.filter((message) => message.type === 'goToSource');
+    expect(jumps.map(({ zone }) => queries.zone(zone).label)).toEqual(['shadows']);
+  });
+
+  test('arrow keys alone reach a first zone, and then every track', async () => {
+    const { timeline } = await openTimeline('stalls');
+    const visited = new Set<number | undefined>();
+    for (let presses = 0; presses < 10; presses++) {
+      timeline.selector.step('child');
+      await settle();
+      visited.add(timeline.state.selection?.track);
+    }
+    expect([...visited]).toEqual(timeline.layout.rowsBetween(0, Infinity).map(({ track }) => track));
+  });
+
+  test('showing a hidden zone expands what hides it and pans to it', async () => {
+    const { timeline } = await openTimeline('renderer');
+    timeline.setCollapsed([groupKey('gpu'), trackKey(0), groupKey('cpu')]);
+    timeline.selector.show({ track: 0, zone: 1 });
+    await settle();
+    expect(timeline.state.collapsed).toEqual([groupKey('cpu')]);
+    expect(contains(timeline.state.view, timeline.state.selection!)).toBe(true);
+  });
+
+  test('F centres, F again fits, and Backspace retraces both', async () => {
+    const { timeline, queries } = await openTimeline('renderer');
+    const zone = queries.zone({ track: 0, zone: 100 });
+    const before = timeline.state.view;
+    timeline.camera.centreOrFit(zone);
+    expect(middleOf(timeline.state.view)).toBeCloseTo(middleOf(zone));
+    expect(spanOf(timeline.state.view)).toBeCloseTo(spanOf(before));
+    timeline.camera.centreOrFit(zone);
+    expect(spanOf(zone) / spanOf(timeline.state.view)).toBeCloseTo(0.8, 1);
+    timeline.camera.goBack();
+    timeline.camera.goBack();
+    expect(timeline.state.view.startNs).toBeCloseTo(before.startNs);
+  });
+});
+
+describe('saved state', () => {
+  async function leaveRenderer() {
+    const { timeline, stored } = await openTimeline('renderer');
+    timeline.toggle(trackKey(0));
+    timeline.selector.show({ track: 1, zone: 3 });
+    await timeline.showFrameSet(2);
+    await settle();
+    return { left: timeline.state, stored: stored() as object };
+  }
+
+  test('brings back the view, the selection, the frame set and what was collapsed', async () => {
+    const { left, stored } = await leaveRenderer();
+    const { state } = (await openTimeline('renderer', stored)).timeline;
+    expect(state).toMatchObject({ selection: { track: 1, zone: 3 }, collapsed: [trackKey(0)], frameSet: 2 });
+    expect(state.view.startNs).toBeCloseTo(left.view.startNs);
+  });
+
+  test('is ignored when it is of another version or another capture', async () => {
+    const { stored } = await leaveRenderer();
+    for (const { timeline } of [
+      await openTimeline('renderer', { ...stored, version: 2 }),
+      await openTimeline('stalls', stored),
+    ]) {
+      expect(timeline.state.selection).toBeUndefined();
+      expect(timeline.state.collapsed).toEqual([]);
+    }
+  });
+});
