@@ -66,7 +66,7 @@ test("a file that is not here opens from the capture's own copy", async () => {
   await panel.open('no-source.tracy');
   const { x, y } = await panel.pointAt('water', { track: 'direct queue', row: 0 });
   await editor.page.mouse.dblclick(x, y);
-  await expectCursorAt('fault_open_zone.cpp', 12);
+  await expectCursorAt('fault_open_zone (from capture).cpp', 12);
   await expect.poll(() => editor.page.locator('.view-lines').textContent()).toContain('draw_water');
 });
 

@@ -3,7 +3,7 @@ import { ROW_HEIGHT, rowTop } from '../layout';
 import { overlaps, spanOf } from '../time-range';
 import type { Timeline } from '../timeline';
 import type { Brush } from './brush';
-import { zoneBox, ZonePainter } from './zones';
+import { ringAround, zoneBox, ZonePainter } from './zones';
 
 const OPACITY = { border: 0.12, group: 0.05, frameLine: 0.16, loading: 0.06, measured: 0.16 };
 const MIN_LINED_FRAME_WIDTH = 24;
@@ -66,8 +66,7 @@ function paintSelection(brush: Brush, timeline: Timeline): void {
   if (!selection || !overlaps(selection, view)) return;
   const top = visibleRowTop(timeline, selection);
   if (top === undefined) return;
-  const { left, right, height } = zoneBox(timeline.scale, selection.startNs, selection.endNs, top);
-  const ring = { left: left - 1, right: right + 1, top: top - 1, height: height + 2 };
+  const ring = ringAround(zoneBox(timeline.scale, selection.startNs, selection.endNs, top));
   brush.use(brush.theme.foreground).outline(ring, SELECTION_THICKNESS);
 }
 

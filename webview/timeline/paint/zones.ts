@@ -12,23 +12,30 @@ const OVERHANG = 4;
 const MIN_GAPPED_WIDTH = 4;
 /** A gap this narrow is only rounding. */
 const SEAM = 0.01;
+const MIN_WIDTH = 2;
 const MIN_SUSPECT_WIDTH = 5;
 const MAX_BUCKET_WIDTH = 2;
 const MIN_LABELLED_WIDTH = 24;
 const LABEL_PADDING = 4;
 const LABEL_GAP = 6;
 const DURATION_OPACITY = 0.8;
-const STRIPE = { period: 8, opacity: 0.55 };
+const THIN_HIGHLIGHT_OPACITY = 0.6;
+const STRIPE = { period: 8, width: 2, opacity: 0.7 };
 
 export function zoneBox(scale: TimeScale, startNs: number, endNs: number, top: number): Box {
   const left = Math.max(scale.toX(startNs), -OVERHANG);
   const right = Math.min(scale.toX(endNs), scale.width + OVERHANG);
   return {
     left,
-    right: right - left >= MIN_GAPPED_WIDTH ? right - 1 : Math.max(right, left + 1),
+    right: right - left >= MIN_GAPPED_WIDTH ? right - 1 : Math.max(right, left + MIN_WIDTH),
     top,
     height: ZONE_HEIGHT,
   };
+}
+
+/** In the gaps between zones, where it shows whatever their colours are. */
+export function ringAround({ left, right, top, height }: Box): Box {
+  return { left: left - 1, right: right + 1, top: top - 1, height: height + 2 };
 }
 
 /** Paints loaded rows at the current scale, which may differ from the one that they were loaded for. */
@@ -74,8 +81,6 @@ export class ZonePainter {
       // It stands for its whole bucket, so that a busy stretch shows no false gaps.
       const { bucketNs } = this.viewport;
       const bucketLeft = scale.toX(Math.floor(startNs / bucketNs) * bucketNs);
-      const bucketRight = bucketLeft + bucketNs / scale.nsPerPixel;
-      box.right = Math.max(box.right, Math.min(bucketRight, box.left + MAX_BUCKET_WIDTH));
       box.left = Math.max(bucketLeft, box.left - MAX_BUCKET_WIDTH);
     }
     if (row.flags[index]) box.right = Math.max(box.right, box.left + MIN_SUSPECT_WIDTH);
@@ -96,8 +101,9 @@ export class ZonePainter {
     const width = box.right - box.left;
     if (width >= MIN_LABELLED_WIDTH) this.label(row, index, box);
     if (row.site[index] !== this.hoveredSite) return;
-    if (theme.contrastBorder) brush.use(theme.accent).outline(box, 2);
-    else brush.use(theme.foreground, width < MIN_GAPPED_WIDTH ? 0.5 : 1).outline(box);
+    const highlight = theme.contrastBorder ? theme.accent : theme.foreground;
+    if (width >= MIN_GAPPED_WIDTH) brush.use(highlight).outline(ringAround(box));
+    else brush.use(highlight, THIN_HIGHLIGHT_OPACITY).fill(box);
   }
 
   /** Stripes as well as a colour, for those who cannot tell the colours apart. */
@@ -114,6 +120,7 @@ export class ZonePainter {
       context.lineTo(x + box.height, box.top);
     }
     context.strokeStyle = theme.warning;
+    context.lineWidth = STRIPE.width;
     context.globalAlpha = STRIPE.opacity;
     context.stroke();
     context.restore();
