@@ -21,7 +21,7 @@ const node = {
   target: 'node20',
   external: ['vscode'],
   // web-tree-sitter reads import.meta.url, which a CommonJS bundle lacks.
-  define: { 'import.meta.url': 'bundleUrl' },
+  define: { 'import.meta.url': 'bundleUrl', GRAMMAR_FOLDER: '__dirname' },
   banner: { js: "'use strict'; const bundleUrl = require('node:url').pathToFileURL(__filename).href;" },
 };
 

@@ -4,6 +4,9 @@ export default defineConfig({
   test: {
     projects: [
       {
+        define: {
+          GRAMMAR_FOLDER: JSON.stringify(`${import.meta.dirname}/node_modules/@vscode/tree-sitter-wasm/wasm`),
+        },
         test: { name: 'unit', include: ['test/**/*.test.ts'], exclude: ['test/e2e/**'], testTimeout: 30_000 },
       },
       {

@@ -1,6 +1,7 @@
 #!/usr/bin/env node
 import { CommanderError, program } from 'commander';
 import { version } from '../../package.json';
+import { addCheckCommand } from './check';
 import { addSummaryCommand } from './summary';
 import { printable } from './terminal';
 
@@ -10,6 +11,7 @@ program
   .version(version)
   .exitOverride();
 
+addCheckCommand(program);
 addSummaryCommand(program);
 
 // A reader such as `head` may leave before the output ends.

@@ -1,3 +1,4 @@
+import { readFileSync, statSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
@@ -19,4 +20,18 @@ export async function findFiles(root: string, patterns: string[], exclude: strin
 
 export async function readText(path: string): Promise<string> {
   return legacyHookDecode(await readFile(path), 'utf-8');
+}
+
+/** Far above hand-written source: what is larger is generated data. */
+export const MAX_SOURCE_BYTES = 16 * 2 ** 20;
+
+/** The text of a source file, or nothing if it is gone, unreadable, too large or binary. */
+export function readSource(path: string): string | undefined {
+  try {
+    if (statSync(path).size > MAX_SOURCE_BYTES) return undefined;
+    const text = legacyHookDecode(readFileSync(path), 'utf-8');
+    return text.includes('\0') ? undefined : text;
+  } catch {
+    return undefined;
+  }
 }

@@ -1,0 +1,194 @@
+/** Gives a call its meaning: markup, a hidden jump, a hand-over to a thread, a scope-exit helper, or nothing. */
+
+import { FILLS_HOLDER, RELEASES_GUARD, SCOPE_EXIT } from '../markup/control';
+import type { ThreadBoundary } from '../markup/threads';
+import { variablesIn } from '../source/expressions';
+import type { Assignment, Call, Jump, Lambda } from '../source/zone-program';
+import { bindEffect, isLocal } from './bind-effects';
+import { type Cursor, exitBy, siteAt } from './cursor';
+import type { Library } from './library';
+import { type Instruction, type Mark, marksIn, type Thread } from './marks';
+import { Resolver } from './resolver';
+import { type Effect, NEUTRAL, type Summary } from './summary';
+
+/** The ways in which the binder of control flow can treat a lambda. */
+export interface Lambdas {
+  /** Binds its body in place, as for a call of it. */
+  inline(lambda: Lambda, at: Cursor): Instruction[];
+  /** Checks it alone, and returns marks for what it leaves undone. */
+  apart(lambda: Lambda, at: Cursor): Mark[];
+}
+
+export class CallBinder {
+  /** Every call that is markup, once. */
+  readonly sites: Mark[] = [];
+  /** Calls that stand as statements and are not markup. */
+  otherStatements = 0;
+  private readonly resolver: Resolver;
+
+  constructor(
+    private readonly library: Library,
+    private readonly lambdas: Lambdas,
+    at: Pick<Cursor, 'routine'>,
+    /** Variables that a `return` gives away. */
+    private readonly returned: ReadonlySet<string>,
+  ) {
+    this.resolver = new Resolver(at.routine, library);
+  }
+
+  bind(call: Call, at: Cursor): Instruction[] {
+    const local = call.receiver ? undefined : at.scope.find(call.name)?.lambda;
+    if (local) return this.callLocal(local, call, at);
+    const held = this.useHolder(call, at);
+    if (held) return held;
+    const constructed =
+      call.use.kind === 'member' ? (this.resolver.typeOf(call.name, at.scope) ?? call.name) : call.name;
+    const summary = this.resolver.meaningOf({ ...call, name: constructed }, at.scope);
+    if (summary !== NEUTRAL) return [...this.handOver(call, at), ...this.apply(summary, call, at)];
+
+    if (call.use.kind === 'discarded') this.otherStatements++;
+    for (const { text } of call.args) this.noteEscape(text);
+    const mayThrow = at.landings.isCaught && call.use.kind !== 'member';
+    const thrown: Instruction[] = mayThrow
+      ? [
+          {
+            kind: 'fork',
+            then: this.jump({ kind: 'jump', how: 'throw', span: call.span }, call, at),
+            else: [],
+          },
+        ]
+      : [];
+    return [...thrown, ...this.handOver(call, at)];
+  }
+
+  /** `absl::Cleanup cleanup = [&] { … }` is a scope-exit helper with no call to show it. */
+  assign({ variable, value }: Assignment, at: Cursor): Instruction[] {
+    if (value?.lambda && SCOPE_EXIT.test(at.scope.find(variable)?.type ?? ''))
+      return this.defer(value.lambda, at);
+    if (value && !value.text.includes('(')) this.noteEscape(value.text);
+    return [];
+  }
+
+  /** A token that is copied or passed on may be ended anywhere. */
+  private noteEscape(text: string): void {
+    for (const mark of this.sites)
+      if (mark.role === 'begin' && !mark.guard && mark.handle && text.includes(mark.handle))
+        mark.kept ||= variablesIn(text).includes(mark.handle);
+  }
+
+  private apply({ effects, exits, goesOn }: Summary, call: Call, at: Cursor): Instruction[] {
+    const hidden = exits.map(({ how, label, effects: before }): Instruction => {
+      const jump: Jump = {
+        kind: 'jump',
+        how,
+        span: call.span,
+        label: typeof label === 'number' ? call.args[label]?.text : label,
+      };
+      return { kind: 'fork', then: [...this.mark(before, call, at), ...this.jump(jump, call, at)], else: [] };
+    });
+    return [...hidden, ...this.mark(effects, call, at), ...(goesOn ? [] : [{ kind: 'halt' } as const])];
+  }
+
+  private jump(jump: Jump, call: Call, at: Cursor): Instruction[] {
+    const { how } = jump;
+    return how === 'halt' ? [{ kind: 'halt' }] : [{ ...exitBy({ ...jump, how }, at), hiddenIn: call.name }];
+  }
+
+  private mark(effects: Effect[], call: Call, at: Cursor): Instruction[] {
+    const bound = effects.flatMap((effect) => bindEffect(effect, call, at, this.returned));
+    this.sites.push(...marksIn(bound));
+    return bound;
+  }
+
+  /** Calls on a guard, or on the `optional` or pointer that holds one, begin and end its zone. */
+  private useHolder(call: Call, at: Cursor): Instruction[] | undefined {
+    const fills = FILLS_HOLDER.test(call.name);
+    const holder = call.receiver?.text;
+    if (holder === undefined || (!fills && !RELEASES_GUARD.test(call.name))) return undefined;
+    const begun = this.sites.findLast(({ role, handle }) => role === 'begin' && handle === holder);
+    const type = this.resolver.typeOf(holder, at.scope);
+    const guard = type === undefined ? undefined : this.resolver.guardOf(type);
+    if (fills && type && guard) {
+      const construction: Call = {
+        ...call,
+        name: type,
+        receiver: undefined,
+        use: { kind: 'stored', variable: holder },
+      };
+      return this.apply(this.resolver.meaningOf(construction, at.scope), construction, at);
+    }
+    const apis = (begun ?? guard)?.apis;
+    if (fills || !apis) return undefined;
+    const kept = !isLocal(holder, at);
+    const end: Mark = {
+      ...siteAt(at, call),
+      role: 'end',
+      apis,
+      through: [],
+      handle: holder,
+      guard: true,
+      kept,
+    };
+    this.sites.push(end);
+    return [end];
+  }
+
+  private callLocal(lambda: Lambda, call: Call, at: Cursor): Instruction[] {
+    const bound = this.lambdas.inline(lambda, at);
+    const marks = marksIn(bound);
+    // A lambda that only begins or only ends is a wrapper, and its zones are the call's.
+    if (new Set(marks.map(({ role }) => role)).size === 1)
+      for (const mark of marks) {
+        const argument = call.args[lambda.parameters.findIndex(({ name }) => name === mark.name?.text)];
+        const { span, layout, callee } = siteAt(at, call);
+        Object.assign(mark, { span, layout, callee, name: argument ?? mark.name });
+      }
+    return bound;
+  }
+
+  private defer(lambda: Lambda, at: Cursor): Instruction[] {
+    // The binder fills in the body: the rest of the block.
+    return [{ kind: 'finally', body: [], always: this.lambdas.inline(lambda, at) }];
+  }
+
+  /** Binds the lambdas and functions that `call` is given. */
+  private handOver(call: Call, at: Cursor): Instruction[] {
+    const lambdas = call.args.flatMap(({ lambda, text }) => lambda ?? at.scope.find(text)?.lambda ?? []);
+    if (lambdas.length > 0 && SCOPE_EXIT.test(call.name))
+      return lambdas.flatMap((lambda) => this.defer(lambda, at));
+    const boundary = this.library.catalogue.threadBoundary(this.resolver.sighting(call, at.scope));
+    const onThread = (marks: Mark[]): Mark[] => {
+      const thread = boundary && threadOf(boundary, call, at);
+      for (const mark of marks) if (thread && !mark.thread) Object.assign(mark, { thread, incidental: true });
+      return marks;
+    };
+    const entries = boundary
+      ? call.args.flatMap(({ text }) => /^(?:std::bind\(&?)?(?:\w+::)*(\w+)(?:$|,)/.exec(text)?.[1] ?? [])
+      : [];
+    const entry: Call = { ...call, args: [], receiver: undefined, use: { kind: 'discarded' } };
+    return [
+      ...lambdas.flatMap((lambda) => onThread(this.lambdas.apart(lambda, at))),
+      ...entries
+        .filter((name) => !at.scope.find(name))
+        .flatMap((name) =>
+          onThread(
+            marksIn(
+              this.resolver
+                .effectsOfEntry(name)
+                .flatMap((effect) => bindEffect(effect, { ...entry, name }, at, this.returned)),
+            ),
+          ),
+        ),
+    ];
+  }
+}
+
+function threadOf({ parallel, serial }: ThreadBoundary, call: Call, at: Cursor): Thread {
+  const owner = call.receiver?.text ?? call.qualifier;
+  const keys = { call: call.name, receiver: owner, argument: call.args[0]?.text };
+  return {
+    spawner: owner ? `${owner}${call.receiver ? '.' : '::'}${call.name}` : call.name,
+    serialKey: serial && keys[serial],
+    several: !serial && (parallel === true || at.within.some(({ kind }) => kind === 'loop')),
+  };
+}

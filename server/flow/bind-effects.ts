@@ -1,0 +1,103 @@
+/** Turns the effects of a call into marks, with the call's own arguments for name, target and handle. */
+
+import type { Slot } from '../markup/api';
+import { truthOf } from '../source/expressions';
+import type { Call, Expression } from '../source/zone-program';
+import { type Cursor, siteAt } from './cursor';
+import type { Instruction, Mark } from './marks';
+import { type Effect, RETURNED, THREAD } from './summary';
+import { rootVariable } from './variables';
+
+export function bindEffect(
+  effect: Effect,
+  call: Call,
+  at: Cursor,
+  returned: ReadonlySet<string>,
+): Instruction[] {
+  const { role, apis, doubt, incidental, thread, through } = effect;
+  const mark: Mark = {
+    ...siteAt(at, call),
+    role: role === 'end' ? 'end' : 'begin',
+    apis,
+    through,
+    name: nameOf(effect, call, at),
+    target: targetOf(effect, call, at),
+    doubt,
+    incidental,
+    thread,
+  };
+  const isObject = role === 'guard' || (role === 'begin' && call.use.kind === 'disposed');
+  if (role === 'scope') holdInScope(mark, `(guard ${mark.order})`, at);
+  else if (isObject) holdGuard(mark, call, at, returned);
+  else if (effect.handle !== undefined) holdToken(mark, effect.handle, call, at, returned);
+  if (!effect.onlyIfTrue || call.use.kind === 'discarded') return [mark];
+  return [
+    { kind: 'assign', variable: call.text },
+    { kind: 'fork', condition: truthOf(call.text), then: [mark], else: [] },
+  ];
+}
+
+const operand = (slot: Slot, call: Call): Expression | undefined =>
+  slot === 'receiver' ? call.receiver : call.args[slot];
+
+function nameOf({ name, role }: Effect, call: Call, at: Cursor): Expression | undefined {
+  const given = typeof name === 'number' ? call.args[name] : name;
+  const found =
+    given ?? (role === 'end' ? undefined : call.args.find(({ literal }) => literal !== undefined));
+  return found && at.scope.traceName(found);
+}
+
+function targetOf({ target, through }: Effect, call: Call, at: Cursor): Mark['target'] {
+  if (target === 'thread') return { text: THREAD, via: 'argument' };
+  const text = target === undefined ? undefined : operand(target, call)?.text;
+  if (text === undefined) return undefined;
+  const via = `${through.length > 0 ? 'wrapped ' : ''}${target === 'receiver' ? 'receiver' : 'argument'}`;
+  return { text: at.scope.unalias(text), via };
+}
+
+/** Whether what is stored in `text` is gone when the routine ends. A macro's variables are its user's. */
+export function isLocal(text: string, { scope, routine }: Cursor): boolean {
+  return routine.kind !== 'macro' && /^\w+$/.test(text) && scope.find(text)?.isParameter === false;
+}
+
+function holdInScope(mark: Mark, handle: string, at: Cursor): void {
+  Object.assign(mark, { guard: true, handle });
+  (at.scope.find(handle)?.scope ?? at.scope).guards.push(mark);
+}
+
+export function holdGuard(mark: Mark, call: Call, at: Cursor, returned: ReadonlySet<string>): void {
+  const { use, manualLifetime } = call;
+  const variable = use.kind === 'stored' ? use.variable : undefined;
+  const isYielded = use.kind === 'returned' || (variable !== undefined && returned.has(variable));
+  if (use.kind === 'disposed') holdInScope(mark, `(guard ${mark.order})`, at);
+  else if (
+    use.kind === 'member' ||
+    (at.routine.kind === 'macro' && use.kind === 'discarded' && !manualLifetime)
+  )
+    Object.assign(mark, { guard: true, handle: RETURNED });
+  else if (isYielded) Object.assign(mark, { guard: !manualLifetime, handle: RETURNED });
+  else if (variable === undefined) mark.doubt = 'temporary';
+  else if (!manualLifetime && at.scope.find(rootVariable(variable))?.isParameter === false)
+    holdInScope(mark, variable, at);
+  else Object.assign(mark, { guard: !manualLifetime, handle: variable, kept: !isLocal(variable, at) });
+}
+
+function holdToken(
+  mark: Mark,
+  handle: NonNullable<Effect['handle']>,
+  call: Call,
+  at: Cursor,
+  returned: ReadonlySet<string>,
+): void {
+  const { use } = call;
+  if (typeof handle === 'object') mark.handle = handle.shared;
+  else if (handle !== 'result') mark.handle = operand(handle, call)?.text ?? '';
+  else if (use.kind === 'stored') mark.handle = returned.has(use.variable) ? RETURNED : use.variable;
+  else if (use.kind === 'returned' || (use.kind === 'discarded' && at.routine.kind === 'macro'))
+    mark.handle = RETURNED;
+  else if (use.kind === 'member') mark.handle = call.name;
+  else mark.handle = `(token ${mark.order})`;
+  // A token that is passed on as it is made has gone where we cannot follow.
+  if (handle === 'result' && use.kind === 'value') mark.doubt = 'temporary';
+  mark.kept = !mark.handle.startsWith('(') && !isLocal(mark.handle, at);
+}

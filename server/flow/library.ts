@@ -1,0 +1,14 @@
+import type { Catalogue } from '../markup/catalogue';
+import type { Routine, TypeDefinition } from '../source/zone-program';
+import type { Summary } from './summary';
+
+/** What the analysis of one routine may ask about the rest of the workspace. */
+export interface Library {
+  catalogue: Catalogue;
+  /** The definitions of this name that the routine can call, if any of that name can matter to markup. */
+  routines(name: string): Routine[];
+  types(name: string): TypeDefinition[];
+  isHalting(name: string): boolean;
+  /** Nothing while that routine is itself being analysed: recursion adds no effect. */
+  summaryOf(routine: Routine): Summary | undefined;
+}

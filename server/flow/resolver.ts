@@ -1,0 +1,163 @@
+/** Finds what a call means: from the catalogue, or from the definitions that it can reach. Unknown is quiet. */
+
+import type { Sighting } from '../markup/catalogue';
+import { selfDescribing, wordsOf } from '../markup/names';
+import type { Call, Routine } from '../source/zone-program';
+import type { Library } from './library';
+import { doubted, type Effect, NEUTRAL, type Summary, unite } from './summary';
+import { resemble, Types } from './types';
+import type { Scope } from './variables';
+
+export class Resolver {
+  private readonly types: Types;
+
+  constructor(
+    private readonly routine: Routine,
+    private readonly library: Library,
+  ) {
+    this.types = new Types(library);
+  }
+
+  /** The declared type of a variable, a field, or a chain of fields. */
+  typeOf(text: string, scope: Scope): string | undefined {
+    const [root = '', ...fields] = text.replace(/\[[^\]]*\]/g, '').split('.');
+    const { owner } = this.routine;
+    if (![root, ...fields].every((name) => /^\w+$/.test(name))) return undefined;
+    const variable = scope.find(root);
+    const rootType = variable ? variable.type : owner && this.types.fieldType(owner, root);
+    return fields.reduce((type, field) => type && this.types.fieldType(type, field), rootType);
+  }
+
+  sighting(call: Call, scope: Scope): Sighting {
+    const { name, receiver, qualifier, args } = call;
+    const typeOf = (text: string): string | undefined => this.typeOf(text, scope);
+    return {
+      name,
+      isMethod: receiver !== undefined,
+      args: args.map(({ text }) => text),
+      // Few names need this, and a type may have to be looked up in another file.
+      get on() {
+        return [receiver?.text, receiver && typeOf(receiver.text), qualifier].filter(
+          (text) => text !== undefined,
+        );
+      },
+    };
+  }
+
+  meaningOf(call: Call, scope: Scope): Summary {
+    const { catalogue } = this.library;
+    const sighting = this.sighting(call, scope);
+    const candidates = this.candidates(call, scope);
+    const isOwnMethod =
+      !call.receiver && !call.qualifier && candidates.some(({ kind, owner }) => kind === 'function' && owner);
+    const entry = isOwnMethod ? undefined : catalogue.markup(sighting);
+    if (entry) return { ...NEUTRAL, effects: [{ ...entry.form, apis: [entry.api], through: [] }] };
+    if (catalogue.neverReturns(sighting) || this.library.isHalting(call.name))
+      return { ...NEUTRAL, goesOn: false };
+
+    const defined = this.agreedMeaning(call, candidates, scope);
+    const twin = defined === NEUTRAL && call.use.kind !== 'member' ? selfDescribing(call.name) : undefined;
+    if (!twin) return defined;
+    // A result that is kept may be a guard, or a token with rules of its own.
+    const doubt = call.use.kind === 'discarded' ? undefined : 'unknown';
+    return { ...NEUTRAL, effects: [{ role: twin.form.role, apis: [twin.api], doubt, through: [] }] };
+  }
+
+  /** The guard that an object of this type is, if it is one. */
+  guardOf(type: string): Effect | undefined {
+    const entry = this.library.catalogue.guardType(type);
+    if (entry) return { ...entry.form, apis: [entry.api], through: [] };
+    const end = this.effectsOfAll(
+      this.library.routines(type).filter(({ kind }) => kind === 'destructor'),
+    ).find(({ role }) => role === 'end');
+    return end && { role: 'guard', apis: end.apis, through: [] };
+  }
+
+  /** What the functions of this name do when they are run by a thread. */
+  effectsOfEntry(name: string): Effect[] {
+    return this.effectsOfAll(this.library.routines(name).filter(({ kind }) => kind === 'function'));
+  }
+
+  private effectsOfAll(routines: Routine[]): Effect[] {
+    return unite(routines.map((routine) => this.library.summaryOf(routine)?.effects ?? []));
+  }
+
+  private candidates(call: Call, scope: Scope): Routine[] {
+    const named = this.library
+      .routines(call.name)
+      .filter((each) => each.kind !== 'destructor' && accepts(each, call));
+    if (named.length === 0) return [];
+    const macros = named.filter(({ kind }) => kind === 'macro');
+    if (macros.length > 0 && !call.receiver) return macros;
+    const isMember = ({ kind, owner }: Routine): boolean => kind === 'function' && owner !== undefined;
+
+    if (call.receiver) {
+      const type = this.typeOf(call.receiver.text, scope);
+      return named.filter((each) => isMember(each) && (!type || this.types.mayDispatch(type, each.owner!)));
+    }
+    const qualifier = call.qualifier?.split('::').at(-1);
+    if (qualifier) {
+      const lineage = this.types.lineage(qualifier);
+      return named.filter((each) =>
+        [...each.namespaces, each.kind === 'function' ? each.owner : undefined].some(
+          (name) => name && lineage.includes(name),
+        ),
+      );
+    }
+    const { owner, namespaces } = this.routine;
+    const own = named.filter((each) => isMember(each) && owner && this.types.mayDispatch(owner, each.owner!));
+    if (own.length > 0 && qualifier === undefined) return own;
+    return named.filter((each) => !isMember(each) || namespaces.includes(each.owner!));
+  }
+
+  private agreedMeaning(call: Call, candidates: Routine[], scope: Scope): Summary {
+    const known = candidates.flatMap((routine) => {
+      const summary = this.library.summaryOf(routine);
+      return summary ? [{ routine, summary }] : [];
+    });
+    const active = known.filter(({ summary }) => summary !== NEUTRAL);
+    if (active.length === 0) return NEUTRAL;
+
+    const lists = active.map(({ routine, summary }) => this.asCalled(routine, summary.effects));
+    const shapes = new Set(lists.map((list) => list.map(({ role }) => role).join()).filter(Boolean));
+    const isBystander = ({ kind, owner, text }: Routine): boolean =>
+      kind !== 'function' ||
+      /\{[^(]*$/.test(text) ||
+      active.some(({ routine }) =>
+        owner && routine.owner ? this.types.areSiblings(owner, routine.owner) : owner === routine.owner,
+      );
+    const isSure =
+      shapes.size <= 1 &&
+      known.every(({ routine, summary }) => summary !== NEUTRAL || isBystander(routine)) &&
+      active.some(({ routine }) => this.isLikelyReceiver(call, routine, scope));
+    return {
+      effects: isSure ? unite(lists) : doubted(unite(lists), 'unknown'),
+      exits: active[0]!.summary.exits,
+      goesOn: known.some(({ summary }) => summary.goesOn),
+    };
+  }
+
+  /** A constructor that begins what the destructor ends makes a guard. */
+  private asCalled({ kind, name }: Routine, effects: Effect[]): Effect[] {
+    if (kind !== 'constructor' || !this.guardOf(name)) return effects;
+    return unite(
+      effects
+        .filter(({ role }) => role !== 'end')
+        .map((effect) => [{ ...effect, role: 'guard', handle: undefined }]),
+    );
+  }
+
+  /** A one-word method such as `end` is on every container, so the receiver must give some sign. */
+  private isLikelyReceiver({ name, receiver }: Call, { owner = '' }: Routine, scope: Scope): boolean {
+    if (!receiver || wordsOf(name).length > 1) return true;
+    return this.typeOf(receiver.text, scope) !== undefined || resemble(receiver.text, owner);
+  }
+}
+
+/** Default arguments often stand in a declaration that we never see, so too few are no objection. */
+function accepts({ kind, parameters, variadic, returnType }: Routine, { args, use }: Call): boolean {
+  if (use.kind === 'value' && returnType === 'void') return false;
+  return (
+    variadic || args.length === parameters.length || (args.length < parameters.length && kind !== 'macro')
+  );
+}

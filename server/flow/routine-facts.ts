@@ -1,0 +1,68 @@
+import type { Jump, Routine, Step } from '../source/zone-program';
+import { Binder } from './bind';
+import { NO_TRACKING } from './branch-facts';
+import type { Library } from './library';
+import type { Instruction, Mark } from './marks';
+import { NEUTRAL, summarise, type Summary } from './summary';
+import type { Verdict } from './verdict';
+import { TooIntricate, walk } from './walk';
+
+/** All that the paths of one routine show. */
+export interface RoutineFacts {
+  routine: Routine;
+  /** The calls in it that are markup. */
+  sites: Mark[];
+  /** One for each family, of the routine and of each lambda that runs apart from it. */
+  verdicts: Verdict[];
+  /** The begins and ends that it leaves to its callers. */
+  halves: Mark[];
+  /** Marks that may or may not happen. */
+  doubtful: Mark[];
+  summary: Summary;
+  /** It does nothing but its markup. */
+  isBare: boolean;
+  /** Why its faults cannot be trusted, if they cannot. */
+  unchecked?: 'damaged' | 'intricate';
+}
+
+export function factsOf(routine: Routine, steps: Step[], library: Library): RoutineFacts {
+  const binder = new Binder(routine, library);
+  const { sites } = binder.calls;
+  try {
+    const { program, verdicts, doubtful } = binder.check(steps);
+    const isBare = binder.calls.otherStatements === 0;
+    const hidesMarkup = (text: string): boolean =>
+      library.catalogue.hint.test(text) || sites.some(({ callee }) => text.includes(callee));
+    const isDamaged =
+      routine.damaged || binder.unparsed.some(({ text, affectsFlow }) => affectsFlow || hidesMarkup(text));
+    const exits = routine.kind === 'macro' ? waysOut(program) : [];
+    return {
+      routine,
+      sites,
+      verdicts: [...verdicts, ...binder.inner],
+      halves: [...new Set(verdicts.flatMap(({ outcomes }) => outcomes.flatMap(({ marks }) => marks)))],
+      doubtful,
+      summary: summarise({ routine, verdicts, doubtful, isBare }, exits),
+      isBare,
+      unchecked: isDamaged ? 'damaged' : undefined,
+    };
+  } catch (error) {
+    if (!(error instanceof TooIntricate)) throw error;
+    return {
+      routine,
+      sites,
+      verdicts: [],
+      halves: [],
+      doubtful: [],
+      summary: NEUTRAL,
+      isBare: false,
+      unchecked: 'intricate',
+    };
+  }
+}
+
+/** The jumps by which a macro leaves the code that uses it, and `undefined` if it can also just end. */
+function waysOut(program: Instruction[]): (Jump | undefined)[] {
+  const { endings } = walk({ program, marks: new Set(), tracking: NO_TRACKING });
+  return [...new Set(endings.map(({ exit }) => exit?.jump))];
+}

@@ -1,0 +1,170 @@
+/** What a call does to its caller's zones. The catalogue and the workspace's own routines both yield these. */
+
+import type { Api, Role, Slot } from '../markup/api';
+import { soundsLike } from '../markup/names';
+import { variablesIn } from '../source/expressions';
+import type { Expression, Jump, Routine } from '../source/zone-program';
+import { type Mark, type Thread } from './marks';
+import type { Outcome, Verdict } from './verdict';
+
+export interface Effect {
+  role: Role;
+  apis: Api[];
+  /** The argument that names the zone, or the name itself. */
+  name?: number | Expression;
+  target?: Slot | 'thread';
+  handle?: Slot | 'result' | { shared: string };
+  /** It happens only if the call's result is true. */
+  onlyIfTrue?: boolean;
+  doubt?: Mark['doubt'];
+  incidental?: boolean;
+  thread?: Thread;
+  through: Mark[];
+}
+
+/** A jump out of the caller that a macro hides. */
+export interface HiddenExit extends Pick<Jump, 'how'> {
+  label?: string | number;
+  /** What the macro does first. */
+  effects: Effect[];
+}
+
+export interface Summary {
+  effects: Effect[];
+  exits: HiddenExit[];
+  /** False when it always takes one of `exits`, or never returns. */
+  goesOn: boolean;
+}
+
+export const NEUTRAL: Summary = { effects: [], exits: [], goesOn: true };
+
+const NAME_LIKE = /name|label|text|msg|message|title|tag|str|fmt|format|id$/i;
+
+/** Makes one list of several that describe the same call, as its back ends or its families do. */
+export function unite(lists: Effect[][]): Effect[] {
+  const united: Effect[] = [];
+  for (const list of lists) {
+    const free = [...united];
+    for (const effect of list) {
+      const at = free.findIndex((other) => other.role === effect.role && sameHandle(other, effect));
+      const twin = at >= 0 ? free.splice(at, 1)[0] : undefined;
+      if (twin) united[united.indexOf(twin)] = uniteTwo(twin, effect);
+      else united.push(effect);
+    }
+  }
+  return united.sort((a, b) => Number(b.role === 'end') - Number(a.role === 'end'));
+}
+
+const sameHandle = (a: Effect, b: Effect): boolean => JSON.stringify(a.handle) === JSON.stringify(b.handle);
+
+function uniteTwo(a: Effect, b: Effect): Effect {
+  return {
+    ...a,
+    apis: [...new Set([...a.apis, ...b.apis])],
+    name: a.name ?? b.name,
+    target: typeof a.target === 'number' ? a.target : (b.target ?? a.target),
+    doubt: a.doubt && b.doubt,
+    incidental: a.incidental && b.incidental,
+    through: [...new Set([...a.through, ...b.through])],
+  };
+}
+
+export const doubted = (effects: Effect[], doubt: Mark['doubt']): Effect[] =>
+  effects.map((effect) => ({ ...effect, doubt: effect.doubt ?? doubt }));
+
+/** The marks that one family leaves to the caller, position by position, with the alternatives of each. */
+export function leftOver(outcomes: Outcome[]): { marks: Mark[]; uncertain: boolean }[] {
+  const lists = outcomes.map(({ marks }) => marks).filter((marks) => marks.length > 0);
+  const shapes = new Set(lists.map((marks) => marks.map(({ role, handle }) => role + (handle ?? '')).join()));
+  const columns = new Map<string, Set<Mark>>();
+  for (const marks of lists) {
+    const keys = marks.map(({ role, handle }) => role + (handle ?? ''));
+    marks.forEach((mark, index) => {
+      const key = `${keys[index]!} ${keys.slice(0, index).filter((other) => other === keys[index]).length}`;
+      columns.set(key, (columns.get(key) ?? new Set()).add(mark));
+    });
+  }
+  return [...columns.values()].map((marks) => ({ marks: [...marks], uncertain: shapes.size > 1 }));
+}
+
+export interface Judged {
+  routine: Routine;
+  verdicts: Verdict[];
+  /** Marks that took no part in any verdict. */
+  doubtful: Mark[];
+  /** The routine does nothing but its markup. */
+  isBare: boolean;
+}
+
+/** Whether a routine looks meant to leave `mark` to its callers. */
+export function isMeantHalf(mark: Mark, isBare: boolean): boolean {
+  const { kind, name } = mark.routine;
+  return kind !== 'function' || isBare || mark.guard === true || soundsLike(mark.role, name);
+}
+
+export function summarise(
+  { routine, verdicts, doubtful, isBare }: Judged,
+  exits: (Jump | undefined)[],
+): Summary {
+  const effectOf = (mark: Mark): Effect => ({
+    ...asSeenByCaller(mark),
+    incidental: !isMeantHalf(mark, isBare),
+  });
+  const effectsWhen = (matches: (outcome: Outcome) => boolean): Effect[] =>
+    unite(
+      verdicts.map(({ outcomes, resultTells }) =>
+        leftOver(outcomes.filter(matches)).flatMap(({ marks, uncertain }) => {
+          const effects = unite(marks.map((mark) => [{ ...effectOf(mark), onlyIfTrue: resultTells }]));
+          return uncertain ? doubted(effects, 'data') : effects;
+        }),
+      ),
+    );
+  // Doubt spreads only as far as names suggest a pair: further on it would blind every caller.
+  const doubts = doubtful.filter(
+    (mark) =>
+      (mark.doubt === 'data' && mark.through.every(({ doubt }) => !doubt)) || isMeantHalf(mark, isBare),
+  );
+  const isMacro = routine.kind === 'macro';
+  const effects = [
+    ...effectsWhen(({ exit }) => !isMacro || !exit),
+    ...unite(doubts.map((mark) => [effectOf(mark)])),
+  ];
+  const hidden = (isMacro ? exits.filter((jump) => jump !== undefined) : []).map((jump): HiddenExit => {
+    const parameter = routine.parameters.findIndex(({ name }) => name === jump.label);
+    const label = parameter >= 0 ? parameter : jump.label;
+    return { how: jump.how, label, effects: effectsWhen(({ exit }) => exit?.jump === jump) };
+  });
+  const goesOn = !isMacro || exits.includes(undefined);
+  return effects.length === 0 && hidden.length === 0 && goesOn ? NEUTRAL : { effects, exits: hidden, goesOn };
+}
+
+function asSeenByCaller(mark: Mark): Effect {
+  const { routine, apis, name, target, handle, doubt, thread } = mark;
+  const parametersIn = (text: string): number[] =>
+    variablesIn(text)
+      .map((variable) => routine.parameters.findIndex((parameter) => parameter.name === variable))
+      .filter((index) => index >= 0);
+  const naming = parametersIn(name?.text ?? '');
+  const nameSlot = naming.find((index) => NAME_LIKE.test(routine.parameters[index]!.name)) ?? naming[0];
+  const ownTarget = routine.owner !== undefined && routine.kind === 'function' ? 'receiver' : undefined;
+  const isGuard = mark.role === 'begin' && mark.guard && !mark.kept;
+  return {
+    role: isGuard ? (routine.kind === 'macro' && handle !== RETURNED ? 'scope' : 'guard') : mark.role,
+    apis,
+    name: name?.literal ? name : nameSlot,
+    target: target?.text === THREAD ? 'thread' : target && (parametersIn(target.text)[0] ?? ownTarget),
+    handle:
+      handle === undefined || isGuard
+        ? undefined
+        : handle === RETURNED
+          ? 'result'
+          : (parametersIn(handle)[0] ?? { shared: mark.kept ? handle : `${routine.name}.${handle}` }),
+    doubt,
+    thread,
+    through: [mark],
+  };
+}
+
+/** Stand-ins for a handle and a target that have no name in the source. */
+export const RETURNED = '(result)';
+export const THREAD = '(thread)';

@@ -1,0 +1,51 @@
+import { wordsOf } from '../markup/names';
+import type { Library } from './library';
+
+const MAX_GENERATIONS = 6;
+const EMPTY_WORDS = new Set(['i', 'm', 'c', 'f', 'p', 's', 'g', 'impl', 'base']);
+
+/** What declarations show of how classes relate, which is all that stands in for a type checker. */
+export class Types {
+  constructor(private readonly library: Library) {}
+
+  isKnown(type: string): boolean {
+    return this.library.types(type).length > 0;
+  }
+
+  /** `type` and its bases, nearest first. */
+  lineage(type: string, generations = MAX_GENERATIONS): string[] {
+    const bases = generations > 0 ? this.library.types(type).flatMap((each) => each.bases) : [];
+    return [
+      ...new Set([
+        type,
+        ...bases.filter((base) => base !== type).flatMap((base) => this.lineage(base, generations - 1)),
+      ]),
+    ];
+  }
+
+  fieldType(type: string, field: string): string | undefined {
+    const definitions = this.lineage(type).flatMap((name) => this.library.types(name));
+    return definitions.map(({ fields }) => fields.get(field)).find((found) => found !== undefined);
+  }
+
+  /** Whether a method of `owner` can be what a call on a `type` reaches. */
+  mayDispatch(type: string, owner: string): boolean {
+    if (this.lineage(type).includes(owner) || this.lineage(owner).includes(type)) return true;
+    // Where a definition is missing, as for an alias or a back end's class, the names have to do.
+    return !(this.isKnown(type) && this.isKnown(owner) && this.knowsBases(owner)) && resemble(type, owner);
+  }
+
+  areSiblings(first: string, second: string): boolean {
+    return this.lineage(first).some((base) => this.lineage(second).includes(base)) || resemble(first, second);
+  }
+
+  private knowsBases(type: string): boolean {
+    return this.lineage(type).every((name) => this.isKnown(name));
+  }
+}
+
+/** Whether two names share a word, as `DeviceDx12` and `m_device` do. */
+export function resemble(first: string, second: string): boolean {
+  const words = wordsOf(second);
+  return wordsOf(first).some((word) => !EMPTY_WORDS.has(word) && words.includes(word));
+}

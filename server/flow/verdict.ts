@@ -1,0 +1,162 @@
+/** Turns the walk of one family's marks into facts: what pairs, what goes wrong, and what is left to callers. */
+
+import { soundsLike } from '../markup/names';
+import { subjectsOf, truthOf, variablesIn } from '../source/expressions';
+import { track } from './branch-facts';
+import type { Enclosure, Exit, Instruction, Mark } from './marks';
+import { Partners } from './partners';
+import { type Ending, type OpenZone, type Pair, pairsOn, type Walk, walk } from './walk';
+
+/** A zone that some paths close and this one does not. */
+export interface Leak {
+  begin: Mark;
+  /** The jump over its end. Without one, the end stands under a condition. */
+  exit?: Exit;
+  ends: Mark[];
+}
+
+/** An end that closes a zone on some paths and finds none on this one. */
+export interface Stray {
+  end: Mark;
+  begins: Mark[];
+  /** The end that has closed the zone already. Without one, the begin stands under a condition. */
+  closedBy?: Mark;
+}
+
+/** What one way through the code leaves to its caller. */
+export interface Outcome {
+  exit?: Exit;
+  /** Ends of the caller's zones, then begins. */
+  marks: Mark[];
+}
+
+export interface Verdict {
+  pairs: Pair[];
+  leaks: Leak[];
+  strays: Stray[];
+  outcomes: Outcome[];
+  /** The zones are begun exactly when the result is true. */
+  resultTells: boolean;
+}
+
+export const crossesThreads = ({ begin, end }: Pair): boolean =>
+  (begin.thread ?? end.thread) !== undefined &&
+  (begin.thread?.serialKey === undefined || begin.thread.serialKey !== end.thread?.serialKey);
+
+const unexcused = ({ path }: Ending): OpenZone[] => path.open.filter(({ excused }) => !excused);
+const netAt = (ending: Ending): number => unexcused(ending).length - ending.path.strays.length;
+const isBalanced = (ending: Ending): boolean =>
+  unexcused(ending).length === 0 && ending.path.strays.length === 0;
+const isThrown = ({ exit }: Ending): boolean => exit?.jump?.how === 'throw';
+
+export function judge(program: Instruction[], family: Mark[]): Verdict {
+  const marks = new Set(family);
+  const subject = { program, marks, tracking: track(program, marks) };
+  const plain = walk(subject);
+  const proven = plain.endings.filter(isBalanced).flatMap(({ path }) => pairsOn(path, plain));
+  const partners = new Partners([...new Set(proven)], family);
+  const result = plain.endings.every(isBalanced) ? plain : walk(subject, partners);
+
+  const regular = result.endings.filter((ending) => !isThrown(ending));
+  const pairs = [...result.pairs, ...pairsOutOfOrder(regular)];
+  const others = (mark: Mark): Mark[] => [
+    ...new Set([
+      ...partners.of(mark),
+      ...pairs.flatMap(({ begin, end }) => (begin === mark ? [end] : end === mark ? [begin] : [])),
+    ]),
+  ];
+  const crossing = new Set(pairs.filter(crossesThreads).flatMap(({ begin, end }) => [begin, end]));
+  const resultTells = tellsByResult(regular, (mark) => others(mark).length > 0);
+  const isUniform = resultTells || new Set(regular.map(netAt)).size === 1;
+  const isLoose = (mark: Mark, ending: Ending): boolean =>
+    others(mark).length === 0 || (isUniform && !isBalancedInSum(ending) && !isThrown(ending));
+
+  const leaks = new Map<string, Leak>();
+  const strays = new Map<Mark, Stray>();
+  const outcomes: Outcome[] = [];
+  for (const ending of result.endings) {
+    const zones = unexcused(ending).filter(({ begin }) => !crossing.has(begin));
+    const ends = ending.path.strays.filter((end) => !crossing.has(end));
+    for (const { begin, skippedBy } of zones.filter(({ begin }) => !isLoose(begin, ending))) {
+      const exit = skippedBy ?? (isThrown(ending) ? ending.exit : undefined);
+      leaks.set(`${begin.order} ${exit?.order ?? ''}`, { begin, exit, ends: others(begin) });
+    }
+    for (const end of ends.filter((mark) => !isLoose(mark, ending)))
+      strays.set(end, { end, begins: others(end), closedBy: earlierEnd(end, others(end), ending, result) });
+    const left = [...ends, ...zones.map(({ begin }) => begin)].filter((mark) => isLoose(mark, ending));
+    if (!isThrown(ending)) outcomes.push({ exit: ending.exit, marks: [...new Set(left)] });
+  }
+  return { pairs, ...certainOf([...leaks.values()], [...strays.values()]), outcomes, resultTells };
+}
+
+const isBalancedInSum = (ending: Ending): boolean => netAt(ending) === 0;
+
+/** Jobs run in any order, so an end that is written before its begin is still that zone's. */
+function pairsOutOfOrder(endings: Ending[]): Pair[] {
+  return endings.flatMap((ending) =>
+    unexcused(ending)
+      .flatMap(({ begin }, index) =>
+        ending.path.strays.slice(index, index + 1).map((end) => ({ begin, end })),
+      )
+      .filter(({ begin, end }) => begin.thread && end.thread && crossesThreads({ begin, end })),
+  );
+}
+
+/** Recognises `bool Begin()`. One that ends its own zone when it fails must also sound like a begin. */
+function tellsByResult(endings: Ending[], isPaired: (mark: Mark) => boolean): boolean {
+  const failed = ({ exit }: Ending): boolean => {
+    const truth = truthOf(exit?.jump?.value ?? 'unknown');
+    return truth.kind === 'constant' && !truth.value;
+  };
+  const succeeded = endings.filter((ending) => !failed(ending));
+  const isMeant = ({ begin }: OpenZone): boolean =>
+    begin.handle === undefined && (!isPaired(begin) || soundsLike('begin', begin.routine.name));
+  return (
+    succeeded.length > 0 &&
+    succeeded.length < endings.length &&
+    endings.filter(failed).every(isBalanced) &&
+    succeeded.every((ending) => netAt(ending) > 0 && unexcused(ending).every(isMeant))
+  );
+}
+
+function earlierEnd(end: Mark, begins: Mark[], { path }: Ending, result: Walk): Mark | undefined {
+  const closings = pairsOn(path, result).filter(({ begin }) => begins.includes(begin));
+  return (closings.find((pair) => pair.end !== end) ?? closings[0])?.end;
+}
+
+/** The branches and loops around `mark` that are not around `other` too. */
+export const onlyAround = (mark: Mark, other: Mark): Enclosure[] =>
+  mark.within.filter((enclosure) => !other.within.includes(enclosure));
+
+/** Drops what rests on conditions that may well be equivalent, and says of each fault only one side. */
+function certainOf(allLeaks: Leak[], allStrays: Stray[]): Pick<Verdict, 'leaks' | 'strays'> {
+  const leaks = allLeaks.filter(({ begin, exit, ends }) => exit ?? !ends.some((end) => mayAgree(begin, end)));
+  const strays = allStrays.filter(({ end, begins, closedBy }) => {
+    // Ending a token that was never begun is how code spells "if it was begun".
+    if (end.handle !== undefined) return closedBy !== undefined && !end.guard;
+    if (leaks.some((leak) => !leak.exit && leak.ends.includes(end))) return false;
+    return !begins.some((begin) => mayAgree(begin, end)) && !(closedBy && mayAgree(closedBy, end));
+  });
+  return { leaks, strays };
+}
+
+function mayAgree(first: Mark, second: Mark): boolean {
+  const sides = [onlyAround(first, second), onlyAround(second, first)];
+  if (sides[1]!.length > 0 && second.handle !== undefined && testsHandle(second)) return true;
+  if (sides.some((side) => side.length === 0)) return false;
+  if (sides.flat().some(({ kind }) => kind === 'loop')) return true;
+  const [ours, theirs] = sides.map((side) =>
+    side.flatMap((each) => (each.kind === 'arm' ? subjectsOf(each.test.condition) : [])),
+  ) as [string[], string[]];
+  // The very same subjects have been followed exactly, and two plain flags have nothing to do with each other.
+  const onlyOneSide = [
+    ...ours.filter((s) => !theirs.includes(s)),
+    ...theirs.filter((s) => !ours.includes(s)),
+  ];
+  return onlyOneSide.some((subject) => !/^[\w.]+$/.test(subject));
+}
+
+function testsHandle({ handle, within }: Mark): boolean {
+  const subjects = within.flatMap((each) => (each.kind === 'arm' ? subjectsOf(each.test.condition) : []));
+  return subjects.some((subject) => subject === handle || variablesIn(subject).includes(handle!));
+}

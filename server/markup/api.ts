@@ -1,0 +1,104 @@
+import type { Severity } from '../protocol/severity';
+
+/** What breaking one clause of a contract does, worded to follow a full stop. */
+export interface Consequence {
+  severity: Severity;
+  text: string;
+}
+
+/** A clause that is absent is none: the API allows it, and it is not worth a remark. */
+export interface Contract {
+  unclosed: Consequence;
+  unmatched: Consequence;
+  crossThread?: Consequence;
+  crossList?: Consequence;
+  outlivesRecording?: Consequence;
+  /** Present where an end repeats the name of its zone. */
+  wrongName?: Consequence;
+}
+
+export type Role =
+  | 'begin'
+  | 'end'
+  /** Makes an object that ends the zone when it dies. */
+  | 'guard'
+  /** A macro that declares such an object, so that the zone ends with the block. */
+  | 'scope';
+
+/** An argument's position, or the object that the method is called on. */
+export type Slot = number | 'receiver';
+
+/** What a call must look like, for names that are too common to go by. */
+export interface Shape {
+  /** A regular expression's source, matched against the whole name. */
+  names: string;
+  /** Must match the receiver's type or spelling, or the qualifier. */
+  on?: RegExp;
+  /** True for methods alone, false for free functions alone. */
+  method?: boolean;
+  argumentCount?: [least: number, most: number];
+  /** The argument at this position, as written, must match. */
+  argument?: [position: number, pattern: RegExp];
+}
+
+export interface CallForm extends Shape {
+  role: Role;
+  /** The list, encoder, queue or context that receives the call; `thread` where the zone is the thread's. */
+  target?: Slot | 'thread';
+  /** By default, the first argument that holds a string. */
+  name?: number;
+  /** Where a begin leaves its token, and where an end is given it. */
+  handle?: Slot | 'result';
+}
+
+export interface Api {
+  title: string;
+  /** APIs of one family share a stack: an end of one closes a begin of another. By default, the title. */
+  family?: string;
+  contract: Contract;
+  calls: CallForm[];
+}
+
+export const familyOf = (api: Api): string => api.family ?? api.title;
+
+export const error = (text: string): Consequence => ({ severity: 'error', text });
+export const warning = (text: string): Consequence => ({ severity: 'warning', text });
+export const info = (text: string): Consequence => ({ severity: 'info', text });
+
+type Details = Omit<CallForm, 'role' | 'names'>;
+
+/** A begin and an end that take their target in the same place. `details.name` is the begin's. */
+export function pair(begin: string, end: string, { name, ...details }: Details = {}): CallForm[] {
+  return [
+    { role: 'begin', names: begin, name, ...details },
+    { role: 'end', names: end, ...details },
+  ];
+}
+
+/** For an API that promises nothing more than that its zones nest. */
+export const NESTING: Contract = {
+  unclosed: warning('Later zones nest inside it, and its time comes out wrong.'),
+  unmatched: warning('It closes an outer zone early, and that time comes out wrong.'),
+};
+
+/** For an API that keeps a stack for each thread. */
+export const ONE_THREAD: Contract = {
+  ...NESTING,
+  crossThread: warning(
+    'Each thread has its own stack of zones, so this one stays open and the end closes another.',
+  ),
+};
+
+/** For labels that are recorded into a command list, whichever thread does so. */
+export const ONE_LIST: Contract = {
+  ...NESTING,
+  crossThread: info('That is allowed, as long as the two threads record in this order.'),
+  crossList: warning('The first list keeps the zone open, and the second has an end too many.'),
+  outlivesRecording: warning('The end is recorded too late, or never.'),
+};
+
+/** For ranges that are ended by their handle, in any order and on any thread. */
+export const BY_HANDLE: Contract = {
+  unclosed: warning('The range never gets its end time.'),
+  unmatched: warning('The range has ended already.'),
+};

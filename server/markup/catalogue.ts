@@ -1,0 +1,98 @@
+import type { Api, CallForm, Shape } from './api';
+import { NEVER_RETURNS } from './control';
+import { ENGINES } from './engines';
+import { GRAPHICS_APIS } from './graphics';
+import { SELF_DESCRIBING_HINT } from './names';
+import { PROFILERS } from './profilers';
+import { DEFERRED_LAUNCH, THREAD_BOUNDARIES, type ThreadBoundary } from './threads';
+import { TRACY } from './tracy';
+
+export const APIS: Api[] = [...TRACY, ...GRAPHICS_APIS, ...PROFILERS, ...ENGINES];
+
+/** As much of a call as the catalogue goes by. */
+export interface Sighting {
+  name: string;
+  isMethod: boolean;
+  /** The receiver's type and spelling, or the qualifier. */
+  on: string[];
+  args: string[];
+}
+
+export interface Entry {
+  api: Api;
+  form: CallForm;
+}
+
+/** Finds the first of a list of shapes that a call has. */
+class ShapeIndex<Row> {
+  private readonly rows: { row: Row; shape: Shape; pattern: RegExp }[];
+  private readonly byName = new Map<string, typeof this.rows>();
+
+  constructor(rows: Row[], shapeOf: (row: Row) => Shape) {
+    this.rows = rows.map((row) => ({
+      row,
+      shape: shapeOf(row),
+      pattern: new RegExp(`^(?:${shapeOf(row).names})$`),
+    }));
+  }
+
+  named(name: string): typeof this.rows {
+    let rows = this.byName.get(name);
+    if (!rows) this.byName.set(name, (rows = this.rows.filter(({ pattern }) => pattern.test(name))));
+    return rows;
+  }
+
+  find(call: Sighting): Row | undefined {
+    return this.named(call.name).find(({ shape }) => fits(call, shape))?.row;
+  }
+}
+
+function fits(call: Sighting, { on, method, argumentCount, argument }: Shape): boolean {
+  const [least, most] = argumentCount ?? [0, Infinity];
+  return (
+    (!on || call.on.some((text) => on.test(text))) &&
+    (method === undefined || method === call.isMethod) &&
+    call.args.length >= least &&
+    call.args.length <= most &&
+    (!argument || argument[1].test(call.args[argument[0]] ?? ''))
+  );
+}
+
+/** The meaning of calls into libraries, which have no definition in the workspace to tell it. */
+export class Catalogue {
+  /** Matches within any text that uses markup of the catalogue, and within little else. */
+  readonly hint: RegExp;
+  private readonly entries: ShapeIndex<Entry>;
+  private readonly boundaries: ShapeIndex<ThreadBoundary>;
+  private readonly halting = new ShapeIndex(NEVER_RETURNS, (shape) => shape);
+
+  constructor(apis: Api[] = APIS, boundaries: ThreadBoundary[] = THREAD_BOUNDARIES) {
+    const entries = apis.flatMap((api) => api.calls.map((form) => ({ api, form })));
+    this.entries = new ShapeIndex(entries, ({ form }) => form);
+    this.boundaries = new ShapeIndex(boundaries, (boundary) => boundary);
+    const names = new Set(entries.map(({ form }) => withoutPrefix(form.names)));
+    this.hint = new RegExp([...names, SELF_DESCRIBING_HINT].join('|'));
+  }
+
+  markup(call: Sighting): Entry | undefined {
+    return this.entries.find(call);
+  }
+
+  /** The entry for a class whose objects hold a zone. */
+  guardType(name: string): Entry | undefined {
+    return this.entries
+      .named(name)
+      .find(({ row }) => row.form.role === 'guard' || row.form.handle === 'result')?.row;
+  }
+
+  threadBoundary(call: Sighting): ThreadBoundary | undefined {
+    return call.args.some((arg) => DEFERRED_LAUNCH.test(arg)) ? undefined : this.boundaries.find(call);
+  }
+
+  neverReturns(call: Sighting): boolean {
+    return this.halting.find(call) !== undefined;
+  }
+}
+
+/** A search finds the rest of a name just as well without a loader's prefix, and far faster. */
+const withoutPrefix = (names: string): string => names.replace(/^(?:\\w\*|\(\?:\\w\*[^)]*\)\??)/, '');

@@ -1,0 +1,138 @@
+import { type Api, BY_HANDLE, error, NESTING, ONE_LIST, ONE_THREAD, pair, warning } from './api';
+
+/** A layer over several graphics APIs takes the strictest of their contracts. */
+const PORTABLE = {
+  ...ONE_LIST,
+  crossThread: warning('Not every back end can pair a zone across threads.'),
+};
+
+const UNREAL = {
+  ...ONE_LIST,
+  crossThread: warning(
+    'A command list belongs to the thread that records it, so the events pair up wrongly.',
+  ),
+};
+
+export const ENGINES: Api[] = [
+  {
+    title: 'sokol',
+    contract: ONE_THREAD,
+    calls: pair('sg_push_debug_group', 'sg_pop_debug_group', { name: 0 }),
+  },
+  {
+    title: 'SDL GPU',
+    contract: {
+      ...PORTABLE,
+      crossThread: warning('A command buffer may be used only on the thread that acquired it.'),
+    },
+    calls: pair('SDL_PushGPUDebugGroup', 'SDL_PopGPUDebugGroup', { target: 0, name: 1 }),
+  },
+  {
+    title: 'NVRHI',
+    contract: PORTABLE,
+    calls: [
+      ...pair('beginMarker', 'endMarker', {
+        on: /list|cmd|command|^(?:m_)?cl$/i,
+        target: 'receiver',
+        name: 0,
+      }),
+      { role: 'guard', names: 'ScopedMarker', target: 0, name: 1, argumentCount: [2, 2] },
+    ],
+  },
+  {
+    title: 'Diligent',
+    contract: PORTABLE,
+    calls: [
+      ...pair('BeginDebugGroup', 'EndDebugGroup', { on: /context|ctx/i, target: 'receiver', name: 0 }),
+      { role: 'guard', names: 'ScopedDebugGroup', target: 0, name: 1, argumentCount: [2, 3] },
+    ],
+  },
+  {
+    title: 'Godot',
+    contract: {
+      ...ONE_THREAD,
+      unmatched: error('A label that is ended twice crashes the Direct3D 12 back end.'),
+    },
+    calls: pair('draw_command_begin_label', 'draw_command_end_label', { name: 0 }),
+  },
+  {
+    title: 'Godot timestamps',
+    contract: NESTING,
+    calls: [
+      { role: 'begin', names: 'RENDER_TIMESTAMP', name: 0, argument: [0, /^">/] },
+      { role: 'end', names: 'RENDER_TIMESTAMP', argument: [0, /^"</] },
+    ],
+  },
+  {
+    title: '0 A.D. labels',
+    contract: ONE_THREAD,
+    calls: [
+      ...pair('BeginScopedLabel', 'EndScopedLabel', { target: 'receiver', name: 0 }),
+      { role: 'scope', names: 'GPU_SCOPED_LABEL', target: 0, name: 1 },
+    ],
+  },
+  {
+    title: '0 A.D. regions',
+    contract: {
+      ...NESTING,
+      crossThread: warning('Regions go into one list that has no lock.'),
+      wrongName: warning('The profiler logs a mismatch, and closes the innermost region all the same.'),
+    },
+    calls: [
+      { role: 'begin', names: 'RegionEnter', on: /Profiler2?GPU/i, name: 1 },
+      { role: 'end', names: 'RegionLeave', on: /Profiler2?GPU/i, name: 1 },
+      { role: 'scope', names: 'PROFILE[23]_GPU' },
+    ],
+  },
+  {
+    title: 'Wicked Engine events',
+    contract: PORTABLE,
+    calls: [
+      { role: 'begin', names: 'EventBegin', on: /device/i, name: 0, target: 1 },
+      { role: 'end', names: 'EventEnd', on: /device/i, target: 0 },
+    ],
+  },
+  {
+    title: 'Wicked Engine ranges',
+    contract: BY_HANDLE,
+    calls: [
+      { role: 'begin', names: 'BeginRangeGPU', name: 0, handle: 'result' },
+      { role: 'end', names: 'EndRange', on: /profiler/i, handle: 0, argumentCount: [1, 1] },
+      { role: 'scope', names: 'ScopedGPUProfiling', name: 0 },
+    ],
+  },
+  {
+    title: 'OBS',
+    contract: ONE_THREAD,
+    calls: pair('GS_DEBUG_MARKER_BEGIN(?:_FORMAT)?', 'GS_DEBUG_MARKER_END', { name: 1 }),
+  },
+  {
+    title: 'Unreal',
+    contract: UNREAL,
+    calls: [
+      ...pair('PushEvent', 'PopEvent', { on: /RHI|CmdList/, target: 'receiver', name: 0 }),
+      { role: 'begin', names: 'BEGIN_DRAW_EVENTF?', target: 0, name: 1, handle: 2 },
+      { role: 'end', names: 'STOP_DRAW_EVENT', handle: 0 },
+      {
+        role: 'begin',
+        names: 'FRHIBreadcrumbEventManual',
+        target: 0,
+        handle: 'result',
+        argumentCount: [1, Infinity],
+      },
+      { role: 'scope', names: 'SCOPED_GPU_STAT|SCOPED_(?:CONDITIONAL_)?DRAW_EVENTF?', target: 0, name: 1 },
+      { role: 'scope', names: 'RHI_BREADCRUMB_EVENT(?:_STAT)?(?:_F)?', target: 0 },
+    ],
+  },
+  {
+    title: 'Unreal render graph',
+    contract: {
+      ...UNREAL,
+      outlivesRecording: error('The graph asserts that no scope is alive when it executes.'),
+    },
+    calls: [
+      { role: 'scope', names: 'RDG_GPU_STAT_SCOPE', target: 0, name: 1 },
+      { role: 'scope', names: 'RDG_EVENT_SCOPE(?:_CONDITIONAL|_STAT)?', target: 0 },
+    ],
+  },
+];

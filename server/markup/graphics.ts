@@ -1,0 +1,151 @@
+import { type Api, type Contract, error, info, NESTING, ONE_LIST, ONE_THREAD, pair, warning } from './api';
+
+/** Loaders put a prefix on the names of entry points: `qvkCmd…`, `glad_gl…`, `pfnCmd…`. */
+const vulkan = (name: string): string => `(?:\\w*[vV]k|pfn_?|fp)?${name}`;
+const gl = (name: string): string => `(?:\\w*[gG]l_?|f)${name}(?:KHR|ARB|EXT)?`;
+
+const VULKAN: Contract = {
+  unclosed: warning('Later work shows up under this label, and a secondary command buffer fails validation.'),
+  unmatched: error('It closes an outer label, or fails validation if there is none. Some drivers crash.'),
+  crossThread: info(
+    'Vulkan allows that on primary command buffers that are submitted in order to one queue.',
+  ),
+  crossList: info('Vulkan allows that on primary command buffers that are submitted in order to one queue.'),
+  outlivesRecording: info('Vulkan allows that on a primary command buffer, but not on a secondary one.'),
+};
+
+const PIX: Contract = {
+  unclosed: warning('Later events nest inside it, which garbles the timeline and can crash PIX.'),
+  unmatched: warning('It closes an outer event, which garbles the timeline and can crash PIX.'),
+  crossThread: warning('PIX before 2505.09 pairs events on each thread, and shows wrong times.'),
+  crossList: warning('Unless both lists run in order on one queue, PIX pairs the wrong events.'),
+  outlivesRecording: info('PIX can pair it only with an end in a later list of the same queue.'),
+};
+
+const ONE_CONTEXT: Contract = {
+  ...NESTING,
+  crossThread: warning('The stack of groups belongs to a context, which one thread uses at a time.'),
+};
+
+const GL: Contract = {
+  ...ONE_CONTEXT,
+  unclosed: warning(
+    'Later calls nest inside it, and a leak in every frame soon overflows the stack of groups.',
+  ),
+  unmatched: error('It pops an outer group, or raises GL_STACK_UNDERFLOW if there is none.'),
+};
+
+const WEBGPU: Contract = {
+  ...ONE_LIST,
+  unclosed: error('WebGPU fails validation when a pass or encoder ends with a group open.'),
+  unmatched: error('It pops an outer group, or fails validation if there is none.'),
+  crossList: error('Each pass and encoder has its own stack of groups, so both fail validation.'),
+  outlivesRecording: error('WebGPU fails validation when a pass or encoder ends with a group open.'),
+};
+
+const PIX_BEGIN = 'PIXBegin(?:Retail)?Event';
+const PIX_END = 'PIXEnd(?:Retail)?Event';
+const PIX_SCOPE = 'PIXScoped(?:Retail)?Event';
+const WEBGPU_OBJECT = 'wgpu(?:Command|RenderPass|ComputePass|RenderBundle)Encoder';
+
+export const GRAPHICS_APIS: Api[] = [
+  {
+    title: 'Vulkan labels',
+    contract: VULKAN,
+    calls: [
+      ...pair(vulkan('CmdBeginDebugUtilsLabel(?:EXT)?'), vulkan('CmdEndDebugUtilsLabel(?:EXT)?'), {
+        target: 0,
+        name: 1,
+      }),
+      ...pair('beginDebugUtilsLabelEXT', 'endDebugUtilsLabelEXT', { target: 'receiver', name: 0 }),
+    ],
+  },
+  {
+    title: 'Vulkan queue labels',
+    contract: {
+      ...VULKAN,
+      crossList: error('Each queue has its own stack of labels, so the end fails validation.'),
+    },
+    calls: pair(vulkan('QueueBeginDebugUtilsLabelEXT'), vulkan('QueueEndDebugUtilsLabelEXT'), {
+      target: 0,
+      name: 1,
+    }),
+  },
+  {
+    title: 'Vulkan debug markers',
+    contract: VULKAN,
+    calls: [
+      ...pair(vulkan('CmdDebugMarkerBegin(?:EXT)?'), vulkan('CmdDebugMarkerEnd(?:EXT)?'), {
+        target: 0,
+        name: 1,
+      }),
+      ...pair('debugMarkerBeginEXT', 'debugMarkerEndEXT', { target: 'receiver', name: 0 }),
+    ],
+  },
+  {
+    // The overloads without a context start with the colour. They stand first, since the first match wins.
+    title: 'PIX CPU events',
+    family: 'PIX',
+    contract: { ...PIX, crossThread: ONE_THREAD.crossThread },
+    calls: [
+      { role: 'begin', names: PIX_BEGIN, method: false, target: 'thread', name: 1, argumentCount: [2, 2] },
+      { role: 'begin', names: PIX_BEGIN, method: false, target: 'thread', name: 1, argument: [1, /"/] },
+      {
+        role: 'begin',
+        names: PIX_BEGIN,
+        method: false,
+        target: 'thread',
+        name: 1,
+        argument: [0, /^\d|colou?r/i],
+      },
+      { role: 'end', names: PIX_END, method: false, target: 'thread', argumentCount: [0, 0] },
+      { role: 'scope', names: PIX_SCOPE, target: 'thread', name: 1, argument: [1, /"/] },
+    ],
+  },
+  {
+    title: 'PIX',
+    contract: PIX,
+    calls: [
+      { role: 'begin', names: PIX_BEGIN, method: false, target: 0, name: 2, argumentCount: [3, Infinity] },
+      { role: 'end', names: PIX_END, method: false, target: 0, argumentCount: [1, 1] },
+      { role: 'scope', names: PIX_SCOPE, target: 0, name: 2 },
+      ...pair('BeginEvent', 'EndEvent', {
+        on: /^ID3D12|(?:command|cmd)_?(?:list|queue)/i,
+        target: 'receiver',
+      }),
+    ],
+  },
+  {
+    title: 'Direct3D 11 annotations',
+    contract: ONE_CONTEXT,
+    calls: pair('BeginEvent', 'EndEvent', { on: /annotation/i, target: 'receiver', name: 0 }),
+  },
+  {
+    title: 'Direct3D 9 events',
+    contract: ONE_THREAD,
+    calls: pair('\\w*D3DPERF_BeginEvent', '\\w*D3DPERF_EndEvent', { name: 1 }),
+  },
+  {
+    title: 'OpenGL debug groups',
+    contract: GL,
+    calls: pair(gl('PushDebugGroup'), gl('PopDebugGroup'), { name: 3 }),
+  },
+  {
+    title: 'OpenGL group markers',
+    contract: ONE_CONTEXT,
+    calls: pair(gl('PushGroupMarker'), gl('PopGroupMarker'), { name: 1 }),
+  },
+  {
+    title: 'WebGPU',
+    contract: WEBGPU,
+    calls: [
+      ...pair(`${WEBGPU_OBJECT}PushDebugGroup`, `${WEBGPU_OBJECT}PopDebugGroup`, { target: 0, name: 1 }),
+      ...pair('PushDebugGroup', 'PopDebugGroup', { on: /encoder|pass$/i, target: 'receiver', name: 0 }),
+    ],
+  },
+  {
+    title: 'Metal',
+    contract: ONE_LIST,
+    calls: pair('pushDebugGroup', 'popDebugGroup', { method: true, target: 'receiver', name: 0 }),
+  },
+];

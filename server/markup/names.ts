@@ -1,0 +1,70 @@
+/** What the words of a name say. */
+
+import { type Api, type CallForm, ONE_THREAD, warning } from './api';
+
+const VERBS = {
+  begin: new Set(['begin', 'start', 'push', 'enter', 'open']),
+  end: new Set(['end', 'stop', 'pop', 'leave', 'exit', 'close', 'finish']),
+};
+const HALF_WORDS = {
+  begin: new Set([...VERBS.begin, 'pre', 'before']),
+  end: new Set([...VERBS.end, 'post', 'after']),
+};
+const ZONE_WORDS = [
+  'zone',
+  'marker',
+  'label',
+  'event',
+  'scope',
+  'region',
+  'range',
+  'sample',
+  'section',
+  'profile',
+];
+/** With one of these, the call is about the profiler or about memory rather than about a zone. */
+const OTHER_WORDS =
+  /^(?:get|set|is|has|on|frame|capture|session|thread|memory|buffer|address|trace|tracing)$/;
+
+export function wordsOf(name: string): string[] {
+  return (name.match(/[A-Z]+(?![a-z])|[A-Z]?[a-z]+/g) ?? []).map((word) => word.toLowerCase());
+}
+
+/** Whether `name` reads as the half of a pair that has this role, as `FrameStart` does for a begin. */
+export const soundsLike = (role: 'begin' | 'end', name: string): boolean =>
+  wordsOf(name).some((word) => HALF_WORDS[role].has(word));
+
+/** A regular expression's source that every self-describing name matches. */
+export const SELF_DESCRIBING_HINT = String.raw`(?:GPU|Gpu|gpu)(?:(?=\w*?(?:${anyCase(ZONE_WORDS)}))|(?<=(?:${anyCase(ZONE_WORDS)})\w*))`;
+
+function anyCase(words: string[]): string {
+  return words
+    .flatMap((word) => [`[${word[0]!.toUpperCase()}${word[0]}]${word.slice(1)}`, word.toUpperCase()])
+    .join('|');
+}
+
+const TWIN_APIS = new Map(
+  ZONE_WORDS.map((word): [string, Api] => [
+    word,
+    {
+      title: `GPU ${word} twins`,
+      contract: {
+        ...ONE_THREAD,
+        crossThread: warning(
+          "A profiler pairs ends by thread or in recording order: Tracy's server crashes, or reports another zone's time.",
+        ),
+      },
+      calls: [],
+    },
+  ]),
+);
+
+/** Reads a name that leaves no doubt, since it says GPU, a zone word and a verb: `GpuZoneBegin`. */
+export function selfDescribing(name: string): { api: Api; form: CallForm } | undefined {
+  const words = wordsOf(name);
+  const zoneWord = ZONE_WORDS.find((word) => words.includes(word));
+  const roles = (['begin', 'end'] as const).filter((role) => words.some((word) => VERBS[role].has(word)));
+  if (!zoneWord || !words.includes('gpu') || roles.length !== 1) return undefined;
+  if (words.some((word) => OTHER_WORDS.test(word))) return undefined;
+  return { api: TWIN_APIS.get(zoneWord)!, form: { role: roles[0]!, names: name } };
+}

@@ -1,0 +1,72 @@
+import { type Api, BY_HANDLE, ONE_THREAD, pair } from './api';
+
+function remotery(backEnd: string, name: number): Api {
+  return {
+    title: `Remotery ${backEnd}`,
+    contract: ONE_THREAD,
+    calls: [
+      ...pair(`rmt_Begin${backEnd}Sample(?:Dynamic)?`, `rmt_End${backEnd}Sample`, { name }),
+      { role: 'scope', names: `rmt_Scoped${backEnd}Sample`, name },
+    ],
+  };
+}
+
+export const PROFILERS: Api[] = [
+  {
+    title: 'NVTX',
+    contract: ONE_THREAD,
+    calls: [
+      ...pair('nvtxRangePush(?:A|W|Ex)?', 'nvtxRangePop', { name: 0 }),
+      ...pair('nvtxDomainRangePushEx', 'nvtxDomainRangePop', { target: 0, name: 1 }),
+      { role: 'guard', names: 'scoped_range(?:_in)?', name: 0 },
+      { role: 'scope', names: 'NVTX3_FUNC_RANGE(?:_IF)?(?:_IN)?' },
+    ],
+  },
+  {
+    title: 'NVTX start and end',
+    contract: BY_HANDLE,
+    calls: [
+      { role: 'begin', names: 'nvtxRangeStart(?:A|W|Ex)?', name: 0, handle: 'result' },
+      { role: 'end', names: 'nvtxRangeEnd', handle: 0 },
+      { role: 'begin', names: 'nvtxDomainRangeStartEx', name: 1, handle: 'result' },
+      { role: 'end', names: 'nvtxDomainRangeEnd', handle: 1 },
+      { role: 'begin', names: 'start_range(?:_in)?', on: /nvtx/, name: 0, handle: 'result' },
+      { role: 'end', names: 'end_range(?:_in)?', on: /nvtx/, handle: 0 },
+      { role: 'guard', names: 'unique_range(?:_in)?', on: /nvtx/, name: 0 },
+    ],
+  },
+  {
+    title: 'ROCTX',
+    contract: ONE_THREAD,
+    calls: pair('roctxRangePushA?', 'roctxRangePop', { name: 0 }),
+  },
+  {
+    title: 'ROCTX start and stop',
+    contract: BY_HANDLE,
+    calls: [
+      { role: 'begin', names: 'roctxRangeStartA?', name: 0, handle: 'result' },
+      { role: 'end', names: 'roctxRangeStop', handle: 0 },
+    ],
+  },
+  {
+    title: 'Optick',
+    contract: ONE_THREAD,
+    calls: [
+      { role: 'scope', names: 'OPTICK_GPU_EVENT', name: 0 },
+      ...pair('OPTICK_PUSH(?:_DYNAMIC)?', 'OPTICK_POP', { name: 0 }),
+    ],
+  },
+  {
+    title: 'MicroProfile',
+    contract: ONE_THREAD,
+    calls: [
+      { role: 'begin', names: 'MICROPROFILE_GPU_ENTERI', name: 1 },
+      ...pair('MICROPROFILE_GPU_ENTER(?:_TOKEN)?', 'MICROPROFILE_GPU_LEAVE', { name: 0 }),
+      ...pair('MICROPROFILE_GPU_ENTER(?:I|_TOKEN)?_L', 'MICROPROFILE_GPU_LEAVE_L', { target: 0, name: 1 }),
+      { role: 'scope', names: 'MICROPROFILE_SCOPEGPU(?:I|_TOKEN|_CSTR)?', name: 0 },
+      { role: 'scope', names: 'MICROPROFILE_SCOPEGPU(?:I|_TOKEN|_CSTR)?_L', target: 0, name: 1 },
+    ],
+  },
+  ...['OpenGL', 'D3D11', 'Metal', 'CUDA'].map((backEnd) => remotery(backEnd, 0)),
+  ...['D3D12', 'Vulkan'].map((backEnd) => remotery(backEnd, 2)),
+];

@@ -1,0 +1,42 @@
+import type { Shape } from './api';
+
+/** A call that runs a function among its arguments on another thread. */
+export interface ThreadBoundary extends Shape {
+  /** The function runs on several threads at once. */
+  parallel?: boolean;
+  /** All that one such call, or its receiver or first argument, is given runs in order on one thread. */
+  serial?: 'call' | 'receiver' | 'argument';
+}
+
+const SUBMIT = [
+  '(?:[rR]un|[sS]ubmit|[eE]nqueue|[eE]xecute|[sS]chedule|[sS]pawn|[lL]aunch|[kK]ick|[pP]ost|[pP]ush|[aA]dd|[qQ]ueue|[cC]reate|[dD]etach)',
+  '(?:_?(?:[tT]ask|[jJ]ob|[wW]ork)s?)?',
+].join('');
+const POOL = /job|pool|task|executor|scheduler|workers|arena|flow|^(?:tbb|tf|tg|js)$/i;
+
+/** The first that matches holds. */
+export const THREAD_BOUNDARIES: ThreadBoundary[] = [
+  { names: 'ENQUEUE_RENDER_COMMAND|EnqueueLambda', serial: 'call' },
+  { names: 'dispatch_async', argument: [0, /main|serial/i], serial: 'argument' },
+  { names: 'AsyncTask', argument: [0, /(?:Game|Rendering|RHI)Thread/], serial: 'argument' },
+  { names: SUBMIT, on: /(?:thread|worker)_?$/i, serial: 'receiver' },
+
+  { names: '#pragma omp|dispatch_apply|\\w*[pP]arallel_?(?:[fF]or|[iI]nvoke|[rR]educe)\\w*', parallel: true },
+  { names: 'for_each(?:_n)?|transform', argument: [0, /execution::par/], parallel: true },
+  { names: '[dD]ispatch|for_each(?:_index)?|(?:submit|detach)_(?:loop|blocks)', on: POOL, parallel: true },
+  { names: 'add_(?:native_|template_)?group_task|TaskSet', parallel: true },
+
+  { names: 'j?thread|Thread|async|silent_async|packaged_task' },
+  { names: 'emplace_back|emplace', on: /thread|worker|flow|^tf$/i },
+  { names: 'pthread_create|thrd_create|CreateThread|_beginthread(?:ex)?|SDL_CreateThread|dispatch_async' },
+  { names: 'addCompletedHandler|cudaLaunchHostFunc|clSetEventCallback' },
+  { names: 'EnqueueAsyncWork|obs_queue_task|add_(?:native_|template_)?task|AsyncTask|Async|AddPass' },
+  { names: SUBMIT, on: POOL },
+  {
+    names:
+      '(?:[sS]ubmit|[eE]nqueue|[sS]chedule|[sS]pawn|[lL]aunch|[kK]ick|[aA]dd|[qQ]ueue)_?(?:[tT]ask|[jJ]ob)s?',
+  },
+];
+
+/** With this argument, the function runs on the thread that waits for it. */
+export const DEFERRED_LAUNCH = /^(?:std::)?launch::deferred$/;

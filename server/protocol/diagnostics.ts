@@ -1,0 +1,21 @@
+import type { Severity } from './severity';
+
+/** Both count from 1, and columns count UTF-16 units. */
+export interface Position {
+  line: number;
+  column: number;
+}
+
+export interface Location {
+  /** An absolute path, or the URI of a document that has none. */
+  file: string;
+  start: Position;
+  end: Position;
+}
+
+export interface Diagnostic extends Location {
+  rule: string;
+  severity: Severity;
+  message: string;
+  related: (Location & { message: string })[];
+}

@@ -1,0 +1,77 @@
+import { type Exit, leavesRoutine, type Mark, rootOf } from '../flow/marks';
+import { type Leak, onlyAround } from '../flow/verdict';
+import type { Finding, Rule } from './rule';
+import { beginsHere, capitalised, code, listed, sourceAt, strictest, when, zone } from './wording';
+
+export const unclosedZone: Rule = {
+  id: 'unclosed-zone',
+  description: 'A path, or a build configuration, leaves a zone open; or nothing ever closes it.',
+
+  check({ routines, orphans }) {
+    const byRoutine = routines.flatMap(({ verdicts }) => {
+      const leaks = verdicts.flatMap((verdict) => verdict.leaks);
+      const exits = new Set(leaks.flatMap(({ exit }) => exit ?? []));
+      return [
+        ...[...exits].map((exit) =>
+          atExit(
+            exit,
+            leaks.filter((leak) => leak.exit === exit),
+          ),
+        ),
+        ...leaks.filter(({ exit }) => !exit).map(endedOnCondition),
+      ];
+    });
+    return [...byRoutine, ...orphans.filter(({ role }) => role === 'begin').map(neverEnded)];
+  },
+};
+
+function atExit(exit: Exit, leaks: Leak[]): Finding {
+  const begins = leaks.map(({ begin }) => begin);
+  const [{ routine, within }] = begins as [Mark];
+  const jump = exit.jump!;
+  const consequence = strictest(begins, 'unclosed')!;
+  const arms = exit.within.filter((each) => each.kind === 'arm' && !within.includes(each));
+  const condition = arms.length > 0 ? ` ${when(routine, arms, true)}` : '';
+  const keyword = /^\w+|\?$/.exec(sourceAt(routine, jump.span))?.[0] ?? jump.how;
+  const subject = exit.hiddenIn ? `A ${jump.how} inside ${code(exit.hiddenIn)}` : `This ${code(keyword)}`;
+  // An error that leaves the function usually abandons the frame, and its zones with it.
+  const abandons = jump.how === 'throw' && leavesRoutine(exit);
+  return {
+    at: { routine, span: jump.span },
+    severity: abandons ? 'info' : consequence.severity,
+    message: `${subject} leaves ${listed(begins.map(zone))} open${condition}. ${consequence.text}`,
+    related: leaks.flatMap(({ begin, ends }) => [
+      beginsHere(begin),
+      ...ends
+        .filter(({ order }) => order > exit.order)
+        .slice(-1)
+        .map((end) => ({ at: end, message: 'This end is skipped.' })),
+    ]),
+  };
+}
+
+function endedOnCondition({ begin, ends }: Leak): Finding {
+  const { severity, text } = strictest([begin], 'unclosed')!;
+  const last = ends.at(-1)!;
+  const around = onlyAround(last, begin);
+  const inLoop = onlyAround(begin, last).some(({ kind }) => kind === 'loop');
+  const path =
+    around.length === 0 && inLoop ? 'when the loop runs again' : when(begin.routine, around, false);
+  return {
+    at: begin,
+    severity,
+    message: `${capitalised(zone(begin))} stays open ${path}. ${text}`,
+    related: ends.map((end) => ({ at: end, message: 'Other paths end it here.' })),
+  };
+}
+
+function neverEnded(begin: Mark): Finding {
+  const { severity, text } = strictest([begin], 'unclosed')!;
+  const { name } = begin.routine;
+  return {
+    at: begin,
+    severity,
+    message: `${capitalised(zone(begin))} is never ended, in ${code(name)} or by any caller. ${text}`,
+    related: rootOf(begin).routine === begin.routine ? [] : [beginsHere(begin)],
+  };
+}

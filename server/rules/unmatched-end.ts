@@ -1,0 +1,46 @@
+import type { Mark } from '../flow/marks';
+import { onlyAround, type Stray } from '../flow/verdict';
+import type { Finding, Rule } from './rule';
+import { beginsHere, code, strictest, when, zone } from './wording';
+
+export const unmatchedEnd: Rule = {
+  id: 'unmatched-end',
+  description: 'A path reaches an end with no zone open.',
+
+  check: ({ routines, orphans }) => [
+    ...routines.flatMap(({ verdicts }) => verdicts.flatMap(({ strays }) => strays.map(onSomePaths))),
+    ...orphans.filter(({ role }) => role === 'end').map(neverBegun),
+  ],
+};
+
+function onSomePaths({ end, begins, closedBy }: Stray): Finding {
+  const { severity, text } = strictest([end], 'unmatched')!;
+  const begin = begins.at(-1)!;
+  if (!closedBy) {
+    const path = when(end.routine, onlyAround(begin, end), false);
+    const message = `This end has no zone to close ${path}: ${zone(begin)} is not begun then. ${text}`;
+    return { at: end, severity, message, related: begins.map(beginsHere) };
+  }
+  const around = onlyAround(closedBy, end);
+  const path =
+    closedBy === end
+      ? ' when the loop runs again'
+      : around.length > 0
+        ? ` ${when(end.routine, around, true)}`
+        : '';
+  return {
+    at: end,
+    severity,
+    message: `This end has no zone to close${path}: ${zone(begin)} has ended already. ${text}`,
+    related: [
+      beginsHere(begin),
+      ...(closedBy === end ? [] : [{ at: closedBy, message: 'It ends here first.' }]),
+    ],
+  };
+}
+
+function neverBegun(end: Mark): Finding {
+  const { severity, text } = strictest([end], 'unmatched')!;
+  const message = `This end has no zone to close: none is open here in ${code(end.routine.name)}, and no caller begins one. ${text}`;
+  return { at: end, severity, message, related: [] };
+}

@@ -1,0 +1,75 @@
+/** Rewrites what the grammar cannot read, mostly macros that act as statements, into what it can. */
+
+import { isMacroName } from './declarations';
+import { afterGroup, blank, maskLiterals, maskNoise, overwrite, type Patch } from './text';
+
+/** Macros whose block runs when the scope ends. They are bent into an `if`, and recognised by their source. */
+export const SCOPE_EXIT_MACRO = /^(?:\w*SCOPE_?(?:EXIT|GUARD)|\w*DEFER|defer|finally)\b/;
+
+const LOOP_MACRO = /for_?each|^for_|_for$|loop/i;
+const KEYWORD = /^(?:if|else|for|while|do|switch|try|catch|return|case|default)$/;
+const STATEMENT_START = /(?<=[;{}]\s*)[A-Za-z_]\w*/g;
+
+export function bend(text: string): string {
+  const code = maskNoise(text);
+  const attributes = [...code.matchAll(/\b(?:__declspec|__attribute__)\s*\(/g)].map((match) =>
+    blanked(code, match.index, afterGroup(code, match.index + match[0].length - 1)),
+  );
+  const kernelLaunches = [...code.matchAll(/<<<[^;]*?>>>/g)].map(({ 0: launch, index }) =>
+    blanked(code, index, index + launch.length),
+  );
+  return overwrite(text, [...attributes, ...kernelLaunches, ...statementMacros(code)]);
+}
+
+/** Turns the replacement text of a `#define` into statements. */
+export function bendMacroBody(body: string): string {
+  const joined = body.replace(/\\(?=\r?\n)/g, ' ');
+  const operators = [...maskLiterals(joined).matchAll(/\s*##\s*|#/g)];
+  return overwrite(
+    joined,
+    operators.map(({ 0: operator, index }) => ({
+      at: index,
+      text: operator === '#' ? ' ' : '_'.repeat(operator.length),
+    })),
+  );
+}
+
+const blanked = (code: string, start: number, end: number): Patch => ({
+  at: start,
+  text: blank(code.slice(start, end)),
+});
+
+function statementMacros(code: string): Patch[] {
+  const patches: Patch[] = [];
+  for (const match of code.matchAll(STATEMENT_START))
+    for (let start: number | undefined = match.index; start !== undefined;)
+      start = bendMacro(code, start, patches);
+  return patches;
+}
+
+/** Bends the statement at `start` if it is a macro with no semicolon, and returns where the next one starts. */
+function bendMacro(code: string, start: number, patches: Patch[]): number | undefined {
+  const [opening = '', name = ''] = matchAt(/(\w+)(?:[ \t]*\()?/y, code, start) ?? [];
+  if (!name || KEYWORD.test(name)) return undefined;
+  const hasArguments = opening.endsWith('(');
+  const end = hasArguments ? afterGroup(code, start + opening.length - 1) : start + name.length;
+  const [, gap = '', next = ''] = matchAt(/(\s*)([^]?)/y, code, end) ?? [];
+
+  const keyword = SCOPE_EXIT_MACRO.test(name) ? 'if(_)' : hasArguments && LOOP_MACRO.test(name) && 'while(_)';
+  if (keyword && next === '{' && keyword.length <= end - start) {
+    patches.push({ at: start, text: keyword.padEnd(end - start) });
+    return undefined;
+  }
+  const standsAlone = hasArguments
+    ? gap !== '' && /[\w{}]/.test(next)
+    : isMacroName(name) && gap.includes('\n') && /[\w}]/.test(next);
+  if (!standsAlone) return undefined;
+  // A directive on the next line needs its line break, and the grammar forgives a semicolon missing there.
+  if (gap.length > 1 || gap === ' ' || next === '}') patches.push({ at: end, text: ';' });
+  return end + gap.length;
+}
+
+function matchAt(sticky: RegExp, text: string, at: number): RegExpExecArray | null {
+  sticky.lastIndex = at;
+  return sticky.exec(text);
+}

@@ -1,0 +1,112 @@
+/**
+ * Reads the heads of definitions from masked text. They are where export and calling-convention macros stand,
+ * which the grammar stumbles over, and most are needed without their body.
+ */
+
+import type { Parameter } from '../zone-program';
+import { afterGroup, splitAtCommas, topLevel } from './text';
+
+const HOLDER = /(?:ptr|ref|optional|handle|^id)$/i;
+const QUALIFIERS =
+  /\b(?:const|volatile|static|inline|constexpr|mutable|virtual|struct|class|typename|extern)\b/g;
+const NOT_A_NAME = /^(?:noexcept|throw|decltype|requires|alignas|__\w+|_[A-Z]\w+_)$/;
+const ACCESS = /\b(?:public|protected|private)\s*:(?!:)/g;
+
+export const isMacroName = (name: string): boolean => /^[A-Z_][A-Z\d_]+$/.test(name);
+
+/** The name that a type goes by: `Foo` for `const ns::Foo<T>*` and for `std::unique_ptr<Foo>`. */
+export function bareType(type: string): string | undefined {
+  const [, outer = '', inner] = /^([^<]*)(?:<(.*)>)?/s.exec(type.replace(QUALIFIERS, '')) ?? [];
+  const name = outer.match(/\w+/g)?.at(-1);
+  if (name && inner && HOLDER.test(name)) return bareType(inner.split(',')[0]!);
+  return name === 'auto' ? undefined : name;
+}
+
+/** Reads `Type name = default`, as of a parameter or a field. */
+export function variable(declaration: string): Parameter {
+  const valueAt = topLevel(declaration).search(/[={[]/);
+  const head = valueAt < 0 ? declaration : declaration.slice(0, valueAt);
+  const [, type = head, name = ''] = /^(.*[\s*&>])(\w+)\s*$/s.exec(head) ?? [];
+  return { name, type: bareType(type), optional: declaration[valueAt] === '=' };
+}
+
+export function fieldsIn(classBody: string): Map<string, string> {
+  const members = topLevel(classBody.replace(ACCESS, '')).split(';');
+  const text = classBody.replace(ACCESS, '');
+  const fields = new Map<string, string>();
+  let start = 0;
+  for (const member of members) {
+    // Whatever stands before a method's closing brace belongs to that method.
+    const own = member.search(/(?<=^|\})[^(){}]*(?:\{\s*\}\s*|=.*)?$/s);
+    const { name, type } = variable(text.slice(start + Math.max(own, 0), start + member.length).trim());
+    if (own >= 0 && name && type) fields.set(name, type);
+    start += member.length + 1;
+  }
+  return fields;
+}
+
+export type Head =
+  | { kind: 'namespace'; names: string[] }
+  | { kind: 'class'; name: string; bases: string[] }
+  | ({ kind: 'function' } & Signature)
+  /** The brace belongs to the head, as in `Foo() : a{1} {`. */
+  | { kind: 'unfinished' }
+  | { kind: 'other' };
+
+export interface Signature {
+  /** The name with what qualifies it: `['ns', 'Foo', '~Foo']`. */
+  path: string[];
+  parameters: Parameter[];
+  variadic: boolean;
+  returnType?: string;
+  isStatic: boolean;
+  /** Offset of the colon before a constructor's initialisers. */
+  initializersAt?: number;
+}
+
+/** Says what a `{` outside any function opens, given the text since the previous declaration. */
+export function readHead(head: string): Head {
+  if (head.split('(').length > head.split(')').length) return { kind: 'unfinished' };
+  const top = topLevel(head).replace(ACCESS, (label) => ' '.repeat(label.length));
+  const namespace = /\b(?:namespace\b([\w\s:]*)|extern\s*"\s*"\s*)$/.exec(top);
+  if (namespace) return { kind: 'namespace', names: namespace[1]?.match(/\w+/g) ?? [] };
+  if (/\benum\b[^()]*$/.test(top)) return { kind: 'other' };
+
+  const type =
+    /\b(?:class|struct|union)\b((?:\s*(?:\w+(?:\s*\(\s*\)(?=\s*\w))?\b|::|[<[]\s*[\]>]))*)\s*(?::(?!:)([^()=]*))?$/.exec(
+      top,
+    );
+  if (type && !/\)\s*(?:const\s*)?$/.test(top)) {
+    const lastWord = (text: string): string =>
+      text
+        .replace(/\bfinal\b/, '')
+        .match(/\w+/g)
+        ?.at(-1) ?? '';
+    return { kind: 'class', name: lastWord(type[1]!), bases: type[2]?.split(',').map(lastWord) ?? [] };
+  }
+
+  const initializers = /(?<=\)[\w\s]*):(?!:)/.exec(top.replaceAll('::', '  '))?.index;
+  if (initializers !== undefined && /[\w>]\s*$/.test(top)) return { kind: 'unfinished' };
+  const signature = readSignature(head, top.slice(0, initializers));
+  return signature ? { kind: 'function', ...signature, initializersAt: initializers } : { kind: 'other' };
+}
+
+function readSignature(head: string, top: string): Signature | undefined {
+  const candidates = [
+    ...top.matchAll(
+      /(?<![\w~])((?:\w+\s*(?:<\s*>)?\s*::\s*)*(?:operator\s*(?:\(\s*\)|[^\s(]+)|~?\w+))\s*(?:<\s*>\s*)?\(|(\w+)\s*=\s*\[\s*\]\s*\(/g,
+    ),
+  ].filter((match) => !NOT_A_NAME.test(match[1] ?? ''));
+  const found = candidates.findLast((match) => !isMacroName(match[1] ?? '')) ?? candidates.at(-1);
+  if (!found) return undefined;
+  const open = found.index + found[0].length - 1;
+  const list = splitAtCommas(head.slice(open + 1, afterGroup(head, open) - 1));
+  const before = head.slice(0, found.index);
+  return {
+    path: (found[1] ?? found[2]!).replace(/<\s*>|\s/g, '').split('::'),
+    parameters: list.filter((part) => part !== 'void' && !part.includes('...')).map(variable),
+    variadic: list.some((part) => part.includes('...')),
+    returnType: bareType(/[\w:]+(?:<[^;]*>)?(?=\s*$)/.exec(before.slice(-200))?.[0] ?? ''),
+    isStatic: /\bstatic\b/.test(before),
+  };
+}

@@ -1,0 +1,116 @@
+/**
+ * The grammar reads an `#if` whose arms are whole statements, and those become branches. Any other, such as
+ * one whose arms each open a brace, is resolved in the text: once for each build configuration.
+ */
+
+import type { Span } from '../zone-program';
+import { blank, DIRECTIVE, maskLiterals, maskNoise, overwrite, type Patch } from './text';
+
+/** Each doubles the parses of a function. Further conditions are taken to hold. */
+const MAX_CONFIGURATION_SWITCHES = 3;
+
+export interface Directive {
+  role?: 'if' | 'else' | 'endif';
+  /** In one spelling: `X` for `#ifdef X` and `#if defined(X)`, `!X` for their opposites. Empty for `#else`. */
+  condition: string;
+}
+
+export function readDirective(line: string): Directive {
+  const [, word = '', rest = ''] = /^#\s*(if|el|endif)([^]*)/.exec(line) ?? [];
+  if (!word || word === 'endif') return { role: word ? 'endif' : undefined, condition: '' };
+  const [, form = '', test = ''] = /^([a-z]*)([^]*)/.exec(maskLiterals(rest)) ?? [];
+  const condition = test.replace(/\bdefined\s*(?:\(\s*(\w+)\s*\)|(\w+))/g, '$1$2').replace(/[\s\\]/g, '');
+  return {
+    role: word === 'if' ? 'if' : 'else',
+    condition: form.endsWith('ndef') ? `!${condition}` : condition,
+  };
+}
+
+interface Arm {
+  condition: string;
+  directive: Span;
+  /** Where the next directive of the group starts. */
+  end: number;
+}
+
+interface Group {
+  arms: Arm[];
+  endif: Span;
+}
+
+/** A function's text with no directive that the grammar cannot read, or a choice between two such. */
+export type Configured = string | { condition: string; span: Span; on: Configured; off: Configured };
+
+export function configurations(text: string, switchesLeft = MAX_CONFIGURATION_SWITCHES): Configured {
+  if (!text.includes('#')) return text;
+  const { groups, unpaired } = findGroups(text);
+  if (unpaired.length > 0) return configurations(erase(text, unpaired), switchesLeft);
+  const code = maskNoise(text);
+  const awkward = groups.find((group) => !holdsWholeStatements(group, code));
+  if (!awkward) return text;
+
+  const [first] = awkward.arms as [Arm];
+  const condition = first.condition.replace(/^!(?=\w+$)/, '');
+  const assuming = (holds: boolean, left: number): Configured =>
+    configurations(
+      erase(
+        text,
+        groups.flatMap((group) => unusedParts(group, condition, holds)),
+      ),
+      left,
+    );
+  const affectsFlow = /[;{}]|\b(?:if|else)\b/.test(code.slice(first.directive.end, awkward.endif.start));
+  if (/^\d+$/.test(condition)) return assuming(condition !== '0', switchesLeft);
+  if (!affectsFlow || switchesLeft === 0)
+    return configurations(erase(text, unusedParts(awkward, first.condition, true)), switchesLeft);
+  const [on, off] = [assuming(true, switchesLeft - 1), assuming(false, switchesLeft - 1)];
+  return { condition, span: first.directive, on, off };
+}
+
+function erase(text: string, spans: Span[]): string {
+  return overwrite(
+    text,
+    spans.map(({ start, end }): Patch => ({ at: start, text: blank(text.slice(start, end)) })),
+  );
+}
+
+function findGroups(text: string): { groups: Group[]; unpaired: Span[] } {
+  const groups: Group[] = [];
+  const unpaired: Span[] = [];
+  const open: Arm[][] = [];
+  for (const { 0: line, index } of maskLiterals(text).matchAll(new RegExp(DIRECTIVE, 'gm'))) {
+    const { role, condition } = readDirective(line);
+    const directive = { start: index, end: index + line.length };
+    if (role === 'if') open.push([]);
+    const arms = open.at(-1);
+    if (role && !arms) unpaired.push(directive);
+    if (!role || !arms) continue;
+    if (arms.length > 0) arms.at(-1)!.end = index;
+    if (role === 'endif') groups.push({ arms: open.pop()!, endif: directive });
+    else arms.push({ condition, directive, end: text.length });
+  }
+  return { groups, unpaired: [...unpaired, ...open.flat().map((arm) => arm.directive)] };
+}
+
+function holdsWholeStatements({ arms, endif }: Group, code: string): boolean {
+  const before = code.slice(0, arms[0]!.directive.start).trimEnd();
+  if (!/[;{}:]/.test(before.slice(-1)) || /^\s*(?:else|catch)\b/.test(code.slice(endif.end))) return false;
+  return arms.every(({ condition, directive, end }) => {
+    const body = code.slice(directive.end, end).trim();
+    const continuesStatement = /^(?:else|case|default)\b|^\}/.test(body);
+    const bracesBalance = body.split('{').length === body.split('}').length;
+    return condition !== '0' && !continuesStatement && bracesBalance && /^$|[;}]$/.test(body);
+  });
+}
+
+/** What the preprocessor would remove of `group`, if its first arm tests `condition` or its opposite. */
+function unusedParts({ arms, endif }: Group, condition: string, holds: boolean): Span[] {
+  const [first, second] = arms as [Arm, Arm?];
+  if (first.condition !== condition && first.condition !== `!${condition}`) return [];
+  const kept = (first.condition === condition) === holds ? first : second;
+  if (!kept) return [{ start: first.directive.start, end: endif.end }];
+  return [
+    { start: first.directive.start, end: kept.directive.end },
+    { start: kept.end, end: endif.end },
+  ];
+}

@@ -1,0 +1,134 @@
+import type { Node } from 'web-tree-sitter';
+import { expression, plainText } from '../expressions';
+import { type Callee, DISCARDED, Lowering } from '../lowering';
+import type { Lambda, Step, Use } from '../zone-program';
+import { bareType, variable } from './declarations';
+import { maskNoise, topLevel } from './text';
+
+const FACTORY = /^(?:std::)?[mM]ake_?(?:unique|shared|optional)\s*<(.*)>$/is;
+const BUILT_IN_TYPES = new Set(['primitive_type', 'sized_type_specifier', 'placeholder_type_specifier']);
+
+/** Lowers C++ calls, declarations and assignments. */
+export abstract class CppExpressions extends Lowering {
+  protected lambda(node: Node): Lambda | undefined {
+    if (node.type !== 'lambda_expression') return undefined;
+    const list = node.childForFieldName('declarator')?.childForFieldName('parameters')?.namedChildren ?? [];
+    const parameters = list.map(({ text }) => variable(text));
+    return {
+      kind: 'lambda',
+      parameters,
+      body: this.lower(node.childForFieldName('body')),
+      span: this.span(node),
+    };
+  }
+
+  protected lowerOwn(node: Node, use: Use): Step[] | undefined {
+    const field = (name: string): Node | null => node.childForFieldName(name);
+    switch (node.type) {
+      case 'call_expression':
+        return this.callExpression(node, use);
+      case 'new_expression':
+        return this.newExpression(node, use);
+      case 'compound_literal_expression':
+        return this.call(node, typeCallee(field('type')!.text), field('value')!.namedChildren, use);
+      case 'delete_expression':
+        return this.call(node, { name: 'delete', receiver: node.lastNamedChild! }, [], use);
+      case 'field_initializer':
+        return this.call(node, typeCallee(node.firstNamedChild!.text), node.lastNamedChild!.namedChildren, {
+          kind: 'member',
+        });
+      case 'identifier':
+        // A name that stands as a statement is a macro, such as `TracyGpuCollect;`.
+        return use.kind === 'discarded' ? this.call(node, { name: node.text }, [], use) : [];
+      case 'declaration':
+        return node.childrenForFieldName('declarator').flatMap((each) => this.declare(field('type')!, each));
+      case 'assignment_expression':
+        return field('operator')?.type === '='
+          ? this.assign(field('left')!.text, field('right'))
+          : [...this.lower(field('right')), ...this.assign(field('left')!.text)];
+      case 'update_expression':
+        return this.assign(field('argument')!.text);
+      case 'conditional_expression':
+        return this.branch(
+          field('condition')!,
+          this.lower(field('consequence'), use),
+          this.lower(field('alternative'), use),
+        );
+      case 'comma_expression':
+        return [...this.lower(field('left'), DISCARDED), ...this.lower(field('right'), use)];
+      case 'cast_expression':
+        return field('value')?.type === 'identifier' ? [] : this.lower(field('value'), use);
+      case 'co_await_expression':
+      case 'co_yield_statement':
+        return [...this.lowerAll(node.namedChildren), { kind: 'suspend', span: this.span(node) }];
+      case 'string_literal':
+      case 'number_literal':
+      case 'qualified_identifier':
+      case 'sizeof_expression':
+        return [];
+      default:
+        return undefined;
+    }
+  }
+
+  private callExpression(node: Node, use: Use): Step[] {
+    let target = node.childForFieldName('function')!;
+    const args = node.childForFieldName('arguments')?.namedChildren ?? [];
+    // `ENQUEUE_RENDER_COMMAND(Tag)(lambda)` is one call of the macro.
+    if (target.type === 'call_expression') target = target.childForFieldName('function')!;
+    const outputs = args.filter(({ text }) => /^&\w+$/.test(text));
+    return [
+      ...this.call(node, callee(target), args, use),
+      ...outputs.map(({ text }): Step => ({ kind: 'assign', variable: plainText(text) })),
+    ];
+  }
+
+  private newExpression(node: Node, use: Use): Step[] {
+    const place = node.childForFieldName('placement')?.firstNamedChild?.text;
+    const isPlaced = place !== undefined && use.kind === 'discarded';
+    return this.call(
+      node,
+      { ...typeCallee(node.childForFieldName('type')!.text), manualLifetime: true },
+      node.childForFieldName('arguments')?.namedChildren ?? [],
+      isPlaced ? { kind: 'stored', variable: plainText(place) } : use,
+    );
+  }
+
+  protected declare(type: Node, declarator: Node, value = declarator.childForFieldName('value')): Step[] {
+    const name = /\w+/.exec(declarator.text.replace(/\bconst\b/, ''))?.[0] ?? '';
+    const declares = { type: bareType(type.text) };
+    // `Label label(cmd);` reads as the declaration of a function.
+    const list = declarator.childForFieldName('parameters') ?? value;
+    const isObject = !BUILT_IN_TYPES.has(type.type) && /^\w/.test(declarator.text);
+    if (list && !list.type.endsWith('_list')) return this.assign(name, value, declares);
+    if (!isObject)
+      return this.assign(name, list?.namedChildCount === 1 ? list.firstNamedChild : list, declares);
+
+    const construction = this.call(declarator.parent!, typeCallee(type.text), list?.namedChildren ?? [], {
+      kind: 'stored',
+      variable: name,
+    });
+    const contents = list ? [{ kind: 'assign', variable: name, value: expression(list.text) } as const] : [];
+    return [...this.assign(name, undefined, declares), ...construction, ...contents];
+  }
+}
+
+function callee(target: Node): Callee {
+  if (target.type !== 'field_expression') {
+    const made = FACTORY.exec(target.text)?.[1];
+    return typeCallee(made ?? target.text);
+  }
+  const member = target.childForFieldName('field')!.text;
+  const receiver = target.childForFieldName('argument')!;
+  const name = member.includes('~') ? 'delete' : typeCallee(member).name;
+  return receiver.type === 'this' ? { name } : { name, receiver };
+}
+
+/** Splits `ns::Type<T>` into its name and its qualifier. */
+function typeCallee(source: string): Callee {
+  if (/^\w+$/.test(source)) return { name: source };
+  const plain = source.startsWith('(') ? plainText(source) : topLevel(maskNoise(source));
+  const path = plain.replace(/\b(?:template|struct|const)\b/g, '').match(/\w+/g) ?? [];
+  const isQualified = path.length > 1 || source.startsWith('::');
+  return { name: path.at(-1) ?? '', qualifier: isQualified ? path.slice(0, -1).join('::') : undefined };
+}

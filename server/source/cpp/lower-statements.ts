@@ -1,0 +1,170 @@
+import type { Node } from 'web-tree-sitter';
+import { comparison, not, plainText, truthOf } from '../expressions';
+import { DISCARDED } from '../lowering';
+import type { Call, Condition, Lambda, Loop, Step, Switch, Use } from '../zone-program';
+import { SCOPE_EXIT_MACRO } from './bend';
+import { bareType } from './declarations';
+import { CppExpressions } from './lower-expressions';
+
+const FOREVER: Condition = { kind: 'constant', value: true };
+const OPENMP_REGION = /^#\s*pragma\s+omp\s+(?:parallel|task|taskloop|section)\b/;
+
+/** Lowers C++ control flow, `#if` included. */
+export class CppLowering extends CppExpressions {
+  protected override lowerOwn(node: Node, use: Use): Step[] | undefined {
+    const field = (name: string): Node | null => node.childForFieldName(name);
+    switch (node.type) {
+      case 'compound_statement':
+        return this.block(this.statements(node.namedChildren));
+      case 'if_statement':
+        return this.ifStatement(node);
+      case 'switch_statement':
+        return this.withHead(node, (subject) => [...this.lower(subject), this.switch(node, subject)]);
+      case 'while_statement':
+        return this.withHead(node, (condition) => [this.loop(node, condition)]);
+      case 'do_statement':
+        return [{ ...this.loop(node, field('condition')), testsLast: true }];
+      case 'for_statement':
+        return this.block([...this.lower(field('initializer')), this.loop(node, field('condition'))]);
+      case 'for_range_loop':
+        return this.rangeLoop(node);
+      case 'try_statement':
+        return this.tryStatement(node);
+      case 'return_statement':
+      case 'co_return_statement':
+        return this.return(node, node.firstNamedChild);
+      case 'throw_statement':
+        return [this.jump(node, 'throw')];
+      case 'break_statement':
+        return [this.jump(node, 'break')];
+      case 'continue_statement':
+        return [this.jump(node, 'continue')];
+      case 'goto_statement':
+        return [this.jump(node, 'goto', field('label')?.text)];
+      case 'labeled_statement':
+        return [{ kind: 'label', name: field('label')!.text }, ...this.lowerAll(node.namedChildren.slice(1))];
+      case 'preproc_if':
+      case 'preproc_ifdef':
+      case 'preproc_elif':
+      case 'preproc_elifdef':
+        return this.directive(node);
+      case 'preproc_else':
+        return this.statements(node.namedChildren);
+      case 'function_definition':
+        // A method of a local class, or the next function when a brace is missing.
+        return [{ kind: 'lambda', parameters: [], body: this.lower(field('body')), span: this.span(node) }];
+      case 'preproc_def':
+      case 'preproc_function_def':
+      case 'comment':
+        return [];
+      default:
+        return super.lowerOwn(node, use);
+    }
+  }
+
+  protected override condition(node: Node): Condition {
+    if (node.type === 'preproc_defined') return truthOf(node.firstNamedChild?.text ?? '');
+    if (node.type === 'assignment_expression') return truthOf(node.childForFieldName('left')!.text);
+    if (node.type === 'declaration') return truthOf(node.childForFieldName('declarator')!.text);
+    return super.condition(node);
+  }
+
+  private statements(nodes: Node[]): Step[] {
+    return nodes.flatMap((node, index) => {
+      const previous = nodes[index - 1];
+      const steps = this.lower(node);
+      const isRegion = previous?.type === 'preproc_call' && OPENMP_REGION.test(previous.text);
+      return isRegion ? [this.macroWithBlock('#pragma omp', previous, steps)] : steps;
+    });
+  }
+
+  /** A construct that takes a block, as a call that takes a lambda. */
+  private macroWithBlock(name: string, node: Node, body: Step[]): Call {
+    const span = this.span(node);
+    const lambda: Lambda = { kind: 'lambda', parameters: [], body, span };
+    return { kind: 'call', name, args: [{ text: '', lambda }], text: name, use: DISCARDED, span, indent: 0 };
+  }
+
+  /** Lowers a statement that has `(init; value)` after its keyword. */
+  private withHead(node: Node, lowerRest: (value: Node) => Step[]): Step[] {
+    const head = node.childForFieldName('condition');
+    const value = head?.childForFieldName('value');
+    if (!head || !value || head.lastChild?.isMissing) return [this.unparsed(node, true)];
+    const errors = node.hasError ? [...node.children, ...head.children].filter((child) => child.isError) : [];
+    const initializer = this.lower(head.childForFieldName('initializer'));
+    const steps = [...this.lowerAll(errors), ...initializer, ...lowerRest(value)];
+    return initializer.length > 0 || value.type === 'declaration' ? this.block(steps) : steps;
+  }
+
+  private ifStatement(node: Node): Step[] {
+    const then = this.scoped(node.childForFieldName('consequence'));
+    const macro = SCOPE_EXIT_MACRO.exec(this.source.slice(this.span(node).start, this.span(node).start + 80));
+    if (macro) return [this.macroWithBlock(macro[0], node, then)];
+    const otherwise = this.scoped(node.childForFieldName('alternative')?.lastNamedChild);
+    return this.withHead(node, (condition) => this.branch(condition, then, otherwise));
+  }
+
+  /** The body of a control statement is a scope, with braces or without. */
+  private scoped(node: Node | null | undefined): Step[] {
+    return node?.type === 'compound_statement' ? this.lower(node) : this.block(this.lower(node));
+  }
+
+  private switch(node: Node, subject: Node): Switch {
+    const arms: Switch['arms'] = [];
+    for (const child of node.childForFieldName('body')?.namedChildren ?? []) {
+      if (child.type !== 'case_statement') {
+        arms.at(-1)?.body.push(...this.lower(child));
+        continue;
+      }
+      const value = child.childForFieldName('value');
+      const test = value && {
+        condition: comparison(subject.text, '==', value.text)!,
+        span: this.span(value),
+      };
+      arms.push({ test: test ?? undefined, body: this.statements(child.namedChildren.slice(value ? 1 : 0)) });
+    }
+    return { kind: 'switch', arms, fallsThrough: true, span: this.span(node) };
+  }
+
+  private loop(node: Node, condition: Node | null): Loop {
+    return {
+      kind: 'loop',
+      condition: condition ? this.condition(condition) : FOREVER,
+      bound: node.type === 'for_statement' ? condition?.childForFieldName('right')?.text : undefined,
+      body: [...this.lower(condition), ...this.scoped(node.childForFieldName('body'))],
+      advance: this.lower(node.childForFieldName('update')),
+      span: this.span(node),
+    };
+  }
+
+  private rangeLoop(node: Node): Step[] {
+    const range = node.childForFieldName('right');
+    const type = bareType(node.childForFieldName('type')?.text ?? '');
+    const names = node.childForFieldName('declarator')?.text.match(/\w+/g) ?? [];
+    const body = this.block([
+      ...names.flatMap((name) => this.assign(name, undefined, { type })),
+      ...this.lower(node.childForFieldName('body')),
+    ]);
+    const bound = plainText(range?.text ?? '');
+    return [...this.lower(range), { kind: 'loop', bound, body, advance: [], span: this.span(node) }];
+  }
+
+  private tryStatement(node: Node): Step[] {
+    const clauses = node.namedChildren.filter(({ type }) => type === 'catch_clause');
+    const handlers = clauses.map((clause) => this.lower(clause.childForFieldName('body')));
+    return [{ kind: 'try', body: this.lower(node.childForFieldName('body')), handlers, finally: [] }];
+  }
+
+  private directive(node: Node): Step[] {
+    const [subject, ...rest] = node.namedChildren as [Node, ...Node[]];
+    const alternative = node.childForFieldName('alternative');
+    const condition = this.condition(subject);
+    const test = {
+      condition: node.firstChild!.type.endsWith('ndef') ? not(condition) : condition,
+      span: { start: this.span(node).start, end: this.span(subject).end },
+      directive: true,
+    };
+    const then = this.statements(alternative ? rest.slice(0, -1) : rest);
+    return [{ kind: 'branch', test, then, else: this.lower(alternative) }];
+  }
+}

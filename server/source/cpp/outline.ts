@@ -1,0 +1,185 @@
+/**
+ * Finds the definitions of a file by its braces, at a small part of the cost of parsing it. Only the bodies
+ * that mention markup are parsed afterwards, each alone, so an error in one cannot spread to the next.
+ */
+
+import type { Outline, Routine, Step, TypeDefinition } from '../zone-program';
+import { fieldsIn, type Head, readHead, type Signature } from './declarations';
+import { readDirective } from './directives';
+import { COMMENT, DIRECTIVE, maskNoise, STRING } from './text';
+
+export interface BodyReader {
+  /** @param bodyAt Offset of the body's brace, or of the colon before a constructor's initialisers. */
+  function(text: string, bodyAt: number): Step[];
+  macro(text: string, bodyAt: number): Step[];
+}
+
+const TOKEN = new RegExp(`[{};]|${COMMENT}|${STRING}|${DIRECTIVE}`, 'gm');
+const DEFINE = /^#\s*define\s+(\w+)(?:\(([^)]*)\))?/;
+/** Longer than any real head: what precedes is a table or a list of macros. */
+const MAX_HEAD_LENGTH = 4000;
+
+export const HALTING = /(?:\bnoreturn\b|_Noreturn|NO_?RETURN)[\])\s]*(?:[\w:*&]+\s+){1,4}?(\w+)\s*\(/g;
+
+/** An open brace outside function bodies. `depth` counts the braces open inside it. */
+interface Frame {
+  head: Head;
+  start: number;
+  headAt: number;
+  braceAt: number;
+  depth: number;
+  parent?: Frame;
+}
+
+export function outline(text: string, reader: BodyReader): Outline {
+  const byBraces = new Outliner(text, reader, false);
+  return byBraces.scan() ? byBraces.result : recover(text, reader);
+}
+
+/** Where a brace is missing or spare, indentation tells where each function ends. */
+function recover(text: string, reader: BodyReader): Outline {
+  const byIndentation = new Outliner(text, reader, true);
+  byIndentation.scan();
+  return byIndentation.result;
+}
+
+class Outliner {
+  readonly result: Outline = { routines: [], types: [], halting: [] };
+  private frame?: Frame;
+  private headAt = 0;
+  private balanced = true;
+  /** For each open `#if`: the braces open at it, which every arm starts from. */
+  private readonly conditionals: { frame?: Frame; dead: boolean }[] = [];
+
+  constructor(
+    private readonly text: string,
+    private readonly reader: BodyReader,
+    private readonly trustsIndentation: boolean,
+  ) {}
+
+  /** Returns whether the braces balance. */
+  scan(): boolean {
+    for (const { 0: token, index } of this.text.matchAll(TOKEN)) {
+      if (token.startsWith('#')) this.directive(token, index);
+      else if (token.length > 1 || this.isDead()) continue;
+      else if (token === '{') this.open(index);
+      else if (token === '}') this.close(index);
+      else if (token === ';') this.headAt = index + 1;
+    }
+    this.result.halting = [...this.text.matchAll(HALTING)].map((match) => match[1]!);
+    return this.balanced && !this.frame;
+  }
+
+  private isDead(): boolean {
+    return this.conditionals.some(({ dead }) => dead);
+  }
+
+  private directive(token: string, at: number): void {
+    const { role, condition } = readDirective(token);
+    const innermost = this.conditionals.at(-1);
+    if (role === 'if') this.conditionals.push({ frame: this.frame, dead: condition === '0' });
+    else if (role === 'endif') this.conditionals.pop();
+    else if (role === 'else' && innermost) {
+      if (this.frame !== innermost.frame) this.headAt = at;
+      this.frame = innermost.frame;
+      innermost.dead = condition === '0';
+    } else if (!this.isDead()) this.addMacro(token, at);
+  }
+
+  private open(braceAt: number): void {
+    const { frame } = this;
+    if (frame && !isContainer(frame.head)) {
+      this.frame = { ...frame, depth: frame.depth + 1 };
+      return;
+    }
+    const source = this.text.slice(this.headAt, braceAt);
+    const masked = maskNoise(source).slice(-MAX_HEAD_LENGTH).trimStart();
+    const start = braceAt - masked.length;
+    this.frame = { head: readHead(masked), start, headAt: this.headAt, braceAt, depth: 0, parent: frame };
+    this.headAt = braceAt + 1;
+  }
+
+  private close(at: number): void {
+    const { frame } = this;
+    this.headAt = at + 1;
+    if (!frame) this.balanced = false;
+    else if (!this.endsAt(frame, at)) this.frame = { ...frame, depth: frame.depth - 1 };
+    else {
+      this.frame = frame.parent;
+      if (frame.head.kind === 'unfinished') this.headAt = frame.headAt;
+      if (frame.head.kind === 'function') this.addFunction(frame, frame.head, at + 1);
+      if (frame.head.kind === 'class') this.addType(frame.head, this.text.slice(frame.braceAt + 1, at));
+    }
+  }
+
+  private endsAt(frame: Frame, at: number): boolean {
+    if (!this.trustsIndentation || frame.head.kind !== 'function') return frame.depth <= 0;
+    if (this.lineStart(at) <= frame.braceAt) return frame.depth <= 0;
+    return this.indentAt(at) <= this.indentAt(frame.start) && at === this.lineStart(at) + this.indentAt(at);
+  }
+
+  private lineStart(at: number): number {
+    return this.text.lastIndexOf('\n', at) + 1;
+  }
+
+  private indentAt(at: number): number {
+    return this.text.slice(this.lineStart(at), at + 1).search(/\S/);
+  }
+
+  private addFunction(frame: Frame, signature: Signature, end: number): void {
+    const enclosing: Head[] = [];
+    for (let outer = frame.parent; outer; outer = outer.parent) enclosing.unshift(outer.head);
+    const { path, parameters, variadic, returnType, initializersAt } = signature;
+    const owner = path.at(-2) ?? enclosing.findLast((head) => head.kind === 'class')?.name;
+    const name = path.at(-1)!.replace('~', '');
+    const text = this.text.slice(frame.start, end);
+    const { reader } = this;
+    this.result.routines.push({
+      kind: path.at(-1)!.startsWith('~') ? 'destructor' : name === owner ? 'constructor' : 'function',
+      name,
+      owner,
+      namespaces: enclosing.flatMap((head) => (head.kind === 'namespace' ? head.names : [])),
+      parameters,
+      variadic,
+      returnType,
+      fileLocal: signature.isStatic && owner === undefined,
+      damaged: frame.depth !== 0,
+      text,
+      origin: frame.start,
+      lower: () => reader.function(text, initializersAt ?? frame.braceAt - frame.start),
+    });
+  }
+
+  private addMacro(text: string, origin: number): void {
+    const [head, name, list] = DEFINE.exec(text) ?? [];
+    if (!head || !name) return;
+    const { reader } = this;
+    const routine: Routine = {
+      kind: 'macro',
+      name,
+      namespaces: [],
+      parameters: (list?.match(/\w+/g) ?? []).map((parameter) => ({ name: parameter })),
+      variadic: list?.includes('...') ?? true,
+      fileLocal: false,
+      damaged: false,
+      text,
+      origin,
+      lower: () => reader.macro(text, head.length),
+    };
+    this.result.routines.push(routine);
+  }
+
+  private addType({ name, bases }: Pick<TypeDefinition, 'name' | 'bases'>, text: string): void {
+    let fields: TypeDefinition['fields'] | undefined;
+    this.result.types.push({
+      name,
+      bases,
+      text,
+      get fields() {
+        return (fields ??= fieldsIn(maskNoise(text)));
+      },
+    });
+  }
+}
+
+const isContainer = ({ kind }: Head): boolean => kind === 'namespace' || kind === 'class';

@@ -1,0 +1,61 @@
+/** Reading and rewriting C++ as text. Every rewrite keeps the length, and so every offset. */
+
+export const COMMENT = String.raw`\/\/(?:[^\n\\]|\\\r?\n|\\)*|\/\*[^]*?(?:\*\/|$(?![^]))`;
+/** A quote after a digit separates thousands. A string that is still being typed ends with its line. */
+export const STRING = String.raw`R"(?<fence>[^\s()\\"]{0,16})\([^]*?\)\k<fence>"|"(?:[^"\\\n]|\\\r?[^])*"?|'(?<!\b\d\w*')(?:[^'\\\n]|\\.){1,10}'`;
+export const DIRECTIVE = String.raw`#(?<=^[ \t]*#)(?:[^\n\\/]|\\\r?\n|\/\*[^]*?\*\/|[\\/])*`;
+
+const COMMENT_OR_STRING = new RegExp(`${COMMENT}|${STRING}`, 'gm');
+const NOISE = new RegExp(`${COMMENT}|${STRING}|${DIRECTIVE}`, 'gm');
+
+export const blank = (text: string): string => text.replace(/[^\n]/g, ' ');
+
+const maskToken = (token: string): string =>
+  /^[/#]/.test(token) || token.length < 2 ? blank(token) : `"${' '.repeat(token.length - 2)}"`;
+
+/** Blanks comments and the insides of strings, so that a pattern finds only code and directives. */
+export const maskLiterals = (text: string): string => text.replace(COMMENT_OR_STRING, maskToken);
+
+/** The same, and directives too. */
+export const maskNoise = (text: string): string => text.replace(NOISE, maskToken);
+
+export interface Patch {
+  at: number;
+  text: string;
+}
+
+/** Overwrites parts of `text`. Of two patches that overlap, the one that starts first holds. */
+export function overwrite(text: string, patches: Patch[]): string {
+  let result = '';
+  for (const patch of patches.toSorted((a, b) => a.at - b.at))
+    if (patch.at >= result.length) result += text.slice(result.length, patch.at) + patch.text;
+  return result + text.slice(result.length);
+}
+
+/** The offset after the bracket that closes the one at `open` in masked text, or the text's length. */
+export function afterGroup(masked: string, open: number): number {
+  let depth = 0;
+  for (let at = open; at < masked.length; at++) {
+    if ('([{'.includes(masked[at]!)) depth++;
+    else if (')]}'.includes(masked[at]!) && --depth === 0) return at + 1;
+  }
+  return masked.length;
+}
+
+/** Blanks what stands inside brackets and template arguments, which leaves the top level to search. */
+export function topLevel(masked: string): string {
+  let depth = 0;
+  return masked.replace(/operator\s*[<>=]+|->|<<|[<>]=|[^]/g, (token) => {
+    if (token.length === 1 && '([{<'.includes(token)) return depth++ === 0 ? token : ' ';
+    if (token.length === 1 && ')]}>'.includes(token) && depth > 0) return --depth === 0 ? token : ' ';
+    return depth === 0 ? token : ' '.repeat(token.length);
+  });
+}
+
+export function splitAtCommas(masked: string): string[] {
+  let start = 0;
+  return topLevel(masked)
+    .split(',')
+    .map(({ length }) => masked.slice(start, (start += length + 1) - 1).trim())
+    .filter((part) => part !== '');
+}

@@ -1,0 +1,24 @@
+import { join } from 'node:path';
+import { Language, type Node, Parser } from 'web-tree-sitter';
+
+/** Defined by the build, which puts the grammars beside the bundles, and by the unit tests. */
+declare const GRAMMAR_FOLDER: string;
+
+/** Parses `text` and lends the tree to `read`. Trees live outside the garbage-collected heap. */
+export type Parse = <Result>(text: string, read: (root: Node) => Result) => Result;
+
+let runtime: Promise<void> | undefined;
+
+export async function loadGrammar(name: string): Promise<Parse> {
+  await (runtime ??= Parser.init());
+  const parser = new Parser();
+  parser.setLanguage(await Language.load(join(GRAMMAR_FOLDER, `tree-sitter-${name}.wasm`)));
+  return (text, read) => {
+    const tree = parser.parse(text)!;
+    try {
+      return read(tree.rootNode);
+    } finally {
+      tree.delete();
+    }
+  };
+}

@@ -1,0 +1,156 @@
+import type { Node } from 'web-tree-sitter';
+import { comparison, expression, not, plainText, truthOf } from './expressions';
+import type {
+  Assignment,
+  Call,
+  Condition,
+  Expression,
+  Jump,
+  Lambda,
+  Span,
+  Step,
+  Test,
+  Use,
+} from './zone-program';
+
+export const VALUE: Use = { kind: 'value' };
+export const DISCARDED: Use = { kind: 'discarded' };
+
+export type Callee = Pick<Call, 'name' | 'qualifier' | 'manualLifetime'> & { receiver?: Node };
+
+const FLOW_WORDS = /\b(?:if|else|for|while|do|switch|match|case|return|break|continue|goto|throw)\b/;
+
+/** What the grammars have in common. A front end adds a case for each node type that is its own. */
+export abstract class Lowering {
+  /**
+   * @param source The routine's text as written, which the parsed text may differ from, at equal length.
+   * @param shift What to add to an offset in the tree to get one in `source`.
+   */
+  constructor(
+    protected readonly source: string,
+    private readonly shift: number,
+  ) {}
+
+  /** The steps for a node of the language's own, or nothing to have its children lowered. */
+  protected abstract lowerOwn(node: Node, use: Use): Step[] | undefined;
+  /** The lambda that `node` is, if it is one. */
+  protected abstract lambda(node: Node): Lambda | undefined;
+
+  lower(node: Node | null | undefined, use: Use = VALUE): Step[] {
+    if (!node) return [];
+    if (node.isError) return [this.unparsed(node), ...this.lowerAll(node.namedChildren)];
+    const lambda = this.lambda(node);
+    if (lambda) return [lambda];
+    return this.lowerOwn(node, use) ?? this.lowerCommon(node, use);
+  }
+
+  protected lowerAll(nodes: Node[], use: Use = VALUE): Step[] {
+    return nodes.flatMap((node) => this.lower(node, use));
+  }
+
+  private lowerCommon(node: Node, use: Use): Step[] {
+    switch (node.type) {
+      case 'expression_statement':
+        return this.lowerAll(node.namedChildren, DISCARDED);
+      case 'parenthesized_expression':
+        return this.lowerAll(node.namedChildren, use);
+      case 'binary_expression':
+        return this.binary(node);
+      default:
+        return this.lowerAll(node.namedChildren);
+    }
+  }
+
+  private binary(node: Node): Step[] {
+    const left = node.childForFieldName('left');
+    const right = this.lower(node.childForFieldName('right'));
+    const operator = logicalOperator(node);
+    if (!left || !operator || right.length === 0) return [...this.lower(left), ...right];
+    return operator === 'and' ? this.branch(left, right, []) : this.branch(left, [], right);
+  }
+
+  protected unparsed(node: Node, affectsFlow = FLOW_WORDS.test(node.text)): Step {
+    return { kind: 'unparsed', text: node.text, affectsFlow };
+  }
+
+  protected span(node: Node): Span {
+    return { start: node.startIndex + this.shift, end: node.endIndex + this.shift };
+  }
+
+  protected block(body: Step[]): Step[] {
+    return body.length > 0 ? [{ kind: 'block', body }] : [];
+  }
+
+  /** Evaluates `condition`, then one of the arms. */
+  protected branch(condition: Node, then: Step[], otherwise: Step[]): Step[] {
+    return [...this.lower(condition), { kind: 'branch', test: this.test(condition), then, else: otherwise }];
+  }
+
+  protected test(node: Node): Test {
+    return { condition: this.condition(node), span: this.span(node) };
+  }
+
+  protected condition(node: Node): Condition {
+    const operand = node.lastNamedChild;
+    if (operand && node.type === 'parenthesized_expression') return this.condition(operand);
+    if (operand && /^(?:!|not)$/.test(node.firstChild?.type ?? '')) return not(this.condition(operand));
+    const left = node.type === 'binary_expression' ? node.childForFieldName('left') : null;
+    if (!left || !operand) return truthOf(node.text);
+    const kind = logicalOperator(node);
+    if (kind) return { kind, left: this.condition(left), right: this.condition(operand) };
+    return comparison(left.text, operatorOf(node), operand.text) ?? truthOf(node.text);
+  }
+
+  protected jump(node: Node, how: Jump['how'], label?: string): Jump {
+    return { kind: 'jump', how, label, span: this.span(node) };
+  }
+
+  protected return(node: Node, value: Node | null | undefined): Step[] {
+    const jump = { ...this.jump(node, 'return'), value: value ? plainText(value.text) : undefined };
+    return [...this.lower(value, { kind: 'returned' }), jump];
+  }
+
+  /** The steps that compute `node`, and the expression that stands for its value. */
+  protected evaluate(node: Node, use: Use = VALUE): [Step[], Expression] {
+    const lambda = this.lambda(node);
+    return lambda ? [[], { text: '', lambda }] : [this.lower(node, use), expression(node.text)];
+  }
+
+  protected call(node: Node, { receiver, ...callee }: Callee, argumentNodes: Node[], use: Use): Step[] {
+    const args = argumentNodes.filter((arg) => !arg.isExtra || arg.isError).map((arg) => this.evaluate(arg));
+    const span = this.span(node);
+    const call: Call = {
+      kind: 'call',
+      ...callee,
+      receiver: receiver && expression(receiver.text),
+      args: args.map(([, value]) => value),
+      text: plainText(node.text),
+      use,
+      span,
+      indent: span.start - this.source.lastIndexOf('\n', span.start),
+    };
+    return [...this.lower(receiver), ...args.flatMap(([steps]) => steps), call];
+  }
+
+  protected assign(target: string, node?: Node | null, declares?: Assignment['declares']): Step[] {
+    const variable = plainText(target);
+    if (!node) return [{ kind: 'assign', variable, declares }];
+    const [steps, value] = this.evaluate(node, { kind: 'stored', variable });
+    const assignment: Step = {
+      kind: 'assign',
+      variable,
+      value,
+      truth: value.lambda ? undefined : this.condition(node),
+    };
+    // Declared first, so that the call which initialises it knows where its result will live.
+    return declares ? [{ kind: 'assign', variable, declares }, ...steps, assignment] : [...steps, assignment];
+  }
+}
+
+const operatorOf = (node: Node): string => node.childForFieldName('operator')?.type ?? '';
+
+function logicalOperator(node: Node): 'and' | 'or' | undefined {
+  const operator = operatorOf(node);
+  if (operator === '&&' || operator === 'and') return 'and';
+  return operator === '||' || operator === 'or' ? 'or' : undefined;
+}

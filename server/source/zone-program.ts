@@ -1,0 +1,200 @@
+/**
+ * The zone program: a function reduced to what can matter to markup. Every front end lowers to it, and
+ * nothing after the front ends sees a syntax tree.
+ */
+
+/** UTF-16 offsets. Inside a routine they count from `Routine.origin`, so that moving it changes nothing. */
+export interface Span {
+  start: number;
+  end: number;
+}
+
+export interface Expression {
+  /** Without what does not change the object meant: spaces, `this`, `*`, `&`, casts, `.get()`. */
+  text: string;
+  /** The first string literal in it, unquoted. */
+  literal?: string;
+  lambda?: Lambda;
+}
+
+export type Condition =
+  | { kind: 'constant'; value: boolean }
+  /** Every test is put in this form: `if (x)` is "not x equals 0", and `a < b` is a subject of its own. */
+  | { kind: 'equals'; subject: string; value: string }
+  | { kind: 'not'; operand: Condition }
+  | { kind: 'and' | 'or'; left: Condition; right: Condition };
+
+export interface Test {
+  condition: Condition;
+  /** The condition as written, for messages and fixes. */
+  span: Span;
+  /** Decided by the build configuration, not at run time. */
+  directive?: boolean;
+}
+
+/** What becomes of a call's result. */
+export type Use =
+  | { kind: 'discarded' | 'value' | 'returned' }
+  | { kind: 'stored'; variable: string }
+  /** Initialises a member or base of the object under construction. */
+  | { kind: 'member' }
+  /** Disposed of when the enclosing block ends, as by C#'s `using`. */
+  | { kind: 'disposed' };
+
+/** A call, a construction or a macro. Destroying an object by hand is a call of `delete` on it. */
+export interface Call {
+  kind: 'call';
+  name: string;
+  /** The namespaces or class written before the name, joined by `::`. */
+  qualifier?: string;
+  receiver?: Expression;
+  args: Expression[];
+  /** The whole call as an `Expression.text`, which is how a condition on its result names it. */
+  text: string;
+  use: Use;
+  /** The object made does not die with its scope. */
+  manualLifetime?: boolean;
+  span: Span;
+  indent: number;
+}
+
+export interface Assignment {
+  kind: 'assign';
+  variable: string;
+  /** Absent when the new value is unknown, as after `x++`. */
+  value?: Expression;
+  /** `value` read as a condition. */
+  truth?: Condition;
+  /** Present when this also declares the variable. */
+  declares?: { type?: string };
+}
+
+/** Code that does not run where it stands. One that is an argument or a value is found in that expression. */
+export interface Lambda {
+  kind: 'lambda';
+  parameters: Parameter[];
+  body: Step[];
+  span: Span;
+}
+
+/** `co_await`, `yield` and the like: other work runs meanwhile, and the rest may run on another thread. */
+export interface Suspension {
+  kind: 'suspend';
+  span: Span;
+}
+
+/** Text that the grammar could not read. */
+export interface Unparsed {
+  kind: 'unparsed';
+  text: string;
+  /** It may hide a branch or a jump. */
+  affectsFlow: boolean;
+}
+
+export interface Jump {
+  kind: 'jump';
+  /** `throw` is any error exit, Rust's `?` included. `halt` never goes on. */
+  how: 'return' | 'throw' | 'break' | 'continue' | 'goto' | 'halt';
+  label?: string;
+  /** What a `return` gives, as an `Expression.text`. */
+  value?: string;
+  span: Span;
+}
+
+export interface Label {
+  kind: 'label';
+  name: string;
+}
+
+/** A scope: guards made in it die at its end. */
+export interface Block {
+  kind: 'block';
+  body: Step[];
+}
+
+export interface Branch {
+  kind: 'branch';
+  test: Test;
+  then: Step[];
+  else: Step[];
+}
+
+export interface Switch {
+  kind: 'switch';
+  /** An arm without a test is the default. */
+  arms: { test?: Test; body: Step[] }[];
+  /** As in C: an arm runs on into the next, and `break` leaves the switch. */
+  fallsThrough: boolean;
+  span: Span;
+}
+
+export interface Loop {
+  kind: 'loop';
+  /** Absent when it runs over a collection, any number of times. */
+  condition?: Condition;
+  testsLast?: boolean;
+  /** What the number of rounds depends on: the limit of a counter, or the collection. */
+  bound?: string;
+  label?: string;
+  body: Step[];
+  /** Runs after each round, also after `continue`. */
+  advance: Step[];
+  span: Span;
+}
+
+export interface Try {
+  kind: 'try';
+  body: Step[];
+  handlers: Step[][];
+  finally: Step[];
+}
+
+export type Step =
+  Call | Assignment | Lambda | Suspension | Unparsed | Jump | Label | Block | Branch | Switch | Loop | Try;
+
+export interface Parameter {
+  name: string;
+  /** The bare name of the type, seen through pointers and holders such as `unique_ptr`. */
+  type?: string;
+  optional?: boolean;
+}
+
+export interface Routine {
+  kind: 'function' | 'macro' | 'constructor' | 'destructor';
+  /** A constructor and a destructor have the name of their class. */
+  name: string;
+  /** The class that it is a member of. */
+  owner?: string;
+  /** The namespaces or modules around it, outermost first. */
+  namespaces: string[];
+  parameters: Parameter[];
+  variadic: boolean;
+  returnType?: string;
+  /** Invisible to other files. */
+  fileLocal: boolean;
+  /** Its brackets do not balance, as while it is being typed. */
+  damaged: boolean;
+  /** Its source, from `origin` on. */
+  text: string;
+  /** Where `text` starts in the file. */
+  origin: number;
+  /** Lowers the body, which is worth its cost for only a few routines of a file. */
+  lower(): Step[];
+}
+
+export interface TypeDefinition {
+  name: string;
+  bases: string[];
+  /** The source of its members. */
+  text: string;
+  /** Each field's type, as in `Parameter.type`. */
+  fields: Map<string, string>;
+}
+
+/** What a file defines. */
+export interface Outline {
+  routines: Routine[];
+  types: TypeDefinition[];
+  /** Functions declared never to return. */
+  halting: string[];
+}
