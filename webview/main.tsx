@@ -1,5 +1,6 @@
 import '@vscode/codicons/dist/codicon.css';
 import './styles/page.css';
+import './styles/controls.css';
 import './styles/timeline.css';
 import './styles/pane.css';
 

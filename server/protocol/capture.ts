@@ -27,6 +27,9 @@ export interface TrackInfo {
   /** Rows needed to draw the track without overlaps. */
   rowCount: number;
   zoneCount: number;
+  /** Of all its zones together; 0 without any. */
+  startNs: Nanoseconds;
+  endNs: Nanoseconds;
 }
 
 export interface FrameSetInfo {

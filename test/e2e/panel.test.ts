@@ -34,6 +34,13 @@ async function expectCursorAt(file: string, line: number) {
   await expect.poll(async () => [await editor.activeFile(), await editor.cursorLine()]).toEqual([file, line]);
 }
 
+test('the command opens the capture that is picked', async () => {
+  await editor.runCommand('GPU Zones: Open Capture');
+  await editor.picks.filter({ hasText: 'stalls.tracy' }).click();
+  await expect.poll(() => editor.activeFile()).toBe('stalls.tracy');
+  await editor.panel.locator('.lane-title', { hasText: 'main queue' }).waitFor();
+});
+
 test('a double click on a GPU zone lands on its line, beside the panel', async () => {
   await panel.open('renderer.tracy');
   const { x, y } = await panel.pointAt('tonemap', { track: 'graphics queue', row: 1 });
@@ -73,30 +80,41 @@ test("a file that is not here opens from the capture's own copy", async () => {
 test('the wheel zooms with Ctrl, the right button pans, and the left measures', async () => {
   const { keyboard, mouse } = editor.page;
   await panel.open('stalls.tracy');
-  const { x, y } = await panel.pointAt('redraw', MAIN_THREAD);
-  const plot = (await editor.panel.locator('.plot').boundingBox())!;
-
-  async function drag(button: 'left' | 'right', from: number, to: number) {
-    await mouse.move(from, y);
-    await mouse.down({ button });
-    await mouse.move(to, y, { steps: 3 });
-    await mouse.up({ button });
-  }
-  async function measureHalfTheScreen() {
-    await drag('left', plot.x + plot.width / 4, plot.x + (plot.width * 3) / 4);
-    return parseFloat((await editor.panel.locator('.selection-title span').first().textContent())!);
-  }
-
-  const milliseconds = await measureHalfTheScreen();
-  expect(milliseconds).toBeCloseTo(82, -1);
+  const milliseconds = await panel.shownMilliseconds();
+  expect(milliseconds).toBeCloseTo(164, -1);
   await keyboard.down('Control');
   await mouse.wheel(0, -100);
   await keyboard.up('Control');
-  await expect.poll(measureHalfTheScreen).toBeLessThan(milliseconds * 0.8);
+  await expect.poll(() => panel.shownMilliseconds()).toBeLessThan(milliseconds * 0.8);
 
   const before = await panel.axis();
-  await drag('right', x, x + plot.width / 2);
+  await panel.drag('right', 0.25, 0.75);
   await expect.poll(() => panel.axis()).not.toBe(before);
+});
+
+test('a click in the frame strip shows that frame, and a middle click fits a zone', async () => {
+  await panel.open('stalls.tracy');
+  const strip = editor.panel.getByRole('img', { name: 'Frame times' });
+  const position = { x: (await strip.boundingBox())!.width / 2 - 100, y: 40 };
+  await strip.hover({ position });
+  expect(await editor.panel.getByRole('tooltip').textContent()).toMatch(/^Frame \d+ 16/);
+  await strip.click({ position });
+  await expect.poll(() => panel.shownMilliseconds()).toBeCloseTo(20, -1);
+
+  const { x, y } = await panel.pointAt('mix_audio', { track: 'audio', row: 0 });
+  const before = await panel.axis();
+  await editor.page.mouse.click(x, y, { button: 'middle' });
+  await expect.poll(() => panel.selectedZone()).toBe('mix_audio');
+  await expect.poll(() => panel.axis()).not.toBe(before);
+});
+
+test('? lists the keys, and Escape puts the list away', async () => {
+  await panel.open('stalls.tracy');
+  await editor.panel.getByRole('application').press('?');
+  const dialogs = editor.panel.getByRole('dialog');
+  await expect.poll(() => dialogs.allTextContents()).toEqual([expect.stringContaining('Go to source')]);
+  await editor.page.keyboard.press('Escape');
+  await expect.poll(() => dialogs.count()).toBe(0);
 });
 
 test('view, selection and collapsed tracks survive hiding the tab', async () => {

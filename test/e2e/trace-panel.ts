@@ -28,6 +28,23 @@ export class TracePanel {
     return this.frame.locator('.ruler canvas').getAttribute('aria-label');
   }
 
+  /** Across the tracks, between two shares of their width. */
+  async drag(button: 'left' | 'right', from: number, to: number) {
+    const { mouse } = this.workbench.page;
+    const { x, y, width, height } = (await this.frame.locator('.plot').boundingBox())!;
+    await mouse.move(x + width * from, y + height / 2);
+    await mouse.down({ button });
+    await mouse.move(x + width * to, y + height / 2, { steps: 3 });
+    await mouse.up({ button });
+  }
+
+  /** How much time is in view, found by measuring half of it. */
+  async shownMilliseconds() {
+    await this.drag('left', 0.25, 0.75);
+    const length = await this.frame.locator('.selection-title span').first().textContent();
+    return 2 * Number(/^([\d.]+) ms$/.exec(length!)?.[1]);
+  }
+
   /** Moves the mouse along one row of a track until it is well inside the zone `name`. */
   async pointAt(name: string, { track, row }: { track: string; row: number }) {
     return vi.waitFor(

@@ -12,9 +12,9 @@ export const HEIGHT = 400;
 /** Lets all queries under way be answered. */
 export const settle = () => new Promise((done) => setImmediate(done));
 
-/** The page's model on one of the example's captures, with the real queries behind it and no drawing. */
-export async function openTimeline(name: 'renderer' | 'stalls', stored?: unknown) {
-  const trace = await openCapture(resolve(import.meta.dirname, `../workspace/${name}.tracy`));
+/** The page's model on a real capture, with the real queries behind it and no drawing. */
+export async function openTimeline(name: string, stored?: unknown) {
+  const trace = await openCapture(resolve(import.meta.dirname, `../fixtures/tracy/${name}-0.14.0.tracy`));
   const queries = new TraceQueries(trace);
   const overview = queries.overview();
   const posted: FromPage[] = [];

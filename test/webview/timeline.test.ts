@@ -12,11 +12,26 @@ function zoneUnder(timeline: Timeline, x: number, track: number, row: number) {
 
 describe('the first screen', () => {
   test('shows the slowest frame, and not the start-up', async () => {
-    const { timeline, trackNamed } = await openTimeline('stalls');
+    const { timeline, trackNamed } = await openTimeline('stalls-lock');
     const worst = timeline.state.stripFrames.find((frame) => frame.number === 106)!;
     expect(contains(timeline.state.view, worst)).toBe(true);
     expect(spanOf(timeline.state.view)).toBeLessThan(2 * spanOf(worst));
     expect(zoneUnder(timeline, WIDTH / 2, trackNamed('Main thread'), 2)?.label).toBe('create_bind_group');
+  });
+
+  test('stays with the frames when one GPU clock is an hour ahead, and knows where that track is', async () => {
+    const { timeline, trackNamed } = await openTimeline('fault-clock-offset');
+    const { view, stripFrames } = timeline.state;
+    expect(stripFrames.map((frame) => frame.number)).toEqual([2, 3, 4, 5, 6]);
+    expect(spanOf(view)).toBeLessThan(100e6);
+    expect(timeline.overview.tracks[trackNamed('one hour ahead')].startNs / 1e9).toBeCloseTo(3600, 0);
+  });
+
+  test('begins at the first zone of a capture without frames', async () => {
+    const { timeline, queries } = await openTimeline('fault-many-contexts');
+    const x = timeline.scale.toX(queries.zone({ track: 0, zone: 0 }).startNs);
+    expect(x).toBeGreaterThan(0);
+    expect(x).toBeLessThan(WIDTH / 20);
   });
 
   test('has the GPU above the threads', async () => {
@@ -27,7 +42,7 @@ describe('the first screen', () => {
 });
 
 test('a spike in the strip is picked even where its bar is thinner than the pointer is exact', async () => {
-  const { timeline } = await openTimeline('stalls');
+  const { timeline } = await openTimeline('stalls-lock');
   const { stripFrames } = timeline.state;
   const worst = stripFrames.find((frame) => frame.number === 106)!;
   const [narrow, wide] = [100, 4000].map((width) => new TimeScale(timeline.overview, width));
@@ -47,7 +62,7 @@ describe('the selection', () => {
   });
 
   test('arrow keys alone reach a first zone, and then every track', async () => {
-    const { timeline } = await openTimeline('stalls');
+    const { timeline } = await openTimeline('stalls-lock');
     const visited = new Set<number | undefined>();
     for (let presses = 0; presses < 10; presses++) {
       timeline.selector.step('child');
@@ -102,7 +117,7 @@ describe('saved state', () => {
     const { stored } = await leaveRenderer();
     for (const { timeline } of [
       await openTimeline('renderer', { ...stored, version: 2 }),
-      await openTimeline('stalls', stored),
+      await openTimeline('stalls-lock', stored),
     ]) {
       expect(timeline.state.selection).toBeUndefined();
       expect(timeline.state.collapsed).toEqual([]);

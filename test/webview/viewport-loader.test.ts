@@ -6,7 +6,14 @@ import { contains, TimeScale } from '../../webview/timeline/time-range';
 import { ViewportLoader } from '../../webview/timeline/viewport-loader';
 import { settle } from './open-timeline';
 
-const deepTrack: TrackInfo = { name: 'deep', kind: 'cpu', rowCount: 5000, zoneCount: 5000 };
+const deepTrack: TrackInfo = {
+  name: 'deep',
+  kind: 'cpu',
+  rowCount: 5000,
+  zoneCount: 5000,
+  startNs: 0,
+  endNs: 1e10,
+};
 const layout = new Layout(Array(300).fill(deepTrack), []);
 
 function createLoader() {

@@ -1,9 +1,7 @@
 import { greatest, max, min } from 'd3';
-import type { CaptureOverview } from '../../server/protocol/capture';
-import type { QueryClient } from '../../server/protocol/query-client';
+import type { TrackInfo } from '../../server/protocol/capture';
 import { extentOf, type Frame } from './frames';
-import type { RowSpan } from './layout';
-import { pad, spanOf, type TimeRange } from './time-range';
+import { overlaps, pad, spanOf, type TimeRange } from './time-range';
 
 /** So few frames are shown all together. */
 const FEW_FRAMES = 8;
@@ -12,27 +10,16 @@ const WARM_UP_SHARE = 0.1;
 /** How much is shown on either side, as a share of the slowest frame or of everything. */
 const CONTEXT = 0.35;
 const MARGIN = 0.04;
-const SEARCH_BUCKETS = 512;
 
-/** The slowest frame after the warm-up, with some of its neighbours on either side. */
-export function viewOfFrames(frames: Frame[]): TimeRange {
-  if (frames.length <= FEW_FRAMES) return pad(extentOf(frames), MARGIN);
-  const slowest = greatest(frames.slice(Math.ceil(frames.length * WARM_UP_SHARE)), spanOf)!;
-  return pad(slowest, CONTEXT);
-}
-
-/** For a capture without frames: the time in which `tracks` have zones. */
-export async function viewOfZones(
-  queries: Pick<QueryClient, 'ask'>,
-  overview: CaptureOverview,
-  tracks: RowSpan[],
-): Promise<TimeRange> {
-  const { startNs, endNs } = overview;
-  const bucketNs = Math.max(Math.ceil(spanOf(overview) / SEARCH_BUCKETS), 1);
-  const { rows } = await queries.ask('viewport', { startNs, endNs, bucketNs, tracks });
-  const used = {
-    startNs: min(rows, (row) => row.start[0]) ?? startNs,
-    endNs: max(rows, (row) => row.end.at(-1)) ?? endNs,
-  };
-  return pad(used, MARGIN);
+/** The slowest frame after the warm-up, between its neighbours. Without frames, the time that has zones. */
+export function firstView(frames: Frame[], tracks: TrackInfo[]): TimeRange {
+  if (frames.length > FEW_FRAMES) {
+    return pad(greatest(frames.slice(Math.ceil(frames.length * WARM_UP_SHARE)), spanOf)!, CONTEXT);
+  }
+  if (frames.length > 0) return pad(extentOf(frames), MARGIN);
+  // A track whose clock is far off would leave all others as one sliver.
+  const busiest = greatest(tracks, (track) => track.zoneCount);
+  const used = tracks.filter((track) => track.zoneCount > 0 && busiest && overlaps(track, pad(busiest, 1)));
+  const startNs = min(used, (track) => track.startNs) ?? 0;
+  return pad({ startNs, endNs: max(used, (track) => track.endNs) ?? startNs }, MARGIN);
 }

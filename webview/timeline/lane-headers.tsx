@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { Icon, IconButton } from '../components/icon';
+import { Icon } from '../components/icon';
 import { formatCount } from '../format';
 import { type Lane, ROW_HEIGHT } from './layout';
 import type { Timeline } from './timeline';
@@ -28,24 +28,15 @@ function LaneHeader({ lane, timeline }: { lane: Lane; timeline: Timeline }): VNo
 
   return (
     <div class={`lane-header ${lane.type}`} style={style} title={`${lane.title}\n${detail}`.trim()}>
-      <div class="lane-line">
-        {lane.collapsible ? (
-          <button class="lane-name" aria-expanded={!lane.collapsed} onClick={() => timeline.toggle(lane.key)}>
-            <Icon name={lane.collapsed ? 'chevron-right' : 'chevron-down'} />
-            {name}
-            {lane.type === 'group' && <span class="badge">{lane.trackCount}</span>}
-          </button>
-        ) : (
-          <span class="lane-name">{name}</span>
-        )}
-        {lane.type === 'zones' && (
-          <IconButton
-            icon="target"
-            label={`Go to the First Zone of ${lane.title}`}
-            onClick={() => timeline.selector.show({ track: lane.track, zone: 0 })}
-          />
-        )}
-      </div>
+      {lane.collapsible ? (
+        <button class="lane-name" aria-expanded={!lane.collapsed} onClick={() => timeline.toggle(lane.key)}>
+          <Icon name={lane.collapsed ? 'chevron-right' : 'chevron-down'} />
+          {name}
+          {lane.type === 'group' && <span class="badge">{lane.trackCount}</span>}
+        </button>
+      ) : (
+        <span class="lane-name">{name}</span>
+      )}
       {lane.type === 'zones' && lane.rowCount > 1 && <div class="lane-detail muted">{detail}</div>}
     </div>
   );

@@ -6,6 +6,7 @@ import { axisOf } from './axis';
 import { FrameStrip } from './frame-strip';
 import { LaneHeaders } from './lane-headers';
 import { Mouse } from './mouse';
+import { OutOfSightLinks } from './out-of-sight';
 import { Brush } from './paint/brush';
 import { paintRuler, rulerHeight } from './paint/ruler';
 import { paintTracks } from './paint/tracks';
@@ -73,6 +74,7 @@ export function TimelineView({ timeline, theme }: ViewProps): VNode {
                 height={height}
                 paint={(context, ratio) => paintTracks(new Brush(context, ratio, theme), timeline)}
               />
+              <OutOfSightLinks timeline={timeline} />
               {layout.lanes.length === 0 && <p class="empty muted">This capture has no zones.</p>}
             </div>
           </div>

@@ -4,7 +4,7 @@ import type { SavedState } from '../saved-state';
 import { Store } from '../store';
 import type { Theme } from '../theme';
 import { Camera } from './camera';
-import { viewOfFrames, viewOfZones } from './first-view';
+import { firstView } from './first-view';
 import { type Frame, loadStripFrames } from './frames';
 import { type DrawnZone, zoneAt } from './hit-test';
 import { groupKey, Layout, ROW_HEIGHT, rowTop, trackKey } from './layout';
@@ -13,8 +13,6 @@ import { clamp, type TimeRange, TimeScale } from './time-range';
 import { type Loaded, ViewportLoader } from './viewport-loader';
 
 const DEFAULT_PANE_HEIGHT = 150;
-/** About as much of the tracks as a first screen shows. */
-const FIRST_SCREEN_HEIGHT = 800;
 
 export interface Pointer {
   /** In CSS pixels from the top left corner of the zones' canvas. */
@@ -100,7 +98,7 @@ export class Timeline extends Store<TimelineState> {
     const firstRendered = this.overview.frameSets.findIndex((set) => set.medianNs !== undefined);
     await this.showFrameSet(saved?.frameSet ?? Math.max(firstRendered, 0));
     if (saved) await this.restore(saved);
-    else this.camera.moveTo(await this.firstView());
+    else this.camera.moveTo(firstView(this.state.stripFrames, this.overview.tracks));
     this.keepLoaded();
     this.update({ started: true });
   }
@@ -169,12 +167,6 @@ export class Timeline extends Store<TimelineState> {
       paneHeight,
       selection: selection && (await this.selector.detailsOf(selection)),
     });
-  }
-
-  private async firstView(): Promise<TimeRange> {
-    const { stripFrames } = this.state;
-    if (stripFrames.length > 0) return viewOfFrames(stripFrames);
-    return viewOfZones(this.host.queries, this.overview, this.layout.rowsBetween(0, FIRST_SCREEN_HEIGHT));
   }
 
   private keepLoaded(): void {

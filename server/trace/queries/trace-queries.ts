@@ -12,6 +12,7 @@ import type {
 } from '../../protocol/capture';
 import type { ZoneOrigin } from '../../protocol/source-link';
 import { NONE, type Trace, type Track } from '../model/trace';
+import { extentOf } from './extent';
 import { FrameFinder, frameStatistics, FrameStrip, frameTimes, leadingFrameSet } from './frames';
 import { selfTime } from './self-time';
 import { Statistics } from './statistics';
@@ -39,6 +40,7 @@ export class TraceQueries implements CaptureQueries {
       detail,
       rowCount: this.layouts[track]!.rowCount,
       zoneCount: zones.length,
+      ...extentOf(zones),
     }));
     const frameSets = this.trace.frameSets.map((set) => {
       const { count = 0, medianNs } = frameStatistics(set) ?? {};

@@ -67,6 +67,8 @@ function paintSelection(brush: Brush, timeline: Timeline): void {
   const top = visibleRowTop(timeline, selection);
   if (top === undefined) return;
   const ring = ringAround(zoneBox(timeline.scale, selection.startNs, selection.endNs, top));
+  // A line of the background inside the ring sets it off from a bright zone.
+  brush.use(brush.theme.background).outline(ring, SELECTION_THICKNESS + 1);
   brush.use(brush.theme.foreground).outline(ring, SELECTION_THICKNESS);
 }
 

@@ -1,0 +1,13 @@
+import type { Nanoseconds } from '../../protocol/capture';
+import type { Zones } from '../model/trace';
+
+/** From the earliest start to the latest end. GPU zones need be in no order, so all are looked at. */
+export function extentOf({ start, end, length }: Zones): { startNs: Nanoseconds; endNs: Nanoseconds } {
+  let startNs = start[0] ?? 0;
+  let endNs = startNs;
+  for (let zone = 0; zone < length; zone++) {
+    startNs = Math.min(startNs, start[zone]!);
+    endNs = Math.max(endNs, end[zone]!);
+  }
+  return { startNs, endNs };
+}
