@@ -15,7 +15,6 @@ export interface Definitions {
 }
 
 interface Memo {
-  steps: Step[];
   facts: RoutineFacts;
   /** Each asks again a question that the analysis asked, and says whether the answer is still the same. */
   checks: (() => boolean)[];
@@ -24,6 +23,7 @@ interface Memo {
 
 export class Analysis {
   private readonly memos = new WeakMap<Routine, Memo>();
+  private readonly lowered = new WeakMap<Routine, Step[]>();
   private readonly inProgress = new Set<Routine>();
   private revision = 0;
 
@@ -42,8 +42,7 @@ export class Analysis {
     if (memo?.checkedIn === this.revision) return memo.facts;
     this.inProgress.add(routine);
     try {
-      if (!memo?.checks.every((isUnchanged) => isUnchanged()))
-        memo = this.analyse(routine, memo?.steps ?? routine.lower());
+      if (!memo?.checks.every((isUnchanged) => isUnchanged())) memo = this.analyse(routine);
     } finally {
       this.inProgress.delete(routine);
     }
@@ -52,7 +51,12 @@ export class Analysis {
     return memo.facts;
   }
 
-  private analyse(routine: Routine, steps: Step[]): Memo {
+  private stepsOf(routine: Routine): Step[] {
+    if (!this.lowered.has(routine)) this.lowered.set(routine, routine.lower());
+    return this.lowered.get(routine)!;
+  }
+
+  private analyse(routine: Routine): Memo {
     const checks: Memo['checks'] = [];
     const recorded = <Question, Answer>(
       ask: (question: Question) => Answer,
@@ -77,7 +81,8 @@ export class Analysis {
           : this.factsOf(callee).summary,
       ),
     };
-    return { steps, facts: factsOf(routine, steps, library), checks, checkedIn: this.revision };
+    const facts = factsOf(routine, () => this.stepsOf(routine), library);
+    return { facts, checks, checkedIn: this.revision };
   }
 }
 

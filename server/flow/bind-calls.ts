@@ -48,17 +48,14 @@ export class CallBinder {
 
     if (call.use.kind === 'discarded') this.otherStatements++;
     for (const { text } of call.args) this.noteEscape(text);
-    const mayThrow = at.landings.isCaught && call.use.kind !== 'member';
-    const thrown: Instruction[] = mayThrow
-      ? [
-          {
-            kind: 'fork',
-            then: this.jump({ kind: 'jump', how: 'throw', span: call.span }, call, at),
-            else: [],
-          },
-        ]
-      : [];
-    return [...thrown, ...this.handOver(call, at)];
+    if (!at.landings.isCaught) return this.handOver(call, at);
+    const thrown = exitBy({ kind: 'jump', how: 'throw', span: call.span }, at);
+    const mayThrow: Instruction = {
+      kind: 'fork',
+      then: [{ ...thrown, hiddenIn: call.name, isGuess: true }],
+      else: [],
+    };
+    return [mayThrow, ...this.handOver(call, at)];
   }
 
   /** `absl::Cleanup cleanup = [&] { … }` is a scope-exit helper with no call to show it. */

@@ -2,7 +2,7 @@
 
 import { isConstant, subjectsOf, variablesIn, ZERO } from '../source/expressions';
 import type { Assignment, Condition } from '../source/zone-program';
-import { childrenOf, flatten, type Instruction, type Mark, marksIn, netOf } from './marks';
+import { childrenOf, flatten, type Instruction, type Mark, netOf } from './marks';
 
 type Known = { is: string } | { isNot: string[] };
 export type Facts = ReadonlyMap<string, Known>;
@@ -97,18 +97,19 @@ const subjectsUsedBy = (each: Instruction): string[] => {
 
 export function track(program: Instruction[], marks: ReadonlySet<Mark>): Tracking {
   const instructions = flatten(program);
-  const isOurs = (each: Instruction): boolean => each.kind === 'mark' && marks.has(each);
-  const isLopsided = (arm: Instruction[]): boolean => netOf(marksIn(arm).filter(isOurs)) !== 0;
+  const isOurs = (each: Instruction): each is Mark => each.kind === 'mark' && marks.has(each) && !each.doubt;
 
   // Conditions that decide a half of a zone, flags set beside a mark, and whatever sets either.
   const wanted = new Set<string>();
-  for (const mark of marks)
-    for (const each of mark.within)
-      if (each.kind === 'arm' && each.isCase) wanted.add(subjectsOf(each.test.condition)[0] ?? '');
+  const certain = instructions.filter(isOurs);
+  for (const arm of new Set(certain.flatMap(({ within }) => within)))
+    if (arm.kind === 'arm' && netOf(certain.filter(({ within }) => within.includes(arm))) !== 0)
+      for (const subject of subjectsOf(arm.test.condition)) wanted.add(subject);
   for (const each of instructions) {
-    const arms = childrenOf(each);
-    if (arms.some(isLopsided)) for (const subject of subjectsUsedBy(each)) wanted.add(subject);
-    for (const beside of arms.filter((arm) => arm.some(isOurs)).flat())
+    const arms = childrenOf(each).filter((arm) => netOf(arm.filter(isOurs)) !== 0);
+    // The fork of a `bool Begin()` is not written in the source, so it is no enclosure.
+    if (arms.length > 0) for (const subject of subjectsUsedBy(each)) wanted.add(subject);
+    for (const beside of arms.flat())
       if (beside.kind === 'assign' && beside.truth?.kind === 'constant') wanted.add(beside.variable);
   }
   const setsWanted = (each: Instruction): boolean => each.kind === 'assign' && wanted.has(each.variable);

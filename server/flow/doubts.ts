@@ -8,6 +8,8 @@ import {
   childrenOf,
   type Doubt,
   flatten,
+  type Fork,
+  type Repeat,
   type Instruction,
   type Mark,
   marksIn,
@@ -27,68 +29,97 @@ export function doubtInterpreter(arms: Instruction[][]): void {
   }
 }
 
+/** What a loop hands from one round to the next. */
+interface Carried {
+  /** Values that are computed, and so cannot be followed. */
+  records: Assignment[];
+  /** Marks of families whose first mark in the loop is an end: "end the previous one, if there was one". */
+  relayed: Mark[];
+}
+
 /** Surrounds with doubt each branch and loop that keeps count of open zones in its own way. */
 export function doubtBookkeeping(program: Instruction[]): void {
+  const instructions = flatten(program);
   const marks = marksIn(program).filter(isPlain);
-  const records = flatten(program)
+  const flags = new Set(
+    instructions.flatMap((each) => (each.kind === 'assign' && each.value ? [each.variable] : [])),
+  );
+  for (const each of instructions) if (isComputed(each)) flags.delete(each.variable);
+  const besideHalves = instructions
     .flatMap(childrenOf)
     .filter((arm) => netOf(arm.filter((each) => each.kind === 'mark')) !== 0)
     .flatMap((arm) => arm.filter(isComputed));
 
-  const visit = (list: Instruction[], carried: Assignment[]): void => {
+  const visit = (list: Instruction[], carried: Carried): void => {
     for (const each of [...list]) {
-      const about = doubtful(each, marks, [...records, ...carried]);
+      const about =
+        each.kind === 'repeat'
+          ? draining(each, marks)
+          : each.kind === 'fork'
+            ? counting(each, marks, flags, carried)
+            : [];
       const doubt: Doubt = { kind: 'doubt', about };
       if (about.length > 0) list.splice(list.indexOf(each), 1, doubt, each, doubt);
-      const inner = each.kind === 'repeat' ? [...carried, ...carriedBy(each.body)] : carried;
+      const inner = each.kind === 'repeat' ? carriedBy(each, carried) : carried;
       for (const children of childrenOf(each)) visit(children, inner);
     }
   };
-  visit(program, []);
+  visit(program, { records: besideHalves, relayed: [] });
 }
 
 /** Constants need no doubt: the walk follows them. */
 const isComputed = (each: Instruction): each is Assignment =>
   each.kind === 'assign' && !each.declares && each.truth?.kind !== 'constant';
 
-/** What a round of a loop computes for the next one. */
-function carriedBy(body: Instruction[]): Assignment[] {
+function carriedBy({ body }: Repeat, { records, relayed }: Carried): Carried {
   const assignments = flatten(body).filter((each) => each.kind === 'assign');
   const fresh = new Set(assignments.filter(({ declares }) => declares).map(({ variable }) => variable));
-  return assignments.filter((each) => isComputed(each) && !fresh.has(each.variable));
+  return {
+    records: [...records, ...assignments.filter((each) => isComputed(each) && !fresh.has(each.variable))],
+    relayed: [
+      ...relayed,
+      ...byFamily(staying(body))
+        .filter(([first]) => first?.role === 'end')
+        .flat(),
+    ],
+  };
 }
 
-function doubtful(instruction: Instruction, all: Mark[], records: Assignment[]): Mark[] {
-  if (instruction.kind !== 'fork' && instruction.kind !== 'repeat') return [];
-  const halves = childrenOf(instruction).flatMap((arm) =>
-    byFamily(staying(arm).filter(isPlain))
-      .filter((family) => netOf(family) !== 0)
-      .flat(),
-  );
-  const opposites = (mark: Mark): Mark[] =>
-    all.filter((other) => other.role !== mark.role && shareFamily(other, mark));
+const halvesIn = (arm: Instruction[]): Mark[] =>
+  byFamily(staying(arm))
+    .filter((family) => netOf(family) !== 0)
+    .flat();
 
-  if (instruction.kind === 'repeat') {
-    // A loop that only ends zones drains what other loops or conditions have begun.
-    const inside = marksIn(instruction.body);
-    const isCounted = (begin: Mark): boolean => begin.within.length > 0;
-    return halves.filter(
-      (mark) =>
-        mark.role === 'end' &&
-        opposites(mark).some(isCounted) &&
-        !opposites(mark).some((m) => inside.includes(m)),
-    );
-  }
+const oppositesOf = (mark: Mark, marks: Mark[]): Mark[] =>
+  marks.filter((other) => other.role !== mark.role && shareFamily(other, mark));
+
+/** A loop that only ends zones drains what other loops or conditions have begun. */
+function draining({ body }: Repeat, all: Mark[]): Mark[] {
+  return halvesIn(body).filter(
+    (mark) =>
+      mark.role === 'end' &&
+      oppositesOf(mark, marksIn(body)).length === 0 &&
+      oppositesOf(mark, all).some(({ within }) => within.length > 0),
+  );
+}
+
+function counting(fork: Fork, all: Mark[], flags: Set<string>, { records, relayed }: Carried): Mark[] {
   // `items[i].label` says something of an item, and nothing of the counter.
-  const subjects = instruction.condition
-    ? subjectsOf(instruction.condition).map((s) => s.replace(/\[.*?\]/g, ''))
-    : [];
+  const subjects = (fork.condition ? subjectsOf(fork.condition) : []).map((each) =>
+    each.replace(/\[.*?\]/g, ''),
+  );
   const keepsCount = records.some(({ variable }) => subjects.some((subject) => reads(subject, variable)));
-  return keepsCount ? halves.filter((mark) => opposites(mark).length > 0) : [];
+  const isFollowed = subjects.every((subject) => flags.has(subject));
+  if (!keepsCount && (isFollowed || relayed.length === 0)) return [];
+  return [...halvesIn(fork.then), ...halvesIn(fork.else)].filter(
+    (mark) => (keepsCount || relayed.includes(mark)) && oppositesOf(mark, all).length > 0,
+  );
 }
 
 /** The marks of `list`, less those that only tidy up before a jump. */
 function staying(list: Instruction[]): Mark[] {
   if (list.some((each) => each.kind === 'exit' && each.jump)) return [];
-  return list.flatMap((each) => (each.kind === 'mark' ? [each] : childrenOf(each).flatMap(staying)));
+  return list.flatMap((each) =>
+    each.kind === 'mark' ? [each].filter(isPlain) : childrenOf(each).flatMap(staying),
+  );
 }

@@ -41,7 +41,20 @@ export function orphans(all: RoutineFacts[]): Mark[] {
   return halves
     .map(({ mark }) => mark)
     .filter((mark) => !balanced.has(mark) && arisesHere(mark) && !unchecked.has(mark.routine))
-    .filter((mark) => mark.role === 'begin' || mark.handle === undefined);
+    .filter((mark) => mark.role === 'begin' || mark.handle === undefined)
+    .filter(
+      (mark, index, found) => !found.slice(0, index).some((earlier) => areAlternatives(earlier, mark, all)),
+    );
+}
+
+/** Marks that are left over on different paths of one routine are one fault, as in a relay with no last end. */
+function areAlternatives(first: Mark, second: Mark, all: RoutineFacts[]): boolean {
+  if (first.routine !== second.routine || first.role !== second.role || !shareFamily(first, second))
+    return false;
+  const { verdicts } = all.find(({ routine }) => routine === first.routine)!;
+  return !verdicts.some(({ outcomes }) =>
+    outcomes.some(({ marks }) => marks.includes(first) && marks.includes(second)),
+  );
 }
 
 /** Methods of one class pair up through its members, and the two arms of one function through its arguments. */

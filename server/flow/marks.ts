@@ -82,6 +82,8 @@ export interface Exit {
   jump?: Jump;
   /** The macro or call that the jump is hidden in. */
   hiddenIn?: string;
+  /** Nothing shows that the call throws, but it stands in a `try`. */
+  isGuess?: true;
   order: number;
   within: Enclosure[];
 }

@@ -25,11 +25,11 @@ export interface RoutineFacts {
   unchecked?: 'damaged' | 'intricate';
 }
 
-export function factsOf(routine: Routine, steps: Step[], library: Library): RoutineFacts {
+export function factsOf(routine: Routine, lower: () => Step[], library: Library): RoutineFacts {
   const binder = new Binder(routine, library);
   const { sites } = binder.calls;
   try {
-    const { program, verdicts, doubtful } = binder.check(steps);
+    const { program, verdicts, doubtful } = binder.check(lower());
     const isBare = binder.calls.otherStatements === 0;
     const hidesMarkup = (text: string): boolean =>
       library.catalogue.hint.test(text) || sites.some(({ callee }) => text.includes(callee));
@@ -47,7 +47,8 @@ export function factsOf(routine: Routine, steps: Step[], library: Library): Rout
       unchecked: isDamaged ? 'damaged' : undefined,
     };
   } catch (error) {
-    if (!(error instanceof TooIntricate)) throw error;
+    // A RangeError is the stack overflowing on code that nests thousands deep.
+    if (!(error instanceof TooIntricate || error instanceof RangeError)) throw error;
     return {
       routine,
       sites,

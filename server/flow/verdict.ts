@@ -69,7 +69,7 @@ export function judge(program: Instruction[], family: Mark[]): Verdict {
   const resultTells = tellsByResult(regular, (mark) => others(mark).length > 0);
   const isUniform = resultTells || new Set(regular.map(netAt)).size === 1;
   const isLoose = (mark: Mark, ending: Ending): boolean =>
-    others(mark).length === 0 || (isUniform && !isBalancedInSum(ending) && !isThrown(ending));
+    others(mark).length === 0 || (isUniform && netAt(ending) !== 0 && !isThrown(ending));
 
   const leaks = new Map<string, Leak>();
   const strays = new Map<Mark, Stray>();
@@ -77,19 +77,19 @@ export function judge(program: Instruction[], family: Mark[]): Verdict {
   for (const ending of result.endings) {
     const zones = unexcused(ending).filter(({ begin }) => !crossing.has(begin));
     const ends = ending.path.strays.filter((end) => !crossing.has(end));
-    for (const { begin, skippedBy } of zones.filter(({ begin }) => !isLoose(begin, ending))) {
+    // A leak and a stray on one path are two views of one mistake: the surplus says which is true.
+    const net = netAt(ending);
+    for (const { begin, skippedBy } of zones.filter(({ begin }) => net > 0 && !isLoose(begin, ending))) {
       const exit = skippedBy ?? (isThrown(ending) ? ending.exit : undefined);
       leaks.set(`${begin.order} ${exit?.order ?? ''}`, { begin, exit, ends: others(begin) });
     }
-    for (const end of ends.filter((mark) => !isLoose(mark, ending)))
+    for (const end of ends.filter((mark) => net < 0 && !isLoose(mark, ending)))
       strays.set(end, { end, begins: others(end), closedBy: earlierEnd(end, others(end), ending, result) });
     const left = [...ends, ...zones.map(({ begin }) => begin)].filter((mark) => isLoose(mark, ending));
     if (!isThrown(ending)) outcomes.push({ exit: ending.exit, marks: [...new Set(left)] });
   }
   return { pairs, ...certainOf([...leaks.values()], [...strays.values()]), outcomes, resultTells };
 }
-
-const isBalancedInSum = (ending: Ending): boolean => netAt(ending) === 0;
 
 /** Jobs run in any order, so an end that is written before its begin is still that zone's. */
 function pairsOutOfOrder(endings: Ending[]): Pair[] {

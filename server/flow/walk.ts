@@ -103,7 +103,10 @@ class Walker {
   }
 
   private expire(subjects: string[], paths: Path[]): Path[] {
-    const fresh = (path: Path): Path => without(path, (subject) => subjects.includes(subject));
+    const fresh = (path: Path): Path => ({
+      ...path,
+      facts: forget(path.facts, (subject) => subjects.includes(subject)),
+    });
     this.jumping = this.jumping.map(({ exit, path }) => ({ exit, path: fresh(path) }));
     return merge(paths.map(fresh));
   }
@@ -167,8 +170,7 @@ class Walker {
     let paths = entering;
     for (let round = 0; round === 0 || (round < LOOP_ROUNDS && paths.length > 0); round++) {
       for (const path of paths) seen.add(keyOf(path));
-      const after = this.run(body, paths).map((path) => without(path, (subject) => subject.includes('(')));
-      const [again, leaving] = test(after);
+      const [again, leaving] = test(this.run(body, paths));
       finished.push(...leaving);
       // A main loop has no way out. Its rounds must balance all the same.
       if (finished.length === 0 && this.jumping.length === jumpsBefore && round > 0) finished.push(...again);
@@ -240,11 +242,6 @@ class Walker {
 const excuse = (path: Path): Path => ({
   ...path,
   open: path.open.map(({ begin }) => ({ begin, excused: true })),
-});
-
-const without = (path: Path, isStale: (subject: string) => boolean): Path => ({
-  ...path,
-  facts: forget(path.facts, isStale),
 });
 
 function keyOf({ open, strays, lenient, facts }: Path): string {

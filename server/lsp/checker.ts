@@ -27,12 +27,16 @@ export class Checker {
   schedule(mustList = false): void {
     this.mustList ||= mustList;
     clearTimeout(this.timer);
-    this.timer = setTimeout(() => (this.queue = this.queue.then(() => this.run())), DEBOUNCE_MS);
+    this.timer = setTimeout(() => {
+      this.queue = this.queue.then(() => this.run());
+    }, DEBOUNCE_MS);
   }
 
   private async run(): Promise<void> {
     let progress: Promise<WorkDoneProgressServerReporter> | undefined;
-    const delay = setTimeout(() => (progress = this.showProgress()), PROGRESS_AFTER_MS);
+    const delay = setTimeout(() => {
+      progress = this.showProgress();
+    }, PROGRESS_AFTER_MS);
     const pace = new Pace((shareRead) => {
       const message =
         shareRead === undefined ? 'following markup' : `reading source, ${Math.floor(100 * shareRead)}%`;

@@ -9,12 +9,13 @@ export const notChecked: Rule = {
   check: ({ all }) =>
     all
       .filter(({ unchecked }) => unchecked === 'intricate')
-      .flatMap(({ routine, sites }) =>
-        sites.slice(0, 1).map((first) => ({
-          at: first,
+      .map(({ routine }) => {
+        const start = Math.max(routine.text.indexOf(routine.name), 0);
+        return {
+          at: { routine, span: { start, end: start + routine.name.length } },
           severity: 'info',
-          message: `The zones of ${code(routine.name)} are not checked: it has more than ${MAX_PATHS} different paths through them.`,
+          message: `The zones of ${code(routine.name)} are not checked: it has more than ${MAX_PATHS} different paths through them, or nests too deeply.`,
           related: [],
-        })),
-      ),
+        };
+      }),
 };

@@ -10,7 +10,9 @@ export const unclosedZone: Rule = {
   check({ routines, orphans }) {
     const byRoutine = routines.flatMap(({ verdicts }) => {
       const leaks = verdicts.flatMap((verdict) => verdict.leaks);
-      const exits = new Set(leaks.flatMap(({ exit }) => exit ?? []));
+      const exits = new Set(
+        leaks.flatMap(({ exit }) => exit ?? []).filter((exit) => !repeatsThrow(exit, leaks)),
+      );
       return [
         ...[...exits].map((exit) =>
           atExit(
@@ -25,6 +27,13 @@ export const unclosedZone: Rule = {
   },
 };
 
+/** Any call in a `try` may throw. The first that does so with a zone open stands for them all. */
+function repeatsThrow(exit: Exit, leaks: Leak[]): boolean {
+  const isEarlier = (other?: Exit): boolean =>
+    other?.isGuess === true && other.to === exit.to && other.order < exit.order;
+  return exit.isGuess === true && leaks.some((leak) => isEarlier(leak.exit));
+}
+
 function atExit(exit: Exit, leaks: Leak[]): Finding {
   const begins = leaks.map(({ begin }) => begin);
   const [{ routine, within }] = begins as [Mark];
@@ -34,8 +43,8 @@ function atExit(exit: Exit, leaks: Leak[]): Finding {
   const condition = arms.length > 0 ? ` ${when(routine, arms, true)}` : '';
   const keyword = /^\w+|\?$/.exec(sourceAt(routine, jump.span))?.[0] ?? jump.how;
   const subject = exit.hiddenIn ? `A ${jump.how} inside ${code(exit.hiddenIn)}` : `This ${code(keyword)}`;
-  // An error that leaves the function usually abandons the frame, and its zones with it.
-  const abandons = jump.how === 'throw' && leavesRoutine(exit);
+  // An error that is not handled on the spot usually abandons the frame, and its zones with it.
+  const abandons = jump.how === 'throw' && (exit.isGuess ?? leavesRoutine(exit));
   return {
     at: { routine, span: jump.span },
     severity: abandons ? 'info' : consequence.severity,

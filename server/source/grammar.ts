@@ -8,8 +8,14 @@ declare const GRAMMAR_FOLDER: string;
 export type Parse = <Result>(text: string, read: (root: Node) => Result) => Result;
 
 let runtime: Promise<void> | undefined;
+const loaded = new Map<string, Promise<Parse>>();
 
-export async function loadGrammar(name: string): Promise<Parse> {
+export function loadGrammar(name: string): Promise<Parse> {
+  if (!loaded.has(name)) loaded.set(name, load(name));
+  return loaded.get(name)!;
+}
+
+async function load(name: string): Promise<Parse> {
   await (runtime ??= Parser.init());
   const parser = new Parser();
   parser.setLanguage(await Language.load(join(GRAMMAR_FOLDER, `tree-sitter-${name}.wasm`)));

@@ -117,7 +117,7 @@ export abstract class Lowering {
   }
 
   protected call(node: Node, { receiver, ...callee }: Callee, argumentNodes: Node[], use: Use): Step[] {
-    const args = argumentNodes.filter((arg) => !arg.isExtra || arg.isError).map((arg) => this.evaluate(arg));
+    const args = argumentNodes.filter((arg) => !arg.isExtra).map((arg) => this.evaluate(arg));
     const span = this.span(node);
     const call: Call = {
       kind: 'call',
@@ -129,7 +129,8 @@ export abstract class Lowering {
       span,
       indent: span.start - this.source.lastIndexOf('\n', span.start),
     };
-    return [...this.lower(receiver), ...args.flatMap(([steps]) => steps), call];
+    const errors = this.lowerAll(argumentNodes.filter((arg) => arg.isExtra && arg.isError));
+    return [...this.lower(receiver), ...errors, ...args.flatMap(([steps]) => steps), call];
   }
 
   protected assign(target: string, node?: Node | null, declares?: Assignment['declares']): Step[] {

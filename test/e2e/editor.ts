@@ -77,7 +77,9 @@ export async function openEditor(options: EditorOptions = {}): Promise<Editor> {
     browser = await chromium.launch({ executablePath: inject('chromium'), args: BROWSER_FLAGS });
     const page = await browser.newPage({ viewport, deviceScaleFactor });
     page.setDefaultTimeout(ACTION_TIMEOUT_MS);
-    await page.goto(`${server.address}?${new URLSearchParams(await windowQuery(folder, options))}`);
+    await page.goto(
+      `${server.address}?${new URLSearchParams(await windowQuery(server.address, folder, options))}`,
+    );
     const editor = new Editor(page, folder, close);
     await editor.waitForExtension();
     return editor;
@@ -98,9 +100,9 @@ async function fillFolder(folder: string, { copyOf, files = {} }: EditorOptions)
 }
 
 /** The part of the address that tells VS Code what to open. */
-async function windowQuery(folder: string, { roots, loneFile }: EditorOptions) {
+async function windowQuery(address: string, folder: string, { roots, loneFile }: EditorOptions) {
   if (loneFile) {
-    const uri = `vscode-remote://remote${pathToFileURL(join(folder, loneFile)).pathname}`;
+    const uri = `vscode-remote://${new URL(address).host}${pathToFileURL(join(folder, loneFile)).pathname}`;
     return { ew: 'true', payload: JSON.stringify([['openFile', uri]]) };
   }
   if (roots) {

@@ -63,7 +63,7 @@ test('it serves the example behind a password when there is only code-server', a
 test('it runs the command line when there is no editor, and says how to get one', async () => {
   const started = start({});
   expect(await started.status).toBe(0);
-  expect(started.output).toContain('cli.js check test/workspace');
+  expect(started.output).toMatch(/shadow_pass\.cpp:11:9: warning: .*\[unclosed-zone\]/);
   expect(started.output).toMatch(/gbuffer .* renderer\.cpp:36/);
   expect(started.output).toContain('install VS Code');
 });

@@ -71,7 +71,7 @@ export class Workbench {
     return line ? Number(line) : undefined;
   }
 
-  /** The rows of the Problems view. The first call opens it, which takes the focus. */
+  /** The rows of the Problems view that fit on screen. The first call opens it, which takes the focus. */
   async problems(): Promise<Problem[]> {
     const view = this.page.locator('.markers-panel');
     if (!(await view.isVisible())) await this.runCommand('Problems: Focus on Problems View');
@@ -97,27 +97,12 @@ export class Workbench {
   }
 }
 
-/** Runs in the browser. The list holds only the rows on screen, so this scrolls through it. */
-async function readProblems(view: Element) {
-  const rows = new Map<number, Element>();
-  const list = view.querySelector('.monaco-list-rows');
-  async function scroll(wheelDeltaY: number) {
-    const before = list?.getAttribute('style');
-    list?.dispatchEvent(new WheelEvent('wheel', { wheelDeltaY, bubbles: true } as WheelEventInit));
-    await new Promise(requestAnimationFrame);
-    return list?.getAttribute('style') !== before;
-  }
-  const up = view.clientHeight;
-  while (await scroll(up));
-  do {
-    for (const row of view.querySelectorAll<HTMLElement>('.monaco-list-row')) {
-      rows.set(Number(row.dataset.index), row.cloneNode(true) as Element);
-    }
-  } while (await scroll(-up));
-
+/** Runs in the browser. */
+function readProblems(view: Element) {
   const problems: Problem[] = [];
   let file = '';
-  for (const [, row] of [...rows].sort(([a], [b]) => a - b)) {
+  const rows = [...view.querySelectorAll<HTMLElement>('.monaco-list-rows .monaco-list-row')];
+  for (const row of rows.sort((a, b) => Number(a.dataset.index) - Number(b.dataset.index))) {
     const text = (selector: string) => row.querySelector(selector)?.textContent ?? '';
     if (row.ariaLevel === '1') file = text('.label-name');
     if (row.ariaLevel !== '2') continue;

@@ -8,6 +8,7 @@ export const SCOPE_EXIT_MACRO = /^(?:\w*SCOPE_?(?:EXIT|GUARD)|\w*DEFER|defer|fin
 
 const LOOP_MACRO = /for_?each|^for_|_for$|loop/i;
 const KEYWORD = /^(?:if|else|for|while|do|switch|try|catch|return|case|default)$/;
+const JOINED_STRING = /(\b[LuU8]{1,2}" *"|(?<=[(,=]\s*)" *")((?:\s+\w+(?:\([^()]*\))?(?:\s*" *")*)+)/g;
 const STATEMENT_START = /(?<=[;{}]\s*)[A-Za-z_]\w*/g;
 
 export function bend(text: string): string {
@@ -18,7 +19,21 @@ export function bend(text: string): string {
   const kernelLaunches = [...code.matchAll(/<<<[^;]*?>>>/g)].map(({ 0: launch, index }) =>
     blanked(code, index, index + launch.length),
   );
-  return overwrite(text, [...attributes, ...kernelLaunches, ...statementMacros(code)]);
+  return overwrite(text, [
+    ...attributes,
+    ...kernelLaunches,
+    ...joinedStrings(code),
+    ...statementMacros(code),
+  ]);
+}
+
+/** Leaves one part of a string that macros continue, as in `"pass " NAME` and `"" name`. */
+function joinedStrings(code: string): Patch[] {
+  return [...code.matchAll(JOINED_STRING)].map(({ 1: string = '', 2: rest = '', index }) =>
+    /^\w*""$/.test(string)
+      ? blanked(code, index, index + string.length)
+      : blanked(code, index + string.length, index + string.length + rest.length),
+  );
 }
 
 /** Turns the replacement text of a `#define` into statements. */

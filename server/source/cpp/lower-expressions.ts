@@ -41,7 +41,9 @@ export abstract class CppExpressions extends Lowering {
         // A name that stands as a statement is a macro, such as `TracyGpuCollect;`.
         return use.kind === 'discarded' ? this.call(node, { name: node.text }, [], use) : [];
       case 'declaration':
-        return node.childrenForFieldName('declarator').flatMap((each) => this.declare(field('type')!, each));
+        return node
+          .childrenForFieldName('declarator')
+          .flatMap((each) => this.declare(field('type') ?? each, each));
       case 'assignment_expression':
         return field('operator')?.type === '='
           ? this.assign(field('left')!.text, field('right'))

@@ -1,0 +1,52 @@
+import { rm, writeFile } from 'node:fs/promises';
+import { expect, onTestFinished, test } from 'vitest';
+import { type Editor, type EditorOptions, exampleWorkspace, openEditor } from './editor';
+
+const CORRECT = 'void sky() {\n    nvtxRangePushA("sky");\n    draw();\n    nvtxRangePop();\n}\n';
+const LEAKY = CORRECT.replace('draw();', 'if (night) return;');
+
+async function open(options: EditorOptions) {
+  const editor = await openEditor(options);
+  onTestFinished(editor.close);
+  return editor;
+}
+
+const problemsOf = (editor: Editor) => async () =>
+  (await editor.problems()).map(({ file, line, rule }) => `${file}:${line} ${rule}`).sort();
+
+test('a warning comes and goes as an unsaved lone file is edited', async () => {
+  const editor = await open({ files: { 'sky.cpp': CORRECT }, loneFile: 'sky.cpp' });
+  const squiggles = () => editor.page.locator('.squiggly-warning').count();
+  await editor.goToLine(3);
+  await editor.page.keyboard.type('if (night) return;');
+  await expect.poll(squiggles).toBe(1);
+
+  await editor.page.keyboard.press('Home');
+  await editor.page.keyboard.type('// ');
+  await expect.poll(squiggles).toBe(0);
+});
+
+test("the example's faults are listed without opening a file", async () => {
+  const editor = await open({ copyOf: exampleWorkspace, viewport: { width: 1400, height: 1500 } });
+  await expect
+    .poll(problemsOf(editor))
+    .toEqual([
+      'bloom.cpp:23 unmatched-end',
+      'frame_jobs.cpp:19 cross-thread-zone',
+      'particles.cpp:15 unclosed-zone',
+      'shadow_pass.cpp:11 unclosed-zone',
+    ]);
+});
+
+test('the problems of every root follow changes on disk', async () => {
+  const editor = await open({
+    files: { 'engine/a.cpp': LEAKY, 'game/b.cpp': LEAKY },
+    roots: ['engine', 'game'],
+  });
+  await expect.poll(problemsOf(editor)).toEqual(['a.cpp:3 unclosed-zone', 'b.cpp:3 unclosed-zone']);
+
+  await writeFile(editor.path('engine/a.cpp'), CORRECT);
+  await writeFile(editor.path('engine/new.cu'), LEAKY);
+  await rm(editor.path('game/b.cpp'));
+  await expect.poll(problemsOf(editor)).toEqual(['new.cu:3 unclosed-zone']);
+});

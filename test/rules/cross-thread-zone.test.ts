@@ -1,0 +1,77 @@
+import { expect, test } from 'vitest';
+import { check, checkQuiet, diagnose, inFunction } from '../check-source';
+
+test.each([
+  'std::thread worker(JOB);',
+  'std::jthread worker{JOB};',
+  'std::thread(JOB).join();',
+  'auto done = std::async(std::launch::async, JOB);',
+  'threads.emplace_back(JOB);',
+  'pool.enqueue(JOB);',
+  'm_jobs->Submit(JOB);',
+  'ThreadPool* p = get(); p->AddTask(JOB);',
+  'wi::jobsystem::Execute(context, JOB);',
+  'tbb::parallel_for(0, 4, JOB);',
+  'tbb::task_group group; group.run(JOB);',
+  'tf::Taskflow graph; graph.emplace(JOB);',
+  'std::for_each(std::execution::par, first, last, JOB);',
+  'UE::Tasks::Launch(TEXT("job"), JOB);',
+  'auto job = JOB; std::thread worker(job);',
+])('an end handed to %s', (spawn) =>
+  check(inFunction(`push("step");\n${spawn.replace('JOB', '[&] { pop(); }')} // expect: cross-thread-zone`)),
+);
+
+test.each(
+  Object.entries({
+    'a begin in a job, ended by its parent': `
+      pool.enqueue([&] { push("step"); });
+      pop(); // expect: cross-thread-zone`,
+    'an end that is handed over before its begin': `
+      pool.enqueue([&] { pop(); }); // expect: cross-thread-zone
+      pool.enqueue([&] { push("step"); });`,
+    'one end in each of many jobs': `
+      push("step");
+      for (int i = 0; i < 4; i++) pool.enqueue([&] { pop(); }); // expect: cross-thread-zone`,
+  }),
+)('%s', (_, body) => check(inFunction(body)));
+
+test.each(
+  Object.entries({
+    'zones that stay inside their jobs': 'push("all"); pool.enqueue([&] { push("part"); pop(); }); pop();',
+    'a deferred launch': 'push("step"); std::async(std::launch::deferred, [&] { pop(); }).get();',
+    'two commands for one render thread':
+      'renderThread.post([&] { push("a"); }); renderThread.post([&] { pop(); });',
+    'a callback that is no job': 'push("step"); std::invoke([&] { pop(); });',
+  }),
+)('quiet: %s', (_, body) => checkQuiet(inFunction(body)));
+
+test('four lists on four threads: one diagnostic for each zone that crosses', async () => {
+  const diagnostics = await diagnose(`void recordFrame(JobSystem& jobs, List* lists) {
+    jobs.run([&] { GpuZoneBegin(lists[0], "gbuffer"); });
+    jobs.run([&] { GpuZoneEnd(lists[1]); GpuZoneBegin(lists[1], "lighting"); });
+    jobs.run([&] { GpuZoneEnd(lists[2]); });
+    jobs.run([&] { draw(lists[3]); });
+  }`);
+  expect(diagnostics).toMatchObject([
+    { start: { line: 3 }, message: expect.stringContaining('"gbuffer"'), related: [{ start: { line: 2 } }] },
+    { start: { line: 4 }, message: expect.stringContaining('"lighting"'), related: [{ start: { line: 3 } }] },
+  ]);
+});
+
+test.each([
+  ['error', '___tracy_emit_gpu_zone_begin_serial(data)', '___tracy_emit_gpu_zone_end_serial(data)'],
+  ['error', 'auto* zone = new tracy::VkCtxScope(ctx, &location, cmd, true)', 'delete zone'],
+  [
+    'error',
+    'auto* zone = new (storage) tracy::D3D12ZoneScope(ctx, list, &at, true)',
+    'zone->~D3D12ZoneScope()',
+  ],
+  ['error', 'std::optional<tracy::VkCtxScope> zone; zone.emplace(ctx, &location, cmd, true)', 'zone.reset()'],
+  ['error', 'auto zone = std::make_unique<tracy::VkCtxScope>(ctx, &location, cmd, true)', 'zone.reset()'],
+  ['warning', 'PIXBeginEvent(list, 0, "pass")', 'PIXEndEvent(list)'],
+  ['info', 'vkCmdBeginDebugUtilsLabelEXT(cmd, &label)', 'vkCmdEndDebugUtilsLabelEXT(cmd)'],
+  [undefined, 'auto id = nvtxRangeStartA("copy")', 'nvtxRangeEnd(id)'],
+])('is %s after %s', async (severity, begin, end) => {
+  const diagnostics = await diagnose(`void f() { ${begin}; std::thread([&] { ${end}; }).join(); }`);
+  expect(diagnostics).toMatchObject(severity ? [{ rule: 'cross-thread-zone', severity }] : []);
+});
