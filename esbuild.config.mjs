@@ -37,7 +37,9 @@ const grammars = {
   ...common,
   entryPoints: [
     'node_modules/web-tree-sitter/web-tree-sitter.wasm',
-    'node_modules/@vscode/tree-sitter-wasm/wasm/tree-sitter-cpp.wasm',
+    ...['cpp', 'rust', 'c-sharp', 'javascript', 'typescript', 'tsx'].map(
+      (name) => `node_modules/@vscode/tree-sitter-wasm/wasm/tree-sitter-${name}.wasm`,
+    ),
   ],
   entryNames: '[name]',
   loader: { '.wasm': 'copy' },

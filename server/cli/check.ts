@@ -3,7 +3,8 @@ import { relative, resolve } from 'node:path';
 import { type Command, Option } from 'commander';
 import type { Diagnostic } from '../protocol/diagnostics';
 import { Pace } from '../workspace/pace';
-import { type Report, Workspace } from '../workspace/workspace';
+import type { Report } from '../workspace/report';
+import { Workspace } from '../workspace/workspace';
 import { printable, printableJson, withProgress } from './terminal';
 
 export function addCheckCommand(program: Command): void {

@@ -1,7 +1,7 @@
 /** Gives a call its meaning: markup, a hidden jump, a hand-over to a thread, a scope-exit helper, or nothing. */
 
 import { FILLS_HOLDER, RELEASES_GUARD, SCOPE_EXIT } from '../markup/control';
-import type { ThreadBoundary } from '../markup/threads';
+import type { ThreadBoundary } from '../markup/dialect';
 import { variablesIn } from '../source/expressions';
 import type { Assignment, Call, Jump, Lambda } from '../source/zone-program';
 import { bindEffect, isLocal } from './bind-effects';

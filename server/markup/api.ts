@@ -15,6 +15,13 @@ export interface Contract {
   outlivesRecording?: Consequence;
   /** Present where an end repeats the name of its zone. */
   wrongName?: Consequence;
+  /** Present where a zone times the commands between its two ends, in the order of their recording. */
+  reordered?: Consequence;
+  /** Present where zones yield no times without a `collect` call. */
+  uncollected?: Consequence;
+  collectInPass?: Consequence;
+  /** Present where only 255 contexts can ever be made. */
+  tooManyContexts?: Consequence;
 }
 
 export type Role =
@@ -23,7 +30,11 @@ export type Role =
   /** Makes an object that ends the zone when it dies. */
   | 'guard'
   /** A macro that declares such an object, so that the zone ends with the block. */
-  | 'scope';
+  | 'scope'
+  /** Makes a profiler context. */
+  | 'context'
+  /** Reads a context's timestamps back. */
+  | 'collect';
 
 /** An argument's position, or the object that the method is called on. */
 export type Slot = number | 'receiver';

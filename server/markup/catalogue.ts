@@ -1,13 +1,7 @@
 import type { Api, CallForm, Shape } from './api';
-import { NEVER_RETURNS } from './control';
-import { ENGINES } from './engines';
-import { GRAPHICS_APIS } from './graphics';
+import { DEFERRED_LAUNCH } from './control';
+import type { Dialect, ThreadBoundary } from './dialect';
 import { SELF_DESCRIBING_HINT } from './names';
-import { PROFILERS } from './profilers';
-import { DEFERRED_LAUNCH, THREAD_BOUNDARIES, type ThreadBoundary } from './threads';
-import { TRACY } from './tracy';
-
-export const APIS: Api[] = [...TRACY, ...GRAPHICS_APIS, ...PROFILERS, ...ENGINES];
 
 /** As much of a call as the catalogue goes by. */
 export interface Sighting {
@@ -64,12 +58,14 @@ export class Catalogue {
   readonly hint: RegExp;
   private readonly entries: ShapeIndex<Entry>;
   private readonly boundaries: ShapeIndex<ThreadBoundary>;
-  private readonly halting = new ShapeIndex(NEVER_RETURNS, (shape) => shape);
+  private readonly halting: ShapeIndex<Shape>;
 
-  constructor(apis: Api[] = APIS, boundaries: ThreadBoundary[] = THREAD_BOUNDARIES) {
+  constructor(readonly dialect: Dialect) {
+    const { apis, threadBoundaries, neverReturns } = dialect;
+    this.halting = new ShapeIndex(neverReturns, (shape) => shape);
     const entries = apis.flatMap((api) => api.calls.map((form) => ({ api, form })));
     this.entries = new ShapeIndex(entries, ({ form }) => form);
-    this.boundaries = new ShapeIndex(boundaries, (boundary) => boundary);
+    this.boundaries = new ShapeIndex(threadBoundaries, (boundary) => boundary);
     const names = new Set(entries.map(({ form }) => withoutPrefix(form.names)));
     this.hint = new RegExp([...names, SELF_DESCRIBING_HINT].join('|'));
   }

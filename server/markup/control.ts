@@ -1,16 +1,7 @@
-/** Library calls that decide where a path goes. */
+/** Library names, of any language, that decide when code runs and when a guard dies. */
 
-import type { Shape } from './api';
-
-export const NEVER_RETURNS: Shape[] = [
-  { names: 'abort|_?[eE]xit|quick_exit|terminate|longjmp|ExitProcess|pthread_exit', method: false },
-  { names: '\\w*(?:unreachable|UNREACHABLE|Unreachable)\\w*|__builtin_trap|checkNoEntry', method: false },
-  { names: '(?:\\w+_)?(?:fatal|FATAL|panic|PANIC)(?:_error|_ERROR)?|CRASH_NOW(?:_MSG)?', method: false },
-  {
-    names: '\\w*(?:assert|ASSERT|Assert|VERIFY)\\w*|checkf?|__assume',
-    argument: [0, /^(?:0|false|!"[^"]*")(?:&&.*)?$/],
-  },
-];
+/** With this argument, a function that is handed to a thread runs on the one that waits for it. */
+export const DEFERRED_LAUNCH = /^(?:std::)?launch::deferred$/;
 
 /** Types, functions and macros whose lambda runs when the enclosing block ends. */
 export const SCOPE_EXIT =
@@ -18,4 +9,4 @@ export const SCOPE_EXIT =
 
 /** Methods of `optional`, smart pointers and guards themselves that make or end the guard held. */
 export const FILLS_HOLDER = /^[eE]mplace$/;
-export const RELEASES_GUARD = /^(?:delete|[rR]eset|[eE]nd)$/;
+export const RELEASES_GUARD = /^(?:delete|[rR]eset|[eE]nd|Dispose|end_zone|end_query)$/;

@@ -1,5 +1,6 @@
-import type { Mark } from '../flow/marks';
+import type { Exit, Mark } from '../flow/marks';
 import type { RoutineFacts } from '../flow/routine-facts';
+import type { Leak, Stray } from '../flow/verdict';
 import type { Severity } from '../protocol/severity';
 import type { Routine, Span } from '../source/zone-program';
 
@@ -8,7 +9,17 @@ export interface Place {
   span: Span;
 }
 
+/** What a quick fix needs to know of a finding. */
+export type Fault =
+  | { kind: 'skipped-end'; exit: Exit; leaks: Leak[] }
+  | { kind: 'conditional-end'; leak: Leak }
+  | { kind: 'stray-end'; stray: Stray }
+  | { kind: 'never-begun'; end: Mark }
+  | { kind: 'discarded-guard'; guard: Mark }
+  | { kind: 'guard-outlives'; guard: Mark; finish: Place };
+
 export interface Finding {
+  fault?: Fault;
   /** Where the user must act. */
   at: Place;
   severity: Severity;
@@ -24,6 +35,8 @@ export interface Facts {
   all: RoutineFacts[];
   /** Begins and ends that nothing in the workspace balances. */
   orphans: Mark[];
+  /** False when only a part of a project was read, so that nothing follows from what is absent. */
+  isWhole: boolean;
 }
 
 export interface Rule {

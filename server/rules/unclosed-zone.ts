@@ -46,6 +46,7 @@ function atExit(exit: Exit, leaks: Leak[]): Finding {
   // An error that is not handled on the spot usually abandons the frame, and its zones with it.
   const abandons = jump.how === 'throw' && (exit.isGuess ?? leavesRoutine(exit));
   return {
+    fault: { kind: 'skipped-end', exit, leaks },
     at: { routine, span: jump.span },
     severity: abandons ? 'info' : consequence.severity,
     message: `${subject} leaves ${listed(begins.map(zone))} open${condition}. ${consequence.text}`,
@@ -59,7 +60,8 @@ function atExit(exit: Exit, leaks: Leak[]): Finding {
   };
 }
 
-function endedOnCondition({ begin, ends }: Leak): Finding {
+function endedOnCondition(leak: Leak): Finding {
+  const { begin, ends } = leak;
   const { severity, text } = strictest([begin], 'unclosed')!;
   const last = ends.at(-1)!;
   const around = onlyAround(last, begin);
@@ -67,6 +69,7 @@ function endedOnCondition({ begin, ends }: Leak): Finding {
   const path =
     around.length === 0 && inLoop ? 'when the loop runs again' : when(begin.routine, around, false);
   return {
+    fault: { kind: 'conditional-end', leak },
     at: begin,
     severity,
     message: `${capitalised(zone(begin))} stays open ${path}. ${text}`,

@@ -1,6 +1,6 @@
 import type { Mark } from '../flow/marks';
 import { onlyAround, type Stray } from '../flow/verdict';
-import type { Finding, Rule } from './rule';
+import type { Fault, Finding, Rule } from './rule';
 import { beginsHere, code, strictest, when, zone } from './wording';
 
 export const unmatchedEnd: Rule = {
@@ -13,13 +13,15 @@ export const unmatchedEnd: Rule = {
   ],
 };
 
-function onSomePaths({ end, begins, closedBy }: Stray): Finding {
+function onSomePaths(stray: Stray): Finding {
+  const { end, begins, closedBy } = stray;
+  const fault: Fault = { kind: 'stray-end', stray };
   const { severity, text } = strictest([end], 'unmatched')!;
   const begin = begins.at(-1)!;
   if (!closedBy) {
     const path = when(end.routine, onlyAround(begin, end), false);
     const message = `This end has no zone to close ${path}: ${zone(begin)} is not begun then. ${text}`;
-    return { at: end, severity, message, related: begins.map(beginsHere) };
+    return { fault, at: end, severity, message, related: begins.map(beginsHere) };
   }
   const around = onlyAround(closedBy, end);
   const path =
@@ -29,6 +31,7 @@ function onSomePaths({ end, begins, closedBy }: Stray): Finding {
         ? ` ${when(end.routine, around, true)}`
         : '';
   return {
+    fault,
     at: end,
     severity,
     message: `This end has no zone to close${path}: ${zone(begin)} has ended already. ${text}`,
@@ -42,5 +45,5 @@ function onSomePaths({ end, begins, closedBy }: Stray): Finding {
 function neverBegun(end: Mark): Finding {
   const { severity, text } = strictest([end], 'unmatched')!;
   const message = `This end has no zone to close: none is open here in ${code(end.routine.name)}, and no caller begins one. ${text}`;
-  return { at: end, severity, message, related: [] };
+  return { fault: { kind: 'never-begun', end }, at: end, severity, message, related: [] };
 }

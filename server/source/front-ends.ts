@@ -1,8 +1,11 @@
 import { extname } from 'node:path';
 import { cpp } from './cpp';
+import { csharp } from './csharp';
 import type { FrontEnd } from './front-end';
+import { javascript } from './javascript';
+import { rust } from './rust';
 
-export const FRONT_ENDS: FrontEnd[] = [cpp];
+export const FRONT_ENDS: FrontEnd[] = [cpp, rust, csharp, javascript];
 
 export function frontEndFor(path: string, languageId = ''): FrontEnd | undefined {
   const extension = extname(path).slice(1).toLowerCase();

@@ -47,8 +47,8 @@ export class Codebase {
     }
   }
 
-  fileOf(routine: Routine): ParsedFile {
-    return this.active!.index.fileOf(routine);
+  fileOf(routine: Routine): ParsedFile | undefined {
+    return this.active?.index.fileOf(routine);
   }
 
   private async findsMarkup(pace: Pace): Promise<boolean> {

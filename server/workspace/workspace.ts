@@ -1,5 +1,6 @@
 import { orphans } from '../flow/halves';
 import { Catalogue } from '../markup/catalogue';
+import { DIALECTS } from '../markup/dialects';
 import type { Diagnostic, Location } from '../protocol/diagnostics';
 import type { Place } from '../rules/rule';
 import { RULES } from '../rules/rules';
@@ -7,16 +8,9 @@ import type { FrontEnd } from '../source/front-end';
 import { frontEndFor } from '../source/front-ends';
 import { Codebase } from './codebase';
 import { readSource } from './files';
+import type { Report } from './report';
 import { Pace } from './pace';
 import { SourceTree } from './source-tree';
-
-export interface Report {
-  /** Source files read. */
-  files: number;
-  /** Calls recognised as markup. */
-  sites: number;
-  diagnostics: Diagnostic[];
-}
 
 /** The source that is being checked, on disk and in the editor. Changes are cheap; `check` does the work. */
 export class Workspace {
@@ -59,24 +53,31 @@ export class Workspace {
       files: new Set([...this.tree.files, ...this.documents.keys()]).size,
       sites: 0,
       diagnostics: [],
+      routines: [],
+      fileOf: (routine) => [...this.codebases.values()].map((each) => each.fileOf(routine)).find(Boolean)!,
     };
     for (const codebase of this.codebases.values()) {
       const routines = await codebase.analyse(pace);
-      const locate = ({ routine, span }: Place): Location => codebase.fileOf(routine).locate(routine, span);
+      const locate = ({ routine, span }: Place): Location => report.fileOf(routine).locate(routine, span);
       const facts = {
         routines: routines.filter(({ unchecked }) => !unchecked),
         all: routines,
         orphans: orphans(routines),
+        isWhole: true,
       };
       for (const rule of RULES)
-        for (const { at, severity, message, related } of rule.check(facts))
+        for (const finding of rule.check(facts)) {
+          const { at, severity, message, related } = finding;
           report.diagnostics.push({
+            finding,
             rule: rule.id,
             severity,
             message,
             ...locate(at),
             related: related.map((other) => ({ ...locate(other.at), message: other.message })),
           });
+        }
+      report.routines.push(...routines);
       report.sites += routines.reduce(
         (sum, { sites }) => sum + new Set(sites.map(({ span }) => span.start)).size,
         0,
@@ -89,7 +90,10 @@ export class Workspace {
     const frontEnd = this.documents.get(path)?.frontEnd ?? frontEndFor(path);
     if (!frontEnd) return;
     if (!this.codebases.has(frontEnd))
-      this.codebases.set(frontEnd, new Codebase(frontEnd, new Catalogue(), (file) => this.read(file)));
+      this.codebases.set(
+        frontEnd,
+        new Codebase(frontEnd, new Catalogue(DIALECTS[frontEnd.language]), (file) => this.read(file)),
+      );
     this.codebases.get(frontEnd)!.touch(path);
   }
 
@@ -99,7 +103,7 @@ export class Workspace {
 }
 
 /** A function that is analysed for several configurations or families can yield one fault several times. */
-function inReadingOrder(diagnostics: Diagnostic[]): Diagnostic[] {
+function inReadingOrder<Each extends Diagnostic>(diagnostics: Each[]): Each[] {
   const unique = new Map(
     diagnostics.map((each) => [[each.file, each.start.line, each.start.column, each.rule].join(), each]),
   );

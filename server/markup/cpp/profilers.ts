@@ -1,4 +1,4 @@
-import { type Api, BY_HANDLE, ONE_THREAD, pair } from './api';
+import { type Api, BY_HANDLE, ONE_THREAD, pair } from '../api';
 
 function remotery(backEnd: string, name: number): Api {
   return {

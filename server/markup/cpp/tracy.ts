@@ -1,4 +1,4 @@
-import { type Api, type CallForm, type Contract, error, pair, warning } from './api';
+import { type Api, type CallForm, type Contract, error, pair, warning } from '../api';
 
 const CONTRACT: Contract = {
   unclosed: warning('Tracy never ends it, and later zones become its children.'),

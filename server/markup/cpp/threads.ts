@@ -1,12 +1,4 @@
-import type { Shape } from './api';
-
-/** A call that runs a function among its arguments on another thread. */
-export interface ThreadBoundary extends Shape {
-  /** The function runs on several threads at once. */
-  parallel?: boolean;
-  /** All that one such call, or its receiver or first argument, is given runs in order on one thread. */
-  serial?: 'call' | 'receiver' | 'argument';
-}
+import type { ThreadBoundary } from '../dialect';
 
 const SUBMIT = [
   '(?:[rR]un|[sS]ubmit|[eE]nqueue|[eE]xecute|[sS]chedule|[sS]pawn|[lL]aunch|[kK]ick|[pP]ost|[pP]ush|[aA]dd|[qQ]ueue|[cC]reate|[dD]etach)',
@@ -37,6 +29,3 @@ export const THREAD_BOUNDARIES: ThreadBoundary[] = [
       '(?:[sS]ubmit|[eE]nqueue|[sS]chedule|[sS]pawn|[lL]aunch|[kK]ick|[aA]dd|[qQ]ueue)_?(?:[tT]ask|[jJ]ob)s?',
   },
 ];
-
-/** With this argument, the function runs on the thread that waits for it. */
-export const DEFERRED_LAUNCH = /^(?:std::)?launch::deferred$/;

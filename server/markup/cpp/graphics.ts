@@ -1,4 +1,4 @@
-import { type Api, type Contract, error, info, NESTING, ONE_LIST, ONE_THREAD, pair, warning } from './api';
+import { type Api, type Contract, error, info, NESTING, ONE_LIST, ONE_THREAD, pair, warning } from '../api';
 
 /** Loaders put a prefix on the names of entry points: `qvkCmd…`, `glad_gl…`, `pfnCmd…`. */
 const vulkan = (name: string): string => `(?:\\w*[vV]k|pfn_?|fp)?${name}`;

@@ -1,4 +1,4 @@
-import { type Api, BY_HANDLE, error, NESTING, ONE_LIST, ONE_THREAD, pair, warning } from './api';
+import { type Api, BY_HANDLE, error, NESTING, ONE_LIST, ONE_THREAD, pair, warning } from '../api';
 
 /** A layer over several graphics APIs takes the strictest of their contracts. */
 const PORTABLE = {

@@ -1,0 +1,44 @@
+import type { Dialect } from '../dialect';
+import { ENGINES } from './engines';
+import { GRAPHICS_APIS } from './graphics';
+import { PROFILERS } from './profilers';
+import { THREAD_BOUNDARIES } from './threads';
+import { TRACY } from './tracy';
+
+export const CPP: Dialect = {
+  apis: [...TRACY, ...GRAPHICS_APIS, ...PROFILERS, ...ENGINES],
+  threadBoundaries: THREAD_BOUNDARIES,
+  events: [
+    { event: 'finish', names: '\\w*[vV]kEndCommandBuffer|wgpu\\w+Encoder(?:End|Finish)', target: 0 },
+    { event: 'finish', names: 'SDL_SubmitGPUCommandBuffer(?:AndAcquireFence)?', target: 0 },
+    {
+      event: 'finish',
+      names: '[cC]lose|[eE]nd|[fF]inish|endEncoding|commit',
+      argumentCount: [0, 0],
+      target: 'receiver',
+    },
+    {
+      event: 'finish',
+      names: 'Execute',
+      on: /GraphBuilder|RDGBuilder/,
+      argumentCount: [0, 0],
+      target: 'receiver',
+    },
+    { event: 'enterPass', names: '\\w*[vV]kCmdBeginRender(?:Pass2?|ing)(?:KHR)?', target: 0 },
+    { event: 'leavePass', names: '\\w*[vV]kCmdEndRender(?:Pass2?|ing)(?:KHR)?', target: 0 },
+    { event: 'enterPass', names: 'beginRender(?:Pass2?|ing)(?:KHR)?', target: 'receiver' },
+    { event: 'leavePass', names: 'endRender(?:Pass2?|ing)(?:KHR)?', target: 'receiver' },
+    { event: 'deferredDraw', names: 'submit|dispatch|blit', on: /^bgfx$|^Encoder$/ },
+    { event: 'deferredDraw', names: 'bgfx_(?:encoder_)?(?:submit|dispatch|blit)\\w*' },
+  ],
+  neverReturns: [
+    { names: 'abort|_?[eE]xit|quick_exit|terminate|longjmp|ExitProcess|pthread_exit', method: false },
+    { names: '\\w*(?:unreachable|UNREACHABLE|Unreachable)\\w*|__builtin_trap|checkNoEntry', method: false },
+    { names: '(?:\\w+_)?(?:fatal|FATAL|panic|PANIC)(?:_error|_ERROR)?|CRASH_NOW(?:_MSG)?', method: false },
+    {
+      names: '\\w*(?:assert|ASSERT|Assert|VERIFY)\\w*|checkf?|__assume',
+      argument: [0, /^(?:0|false|!"[^"]*")(?:&&.*)?$/],
+    },
+  ],
+  resumesElsewhere: true,
+};

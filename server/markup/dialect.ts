@@ -1,0 +1,33 @@
+import type { Api, Shape, Slot } from './api';
+
+/** A call that runs a function among its arguments on another thread. */
+export interface ThreadBoundary extends Shape {
+  /** The function runs on several threads at once. */
+  parallel?: boolean;
+  /** All that one such call, or its receiver or first argument, is given runs in order on one thread. */
+  serial?: 'call' | 'receiver' | 'argument';
+}
+
+export type EventKind =
+  /** Closes, finishes or submits its target. */
+  | 'finish'
+  | 'enterPass'
+  | 'leavePass'
+  /** Hands a draw to a layer that sorts draws and replays them later. */
+  | 'deferredDraw';
+
+/** A call that is no markup, but that matters to a zone which is open at the time. */
+export interface EventForm extends Shape {
+  event: EventKind;
+  target?: Slot;
+}
+
+/** What the libraries of one language mean. In each list, the first row that matches holds. */
+export interface Dialect {
+  apis: Api[];
+  threadBoundaries: ThreadBoundary[];
+  events: EventForm[];
+  neverReturns: Shape[];
+  /** Whether an `await` can go on in another thread. In JavaScript it cannot. */
+  resumesElsewhere: boolean;
+}

@@ -1,0 +1,13 @@
+import type { Language } from '../source/front-end';
+import { CPP } from './cpp';
+import { CSHARP } from './csharp';
+import type { Dialect } from './dialect';
+import { JAVASCRIPT } from './javascript';
+import { RUST } from './rust';
+
+export const DIALECTS: Record<Language, Dialect> = {
+  cpp: CPP,
+  rust: RUST,
+  csharp: CSHARP,
+  javascript: JAVASCRIPT,
+};
