@@ -1,9 +1,71 @@
+import type { Node } from 'web-tree-sitter';
 import type { FrontEnd } from '../front-end';
+import { loadGrammar, type Parse } from '../grammar';
+import type { Outline, Step } from '../zone-program';
+import { JavaScriptLowering } from './lower-statements';
+import { type BodyReader, Outliner } from './outline';
+import { withoutBodies } from './recover';
+import { FUNCTIONS } from './syntax';
 
+const TYPE_DEFINITION = /\b(?:class|interface)\s+(\w+)/g;
+const NOT_WRITTEN_BY_HAND = /\.(?:min\.[cm]?js|d\.[cm]?ts)$/i;
+/** Only here can `<T>` be a cast. Everywhere else it is JSX. */
+const PLAIN_TYPESCRIPT = /\.[cm]?ts$/i;
+/** Far more than anyone puts on a line, and far fewer than a minifier does. */
+const MAX_BLOCKS_PER_LINE = 50;
+const LONG_LINE = /^.{500,}/gm;
+
+/** JavaScript and TypeScript, with JSX. The grammar of TSX reads JavaScript too, so one set of node types serves. */
 export const javascript: FrontEnd = {
   language: 'javascript',
   extensions: ['js', 'mjs', 'cjs', 'jsx', 'ts', 'mts', 'cts', 'tsx'],
   languageIds: ['javascript', 'javascriptreact', 'typescript', 'typescriptreact'],
-  load: () => Promise.resolve(() => ({ routines: [], types: [], halting: [] })),
-  definedNames: () => [],
+
+  async load() {
+    const [typescript, tsx] = [await loadGrammar('typescript'), await loadGrammar('tsx')];
+    return (text, path) =>
+      NOT_WRITTEN_BY_HAND.test(path) || isMinified(text)
+        ? { routines: [], types: [], halting: [] }
+        : outline(text, PLAIN_TYPESCRIPT.test(path) ? typescript : tsx);
+  },
+
+  definedNames: (text) => [...text.matchAll(TYPE_DEFINITION)].map((match) => match[1]!),
 };
+
+/** Long lines of code, as opposed to embedded data, make up most of it. */
+function isMinified(text: string): boolean {
+  const dense = (text.match(LONG_LINE) ?? []).filter((line) => line.split('){').length > MAX_BLOCKS_PER_LINE);
+  return dense.reduce((sum, { length }) => sum + length, 0) > text.length / 2;
+}
+
+function outline(text: string, parse: Parse): Outline {
+  const read = (program: Node): Outline => new Outliner(text, program, bodyReader(parse)).outline();
+  return (
+    parse(text, (program) => (program.hasError ? undefined : read(program))) ??
+    parse(withoutBodies(text), read)
+  );
+}
+
+/** `this.#pass` as `this. pass`, so that a private member is spelt like any other. */
+const bend = (text: string): string => text.replaceAll('.#', '. ');
+
+/** The grammar's guess at broken code shows what markup is there, but not how control flows around it. */
+const doubtedIfBroken = (program: Node, steps: Step[]): Step[] =>
+  program.hasError ? [{ kind: 'unparsed', text: program.text, affectsFlow: true }, ...steps] : steps;
+
+function bodyReader(parse: Parse): BodyReader {
+  return {
+    function(text, at, isMethod, surroundings) {
+      const [before, after] = isMethod ? ['class X{', '\n}'] : ['(', '\n)'];
+      return parse(before + bend(text.slice(at)) + after, (program) => {
+        const lowering = new JavaScriptLowering(bend(text), at - before.length, surroundings);
+        const [definition] = program.descendantsOfType([...FUNCTIONS]);
+        return doubtedIfBroken(program, definition ? lowering.body(definition) : lowering.lower(program));
+      });
+    },
+    script: (text, surroundings) =>
+      parse(bend(text), (program) =>
+        doubtedIfBroken(program, new JavaScriptLowering(bend(text), 0, surroundings).lower(program)),
+      ),
+  };
+}
