@@ -1,9 +1,114 @@
+import { type Api, type CallForm, type Contract, error, ONE_LIST, pair, warning } from './api';
+import { GRAPHICS_APIS } from './cpp/graphics';
 import type { Dialect } from './dialect';
 
+/** How command buffers are typed and named. `Profiler.BeginSample` times the CPU, and is left alone. */
+const UNITY_BUFFER = /(?:cmd|command|buf)[^.]*$|(?:^|[._])cb\d*$/i;
+const WEBGPU_OBJECT = '(?:wgpu)?(?:Command|RenderPass|ComputePass|RenderBundle)Encoder';
+
+const UNITY: Contract = {
+  ...ONE_LIST,
+  unclosed: warning('Unity reports a missing EndSample, and later samples nest inside it.'),
+  unmatched: warning('Unity reports an EndSample that matches no BeginSample.'),
+  wrongName: warning('Unity pairs samples by name, and reports that these do not match.'),
+};
+
+/** A .NET binding has the contract of the native API behind it. */
+function binding(title: string, calls: CallForm[]): Api {
+  return { ...GRAPHICS_APIS.find((api) => api.title === title)!, calls };
+}
+
+/** Silk.NET drops the prefix and the suffix of a name, and Vortice keeps them. */
+const vulkan = (name: string): string => `(?:vk)?${name}(?:EXT)?`;
+const FIRST_IS_TARGET = { target: 0, name: 1 };
+
 export const CSHARP: Dialect = {
-  apis: [],
-  threadBoundaries: [],
-  events: [],
-  neverReturns: [],
+  apis: [
+    {
+      title: 'Unity',
+      contract: UNITY,
+      calls: [
+        { role: 'begin', names: 'BeginSample', on: UNITY_BUFFER, target: 'receiver', name: 0 },
+        { role: 'end', names: 'EndSample', on: UNITY_BUFFER, target: 'receiver', name: 0 },
+        { role: 'guard', names: 'ProfilingScope|ProfilingSample', argumentCount: [2, 3], ...FIRST_IS_TARGET },
+        { role: 'guard', names: 'ProfilingScope', argumentCount: [1, 1], name: 0 },
+      ],
+    },
+    {
+      title: 'Stride GPU queries',
+      contract: {
+        ...ONE_LIST,
+        unmatched: error('It closes an outer range, or throws if there is none.'),
+        crossThread: warning('A query manager keeps one stack, with no lock.'),
+      },
+      calls: pair('BeginProfile', 'EndProfile', { on: /queryManager$/i, target: 'receiver', name: 1 }),
+    },
+    {
+      title: 'Stride',
+      contract: { ...ONE_LIST, crossThread: warning("The device's stack of scopes belongs to one thread.") },
+      calls: pair('BeginProfile', 'EndProfile', {
+        on: /(?:command|cmd)_?list$/i,
+        target: 'receiver',
+        name: 1,
+      }),
+    },
+    binding(
+      'Vulkan labels',
+      pair(vulkan('CmdBeginDebugUtilsLabel'), vulkan('CmdEndDebugUtilsLabel'), FIRST_IS_TARGET),
+    ),
+    binding(
+      'Vulkan queue labels',
+      pair(vulkan('QueueBeginDebugUtilsLabel'), vulkan('QueueEndDebugUtilsLabel'), FIRST_IS_TARGET),
+    ),
+    binding(
+      'Vulkan debug markers',
+      pair(vulkan('CmdDebugMarkerBegin'), vulkan('CmdDebugMarkerEnd'), FIRST_IS_TARGET),
+    ),
+    binding('PIX', [
+      ...pair('PIXBeginEventOnCommand(?:List|Queue)', 'PIXEndEventOnCommand(?:List|Queue)', {
+        target: 0,
+        name: 2,
+      }),
+      ...pair('BeginEvent', 'EndEvent', {
+        on: /^ID3D12|(?:command|cmd)_?(?:list|queue)/i,
+        target: 'receiver',
+      }),
+    ]),
+    binding(
+      'Direct3D 11 annotations',
+      pair('BeginEvent', 'EndEvent', { on: /annotation/i, target: 'receiver', name: 0 }),
+    ),
+    binding('OpenGL debug groups', [
+      ...pair('glPushDebugGroup', 'glPopDebugGroup', { name: 3 }),
+      ...pair('PushDebugGroup', 'PopDebugGroup', { on: /(?:^|[._])(?:gl\d*|khr\w*)$/i, name: 3 }),
+    ]),
+    binding('WebGPU', [
+      ...pair(`${WEBGPU_OBJECT}PushDebugGroup`, `${WEBGPU_OBJECT}PopDebugGroup`, FIRST_IS_TARGET),
+    ]),
+    {
+      // Veldrid's names, which the layers over Metal, WebGPU and SDL share.
+      title: 'Debug groups',
+      contract: ONE_LIST,
+      calls: [
+        { role: 'begin', names: '[pP]ushDebugGroup', method: true, target: 'receiver' },
+        { role: 'end', names: '[pP]opDebugGroup', method: true, target: 'receiver' },
+      ],
+    },
+  ],
+  threadBoundaries: [
+    { names: 'For|ForEach|ForEachAsync|Invoke', on: /(?:^|\.)Parallel$/, parallel: true },
+    { names: 'For|ForEach|ForBatched', on: /(?:^|\.)Dispatcher$/, parallel: true },
+    { names: 'ForAll', method: true, parallel: true },
+    { names: 'Run|RunOnThreadPool', on: /(?:^|\.)(?:Uni)?Task$/ },
+    { names: 'StartNew', on: /Factory$/i },
+    { names: 'Thread|Task', method: false },
+    { names: '(?:Unsafe)?QueueUserWorkItem|QueueWorkItem|ContinueWith' },
+  ],
+  events: [
+    { event: 'finish', names: 'Release', on: /CommandBufferPool$/, target: 0 },
+    { event: 'finish', names: '(?:vk)?EndCommandBuffer', target: 0 },
+    { event: 'finish', names: 'Close|End|Finish|Release', argumentCount: [0, 0], target: 'receiver' },
+  ],
+  neverReturns: [{ names: 'Exit|FailFast', on: /(?:^|\.)Environment$/ }],
   resumesElsewhere: true,
 };

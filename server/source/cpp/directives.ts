@@ -4,7 +4,7 @@
  */
 
 import type { Span } from '../zone-program';
-import { blank, DIRECTIVE, maskLiterals, maskNoise, overwrite, type Patch } from './text';
+import { blank, bracesBalance, DIRECTIVE, maskLiterals, maskNoise, overwrite, type Patch } from './text';
 
 /** Each doubles the parses of a function. Further conditions are taken to hold. */
 const MAX_CONFIGURATION_SWITCHES = 3;
@@ -67,6 +67,19 @@ export function configurations(text: string, switchesLeft = MAX_CONFIGURATION_SW
   return { condition, span: first.directive, on, off };
 }
 
+/** Keeps only the first of arms that each open or close the same brace, so that the braces can be counted. */
+export function withoutRivalArms(text: string): string {
+  if (!text.includes('#')) return text;
+  const code = maskNoise(text);
+  const rivals = findGroups(text).groups.flatMap(({ arms }) =>
+    arms.some(({ directive, end }) => !bracesBalance(code.slice(directive.end, end))) ? arms.slice(1) : [],
+  );
+  return erase(
+    text,
+    rivals.map(({ directive, end }) => ({ start: directive.start, end })),
+  );
+}
+
 function erase(text: string, spans: Span[]): string {
   return overwrite(
     text,
@@ -98,8 +111,7 @@ function holdsWholeStatements({ arms, endif }: Group, code: string): boolean {
   return arms.every(({ condition, directive, end }) => {
     const body = code.slice(directive.end, end).trim();
     const continuesStatement = /^(?:else|case|default)\b|^\}/.test(body);
-    const bracesBalance = body.split('{').length === body.split('}').length;
-    return condition !== '0' && !continuesStatement && bracesBalance && /^$|[;}]$/.test(body);
+    return condition !== '0' && !continuesStatement && bracesBalance(body) && /^$|[;}]$/.test(body);
   });
 }
 

@@ -42,6 +42,9 @@ export function afterGroup(masked: string, open: number): number {
   return masked.length;
 }
 
+export const bracesBalance = (masked: string): boolean =>
+  masked.split('{').length === masked.split('}').length;
+
 /** Blanks what stands inside brackets and template arguments, which leaves the top level to search. */
 export function topLevel(masked: string): string {
   let depth = 0;

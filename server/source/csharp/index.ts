@@ -1,9 +1,49 @@
+import { type Configured, configurations } from '../cpp/directives';
+import { truthOf } from '../expressions';
 import type { FrontEnd } from '../front-end';
+import { loadGrammar, type Parse } from '../grammar';
+import type { Step } from '../zone-program';
+import { CSharpLowering } from './lower-statements';
+import { type Body, HALTING, outline } from './outline';
+import { bendPatterns, withPlainLiterals } from './text';
+
+/** Stands in for the real head, which `declarations.ts` has read. A constructor takes every form of body. */
+const HEAD = 'class X{X()';
+const TYPE = /\b(?:class|struct|interface|record)\s+(?!class\b|struct\b)(\w+)/g;
 
 export const csharp: FrontEnd = {
   language: 'csharp',
   extensions: ['cs'],
   languageIds: ['csharp'],
-  load: () => Promise.resolve(() => ({ routines: [], types: [], halting: [] })),
-  definedNames: () => [],
+
+  async load() {
+    const parse = await loadGrammar('c-sharp');
+    return (text) => outline(text, (body) => lowerBody(parse, body));
+  },
+
+  definedNames: (text) => [...text.matchAll(TYPE), ...text.matchAll(HALTING)].map((match) => match[1]!),
 };
+
+function lowerBody(parse: Parse, body: Body): Step[] {
+  const { text, bodyAt, method } = body;
+
+  function lower(code: Configured): Step[] {
+    if (typeof code !== 'string') {
+      const span = { start: bodyAt + code.span.start, end: bodyAt + code.span.end };
+      const test = { condition: truthOf(code.condition), span, directive: true };
+      return [{ kind: 'branch', test, then: lower(code.on), else: lower(code.off) }];
+    }
+    // A field's value reads as an expression body.
+    const head = /^=(?!>)/.test(code) ? 'class X{X x' : HEAD;
+    return parse(`${head}${bendPatterns(code)}\n}`, (root): Step[] => {
+      const members = root.firstNamedChild?.childForFieldName('body')?.namedChildren ?? [];
+      if (root.namedChildCount > 1 || members.length !== 1 || members[0]!.isError)
+        return [{ kind: 'unparsed', text: code, affectsFlow: true }];
+      return new CSharpLowering(body, bodyAt - head.length).lower(members[0]);
+    });
+  }
+
+  const { extended } = method;
+  const steps = lower(configurations(withPlainLiterals(text.slice(bodyAt))));
+  return extended ? [{ kind: 'assign', variable: extended.name, declares: extended }, ...steps] : steps;
+}

@@ -1,0 +1,82 @@
+/** Splits masked C# into declarations by its brackets or, while those do not balance, by its indentation. */
+
+import { afterGroup, bracesBalance } from '../cpp/text';
+import type { Span } from '../zone-program';
+
+export interface Member extends Span {
+  /** What follows the head: `{`, `=>`, `=` or `;`. */
+  opener: string;
+  bodyAt: number;
+}
+
+/** Far longer than any real head. */
+const MAX_HEAD_LENGTH = 4000;
+
+export class MemberScanner {
+  private readonly trustsBraces: boolean;
+
+  constructor(readonly code: string) {
+    this.trustsBraces = bracesBalance(code);
+  }
+
+  *membersIn({ start: from, end: limit }: Span): Generator<Member> {
+    for (let at = from; at < limit;) {
+      const start = this.afterAttributes(at);
+      const found = this.opener(start, limit);
+      if (!found) return;
+      const { 0: opener, index: bodyAt } = found;
+      at = Math.min(this.endOf(opener, start, bodyAt), limit);
+      if (opener !== '}' && bodyAt - start < MAX_HEAD_LENGTH) yield { start, end: at, opener, bodyAt };
+    }
+  }
+
+  private afterAttributes(from: number): number {
+    const start = this.next(/\S|$/g, from)!.index;
+    return this.code[start] === '[' ? this.afterAttributes(afterGroup(this.code, start)) : start;
+  }
+
+  /** An `=` in a parameter list gives a default value, and opens nothing. */
+  private opener(from: number, limit: number): RegExpExecArray | undefined {
+    let depth = 0;
+    for (let at = from; ;) {
+      const found = this.next(/[(){};]|=>|(?<![=!<>])=(?!=)/g, at);
+      if (!found || found.index >= limit) return undefined;
+      if (found[0] === '(') depth++;
+      else if (found[0] === ')') depth--;
+      else if (depth <= 0 || !found[0].startsWith('=')) return found;
+      at = found.index + 1;
+    }
+  }
+
+  private endOf(opener: string, start: number, bodyAt: number): number {
+    if (opener === '{') return this.afterBlock(start, bodyAt);
+    for (let at = bodyAt; ;) {
+      const found = this.next(/[{};]/g, at);
+      if (found?.[0] !== '{') return found ? found.index + 1 : this.code.length;
+      at = this.afterBraces(found.index);
+    }
+  }
+
+  private afterBlock(start: number, open: number): number {
+    const end = this.afterBraces(open);
+    if (this.trustsBraces || !this.code.slice(open, end).includes('\n')) return end;
+    const indent = this.code.slice(this.code.lastIndexOf('\n', start) + 1, start + 1).search(/\S/);
+    const closer = this.next(new RegExp(String.raw`^[ \t]{0,${indent}}\}`, 'gm'), open);
+    return closer ? closer.index + closer[0].length : this.code.length;
+  }
+
+  /** Other brackets do not count, so that a call which is half typed stays inside its method. */
+  private afterBraces(open: number): number {
+    let depth = 0;
+    for (let at = open; at < this.code.length; at++) {
+      if (this.code[at] === '{') depth++;
+      else if (this.code[at] === '}' && --depth === 0) return at + 1;
+    }
+    return this.code.length;
+  }
+
+  private next(pattern: RegExp, from: number): RegExpExecArray | null {
+    pattern.lastIndex = Math.min(from, this.code.length);
+    return pattern.exec(this.code);
+  }
+}

@@ -1,0 +1,99 @@
+/** Finds the types and methods of a C# file without parsing it. A body is parsed alone, if it is needed. */
+
+import { withoutRivalArms } from '../cpp/directives';
+import { bracesBalance, maskNoise } from '../cpp/text';
+import type { Outline, Span, Step, TypeDefinition } from '../zone-program';
+import { type MethodHead, readHead, type TypeHead } from './declarations';
+import { type Member, MemberScanner } from './members';
+import { withPlainLiterals } from './text';
+
+export interface Body {
+  /** The whole member. */
+  text: string;
+  /** Offset of the body's brace or arrow, or of the colon before a constructor's `base(…)`. */
+  bodyAt: number;
+  method: MethodHead;
+  /** What `this` and `base` stand for. */
+  owner?: string;
+  base?: string;
+}
+
+/** Where a member stands. Outer types count among the namespaces. */
+interface Place {
+  namespaces: string[];
+  type?: TypeDefinition;
+}
+
+export const HALTING = /\bDoesNotReturn\b[^(){};]*?(\w+)\s*(?:<[\w\s,]*>)?\(/g;
+
+export function outline(text: string, lower: (body: Body) => Step[]): Outline {
+  const code = maskNoise(withoutRivalArms(withPlainLiterals(text)));
+  const halting = [...code.matchAll(HALTING)].map((match) => match[1]!);
+  const result: Outline = { routines: [], types: [], halting };
+  const scanner = new MemberScanner(code);
+
+  function addMembers(range: Span, place: Place): void {
+    for (const member of scanner.membersIn(range)) {
+      const head = readHead(code.slice(member.start, member.bodyAt));
+      if (head.kind === 'type') addType(head, member, place);
+      else if (head.kind === 'method' && /^(?:\{|=>)$/.test(member.opener)) addRoutine(head, member, place);
+      else if (head.kind === 'variable') {
+        if (head.type) place.type?.fields.set(head.name, head.type);
+        for (const part of codeOfVariable(member))
+          addRoutine({ kind: 'method', name: head.name, parameters: [], variadic: false }, part, place);
+      } else if (head.kind === 'namespace') {
+        const inner = { namespaces: [...place.namespaces, ...head.names] };
+        if (member.opener === '{') addMembers(inside(member), inner);
+        else place = inner;
+      }
+    }
+  }
+
+  /** A property's accessors, or a field's value if that holds a lambda. */
+  function codeOfVariable(member: Member): Member[] {
+    if (member.opener === '{')
+      return [...scanner.membersIn(inside(member))].filter(({ opener }) => opener !== ';');
+    return /=>|\bdelegate\b/.test(code.slice(member.bodyAt, member.end)) ? [member] : [];
+  }
+
+  function addType({ name, bases, parameters }: TypeHead, member: Member, place: Place): void {
+    const fields = new Map(parameters.flatMap(({ name, type }) => (type ? [[name, type]] : [])));
+    const type = { name, bases, fields, text: text.slice(member.start, member.end) };
+    result.types.push(type);
+    const namespaces = place.type ? [...place.namespaces, place.type.name] : place.namespaces;
+    addMembers(inside(member), { namespaces, type });
+  }
+
+  function addRoutine(method: MethodHead, { start, bodyAt, end }: Member, { namespaces, type }: Place): void {
+    const { name, parameters, variadic, returnType, extended, chainAt } = method;
+    const owner = type?.name;
+    const body: Body = {
+      text: text.slice(start, end),
+      bodyAt: chainAt ?? bodyAt - start,
+      method,
+      owner,
+      base: type?.bases[0],
+    };
+    const disposes = owner !== undefined && name === 'Dispose' && parameters.length === 0 && !extended;
+    result.routines.push({
+      kind: disposes ? 'destructor' : name === owner ? 'constructor' : 'function',
+      name: disposes ? owner : name,
+      // An extension method is called as a member of the type that it extends.
+      owner: extended?.type ?? owner,
+      namespaces: extended && owner ? [...namespaces, owner] : namespaces,
+      parameters,
+      variadic,
+      returnType,
+      fileLocal: owner === undefined,
+      damaged: !bracesBalance(code.slice(bodyAt, end)),
+      text: body.text,
+      origin: start,
+      lower: () => lower(body),
+    });
+  }
+
+  addMembers({ start: 0, end: code.length }, { namespaces: [] });
+  return result;
+}
+
+const inside = ({ bodyAt, end }: Member): Span => ({ start: bodyAt + 1, end });
