@@ -9,7 +9,7 @@ export const pathOf = (name: string) => resolve('/project', name);
 const byName = (files: Files) => (typeof files === 'string' ? { 'a.cpp': files } : files);
 
 export function workspaceOf(files: Files) {
-  const workspace = new Workspace();
+  const workspace = new Workspace([pathOf('.')]);
   for (const [name, text] of Object.entries(byName(files))) workspace.setDocument(pathOf(name), text);
   return workspace;
 }

@@ -3,6 +3,7 @@ import { readFile } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { globby } from 'globby';
+import type { SkipReason } from './report';
 
 /** Absolute paths of the files under `root` that match `patterns` and that git does not ignore. */
 export async function findFiles(root: string, patterns: string[], exclude: string[] = []): Promise<string[]> {
@@ -25,13 +26,16 @@ export async function readText(path: string): Promise<string> {
 /** Far above hand-written source: what is larger is generated data. */
 export const MAX_SOURCE_BYTES = 16 * 2 ** 20;
 
-/** The text of a source file, or nothing if it is gone, unreadable, too large or binary. */
-export function readSource(path: string): string | undefined {
+/** The text of a source file, or why there is none. */
+export function readSource(path: string): string | { reason: SkipReason } {
   try {
-    if (statSync(path).size > MAX_SOURCE_BYTES) return undefined;
+    const stats = statSync(path);
+    // Reading a pipe or a device may never end.
+    if (!stats.isFile()) return { reason: 'not a regular file' };
+    if (stats.size > MAX_SOURCE_BYTES) return { reason: 'too large' };
     const text = legacyHookDecode(readFileSync(path), 'utf-8');
-    return text.includes('\0') ? undefined : text;
+    return text.includes('\0') ? { reason: 'binary' } : text;
   } catch {
-    return undefined;
+    return { reason: 'unreadable' };
   }
 }

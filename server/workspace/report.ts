@@ -4,6 +4,23 @@ import type { Finding } from '../rules/rule';
 import type { Routine } from '../source/zone-program';
 import type { ParsedFile } from './parsed-file';
 
+export type SkipReason =
+  | 'excluded'
+  | 'ignored by git'
+  | 'hidden'
+  | 'installed packages'
+  | 'in no known language'
+  | 'not a regular file'
+  | 'too large'
+  | 'binary'
+  | 'unreadable';
+
+/** A file or a folder that was not read. */
+export interface Skipped {
+  path: string;
+  reason: SkipReason;
+}
+
 /** The result of one check. Its places hold until the next check begins. */
 export interface Report {
   /** Source files read. */
@@ -13,5 +30,12 @@ export interface Report {
   diagnostics: (Diagnostic & { finding?: Finding })[];
   /** Every routine that has to do with markup, in any language. */
   routines: RoutineFacts[];
+  skipped: Skipped[];
+  /** Diagnostics that a comment silences. */
+  suppressed: number;
+  /** The configuration files that apply. */
+  configurations: string[];
+  /** Whether any root is a whole project. Without one, the rules that need all of it are quiet. */
+  isWhole: boolean;
   fileOf(routine: Routine): ParsedFile;
 }

@@ -1,113 +1,176 @@
-import { orphans } from '../flow/halves';
 import { Catalogue } from '../markup/catalogue';
 import { DIALECTS } from '../markup/dialects';
-import type { Diagnostic, Location } from '../protocol/diagnostics';
-import type { Place } from '../rules/rule';
-import { RULES } from '../rules/rules';
 import type { FrontEnd } from '../source/front-end';
 import { frontEndFor } from '../source/front-ends';
 import { Codebase } from './codebase';
+import { type Configuration, Configurations, isConfigurationFile } from './configuration/configurations';
+import { configuredDialect } from './configuration/configured-dialect';
+import { diagnose, inReadingOrder, type Terms } from './diagnose';
 import { readSource } from './files';
-import type { Report } from './report';
 import { Pace } from './pace';
+import { isWithin, statOf } from './paths';
+import type { Report, SkipReason } from './report';
 import { SourceTree } from './source-tree';
+
+/**
+ * All the source of one language, as read with one configuration's markup. It reports on the files that have
+ * that configuration, and sees the others too, since a game in one root calls the engine in another.
+ */
+interface View {
+  frontEnd: FrontEnd;
+  markupKey: string;
+  codebase: Codebase;
+}
 
 /** The source that is being checked, on disk and in the editor. Changes are cheap; `check` does the work. */
 export class Workspace {
-  private readonly codebases = new Map<FrontEnd, Codebase>();
+  private readonly configurations = new Configurations();
   private readonly documents = new Map<string, { text: string; frontEnd: FrontEnd }>();
+  /** The files that are to be read, from the tree and from the editor. */
+  private readonly sources = new Map<string, { frontEnd: FrontEnd; configuration: Configuration }>();
+  private readonly unread = new Map<string, SkipReason>();
+  private views: View[] = [];
   private tree = new SourceTree();
+  private wholeRoots: string[] = [];
+  private mustList = true;
+
+  /**
+   * @param roots Files and folders.
+   * @param isWhole Whether a root holds all of a project. By default every folder does.
+   */
+  constructor(
+    private roots: string[] = [],
+    private readonly isWhole = (root: string): boolean => !statOf(root)?.isFile(),
+  ) {}
 
   /** @param roots Files and folders. Call it again when what is in them may have changed. */
   async setRoots(roots: string[]): Promise<void> {
-    const before = this.tree.files;
-    this.tree = await SourceTree.list(roots);
-    for (const path of before) if (!this.tree.files.has(path)) this.touch(path);
-    for (const path of this.tree.files) if (!before.has(path)) this.touch(path);
+    this.roots = roots;
+    this.mustList = false;
+    this.configurations.forget();
+    this.wholeRoots = roots.filter(this.isWhole);
+    this.tree = await SourceTree.list(roots, this.configurations);
+    for (const path of new Set([...this.sources.keys(), ...this.tree.files, ...this.documents.keys()]))
+      this.enrol(path);
   }
 
   /** Returns what the change calls for: `setRoots` and then `check`, `check` alone, or nothing. */
   changedOnDisk(path: string, cameOrWent: boolean): 'listing' | 'check' | undefined {
     const isRead = this.tree.files.has(path) && !this.documents.has(path);
     if (isRead) this.touch(path);
-    if (this.tree.isOutdatedBy(path, cameOrWent)) return 'listing';
+    if (isConfigurationFile(path) || this.tree.isOutdatedBy(path, cameOrWent)) return 'listing';
     return isRead ? 'check' : undefined;
   }
 
-  /** From now on the editor's text counts, saved or not. */
+  /** From now on the editor's text counts, saved or not. It may be source, or a configuration file. */
   setDocument(path: string, text: string, languageId?: string): void {
+    if (isConfigurationFile(path)) return this.setUnsavedConfiguration(path, text);
     const frontEnd = frontEndFor(path, languageId);
     if (!frontEnd) return;
     this.documents.set(path, { text, frontEnd });
+    this.enrol(path);
     this.touch(path);
   }
 
   closeDocument(path: string): void {
-    this.touch(path);
+    if (isConfigurationFile(path)) return this.setUnsavedConfiguration(path, undefined);
     this.documents.delete(path);
+    this.enrol(path);
+    this.touch(path);
   }
 
   /** Not to be called again before it has finished. */
   async check(pace = new Pace()): Promise<Report> {
+    if (this.mustList) await this.setRoots(this.roots);
+    const views = (this.views = this.neededViews());
+    const configurations = this.configurations.inUse();
     const report: Report = {
-      files: new Set([...this.tree.files, ...this.documents.keys()]).size,
+      files: 0,
       sites: 0,
-      diagnostics: [],
+      diagnostics: configurations.flatMap(({ mistakes }) => mistakes),
       routines: [],
-      fileOf: (routine) => [...this.codebases.values()].map((each) => each.fileOf(routine)).find(Boolean)!,
+      skipped: [],
+      suppressed: 0,
+      configurations: configurations.map(({ file }) => file!).sort(),
+      isWhole: this.wholeRoots.length > 0,
+      fileOf: (routine) => views.map(({ codebase }) => codebase.fileOf(routine)).find(Boolean)!,
     };
-    for (const codebase of this.codebases.values()) {
-      const routines = await codebase.analyse(pace);
-      const locate = ({ routine, span }: Place): Location => report.fileOf(routine).locate(routine, span);
-      const facts = {
-        routines: routines.filter(({ unchecked }) => !unchecked),
-        all: routines,
-        orphans: orphans(routines),
-        isWhole: true,
-      };
-      for (const rule of RULES)
-        for (const finding of rule.check(facts)) {
-          const { at, severity, message, related } = finding;
-          report.diagnostics.push({
-            finding,
-            rule: rule.id,
-            severity,
-            message,
-            ...locate(at),
-            related: related.map((other) => ({ ...locate(other.at), message: other.message })),
-          });
-        }
-      report.routines.push(...routines);
-      report.sites += routines.reduce(
-        (sum, { sites }) => sum + new Set(sites.map(({ span }) => span.start)).size,
-        0,
-      );
+    for (const view of views) {
+      const routines = await view.codebase.analyse(pace);
+      const paths = new Set(routines.map(({ routine }) => report.fileOf(routine).path));
+      diagnose(routines, view.frontEnd.language, this.termsOf(paths, view), report);
     }
-    return { ...report, diagnostics: inReadingOrder(report.diagnostics) };
+    return {
+      ...report,
+      files: this.sources.size - this.unread.size,
+      diagnostics: inReadingOrder(report.diagnostics),
+      skipped: [...this.tree.skipped, ...[...this.unread].map(([path, reason]) => ({ path, reason }))],
+    };
+  }
+
+  private setUnsavedConfiguration(path: string, text: string | undefined): void {
+    this.configurations.setUnsaved(path, text);
+    this.mustList = true;
+  }
+
+  /** Settles whether `path` is read, in which language and with which configuration. */
+  private enrol(path: string): void {
+    const before = this.sources.get(path)?.frontEnd;
+    const configuration = this.configurations.of(path);
+    const candidate =
+      this.documents.get(path)?.frontEnd ?? (this.tree.files.has(path) ? frontEndFor(path) : undefined);
+    const frontEnd = configuration.excludes(path) ? undefined : candidate;
+    if (frontEnd) this.sources.set(path, { frontEnd, configuration });
+    else {
+      this.sources.delete(path);
+      this.unread.delete(path);
+    }
+    if (frontEnd === before) return;
+    for (const view of this.views)
+      if (view.frontEnd === before || view.frontEnd === frontEnd) view.codebase.touch(path);
   }
 
   private touch(path: string): void {
-    const frontEnd = this.documents.get(path)?.frontEnd ?? frontEndFor(path);
-    if (!frontEnd) return;
-    if (!this.codebases.has(frontEnd))
-      this.codebases.set(
-        frontEnd,
-        new Codebase(frontEnd, new Catalogue(DIALECTS[frontEnd.language]), (file) => this.read(file)),
-      );
-    this.codebases.get(frontEnd)!.touch(path);
+    for (const { frontEnd, codebase } of this.views)
+      if (frontEnd === this.sources.get(path)?.frontEnd) codebase.touch(path);
   }
 
-  private read(path: string): string | undefined {
-    return this.documents.get(path)?.text ?? (this.tree.files.has(path) ? readSource(path) : undefined);
+  private neededViews(): View[] {
+    const needed: View[] = [];
+    for (const { frontEnd, configuration } of this.sources.values()) {
+      const fits = (view: View): boolean =>
+        view.frontEnd === frontEnd && view.markupKey === configuration.markupKey;
+      if (!needed.some(fits)) needed.push(this.views.find(fits) ?? this.newView(frontEnd, configuration));
+    }
+    return needed;
   }
-}
 
-/** A function that is analysed for several configurations or families can yield one fault several times. */
-function inReadingOrder<Each extends Diagnostic>(diagnostics: Each[]): Each[] {
-  const unique = new Map(
-    diagnostics.map((each) => [[each.file, each.start.line, each.start.column, each.rule].join(), each]),
-  );
-  return [...unique.values()].sort(
-    (a, b) => a.file.localeCompare(b.file) || a.start.line - b.start.line || a.start.column - b.start.column,
-  );
+  private newView(frontEnd: FrontEnd, { settings, markupKey }: Configuration): View {
+    const catalogue = new Catalogue(configuredDialect(DIALECTS[frontEnd.language], settings));
+    const codebase = new Codebase(frontEnd, catalogue, (path) => this.read(path, frontEnd));
+    for (const [path, source] of this.sources) if (source.frontEnd === frontEnd) codebase.touch(path);
+    return { frontEnd, markupKey, codebase };
+  }
+
+  private termsOf(paths: Set<string>, { markupKey }: View): Map<string, Terms> {
+    const terms = new Map<string, Terms>();
+    for (const path of paths) {
+      const configuration = this.sources.get(path)?.configuration;
+      if (configuration?.markupKey !== markupKey) continue;
+      const isWhole = this.wholeRoots.some((root) => isWithin(path, root));
+      terms.set(path, { rules: configuration.settings.rules, isWhole });
+    }
+    return terms;
+  }
+
+  private read(path: string, frontEnd: FrontEnd): string | undefined {
+    if (this.sources.get(path)?.frontEnd !== frontEnd) return undefined;
+    const source = this.documents.get(path)?.text ?? readSource(path);
+    if (typeof source !== 'string') {
+      this.unread.set(path, source.reason);
+      return undefined;
+    }
+    this.unread.delete(path);
+    return source;
+  }
 }

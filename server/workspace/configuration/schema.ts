@@ -1,0 +1,94 @@
+/** The form of `.gpu-zones.json`. Users keep these files, so a key is never removed or given another meaning. */
+
+import * as z from 'zod';
+import { SEVERITIES } from '../../protocol/severity';
+import { RULES } from '../../rules/rules';
+
+export const CONFIGURATION_FILE = '.gpu-zones.json';
+
+const IDENTIFIER = String.raw`[^\s!-#%-/:-@\[-^\x60{-~]+`;
+const CALLEE = new RegExp(String.raw`^(?:${IDENTIFIER}(?:::|\.|->))*${IDENTIFIER}!?$`);
+
+const callee = z
+  .string({ error: 'must be a name in quotes' })
+  .regex(CALLEE, 'must be a name such as pushRegion, gfx::push or Profiler.Begin, and not a pattern');
+
+const POSITION = "an argument's position, counted from 0";
+const position = z.int({ error: `must be ${POSITION}` }).min(0);
+const slot = z.union([position, z.literal('receiver')], { error: `must be ${POSITION}, or "receiver"` });
+
+const name = position.optional().describe('The argument that names the zone, counted from 0.');
+const TARGET =
+  'The command list, encoder or context that gets the zone: an argument counted from 0, or "receiver" for the object that the method is called on.';
+const mayCross = z
+  .array(z.enum(['threads', 'targets']))
+  .optional()
+  .describe('What may differ between the begin and the end of a zone. By default, neither.');
+
+const pair = z.strictObject({
+  begin: callee.describe('The function, method or macro that begins a zone.'),
+  end: callee.describe('The function, method or macro that ends it.'),
+  name,
+  target: z
+    .union([slot, z.strictObject({ begin: slot.optional(), end: slot.optional() })], {
+      error: `must be ${POSITION}, "receiver", or one of those for each of "begin" and "end"`,
+    })
+    .optional()
+    .describe(TARGET),
+  handle: z
+    .strictObject({
+      begin: z.union([slot, z.literal('result')], { error: `must be ${POSITION}, "receiver" or "result"` }),
+      end: slot,
+    })
+    .optional()
+    .describe('For zones that are ended by a token: where the begin leaves it, and where the end takes it.'),
+  mayCross,
+});
+
+const guard = z.strictObject({
+  guard: callee.describe('A class, function or macro that makes an object whose death ends the zone.'),
+  macro: z
+    .boolean()
+    .optional()
+    .describe(
+      'Whether it declares that object itself. By default, true for a name in capitals or with a "!".',
+    ),
+  name,
+  target: slot.optional().describe(TARGET),
+  mayCross,
+});
+
+const level = z.enum(['off', ...SEVERITIES]).optional();
+const rules = z.strictObject(
+  Object.fromEntries(RULES.map(({ id, description }) => [id, level.describe(description)])),
+);
+
+const pattern = z
+  .string({ error: 'must be a pattern in quotes' })
+  .regex(/^[^{]*$/, 'is read like a line of .gitignore, which has no {a,b}: write one pattern for each');
+
+export const SETTINGS = z
+  .strictObject({
+    $schema: z.string().optional(),
+    version: z
+      .literal(1, { error: 'must be 1: a later one needs a later release of GPU Zones' })
+      .optional()
+      .describe('The version of this format.'),
+    markup: z
+      .array(z.union([pair, guard], { error: 'must have a "begin" and an "end", or a "guard"' }))
+      .default([])
+      .describe('Markup that GPU Zones cannot work out from the source.'),
+    threads: z.array(callee).default([]).describe('Functions that run their argument on another thread.'),
+    rules: rules.default({}).describe('Turns a rule off, or sets its severity.'),
+    exclude: z
+      .array(pattern)
+      .default([])
+      .describe('Files and folders that are not read, written like the lines of a .gitignore.'),
+  })
+  .meta({ title: 'GPU Zones configuration', allowComments: true });
+
+export type Settings = z.infer<typeof SETTINGS>;
+export type Pair = z.infer<typeof pair>;
+export type Guard = z.infer<typeof guard>;
+
+export const DEFAULT_SETTINGS: Settings = SETTINGS.parse({});

@@ -1,0 +1,49 @@
+import type { Finding, Place } from '../rules/rule';
+import type { Language } from '../source/front-end';
+import { commentsIn } from './comments';
+import { MultiMap } from './multi-map';
+import type { ParsedFile } from './parsed-file';
+import type { Report } from './report';
+
+const PREFIX = 'gpu-zones-disable-';
+const DIRECTIVE = new RegExp(String.raw`${PREFIX}(?<next>next-)?line(?![\w-])(?<rest>.*)`, 'g');
+/** Whatever follows the list is the reason. A first word always counts, so that a misspelt rule silences none. */
+const RULE_LIST = /^\s*(\w[\w-]*(?:[\s,]+\w+-[\w-]+)*)/;
+const EVERY_RULE = '*';
+
+/** The rules that are silenced on each line. */
+const silenced = new WeakMap<ParsedFile, MultiMap<number, string>>();
+
+/** A comment counts on the finding's own line. For a leak it also counts where the zone begins. */
+export function isSuppressed(
+  { at, fault }: Finding,
+  rule: string,
+  language: Language,
+  fileOf: Report['fileOf'],
+): boolean {
+  const isSilenced = ({ routine, span }: Place): boolean => {
+    const file = fileOf(routine);
+    if (!silenced.has(file)) silenced.set(file, silencedLines(file, language));
+    const rules = silenced.get(file)!.get(file.locate(routine, span).start.line);
+    return rules.includes(rule) || rules.includes(EVERY_RULE);
+  };
+  return (
+    isSilenced(at) || (fault?.kind === 'skipped-end' && fault.leaks.every(({ begin }) => isSilenced(begin)))
+  );
+}
+
+function silencedLines({ text, lines }: ParsedFile, language: Language): MultiMap<number, string> {
+  const byLine = new MultiMap<number, string>();
+  if (!text.includes(PREFIX)) return byLine;
+  for (const { start, end } of commentsIn(text, language))
+    for (const { groups, index } of text.slice(start, end).matchAll(DIRECTIVE)) {
+      let { line } = lines.positionAt(groups!.next ? end : start + index);
+      // The reason may go on for some lines, and another directive may stand between.
+      if (groups!.next)
+        do line++;
+        while (/^\s*(?:\/\/|\/\*(?:(?!\*\/).)*\*\/\s*$)/.test(lines.line(line)));
+      const rest = groups!.rest!.toLowerCase();
+      for (const rule of RULE_LIST.exec(rest)?.[1]!.split(/[\s,]+/) ?? [EVERY_RULE]) byLine.add(line, rule);
+    }
+  return byLine;
+}

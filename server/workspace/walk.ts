@@ -1,0 +1,112 @@
+import { type Dirent, existsSync, readdirSync, realpathSync, type Stats } from 'node:fs';
+import { basename, join } from 'node:path';
+import { readSource } from './files';
+import { Pace } from './pace';
+import { PathPatterns } from './path-patterns';
+import { foldersAbove, isWithin, statOf } from './paths';
+import type { Skipped, SkipReason } from './report';
+
+export interface Selection {
+  /** By its name. What is not wanted is not worth a remark. */
+  wants(file: string): boolean;
+  excludes(path: string, isFolder: boolean): boolean;
+}
+
+interface Place {
+  path: string;
+  /** The same with links resolved. */
+  real: string;
+  ignored: PathPatterns;
+}
+
+const VERSION_CONTROL = new Set(['.git', '.hg', '.svn', '.jj']);
+
+/** Lists the files that git would show, each once however many links lead to it, and notes what it leaves out. */
+export class Walk {
+  readonly files: string[] = [];
+  readonly skipped: Skipped[] = [];
+  private readonly seen = new Set<string>();
+  private readonly links: Omit<Place, 'real'>[] = [];
+  private readonly pace = new Pace();
+
+  constructor(private readonly selection: Selection) {}
+
+  /** @param roots Files and folders. One that git ignores is listed all the same, since it was asked for. */
+  async run(roots: string[]): Promise<this> {
+    for (const path of roots) {
+      const stats = statOf(path);
+      if (!stats) continue;
+      if (!stats.isDirectory() && !this.selection.wants(path)) this.skip(path, 'in no known language');
+      else if (this.selection.excludes(path, stats.isDirectory())) this.skip(path, 'excluded');
+      else await this.take({ path, real: realpathSync(path), ignored: ignoredAbove(path) }, stats);
+    }
+    // Links come last, so that a file is known by its own name where it has one.
+    for (const link of this.links) await this.follow(link);
+    return this;
+  }
+
+  private async take(place: Place, kind: Dirent | Stats): Promise<void> {
+    if (this.seen.has(place.real)) return;
+    this.seen.add(place.real);
+    if (kind.isDirectory()) await this.enter(place);
+    else this.files.push(place.path);
+  }
+
+  private async enter(folder: Place): Promise<void> {
+    if (this.pace.isDue()) await this.pace.rest();
+    let entries: Dirent[];
+    try {
+      entries = readdirSync(folder.path, { withFileTypes: true });
+    } catch {
+      return this.skip(folder.path, 'unreadable');
+    }
+    const has = (wanted: string): boolean => entries.some(({ name }) => name === wanted);
+    // A repository inside another has rules of its own.
+    const inherited = has('.git') ? new PathPatterns(folder.path) : folder.ignored;
+    const ignored = has('.gitignore') ? withGitignore(inherited, folder.path) : inherited;
+    for (const entry of entries) {
+      const path = join(folder.path, entry.name);
+      if (entry.isSymbolicLink()) this.links.push({ path, ignored });
+      else if (this.admits(path, entry.isDirectory(), ignored))
+        await this.take({ path, real: join(folder.real, entry.name), ignored }, entry);
+    }
+  }
+
+  private async follow({ path, ignored }: Omit<Place, 'real'>): Promise<void> {
+    const stats = statOf(path);
+    if (!this.admits(path, stats?.isDirectory() ?? false, ignored)) return;
+    if (!stats) return this.skip(path, 'unreadable');
+    const real = realpathSync(path);
+    const leadsUp = foldersAbove(path).some((folder) => isWithin(realpathSync(folder), real));
+    if (!leadsUp) await this.take({ path, real, ignored }, stats);
+  }
+
+  private admits(path: string, isFolder: boolean, ignored: PathPatterns): boolean {
+    const name = basename(path);
+    if (isFolder ? VERSION_CONTROL.has(name) : !this.selection.wants(path)) return false;
+    if (this.selection.excludes(path, isFolder)) this.skip(path, 'excluded');
+    else if (ignored.matches(path, isFolder)) this.skip(path, 'ignored by git');
+    else if (isFolder && name.startsWith('.')) this.skip(path, 'hidden');
+    else if (isFolder && name === 'node_modules') this.skip(path, 'installed packages');
+    else return true;
+    return false;
+  }
+
+  private skip(path: string, reason: SkipReason): void {
+    this.skipped.push({ path, reason });
+  }
+}
+
+function withGitignore(patterns: PathPatterns, folder: string): PathPatterns {
+  const text = readSource(join(folder, '.gitignore'));
+  return typeof text === 'string' ? patterns.with(folder, text.split(/\r?\n/)) : patterns;
+}
+
+/** The rules that `root` inherits within its repository; none if they ignore `root` itself. */
+function ignoredAbove(root: string): PathPatterns {
+  const above = foldersAbove(root);
+  const repository = above.findIndex((folder) => existsSync(join(folder, '.git')));
+  const folders = (repository < 0 ? above : above.slice(0, repository + 1)).reverse();
+  const patterns = folders.reduce(withGitignore, new PathPatterns(folders[0] ?? root));
+  return patterns.matches(root, true) ? new PathPatterns(root) : patterns;
+}
