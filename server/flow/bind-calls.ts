@@ -1,13 +1,13 @@
 /** Gives a call its meaning: markup, a hidden jump, a hand-over to a thread, a scope-exit helper, or nothing. */
 
 import { FILLS_HOLDER, RELEASES_GUARD, SCOPE_EXIT } from '../markup/control';
-import type { ThreadBoundary } from '../markup/dialect';
 import { variablesIn } from '../source/expressions';
 import type { Assignment, Call, Jump, Lambda } from '../source/zone-program';
-import { bindEffect, isLocal } from './bind-effects';
+import { bindEffect, bindEvent, isLocal } from './bind-effects';
 import { type Cursor, exitBy, siteAt } from './cursor';
+import { functionsGivenTo, lambdasGivenTo, onThread } from './hand-over';
 import type { Library } from './library';
-import { type Instruction, type Mark, marksIn, type Thread } from './marks';
+import { type Instruction, type Mark, marksIn } from './marks';
 import { Resolver } from './resolver';
 import { type Effect, NEUTRAL, type Summary } from './summary';
 
@@ -44,9 +44,9 @@ export class CallBinder {
     const constructed =
       call.use.kind === 'member' ? (this.resolver.typeOf(call.name, at.scope) ?? call.name) : call.name;
     const summary = this.resolver.meaningOf({ ...call, name: constructed }, at.scope);
+    if (call.use.kind === 'discarded' && summary.effects.length === 0) this.otherStatements++;
     if (summary !== NEUTRAL) return [...this.handOver(call, at), ...this.apply(summary, call, at)];
 
-    if (call.use.kind === 'discarded') this.otherStatements++;
     for (const { text } of call.args) this.noteEscape(text);
     if (!at.landings.isCaught) return this.handOver(call, at);
     const thrown = exitBy({ kind: 'jump', how: 'throw', span: call.span }, at);
@@ -73,7 +73,7 @@ export class CallBinder {
         mark.kept ||= variablesIn(text).includes(mark.handle);
   }
 
-  private apply({ effects, exits, goesOn }: Summary, call: Call, at: Cursor): Instruction[] {
+  private apply({ effects, events, exits, goesOn }: Summary, call: Call, at: Cursor): Instruction[] {
     const hidden = exits.map(({ how, label, effects: before }): Instruction => {
       const jump: Jump = {
         kind: 'jump',
@@ -83,7 +83,21 @@ export class CallBinder {
       };
       return { kind: 'fork', then: [...this.mark(before, call, at), ...this.jump(jump, call, at)], else: [] };
     });
-    return [...hidden, ...this.mark(effects, call, at), ...(goesOn ? [] : [{ kind: 'halt' } as const])];
+    const isWatched = [call.name, call.qualifier ?? ''].some((word) =>
+      this.library.catalogue.isWatched(word),
+    );
+    // A wrapper that ends a zone and finishes its list does so in that order, and one that begins, the other way.
+    const [ends, begins] = [
+      effects.filter(({ role }) => role === 'end'),
+      effects.filter(({ role }) => role !== 'end'),
+    ];
+    return [
+      ...hidden,
+      ...this.mark(ends, call, at),
+      ...events.map((effect) => bindEvent(effect, call, at, effect.through?.isWatched ?? isWatched)),
+      ...this.mark(begins, call, at),
+      ...(goesOn ? [] : [{ kind: 'halt' } as const]),
+    ];
   }
 
   private jump(jump: Jump, call: Call, at: Cursor): Instruction[] {
@@ -150,42 +164,17 @@ export class CallBinder {
 
   /** Binds the lambdas and functions that `call` is given. */
   private handOver(call: Call, at: Cursor): Instruction[] {
-    const lambdas = call.args.flatMap(({ lambda, text }) => lambda ?? at.scope.find(text)?.lambda ?? []);
-    if (lambdas.length > 0 && SCOPE_EXIT.test(call.name))
-      return lambdas.flatMap((lambda) => this.defer(lambda, at));
+    const lambdas = lambdasGivenTo(call, at);
+    if (SCOPE_EXIT.test(call.name)) return lambdas.flatMap((lambda) => this.defer(lambda, at));
+    const jobs = lambdas.map((lambda) => this.lambdas.apart(lambda, at));
     const boundary = this.library.catalogue.threadBoundary(this.resolver.sighting(call, at.scope));
-    const onThread = (marks: Mark[]): Mark[] => {
-      const thread = boundary && threadOf(boundary, call, at);
-      for (const mark of marks) if (thread && !mark.thread) Object.assign(mark, { thread, incidental: true });
-      return marks;
-    };
-    const entries = boundary
-      ? call.args.flatMap(({ text }) => /^(?:std::bind\(&?)?(?:\w+::)*(\w+)(?:$|,)/.exec(text)?.[1] ?? [])
-      : [];
-    const entry: Call = { ...call, args: [], receiver: undefined, use: { kind: 'discarded' } };
-    return [
-      ...lambdas.flatMap((lambda) => onThread(this.lambdas.apart(lambda, at))),
-      ...entries
-        .filter((name) => !at.scope.find(name))
-        .flatMap((name) =>
-          onThread(
-            marksIn(
-              this.resolver
-                .effectsOfEntry(name)
-                .flatMap((effect) => bindEffect(effect, { ...entry, name }, at, this.returned)),
-            ),
-          ),
-        ),
-    ];
+    if (!boundary) return jobs.flat();
+    const entries = functionsGivenTo(call, at).map((name) => {
+      const entry: Call = { ...call, name, args: [], receiver: undefined, use: { kind: 'discarded' } };
+      return marksIn(
+        this.resolver.effectsOfEntry(name).flatMap((effect) => bindEffect(effect, entry, at, this.returned)),
+      );
+    });
+    return [...jobs, ...entries].flatMap((marks) => onThread(marks, boundary, call, at));
   }
-}
-
-function threadOf({ parallel, serial }: ThreadBoundary, call: Call, at: Cursor): Thread {
-  const owner = call.receiver?.text ?? call.qualifier;
-  const keys = { call: call.name, receiver: owner, argument: call.args[0]?.text };
-  return {
-    spawner: owner ? `${owner}${call.receiver ? '.' : '::'}${call.name}` : call.name,
-    serialKey: serial && keys[serial],
-    several: !serial && (parallel === true || at.within.some(({ kind }) => kind === 'loop')),
-  };
 }

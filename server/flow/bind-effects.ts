@@ -1,10 +1,12 @@
 /** Turns the effects of a call into marks, with the call's own arguments for name, target and handle. */
 
 import type { Slot } from '../markup/api';
+import { soundsLike } from '../markup/names';
 import { truthOf } from '../source/expressions';
-import type { Call, Expression } from '../source/zone-program';
+import type { Call, Expression, Step } from '../source/zone-program';
 import { type Cursor, siteAt } from './cursor';
-import type { Instruction, Mark } from './marks';
+import type { EventEffect } from './events';
+import type { Event, Instruction, Mark } from './marks';
 import { type Effect, RETURNED, THREAD } from './summary';
 import { rootVariable } from './variables';
 
@@ -21,7 +23,7 @@ export function bindEffect(
     apis,
     through,
     name: nameOf(effect, call, at),
-    target: targetOf(effect, call, at),
+    target: targetOf(effect.target, through.length > 0, call, at),
     doubt,
     incidental,
     thread,
@@ -47,11 +49,16 @@ function nameOf({ name, role }: Effect, call: Call, at: Cursor): Expression | un
   return found && at.scope.traceName(found);
 }
 
-function targetOf({ target, through }: Effect, call: Call, at: Cursor): Mark['target'] {
+export function bindEvent(effect: EventEffect, call: Call, at: Cursor, isWatched: boolean): Event {
+  const target = targetOf(effect.target, effect.through !== undefined, call, at);
+  return { ...effect, ...siteAt(at, call), kind: 'event', target, isWatched };
+}
+
+function targetOf(target: Effect['target'], isWrapped: boolean, call: Call, at: Cursor): Mark['target'] {
   if (target === 'thread') return { text: THREAD, via: 'argument' };
   const text = target === undefined ? undefined : operand(target, call)?.text;
   if (text === undefined) return undefined;
-  const via = `${through.length > 0 ? 'wrapped ' : ''}${target === 'receiver' ? 'receiver' : 'argument'}`;
+  const via = `${isWrapped ? 'wrapped ' : ''}${target === 'receiver' ? 'receiver' : 'argument'}`;
   return { text: at.scope.unalias(text), via };
 }
 
@@ -65,7 +72,21 @@ function holdInScope(mark: Mark, handle: string, at: Cursor): void {
   (at.scope.find(handle)?.scope ?? at.scope).guards.push(mark);
 }
 
-export function holdGuard(mark: Mark, call: Call, at: Cursor, returned: ReadonlySet<string>): void {
+/** Notes a guard whose block is nothing but itself, as under an `if` with no braces. */
+export function noteLoneGuard(steps: Step[], { scope, within, routine }: Cursor): void {
+  const [guard] = scope.guards;
+  if (!guard) return;
+  const isPartOfGuard = (step: Step): boolean =>
+    step.kind === 'assign'
+      ? step.variable === guard.handle
+      : step.kind === 'call' && step.span.end <= guard.span.end && step.span.start >= guard.span.start;
+  // Elsewhere such a block is most likely still being written.
+  const isMeantToLast =
+    within.at(-1)?.kind === 'arm' || routine.kind === 'macro' || soundsLike('begin', routine.name);
+  if (isMeantToLast && steps.every(isPartOfGuard)) guard.diesAtOnce = 'alone';
+}
+
+function holdGuard(mark: Mark, call: Call, at: Cursor, returned: ReadonlySet<string>): void {
   const { use, manualLifetime } = call;
   const variable = use.kind === 'stored' ? use.variable : undefined;
   const isYielded = use.kind === 'returned' || (variable !== undefined && returned.has(variable));
@@ -76,6 +97,8 @@ export function holdGuard(mark: Mark, call: Call, at: Cursor, returned: Readonly
   )
     Object.assign(mark, { guard: true, handle: RETURNED });
   else if (isYielded) Object.assign(mark, { guard: !manualLifetime, handle: RETURNED });
+  else if (use.kind === 'discarded' && manualLifetime) mark.handle = `(token ${mark.order})`;
+  else if (use.kind === 'discarded') Object.assign(mark, { doubt: 'temporary', diesAtOnce: 'unnamed' });
   else if (variable === undefined) mark.doubt = 'temporary';
   else if (!manualLifetime && at.scope.find(rootVariable(variable))?.isParameter === false)
     holdInScope(mark, variable, at);

@@ -2,10 +2,12 @@
 
 import type { Branch, Lambda, Loop, Routine, Step, Switch, Try } from '../source/zone-program';
 import { CallBinder, type Lambdas } from './bind-calls';
-import { type Cursor, exitBy, exitTo, labelled, type Landings, newLanding, place } from './cursor';
-import { doubtBookkeeping, doubtInterpreter } from './doubts';
+import { noteLoneGuard } from './bind-effects';
+import { type Cursor, exitBy, exitTo, labelled, type Landings, newLanding, place, siteAt } from './cursor';
+import { doubtBookkeeping, doubtFirstAndLast, doubtInterpreter } from './doubts';
+import { eventsIn } from './events';
 import type { Library } from './library';
-import { byFamily, type Enclosure, type Instruction, type Mark, marksIn } from './marks';
+import { byFamily, type Enclosure, type Event, type Instruction, type Mark, marksIn } from './marks';
 import { leftOver } from './summary';
 import { Scope } from './variables';
 import { judge, type Verdict } from './verdict';
@@ -29,6 +31,8 @@ const newLandings = (): Landings => ({
 export class Binder implements Lambdas {
   /** The verdicts on lambdas that were checked alone. */
   readonly inner: Verdict[] = [];
+  readonly innerEvents: Event[] = [];
+  readonly locals = new Set<string>();
   readonly unparsed: { text: string; affectsFlow: boolean }[] = [];
   readonly calls: CallBinder;
   private readonly stored = new Map<Lambda, Cursor>();
@@ -37,7 +41,7 @@ export class Binder implements Lambdas {
 
   constructor(
     private readonly routine: Routine,
-    library: Library,
+    private readonly library: Library,
   ) {
     const returned = new Set([...routine.text.matchAll(/\breturn\s+(\w+)\s*;/g)].map((match) => match[1]!));
     this.calls = new CallBinder(library, this, { routine }, returned);
@@ -67,11 +71,12 @@ export class Binder implements Lambdas {
     if (this.inlining.has(lambda)) return [];
     this.stored.delete(lambda);
     this.inlining.add(lambda);
-    const { verdicts, doubtful } = this.judged(
+    const { program, verdicts, doubtful } = this.judged(
       this.scoped(lambda.body, { ...this.enter(at, lambda), landings: newLandings() }),
     );
     this.inlining.delete(lambda);
     this.inner.push(...verdicts);
+    this.innerEvents.push(...eventsIn(program));
     const outside = (mark: Mark): Mark => ({ ...mark, through: [mark], within: at.within, order: at.next() });
     const left = verdicts.flatMap(({ outcomes }) => leftOver(outcomes));
     return [
@@ -85,6 +90,7 @@ export class Binder implements Lambdas {
   }
 
   private judged(program: Instruction[]): Body {
+    doubtFirstAndLast(program);
     doubtBookkeeping(program);
     const marks = marksIn(program).filter(({ doubt }) => doubt !== 'temporary');
     const verdicts = byFamily(marks).map((family) => judge(program, family));
@@ -98,11 +104,13 @@ export class Binder implements Lambdas {
   /** Binds the steps of the scope that `at` has just entered, and ends its guards on every way out. */
   private scoped(steps: Step[], at: Cursor): Instruction[] {
     const body = this.sequence(steps, at);
+    noteLoneGuard(steps, at);
     const always = at.scope.guards
       .map((guard): Mark => ({
         ...guard,
         role: 'end',
         implicit: true,
+        diesAtOnce: undefined,
         doubt: undefined,
         through: [],
         order: at.next(),
@@ -130,13 +138,18 @@ export class Binder implements Lambdas {
         return this.calls.bind(step, at);
       case 'assign':
         at.scope.record(step);
+        if (step.declares) this.locals.add(step.variable);
         if (step.value?.lambda) this.stored.set(step.value.lambda, at);
         return [step, ...this.calls.assign(step, at)];
       case 'lambda':
         this.stored.set(step, at);
         return [];
-      case 'suspend':
-        return [];
+      case 'suspend': {
+        const site = siteAt(at, { name: 'await', span: step.span, indent: 0 });
+        return this.library.catalogue.dialect.resumesElsewhere
+          ? [{ ...site, kind: 'event', event: 'suspend' }]
+          : [];
+      }
       case 'unparsed':
         this.unparsed.push(step);
         return [];

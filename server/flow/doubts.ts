@@ -1,6 +1,6 @@
 /** Correct code that balances by its data rather than by its shape. Paths cannot show that, so it is doubted. */
 
-import { subjectsOf } from '../source/expressions';
+import { subjectsOf, variablesIn } from '../source/expressions';
 import type { Assignment } from '../source/zone-program';
 import { reads } from './branch-facts';
 import {
@@ -16,6 +16,7 @@ import {
   netOf,
   shareFamily,
 } from './marks';
+import { onlyAround, subjectsIn } from './verdict';
 
 const isPlain = (mark: Mark): boolean => !mark.guard && !mark.thread && mark.handle === undefined;
 
@@ -27,6 +28,29 @@ export function doubtInterpreter(arms: Instruction[][]): void {
     if (nets.some((net) => net > 0) && nets.some((net) => net < 0))
       for (const mark of family) mark.doubt ??= 'data';
   }
+}
+
+/** A recorder that begins for the first list and ends for the last: `if (i == 0) begin … if (i == n - 1) end`. */
+export function doubtFirstAndLast(program: Instruction[]): void {
+  const marks = marksIn(program).filter((mark) => isPlain(mark) && mark.within.length > 0);
+  for (const begin of marks.filter(({ role }) => role === 'begin'))
+    for (const end of oppositesOf(begin, marks)) {
+      const [ours, theirs] = [
+        subjectsIn(onlyAround(begin, end)).join(),
+        subjectsIn(onlyAround(end, begin)).join(),
+      ];
+      const comparesOneIndex =
+        `${ours}${theirs}`.includes('==') && variablesIn(ours).some((name) => reads(theirs, name));
+      const isInLoop = begin.within.some((each) => each.kind === 'loop' && end.within.includes(each));
+      const isAlone = [begin, end].every((mark) => oppositesOf(mark, marks).length === 1);
+      if (
+        ours !== theirs &&
+        isAlone &&
+        !isInLoop &&
+        (comparesOneIndex || (/first/i.test(ours) && /last/i.test(theirs)))
+      )
+        begin.doubt = end.doubt = 'data';
+    }
 }
 
 /** What a loop hands from one round to the next. */

@@ -1,6 +1,7 @@
 /** A zone program once its calls have been given their meaning: what the walk of its paths runs on. */
 
 import { type Api, familyOf } from '../markup/api';
+import type { EventEffect } from './events';
 import type {
   Assignment,
   Condition,
@@ -59,6 +60,8 @@ export interface Mark {
    * interpreter, or its guard or token is a `temporary`.
    */
   doubt?: 'unknown' | 'data' | 'temporary';
+  /** A guard that was given no variable, or whose block holds nothing else. */
+  diesAtOnce?: 'unnamed' | 'alone';
   /** It comes from a function that does not look meant to leave a zone half done. */
   incidental?: boolean;
   thread?: Thread;
@@ -67,6 +70,16 @@ export interface Mark {
   within: Enclosure[];
   /** Equal for marks that stand in one block at one indentation. */
   layout: string;
+}
+
+/** A call or suspension that is no markup, but that matters to the zones open at the time. */
+export interface Event
+  extends
+    Omit<EventEffect, 'target'>,
+    Pick<Mark, 'routine' | 'span' | 'callee' | 'target' | 'order' | 'within'> {
+  kind: 'event';
+  /** Its name is telling enough to follow it through wrappers. */
+  isWatched?: boolean;
 }
 
 /** Where exits go: the end of a loop, a label, a `catch`, the end of the routine. */
@@ -123,7 +136,7 @@ export interface Halt {
   kind: 'halt';
 }
 
-export type Instruction = Mark | Landing | Exit | Fork | Repeat | Finally | Doubt | Halt | Assignment;
+export type Instruction = Mark | Event | Landing | Exit | Fork | Repeat | Finally | Doubt | Halt | Assignment;
 
 export function childrenOf(instruction: Instruction): Instruction[][] {
   switch (instruction.kind) {

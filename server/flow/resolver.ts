@@ -1,6 +1,6 @@
 /** Finds what a call means: from the catalogue, or from the definitions that it can reach. Unknown is quiet. */
 
-import type { Sighting } from '../markup/catalogue';
+import type { Entry, Sighting } from '../markup/catalogue';
 import { selfDescribing, wordsOf } from '../markup/names';
 import type { Call, Routine } from '../source/zone-program';
 import type { Library } from './library';
@@ -51,22 +51,25 @@ export class Resolver {
     const isOwnMethod =
       !call.receiver && !call.qualifier && candidates.some(({ kind, owner }) => kind === 'function' && owner);
     const entry = isOwnMethod ? undefined : catalogue.markup(sighting);
-    if (entry) return { ...NEUTRAL, effects: [{ ...entry.form, apis: [entry.api], through: [] }] };
+    if (entry) return catalogued(entry);
     if (catalogue.neverReturns(sighting) || this.library.isHalting(call.name))
       return { ...NEUTRAL, goesOn: false };
 
     const defined = this.agreedMeaning(call, candidates, scope);
-    const twin = defined === NEUTRAL && call.use.kind !== 'member' ? selfDescribing(call.name) : undefined;
+    const event = defined.effects.length > 0 ? undefined : catalogue.event(sighting);
+    if (event) return { ...NEUTRAL, events: [event] };
+    const twin =
+      defined.effects.length === 0 && call.use.kind !== 'member' ? selfDescribing(call.name) : undefined;
     if (!twin) return defined;
     // A result that is kept may be a guard, or a token with rules of its own.
     const doubt = call.use.kind === 'discarded' ? undefined : 'unknown';
-    return { ...NEUTRAL, effects: [{ role: twin.form.role, apis: [twin.api], doubt, through: [] }] };
+    return { ...NEUTRAL, effects: [{ role: twin.role, apis: [twin.api], doubt, through: [] }] };
   }
 
   /** The guard that an object of this type is, if it is one. */
   guardOf(type: string): Effect | undefined {
     const entry = this.library.catalogue.guardType(type);
-    if (entry) return { ...entry.form, apis: [entry.api], through: [] };
+    if (entry) return catalogued(entry).effects[0];
     const end = this.effectsOfAll(
       this.library.routines(type).filter(({ kind }) => kind === 'destructor'),
     ).find(({ role }) => role === 'end');
@@ -132,6 +135,9 @@ export class Resolver {
       active.some(({ routine }) => this.isLikelyReceiver(call, routine, scope));
     return {
       effects: isSure ? unite(lists) : doubted(unite(lists), 'unknown'),
+      events: isSure
+        ? active.flatMap(({ summary }) => summary.events).slice(0, active[0]!.summary.events.length)
+        : [],
       exits: active[0]!.summary.exits,
       goesOn: known.some(({ summary }) => summary.goesOn),
     };
@@ -152,6 +158,13 @@ export class Resolver {
     if (!receiver || wordsOf(name).length > 1) return true;
     return this.typeOf(receiver.text, scope) !== undefined || resemble(receiver.text, owner);
   }
+}
+
+function catalogued({ api, form }: Entry): Summary {
+  const { role, target } = form;
+  if (role !== 'context' && role !== 'collect')
+    return { ...NEUTRAL, effects: [{ ...form, role, apis: [api], through: [] }] };
+  return { ...NEUTRAL, events: [{ event: role, api, target: target === 'thread' ? undefined : target }] };
 }
 
 /** Default arguments often stand in a declaration that we never see, so too few are no objection. */

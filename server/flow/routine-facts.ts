@@ -1,8 +1,9 @@
 import type { Jump, Routine, Step } from '../source/zone-program';
 import { Binder } from './bind';
 import { NO_TRACKING } from './branch-facts';
+import { eventsIn } from './events';
 import type { Library } from './library';
-import type { Instruction, Mark } from './marks';
+import { type Event, type Exit, flatten, type Instruction, leavesRoutine, type Mark } from './marks';
 import { NEUTRAL, summarise, type Summary } from './summary';
 import type { Verdict } from './verdict';
 import { TooIntricate, walk } from './walk';
@@ -18,6 +19,10 @@ export interface RoutineFacts {
   halves: Mark[];
   /** Marks that may or may not happen. */
   doubtful: Mark[];
+  events: Event[];
+  /** Its own `return`s, which decide whether later marks and events are reached. */
+  returns: Exit[];
+  locals: ReadonlySet<string>;
   summary: Summary;
   /** It does nothing but its markup. */
   isBare: boolean;
@@ -35,6 +40,10 @@ export function factsOf(routine: Routine, lower: () => Step[], library: Library)
       library.catalogue.hint.test(text) || sites.some(({ callee }) => text.includes(callee));
     const isDamaged =
       routine.damaged || binder.unparsed.some(({ text, affectsFlow }) => affectsFlow || hidesMarkup(text));
+    const events = eventsIn(program);
+    const returns = flatten(program)
+      .filter((each) => each.kind === 'exit')
+      .filter((exit) => leavesRoutine(exit) && exit.jump?.how === 'return');
     const exits = routine.kind === 'macro' ? waysOut(program) : [];
     return {
       routine,
@@ -42,7 +51,10 @@ export function factsOf(routine: Routine, lower: () => Step[], library: Library)
       verdicts: [...verdicts, ...binder.inner],
       halves: [...new Set(verdicts.flatMap(({ outcomes }) => outcomes.flatMap(({ marks }) => marks)))],
       doubtful,
-      summary: summarise({ routine, verdicts, doubtful, isBare }, exits),
+      events: [...events, ...binder.innerEvents].sort((a, b) => a.order - b.order),
+      returns,
+      locals: binder.locals,
+      summary: summarise({ routine, verdicts, doubtful, events, returns, isBare }, exits),
       isBare,
       unchecked: isDamaged ? 'damaged' : undefined,
     };
@@ -55,6 +67,9 @@ export function factsOf(routine: Routine, lower: () => Step[], library: Library)
       verdicts: [],
       halves: [],
       doubtful: [],
+      events: [],
+      returns: [],
+      locals: new Set(),
       summary: NEUTRAL,
       isBare: false,
       unchecked: 'intricate',

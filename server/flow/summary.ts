@@ -4,11 +4,12 @@ import type { Api, Role, Slot } from '../markup/api';
 import { soundsLike } from '../markup/names';
 import { variablesIn } from '../source/expressions';
 import type { Expression, Jump, Routine } from '../source/zone-program';
-import { type Mark, type Thread } from './marks';
+import { type EventEffect, eventsForCallers } from './events';
+import type { Event, Exit, Mark, Thread } from './marks';
 import type { Outcome, Verdict } from './verdict';
 
 export interface Effect {
-  role: Role;
+  role: Exclude<Role, 'context' | 'collect'>;
   apis: Api[];
   /** The argument that names the zone, or the name itself. */
   name?: number | Expression;
@@ -31,12 +32,13 @@ export interface HiddenExit extends Pick<Jump, 'how'> {
 
 export interface Summary {
   effects: Effect[];
+  events: EventEffect[];
   exits: HiddenExit[];
   /** False when it always takes one of `exits`, or never returns. */
   goesOn: boolean;
 }
 
-export const NEUTRAL: Summary = { effects: [], exits: [], goesOn: true };
+export const NEUTRAL: Summary = { effects: [], events: [], exits: [], goesOn: true };
 
 const NAME_LIKE = /name|label|text|msg|message|title|tag|str|fmt|format|id$/i;
 
@@ -92,6 +94,8 @@ export interface Judged {
   verdicts: Verdict[];
   /** Marks that took no part in any verdict. */
   doubtful: Mark[];
+  events: Event[];
+  returns: Exit[];
   /** The routine does nothing but its markup. */
   isBare: boolean;
 }
@@ -103,7 +107,7 @@ export function isMeantHalf(mark: Mark, isBare: boolean): boolean {
 }
 
 export function summarise(
-  { routine, verdicts, doubtful, isBare }: Judged,
+  { routine, verdicts, doubtful, events, returns, isBare }: Judged,
   exits: (Jump | undefined)[],
 ): Summary {
   const effectOf = (mark: Mark): Effect => ({
@@ -135,30 +139,38 @@ export function summarise(
     return { how: jump.how, label, effects: effectsWhen(({ exit }) => exit?.jump === jump) };
   });
   const goesOn = !isMacro || exits.includes(undefined);
-  return effects.length === 0 && hidden.length === 0 && goesOn ? NEUTRAL : { effects, exits: hidden, goesOn };
+  const passedOn = eventsForCallers(routine, events, returns, (target) => slotOf(target, routine));
+  const isNeutral = effects.length + passedOn.length + hidden.length === 0 && goesOn;
+  return isNeutral ? NEUTRAL : { effects, events: passedOn, exits: hidden, goesOn };
+}
+
+const parametersIn = (text: string, { parameters }: Routine): number[] =>
+  variablesIn(text)
+    .map((variable) => parameters.findIndex(({ name }) => name === variable))
+    .filter((index) => index >= 0);
+
+/** Where a caller names the target: it is a parameter, or else it belongs to the object. */
+const slotOf = (target: string, routine: Routine): Slot | undefined =>
+  parametersIn(target, routine)[0] ??
+  (routine.owner !== undefined && routine.kind === 'function' ? 'receiver' : undefined);
+
+function handleFor({ handle, kept, routine }: Mark): Effect['handle'] {
+  if (handle === undefined) return undefined;
+  if (handle === RETURNED) return 'result';
+  return parametersIn(handle, routine)[0] ?? { shared: kept ? handle : `${routine.name}.${handle}` };
 }
 
 function asSeenByCaller(mark: Mark): Effect {
   const { routine, apis, name, target, handle, doubt, thread } = mark;
-  const parametersIn = (text: string): number[] =>
-    variablesIn(text)
-      .map((variable) => routine.parameters.findIndex((parameter) => parameter.name === variable))
-      .filter((index) => index >= 0);
-  const naming = parametersIn(name?.text ?? '');
+  const naming = parametersIn(name?.text ?? '', routine);
   const nameSlot = naming.find((index) => NAME_LIKE.test(routine.parameters[index]!.name)) ?? naming[0];
-  const ownTarget = routine.owner !== undefined && routine.kind === 'function' ? 'receiver' : undefined;
   const isGuard = mark.role === 'begin' && mark.guard && !mark.kept;
   return {
     role: isGuard ? (routine.kind === 'macro' && handle !== RETURNED ? 'scope' : 'guard') : mark.role,
     apis,
     name: name?.literal ? name : nameSlot,
-    target: target?.text === THREAD ? 'thread' : target && (parametersIn(target.text)[0] ?? ownTarget),
-    handle:
-      handle === undefined || isGuard
-        ? undefined
-        : handle === RETURNED
-          ? 'result'
-          : (parametersIn(handle)[0] ?? { shared: mark.kept ? handle : `${routine.name}.${handle}` }),
+    target: target?.text === THREAD ? 'thread' : target && slotOf(target.text, routine),
+    handle: isGuard ? undefined : handleFor(mark),
     doubt,
     thread,
     through: [mark],

@@ -12,6 +12,7 @@ export interface Variable {
 }
 
 const PATH = /^[\w.]+$/;
+const GETTER = /get|current|native|handle|cast|active|\[|\?/i;
 const MAX_INDIRECTIONS = 3;
 
 export const rootVariable = (text: string): string => /^\w*/.exec(text)![0];
@@ -53,9 +54,10 @@ export class Scope {
       ? []
       : (variable?.contents.filter((each) => each.variable === root) ?? []);
     const alias = values.length === 1 ? values[0]!.value!.text : '';
-    return PATH.test(alias) && indirections > 0
-      ? this.unalias(alias + text.slice(root.length), indirections - 1)
-      : text;
+    // What a getter gives may be any other list. The brackets say so, and keep this variable equal to itself.
+    if (!PATH.test(alias) && GETTER.test(alias)) return `${text}()`;
+    const isAlias = PATH.test(alias) && !/pool$/i.test(alias) && indirections > 0;
+    return isAlias ? this.unalias(alias + text.slice(root.length), indirections - 1) : text;
   }
 
   /** Follows a name through the local variables and structs that carry it, to its literal or parameter. */

@@ -30,7 +30,7 @@ export interface Outcome {
   marks: Mark[];
 }
 
-export interface Verdict {
+export interface Verdict extends Pick<Walk, 'encounters' | 'intrusions'> {
   pairs: Pair[];
   leaks: Leak[];
   strays: Stray[];
@@ -88,7 +88,15 @@ export function judge(program: Instruction[], family: Mark[]): Verdict {
     const left = [...ends, ...zones.map(({ begin }) => begin)].filter((mark) => isLoose(mark, ending));
     if (!isThrown(ending)) outcomes.push({ exit: ending.exit, marks: [...new Set(left)] });
   }
-  return { pairs, ...certainOf([...leaks.values()], [...strays.values()]), outcomes, resultTells };
+  const { encounters, intrusions } = result;
+  return {
+    pairs,
+    encounters,
+    intrusions,
+    ...certainOf([...leaks.values()], [...strays.values()]),
+    outcomes,
+    resultTells,
+  };
 }
 
 /** Jobs run in any order, so an end that is written before its begin is still that zone's. */
@@ -140,23 +148,38 @@ function certainOf(allLeaks: Leak[], allStrays: Stray[]): Pick<Verdict, 'leaks' 
   return { leaks, strays };
 }
 
+export const subjectsIn = (enclosures: Enclosure[]): string[] =>
+  enclosures.flatMap((each) => (each.kind === 'arm' ? subjectsOf(each.test.condition) : []));
+
+/** What is tested around only one of two marks. */
+function differingSubjects(first: Mark, second: Mark): string[] {
+  const [ours, theirs] = [subjectsIn(onlyAround(first, second)), subjectsIn(onlyAround(second, first))];
+  return [...ours.filter((each) => !theirs.includes(each)), ...theirs.filter((each) => !ours.includes(each))];
+}
+
+/** Whether a zone leaks although its begin and its end stand under the same condition. */
+export function changesInBetween({ begin, exit, ends }: Leak): boolean {
+  const spelling = (mark: Mark, other: Mark): string =>
+    JSON.stringify(
+      onlyAround(mark, other).map((each) => each.kind === 'arm' && [each.test.condition, each.holds]),
+    );
+  return (
+    !exit &&
+    ends.some(
+      (end) => subjectsIn(onlyAround(end, begin)).length > 0 && spelling(end, begin) === spelling(begin, end),
+    )
+  );
+}
+
 function mayAgree(first: Mark, second: Mark): boolean {
   const sides = [onlyAround(first, second), onlyAround(second, first)];
   if (sides[1]!.length > 0 && second.handle !== undefined && testsHandle(second)) return true;
   if (sides.some((side) => side.length === 0)) return false;
   if (sides.flat().some(({ kind }) => kind === 'loop')) return true;
-  const [ours, theirs] = sides.map((side) =>
-    side.flatMap((each) => (each.kind === 'arm' ? subjectsOf(each.test.condition) : [])),
-  ) as [string[], string[]];
   // The very same subjects have been followed exactly, and two plain flags have nothing to do with each other.
-  const onlyOneSide = [
-    ...ours.filter((s) => !theirs.includes(s)),
-    ...theirs.filter((s) => !ours.includes(s)),
-  ];
-  return onlyOneSide.some((subject) => !/^[\w.]+$/.test(subject));
+  return differingSubjects(first, second).some((subject) => !/^[\w.]+$/.test(subject));
 }
 
 function testsHandle({ handle, within }: Mark): boolean {
-  const subjects = within.flatMap((each) => (each.kind === 'arm' ? subjectsOf(each.test.condition) : []));
-  return subjects.some((subject) => subject === handle || variablesIn(subject).includes(handle!));
+  return subjectsIn(within).some((subject) => subject === handle || variablesIn(subject).includes(handle!));
 }

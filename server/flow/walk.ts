@@ -2,6 +2,7 @@
 
 import { assign, decide, type Facts, factsKey, forget, NO_FACTS, type Tracking } from './branch-facts';
 import {
+  type Event,
   type Exit,
   type Finally,
   type Fork,
@@ -46,6 +47,12 @@ export interface Pair {
   end: Mark;
 }
 
+/** An event that happens while a zone is open. */
+export interface Encounter {
+  begin: Mark;
+  event: Event;
+}
+
 export interface Ending {
   path: Path;
   /** Absent when the path runs off the end. */
@@ -55,6 +62,9 @@ export interface Ending {
 export interface Walk {
   endings: Ending[];
   pairs: Pair[];
+  encounters: Encounter[];
+  /** Ends that come while the innermost zone is a guard's. */
+  intrusions: Pair[];
 }
 
 export interface Subject {
@@ -73,6 +83,8 @@ export const pairsOn = (path: Path, { pairs }: Walk): Pair[] =>
 
 class Walker {
   private readonly pairs: Pair[] = [];
+  private readonly encounters = new Map<string, Encounter>();
+  private readonly intrusions = new Map<Mark, Pair>();
   /** Paths that have taken an exit and not yet reached its landing. */
   private jumping: Required<Ending>[] = [];
   private steps = 0;
@@ -88,7 +100,12 @@ class Walker {
     // What is still jumping, and not out of the routine, has jumped backwards.
     if (this.jumping.some(({ exit }) => !leavesRoutine(exit))) ended.push(...this.run(program, []));
     const left = this.jumping.filter(({ exit }) => leavesRoutine(exit));
-    return { endings: [...ended.map((path) => ({ path })), ...left], pairs: this.pairs };
+    return {
+      endings: [...ended.map((path) => ({ path })), ...left],
+      pairs: this.pairs,
+      encounters: [...this.encounters.values()],
+      intrusions: [...this.intrusions.values()],
+    };
   }
 
   private run(program: Instruction[], incoming: Path[]): Path[] {
@@ -117,6 +134,11 @@ class Walker {
         return this.subject.marks.has(instruction)
           ? merge(paths.map((path) => this.mark(instruction, path)))
           : paths;
+      case 'event':
+        for (const { begin, excused } of paths.flatMap(({ open }) => open))
+          if (!excused && !begin.thread)
+            this.encounters.set(`${begin.order} ${instruction.order}`, { begin, event: instruction });
+        return paths;
       case 'assign': {
         const { subjects } = this.subject.tracking;
         if (subjects.size === 0) return paths;
@@ -213,12 +235,21 @@ class Walker {
       const open = mark.guard ? path.open.filter(({ begin }) => begin.handle !== mark.handle) : path.open;
       return { ...path, open: [...open, { begin: mark }] };
     }
+    this.noteIntrusion(mark, path);
     const zone = this.zoneClosedBy(mark, path.open);
     if (zone) {
       const open = path.open.filter((other) => other !== zone);
       return { ...path, open, paired: path.paired | this.bitOf(zone.begin, mark) };
     }
     return path.lenient || mark.implicit ? path : { ...path, strays: [...path.strays, mark] };
+  }
+
+  private noteIntrusion(end: Mark, { open, lenient }: Path): void {
+    if (end.handle !== undefined || end.incidental || lenient) return;
+    const innermost = open.findLast(
+      ({ begin }) => shareFamily(begin, end) && begin.target?.text === end.target?.text,
+    );
+    if (innermost?.begin.guard) this.intrusions.set(end, { begin: innermost.begin, end });
   }
 
   private zoneClosedBy(end: Mark, open: readonly OpenZone[]): OpenZone | undefined {

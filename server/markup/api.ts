@@ -68,6 +68,8 @@ export interface Api {
   family?: string;
   contract: Contract;
   calls: CallForm[];
+  /** Words of events that are worth following through wrappers once this API is in use. */
+  watches?: string[];
 }
 
 export const familyOf = (api: Api): string => api.family ?? api.title;

@@ -1,6 +1,6 @@
 import type { Api, CallForm, Shape } from './api';
 import { DEFERRED_LAUNCH } from './control';
-import type { Dialect, ThreadBoundary } from './dialect';
+import type { Dialect, EventForm, ThreadBoundary } from './dialect';
 import { SELF_DESCRIBING_HINT } from './names';
 
 /** As much of a call as the catalogue goes by. */
@@ -58,10 +58,12 @@ export class Catalogue {
   readonly hint: RegExp;
   private readonly entries: ShapeIndex<Entry>;
   private readonly boundaries: ShapeIndex<ThreadBoundary>;
+  private readonly events: ShapeIndex<EventForm>;
   private readonly halting: ShapeIndex<Shape>;
 
   constructor(readonly dialect: Dialect) {
-    const { apis, threadBoundaries, neverReturns } = dialect;
+    const { apis, threadBoundaries, events, neverReturns } = dialect;
+    this.events = new ShapeIndex(events, (form) => form);
     this.halting = new ShapeIndex(neverReturns, (shape) => shape);
     const entries = apis.flatMap((api) => api.calls.map((form) => ({ api, form })));
     this.entries = new ShapeIndex(entries, ({ form }) => form);
@@ -81,8 +83,17 @@ export class Catalogue {
       .find(({ row }) => row.form.role === 'guard' || row.form.handle === 'result')?.row;
   }
 
+  event(call: Sighting): EventForm | undefined {
+    return this.events.find(call);
+  }
+
   threadBoundary(call: Sighting): ThreadBoundary | undefined {
     return call.args.some((arg) => DEFERRED_LAUNCH.test(arg)) ? undefined : this.boundaries.find(call);
+  }
+
+  /** Whether an API asks for the events with this word to be followed through wrappers. */
+  isWatched(word: string): boolean {
+    return this.dialect.apis.some(({ watches }) => watches?.includes(word));
   }
 
   neverReturns(call: Sighting): boolean {

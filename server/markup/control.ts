@@ -10,3 +10,10 @@ export const SCOPE_EXIT =
 /** Methods of `optional`, smart pointers and guards themselves that make or end the guard held. */
 export const FILLS_HOLDER = /^[eE]mplace$/;
 export const RELEASES_GUARD = /^(?:delete|[rR]eset|[eE]nd|Dispose|end_zone|end_query)$/;
+
+/** Conditions that another thread or the profiler changes. */
+export const CHANGES_BY_ITSELF =
+  /^TracyC?IsConnected$|GetProfiler\(\)\.IsConnected\(|Client::is_connected\(|\.load\(/;
+
+/** Methods that a job system calls on several threads at once, as enkiTS does. */
+export const RUNS_ON_WORKERS = /^ExecuteRange$/;

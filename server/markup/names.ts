@@ -1,6 +1,6 @@
 /** What the words of a name say. */
 
-import { type Api, type CallForm, ONE_THREAD, warning } from './api';
+import { type Api, ONE_THREAD, warning } from './api';
 
 const VERBS = {
   begin: new Set(['begin', 'start', 'push', 'enter', 'open']),
@@ -29,6 +29,9 @@ const OTHER_WORDS =
 export function wordsOf(name: string): string[] {
   return (name.match(/[A-Z]+(?![a-z])|[A-Z]?[a-z]+/g) ?? []).map((word) => word.toLowerCase());
 }
+
+export const withoutVerbs = (words: string[]): string[] =>
+  words.filter((word) => !HALF_WORDS.begin.has(word) && !HALF_WORDS.end.has(word));
 
 /** Whether `name` reads as the half of a pair that has this role, as `FrameStart` does for a begin. */
 export const soundsLike = (role: 'begin' | 'end', name: string): boolean =>
@@ -60,11 +63,11 @@ const TWIN_APIS = new Map(
 );
 
 /** Reads a name that leaves no doubt, since it says GPU, a zone word and a verb: `GpuZoneBegin`. */
-export function selfDescribing(name: string): { api: Api; form: CallForm } | undefined {
+export function selfDescribing(name: string): { api: Api; role: 'begin' | 'end' } | undefined {
   const words = wordsOf(name);
   const zoneWord = ZONE_WORDS.find((word) => words.includes(word));
   const roles = (['begin', 'end'] as const).filter((role) => words.some((word) => VERBS[role].has(word)));
   if (!zoneWord || !words.includes('gpu') || roles.length !== 1) return undefined;
   if (words.some((word) => OTHER_WORDS.test(word))) return undefined;
-  return { api: TWIN_APIS.get(zoneWord)!, form: { role: roles[0]!, names: name } };
+  return { api: TWIN_APIS.get(zoneWord)!, role: roles[0]! };
 }

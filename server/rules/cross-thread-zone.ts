@@ -1,29 +1,98 @@
-import { type Mark, rootOf } from '../flow/marks';
+import { type Mark, rootOf, shareFamily } from '../flow/marks';
+import type { RoutineFacts } from '../flow/routine-facts';
 import { crossesThreads } from '../flow/verdict';
-import type { Pair } from '../flow/walk';
-import type { Finding, Rule } from './rule';
+import type { Encounter, Pair } from '../flow/walk';
+import { RUNS_ON_WORKERS } from '../markup/control';
+import { type Facts, type Finding, type Place, type Rule, verdictsOf } from './rule';
 import { beginsHere, capitalised, code, strictest, zone } from './wording';
 
 export const crossThreadZone: Rule = {
   id: 'cross-thread-zone',
   description: 'A zone begins on one thread and ends on another, or is open across a suspension.',
 
-  check: ({ routines }) =>
-    routines.flatMap(({ verdicts }) =>
-      verdicts.flatMap(({ pairs }) => pairs.filter(crossesThreads).flatMap(handedOver)),
-    ),
+  check: (facts) => [
+    ...verdictsOf(facts).flatMap(({ pairs, encounters }) => [
+      ...pairs.filter(crossesThreads).flatMap(handedOver),
+      ...encounters.filter(({ event }) => event.event === 'suspend').flatMap(suspended),
+    ]),
+    ...facts.routines.flatMap(sharedRecorders),
+    ...twinsOnThreads(facts).flatMap(handedOver),
+  ],
 };
 
-function handedOver({ begin, end }: Pair): Finding[] {
+function report({ begin, end }: Pair, at: Place, path: string): Finding[] {
   const consequence = strictest([begin, end], 'crossThread');
   if (!consequence) return [];
-  const isSameKind = begin.thread?.spawner === end.thread?.spawner;
-  const path = isSameKind
-    ? `begins in one job of ${code(end.thread!.spawner)} and ends in another, which may run on another thread`
-    : `begins ${threadOf(begin)} and ends ${threadOf(end)}`;
   const message = `${capitalised(zone(begin))} ${path}. ${consequence.text}`;
-  return [{ at: rootOf(end), severity: consequence.severity, message, related: [beginsHere(begin)] }];
+  return [{ at, severity: consequence.severity, message, related: [beginsHere(begin)] }];
 }
 
-const threadOf = ({ thread, routine }: Mark): string =>
-  thread ? `on a thread of ${code(thread.spawner)}` : `on the thread that calls ${code(routine.name)}`;
+function handedOver({ begin, end }: Pair): Finding[] {
+  const threadOf = ({ thread, routine }: Mark): string =>
+    thread ? `on a thread of ${code(thread.spawner)}` : `on the thread that calls ${code(routine.name)}`;
+  const path =
+    begin.thread?.spawner === end.thread?.spawner
+      ? `begins in one job of ${code(end.thread!.spawner)} and ends in another, which may run on another thread`
+      : `begins ${threadOf(begin)} and ends ${threadOf(end)}`;
+  return report({ begin, end }, rootOf(end), path);
+}
+
+const suspended = ({ begin, event }: Encounter): Finding[] =>
+  report(
+    { begin, end: begin },
+    event,
+    'is open across this suspension, after which the code may go on in another thread',
+  );
+
+/** One function that begins a zone for one list and ends it for another, while the lists are recorded in parallel. */
+function sharedRecorders({ routine, doubtful }: RoutineFacts): Finding[] {
+  const chosenByData = doubtful.filter(({ doubt }) => doubt === 'data');
+  const runsOnSeveral = (end: Mark): boolean => {
+    if (!end.thread) return RUNS_ON_WORKERS.test(routine.name);
+    const isAnotherRun = (other: Mark): boolean =>
+      other.thread !== undefined &&
+      other.thread !== end.thread &&
+      rootOf(other).routine === rootOf(end).routine;
+    return !end.thread.serialKey && (end.thread.several || chosenByData.some(isAnotherRun));
+  };
+  return chosenByData
+    .filter((end) => end.role === 'end' && runsOnSeveral(end))
+    .flatMap((end) => {
+      const job = chosenByData.filter((mark) => mark.thread === end.thread && shareFamily(mark, end));
+      const begin = job.find(({ role }) => role === 'begin');
+      // A job that calls the recorder twice may begin and end by itself.
+      const isCalledTwice = job.some(
+        (mark) => mark !== end && mark.role === 'end' && rootOf(mark) === rootOf(end),
+      );
+      if (!begin || isCalledTwice) return [];
+      const recorder =
+        rootOf(end).routine === routine && end.thread ? 'this job' : code(rootOf(end).routine.name);
+      return report(
+        { begin, end },
+        rootOf(end),
+        `begins in one run of ${recorder} and ends in another, and it runs on several threads`,
+      );
+    });
+}
+
+/** A job's end whose begin is the other half of a pair of functions, with no caller in sight that joins them. */
+function twinsOnThreads(facts: Facts): Pair[] {
+  const halves = facts.routines.flatMap((each) => each.halves);
+  const joined = new Set(verdictsOf(facts).flatMap(({ pairs }) => pairs.flatMap(({ end }) => end.through)));
+  return halves
+    .filter(
+      (end) =>
+        end.role === 'end' &&
+        end.thread &&
+        !end.thread.serialKey &&
+        !joined.has(end) &&
+        !facts.orphans.includes(end),
+    )
+    .flatMap((end) =>
+      halves
+        .filter((begin) => begin.role === 'begin' && begin.handle === end.handle && shareFamily(begin, end))
+        .filter(({ routine }) => routine.owner === end.routine.owner)
+        .slice(0, 1)
+        .map((begin) => ({ begin, end })),
+    );
+}

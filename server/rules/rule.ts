@@ -1,6 +1,7 @@
 import type { Exit, Mark } from '../flow/marks';
 import type { RoutineFacts } from '../flow/routine-facts';
-import type { Leak, Stray } from '../flow/verdict';
+import { isMeantHalf } from '../flow/summary';
+import type { Leak, Stray, Verdict } from '../flow/verdict';
 import type { Severity } from '../protocol/severity';
 import type { Routine, Span } from '../source/zone-program';
 
@@ -45,3 +46,17 @@ export interface Rule {
   description: string;
   check(facts: Facts): Finding[];
 }
+
+export const verdictsOf = ({ routines }: Facts): Verdict[] => routines.flatMap(({ verdicts }) => verdicts);
+
+/** Of a part of a project, less the halves that look meant: their twin may be in the rest. */
+export const sureOrphans = ({ orphans, isWhole, all }: Facts, role: Mark['role']): Mark[] =>
+  orphans.filter(
+    (mark) =>
+      mark.role === role &&
+      (isWhole ||
+        !isMeantHalf(
+          mark,
+          all.some(({ routine, isBare }) => isBare && routine === mark.routine),
+        )),
+  );

@@ -1,7 +1,30 @@
+import { collectInRenderPass } from './collect-in-render-pass';
+import { contextExhaustion } from './context-exhaustion';
+import { crossCommandList } from './cross-command-list';
 import { crossThreadZone } from './cross-thread-zone';
+import { discardedGuard } from './discarded-guard';
+import { mismatchedCondition } from './mismatched-condition';
+import { mismatchedEnd } from './mismatched-end';
+import { missingCollect } from './missing-collect';
 import { notChecked } from './not-checked';
+import { reorderedSubmission } from './reordered-submission';
 import type { Rule } from './rule';
 import { unclosedZone } from './unclosed-zone';
 import { unmatchedEnd } from './unmatched-end';
+import { zoneOutlivesRecording } from './zone-outlives-recording';
 
-export const RULES: Rule[] = [unclosedZone, unmatchedEnd, crossThreadZone, notChecked];
+export const RULES: Rule[] = [
+  unclosedZone,
+  unmatchedEnd,
+  mismatchedEnd,
+  mismatchedCondition,
+  crossThreadZone,
+  crossCommandList,
+  zoneOutlivesRecording,
+  discardedGuard,
+  reorderedSubmission,
+  contextExhaustion,
+  missingCollect,
+  collectInRenderPass,
+  notChecked,
+];

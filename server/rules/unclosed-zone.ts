@@ -1,14 +1,14 @@
 import { type Exit, leavesRoutine, type Mark, rootOf } from '../flow/marks';
-import { type Leak, onlyAround } from '../flow/verdict';
-import type { Finding, Rule } from './rule';
+import { changesInBetween, type Leak, onlyAround } from '../flow/verdict';
+import { type Finding, type Rule, sureOrphans } from './rule';
 import { beginsHere, capitalised, code, listed, sourceAt, strictest, when, zone } from './wording';
 
 export const unclosedZone: Rule = {
   id: 'unclosed-zone',
   description: 'A path, or a build configuration, leaves a zone open; or nothing ever closes it.',
 
-  check({ routines, orphans }) {
-    const byRoutine = routines.flatMap(({ verdicts }) => {
+  check(facts) {
+    const byRoutine = facts.routines.flatMap(({ verdicts }) => {
       const leaks = verdicts.flatMap((verdict) => verdict.leaks);
       const exits = new Set(
         leaks.flatMap(({ exit }) => exit ?? []).filter((exit) => !repeatsThrow(exit, leaks)),
@@ -20,10 +20,10 @@ export const unclosedZone: Rule = {
             leaks.filter((leak) => leak.exit === exit),
           ),
         ),
-        ...leaks.filter(({ exit }) => !exit).map(endedOnCondition),
+        ...leaks.filter((leak) => !leak.exit && !changesInBetween(leak)).map(endedOnCondition),
       ];
     });
-    return [...byRoutine, ...orphans.filter(({ role }) => role === 'begin').map(neverEnded)];
+    return [...byRoutine, ...sureOrphans(facts, 'begin').map(neverEnded)];
   },
 };
 

@@ -1,16 +1,22 @@
 import type { Mark } from '../flow/marks';
 import { onlyAround, type Stray } from '../flow/verdict';
-import type { Fault, Finding, Rule } from './rule';
+import { type Fault, type Finding, type Rule, sureOrphans, verdictsOf } from './rule';
 import { beginsHere, code, strictest, when, zone } from './wording';
 
 export const unmatchedEnd: Rule = {
   id: 'unmatched-end',
   description: 'A path reaches an end with no zone open.',
 
-  check: ({ routines, orphans }) => [
-    ...routines.flatMap(({ verdicts }) => verdicts.flatMap(({ strays }) => strays.map(onSomePaths))),
-    ...orphans.filter(({ role }) => role === 'end').map(neverBegun),
-  ],
+  check(facts) {
+    const verdicts = verdictsOf(facts);
+    // An end that closes a guard's zone is reported as that.
+    const isOwn = (end: Mark): boolean =>
+      !verdicts.some(({ intrusions }) => intrusions.some((pair) => pair.end === end));
+    return [
+      ...verdicts.flatMap(({ strays }) => strays.filter(({ end }) => isOwn(end)).map(onSomePaths)),
+      ...sureOrphans(facts, 'end').filter(isOwn).map(neverBegun),
+    ];
+  },
 };
 
 function onSomePaths(stray: Stray): Finding {

@@ -40,10 +40,7 @@ export class Codebase {
         facts.push(analysis.factsOf(routine));
         if (pace.isDue()) await pace.rest();
       }
-      const wrappers = facts
-        .filter(({ summary }) => summary.effects.length > 0)
-        .map(({ routine }) => routine.name);
-      if (!index.learn([...wrappers, ...index.markupFields()])) return facts;
+      if (!index.learn([...facts.flatMap(namesToFollow), ...index.markupFields()])) return facts;
     }
   }
 
@@ -71,4 +68,10 @@ export class Codebase {
       if (pace.isDue()) await pace.rest(1 - this.stale.size / total);
     }
   }
+}
+
+function namesToFollow({ routine, summary, sites, events }: RoutineFacts): string[] {
+  const apis = [...sites.flatMap((site) => site.apis), ...events.flatMap(({ api }) => api ?? [])];
+  const isWrapper = summary.effects.length > 0 || summary.events.some(({ event }) => event !== 'suspend');
+  return [...(isWrapper ? [routine.name] : []), ...apis.flatMap(({ watches }) => watches ?? [])];
 }

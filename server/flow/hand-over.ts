@@ -1,0 +1,32 @@
+/** Lambdas and functions that a call is given: they run apart from the caller, perhaps on another thread. */
+
+import type { ThreadBoundary } from '../markup/dialect';
+import type { Call, Lambda } from '../source/zone-program';
+import type { Cursor } from './cursor';
+import type { Mark, Thread } from './marks';
+
+/** `record`, `&Renderer::record`, `renderer.Record` and `std::bind(&Renderer::record, …)`. */
+const FUNCTION_NAME = /^(?:(?:std::bind\w*|newThreadStart)\(&?)?(?:\w+(?:::|\.))*(\w+)(?:$|[,)])/;
+
+export const lambdasGivenTo = ({ args }: Call, { scope }: Cursor): Lambda[] =>
+  args.flatMap(({ lambda, text }) => lambda ?? scope.find(text)?.lambda ?? []);
+
+export const functionsGivenTo = ({ args }: Call, { scope }: Cursor): string[] =>
+  args.flatMap(({ text }) => (scope.find(text) ? [] : (FUNCTION_NAME.exec(text)?.[1] ?? [])));
+
+/** Tags what one job leaves undone with the thread that it runs on. */
+export function onThread(
+  marks: Mark[],
+  { parallel, serial }: ThreadBoundary,
+  call: Call,
+  at: Cursor,
+): Mark[] {
+  const owner = call.receiver?.text ?? call.qualifier;
+  const keys = { call: call.name, receiver: owner, argument: call.args[0]?.text };
+  const thread: Thread = {
+    spawner: owner ? `${owner}${call.receiver ? '.' : '::'}${call.name}` : call.name,
+    serialKey: serial && keys[serial],
+    several: !serial && (parallel === true || at.within.some(({ kind }) => kind === 'loop')),
+  };
+  return marks.map((mark) => (mark.thread ? mark : { ...mark, thread, incidental: true }));
+}

@@ -1,0 +1,87 @@
+/** Pairs each wrapper that begins with the one that ends, and finds the conditions that each depends on. */
+
+import { withoutVerbs, wordsOf } from '../markup/names';
+import { subjectsOf, variablesIn } from '../source/expressions';
+import type { Routine, Test } from '../source/zone-program';
+import { type Enclosure, type Mark, shareFamily } from './marks';
+import type { RoutineFacts } from './routine-facts';
+import { isMeantHalf } from './summary';
+
+/** Something that is tested on the way to a mark. */
+export interface Gate {
+  subject: string;
+  test: Test;
+}
+
+export interface Twins {
+  begin: Mark;
+  end: Mark;
+  beginGates: Gate[];
+  endGates: Gate[];
+}
+
+export const gatesOf = (enclosures: Enclosure[]): Gate[] =>
+  enclosures.flatMap((each) =>
+    each.kind === 'arm'
+      ? subjectsOf(each.test.condition).map((subject) => ({ subject, test: each.test }))
+      : [],
+  );
+
+export function twinsIn(all: RoutineFacts[]): Twins[] {
+  const halves = all.flatMap((facts) => {
+    // With a choice of marks the conditions pick among them, and a result that tells is the caller's to test.
+    const isSole = (mark: Mark): boolean =>
+      !facts.sites.some((other) => other !== mark && shareFamily(other, mark));
+    const isPlain = !facts.verdicts.some(({ resultTells }) => resultTells);
+    return facts.halves
+      .filter(
+        (mark) => isPlain && isSole(mark) && isMeantHalf(mark, facts.isBare) && !mark.guard && !mark.handle,
+      )
+      .flatMap((mark) => {
+        const gates = gatesBefore(mark, facts);
+        return gates ? [{ mark, gates }] : [];
+      });
+  });
+  const usedTogether = all.flatMap(({ verdicts }) => verdicts.flatMap(({ pairs }) => pairs));
+  const areTwins = (begin: Mark, end: Mark): boolean =>
+    shareFamily(begin, end) &&
+    areSideBySide(begin.routine, end.routine) &&
+    (namesAgree(begin.routine, end.routine) ||
+      (begin.routine.owner !== undefined &&
+        usedTogether.some((pair) => pair.begin.through.includes(begin) && pair.end.through.includes(end))));
+
+  return halves
+    .filter(({ mark }) => mark.role === 'end')
+    .flatMap((end) => {
+      const begins = halves.filter(({ mark }) => mark.role === 'begin' && areTwins(mark, end.mark));
+      // Of several definitions, as under `#if`, the nearest belongs to this end.
+      const distance = ({ mark }: (typeof halves)[number]): number =>
+        Math.abs(mark.routine.origin - end.mark.routine.origin);
+      return begins
+        .sort((a, b) => distance(a) - distance(b))
+        .slice(0, 1)
+        .map((begin) => ({ begin: begin.mark, end: end.mark, beginGates: begin.gates, endGates: end.gates }));
+    });
+}
+
+const areSideBySide = (first: Routine, second: Routine): boolean =>
+  first.owner === second.owner && first.namespaces.join() === second.namespaces.join();
+
+function namesAgree(begin: Routine, end: Routine): boolean {
+  const [ours, theirs] = [begin, end].map(({ name }) => withoutVerbs(wordsOf(name)).join());
+  return ours === theirs;
+}
+
+/** Nothing where the conditions rest on local work, which cannot be compared with another routine's. */
+function gatesBefore(mark: Mark, { routine, returns, locals }: RoutineFacts): Gate[] | undefined {
+  if (mark.within.some(({ kind }) => kind === 'loop')) return undefined;
+  const earlier = returns.filter(({ order }) => order < mark.order);
+  const gates = gatesOf([...earlier.flatMap(({ within }) => within), ...mark.within]);
+  const variables = gates.flatMap(({ subject }) => variablesIn(subject));
+  if (earlier.some(({ hiddenIn }) => hiddenIn) || variables.some((name) => locals.has(name)))
+    return undefined;
+  // A test of an argument is most often its validation. That of a constructor becomes a member, which is tested instead.
+  const isParameter = (name: string): boolean =>
+    routine.parameters.some((parameter) => parameter.name === name);
+  return gates.filter(({ subject }) => !variablesIn(subject).some(isParameter));
+}

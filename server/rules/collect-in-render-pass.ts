@@ -1,0 +1,60 @@
+import type { Event } from '../flow/marks';
+import type { Finding, Rule } from './rule';
+
+export const collectInRenderPass: Rule = {
+  id: 'collect-in-render-pass',
+  description: 'TracyVkCollect stands inside a render pass.',
+
+  check: ({ routines }) =>
+    routines.flatMap(({ events }) =>
+      events
+        .filter(({ event, api }) => event === 'collect' && api?.contract.collectInPass)
+        .flatMap((collect) => report(collect, events)),
+    ),
+};
+
+const isOnOtherList = ({ target: first }: Event, { target: second }: Event): boolean =>
+  first !== undefined && second !== undefined && first.via === second.via && first.text !== second.text;
+
+const areAlternatives = (first: Event, second: Event): boolean =>
+  first.within.some((ours) =>
+    second.within.some(
+      (theirs) =>
+        ours.kind === 'arm' &&
+        theirs.kind === 'arm' &&
+        ours.test === theirs.test &&
+        ours.holds !== theirs.holds,
+    ),
+  );
+
+function report(collect: Event, events: Event[]): Finding[] {
+  const { severity, text } = collect.api!.contract.collectInPass!;
+  const borders = events.filter(
+    (each) => each.event.endsWith('Pass') && !isOnOtherList(each, collect) && !areAlternatives(each, collect),
+  );
+  const before = borders.findLast(({ order }) => order < collect.order);
+  const [after, next] = borders.filter(({ order }) => order > collect.order);
+  // What one call does by itself has been judged inside it.
+  const isSameCall = (first: Event, second?: Event): boolean => first.span.start === second?.span.start;
+
+  if (
+    before?.event === 'enterPass' &&
+    !isSameCall(collect, before) &&
+    before.within.every((each) => collect.within.includes(each))
+  ) {
+    const related = [{ at: before, message: 'The pass begins here.' }];
+    return [{ at: collect, severity, message: `This collects inside a render pass. ${text}`, related }];
+  }
+  if (before || after?.event !== 'leavePass' || isSameCall(collect, after) || isSameCall(after, next))
+    return [];
+  // A wrapper may end the pass only if one is open.
+  const isSure = !after.through && after.within.length === 0;
+  return [
+    {
+      at: collect,
+      severity: isSure ? severity : 'info',
+      message: `This collects before the render pass is ended${isSure ? '' : ', if one is open'}. ${text}`,
+      related: [{ at: after, message: 'The pass ends here.' }],
+    },
+  ];
+}

@@ -1,0 +1,26 @@
+import type { Finding, Rule } from './rule';
+import { beginsHere } from './wording';
+
+export const missingCollect: Rule = {
+  id: 'missing-collect',
+  description: 'A kind of context has zones, and nothing in the workspace collects it.',
+
+  check({ all, isWhole }) {
+    if (!isWhole) return [];
+    const events = all.flatMap((facts) => facts.events);
+    const zones = all.flatMap(({ routine, sites }) => (routine.kind === 'macro' ? [] : sites));
+    // Without the making of a context in sight, this is a library, and its user collects.
+    const contexts = events.filter(({ event, through }) => event === 'context' && !through);
+    return contexts
+      .filter(({ api }, index) => contexts.findIndex((other) => other.api === api) === index)
+      .filter(({ api }) => !events.some((other) => other.event === 'collect' && other.api === api))
+      .flatMap((context): Finding[] => {
+        const api = context.api!;
+        const consequence = api.contract.uncollected;
+        const first = zones.find(({ role, apis }) => role === 'begin' && apis.includes(api));
+        if (!consequence || !first) return [];
+        const message = `This ${api.title} context has zones, but nothing in the workspace collects it. ${consequence.text}`;
+        return [{ at: context, severity: consequence.severity, message, related: [beginsHere(first)] }];
+      });
+  },
+};
