@@ -1,9 +1,178 @@
-import type { Dialect } from './dialect';
+import { type Api, BY_HANDLE, type Contract, error, ONE_LIST, ONE_THREAD, pair, warning } from './api';
+import { GRAPHICS_APIS } from './cpp/graphics';
+import type { Dialect, ThreadBoundary } from './dialect';
+
+/** A binding promises what the API under it does. */
+const contractOf = (title: string): Contract => GRAPHICS_APIS.find((api) => api.title === title)!.contract;
+
+/** For a common word: in a search of a file's text, it matches only where it is called as a method. */
+const method = (name: string): string => `${name}(?<![^.]${name})(?![^(])`;
+/** The same for a word that counts only after the name of its crate. */
+const inCrate = (crate: string, name: string): string => `${name}(?<=(?:^|${crate}::)${name})`;
+
+/** ash drops the suffix that other bindings keep. */
+const vulkan = (name: string): string => `${name}(?:_ext)?`;
+
+/** Three crates use these names. An end whose receiver gives no sign must still close any of them. */
+const DEBUG_GROUPS = 'debug groups';
+const [PUSH, POP] = ['push_debug_group', 'pop_debug_group'];
+
+const GRAPHICS: Api[] = [
+  {
+    title: 'OpenGL debug groups (glow)',
+    family: DEBUG_GROUPS,
+    contract: contractOf('OpenGL debug groups'),
+    calls: [
+      { role: 'begin', names: PUSH, method: true, argumentCount: [3, 3], name: 2 },
+      { role: 'end', names: POP, on: /(?:^|[._])gl$|Context$/, argumentCount: [0, 0] },
+    ],
+  },
+  {
+    title: 'Metal',
+    family: DEBUG_GROUPS,
+    contract: contractOf('Metal'),
+    calls: [
+      ...pair(PUSH, POP, { on: /(?:Encoder|Buffer)Ref$|^MTL|metal|mtl/, target: 'receiver', name: 0 }),
+      ...pair('pushDebugGroup', 'popDebugGroup', { method: true, target: 'receiver', name: 0 }),
+    ],
+  },
+  {
+    title: 'wgpu',
+    family: DEBUG_GROUPS,
+    contract: contractOf('WebGPU'),
+    calls: pair(PUSH, POP, { method: true, argumentCount: [0, 1], target: 'receiver', name: 0 }),
+  },
+  {
+    title: 'wgpu-hal',
+    contract: { ...ONE_LIST, unmatched: contractOf('Vulkan labels').unmatched },
+    calls: pair('begin_debug_marker', 'end_debug_marker', { method: true, target: 'receiver', name: 0 }),
+  },
+  {
+    title: 'Vulkan labels (ash)',
+    contract: contractOf('Vulkan labels'),
+    calls: pair(vulkan('cmd_begin_debug_utils_label'), vulkan('cmd_end_debug_utils_label'), {
+      target: 0,
+      name: 1,
+    }),
+  },
+  {
+    title: 'Vulkan queue labels (ash)',
+    contract: contractOf('Vulkan queue labels'),
+    calls: pair(vulkan('queue_begin_debug_utils_label'), vulkan('queue_end_debug_utils_label'), {
+      target: 0,
+      name: 1,
+    }),
+  },
+  {
+    title: 'Vulkan debug markers (ash)',
+    contract: contractOf('Vulkan debug markers'),
+    calls: pair(vulkan('cmd_debug_marker_begin'), vulkan('cmd_debug_marker_end'), { target: 0, name: 1 }),
+  },
+];
+
+const PROFILER = /profiler/i;
+const ON_RECORDER = { on: PROFILER, argumentCount: [2, 3] as [number, number], target: 1, name: 0 };
+
+const WGPU_PROFILER: Api = {
+  title: 'wgpu-profiler',
+  contract: {
+    unclosed: error('`end_frame` fails while a query is open, and the frame gets no times.'),
+    unmatched: error('The query has ended already.'),
+    crossList: error('A query must end on the encoder or pass that it began on, or validation fails.'),
+    outlivesRecording: error('Its end writes a timestamp into an encoder that no longer records.'),
+    uncollected: warning('`end_frame` fails on queries that were not resolved, so no frame gets its times.'),
+  },
+  calls: [
+    { role: 'begin', names: 'begin_(?:pass_)?query', ...ON_RECORDER, handle: 'result' },
+    { role: 'end', names: 'end_query', on: PROFILER, argumentCount: [2, 2], target: 0, handle: 1 },
+    // It takes the recorder in, and `end_query` on it gives the recorder back.
+    { role: 'begin', names: 'manual_owning_scope', method: true, name: 0, handle: 'result' },
+    { role: 'guard', names: method('scope'), ...ON_RECORDER },
+    { role: 'guard', names: 'owning_scope', method: true, name: 0 },
+    { role: 'guard', names: method('scope'), on: /scope|pass|encoder/i, argumentCount: [1, 2], name: 0 },
+    { role: 'guard', names: 'scoped_(?:render|compute)_pass', method: true, name: 0 },
+    {
+      role: 'context',
+      names: 'GpuProfiler',
+      method: false,
+      on: /^(?:wgpu_profiler)?$/,
+      argumentCount: [1, 2],
+    },
+    { role: 'context', names: 'new_with_tracy_client', on: /GpuProfiler$/ },
+    { role: 'collect', names: 'resolve_queries', method: true, argumentCount: [1, 1], target: 0 },
+  ],
+};
+
+const GPU_CONTEXT = /gpu|tracy.*(?:context|ctx)/i;
+
+const TRACY_CLIENT: Api = {
+  title: 'tracy-client',
+  contract: {
+    unclosed: warning('Tracy never ends it, and later zones become its children.'),
+    unmatched: error("Tracy's server closes the wrong zone, or crashes if none is open."),
+    crossThread: error(
+      "Tracy pairs ends in the order in which threads happen to record them: its server crashes, or reports another zone's time.",
+    ),
+    tooManyContexts: error('Tracy has 255 context ids and never reuses one: then `new_gpu_context` fails.'),
+  },
+  calls: [
+    { role: 'guard', names: 'span_alloc', method: true, argumentCount: [4, 4], name: 0 },
+    { role: 'guard', names: `${method('span')}(?!\\(\\))`, on: GPU_CONTEXT, argumentCount: [1, 1] },
+    ...pair('begin_span(?:_alloc)?', 'end_span', { on: GPU_CONTEXT, name: 0 }),
+    { role: 'context', names: 'new_gpu_context', method: true },
+  ],
+};
+
+const NVTX: Api[] = [
+  {
+    title: 'NVTX',
+    contract: ONE_THREAD,
+    calls: [
+      ...pair('range_push', 'range_pop', { on: /^(?:nvtx\w*)?$/, target: 'thread', name: 0 }),
+      { role: 'guard', names: inCrate('nvtx', '(?:range|LocalRange)'), on: /^nvtx$/, target: 'thread' },
+    ],
+  },
+  {
+    title: 'NVTX ranges',
+    contract: BY_HANDLE,
+    calls: [
+      { role: 'begin', names: inCrate('nvtx', 'range_start'), on: /^nvtx$/, name: 0, handle: 'result' },
+      { role: 'end', names: inCrate('nvtx', 'range_end'), on: /^nvtx$/, handle: 0 },
+      { role: 'guard', names: inCrate('nvtx', 'Range'), on: /^nvtx$/, name: 0 },
+    ],
+  },
+];
+
+/** The closure of `thread::scope`, like that of a task pool's `scope`, runs on the calling thread. */
+const THREAD_BOUNDARIES: ThreadBoundary[] = [
+  { names: '\\w+', on: /\.(?:into_)?par_\w+\(/, parallel: true },
+  { names: 'par_(?:chunk|splat)_map(?:_mut)?|par_for_each(?:_mut)?|spawn_broadcast', parallel: true },
+  { names: 'broadcast', on: /rayon|pool/i, parallel: true },
+  { names: 'join(?:_context)?', method: false, argumentCount: [2, 2], on: /^(?:rayon)?$/ },
+  { names: 'scope(?:_fifo)?', on: /^rayon$/ },
+  { names: 'install|execute', on: /pool/i },
+  { names: 'spawn(?:_blocking|_scoped|_fifo|_on_external)?' },
+];
 
 export const RUST: Dialect = {
-  apis: [],
-  threadBoundaries: [],
-  events: [],
-  neverReturns: [],
+  apis: [...GRAPHICS, WGPU_PROFILER, TRACY_CLIENT, ...NVTX],
+  threadBoundaries: THREAD_BOUNDARIES,
+  events: [
+    { event: 'finish', names: 'finish', method: true, argumentCount: [0, 1], target: 'receiver' },
+    // `delete` is what `drop(pass)` lowers to.
+    {
+      event: 'finish',
+      names: 'delete|end_encoding|endEncoding|commit',
+      method: true,
+      argumentCount: [0, 0],
+      target: 'receiver',
+    },
+    { event: 'finish', names: 'end_command_buffer', argumentCount: [1, 1], target: 0 },
+  ],
+  neverReturns: [
+    { names: 'panic(?:_any)?|unreachable(?:_unchecked)?|todo|unimplemented|resume_unwind', method: false },
+    { names: 'exit|abort', on: /(?:^|::)process$/, method: false },
+    { names: 'assert', argument: [0, /^false$/], method: false },
+  ],
   resumesElsewhere: true,
 };

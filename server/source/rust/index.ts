@@ -1,9 +1,65 @@
 import type { FrontEnd } from '../front-end';
+import { loadGrammar, type Parse } from '../grammar';
+import { DISCARDED } from '../lowering';
+import type { Step } from '../zone-program';
+import { RETURNED } from './lower-expressions';
+import { HEAD } from './lower-macros';
+import { RESULT, RustLowering } from './lower-statements';
+import { type Body, Outliner } from './outline';
+import { blank, maskNoise, pairBrackets } from './text';
+
+const DEFINITION =
+  /\b(?:struct|trait|macro_rules!)\s+(\w+)|\bimpl\b[^{;]{1,200}?\bfor\s+(\w+)|\bfn\s+(\w+)\s*\([^()]*\)\s*->\s*!/g;
 
 export const rust: FrontEnd = {
   language: 'rust',
   extensions: ['rs'],
   languageIds: ['rust'],
-  load: () => Promise.resolve(() => ({ routines: [], types: [], halting: [] })),
-  definedNames: () => [],
+
+  async load() {
+    const parse = await loadGrammar('rust');
+    return (text, path) => new Outliner(text, modulesOf(path), (body) => lowerBody(body, parse)).outline();
+  },
+
+  definedNames: (text) => [...text.matchAll(DEFINITION)].map((match) => match[1] ?? match[2] ?? match[3]!),
+
+  // A module's private functions are open to the modules inside it.
+  isIncluded: () => true,
 };
+
+/** Re-exports can make a file's functions members of any module or crate above it. */
+const modulesOf = (path: string): string[] => path.replace(/\.rs$/i, '').replaceAll('-', '_').split(/[\\/]/);
+
+function lowerBody({ routine, at, hasResult }: Body, parse: Parse): Step[] {
+  const { kind, owner, text } = routine;
+  const body = kind === 'macro' ? `{${text.slice(at + 1, -1)}}` : text.slice(at);
+  return parse(HEAD + withoutMetavariables(body), (root): Step[] => {
+    const block = root.firstNamedChild?.childForFieldName('body') ?? root;
+    const lowering = new RustLowering(
+      { routine, parse, tested: new Set(), errorExit: 'throw' },
+      at - HEAD.length,
+    );
+    const steps = lowering.statements(block, kind === 'macro' ? RETURNED : hasResult ? RESULT : DISCARDED);
+    // A macro's body need not be statements. Any other that does not parse is being typed.
+    if (root.hasError) steps.unshift({ kind: 'unparsed', text: body, affectsFlow: kind !== 'macro' });
+    return owner ? [{ kind: 'assign', variable: 'self', declares: { type: owner } }, ...steps] : steps;
+  });
+}
+
+/** Bends a macro's text, at equal length, into plain code: `$x` is `_x`, and `$(…),*` happens once. */
+function withoutMetavariables(body: string): string {
+  if (!body.includes('$')) return body;
+  const masked = maskNoise(body);
+  const { closing } = pairBrackets(masked);
+  let bent = body;
+  const overwrite = (at: number, text: string): void => {
+    bent = bent.slice(0, at) + text + bent.slice(at + text.length);
+  };
+  for (const { index } of masked.matchAll(/\$/g)) {
+    const close = closing.get(index + 1);
+    overwrite(index, close === undefined ? '_' : blank('$('));
+    if (close !== undefined)
+      overwrite(close, blank(/^.\s*[,;]?\s*[*+?]/.exec(masked.slice(close))?.[0] ?? ')'));
+  }
+  return bent;
+}

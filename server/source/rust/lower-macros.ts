@@ -1,0 +1,69 @@
+import type { Node } from 'web-tree-sitter';
+import { expression, not } from '../expressions';
+import { DISCARDED } from '../lowering';
+import type { Call, Condition, Step, Use } from '../zone-program';
+import { parts } from './conditions';
+import { RustExpressions } from './lower-expressions';
+
+export const HEAD = 'fn f()';
+
+/** Lowers the uses of macros. The grammar leaves their arguments as tokens, so these are parsed again. */
+export abstract class RustMacros extends RustExpressions {
+  /** A lowering for another tree of the same routine. */
+  protected abstract shifted(shift: number): RustMacros;
+
+  protected override lowerOwn(node: Node, use: Use): Step[] | undefined {
+    return node.type === 'macro_invocation' ? this.invocation(node, use) : super.lowerOwn(node, use);
+  }
+
+  protected override condition(node: Node): Condition {
+    if (node.type !== 'macro_invocation' || node.childForFieldName('macro')!.text !== 'matches')
+      return super.condition(node);
+    const [, value, pattern] = /^.(.*?),(.*?),?\s*.$/s.exec(node.lastChild!.text) ?? [];
+    const test = this.context.parse(`${HEAD}{if let ${pattern ?? ''}=(${value ?? ''}){}}`, (root) =>
+      root.hasError ? undefined : this.condition(root.descendantsOfType('let_condition')[0]!),
+    );
+    return test ?? super.condition(node);
+  }
+
+  private invocation(node: Node, use: Use): Step[] {
+    const callee = this.pathCallee(node.childForFieldName('macro')!.text);
+    const tokens = node.lastChild!;
+    if (callee.name === 'bail') return [this.errorExit(node)];
+    const [call] = this.call(node, callee, [], use) as [Call];
+
+    const asStatements = (): Step[] | undefined =>
+      this.reparse(tokens, '{', '}', (lowering, block) => lowering.lower(block, DISCARDED));
+    if (callee.name === 'defer') {
+      const lambda = { kind: 'lambda' as const, parameters: [], body: asStatements() ?? [], span: call.span };
+      return [{ ...call, args: [{ text: '', lambda }] }];
+    }
+    const steps = this.reparse(tokens, '{f(', ')}', (lowering, block): Step[] => {
+      const args = parts(parts(block)[0]?.childForFieldName('arguments'));
+      if (callee.name === 'ensure' && args[0]) {
+        const test = { condition: not(lowering.condition(args[0])), span: call.span };
+        return [...lowering.lower(args[0]), { kind: 'branch', test, then: [this.errorExit(node)], else: [] }];
+      }
+      const values = args.map((arg) => lowering.evaluate(arg));
+      return [...values.flatMap(([each]) => each), { ...call, args: values.map(([, value]) => value) }];
+    });
+    if (steps) return steps;
+    // A macro with a syntax of its own.
+    const args = tokens.text.slice(1, -1).split(',').map(expression);
+    return [...(asStatements() ?? [this.unparsed(tokens, false)]), { ...call, args }];
+  }
+
+  /** Reads what is between the brackets of `tokens` as if other text stood for those, if it parses so. */
+  private reparse(
+    tokens: Node,
+    before: string,
+    after: string,
+    read: (lowering: RustMacros, block: Node) => Step[],
+  ): Step[] | undefined {
+    const head = HEAD + before;
+    const lowering = this.shifted(this.span(tokens).start + 1 - head.length);
+    return this.context.parse(`${head}${tokens.text.slice(1, -1)}${after}`, (root) =>
+      root.hasError ? undefined : read(lowering, root.firstNamedChild!.childForFieldName('body')!),
+    );
+  }
+}

@@ -1,0 +1,207 @@
+/**
+ * Finds the items of a file by their keywords and brackets, at a small part of the cost of parsing it. Only
+ * the bodies that mention markup are parsed afterwards, each alone.
+ */
+
+import type { Outline, Routine, Step } from '../zone-program';
+import { bareType, type Brackets, maskNoise, pairBrackets, splitAtCommas, topLevel, variable } from './text';
+
+export interface Body {
+  routine: Routine;
+  /** Offset of its opening bracket in the routine's text. */
+  at: number;
+  /** Its last expression is a result. */
+  hasResult: boolean;
+}
+
+/** The lookbehind tells an `impl` block from an `impl Trait` type. */
+const ITEM = /\b(fn|struct|trait|mod|macro_rules!)\s+(\$?\w+)|\bimpl\b(?<=(?:^|[;{}\]]|unsafe)\s*impl)/g;
+/** Traits that say nothing of which types are alike. */
+const COMMON_TRAIT =
+  /^(?:Drop|Default|Clone|Copy|Debug|Display|Send|Sync|Hash|(?:Partial)?(?:Eq|Ord)|(?:Try)?(?:From|Into)|As(?:Ref|Mut)|Deref(?:Mut)?)$/;
+
+/** An item, from its keyword to its closing brace. */
+interface Item {
+  name: string;
+  start: number;
+  open: number;
+  end: number;
+}
+
+interface Container {
+  end: number;
+  module?: string;
+  owner?: string;
+  isDrop?: boolean;
+}
+
+export class Outliner {
+  private readonly result: Outline = { routines: [], types: [], halting: [] };
+  private readonly masked: string;
+  private readonly brackets: Brackets;
+  private containers: Container[] = [];
+
+  /** @param modules The names by which a path can lead to this file. */
+  constructor(
+    private readonly text: string,
+    private readonly modules: string[],
+    private readonly lower: (body: Body) => Step[],
+  ) {
+    this.masked = maskNoise(text);
+    this.brackets = pairBrackets(this.masked);
+    if (this.brackets.balanced) return;
+    this.masked = maskNoise(text, true);
+    this.brackets = pairBrackets(this.masked);
+  }
+
+  outline(): Outline {
+    for (const { 1: keyword, 2: name = '', index: start } of this.masked.matchAll(ITEM)) {
+      this.containers = this.containers.filter(({ end }) => end > start);
+      const open = this.bodyAfter(start);
+      if (open === undefined) continue;
+      const item = { name, start, open, end: this.endOf(start, open) };
+      if (keyword === 'fn') this.addFunction(item);
+      else if (keyword === 'struct') this.addStruct(item);
+      else if (keyword === 'trait') this.addTrait(item);
+      else if (keyword === 'mod') this.containers.push({ end: item.end, module: name });
+      else if (keyword === 'macro_rules!') this.addMacro(item);
+      else this.addImpl(item);
+    }
+    return this.result;
+  }
+
+  private bodyAfter(start: number): number | undefined {
+    const token = /[[{;]/g;
+    token.lastIndex = start;
+    for (let match; (match = token.exec(this.masked));) {
+      if (match[0] !== '[') return match[0] === '{' ? match.index : undefined;
+      // The semicolon of `[u8; 4]` ends nothing.
+      token.lastIndex = this.brackets.closing.get(match.index) ?? token.lastIndex;
+    }
+    return undefined;
+  }
+
+  /** Where a bracket is missing or spare, indentation tells where each item ends. */
+  private endOf(start: number, open: number): number {
+    const { masked, brackets } = this;
+    const close = brackets.closing.get(open);
+    if (close !== undefined && (brackets.balanced || !masked.slice(open, close).includes('\n')))
+      return close + 1;
+    const indent = masked.slice(masked.lastIndexOf('\n', start) + 1, start + 1).search(/\S/);
+    const outdented = new RegExp(String.raw`\n[ \t]{0,${indent}}(?:\}|(?=[\w#]))`, 'g');
+    outdented.lastIndex = open;
+    return outdented.test(masked) ? outdented.lastIndex : masked.length;
+  }
+
+  private addFunction(item: Item): void {
+    const { owner, isDrop } = this.containers.at(-1) ?? {};
+    this.containers.push({ end: item.end });
+    const head = this.masked.slice(item.start, item.open);
+    const list = /\(\s*\)/.exec(topLevel(head));
+    const listEnd = list ? list.index + list[0].length : head.length;
+    const parameters = splitAtCommas(list ? head.slice(list.index + 1, listEnd - 1) : '');
+    const result = /^\s*->\s*(.*)/s.exec(head.slice(listEnd))?.[1];
+    if (result?.startsWith('!') && !owner) this.result.halting.push(item.name);
+
+    const typeOf = (type?: string): string | undefined =>
+      // A generic type stands for its first bound, if it has one.
+      type && bareType(new RegExp(String.raw`[<,\s]${type}\s*:(?!:)([^,]*)`).exec(head)?.[1] ?? type);
+    const kind = owner && item.name === 'new' ? 'constructor' : isDrop ? 'destructor' : 'function';
+    const lineStart = this.masked.lastIndexOf('\n', item.start) + 1;
+    this.addRoutine(item, result !== undefined, {
+      kind,
+      name: kind === 'function' ? item.name : owner!,
+      owner,
+      parameters: parameters
+        .map((parameter) => variable(parameter, owner))
+        .filter(({ name }) => name !== 'self')
+        .map(({ name, type }) => ({ name, type: typeOf(type) })),
+      variadic: false,
+      returnType: result && bareType(result, owner),
+      fileLocal: !owner && !/\bpub\b/.test(this.masked.slice(lineStart, item.start)),
+    });
+  }
+
+  /** Each rule is a routine, except one that makes items: those are outlined in their turn. */
+  private addMacro({ name, open, end }: Item): void {
+    const { masked, brackets } = this;
+    for (let at = open + 1; at < end; at++) {
+      const patternEnd = brackets.closing.get(at);
+      if (patternEnd === undefined) continue;
+      const arrow = /^\s*=>\s*/.exec(masked.slice(patternEnd + 1, end));
+      const bodyAt = patternEnd + 1 + (arrow?.[0].length ?? 0);
+      const bodyEnd = brackets.closing.get(bodyAt);
+      if (!arrow || bodyEnd === undefined) return;
+      const pattern = masked.slice(at, patternEnd);
+      if (!/\bfn\s/.test(masked.slice(bodyAt, bodyEnd)))
+        this.addRoutine({ name, start: at, open: bodyAt, end: bodyEnd + 1 }, true, {
+          kind: 'macro',
+          name,
+          parameters: [...pattern.matchAll(/\$(\w+)/g)].map((match) => ({ name: `_${match[1]!}` })),
+          variadic: /\$\s*\(/.test(pattern),
+          fileLocal: false,
+        });
+      at = bodyEnd;
+    }
+  }
+
+  private addRoutine(
+    { start, open, end }: Item,
+    hasResult: boolean,
+    head: Omit<Routine, 'namespaces' | 'damaged' | 'text' | 'origin' | 'lower'>,
+  ): void {
+    const { lower } = this;
+    const routine: Routine = {
+      ...head,
+      namespaces: [...this.modules, ...this.containers.flatMap(({ module }) => module ?? [])],
+      damaged: !this.brackets.balanced && !pairBrackets(this.masked.slice(start, end)).balanced,
+      text: this.text.slice(start, end),
+      origin: start,
+      lower: () => lower({ routine, at: open - start, hasResult }),
+    };
+    this.result.routines.push(routine);
+  }
+
+  private addStruct({ name, open, end }: Item): void {
+    const text = this.masked.slice(open + 1, end - 1);
+    let fields: Map<string, string> | undefined;
+    this.result.types.push({
+      name,
+      bases: [],
+      text,
+      get fields() {
+        return (fields ??= fieldsIn(text, name));
+      },
+    });
+  }
+
+  private addTrait({ name, start, open, end }: Item): void {
+    const bounds = topLevel(this.masked.slice(start, open)).split(/\bwhere\b/)[0]!;
+    this.addBases(name, /:(.*)/s.exec(bounds)?.[1]?.split('+') ?? []);
+    this.containers.push({ end, owner: name });
+  }
+
+  private addImpl({ start, open, end }: Item): void {
+    const head = this.masked.slice(start, open);
+    const [, first = '', second] = /^impl\s*(?:<\s*>)?(.*?)(?:\bfor\b(.*?))?(?:\bwhere\b|$)/s.exec(
+      topLevel(head),
+    )!;
+    const trait = second === undefined ? undefined : bareType(first);
+    // What is implemented for any `T` belongs to the trait.
+    const owner = bareType(second ?? first) ?? trait ?? '(unknown)';
+    this.containers.push({ end, owner, isDrop: trait === 'Drop' });
+    // A type has the methods of what it dereferences to.
+    const base = trait === 'Deref' ? /\bTarget\s*=([^;]*)/.exec(this.masked.slice(open, end))?.[1] : trait;
+    if (base) this.addBases(owner, [base]);
+  }
+
+  private addBases(name: string, types: string[]): void {
+    const bases = types.flatMap((type) => bareType(type) ?? []).filter((base) => !COMMON_TRAIT.test(base));
+    this.result.types.push({ name, bases, text: '', fields: new Map() });
+  }
+}
+
+function fieldsIn(members: string, owner: string): Map<string, string> {
+  const fields = splitAtCommas(members).map((member) => variable(member, owner));
+  return new Map(fields.flatMap(({ name, type }) => (type ? [[name, type]] : [])));
+}

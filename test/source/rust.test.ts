@@ -1,0 +1,159 @@
+import { describe, expect, it } from 'vitest';
+import { check, checkQuiet, diagnose } from '../check-source';
+
+/** In `source`, `push("name")` and `pop()` are wgpu's debug groups. */
+const file = (source: string) => ({
+  'a.rs': source
+    .replaceAll(/(?<![\w.])push\(/g, 'encoder.push_debug_group(')
+    .replaceAll(/(?<![\w.])pop\(/g, 'encoder.pop_debug_group('),
+});
+const inFunction = (body: string, result = '') =>
+  file(`fn draw(encoder: &mut Encoder, a: bool, label: Option<&str>, mode: Mode) ${result} {\n${body}\n}\n`);
+
+describe('control flow', () => {
+  it.each([
+    [
+      'if let and is_some',
+      'if let Some(label) = label { push(label); } work(); if label.is_some() { pop(); }',
+    ],
+    ['as_ref', 'if let Some(l) = label.as_ref() { push(l) } if !label.as_deref().is_none() { pop() }'],
+    ['match on an option', 'match label { Some(l) => push(l), None => {} } if let Some(_) = label { pop() }'],
+    ['a let chain', 'if let Some(l) = label && a { push(l); } if a && label.is_some() { pop(); }'],
+    [
+      'matches!',
+      'if matches!(mode, Mode::A | Mode::B(_)) { push("x"); } if let Mode::B(..) | Mode::A = mode { pop(); }',
+    ],
+    [
+      'arms in another order',
+      'match mode { Mode::A => push("a"), Mode::B => {}, Mode::C => push("c") } match mode { Mode::C | Mode::A => pop(), Mode::B => {} }',
+    ],
+    [
+      'a tuple',
+      'match (a, label) { (true, Some(l)) => push(l), _ => {} } if a && label.is_some() { pop(); }',
+    ],
+    ['a shadowed condition', 'if a { push("x"); } { let a = other(); work(a); } if a { pop(); }'],
+    ['a labelled block', `push("x"); 'work: { if a { break 'work; } work(); } pop();`],
+    ['a panic', 'push("x"); if a { panic!("no {}", 1); } let Some(l) = label else { todo!() }; pop();'],
+    ['a return in a closure', 'push("x"); items.iter().for_each(|i| { if a { return; } work(i) }); pop();'],
+    ['an error kept by a closure', 'push("x"); let r = (|| { work()?; Ok(()) })(); pop();'],
+    ['cfg and cfg!', '#[cfg(feature = "x")] push("x"); work(); if cfg!(feature = "x") { pop(); }'],
+    ['opposite cfgs', '#[cfg(unix)] push("a"); #[cfg(not(unix))] push("b"); pop();'],
+    ['a function inside', 'push("x"); fn inner() { return; } pop();'],
+    ['a scope guard', 'push("x"); defer! { pop(); } if a { return; } work();'],
+    ['brackets in literals', `push(r#"}"x"#); /* } /* } */ } */ work('}', '\\'', "\\"}"); pop();`],
+  ])('is quiet on %s', (_, body) => checkQuiet(inFunction(body)));
+
+  it.each([
+    ['let … else', 'push("x");\nlet Some(l) = label else { return }; // expect: unclosed-zone\npop();'],
+    [
+      'an arm',
+      'push("x");\nlet n = match mode { Mode::A => 1, _ => return }; // expect: unclosed-zone\npop();',
+    ],
+    [
+      'a labelled continue',
+      `'outer: for v in views { push("x"); loop {\nif a { continue 'outer; } // expect: unclosed-zone\nbreak; } pop(); }`,
+    ],
+    ['?', 'push("x");\nwork()?; // expect: info unclosed-zone\npop();'],
+    ['Err', 'push("x");\nif a { return Err(Lost); } // expect: info unclosed-zone\npop();'],
+    ['bail!', 'push("x");\nif a { anyhow::bail!("lost"); } // expect: info unclosed-zone\npop();'],
+    ['ensure!', 'push("x");\nensure!(a, "lost"); // expect: info unclosed-zone\npop();'],
+    ['? inside a macro', 'push("x");\nprintln!("{}", work()?); // expect: info unclosed-zone\npop();'],
+    ['cfg on one half', '#[cfg(debug_assertions)] push("x");\npop(); // expect: unmatched-end'],
+    ['a guarded arm', 'push("x"); // expect: unclosed-zone\nmatch mode { Mode::A if a => {}, _ => pop() }'],
+    [
+      'a changed flag',
+      'if a { push("x"); }\nlet a = other(); if a { pop(); } // expect: mismatched-condition',
+    ],
+  ])('finds the fault in %s', (_, body) => check(inFunction(body)));
+
+  it('takes a tail expression for a return', () =>
+    check(inFunction('push("x");\nif a {\n0 // expect: unclosed-zone\n} else { pop(); 1 }', '-> u32')));
+});
+
+const GUARD = `
+pub struct Group<'a> { encoder: &'a mut Encoder }
+impl<'a> Group<'a> {
+    pub fn new(encoder: &'a mut Encoder, name: &str) -> Self { push(name); Self { encoder } }
+}
+impl Drop for Group<'_> {
+    fn drop(&mut self) { self.encoder.pop_debug_group(); }
+}
+`;
+
+describe('wrappers', () => {
+  it('follows methods through fields, holders and traits, across files', () =>
+    check({
+      'gfx.rs': `
+        pub trait Marks { fn begin(&mut self, name: &str); fn end(&mut self); }
+        impl<T: Api> Marks for Recorder<T> where T: Send {
+            fn begin(&mut self, name: &str) { self.raw.push_debug_group(name) }
+            fn end(&mut self) { self.raw.pop_debug_group() }
+        }`,
+      'sky.rs': `
+        struct Sky { out: Option<Box<dyn Marks>>, clock: Timer }
+        impl Sky {
+            fn draw(&mut self) {
+                self.clock.begin("not markup");
+                self.out.as_mut().unwrap().begin("sky");
+                if self.hidden { return; } // expect: unclosed-zone
+                self.out.as_mut().unwrap().end();
+            }
+        }`,
+    }));
+
+  it('follows functions by their module', () =>
+    check({
+      'marks.rs': `pub fn open(e: &mut E, n: &str) { e.push_debug_group(n); }
+        pub fn close(e: &mut E) { e.pop_debug_group(); }`,
+      'sky.rs': `fn sky(e: &mut E) {
+        crate::marks::open(e, "sky");
+        let file = File::open(path, mode);
+        if hidden() { return; } // expect: unclosed-zone
+        marks::close(e);
+      }`,
+    }));
+
+  it('follows macros, and the returns that they hide', () =>
+    check(
+      file(`
+        macro_rules! mark { ($e:expr, $($name:tt)*) => { $e.push_debug_group(&format!($($name)*)) }; }
+        macro_rules! or_return { ($x:expr) => { match $x { Some(x) => x, None => return } }; }
+        fn sky(encoder: &mut Encoder) {
+            mark!(encoder, "sky {}", 1);
+            let pipeline = or_return!(cache.get()); // expect: unclosed-zone
+            pop();
+        }`),
+    ));
+
+  it('knows a guard by its Drop', () =>
+    checkQuiet(
+      file(`${GUARD} fn sky(encoder: &mut Encoder, a: bool) {
+        let _outer = Group::new(encoder, "sky");
+        let _inner = a.then(|| Group::new(encoder, "stars"));
+        if a { return; }
+        let early = Group::new(encoder, "sun");
+        work();
+        drop(early);
+      }`),
+    ));
+});
+
+describe('threads', () => {
+  const split = (first: string, second: string) =>
+    inFunction(
+      `${first.replace('…', 'nvtx::range_push!("x")')};\n${second.replace('…', 'nvtx::range_pop!()')};`,
+    );
+
+  it.each([
+    'std::thread::spawn(move || …)',
+    'thread::scope(|s| { s.spawn(|| …); })',
+    'rayon::join(|| …, || work())',
+    'views.par_iter().enumerate().for_each(|v| { …; })',
+    'tokio::spawn(async move { …; })',
+    'ComputeTaskPool::get().scope(|s| s.spawn(async move { …; }))',
+  ])('knows that %s is another thread', async (form) => {
+    expect((await diagnose(split('…', form))).map(({ rule }) => rule)).toEqual(['cross-thread-zone']);
+  });
+
+  it('knows that the closure of thread::scope is not', () => checkQuiet(split('…', 'thread::scope(|s| …)')));
+});
