@@ -1,7 +1,8 @@
 /** Rewrites what the grammar cannot read, mostly macros that act as statements, into what it can. */
 
 import { isMacroName } from './declarations';
-import { afterGroup, blank, maskLiterals, maskNoise, overwrite, type Patch } from './text';
+import { bendObjectiveC } from './objective-c/bend';
+import { afterGroup, blanked, maskLiterals, maskNoise, overwrite, type Patch } from './text';
 
 /** Macros whose block runs when the scope ends. They are bent into an `if`, and recognised by their source. */
 export const SCOPE_EXIT_MACRO = /^(?:\w*SCOPE_?(?:EXIT|GUARD)|\w*DEFER|defer|finally)\b/;
@@ -20,6 +21,7 @@ export function bend(text: string): string {
     blanked(code, index, index + launch.length),
   );
   return overwrite(text, [
+    ...bendObjectiveC(code),
     ...attributes,
     ...kernelLaunches,
     ...joinedStrings(code),
@@ -49,11 +51,6 @@ export function bendMacroBody(body: string): string {
   );
 }
 
-const blanked = (code: string, start: number, end: number): Patch => ({
-  at: start,
-  text: blank(code.slice(start, end)),
-});
-
 function statementMacros(code: string): Patch[] {
   const patches: Patch[] = [];
   for (const match of code.matchAll(STATEMENT_START))
@@ -75,9 +72,8 @@ function bendMacro(code: string, start: number, patches: Patch[]): number | unde
     patches.push({ at: start, text: keyword.padEnd(end - start) });
     return undefined;
   }
-  const standsAlone = hasArguments
-    ? gap !== '' && /[\w{}]/.test(next)
-    : isMacroName(name) && gap.includes('\n') && /[\w}]/.test(next);
+  const endsLine = isMacroName(name) && gap.includes('\n') && /[\w}[@]/.test(next);
+  const standsAlone = endsLine || (hasArguments && gap !== '' && /[\w{}]/.test(next));
   if (!standsAlone) return undefined;
   // A directive on the next line needs its line break, and the grammar forgives a semicolon missing there.
   if (gap.length > 1 || gap === ' ' || next === '}') patches.push({ at: end, text: ';' });

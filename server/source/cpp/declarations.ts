@@ -8,7 +8,7 @@ import { afterGroup, splitAtCommas, topLevel } from './text';
 
 const HOLDER = /(?:ptr|ref|optional|handle|^id)$/i;
 const QUALIFIERS =
-  /\b(?:const|volatile|static|inline|constexpr|mutable|virtual|struct|class|typename|extern)\b/g;
+  /\b(?:const|volatile|static|inline|constexpr|mutable|virtual|struct|class|typename|extern|_Nullable|_Nonnull|__weak|__strong)\b/g;
 const NOT_A_NAME = /^(?:noexcept|throw|decltype|requires|alignas|__\w+|_[A-Z]\w+_)$/;
 const ACCESS = /\b(?:public|protected|private)\s*:(?!:)/g;
 

@@ -1,18 +1,21 @@
 import { truthOf } from '../expressions';
 import type { FrontEnd } from '../front-end';
 import { loadGrammar, type Parse } from '../grammar';
-import type { Step } from '../zone-program';
+import type { Lambda, Step } from '../zone-program';
 import { bend, bendMacroBody } from './bend';
+import { variable } from './declarations';
 import { type Configured, configurations } from './directives';
 import { CppLowering } from './lower-statements';
+import { blockAt } from './objective-c/bend';
 import { type BodyReader, HALTING, outline } from './outline';
+import { maskNoise, splitAtCommas } from './text';
 
 /** Stands in for the real head, which `declarations.ts` has read. A constructor's initialisers may follow it. */
 const HEAD = 'X::X()';
 const DEFINITION =
-  /#[ \t]*define[ \t]+(\w+)(?:\(|[ \t]+[A-Za-z_\\])|\b(?:class|struct)\s+(?:[A-Z_]+\s+)?(\w+)\s*(?:final\s*)?[:{]/g;
+  /#[ \t]*define[ \t]+(\w+)(?:\(|[ \t]+[A-Za-z_\\])|\b(?:class|struct)\s+(?:[A-Z_]+\s+)?(\w+)\s*(?:final\s*)?[:{]|@(?:interface|implementation|protocol)\s+(\w+)/g;
 
-/** C, C++ and CUDA. */
+/** C, C++, CUDA, Objective-C and Objective-C++. */
 export const cpp: FrontEnd = {
   language: 'cpp',
   extensions: [
@@ -32,8 +35,10 @@ export const cpp: FrontEnd = {
     'cu',
     'cuh',
     'hip',
+    'm',
+    'mm',
   ],
-  languageIds: ['c', 'cpp', 'cuda-cpp'],
+  languageIds: ['c', 'cpp', 'cuda-cpp', 'objective-c', 'objective-cpp'],
 
   async load() {
     const reader = bodyReader(await loadGrammar('cpp'));
@@ -41,9 +46,11 @@ export const cpp: FrontEnd = {
   },
 
   definedNames: (text) =>
-    [...text.matchAll(DEFINITION), ...text.matchAll(HALTING)].map((match) => match[1] ?? match[2]!),
+    [...text.matchAll(DEFINITION), ...text.matchAll(HALTING)].map(
+      (match) => match[1] ?? match[2] ?? match[3]!,
+    ),
 
-  isIncluded: (path) => !/\.(?:c|cc|cpp|cxx|c\+\+|cu|hip)$/i.test(path),
+  isIncluded: (path) => !/\.(?:c|cc|cpp|cxx|c\+\+|cu|hip|mm?)$/i.test(path),
 };
 
 function bodyReader(parse: Parse): BodyReader {
@@ -59,9 +66,24 @@ function bodyReader(parse: Parse): BodyReader {
       const definition = root.firstNamedChild;
       if (root.namedChildCount > 1 || definition?.type !== 'function_definition')
         return [{ kind: 'unparsed', text: body, affectsFlow: true }];
-      const lowering = new CppLowering(source, bodyAt - HEAD.length);
+      const lowering = new CppLowering(source, bodyAt - HEAD.length, (start) =>
+        lowerBlock(source, body, bodyAt, start),
+      );
       return definition.namedChildren.slice(1).flatMap((part) => lowering.lower(part));
     });
+  }
+
+  /** Lowers the Objective-C block that starts at `start` in `source`, and lies within `body`. */
+  function lowerBlock(source: string, body: string, bodyAt: number, start: number): Lambda | undefined {
+    const block = blockAt(maskNoise(body), start - bodyAt);
+    return (
+      block && {
+        kind: 'lambda',
+        parameters: splitAtCommas(block.parameters).map(variable),
+        body: lowerBody(source, body.slice(block.bodyAt, block.end), bodyAt + block.bodyAt),
+        span: { start, end: bodyAt + block.end },
+      }
+    );
   }
 
   return {

@@ -10,7 +10,22 @@ const BUILT_IN_TYPES = new Set(['primitive_type', 'sized_type_specifier', 'place
 
 /** Lowers C++ calls, declarations and assignments. */
 export abstract class CppExpressions extends Lowering {
+  /** @param blockAt Lowers the Objective-C block at an offset of `source`. */
+  constructor(
+    source: string,
+    shift: number,
+    private readonly blockAt: (start: number) => Lambda | undefined,
+  ) {
+    super(source, shift);
+  }
+
+  /** Whether `node` was bent from text that starts with `prefix`. */
+  protected wasWritten(node: Node, prefix: string): boolean {
+    return this.source.startsWith(prefix, this.span(node).start);
+  }
+
   protected lambda(node: Node): Lambda | undefined {
+    if (node.type === 'identifier' && this.wasWritten(node, '^')) return this.blockAt(this.span(node).start);
     if (node.type !== 'lambda_expression') return undefined;
     const list = node.childForFieldName('declarator')?.childForFieldName('parameters')?.namedChildren ?? [];
     const parameters = list.map(({ text }) => variable(text));
@@ -27,6 +42,8 @@ export abstract class CppExpressions extends Lowering {
     switch (node.type) {
       case 'call_expression':
         return this.callExpression(node, use);
+      case 'parenthesized_expression':
+        return this.send(node, use);
       case 'new_expression':
         return this.newExpression(node, use);
       case 'compound_literal_expression':
@@ -73,7 +90,24 @@ export abstract class CppExpressions extends Lowering {
     }
   }
 
+  /** An Objective-C message, which `objective-c/sends.ts` has bent into `(receiver.selector, arguments…)`. */
+  private send(node: Node | null, use: Use): Step[] | undefined {
+    if (!node || !this.wasWritten(node, '[')) return undefined;
+    const [first, ...args] = node.namedChildren.filter(({ type }) => type !== 'comment').flatMap(operands);
+    // A cast of the receiver reads as a cast of the whole.
+    let member: Node | null | undefined = first;
+    while (member && member.type !== 'field_expression') member = member.lastNamedChild;
+    if (!member) return [this.unparsed(node)];
+    const selector = this.span(member.lastNamedChild!);
+    const name = this.source.slice(selector.start - 1, selector.end).trim();
+    const receiver = member.firstNamedChild!;
+    return this.call(node, receiver.text === 'self' ? { name } : { name, receiver }, args, use);
+  }
+
   private callExpression(node: Node, use: Use): Step[] {
+    // `(Type)[a b]` reads as a call of `(Type)`.
+    const castSend = this.send(node.childForFieldName('arguments'), use);
+    if (castSend) return castSend;
     let target = node.childForFieldName('function')!;
     const args = node.childForFieldName('arguments')?.namedChildren ?? [];
     // `ENQUEUE_RENDER_COMMAND(Tag)(lambda)` is one call of the macro.
@@ -114,6 +148,9 @@ export abstract class CppExpressions extends Lowering {
     return [...this.assign(name, undefined, declares), ...construction, ...contents];
   }
 }
+
+const operands = (node: Node): Node[] =>
+  node.type === 'comma_expression' ? node.namedChildren.flatMap(operands) : [node];
 
 function callee(target: Node): Callee {
   if (target.type !== 'field_expression') {

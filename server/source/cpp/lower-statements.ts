@@ -151,8 +151,10 @@ export class CppLowering extends CppExpressions {
 
   private tryStatement(node: Node): Step[] {
     const clauses = node.namedChildren.filter(({ type }) => type === 'catch_clause');
-    const handlers = clauses.map((clause) => this.lower(clause.childForFieldName('body')));
-    return [{ kind: 'try', body: this.lower(node.childForFieldName('body')), handlers, finally: [] }];
+    const always = clauses.find((clause) => this.wasWritten(clause, '@finally'));
+    const bodyOf = (clause?: Node): Step[] => this.lower(clause?.childForFieldName('body'));
+    const handlers = clauses.filter((clause) => clause !== always).map(bodyOf);
+    return [{ kind: 'try', body: bodyOf(node), handlers, finally: bodyOf(always) }];
   }
 
   private directive(node: Node): Step[] {

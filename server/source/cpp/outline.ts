@@ -6,6 +6,7 @@
 import type { Outline, Routine, Step, TypeDefinition } from '../zone-program';
 import { fieldsIn, type Head, readHead, type Signature } from './declarations';
 import { readDirective } from './directives';
+import { CLASS_KEYWORD, readClassHead, readMethodHead, variablesOfClass } from './objective-c/declarations';
 import { COMMENT, DIRECTIVE, maskNoise, STRING } from './text';
 
 export interface BodyReader {
@@ -14,7 +15,7 @@ export interface BodyReader {
   macro(text: string, bodyAt: number): Step[];
 }
 
-const TOKEN = new RegExp(`[{};]|${COMMENT}|${STRING}|${DIRECTIVE}`, 'gm');
+const TOKEN = new RegExp(`[{};]|${COMMENT}|${STRING}|${DIRECTIVE}|${CLASS_KEYWORD}`, 'gm');
 const DEFINE = /^#\s*define\s+(\w+)(?:\(([^)]*)\))?/;
 /** Longer than any real head: what precedes is a table or a list of macros. */
 const MAX_HEAD_LENGTH = 4000;
@@ -48,6 +49,8 @@ class Outliner {
   private frame?: Frame;
   private headAt = 0;
   private balanced = true;
+  /** The Objective-C class whose `@end` is still to come. */
+  private openClass?: Pick<TypeDefinition, 'name' | 'bases'> & { membersAt: number };
   /** For each open `#if`: the braces open at it, which every arm starts from. */
   private readonly conditionals: { frame?: Frame; dead: boolean }[] = [];
 
@@ -61,10 +64,11 @@ class Outliner {
   scan(): boolean {
     for (const { 0: token, index } of this.text.matchAll(TOKEN)) {
       if (token.startsWith('#')) this.directive(token, index);
-      else if (token.length > 1 || this.isDead()) continue;
+      else if (this.isDead()) continue;
+      else if (token.startsWith('@')) this.classKeyword(token, index);
       else if (token === '{') this.open(index);
       else if (token === '}') this.close(index);
-      else if (token === ';') this.headAt = index + 1;
+      else if (token === ';' && !this.precedesMethodBody(index)) this.headAt = index + 1;
     }
     this.result.halting = [...this.text.matchAll(HALTING)].map((match) => match[1]!);
     return this.balanced && !this.frame;
@@ -86,6 +90,25 @@ class Outliner {
     } else if (!this.isDead()) this.addMacro(token, at);
   }
 
+  private classKeyword(token: string, at: number): void {
+    const { openClass } = this;
+    if (openClass) this.addType(openClass, this.text.slice(openClass.membersAt, at), variablesOfClass);
+    this.headAt = at + token.length;
+    this.openClass = token === '@end' ? undefined : { ...readClassHead(token), membersAt: this.headAt };
+  }
+
+  /** Objective-C allows a semicolon between a method's head and its body. */
+  private precedesMethodBody(at: number): boolean {
+    return this.openClass !== undefined && !this.frame && /^;\s*\{/.test(this.text.slice(at));
+  }
+
+  private readHead(masked: string): Head {
+    const method = this.openClass && readMethodHead(masked);
+    return method
+      ? { kind: 'function', ...method, path: [this.openClass!.name, ...method.path] }
+      : readHead(masked);
+  }
+
   private open(braceAt: number): void {
     const { frame } = this;
     if (frame && !isContainer(frame.head)) {
@@ -95,7 +118,14 @@ class Outliner {
     const source = this.text.slice(this.headAt, braceAt);
     const masked = maskNoise(source).slice(-MAX_HEAD_LENGTH).trimStart();
     const start = braceAt - masked.length;
-    this.frame = { head: readHead(masked), start, headAt: this.headAt, braceAt, depth: 0, parent: frame };
+    this.frame = {
+      head: this.readHead(masked),
+      start,
+      headAt: this.headAt,
+      braceAt,
+      depth: 0,
+      parent: frame,
+    };
     this.headAt = braceAt + 1;
   }
 
@@ -169,14 +199,18 @@ class Outliner {
     this.result.routines.push(routine);
   }
 
-  private addType({ name, bases }: Pick<TypeDefinition, 'name' | 'bases'>, text: string): void {
+  private addType(
+    { name, bases }: Pick<TypeDefinition, 'name' | 'bases'>,
+    text: string,
+    readFields = fieldsIn,
+  ): void {
     let fields: TypeDefinition['fields'] | undefined;
     this.result.types.push({
       name,
       bases,
       text,
       get fields() {
-        return (fields ??= fieldsIn(maskNoise(text)));
+        return (fields ??= readFields(maskNoise(text)));
       },
     });
   }

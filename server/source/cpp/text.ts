@@ -24,6 +24,11 @@ export interface Patch {
   text: string;
 }
 
+export const blanked = (code: string, start: number, end: number): Patch => ({
+  at: start,
+  text: blank(code.slice(start, end)),
+});
+
 /** Overwrites parts of `text`. Of two patches that overlap, the one that starts first holds. */
 export function overwrite(text: string, patches: Patch[]): string {
   let result = '';

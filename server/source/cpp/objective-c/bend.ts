@@ -1,0 +1,66 @@
+/** Rewrites what Objective-C adds to a body as C++. The lowering tells these forms by their source. */
+
+import type { Span } from '../../zone-program';
+import { afterGroup, blanked, type Patch } from '../text';
+import { bendSends } from './sends';
+
+const BLOCK = /(?:(?<=(?:[(,=:?[{;]|\breturn)\s*)\^[\w\s*<>]*|\^\s*(?=\{))(?=[({])/g;
+const OWNERSHIP =
+  /\b(?:__(?:block|weak|strong|unsafe_unretained|autoreleasing|kindof|bridge\w*|nullable|nonnull)|_Nullable|_Nonnull)\b/g;
+/** Those that hold no statements become one name, the same wherever the text is the same. */
+const OPAQUE = /@[[{]|(?:@(?:available|selector|protocol|encode)|\b__builtin_available)\s*\(/g;
+const SPELLINGS: [RegExp, string][] = [
+  [/@finally\b/g, 'catch(_)'],
+  [/@autoreleasepool\b|@/g, ''],
+  [/(?<=\bfor\s*\([^;()]*\s)in\b/g, ':'],
+  // A variable that holds a block is declared like a pointer to a function.
+  [/\^(?<=\(\s*\^)(?=[\w\s]*\)\s*\()/g, '*'],
+];
+
+/** A block, `^(int n) { … }`. It is bent into a name, and its body is parsed alone. */
+export interface Block extends Span {
+  parameters: string;
+  bodyAt: number;
+}
+
+export function blockAt(code: string, start: number): Block | undefined {
+  const open = start + code.slice(start).search(/[({]/);
+  const listEnd = code[open] === '(' ? afterGroup(code, open) : open;
+  const bodyAt = listEnd + code.slice(listEnd).search(/\S/);
+  if (code[bodyAt] !== '{') return undefined;
+  const parameters = listEnd > open ? code.slice(open + 1, listEnd - 1) : '';
+  return { start, end: afterGroup(code, bodyAt), parameters, bodyAt };
+}
+
+/** @param code Masked text. Plain C++ gets no patch. */
+export function bendObjectiveC(code: string): Patch[] {
+  const groupEnd = (match: RegExpExecArray): number => afterGroup(code, match.index + match[0].length - 1);
+  const asName = ({ start, end }: Span): Patch => ({
+    at: start,
+    text: code.slice(start, end).replace(/\W/g, '_'),
+  });
+  const all = (pattern: RegExp): RegExpExecArray[] => [...code.matchAll(pattern)];
+  const sends = bendSends(code);
+  if (sends.length === 0 && !/[@^]/.test(code)) return [];
+  return [
+    ...all(BLOCK)
+      .flatMap(({ index }) => blockAt(code, index) ?? [])
+      .map(asName),
+    ...all(OPAQUE).map((match) => asName({ start: match.index, end: groupEnd(match) })),
+    ...all(/@synchronized\s*\(/g).map((match) => blanked(code, match.index, groupEnd(match))),
+    ...all(OWNERSHIP).map(({ 0: word, index }) => blanked(code, index, index + word.length)),
+    ...SPELLINGS.flatMap(([pattern, text]) =>
+      all(pattern).map(({ 0: found, index }) => ({ at: index, text: text.padEnd(found.length) })),
+    ),
+    ...propertiesAsVariables(code),
+    ...sends,
+  ];
+}
+
+/** `self.encoder` and `_encoder` are one object. */
+function propertiesAsVariables(code: string): Patch[] {
+  const variables = new Set(code.match(/\b_\w+/g));
+  return [...code.matchAll(/\bself\.(?=(\w+))/g)]
+    .filter(({ 1: name = '' }) => variables.has(`_${name}`))
+    .map(({ 0: self, index }) => ({ at: index, text: '_'.padStart(self.length) }));
+}

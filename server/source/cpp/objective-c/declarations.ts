@@ -1,0 +1,46 @@
+/** Reads the heads of Objective-C classes and methods from masked text. */
+
+import type { TypeDefinition } from '../../zone-program';
+import { bareType, fieldsIn, type Signature, variable } from '../declarations';
+import { afterGroup, topLevel } from '../text';
+
+/** `@interface Name (Category) : Base <Protocols>` and its kin, or `@end`. Not `@protocol Name;`. */
+export const CLASS_KEYWORD = String.raw`@(?:end\b|(?:interface|implementation|protocol)\s+\w+\b(?!\s*[;,])(?:\s*(?:\(\s*\w*\s*\)|:\s*\w+|<[\w\s,*]*>))*)`;
+
+export function readClassHead(head: string): Pick<TypeDefinition, 'name' | 'bases'> {
+  const [, name = '', ...bases] = head.replace(/\(.*?\)/s, '').match(/\w+/g) ?? [];
+  return { name, bases };
+}
+
+/** A method goes by the first part of its selector, with one parameter for each colon. */
+export function readMethodHead(head: string): Signature | undefined {
+  const top = topLevel(head);
+  const found = /^[ \t]*[-+]\s*(\(\s*\))?\s*(\w+)/m.exec(top);
+  if (!found) return undefined;
+  const typeAt = (open: number): string | undefined =>
+    head[open] === '(' ? bareType(head.slice(open + 1, afterGroup(head, open) - 1)) : undefined;
+  return {
+    path: [found[2]!],
+    parameters: [...top.matchAll(/(:\s*)(?:\(\s*\))?\s*(\w+)/g)].map(
+      ({ 1: colon = '', 2: name = '', index }) => ({
+        name,
+        type: typeAt(index + colon.length),
+      }),
+    ),
+    variadic: top.includes('...'),
+    returnType: found[1] && typeAt(top.indexOf('(', found.index)),
+    isStatic: false,
+  };
+}
+
+/** The instance variables and properties of a class, given what stands between its head and `@end`. */
+export function variablesOfClass(members: string): Map<string, string> {
+  const open = members.search(/\S/);
+  const braced = members[open] === '{' ? members.slice(open + 1, afterGroup(members, open) - 1) : '';
+  const fields = fieldsIn(braced.replace(/@\w+/g, ''));
+  for (const [, declaration = ''] of members.matchAll(/@property\s*(?:\([^)]*\))?([^;]*);/g)) {
+    const { name, type } = variable(declaration.trim());
+    if (type) fields.set(name, type).set(`_${name}`, type);
+  }
+  return fields;
+}
