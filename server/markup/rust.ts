@@ -83,7 +83,9 @@ const WGPU_PROFILER: Api = {
     uncollected: warning('`end_frame` fails on queries that were not resolved, so no frame gets its times.'),
   },
   calls: [
-    { role: 'begin', names: 'begin_(?:pass_)?query', ...ON_RECORDER, handle: 'result' },
+    { role: 'begin', names: 'begin_query', ...ON_RECORDER, handle: 'result' },
+    // The pass writes its timestamps, so any recorder may end it.
+    { role: 'begin', names: 'begin_pass_query', ...ON_RECORDER, target: undefined, handle: 'result' },
     { role: 'end', names: 'end_query', on: PROFILER, argumentCount: [2, 2], target: 0, handle: 1 },
     // It takes the recorder in, and `end_query` on it gives the recorder back.
     { role: 'begin', names: 'manual_owning_scope', method: true, name: 0, handle: 'result' },

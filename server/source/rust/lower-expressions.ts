@@ -94,7 +94,7 @@ export abstract class RustExpressions extends Lowering {
 
   protected override evaluate(node: Node, use?: Use): [Step[], Expression] {
     const [steps, value] = super.evaluate(node, use);
-    return [steps, value.lambda ? value : expression(objectOf(node).text)];
+    return [steps, value.lambda ? value : valueOf(node)];
   }
 
   private callExpression(node: Node, use: Use): Step[] {
@@ -183,6 +183,15 @@ export abstract class RustExpressions extends Lowering {
         return objectOf(node) === node ? super.condition(node) : this.condition(objectOf(node));
     }
   }
+}
+
+/** A descriptor stands for its label, and a value that control flow chooses for nothing. */
+function valueOf(node: Node): Expression {
+  if (node.type === 'reference_expression') return valueOf(node.lastNamedChild!);
+  if (/^(?:if|match|loop)_expression$|^block$/.test(node.type)) return { text: '' };
+  const fields = node.type === 'struct_expression' ? parts(node.childForFieldName('body')) : [];
+  const label = fields.find((field) => /(?:label|name)$/.test(field.firstChild!.text));
+  return expression(objectOf(label?.lastNamedChild ?? node).text);
 }
 
 /** A call may change the variables that it is lent. */

@@ -1,5 +1,5 @@
 import type { Node } from 'web-tree-sitter';
-import { expression, not } from '../expressions';
+import { expression } from '../expressions';
 import { DISCARDED } from '../lowering';
 import type { Call, Condition, Step, Use } from '../zone-program';
 import { parts } from './conditions';
@@ -40,10 +40,7 @@ export abstract class RustMacros extends RustExpressions {
     }
     const steps = this.reparse(tokens, '{f(', ')}', (lowering, block): Step[] => {
       const args = parts(parts(block)[0]?.childForFieldName('arguments'));
-      if (callee.name === 'ensure' && args[0]) {
-        const test = { condition: not(lowering.condition(args[0])), span: call.span };
-        return [...lowering.lower(args[0]), { kind: 'branch', test, then: [this.errorExit(node)], else: [] }];
-      }
+      if (callee.name === 'ensure' && args[0]) return lowering.branch(args[0], [], [this.errorExit(node)]);
       const values = args.map((arg) => lowering.evaluate(arg));
       return [...values.flatMap(([each]) => each), { ...call, args: values.map(([, value]) => value) }];
     });

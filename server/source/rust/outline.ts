@@ -107,7 +107,7 @@ export class Outliner {
       // A generic type stands for its first bound, if it has one.
       type && bareType(new RegExp(String.raw`[<,\s]${type}\s*:(?!:)([^,]*)`).exec(head)?.[1] ?? type);
     const kind = owner && item.name === 'new' ? 'constructor' : isDrop ? 'destructor' : 'function';
-    const lineStart = this.masked.lastIndexOf('\n', item.start) + 1;
+    const modifiers = this.masked.slice(this.masked.lastIndexOf('\n', item.start) + 1, item.start);
     this.addRoutine(item, result !== undefined, {
       kind,
       name: kind === 'function' ? item.name : owner!,
@@ -117,8 +117,8 @@ export class Outliner {
         .filter(({ name }) => name !== 'self')
         .map(({ name, type }) => ({ name, type: typeOf(type) })),
       variadic: false,
-      returnType: result && bareType(result, owner),
-      fileLocal: !owner && !/\bpub\b/.test(this.masked.slice(lineStart, item.start)),
+      returnType: result ? bareType(result, owner) : /\basync\b/.test(modifiers) ? undefined : 'void',
+      fileLocal: !owner && !/\bpub\b/.test(modifiers),
     });
   }
 
