@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { check, checkQuiet, diagnose } from '../check-source';
+import { check, checkQuiet, diagnose, workspaceOf } from '../check-source';
 
 /** In `source`, `push("name")` and `pop()` are wgpu's debug groups. */
 const file = (source: string) => ({
@@ -156,4 +156,112 @@ describe('threads', () => {
   });
 
   it('knows that the closure of thread::scope is not', () => checkQuiet(split('…', 'thread::scope(|s| …)')));
+});
+
+describe('guards and tokens', () => {
+  const withGuard = (body: string) => file(`${GUARD} fn sky(encoder: &mut Encoder) {\n${body}\n}`);
+  const withProfiler = (body: string) =>
+    file(`fn frame(profiler: &mut GpuProfiler, encoder: &mut Encoder, other: &mut Encoder, a: bool) {
+      ${body}
+      profiler.resolve_queries(encoder);
+    }`);
+
+  it.each([
+    'let _ = Group::new(encoder, "x"); // expect: discarded-guard\nwork();',
+    '_ = Group::new(encoder, "x"); // expect: discarded-guard\nwork();',
+    'let _ = gpu.span_alloc("x", "f", "a.rs", 1).unwrap(); // expect: discarded-guard\nwork();',
+    'let group = Group::new(encoder, "x"); // expect: unclosed-zone\nwork(); mem::forget(group);',
+  ])('finds the fault in %s', (body) => check(withGuard(body)));
+
+  it.each([
+    'let _group = Group::new(encoder, "x"); let _group = Group::new(encoder, "y"); work();',
+    'let group = Group::new(encoder, "x"); work(); drop(group); encoder.finish();',
+    'let group = Group::new(encoder, "x"); work(); mem::forget(group); pop();',
+    'let _group = if on() { Some(Group::new(encoder, "x")) } else { None }; work();',
+    'let _span = gpu.as_ref().map(|gpu| gpu.span_alloc("x", "f", "a.rs", 1).unwrap()); work();',
+  ])('is quiet on %s', (body) => checkQuiet(withGuard(body)));
+
+  it.each([
+    'let q = profiler.begin_query("x", encoder).with_parent(None);\nif a { return; } // expect: unclosed-zone\nprofiler.end_query(encoder, q);',
+    'let q = profiler.begin_query("x", encoder); // expect: unclosed-zone\nwork();',
+    'let q = profiler.begin_query("x", encoder);\nprofiler.end_query(other, q); // expect: cross-command-list',
+    'let s = profiler.manual_owning_scope("x", pass);\nif a { return; } // expect: unclosed-zone\ns.end_query();',
+  ])('finds the fault in %s', (body) => check(withProfiler(body)));
+
+  it.each([
+    'let q = profiler.begin_pass_query("x", encoder); profiler.end_query(other, q);',
+    'let q = a.then(|| profiler.begin_query("x", encoder)); if let Some(q) = q { profiler.end_query(encoder, q); }',
+    'let q = profiler.begin_query("x", encoder); pending.push((1, q));',
+  ])('is quiet on %s', (body) => checkQuiet(withProfiler(body)));
+
+  it('wants the queries of a profiler resolved', async () => {
+    const source = `fn main() { let profiler = GpuProfiler::new(&device, settings).unwrap();
+      let _scope = profiler.scope("x", &mut encoder); work(); }`;
+    expect((await diagnose(file(source))).map(({ rule }) => rule)).toEqual(['missing-collect']);
+  });
+});
+
+describe('the catalogue', () => {
+  it.each([
+    ['raw.begin_debug_marker("x")', 'raw.end_debug_marker()'],
+    ['utils.cmd_begin_debug_utils_label(cb, &label)', 'utils.cmd_end_debug_utils_label(cb)'],
+    ['gl.push_debug_group(SOURCE, 0, "x")', 'gl.pop_debug_group()'],
+    ['context.push_debug_group(SOURCE, 0, "x")', 'context.pop_debug_group()'],
+    ['buffer.pushDebugGroup(ns_string!("x"))', 'buffer.popDebugGroup()'],
+    ['let id = gpu.begin_span(location).unwrap()', 'gpu.end_span(id)'],
+    ['let id = nvtx::range_start!("x")', 'nvtx::range_end!(id)'],
+  ])('pairs %s', (begin, end) =>
+    check(inFunction(`unsafe { ${begin};\nif a { return; } // expect: unclosed-zone\n${end}; }`)),
+  );
+
+  it('sees a group that outlives its pass', async () => {
+    const found = await diagnose(inFunction('push("x"); let list = encoder.finish(); pop();'));
+    expect(found.map(({ rule }) => rule)).toEqual(['zone-outlives-recording']);
+  });
+
+  it('takes no other scope, span or query for markup', async () => {
+    const { sites } = await check(
+      inFunction(`profiling::scope!("cpu"); client.scope("openid"); let _ = token.span();
+        gl.begin_query(glow::TIME_ELAPSED, query); let _ = Range::new(1, 2); thread::scope(|s| {});`),
+    );
+    expect(sites).toBe(0);
+  });
+});
+
+describe('half-typed code', () => {
+  const source = file(`${GUARD}
+fn sky(encoder: &mut Encoder, label: Option<&str>) -> Result<(), Lost> {
+    if let Some(label) = label {
+        push(label);
+    }
+    for view in views.iter().map(|view| view.id) {
+        let _group = Group::new(encoder, "view");
+        match view { 0 => draw(&format!("{}", 1))?, _ => continue }
+    }
+    if label.is_some() {
+        pop();
+    }
+    Ok(())
+}
+
+fn fog(encoder: &mut Encoder) {
+    push("fog");
+    if hidden() { return; }
+    pop();
+}
+`)['a.rs'];
+  const typos = ['{', '}', '(', ')', '"', 'if ', 'let x = ', 'match x {', 'encoder.', '|', '#[', 'm!('];
+
+  it('keeps a typo from hiding the next function, and from raising a flood', async () => {
+    const [from, to] = [source.indexOf('    if let'), source.indexOf('    Ok(())')];
+    const stride = 7;
+    for (let at = from; at < to; at += stride) {
+      const typo = typos[((at / stride) % typos.length) | 0];
+      const text = source.slice(0, at) + typo + source.slice(at);
+      const { diagnostics } = await workspaceOf({ 'a.rs': text }).check();
+      const loud = diagnostics.filter(({ severity }) => severity === 'error' || severity === 'warning');
+      expect(loud.at(-1)?.message, text).toContain('"fog"');
+      expect(loud.length, text).toBeLessThanOrEqual(2);
+    }
+  });
 });

@@ -49,7 +49,7 @@ export class Outliner {
   ) {
     this.masked = maskNoise(text);
     this.brackets = pairBrackets(this.masked);
-    if (this.brackets.balanced) return;
+    if (this.brackets.balanced && !this.masked.includes('"')) return;
     this.masked = maskNoise(text, true);
     this.brackets = pairBrackets(this.masked);
   }
