@@ -1,7 +1,9 @@
 import { type ExtensionContext, workspace } from 'vscode';
 import { LanguageClient, TransportKind } from 'vscode-languageclient/node';
+import { boundToVersion } from './quick-fixes';
+import { linkToManual } from './manual';
 
-const LANGUAGES = ['c', 'cpp', 'cuda-cpp'];
+const CONFIGURATION = { scheme: 'file', pattern: '**/.gpu-zones.json' };
 /** The port that "Attach to server" in .vscode/launch.json connects to. */
 const INSPECT_PORT = 6009;
 
@@ -15,11 +17,28 @@ export function createLanguageClient(context: ExtensionContext): LanguageClient 
     'GPU Zones',
     { run, debug: { ...run, options: { execArgv: [`--inspect=127.0.0.1:${INSPECT_PORT}`] } } },
     {
-      documentSelector: LANGUAGES.flatMap((language) => [
-        { language, scheme: 'file' },
-        { language, scheme: 'untitled' },
-      ]),
+      documentSelector: [
+        ...languagesOf(context).flatMap((language) => [
+          { language, scheme: 'file' },
+          { language, scheme: 'untitled' },
+        ]),
+        CONFIGURATION,
+      ],
+      middleware: {
+        handleDiagnostics: (uri, diagnostics, next) => next(uri, diagnostics.map(linkToManual)),
+        async provideCodeActions(document, range, request, token, next) {
+          const { version } = document;
+          const actions = await next(document, range, request, token);
+          return actions?.map((action) => boundToVersion(action, document, version));
+        },
+      },
       synchronize: { fileEvents: watcher },
     },
   );
+}
+
+/** The languages that activate the extension are those that it serves. */
+function languagesOf({ extension }: ExtensionContext): string[] {
+  const { activationEvents } = extension.packageJSON as { activationEvents: string[] };
+  return activationEvents.flatMap((event) => /^onLanguage:(.+)/.exec(event)?.[1] ?? []);
 }

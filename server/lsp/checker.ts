@@ -1,19 +1,32 @@
-import type { Connection, WorkDoneProgressServerReporter } from 'vscode-languageserver/node';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Connection } from 'vscode-languageserver/node';
+import type { Diagnostic } from '../protocol/diagnostics';
 import { Pace } from '../workspace/pace';
+import type { Report } from '../workspace/report';
 import type { Workspace } from '../workspace/workspace';
 import { Publisher } from './diagnostics';
+import { Progress } from './progress';
 
 /** Long enough to let a burst of keystrokes pass, short enough to feel immediate. */
 const DEBOUNCE_MS = 150;
-/** A check that is over sooner shows no progress, which would only flicker. */
-const PROGRESS_AFTER_MS = 300;
+
+export interface OpenDocument {
+  text: string;
+  languageId: string;
+}
 
 /** Runs checks of the workspace one at a time, in the background, and publishes what they find. */
 export class Checker {
   roots: string[] = [];
+  /** Absent until the first check is over. Its places may be out of date: `withReport` gives true ones. */
+  latest?: Report;
   private readonly publisher: Publisher;
-  private queue = Promise.resolve();
-  private timer?: NodeJS.Timeout;
+  /** Edits wait here for the next check, so that no check sees two texts of one file. */
+  private readonly edited = new Map<string, OpenDocument | undefined>();
+  private readonly open = new Map<string, OpenDocument>();
+  private queue: Promise<unknown> = Promise.resolve();
+  /** When the check that waits in the queue may start. Absent when none waits. */
+  private dueAt?: number;
   private mustList = false;
 
   constructor(
@@ -23,44 +36,80 @@ export class Checker {
     this.publisher = new Publisher(connection);
   }
 
+  /** @param document Absent when it has been closed. */
+  edit(path: string, document?: OpenDocument): void {
+    this.edited.set(path, document);
+    this.schedule();
+  }
+
   /** @param mustList Files may have come or gone. */
   schedule(mustList = false): void {
     this.mustList ||= mustList;
-    clearTimeout(this.timer);
-    this.timer = setTimeout(() => {
-      this.queue = this.queue.then(() => this.run());
-    }, DEBOUNCE_MS);
+    if (this.dueAt === undefined) void this.enqueue(() => this.runWhenDue());
+    this.dueAt = performance.now() + DEBOUNCE_MS;
   }
 
-  private async run(): Promise<void> {
-    let progress: Promise<WorkDoneProgressServerReporter> | undefined;
-    const delay = setTimeout(() => {
-      progress = this.showProgress();
-    }, PROGRESS_AFTER_MS);
-    const pace = new Pace((shareRead) => {
-      const message =
-        shareRead === undefined ? 'following markup' : `reading source, ${Math.floor(100 * shareRead)}%`;
-      void progress?.then((reporter) => reporter.report(message));
-    });
+  /** Lends `read` a report that covers every change made so far, unless the check has failed. */
+  withReport<Result>(read: (report: Report) => Result | Promise<Result>): Promise<Result | undefined> {
+    return this.enqueue(async () => this.latest && read(this.latest));
+  }
+
+  /** The diagnostics that each of `texts` would have in the place of an open file's. For use within `withReport`. */
+  async tryOut(path: string, texts: string[]): Promise<Diagnostic[][]> {
+    const document = this.open.get(path);
+    if (!document || texts.length === 0) return [];
+    const checkWith = (text: string): Promise<Report> => {
+      this.workspace.setDocument(path, text, document.languageId);
+      return this.workspace.check();
+    };
     try {
-      if (this.mustList) {
-        this.mustList = false;
-        await this.workspace.setRoots(this.roots);
-      }
-      this.publisher.publish((await this.workspace.check(pace)).diagnostics);
+      const results: Diagnostic[][] = [];
+      for (const text of texts) results.push((await checkWith(text)).diagnostics);
+      return results;
+    } finally {
+      this.latest = await checkWith(document.text);
+    }
+  }
+
+  private enqueue<Result>(task: () => Promise<Result>): Promise<Result> {
+    const result = this.queue.then(task);
+    // Whoever asked hears of a failure, and the next task runs regardless.
+    this.queue = result.catch(() => undefined);
+    return result;
+  }
+
+  private async runWhenDue(): Promise<void> {
+    while (performance.now() < this.dueAt!) await sleep(this.dueAt! - performance.now());
+    this.dueAt = undefined;
+    const progress = new Progress(this.connection, (this.latest?.sites ?? 0) > 0);
+    try {
+      await this.takeInChanges();
+      this.latest = await this.workspace.check(new Pace((shareRead) => progress.report(shareRead)));
+      this.publisher.publish(this.latest.diagnostics, new Set(this.edited.keys()));
     } catch (error) {
+      this.latest = undefined;
       this.connection.console.error(
         `The check failed: ${error instanceof Error ? (error.stack ?? '') : String(error)}`,
       );
     } finally {
-      clearTimeout(delay);
-      (await progress)?.done();
+      progress.done();
     }
   }
 
-  private async showProgress(): Promise<WorkDoneProgressServerReporter> {
-    const reporter = await this.connection.window.createWorkDoneProgress();
-    reporter.begin('GPU Zones', undefined, 'reading source');
-    return reporter;
+  private async takeInChanges(): Promise<void> {
+    if (this.mustList) {
+      this.mustList = false;
+      await this.workspace.setRoots(this.roots);
+    }
+    for (const [path, document] of this.edited) {
+      if (document) {
+        this.open.set(path, document);
+        this.workspace.setDocument(path, document.text, document.languageId);
+      } else {
+        this.open.delete(path);
+        this.workspace.closeDocument(path);
+      }
+    }
+    this.edited.clear();
   }
 }

@@ -1,0 +1,88 @@
+import { basename } from 'node:path';
+import type { Mark } from '../flow/marks';
+import type { Contract } from '../markup/api';
+import { listed, strictest } from '../rules/wording';
+import type { Report } from '../workspace/report';
+import { codeSpan, escaped, link } from './markdown';
+import { isSamePlace, locateName, partnersInCallers, partnersOf, type Site } from './site';
+
+const MAX_ROUTES = 6;
+const MAX_PARTNERS = 4;
+
+/** What a zone may or must not do, by the clause that says so. */
+const FREEDOMS: [keyof Contract, string][] = [
+  ['crossThread', 'end on another thread'],
+  ['crossList', 'end on another command list'],
+  ['outlivesRecording', 'stay open when its list is closed'],
+  ['wrongName', 'end under another name'],
+  ['reordered', 'surround draws that are sorted and replayed later'],
+  ['uncollected', 'go uncollected'],
+];
+
+export function hoverText(site: Site, report: Report): string {
+  const paragraphs = [headline(site), partnerLine(site, report), routeList(site, report), contractList(site)];
+  return paragraphs.filter((paragraph) => paragraph !== '').join('\n\n');
+}
+
+function headline({ marks }: Site): string {
+  const roles = listed(marks.map(({ role }) => (role === 'begin' ? 'begins' : 'ends')));
+  const name = marks.find((mark) => mark.name)?.name;
+  const zone = name?.text ? `zone ${codeSpan(name.literal ?? name.text)}` : 'a zone';
+  const apis = listed(marks.flatMap((mark) => mark.apis.map(({ title }) => escaped(title))));
+  return `**GPU Zones**: ${roles} ${zone} in ${apis}.`;
+}
+
+function partnerLine(site: Site, report: Report): string {
+  const [mark] = site.marks;
+  const verb = mark.role === 'begin' ? 'ends' : 'begins';
+  const places = (marks: Mark[]): string => {
+    const links = marks.slice(0, MAX_PARTNERS).map((other) => {
+      const location = locateName(report, other);
+      const { line } = location.start;
+      const label =
+        other.routine === mark.routine ? `line ${line}` : codeSpan(`${basename(location.file)}:${line}`);
+      return link(label, location);
+    });
+    return listed(marks.length > MAX_PARTNERS ? [...links, `${marks.length - MAX_PARTNERS} more`] : links);
+  };
+  const partners = partnersOf(site);
+  if (partners.length > 0) return `It ${verb} at ${places(partners)}.`;
+  if (mark.guard && mark.role === 'begin') return 'It ends when its guard goes out of scope.';
+  if (!site.facts.halves.some((half) => isSamePlace(half, mark))) return '';
+  const inCallers = partnersInCallers(site, report);
+  const outside = `It ${verb} outside ${codeSpan(mark.routine.name)}`;
+  return inCallers.length > 0 ? `${outside}, at ${places(inCallers)}.` : `${outside}, if at all.`;
+}
+
+/** Each way down from `mark` to an API: the marks in the wrappers that it passes. */
+function* routesOf(mark: Mark): Generator<Mark[]> {
+  if (mark.through.length === 0) yield [];
+  for (const inner of mark.through) for (const rest of routesOf(inner)) yield [inner, ...rest];
+}
+
+function routeList({ marks }: Site, report: Report): string {
+  const wrapper = (inner: Mark): string => {
+    const { owner, name } = inner.routine;
+    return link(codeSpan(owner && owner !== name ? `${owner}::${name}` : name), locateName(report, inner));
+  };
+  const lines = new Set<string>();
+  for (const mark of marks)
+    for (const route of routesOf(mark)) {
+      if (lines.size === MAX_ROUTES) return ['Through:', ...lines, '- …'].join('\n');
+      if (route.length > 0)
+        lines.add(`- ${[...route.map(wrapper), codeSpan(route.at(-1)!.callee)].join(' → ')}`);
+    }
+  return lines.size > 0 ? ['Through:', ...lines].join('\n') : '';
+}
+
+function contractList({ marks }: Site): string {
+  const lines = FREEDOMS.flatMap(([clause, freedom]) => {
+    const consequence = strictest(marks, clause);
+    // Every zone has a thread. The other clauses are absent where there is nothing to speak of.
+    if (!consequence) return clause === 'crossThread' ? [`- may ${freedom}.`] : [];
+    const modal =
+      consequence.severity === 'error' || consequence.severity === 'warning' ? '**must not**' : 'may';
+    return [`- ${modal} ${freedom}. ${escaped(consequence.text)}`];
+  });
+  return ['The zone:', ...lines].join('\n');
+}

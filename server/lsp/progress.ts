@@ -1,0 +1,36 @@
+import type { Connection, WorkDoneProgressServerReporter } from 'vscode-languageserver/node';
+
+/** A check that is over sooner shows no progress, which would only flicker. */
+const PROGRESS_AFTER_MS = 500;
+
+/** The status bar's word on one long check. A project without markup never sees it. */
+export class Progress {
+  private reporter?: Promise<WorkDoneProgressServerReporter>;
+  private worthShowingAt?: number;
+
+  constructor(
+    private readonly connection: Connection,
+    hasMarkup: boolean,
+  ) {
+    if (hasMarkup) this.worthShowingAt = performance.now() + PROGRESS_AFTER_MS;
+  }
+
+  /** @param shareRead Absent once there is markup to follow. */
+  report(shareRead?: number): void {
+    if (shareRead === undefined) this.worthShowingAt ??= performance.now() + PROGRESS_AFTER_MS;
+    if (performance.now() < (this.worthShowingAt ?? Infinity)) return;
+    const message =
+      shareRead === undefined ? 'following markup' : `reading source, ${Math.floor(100 * shareRead)}%`;
+    void (this.reporter ??= this.begin()).then((reporter) => reporter.report(message));
+  }
+
+  done(): void {
+    void this.reporter?.then((reporter) => reporter.done());
+  }
+
+  private async begin(): Promise<WorkDoneProgressServerReporter> {
+    const reporter = await this.connection.window.createWorkDoneProgress();
+    reporter.begin('GPU Zones');
+    return reporter;
+  }
+}

@@ -1,0 +1,20 @@
+import { basename, join, relative } from 'node:path';
+import type { Connection } from 'vscode-languageserver/node';
+import { RECOGNISED_MARKUP } from '../protocol/recognised-markup';
+import { explain, explanationText } from '../workspace/explanation';
+import { isWithin } from '../workspace/paths';
+import type { Checker } from './checker';
+
+export function serveRecognisedMarkup(connection: Connection, checker: Checker): void {
+  /** As the editor shows paths: from the root, whose name is needed only among several. */
+  function showPath(path: string): string {
+    const root = checker.roots.find((each) => isWithin(path, each));
+    return root === undefined
+      ? path
+      : join(checker.roots.length > 1 ? basename(root) : '', relative(root, path));
+  }
+  connection.onRequest(RECOGNISED_MARKUP, async (): Promise<string> => {
+    const text = await checker.withReport((report) => explanationText(explain(report), showPath));
+    return text ?? 'The last check failed. The output channel "GPU Zones" says why.\n';
+  });
+}

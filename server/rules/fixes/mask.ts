@@ -1,0 +1,24 @@
+import type { Language } from '../../source/front-end';
+
+const COMMENT = /\/\/[^\r\n]*|\/\*[^]*?\*\//;
+const DIRECTIVE = /#(?<=^[ \t]*#)(?:\\\r?\n|[^\r\n])*/;
+const STRING = /"(?:[^"\\]|\\[^])*"/;
+const CHARACTER = /'(?:[^'\\\n]|\\[^'\n]*.??)'/;
+const JAVASCRIPT_PATTERN = /\/(?<=[(,=:!&|?]\s*\/)(?:\[(?:[^\]\\\n]|\\.)*\]|[^/[\\\n]|\\.)+\//;
+
+const anyOf = (...patterns: RegExp[]): RegExp =>
+  new RegExp(patterns.map(({ source }) => source).join('|'), 'gm');
+
+const NOISE: Record<Language, RegExp> = {
+  cpp: anyOf(COMMENT, DIRECTIVE, /R"(?<fence>[^\s()"]*)\([^]*?\)\k<fence>"/, STRING, CHARACTER),
+  csharp: anyOf(COMMENT, DIRECTIVE, /"""[^]*?"""|@\$?"(?:[^"]|"")*"/, STRING, CHARACTER),
+  rust: anyOf(COMMENT, /\br(?<fence>#*)"[^]*?"\k<fence>/, STRING, CHARACTER),
+  javascript: anyOf(COMMENT, /`(?:[^`\\]|\\[^])*`|'(?:[^'\\\n]|\\.)*'/, STRING, JAVASCRIPT_PATTERN),
+};
+
+/** At equal length: blanks comments and directives but for their line breaks, and fills literals with quotes. */
+export function mask(text: string, language: Language): string {
+  return text.replace(NOISE[language], (token) =>
+    /^(?:#|\/[/*])/.test(token) ? token.replace(/[^\r\n]/g, ' ') : '"'.repeat(token.length),
+  );
+}
