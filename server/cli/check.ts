@@ -1,58 +1,72 @@
 import { existsSync } from 'node:fs';
-import { relative, resolve } from 'node:path';
+import { resolve } from 'node:path';
 import { type Command, Option } from 'commander';
-import type { Diagnostic } from '../protocol/diagnostics';
+import { INVALID_CONFIGURATION } from '../workspace/configuration/configurations';
+import { explain, explanationText } from '../workspace/explanation';
 import { Pace } from '../workspace/pace';
-import type { Report } from '../workspace/report';
+import { isProjectRoot } from '../workspace/project-root';
+import type { Report, Skipped, SkipReason } from '../workspace/report';
 import { Workspace } from '../workspace/workspace';
+import { checkJson } from './check-json';
+import { isLoud, placeOf, shown } from './check-output';
+import { checkSarif } from './check-sarif';
+import { checkText } from './check-text';
 import { printable, printableJson, withProgress } from './terminal';
+
+const FORMATS = ['text', 'json', 'sarif'] as const;
+
+interface Options {
+  format: (typeof FORMATS)[number];
+  explain?: true;
+}
+
+/** Nobody chose these, so the user is told without asking. */
+const SURPRISES: SkipReason[] = ['unreadable', 'too large', 'binary', 'not a regular file'];
 
 export function addCheckCommand(program: Command): void {
   program
     .command('check')
     .description('report unbalanced and cross-thread GPU markup')
     .argument('[paths...]', 'files or folders', ['.'])
-    .addOption(new Option('--format <format>', 'how to print it').choices(['text', 'json']).default('text'))
+    .addOption(new Option('--format <format>', 'how to print it').choices(FORMATS).default('text'))
+    .option('--explain', 'also list the markup that was recognised, and what was skipped')
     .action(check);
 }
 
-async function check(paths: string[], { format }: { format: 'text' | 'json' }): Promise<void> {
+async function check(paths: string[], options: Options): Promise<void> {
+  if (options.explain && options.format === 'sarif') throw new Error('--explain needs --format text or json');
   const missing = paths.find((path) => !existsSync(path));
   if (missing !== undefined) throw new Error(`${missing}: no such file or folder`);
-  const workspace = new Workspace();
-  await workspace.setRoots(paths.map((path) => resolve(path)));
+
+  const roots = paths.map((path) => resolve(path));
+  const workspace = new Workspace(roots, (root) => root === process.cwd() || isProjectRoot(root));
   const report = await withProgress('Checking', (show) =>
     workspace.check(new Pace((share) => show(share ?? 1))),
   );
-  console.log(format === 'json' ? printableJson(asJson(report)) : asText(report));
+  const mistake = report.diagnostics.find(({ rule }) => rule === INVALID_CONFIGURATION);
+  if (mistake) throw new Error(`${placeOf(mistake)}: ${mistake.message}`);
+  remarkOnSkipped(report, roots);
+
+  console.log(render(report, options));
   process.exitCode = report.diagnostics.some(isLoud) ? 1 : 0;
 }
 
-const isLoud = ({ severity }: Diagnostic): boolean => severity === 'error' || severity === 'warning';
-const shown = (path: string): string => relative('.', path).replaceAll('\\', '/');
-
-function asJson({ files, sites, diagnostics }: Report): object {
-  return {
-    files,
-    sites,
-    diagnostics: diagnostics.map(({ rule, severity, message, file, start, related }) => ({
-      rule,
-      severity,
-      message,
-      file: shown(file),
-      ...start,
-      related: related.map((other) => ({ file: shown(other.file), ...other.start, message: other.message })),
-    })),
-  };
+/** A check that could read nothing of what it was given has not passed. */
+function remarkOnSkipped({ files, skipped }: Report, roots: string[]): void {
+  const remark = ({ path, reason }: Skipped): string => `${shown(path)}: not checked: ${reason}`;
+  const failure = skipped.find(({ path, reason }) => roots.includes(path) && reason !== 'excluded');
+  if (failure && files === 0) throw new Error(remark(failure));
+  for (const each of skipped)
+    if (roots.includes(each.path) || SURPRISES.includes(each.reason))
+      console.error(`gpu-zones: ${printable(remark(each))}`);
 }
 
-function asText({ files, sites, diagnostics }: Report): string {
-  const lines = diagnostics.flatMap(({ rule, severity, message, file, start, related }) => [
-    `${shown(file)}:${start.line}:${start.column}: ${severity}: ${message} [${rule}]`,
-    ...related.map(
-      (other) => `${shown(other.file)}:${other.start.line}:${other.start.column}: note: ${other.message}`,
-    ),
-  ]);
-  const total = `Problems: ${diagnostics.filter(isLoud).length}. Markup calls: ${sites}. Files: ${files}.`;
-  return [...lines, total].map(printable).join('\n');
+function render(report: Report, options: Options): string {
+  const explanation = options.explain && explain(report);
+  if (options.format === 'sarif') return printableJson(checkSarif(report));
+  if (options.format === 'json') return printableJson(checkJson(report, explanation));
+  const text = checkText(report, process.stdout.isTTY && process.stdout.hasColors());
+  if (!explanation) return text;
+  const lines = explanationText(explanation, (path) => printable(shown(path))).split('\n');
+  return [...lines.map(printable), '', text].join('\n');
 }

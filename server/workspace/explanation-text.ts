@@ -11,7 +11,7 @@ const WHY_NOT_CHECKED = { damaged: 'its syntax could not be read', intricate: 'i
 const COUNT_WIDTH = 6;
 const INDENT = ' '.repeat(COUNT_WIDTH + 2);
 
-export const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;
+const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;
 
 const row = ({ name, sites }: Use): string => `${String(sites).padStart(COUNT_WIDTH)}  ${name}`;
 
@@ -20,6 +20,10 @@ const section = (title: string, lines: string[]): string[] => (lines.length > 0 
 export function explanationText(explanation: Explanation, showPath: (path: string) => string): string {
   const { families, wrappers, threadBoundaries, notChecked, skipped } = explanation;
   const defined = ({ name, file, line }: Definition): string => `${name}  ${showPath(file)}:${line}`;
+  const described = (wrapper: Wrapper): string[] => [
+    row({ name: defined(wrapper), sites: wrapper.sites }),
+    `${INDENT}  ${deedOf(wrapper)}`,
+  ];
   return [
     ...overview(explanation, showPath),
     ...section(
@@ -31,10 +35,11 @@ export function explanationText(explanation: Explanation, showPath: (path: strin
     ),
     ...section(
       'Wrappers, by their calls',
-      wrappers.flatMap((wrapper) => [
-        row({ name: defined(wrapper), sites: wrapper.sites }),
-        `${INDENT}  ${deedOf(wrapper)}`,
-      ]),
+      wrappers.filter(({ isIncidental }) => !isIncidental).flatMap(described),
+    ),
+    ...section(
+      'Other functions that leave a begin or an end to their callers',
+      wrappers.filter(({ isIncidental }) => isIncidental).flatMap(described),
     ),
     ...section('Thread boundaries, by their calls', threadBoundaries.map(row)),
     ...section(

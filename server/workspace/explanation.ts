@@ -39,6 +39,8 @@ export interface Wrapper extends Definition {
   sites: number;
   /** False where data or an unknown callee decides what it does, so that its calls are not paired. */
   isCertain: boolean;
+  /** It does other work too, and its name does not suggest half of a pair. */
+  isIncidental: boolean;
 }
 
 export interface Explanation {
@@ -100,14 +102,23 @@ function siteCounter(routines: RoutineFacts[]): (marks: Mark[]) => number {
 }
 
 function wrapperOf({ routine, summary: { effects } }: RoutineFacts, report: Report, sites: number): Wrapper {
+  const isGuardType =
+    routine.kind === 'constructor' &&
+    report.routines.some(
+      (other) =>
+        other.routine.kind === 'destructor' &&
+        other.routine.name === routine.name &&
+        other.summary.effects.length > 0,
+    );
   return {
     ...definitionOf(routine, report),
     kind: routine.kind,
-    does: unique(effects.map(({ role }) => (role === 'scope' ? 'guard' : role))),
+    does: isGuardType ? ['guard'] : unique(effects.map(({ role }) => (role === 'scope' ? 'guard' : role))),
     reaches: unique(effects.flatMap(({ apis }) => apis.map(({ title }) => title))),
     through: unique(effects.flatMap(({ through }) => through.map(({ callee }) => callee))),
     sites,
     isCertain: effects.every(({ doubt }) => !doubt),
+    isIncidental: effects.every(({ incidental }) => incidental),
   };
 }
 

@@ -58,7 +58,8 @@ export class Walk {
     try {
       entries = readdirSync(folder.path, { withFileTypes: true });
     } catch {
-      return this.skip(folder.path, 'unreadable');
+      this.skip(folder.path, 'unreadable');
+      return;
     }
     const has = (wanted: string): boolean => entries.some(({ name }) => name === wanted);
     // A repository inside another has rules of its own.
@@ -75,7 +76,10 @@ export class Walk {
   private async follow({ path, ignored }: Omit<Place, 'real'>): Promise<void> {
     const stats = statOf(path);
     if (!this.admits(path, stats?.isDirectory() ?? false, ignored)) return;
-    if (!stats) return this.skip(path, 'unreadable');
+    if (!stats) {
+      this.skip(path, 'unreadable');
+      return;
+    }
     const real = realpathSync(path);
     const leadsUp = foldersAbove(path).some((folder) => isWithin(realpathSync(folder), real));
     if (!leadsUp) await this.take({ path, real, ignored }, stats);

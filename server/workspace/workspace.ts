@@ -64,7 +64,7 @@ export class Workspace {
 
   /** From now on the editor's text counts, saved or not. It may be source, or a configuration file. */
   setDocument(path: string, text: string, languageId?: string): void {
-    if (isConfigurationFile(path)) return this.setUnsavedConfiguration(path, text);
+    if (isConfigurationFile(path)) this.setUnsavedConfiguration(path, text);
     const frontEnd = frontEndFor(path, languageId);
     if (!frontEnd) return;
     this.documents.set(path, { text, frontEnd });
@@ -73,7 +73,7 @@ export class Workspace {
   }
 
   closeDocument(path: string): void {
-    if (isConfigurationFile(path)) return this.setUnsavedConfiguration(path, undefined);
+    if (isConfigurationFile(path)) this.setUnsavedConfiguration(path, undefined);
     this.documents.delete(path);
     this.enrol(path);
     this.touch(path);

@@ -1,0 +1,91 @@
+/** SARIF 2.1.0, as GitHub code scanning reads it. */
+
+import { createHash } from 'node:crypto';
+import { isAbsolute, sep } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { displayName, version } from '../../package.json';
+import type { Location } from '../protocol/diagnostics';
+import type { Severity } from '../protocol/severity';
+import { RULES } from '../rules/rules';
+import type { Report } from '../workspace/report';
+import { shown, sourceLineReader } from './check-output';
+
+const LEVELS: Record<Severity, string> = { error: 'error', warning: 'warning', info: 'note', hint: 'note' };
+const SOURCE_ROOT = '%SRCROOT%';
+const HASH_DIGITS = 16;
+
+export function checkSarif(report: Report): object {
+  const fingerprints = fingerprintsOf(report);
+  const results = report.diagnostics.map((each, index) => ({
+    ruleId: each.rule,
+    ruleIndex: RULES.findIndex(({ id }) => id === each.rule),
+    level: LEVELS[each.severity],
+    // GitHub shows a related location only where the message links to it.
+    message: {
+      text: [
+        plain(each.message),
+        ...each.related.map(({ message }, at) => `[${plain(message)}](${at + 1})`),
+      ].join('\n'),
+    },
+    locations: [locationOf(each)],
+    relatedLocations: each.related.map((other, at) => ({
+      id: at + 1,
+      ...locationOf(other),
+      message: { text: plain(other.message) },
+    })),
+    partialFingerprints: { primaryLocationLineHash: fingerprints[index] },
+  }));
+  const rules = RULES.map(({ id, description }) => ({
+    id,
+    shortDescription: { text: description },
+    fullDescription: { text: description },
+    help: {
+      text: `${description} To silence one line, write above it: // gpu-zones-disable-next-line ${id}`,
+    },
+    properties: { tags: ['correctness', 'gpu'] },
+  }));
+  return {
+    $schema: 'https://json.schemastore.org/sarif-2.1.0.json',
+    version: '2.1.0',
+    runs: [
+      {
+        tool: { driver: { name: displayName, semanticVersion: version, rules } },
+        originalUriBaseIds: { [SOURCE_ROOT]: { uri: pathToFileURL(`.${sep}`).href } },
+        columnKind: 'utf16CodeUnits',
+        results,
+      },
+    ],
+  };
+}
+
+/** In a message, brackets make a link and braces a placeholder. A zone's name must become neither. */
+const plain = (text: string): string => text.replace(/[[\]\\]/g, '\\$&').replace(/[{}]/g, '$&$&');
+
+function locationOf({ file, start, end }: Location): object {
+  const path = shown(file);
+  // On Windows, a file on another drive has no relative path.
+  const artifactLocation = isAbsolute(path)
+    ? { uri: pathToFileURL(file).href }
+    : { uri: path.split('/').map(encodeURIComponent).join('/'), uriBaseId: SOURCE_ROOT };
+  const region = {
+    startLine: start.line,
+    startColumn: start.column,
+    endLine: end.line,
+    endColumn: end.column,
+  };
+  return { physicalLocation: { artifactLocation, region } };
+}
+
+/** Made of what stays the same when code moves within its file, is indented anew or is checked out elsewhere. */
+function fingerprintsOf(report: Report): string[] {
+  const sourceLine = sourceLineReader(report);
+  const occurrences = new Map<string, number>();
+  return report.diagnostics.map((each) => {
+    const routine = each.finding?.at.routine;
+    const line = sourceLine(each).replace(/\s/g, '');
+    const identity = JSON.stringify([each.rule, shown(each.file), routine?.owner, routine?.name, line]);
+    const occurrence = (occurrences.get(identity) ?? 0) + 1;
+    occurrences.set(identity, occurrence);
+    return `${createHash('sha256').update(identity).digest('hex').slice(0, HASH_DIGITS)}:${occurrence}`;
+  });
+}

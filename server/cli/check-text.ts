@@ -1,0 +1,58 @@
+import stringWidth from 'string-width';
+import type { Location } from '../protocol/diagnostics';
+import type { Severity } from '../protocol/severity';
+import type { Report } from '../workspace/report';
+import { isLoud, placeOf, sourceLineReader } from './check-output';
+import { printable } from './terminal';
+
+type Label = Severity | 'note';
+
+/** Parameters of the terminal's Select Graphic Rendition sequence. */
+const STYLES = { error: '1;31', warning: '1;35', info: '1;34', hint: '1;34', note: '1;36', place: '1' };
+const TAB = '    ';
+const GUTTER_WIDTH = 5;
+/** A longer line is cut to about this many characters around the caret. */
+const MAX_LINE = 160;
+const LEAD_IN = 40;
+
+/** The diagnostics with their source lines, as a compiler prints them. */
+export function checkText(report: Report, isColoured: boolean): string {
+  const paint = (style: keyof typeof STYLES, text: string): string =>
+    isColoured ? `\x1b[${STYLES[style]}m${text}\x1b[0m` : text;
+  const sourceLine = sourceLineReader(report);
+
+  function block(location: Location, label: Label, message: string): string[] {
+    const { text, indent, width } = excerpt(sourceLine(location), location);
+    const number = String(location.start.line).padStart(GUTTER_WIDTH);
+    return [
+      `${paint('place', `${printable(placeOf(location))}:`)} ${paint(label, `${label}:`)} ${printable(message)}`,
+      `${number} | ${text}`,
+      `${' '.repeat(number.length)} | ${' '.repeat(indent)}${paint(label, '^'.padEnd(width, '~'))}`,
+    ];
+  }
+
+  const { files, sites, diagnostics } = report;
+  return [
+    ...diagnostics.flatMap((each) => [
+      ...block(each, each.severity, `${each.message} [${each.rule}]`),
+      ...each.related.flatMap((other) => block(other, 'note', other.message)),
+      '',
+    ]),
+    `Problems: ${diagnostics.filter(isLoud).length}. Markup calls: ${sites}. Files: ${files}.`,
+  ].join('\n');
+}
+
+/** A line as it is printed, and the terminal's columns before and within the location. */
+function excerpt(line: string, { start, end }: Location): { text: string; indent: number; width: number } {
+  const from = start.column - 1;
+  const first = line.length > MAX_LINE ? Math.max(from - LEAD_IN, 0) : 0;
+  const last = first + MAX_LINE;
+  const to = end.line === start.line ? Math.min(end.column - 1, last) : last;
+  const part = (a: number, b: number): string => printable(line.slice(a, b).replaceAll('\t', TAB));
+  const before = (first > 0 ? '…' : '') + part(first, from);
+  return {
+    text: (before + part(from, last) + (last < line.length ? '…' : '')).trimEnd(),
+    indent: stringWidth(before),
+    width: stringWidth(part(from, to).trimEnd()),
+  };
+}

@@ -1,0 +1,47 @@
+import assert from 'node:assert/strict';
+import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { loadGrammar } from '../../server/source/grammar';
+import { readText } from '../../server/workspace/files';
+import { Workspace } from '../../server/workspace/workspace';
+import type { Benchmark } from './benchmark';
+
+/** From an edit in the largest function with markup of a very large file, to the whole engine's diagnostics. */
+export const keystroke: Benchmark = {
+  name: 'keystroke',
+  peer: 'one parse of wiRenderer.cpp',
+  target: 0.5,
+  rounds: 21,
+
+  async prepare() {
+    const engine = process.env.GPU_ZONES_WICKED_ENGINE;
+    const file = engine && resolve(engine, 'WickedEngine/wiRenderer.cpp');
+    if (!file || !existsSync(file))
+      return { missing: 'set GPU_ZONES_WICKED_ENGINE to a checkout of WickedEngine' };
+
+    const text = await readText(file);
+    const workspace = new Workspace([resolve(engine)]);
+    workspace.setDocument(file, text);
+    let report = await workspace.check();
+    const [{ routine, sites }] = report.routines
+      .filter((facts) => facts.sites.length > 0 && report.fileOf(facts.routine).path === file)
+      .sort((a, b) => b.routine.text.length - a.routine.text.length);
+    const cursor = text.lastIndexOf('\n', routine.origin + sites[0].span.start) + 1;
+    const parse = await loadGrammar('cpp');
+
+    let typed = '';
+    return {
+      async product() {
+        typed += 'x';
+        const statement = `${typed}();`;
+        workspace.setDocument(file, text.slice(0, cursor) + statement + text.slice(cursor));
+        report = await workspace.check();
+        const edited = report.routines.find(
+          (facts) => facts.routine.name === routine.name && facts.routine.text.includes(statement),
+        );
+        assert(edited && !edited.unchecked, `${routine.name} was not analysed after the edit`);
+      },
+      peer: () => parse(text, () => undefined),
+    };
+  },
+};
