@@ -35,6 +35,8 @@ describe('correct code', () => {
       'arms that each open a brace':
         'Push("x");\n#if A\nif (a) {\n#else\nif (b) {\n#endif\nWork(); }\nPop();',
       literals: 'Push($"{(a ? "}" : "{")} {{"); F(@"\\", @"a\n#if }""", \'}\', """\n" }\n"""); Pop();',
+      'two buffers of one pool': `var cmd = CommandBufferPool.Get(); var other = CommandBufferPool.Get();
+        using (new ProfilingScope(cmd, sampler)) CommandBufferPool.Release(other);`,
       'no return': 'Push("x"); if (a) { Environment.Exit(1); return; } Pop();',
     }),
   )('%s', (_, body) => checkQuiet(inMethod(body)));
@@ -70,6 +72,7 @@ describe('faults', () => {
     'fixed (byte* p = bytes) { if (a) return; }',
     'using (Open()) { if (a) return; }',
     'switch (x) { case Mesh m when a: return; default: break; }',
+    'var bits = *(uint*)&value; *(int*)(p + 1) = *(p + 2); if (a) return;',
     'if (a) yield break;',
     'try { Work(); } catch { return; }',
   ])('an exit in %s', (exit) => check(inMethod(`Push("x");\n${exit} // expect: unclosed-zone\nPop();`)));

@@ -22,6 +22,7 @@ describe('a leak is found beyond', () => {
     '__block int n = 0; [meshes each:^BOOL(Mesh* mesh, BOOL* stop) { if (mesh) return YES; return NO; } done:^{ return; }];',
     'void (^done)(int) = ^(int n) { return; }; done(1);',
     'float n = (float)[view size].width ^ [mesh count];',
+    'id all = [[NSMutableArray<Mesh*> alloc] init];',
     'CHECK_STATE\n[mesh draw];',
   ])('%s', (code) => check(inMethod(`PUSH;\n${code}\nif (a) return; // expect: unclosed-zone\nPOP;`)));
 });
@@ -31,9 +32,17 @@ test.each([
   'PUSH; @try { if (a) return; } @finally { POP; }',
   'if (@available(iOS 11, *)) PUSH; [mesh draw]; if (@available(iOS 11, *)) POP;',
   'if ([self isTracing]) PUSH; [mesh draw]; if (self.isTracing) POP;',
+  'id a = [queue commandBuffer]; id b = [queue commandBuffer]; [a pushDebugGroup:@"x"]; [b commit]; [a popDebugGroup];',
   '[self.encoder pushDebugGroup:@"x"]; [_encoder popDebugGroup];',
   'void (^finish)(void) = ^{ POP; }; PUSH; if (a) { finish(); return; } finish();',
 ])('quiet: %s', (body) => checkQuiet(inMethod(body)));
+
+test('fast enumeration is read in a body with no send', () =>
+  check(
+    inMethod(
+      'nvtxRangePushA("x");\nfor (id m in all) if (a) return; // expect: unclosed-zone\nnvtxRangePop();',
+    ),
+  ));
 
 test('a leak inside a block is found in its place', () =>
   check(
@@ -84,6 +93,7 @@ test('wrappers are shared between methods, macros and C++', () =>
 test.each([
   'table[(int)kind] = rows[i][(size_t) j] + f(x)[a ? (int)b : c] + v[a ? b : c] + v[sizeof x] + v[n + (int)k];',
   'auto f = [this, &a, b = std::move(c)](int n) { return n ^ mask; }; auto [x, y] = pair;',
+  'for (auto in : inputs) self.n += _n; for (Stream in = open(); in; ) {}',
   '[[maybe_unused]] int a[N * 2]; [[using gnu: hot]]; delete[] p; new Foo*[(int)n]; x = a ^ Mask{1};',
 ])('plain C++ is left alone: %s', (code) => {
   expect(bendObjectiveC(code)).toEqual([]);

@@ -1,7 +1,7 @@
 import type { Node } from 'web-tree-sitter';
 import { expression, plainText } from '../expressions';
 import { type Callee, DISCARDED, Lowering } from '../lowering';
-import type { Lambda, Step, Use } from '../zone-program';
+import type { Expression, Lambda, Step, Use } from '../zone-program';
 import { bareType, variable } from './declarations';
 import { maskNoise, topLevel } from './text';
 
@@ -88,6 +88,13 @@ export abstract class CppExpressions extends Lowering {
       default:
         return undefined;
     }
+  }
+
+  /** What `[queue commandBuffer]` stores is a new object, not another name for a member of `queue`. */
+  protected override evaluate(node: Node, use?: Use): [Step[], Expression] {
+    const [steps, value] = super.evaluate(node, use);
+    const isResult = use?.kind === 'stored' && !value.lambda && this.wasWritten(node, '[');
+    return [steps, isResult ? { ...value, text: `${value.text}()` } : value];
   }
 
   /** An Objective-C message, which `objective-c/sends.ts` has bent into `(receiver.selector, arguments…)`. */

@@ -3,9 +3,10 @@ import { truthOf } from '../expressions';
 import type { FrontEnd } from '../front-end';
 import { loadGrammar, type Parse } from '../grammar';
 import type { Step } from '../zone-program';
+import { bend } from './bend';
 import { CSharpLowering } from './lower-statements';
 import { type Body, HALTING, outline } from './outline';
-import { bendPatterns, withPlainLiterals } from './text';
+import { withPlainLiterals } from './text';
 
 /** Stands in for the real head, which `declarations.ts` has read. A constructor takes every form of body. */
 const HEAD = 'class X{X()';
@@ -35,7 +36,7 @@ function lowerBody(parse: Parse, body: Body): Step[] {
     }
     // A field's value reads as an expression body.
     const head = /^=(?!>)/.test(code) ? 'class X{X x' : HEAD;
-    return parse(`${head}${bendPatterns(code)}\n}`, (root): Step[] => {
+    return parse(`${head}${bend(code)}\n}`, (root): Step[] => {
       const members = root.firstNamedChild?.childForFieldName('body')?.namedChildren ?? [];
       if (root.namedChildCount > 1 || members.length !== 1 || members[0]!.isError)
         return [{ kind: 'unparsed', text: code, affectsFlow: true }];

@@ -1,7 +1,7 @@
 import type { Node } from 'web-tree-sitter';
 import { not, plainText, truthOf } from '../expressions';
 import { type Callee, DISCARDED, Lowering } from '../lowering';
-import type { Condition, Lambda, Step, Use } from '../zone-program';
+import type { Condition, Expression, Lambda, Step, Use } from '../zone-program';
 import { bareType, variable } from './declarations';
 import type { Body } from './outline';
 import { matches } from './patterns';
@@ -88,6 +88,13 @@ export abstract class CSharpExpressions extends Lowering {
     if (node.type === 'assignment_expression') return truthOf(field('left').text);
     if (/^string\.IsNullOr\w+\([\w.]+\)$/i.test(node.text)) return not(truthOf(argumentsOf(node)[0]!.text));
     return super.condition(node);
+  }
+
+  /** `pool.Get()` makes an object, and is not `pool` under another name as a smart pointer's would be. */
+  protected override evaluate(node: Node, use?: Use): [Step[], Expression] {
+    const [steps, value] = super.evaluate(node, use);
+    const losesCall = node.type === 'invocation_expression' && !value.text.endsWith(')');
+    return [steps, losesCall ? { ...value, text: node.text.replace(/\s/g, '') } : value];
   }
 
   /** @param isDisposed A `using` ends the objects with the enclosing block. */

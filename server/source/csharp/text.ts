@@ -1,6 +1,6 @@
 /** Rewrites C# at equal length so that it has only C's literals, which lets it share C's text tools. */
 
-import { blank, maskNoise, overwrite, type Patch } from '../cpp/text';
+import { blank } from '../cpp/text';
 
 const COMMENT = String.raw`\/\/.*|\/\*[^]*?(?:\*\/|$(?![^]))`;
 /** All directives but `#if` and its kin. The title of a `#region` is free text. */
@@ -26,16 +26,4 @@ function plainToken(token: string): string {
   if (/^['"](?!"")/.test(token)) return token;
   const contents = token.replace(/^[$@]*"+|"+$/g, '').replace(/["\\\r\n]/g, ' ');
   return `"${contents}"`.padStart(token.length).slice(0, token.length);
-}
-
-/** The grammar reads `x is null || y` as `x is (null || y)`, so a test for one value becomes a comparison. */
-export function bendPatterns(text: string): string {
-  const tests = maskNoise(text).matchAll(/\bis(\s+not)?(?=\s+[\w.]+\s*(?:[);]|&&|\|\||\?\s))/g);
-  return overwrite(
-    text,
-    [...tests].map(({ 0: words, 1: not, index }): Patch => ({
-      at: index,
-      text: (not ? '!=' : '==').padEnd(words.length),
-    })),
-  );
 }

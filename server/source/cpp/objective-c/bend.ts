@@ -4,7 +4,7 @@ import type { Span } from '../../zone-program';
 import { afterGroup, blanked, type Patch } from '../text';
 import { bendSends } from './sends';
 
-const BLOCK = /(?:(?<=(?:[(,=:?[{;]|\breturn)\s*)\^[\w\s*<>]*|\^\s*(?=\{))(?=[({])/g;
+const BLOCK = /\^(?:(?<=(?:[(,=:?[{;]|\breturn)\s*\^)[\w\s*<>]*(?=[({])|\s*(?=\{))/g;
 const OWNERSHIP =
   /\b(?:__(?:block|weak|strong|unsafe_unretained|autoreleasing|kindof|bridge\w*|nullable|nonnull)|_Nullable|_Nonnull)\b/g;
 /** Those that hold no statements become one name, the same wherever the text is the same. */
@@ -12,7 +12,9 @@ const OPAQUE = /@[[{]|(?:@(?:available|selector|protocol|encode)|\b__builtin_ava
 const SPELLINGS: [RegExp, string][] = [
   [/@finally\b/g, 'catch(_)'],
   [/@autoreleasepool\b|@/g, ''],
-  [/(?<=\bfor\s*\([^;()]*\s)in\b/g, ':'],
+  [/\bin(?<=\bfor\s*\([^;()]*\w\s+in)(?=\s+[\w[(@])/g, ':'],
+  // The type arguments of a class that receives a message.
+  [/<(?<=\[\s*NS[A-Z]\w*<)[\w\s*,<>]*>/g, ''],
   // A variable that holds a block is declared like a pointer to a function.
   [/\^(?<=\(\s*\^)(?=[\w\s]*\)\s*\()/g, '*'],
 ];
@@ -41,7 +43,6 @@ export function bendObjectiveC(code: string): Patch[] {
   });
   const all = (pattern: RegExp): RegExpExecArray[] => [...code.matchAll(pattern)];
   const sends = bendSends(code);
-  if (sends.length === 0 && !/[@^]/.test(code)) return [];
   return [
     ...all(BLOCK)
       .flatMap(({ index }) => blockAt(code, index) ?? [])
@@ -52,7 +53,7 @@ export function bendObjectiveC(code: string): Patch[] {
     ...SPELLINGS.flatMap(([pattern, text]) =>
       all(pattern).map(({ 0: found, index }) => ({ at: index, text: text.padEnd(found.length) })),
     ),
-    ...propertiesAsVariables(code),
+    ...(sends.length > 0 ? propertiesAsVariables(code) : []),
     ...sends,
   ];
 }

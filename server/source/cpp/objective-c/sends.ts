@@ -32,7 +32,7 @@ function bendSend(code: string, open: number): Patch[] {
     (token, index) =>
       isWord(token) &&
       (tokens[index + 1]?.text ?? ':') === ':' &&
-      endsOperand(tokens[index - 1]) &&
+      (endsOperand(tokens[index - 1]) || isGenericClass(tokens, index)) &&
       !(isBareGroup(tokens, index - 1) && followsOperand(code, open)),
   );
   if (selectorAt < 0) return [];
@@ -79,6 +79,9 @@ const isWord = ({ text }: Token): boolean => /^[A-Za-z_]/.test(text);
 
 const endsOperand = (token?: Token): boolean =>
   token !== undefined && /^[\w"([{]/.test(token.text) && !WORD_OPERATOR.test(token.text);
+
+const isGenericClass = (tokens: Token[], end: number): boolean =>
+  /^NS[A-Z]/.test(tokens[0]!.text) && tokens[1]?.text === '<' && tokens[end - 1]?.text === '>';
 
 /** Parentheses that are no argument list: a cast, if they stand in a subscript such as `table[(int)kind]`. */
 const isBareGroup = (tokens: Token[], index: number): boolean =>
