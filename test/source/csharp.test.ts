@@ -100,7 +100,8 @@ describe('faults', () => {
     check({
       'Marks.cs': marked(`static class Marks {
         public static void Open<T>(this T list, string name) where T : Recorder => Push(name);
-        public static void Shut(this Recorder list) => Pop();
+        public static void Shut(this Recorder list) => ShutNow(list);
+        static void ShutNow(this Recorder list) => Pop();
       }`),
       'Base.cs': 'namespace A.B; class Base { protected Recorder Target { get; } }',
       'Pass.Fields.cs': 'partial class Pass : Base { Door door; }',

@@ -120,18 +120,28 @@ export abstract class CSharpExpressions extends Lowering {
 
   private invocation(node: Node, use: Use): Step[] {
     const target = node.childForFieldName('function')!;
+    const args = argumentsOf(node);
     const callee = this.callee(target);
+    if (this.isExtensionAsFunction(callee, args.length)) callee.receiver = args.shift();
     const outputs = node.lastNamedChild!.namedChildren.filter(({ text }) =>
       /^(?:out|ref)\s+[\w.]+$/.test(text),
     );
     const steps = [
-      ...this.call(node, callee, argumentsOf(node), use),
+      ...this.call(node, callee, args, use),
       ...outputs.flatMap((output) => this.assign(output.lastNamedChild!.text)),
     ];
     const optional = /^([\w.]+)\?\./.exec(target.text)?.[1];
     if (optional === undefined || !this.testsForNull(optional)) return steps;
     const test = { condition: truthOf(optional), span: this.span(callee.receiver ?? target) };
     return [{ kind: 'branch', test, then: steps, else: [] }];
+  }
+
+  /** `Open(list, name)` is `list.Open(name)`. */
+  private isExtensionAsFunction({ name, receiver }: Callee, argumentCount: number): boolean {
+    return (
+      !receiver &&
+      this.body.extensions.some((each) => each.name === name && each.parameters.length === argumentCount - 1)
+    );
   }
 
   /** Otherwise `?.` decides nothing: where `list` is null, `list?.Begin()` is skipped and `list.End()` throws. */

@@ -16,6 +16,8 @@ export interface Body {
   /** What `this` and `base` stand for. */
   owner?: string;
   base?: string;
+  /** The extension methods of its file, which can be called as plain functions. */
+  extensions: MethodHead[];
 }
 
 /** Where a member stands. Outer types count among the namespaces. */
@@ -30,6 +32,7 @@ export function outline(text: string, lower: (body: Body) => Step[]): Outline {
   const code = maskNoise(withoutRivalArms(withPlainLiterals(text)));
   const halting = [...code.matchAll(HALTING)].map((match) => match[1]!);
   const result: Outline = { routines: [], types: [], halting };
+  const extensions: MethodHead[] = [];
   const scanner = new MemberScanner(code);
 
   function addMembers(range: Span, place: Place): void {
@@ -73,7 +76,9 @@ export function outline(text: string, lower: (body: Body) => Step[]): Outline {
       method,
       owner,
       base: type?.bases[0],
+      extensions,
     };
+    if (extended) extensions.push(method);
     const disposes = owner !== undefined && name === 'Dispose' && parameters.length === 0 && !extended;
     result.routines.push({
       kind: disposes ? 'destructor' : name === owner ? 'constructor' : 'function',
