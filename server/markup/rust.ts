@@ -147,7 +147,11 @@ const NVTX: Api[] = [
 
 /** The closure of `thread::scope`, like that of a task pool's `scope`, runs on the calling thread. */
 const THREAD_BOUNDARIES: ThreadBoundary[] = [
-  { names: '\\w+', on: /\.(?:into_)?par_\w+\(/, parallel: true },
+  {
+    names: '(?:try_)?(?:for_each|(?:filter_|flat_)?map|fold)(?:_with|_init)?',
+    on: /\.(?:into_)?par_\w+\(/,
+    parallel: true,
+  },
   { names: 'par_(?:chunk|splat)_map(?:_mut)?|par_for_each(?:_mut)?|spawn_broadcast', parallel: true },
   { names: 'broadcast', on: /rayon|pool/i, parallel: true },
   { names: 'join(?:_context)?', method: false, argumentCount: [2, 2], on: /^(?:rayon)?$/ },

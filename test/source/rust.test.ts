@@ -33,6 +33,7 @@ describe('control flow', () => {
     ],
     ['a shadowed condition', 'if a { push("x"); } { let a = other(); work(a); } if a { pop(); }'],
     ['a labelled block', `push("x"); 'work: { if a { break 'work; } work(); } pop();`],
+    ['a pattern that always matches', 'if let mut pass = begin() { push("x"); } pop();'],
     ['a panic', 'push("x"); if a { panic!("no {}", 1); } let Some(l) = label else { todo!() }; pop();'],
     ['a return in a closure', 'push("x"); items.iter().for_each(|i| { if a { return; } work(i) }); pop();'],
     ['an error kept by a closure', 'push("x"); let r = (|| { work()?; Ok(()) })(); pop();'],
@@ -65,6 +66,9 @@ describe('control flow', () => {
       'if a { push("x"); }\nlet a = other(); if a { pop(); } // expect: mismatched-condition',
     ],
   ])('finds the fault in %s', (_, body) => check(inFunction(body)));
+
+  it('finds the body after parameters that hold brackets', () =>
+    checkQuiet(file('fn draw(Size { width, .. }: Size, colour: [u8; 4]) { push("x"); pop(); }')));
 
   it('takes a tail expression for a return', () =>
     check(inFunction('push("x");\nif a {\n0 // expect: unclosed-zone\n} else { pop(); 1 }', '-> u32')));

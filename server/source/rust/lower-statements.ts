@@ -39,13 +39,8 @@ export class RustLowering extends RustMacros {
         return this.lower(node.lastNamedChild, use);
       case 'let_declaration':
         return this.let(node);
-      case 'if_expression': {
-        const condition = field('condition')!;
-        const test = this.test(condition);
-        const then = this.withBindings(letsIn(condition), () => this.lower(field('consequence'), use));
-        const otherwise = this.lower(field('alternative'), use);
-        return [...this.lower(condition), { kind: 'branch', test, then, else: otherwise }];
-      }
+      case 'if_expression':
+        return this.if(node, use);
       case 'match_expression':
         return [...this.lower(field('value')), this.match(node, field('value')!, use)];
       case 'loop_expression':
@@ -121,6 +116,24 @@ export class RustLowering extends RustMacros {
     });
     const [first] = tests;
     return first && { ...first, condition: allOf(tests.map(({ condition }) => condition)), directive: true };
+  }
+
+  private if(node: Node, use: Use): Step[] {
+    const field = (name: string): Node | null => node.childForFieldName(name);
+    const condition = field('condition')!;
+    const name = /^(?:mut )?([a-z_]\w+)$/.exec(condition.childForFieldName('pattern')?.text ?? '')?.[1];
+    // `if let pass = begin() { … }` is a way to write a block with a variable.
+    if (name && !/^(?:true|false)$/.test(name) && !field('alternative'))
+      return this.scope(() =>
+        this.block([
+          ...this.declare(condition, name, condition.childForFieldName('value')),
+          ...this.statements(field('consequence')!, use),
+        ]),
+      );
+    const test = this.test(condition);
+    const then = this.withBindings(letsIn(condition), () => this.lower(field('consequence'), use));
+    const otherwise = this.lower(field('alternative'), use);
+    return [...this.lower(condition), { kind: 'branch', test, then, else: otherwise }];
   }
 
   private match(node: Node, value: Node, use: Use): Switch {

@@ -71,12 +71,13 @@ export class Outliner {
   }
 
   private bodyAfter(start: number): number | undefined {
-    const token = /[[{;]/g;
+    const token = /[([{;]/g;
     token.lastIndex = start;
     for (let match; (match = token.exec(this.masked));) {
-      if (match[0] !== '[') return match[0] === '{' ? match.index : undefined;
-      // The semicolon of `[u8; 4]` ends nothing.
-      token.lastIndex = this.brackets.closing.get(match.index) ?? token.lastIndex;
+      if (match[0] === '{') return match.index;
+      if (match[0] === ';') break;
+      // Parameters can hold both, as in `[u8; 4]` and `Size { width, height }: Size`.
+      if (this.brackets.balanced) token.lastIndex = this.brackets.closing.get(match.index)!;
     }
     return undefined;
   }

@@ -53,7 +53,7 @@ export function pairBrackets(masked: string): Brackets {
 /** Blanks what stands inside brackets, angle brackets included. */
 export function topLevel(masked: string): string {
   let depth = 0;
-  return masked.replace(/->|[^]/g, (token) => {
+  return masked.replace(/->|[\w\s]+|[^]/g, (token) => {
     if (')]}>'.includes(token)) depth = Math.max(depth - 1, 0);
     const shown = depth === 0 ? token : blank(token);
     if ('([{<'.includes(token)) depth++;
