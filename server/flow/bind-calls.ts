@@ -2,10 +2,10 @@
 
 import { FILLS_HOLDER, RELEASES_GUARD, SCOPE_EXIT } from '../markup/control';
 import { variablesIn } from '../source/expressions';
-import type { Assignment, Call, Jump, Lambda } from '../source/zone-program';
+import type { Assignment, Call, Jump, Lambda, Span } from '../source/zone-program';
 import { bindEffect, bindEvent, isLocal } from './bind-effects';
 import { type Cursor, exitBy, siteAt } from './cursor';
-import { functionsGivenTo, lambdasGivenTo, onThread } from './hand-over';
+import { functionsGivenTo, lambdasGivenTo, onThread, spawnerOf } from './hand-over';
 import type { Library } from './library';
 import { type Instruction, type Mark, marksIn } from './marks';
 import { Resolver } from './resolver';
@@ -22,6 +22,8 @@ export interface Lambdas {
 export class CallBinder {
   /** Every call that is markup, once. */
   readonly sites: Mark[] = [];
+  /** The calls that hand work to another thread. */
+  readonly handOvers: { spawner: string; span: Span }[] = [];
   /** Calls that stand as statements and are not markup. */
   otherStatements = 0;
   private readonly resolver: Resolver;
@@ -175,6 +177,7 @@ export class CallBinder {
         this.resolver.effectsOfEntry(name).flatMap((effect) => bindEffect(effect, entry, at, this.returned)),
       );
     });
+    if (jobs.length > 0 || entries.some(({ length }) => length > 0)) this.handOvers.push({ spawner: spawnerOf(call), span: call.span });
     return [...jobs, ...entries].flatMap((marks) => onThread(marks, boundary, call, at));
   }
 }

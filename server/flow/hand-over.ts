@@ -14,6 +14,9 @@ export const lambdasGivenTo = ({ args }: Call, { scope }: Cursor): Lambda[] =>
 export const functionsGivenTo = ({ args }: Call, { scope }: Cursor): string[] =>
   args.flatMap(({ text }) => (scope.find(text) ? [] : (FUNCTION_NAME.exec(text)?.[1] ?? [])));
 
+export const spawnerOf = ({ name, receiver, qualifier }: Call): string =>
+ receiver ? `${receiver.text}.${name}` : qualifier ? `${qualifier}::${name}` : name;
+
 /** Tags what one job leaves undone with the thread that it runs on. */
 export function onThread(
   marks: Mark[],
@@ -21,10 +24,9 @@ export function onThread(
   call: Call,
   at: Cursor,
 ): Mark[] {
-  const owner = call.receiver?.text ?? call.qualifier;
-  const keys = { call: call.name, receiver: owner, argument: call.args[0]?.text };
+  const keys = { call: call.name, receiver: call.receiver?.text ?? call.qualifier, argument: call.args[0]?.text };
   const thread: Thread = {
-    spawner: owner ? `${owner}${call.receiver ? '.' : '::'}${call.name}` : call.name,
+    spawner: spawnerOf(call),
     serialKey: serial && keys[serial],
     several: !serial && (parallel === true || at.within.some(({ kind }) => kind === 'loop')),
   };

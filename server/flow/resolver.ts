@@ -24,7 +24,9 @@ export class Resolver {
     const { owner } = this.routine;
     if (![root, ...fields].every((name) => /^\w+$/.test(name))) return undefined;
     const variable = scope.find(root);
-    const rootType = variable ? variable.type : owner && this.types.fieldType(owner, root);
+    const declared = variable ? variable.type : owner && this.types.fieldType(owner, root);
+    // In most languages a static method is called as if its class were an object.
+    const rootType = declared ?? (!variable && /^[A-Z]/.test(root) && this.types.isKnown(root) ? root : undefined);
     return fields.reduce((type, field) => type && this.types.fieldType(type, field), rootType);
   }
 

@@ -1,4 +1,4 @@
-import type { Jump, Routine, Step } from '../source/zone-program';
+import type { Jump, Routine, Span, Step } from '../source/zone-program';
 import { Binder } from './bind';
 import { NO_TRACKING } from './branch-facts';
 import { eventsIn } from './events';
@@ -20,6 +20,8 @@ export interface RoutineFacts {
   /** Marks that may or may not happen. */
   doubtful: Mark[];
   events: Event[];
+  /** The calls in it that hand work to another thread. */
+  handOvers: { spawner: string; span: Span }[];
   /** Its own `return`s, which decide whether later marks and events are reached. */
   returns: Exit[];
   locals: ReadonlySet<string>;
@@ -32,7 +34,7 @@ export interface RoutineFacts {
 
 export function factsOf(routine: Routine, lower: () => Step[], library: Library): RoutineFacts {
   const binder = new Binder(routine, library);
-  const { sites } = binder.calls;
+  const { sites, handOvers } = binder.calls;
   try {
     const { program, verdicts, doubtful } = binder.check(lower());
     const isBare = binder.calls.otherStatements === 0;
@@ -48,6 +50,7 @@ export function factsOf(routine: Routine, lower: () => Step[], library: Library)
     return {
       routine,
       sites,
+      handOvers,
       verdicts: [...verdicts, ...binder.inner],
       halves: [...new Set(verdicts.flatMap(({ outcomes }) => outcomes.flatMap(({ marks }) => marks)))],
       doubtful,
@@ -64,6 +67,7 @@ export function factsOf(routine: Routine, lower: () => Step[], library: Library)
     return {
       routine,
       sites,
+      handOvers,
       verdicts: [],
       halves: [],
       doubtful: [],

@@ -40,6 +40,7 @@ export interface Summary {
 
 export const NEUTRAL: Summary = { effects: [], events: [], exits: [], goesOn: true };
 
+const MAX_ACCIDENT_DISTANCE = 2;
 const NAME_LIKE = /name|label|text|msg|message|title|tag|str|fmt|format|id$/i;
 
 /** Makes one list of several that describe the same call, as its back ends or its families do. */
@@ -126,13 +127,10 @@ export function summarise(
   // Doubt spreads only as far as names suggest a pair: further on it would blind every caller.
   const doubts = doubtful.filter(
     (mark) =>
-      (mark.doubt === 'data' && mark.through.every(({ doubt }) => !doubt)) || isMeantHalf(mark, isBare),
+      (mark.doubt === 'data' && mark.through.every(({ doubt }) => !doubt)) || isMeantHalf(mark, false),
   );
   const isMacro = routine.kind === 'macro';
-  const effects = [
-    ...effectsWhen(({ exit }) => !isMacro || !exit),
-    ...unite(doubts.map((mark) => [effectOf(mark)])),
-  ];
+  const effects = [...worthTelling(effectsWhen(({ exit }) => !isMacro || !exit)), ...unite(doubts.map((mark) => [effectOf(mark)]))];
   const hidden = (isMacro ? exits.filter((jump) => jump !== undefined) : []).map((jump): HiddenExit => {
     const parameter = routine.parameters.findIndex(({ name }) => name === jump.label);
     const label = parameter >= 0 ? parameter : jump.label;
@@ -142,6 +140,17 @@ export function summarise(
   const passedOn = eventsForCallers(routine, events, returns, (target) => slotOf(target, routine));
   const isNeutral = effects.length + passedOn.length + hidden.length === 0 && goesOn;
   return isNeutral ? NEUTRAL : { effects, events: passedOn, exits: hidden, goesOn };
+}
+
+/**
+ * Of what a routine leaves undone by accident, callers learn little. Ending a zone and beginning the next changes
+ * nothing for them, and far from its cause an imbalance would only drag the whole engine into the analysis.
+ */
+function worthTelling(effects: Effect[]): Effect[] {
+  const accidents = effects.filter(({ incidental, thread }) => incidental && !thread);
+  const isRelay = accidents.length === 2 && accidents[0]!.role === 'end' && accidents[1]!.role === 'begin';
+  const distance = ({ incidental, through: [inner] }: Mark): number => (incidental && inner ? 1 + distance(inner) : 0);
+  return effects.filter((effect) => !accidents.includes(effect) || (!isRelay && distance(effect.through[0]!) < MAX_ACCIDENT_DISTANCE));
 }
 
 const parametersIn = (text: string, { parameters }: Routine): number[] =>

@@ -68,7 +68,7 @@ export class Catalogue {
     const entries = apis.flatMap((api) => api.calls.map((form) => ({ api, form })));
     this.entries = new ShapeIndex(entries, ({ form }) => form);
     this.boundaries = new ShapeIndex(threadBoundaries, (boundary) => boundary);
-    const names = new Set(entries.map(({ form }) => withoutPrefix(form.names)));
+    const names = new Set(entries.map(({ form }) => form.hint ?? withoutPrefix(form.names)));
     this.hint = new RegExp([...names, SELF_DESCRIBING_HINT].join('|'));
   }
 
