@@ -37,7 +37,7 @@ const grammars = {
   ...common,
   entryPoints: [
     'node_modules/web-tree-sitter/web-tree-sitter.wasm',
-    ...['cpp', 'rust', 'c-sharp', 'javascript', 'typescript', 'tsx'].map(
+    ...['cpp', 'rust', 'c-sharp', 'typescript', 'tsx'].map(
       (name) => `node_modules/@vscode/tree-sitter-wasm/wasm/tree-sitter-${name}.wasm`,
     ),
   ],

@@ -43,9 +43,10 @@ export class CallBinder {
     if (local) return this.callLocal(local, call, at);
     const held = this.useHolder(call, at);
     if (held) return held;
-    const constructed =
-      call.use.kind === 'member' ? (this.resolver.typeOf(call.name, at.scope) ?? call.name) : call.name;
-    const summary = this.resolver.meaningOf({ ...call, name: constructed }, at.scope);
+    const summary =
+      call.use.kind === 'member'
+        ? this.resolver.meaningOfMember(call, at.scope)
+        : this.resolver.meaningOf(call, at.scope);
     if (call.use.kind === 'discarded' && summary.effects.length === 0) this.otherStatements++;
     if (summary !== NEUTRAL) return [...this.handOver(call, at), ...this.apply(summary, call, at)];
 
@@ -177,7 +178,8 @@ export class CallBinder {
         this.resolver.effectsOfEntry(name).flatMap((effect) => bindEffect(effect, entry, at, this.returned)),
       );
     });
-    if (jobs.length > 0 || entries.some(({ length }) => length > 0)) this.handOvers.push({ spawner: spawnerOf(call), span: call.span });
+    if (jobs.length > 0 || entries.some(({ length }) => length > 0))
+      this.handOvers.push({ spawner: spawnerOf(call), span: call.span });
     return [...jobs, ...entries].flatMap((marks) => onThread(marks, boundary, call, at));
   }
 }

@@ -115,7 +115,8 @@ function holdToken(
   const { use } = call;
   if (typeof handle === 'object') mark.handle = handle.shared;
   else if (handle !== 'result') mark.handle = operand(handle, call)?.text ?? '';
-  else if (use.kind === 'stored') mark.handle = returned.has(use.variable) ? RETURNED : use.variable;
+  else if (use.kind === 'stored')
+    mark.handle = returned.has(use.variable) && isLocal(use.variable, at) ? RETURNED : use.variable;
   else if (use.kind === 'returned' || (use.kind === 'discarded' && at.routine.kind === 'macro'))
     mark.handle = RETURNED;
   else if (use.kind === 'member') mark.handle = call.name;

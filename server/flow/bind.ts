@@ -1,6 +1,15 @@
 /** Reduces a zone program's control flow to forks, loops and jumps, with marks where its calls are markup. */
 
-import type { Branch, Lambda, Loop, Routine, Step, Switch, Try } from '../source/zone-program';
+import {
+  type Branch,
+  type Lambda,
+  type Loop,
+  returnedValues,
+  type Routine,
+  type Step,
+  type Switch,
+  type Try,
+} from '../source/zone-program';
 import { CallBinder, type Lambdas } from './bind-calls';
 import { noteLoneGuard } from './bind-effects';
 import { type Cursor, exitBy, exitTo, labelled, type Landings, newLanding, place, siteAt } from './cursor';
@@ -37,18 +46,19 @@ export class Binder implements Lambdas {
   readonly calls: CallBinder;
   private readonly stored = new Map<Lambda, Cursor>();
   private readonly inlining = new Set<Lambda>();
+  private readonly returned = new Set<string>();
   private order = 0;
 
   constructor(
     private readonly routine: Routine,
     private readonly library: Library,
   ) {
-    const returned = new Set([...routine.text.matchAll(/\breturn\s+(\w+)\s*;/g)].map((match) => match[1]!));
-    this.calls = new CallBinder(library, this, { routine }, returned);
+    this.calls = new CallBinder(library, this, { routine }, this.returned);
   }
 
   check(steps: Step[]): Body {
     const { routine } = this;
+    for (const value of returnedValues(steps)) this.returned.add(value);
     const scope = new Scope(this.order++, undefined, routine.parameters);
     const at: Cursor = { routine, scope, within: [], landings: newLandings(), next: () => this.order++ };
     // What a macro declares lives on where it is used, so its outermost guards are not ended here.

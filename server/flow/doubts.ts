@@ -1,5 +1,6 @@
 /** Correct code that balances by its data rather than by its shape. Paths cannot show that, so it is doubted. */
 
+import { soundsLike } from '../markup/names';
 import { subjectsOf, variablesIn } from '../source/expressions';
 import type { Assignment } from '../source/zone-program';
 import { reads } from './branch-facts';
@@ -47,11 +48,14 @@ export function doubtFirstAndLast(program: Instruction[]): void {
         ours !== theirs &&
         isAlone &&
         !isInLoop &&
-        (comparesOneIndex || (/first/i.test(ours) && /last/i.test(theirs)))
+        (comparesOneIndex || (speaksOf('begin', /first/i, ours) && speaksOf('end', /last/i, theirs)))
       )
         begin.doubt = end.doubt = 'data';
     }
 }
+
+const speaksOf = (role: Mark['role'], position: RegExp, subjects: string): boolean =>
+  position.test(subjects) || soundsLike(role, subjects);
 
 /** What a loop hands from one round to the next. */
 interface Carried {

@@ -2,6 +2,7 @@
 
 import type { Api, Slot } from '../markup/api';
 import type { EventKind } from '../markup/dialect';
+import { soundsLike } from '../markup/names';
 import type { Routine } from '../source/zone-program';
 import { type Event, type Exit, flatten, type Instruction } from './marks';
 
@@ -62,10 +63,22 @@ function concernsCallers(each: Event, routine: Routine, returns: Exit[]): boolea
     case 'suspend':
       return routine.kind === 'macro';
     case 'finish':
-      return each.isWatched === true && isUnconditional(each, returns);
+      return (
+        each.isWatched === true &&
+        isUnconditional(each, returns) &&
+        (!each.through || soundsLike('end', routine.name))
+      );
     case 'context':
       return isUnconditional(each, returns);
-    default:
-      return each.api !== undefined || each.isWatched === true;
+    case 'enterPass':
+    case 'leavePass':
+      return (
+        each.isWatched === true &&
+        (routine.kind === 'macro' || soundsLike(each.event === 'enterPass' ? 'begin' : 'end', routine.name))
+      );
+    case 'collect':
+      return each.through === undefined || /collect/i.test(routine.name);
+    case 'deferredDraw':
+      return true;
   }
 }

@@ -24,9 +24,7 @@ export class Resolver {
     const { owner } = this.routine;
     if (![root, ...fields].every((name) => /^\w+$/.test(name))) return undefined;
     const variable = scope.find(root);
-    const declared = variable ? variable.type : owner && this.types.fieldType(owner, root);
-    // In most languages a static method is called as if its class were an object.
-    const rootType = declared ?? (!variable && /^[A-Z]/.test(root) && this.types.isKnown(root) ? root : undefined);
+    const rootType = variable ? variable.type : owner && this.types.fieldType(owner, root);
     return fields.reduce((type, field) => type && this.types.fieldType(type, field), rootType);
   }
 
@@ -60,12 +58,18 @@ export class Resolver {
     const defined = this.agreedMeaning(call, candidates, scope);
     const event = defined.effects.length > 0 ? undefined : catalogue.event(sighting);
     if (event) return { ...NEUTRAL, events: [event] };
-    const twin =
-      defined.effects.length === 0 && call.use.kind !== 'member' ? selfDescribing(call.name) : undefined;
+    const twin = defined.effects.length === 0 ? selfDescribing(call.name) : undefined;
     if (!twin) return defined;
     // A result that is kept may be a guard, or a token with rules of its own.
     const doubt = call.use.kind === 'discarded' ? undefined : 'unknown';
     return { ...NEUTRAL, effects: [{ role: twin.role, apis: [twin.api], doubt, through: [] }] };
+  }
+
+  /** A member's initialiser matters if it makes a guard, which it does not if it copies or refers to one. */
+  meaningOfMember(call: Call, scope: Scope): Summary {
+    const type = this.typeOf(call.name, scope) ?? call.name;
+    const isCopy = call.args.some(({ text }) => this.typeOf(text, scope) === type);
+    return isCopy || !this.guardOf(type) ? NEUTRAL : this.meaningOf({ ...call, name: type }, scope);
   }
 
   /** The guard that an object of this type is, if it is one. */
@@ -97,7 +101,10 @@ export class Resolver {
     const isMember = ({ kind, owner }: Routine): boolean => kind === 'function' && owner !== undefined;
 
     if (call.receiver) {
-      const type = this.typeOf(call.receiver.text, scope);
+      const spelling = /\w*$/.exec(call.receiver.text)![0];
+      // In most languages a static method is called as if its class were an object.
+      const type =
+        this.typeOf(call.receiver.text, scope) ?? named.find(({ owner }) => owner === spelling)?.owner;
       return named.filter((each) => isMember(each) && (!type || this.types.mayDispatch(type, each.owner!)));
     }
     const qualifier = call.qualifier?.split('::').at(-1);
@@ -145,9 +152,10 @@ export class Resolver {
     };
   }
 
-  /** A constructor that begins what the destructor ends makes a guard. */
-  private asCalled({ kind, name }: Routine, effects: Effect[]): Effect[] {
-    if (kind !== 'constructor' || !this.guardOf(name)) return effects;
+  /** A constructor or factory that begins what the destructor ends makes a guard. */
+  private asCalled({ kind, name, returnType }: Routine, effects: Effect[]): Effect[] {
+    const made = kind === 'constructor' ? name : returnType;
+    if (made === undefined || effects.length === 0 || this.guardOf(made)?.role !== 'guard') return effects;
     return unite(
       effects
         .filter(({ role }) => role !== 'end')

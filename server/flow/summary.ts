@@ -119,7 +119,14 @@ export function summarise(
     unite(
       verdicts.map(({ outcomes, resultTells }) =>
         leftOver(outcomes.filter(matches)).flatMap(({ marks, uncertain }) => {
-          const effects = unite(marks.map((mark) => [{ ...effectOf(mark), onlyIfTrue: resultTells }]));
+          const effects = unite(
+            marks.filter(outlivesRoutine).map((mark) => [{ ...effectOf(mark), onlyIfTrue: resultTells }]),
+          );
+          // A half that works in a loop begins or ends any number of zones.
+          if (
+            marks.some((mark) => isMeantHalf(mark, false) && mark.within.some(({ kind }) => kind === 'loop'))
+          )
+            return doubted(effects, 'unknown');
           return uncertain ? doubted(effects, 'data') : effects;
         }),
       ),
@@ -130,7 +137,10 @@ export function summarise(
       (mark.doubt === 'data' && mark.through.every(({ doubt }) => !doubt)) || isMeantHalf(mark, false),
   );
   const isMacro = routine.kind === 'macro';
-  const effects = [...worthTelling(effectsWhen(({ exit }) => !isMacro || !exit)), ...unite(doubts.map((mark) => [effectOf(mark)]))];
+  const effects = [
+    ...worthTelling(effectsWhen(({ exit }) => !isMacro || !exit)),
+    ...unite(doubts.map((mark) => [effectOf(mark)])),
+  ];
   const hidden = (isMacro ? exits.filter((jump) => jump !== undefined) : []).map((jump): HiddenExit => {
     const parameter = routine.parameters.findIndex(({ name }) => name === jump.label);
     const label = parameter >= 0 ? parameter : jump.label;
@@ -142,6 +152,10 @@ export function summarise(
   return isNeutral ? NEUTRAL : { effects, events: passedOn, exits: hidden, goesOn };
 }
 
+/** A token in a local variable is of no use to a caller. */
+const outlivesRoutine = ({ handle, kept, guard }: Mark): boolean =>
+  handle === undefined || handle === RETURNED || kept === true || guard === true;
+
 /**
  * Of what a routine leaves undone by accident, callers learn little. Ending a zone and beginning the next changes
  * nothing for them, and far from its cause an imbalance would only drag the whole engine into the analysis.
@@ -149,8 +163,13 @@ export function summarise(
 function worthTelling(effects: Effect[]): Effect[] {
   const accidents = effects.filter(({ incidental, thread }) => incidental && !thread);
   const isRelay = accidents.length === 2 && accidents[0]!.role === 'end' && accidents[1]!.role === 'begin';
-  const distance = ({ incidental, through: [inner] }: Mark): number => (incidental && inner ? 1 + distance(inner) : 0);
-  return effects.filter((effect) => !accidents.includes(effect) || (!isRelay && distance(effect.through[0]!) < MAX_ACCIDENT_DISTANCE));
+  const distance = ({ incidental, through: [inner] }: Mark): number =>
+    incidental && inner ? 1 + distance(inner) : 0;
+  return effects.filter(
+    (effect) =>
+      !accidents.includes(effect) ||
+      (!isRelay && typeof effect.handle !== 'object' && distance(effect.through[0]!) < MAX_ACCIDENT_DISTANCE),
+  );
 }
 
 const parametersIn = (text: string, { parameters }: Routine): number[] =>
@@ -163,10 +182,10 @@ const slotOf = (target: string, routine: Routine): Slot | undefined =>
   parametersIn(target, routine)[0] ??
   (routine.owner !== undefined && routine.kind === 'function' ? 'receiver' : undefined);
 
-function handleFor({ handle, kept, routine }: Mark): Effect['handle'] {
+function handleFor({ handle, routine }: Mark): Effect['handle'] {
   if (handle === undefined) return undefined;
   if (handle === RETURNED) return 'result';
-  return parametersIn(handle, routine)[0] ?? { shared: kept ? handle : `${routine.name}.${handle}` };
+  return parametersIn(handle, routine)[0] ?? { shared: handle };
 }
 
 function asSeenByCaller(mark: Mark): Effect {

@@ -13,11 +13,17 @@ export interface Gate {
   test: Test;
 }
 
+export interface Gates {
+  onState: Gate[];
+  /** An argument is tested too, which the other half may know by another name, or not at all. */
+  testsArgument: boolean;
+}
+
 export interface Twins {
   begin: Mark;
   end: Mark;
-  beginGates: Gate[];
-  endGates: Gate[];
+  beginGates: Gates;
+  endGates: Gates;
 }
 
 export const gatesOf = (enclosures: Enclosure[]): Gate[] =>
@@ -73,15 +79,15 @@ function namesAgree(begin: Routine, end: Routine): boolean {
 }
 
 /** Nothing where the conditions rest on local work, which cannot be compared with another routine's. */
-function gatesBefore(mark: Mark, { routine, returns, locals }: RoutineFacts): Gate[] | undefined {
+function gatesBefore(mark: Mark, { routine, returns, locals }: RoutineFacts): Gates | undefined {
   if (mark.within.some(({ kind }) => kind === 'loop')) return undefined;
   const earlier = returns.filter(({ order }) => order < mark.order);
   const gates = gatesOf([...earlier.flatMap(({ within }) => within), ...mark.within]);
   const variables = gates.flatMap(({ subject }) => variablesIn(subject));
   if (earlier.some(({ hiddenIn }) => hiddenIn) || variables.some((name) => locals.has(name)))
     return undefined;
-  // A test of an argument is most often its validation. That of a constructor becomes a member, which is tested instead.
   const isParameter = (name: string): boolean =>
     routine.parameters.some((parameter) => parameter.name === name);
-  return gates.filter(({ subject }) => !variablesIn(subject).some(isParameter));
+  const onState = gates.filter(({ subject }) => !variablesIn(subject).some(isParameter));
+  return { onState, testsArgument: onState.length < gates.length };
 }

@@ -151,12 +151,6 @@ function certainOf(allLeaks: Leak[], allStrays: Stray[]): Pick<Verdict, 'leaks' 
 export const subjectsIn = (enclosures: Enclosure[]): string[] =>
   enclosures.flatMap((each) => (each.kind === 'arm' ? subjectsOf(each.test.condition) : []));
 
-/** What is tested around only one of two marks. */
-function differingSubjects(first: Mark, second: Mark): string[] {
-  const [ours, theirs] = [subjectsIn(onlyAround(first, second)), subjectsIn(onlyAround(second, first))];
-  return [...ours.filter((each) => !theirs.includes(each)), ...theirs.filter((each) => !ours.includes(each))];
-}
-
 /** Whether a zone leaks although its begin and its end stand under the same condition. */
 export function changesInBetween({ begin, exit, ends }: Leak): boolean {
   const spelling = (mark: Mark, other: Mark): string =>
@@ -176,8 +170,10 @@ function mayAgree(first: Mark, second: Mark): boolean {
   if (sides[1]!.length > 0 && second.handle !== undefined && testsHandle(second)) return true;
   if (sides.some((side) => side.length === 0)) return false;
   if (sides.flat().some(({ kind }) => kind === 'loop')) return true;
+  const [ours, theirs] = sides.map(subjectsIn) as [string[], string[]];
+  const own = [ours.filter((each) => !theirs.includes(each)), theirs.filter((each) => !ours.includes(each))];
   // The very same subjects have been followed exactly, and two plain flags have nothing to do with each other.
-  return differingSubjects(first, second).some((subject) => !/^[\w.]+$/.test(subject));
+  return own.every(({ length }) => length > 0) && own.flat().some((subject) => !/^[\w.]+$/.test(subject));
 }
 
 function testsHandle({ handle, within }: Mark): boolean {

@@ -33,9 +33,9 @@ function report(collect: Event, events: Event[]): Finding[] {
     (each) => each.event.endsWith('Pass') && !isOnOtherList(each, collect) && !areAlternatives(each, collect),
   );
   const before = borders.findLast(({ order }) => order < collect.order);
-  const [after, next] = borders.filter(({ order }) => order > collect.order);
+  const after = borders.find(({ order }) => order > collect.order);
   // What one call does by itself has been judged inside it.
-  const isSameCall = (first: Event, second?: Event): boolean => first.span.start === second?.span.start;
+  const isSameCall = (first: Event, second: Event): boolean => first.span.start === second.span.start;
 
   if (
     before?.event === 'enterPass' &&
@@ -45,8 +45,7 @@ function report(collect: Event, events: Event[]): Finding[] {
     const related = [{ at: before, message: 'The pass begins here.' }];
     return [{ at: collect, severity, message: `This collects inside a render pass. ${text}`, related }];
   }
-  if (before || after?.event !== 'leavePass' || isSameCall(collect, after) || isSameCall(after, next))
-    return [];
+  if (before || after?.event !== 'leavePass' || isSameCall(collect, after)) return [];
   // A wrapper may end the pass only if one is open.
   const isSure = !after.through && after.within.length === 0;
   return [

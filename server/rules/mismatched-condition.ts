@@ -49,9 +49,11 @@ function changed({ begin, end }: Pair): Finding {
   };
 }
 
-function compareTwins({ begin, end, beginGates, endGates }: Twins): Finding[] {
+function compareTwins({ begin, end, ...gates }: Twins): Finding[] {
+  const [beginGates, endGates] = [gates.beginGates.onState, gates.endGates.onState];
   const unsteady = readTwice({ begin, end }, beginGates, endGates);
-  const [onlyBegin, onlyEnd] = [missingFrom(endGates, beginGates), missingFrom(beginGates, endGates)];
+  const onlyBegin = gates.endGates.testsArgument ? [] : missingFrom(endGates, beginGates);
+  const onlyEnd = gates.beginGates.testsArgument ? [] : missingFrom(beginGates, endGates);
   if (onlyBegin.length + onlyEnd.length === 0) return unsteady;
   if (onlyEnd.some((gate) => isKeptBy(begin, gate)) || onlyBegin.some((gate) => isKeptBy(end, gate)))
     return [];

@@ -3,6 +3,8 @@ import { changesInBetween, type Leak, onlyAround } from '../flow/verdict';
 import { type Finding, type Rule, sureOrphans } from './rule';
 import { beginsHere, capitalised, code, listed, sourceAt, strictest, when, zone } from './wording';
 
+const JUMP_KEYWORD = /^(?:(?:co_)?return|break|continue|goto|throw|yield break|bail|ensure)\b|\?$/;
+
 export const unclosedZone: Rule = {
   id: 'unclosed-zone',
   description: 'A path, or a build configuration, leaves a zone open; or nothing ever closes it.',
@@ -41,8 +43,10 @@ function atExit(exit: Exit, leaks: Leak[]): Finding {
   const consequence = strictest(begins, 'unclosed')!;
   const arms = exit.within.filter((each) => each.kind === 'arm' && !within.includes(each));
   const condition = arms.length > 0 ? ` ${when(routine, arms, true)}` : '';
-  const keyword = /^\w+|\?$/.exec(sourceAt(routine, jump.span))?.[0] ?? jump.how;
-  const subject = exit.hiddenIn ? `A ${jump.how} inside ${code(exit.hiddenIn)}` : `This ${code(keyword)}`;
+  const keyword = JUMP_KEYWORD.exec(sourceAt(routine, jump.span))?.[0];
+  const subject = exit.hiddenIn
+    ? `A ${jump.how} inside ${code(exit.hiddenIn)}`
+    : `This ${keyword ? code(keyword) : 'result'}`;
   // An error that is not handled on the spot usually abandons the frame, and its zones with it.
   const abandons = jump.how === 'throw' && (exit.isGuess ?? leavesRoutine(exit));
   return {

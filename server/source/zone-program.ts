@@ -198,3 +198,24 @@ export interface Outline {
   /** Functions declared never to return. */
   halting: string[];
 }
+
+/** What the `return`s among `steps` give, those of lambdas aside. */
+export function returnedValues(steps: Step[]): string[] {
+  return steps.flatMap((step) => {
+    switch (step.kind) {
+      case 'jump':
+        return step.value ?? [];
+      case 'block':
+      case 'loop':
+        return returnedValues(step.body);
+      case 'branch':
+        return returnedValues([...step.then, ...step.else]);
+      case 'switch':
+        return returnedValues(step.arms.flatMap(({ body }) => body));
+      case 'try':
+        return returnedValues([...step.body, ...step.handlers.flat()]);
+      default:
+        return [];
+    }
+  });
+}

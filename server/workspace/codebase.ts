@@ -40,7 +40,11 @@ export class Codebase {
         facts.push(analysis.factsOf(routine));
         if (pace.isDue()) await pace.rest();
       }
-      if (!index.learn([...facts.flatMap(namesToFollow), ...index.markupFields()])) return facts;
+      const guards = new Set(facts.filter(endsOnDestruction).map(({ routine }) => routine.name));
+      const holders = index.fieldsOfType(
+        (type) => guards.has(type) || this.catalogue.guardType(type) !== undefined,
+      );
+      if (!index.learn([...facts.flatMap(namesToFollow), ...holders])) return facts;
     }
   }
 
@@ -75,3 +79,6 @@ function namesToFollow({ routine, summary, sites, events }: RoutineFacts): strin
   const isWrapper = summary.effects.length > 0 || summary.events.some(({ event }) => event !== 'suspend');
   return [...(isWrapper ? [routine.name] : []), ...apis.flatMap(({ watches }) => watches ?? [])];
 }
+
+const endsOnDestruction = ({ routine, summary }: RoutineFacts): boolean =>
+  routine.kind === 'destructor' && summary.effects.some(({ role, doubt }) => role === 'end' && !doubt);

@@ -1,14 +1,16 @@
 import type { Location } from '../protocol/diagnostics';
-import type { Outline, Routine, Span } from '../source/zone-program';
+import type { Outline, Routine, Span, TypeDefinition } from '../source/zone-program';
 import { Lines } from './lines';
 
-const identityOf = ({ owner, namespaces, damaged, text }: Routine): string =>
-  `${namespaces.join()} ${owner ?? ''} ${String(damaged)} ${text}`;
+const identityOf = ({ owner, namespaces, fileLocal, damaged, text }: Routine): string =>
+  [namespaces, owner, fileLocal, damaged, text].join(' ');
 
 /** A file that mentions markup, or that defines something which such a file uses. */
 export class ParsedFile {
   /** The routines that mention markup. */
   readonly relevant = new Set<Routine>();
+  /** The types that mention markup, once they have been looked for. */
+  typesWithMarkup?: TypeDefinition[];
   private index?: Lines;
 
   constructor(

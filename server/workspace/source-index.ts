@@ -58,9 +58,11 @@ export class SourceIndex implements Definitions {
 
     const pattern = anyWordOf(fresh);
     for (const file of this.parsed.values())
-      if (pattern.test(file.text))
+      if (pattern.test(file.text)) {
+        file.typesWithMarkup = undefined;
         for (const routine of file.outline.routines)
           if (pattern.test(routine.text)) file.relevant.add(routine);
+      }
     const hashes = fresh.map(hashOfWord);
     for (const [path, { words }] of this.sketches)
       if (hashes.some((hash) => words.mayHave(hash))) this.load(path);
@@ -75,13 +77,14 @@ export class SourceIndex implements Definitions {
     });
   }
 
-  /** The fields whose type is markup: code that uses one need not name anything else. */
-  markupFields(): string[] {
+  /** The fields that hold a guard: code that uses one need not name anything else. */
+  fieldsOfType(isGuard: (type: string) => boolean): string[] {
     return [...this.parsed.values()]
-      .flatMap(({ outline }) => outline.types.filter(({ text }) => this.mentionsMarkup(text)))
-      .flatMap(({ fields }) =>
-        [...fields].filter(([, type]) => this.mentionsMarkup(type)).map(([name]) => name),
-      );
+      .flatMap(
+        (file) =>
+          (file.typesWithMarkup ??= file.outline.types.filter(({ text }) => this.mentionsMarkup(text))),
+      )
+      .flatMap(({ fields }) => [...fields].filter(([, type]) => isGuard(type)).map(([name]) => name));
   }
 
   fileOf(routine: Routine): ParsedFile {
@@ -96,7 +99,11 @@ export class SourceIndex implements Definitions {
     // A macro or static function of the caller's own file hides those of other files.
     const file = this.fileOf(caller);
     const own = all.filter((each) => (each.fileLocal || each.kind === 'macro') && this.fileOf(each) === file);
-    const visible = own.length > 0 ? own : all.filter((each) => !each.fileLocal || this.isShared(each));
+    const isVisible = (each: Routine): boolean =>
+      own.length > 0
+        ? own.includes(each) || each.owner !== undefined
+        : !each.fileLocal || this.isShared(each);
+    const visible = all.filter(isVisible);
     return visible.sort((a, b) => this.fileOf(a).path.localeCompare(this.fileOf(b).path));
   }
 

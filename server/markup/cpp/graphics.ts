@@ -4,7 +4,7 @@ import { type Api, type Contract, error, info, NESTING, ONE_LIST, ONE_THREAD, pa
 const vulkan = (name: string): string => `(?:\\w*[vV]k|pfn_?|fp)?${name}`;
 const gl = (name: string): string => `(?:\\w*[gG]l_?|f)${name}(?:KHR|ARB|EXT)?`;
 
-const VULKAN: Contract = {
+export const VULKAN: Contract = {
   unclosed: warning('Later work shows up under this label, and a secondary command buffer fails validation.'),
   unmatched: error('It closes an outer label, or fails validation if there is none. Some drivers crash.'),
   crossThread: info(
@@ -27,7 +27,7 @@ const ONE_CONTEXT: Contract = {
   crossThread: warning('The stack of groups belongs to a context, which one thread uses at a time.'),
 };
 
-const GL: Contract = {
+export const GL: Contract = {
   ...ONE_CONTEXT,
   unclosed: warning(
     'Later calls nest inside it, and a leak in every frame soon overflows the stack of groups.',
@@ -35,7 +35,7 @@ const GL: Contract = {
   unmatched: error('It pops an outer group, or raises GL_STACK_UNDERFLOW if there is none.'),
 };
 
-const WEBGPU: Contract = {
+export const WEBGPU: Contract = {
   ...ONE_LIST,
   unclosed: error('WebGPU fails validation when a pass or encoder ends with a group open.'),
   unmatched: error('It pops an outer group, or fails validation if there is none.'),
