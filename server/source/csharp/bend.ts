@@ -1,0 +1,37 @@
+/** Rewrites, at equal length, what the C# grammar misreads. */
+
+import { afterGroup, blanked, maskNoise, overwrite, type Patch } from '../cpp/text';
+
+const TEST_FOR_ONE_VALUE = /\bis(\s+not)?(?=\s+[\w.]+\s*(?:[);]|&&|\|\||\?\s))/g;
+const DEREFERENCE =
+  /\*(?<=(?:[(,=;{}?:]|=>|\b(?:return|out|ref|in))\s*\*)(\s*\([\w.<> ]+\*+\)\s*&?)?(\s*\()?/g;
+const POINTER_TO_VARIABLE = /(?<=\*\)\s*)&/g;
+
+export function bend(text: string): string {
+  const code = maskNoise(text);
+  return overwrite(text, [...patternsAsComparisons(code), ...pointers(code)]);
+}
+
+/** The grammar reads `x is null || y` as `x is (null || y)`. */
+function patternsAsComparisons(code: string): Patch[] {
+  return [...code.matchAll(TEST_FOR_ONE_VALUE)].map(({ 0: words, 1: not, index }) => ({
+    at: index,
+    text: (not ? '!=' : '==').padEnd(words.length),
+  }));
+}
+
+/** It can dereference only a name, so `*(int*)&x` becomes `*x`, and `*(p + 1)` becomes `_[p + 1]`. */
+function pointers(code: string): Patch[] {
+  const addresses = [...code.matchAll(POINTER_TO_VARIABLE)].map(({ index }) =>
+    blanked(code, index, index + 1),
+  );
+  const dereferences = [...code.matchAll(DEREFERENCE)].flatMap(
+    ({ 0: whole, 1: cast = '', 2: group, index }) => {
+      if (!group) return blanked(code, index + 1, index + 1 + cast.length);
+      const close = afterGroup(code, index + whole.length - 1) - 1;
+      const opening = { at: index, text: `${'_'.padEnd(whole.length - 1)}[` };
+      return code[close] === ')' ? [opening, { at: close, text: ']' }] : [];
+    },
+  );
+  return [...dereferences, ...addresses];
+}
