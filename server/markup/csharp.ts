@@ -1,4 +1,4 @@
-import { type Api, type CallForm, type Contract, error, ONE_LIST, pair, warning } from './api';
+import { type Api, type CallForm, type Contract, error, info, ONE_LIST, pair, warning } from './api';
 import { GRAPHICS_APIS } from './cpp/graphics';
 import type { Dialect } from './dialect';
 
@@ -13,6 +13,8 @@ const UNITY: Contract = {
   wrongName: warning('Unity pairs samples by name, and reports that these do not match.'),
 };
 
+const ACROSS_BUFFERS = info('Unity pairs them as long as the buffers are executed in this order.');
+
 /** A .NET binding has the contract of the native API behind it. */
 function binding(title: string, calls: CallForm[]): Api {
   return { ...GRAPHICS_APIS.find((api) => api.title === title)!, calls };
@@ -26,10 +28,17 @@ export const CSHARP: Dialect = {
   apis: [
     {
       title: 'Unity',
-      contract: UNITY,
+      contract: { ...UNITY, crossList: ACROSS_BUFFERS, outlivesRecording: ACROSS_BUFFERS },
       calls: [
         { role: 'begin', names: 'BeginSample', on: UNITY_BUFFER, target: 'receiver', name: 0 },
         { role: 'end', names: 'EndSample', on: UNITY_BUFFER, target: 'receiver', name: 0 },
+      ],
+    },
+    {
+      title: 'Unity profiling scopes',
+      family: 'Unity',
+      contract: UNITY,
+      calls: [
         { role: 'guard', names: 'ProfilingScope|ProfilingSample', argumentCount: [2, 3], ...FIRST_IS_TARGET },
         { role: 'guard', names: 'ProfilingScope', argumentCount: [1, 1], name: 0 },
       ],

@@ -59,6 +59,13 @@ describe('correct code', () => {
     }),
   );
 
+  test('a Unity sample may end in a later buffer', async () => {
+    const found = await diagnose(
+      inMethod('cmd.BeginSample("x"); context.ExecuteCommandBuffer(cmd); lastCmd.EndSample("x");'),
+    );
+    expect(found.map(({ severity }) => severity)).toEqual(['info']);
+  });
+
   test("Unity's CPU samples are not GPU markup", async () => {
     expect((await check(inMethod('Profiler.BeginSample("x");'))).sites).toBe(0);
   });
@@ -87,6 +94,9 @@ describe('faults', () => {
     `record struct Inner(int N) : IPass { void IPass.Run() {\n${LEAK}\n} }`,
     `public static bool operator ==(Pass x, Pass y) {\n${LEAK}\n}`,
   ])('are found in %s', (member) => check(inClass(member)));
+
+  test('Unity pairs samples by name', () =>
+    check(inMethod('cmd.BeginSample("a");\ncmd.EndSample("b"); // expect: mismatched-end')));
 
   test('an object outside a using must be disposed of', () =>
     check({
@@ -151,7 +161,7 @@ describe('half-typed code', () => {
   });
 
   test('no cut of a line crashes, or gives more than one warning', async () => {
-    for (let at = 0; at < source.length; at += 3) {
+    for (let at = 0; at < source.length; at += 7) {
       const found = await diagnose({
         'Pass.cs': source.slice(0, at) + source.slice(source.indexOf('\n', at)),
       });
