@@ -1,9 +1,11 @@
 import { blank } from './syntax';
 
-const FUNCTION_HEAD = /(?:\)(?:\s*:[^=;]+)?|=>)\s*\{\s*$/;
+/** Up to the brace of a body that goes on past this line. */
+const FUNCTION_HEAD = /^.*?(?:\)(?:\s*:[^=;{]+)?|=>)\s*\{(?!.+\}\W*$)/;
 /** Control statements, and functions that are called or passed on at once, as a module's wrapper is. */
 const OTHER_HEAD =
-  /^\s*(?:[(!;}]|(?:if|else|for|while|switch|catch|class)\b|[\w$.]+\(.*(?:\bfunction\b|=>\s*\{))/;
+  /^\s*(?:[(!;}]|(?:if|else|for|while|switch|catch|class)\b|[\w$.]+\((?:.*\bfunction\b|[^{]*=>\s*\{))/;
+const CLOSING = /^\s*\}[);,]*/;
 const LINE = /^([ \t]*)\S.*/gm;
 
 /**
@@ -15,13 +17,14 @@ export function withoutBodies(text: string): string {
   let open: { indent: number; bodyAt: number } | undefined;
   for (const { 0: line, 1: margin = '', index } of text.matchAll(LINE)) {
     if (open && margin.length > open.indent) continue;
+    const closing = margin.length === open?.indent ? CLOSING.exec(line)?.[0] : undefined;
     if (open) {
-      const isClosed = margin.length === open.indent && line[margin.length] === '}';
       const body = blank(text.slice(open.bodyAt, index));
-      result += text.slice(result.length, open.bodyAt) + (isClosed ? body : `${body.slice(0, -1)}}`);
+      result += text.slice(result.length, open.bodyAt);
+      result += closing ? body + closing.padEnd(line.length) : `${body.slice(0, -1)}}`;
     }
-    const isHead = FUNCTION_HEAD.test(line) && !OTHER_HEAD.test(line);
-    open = isHead ? { indent: margin.length, bodyAt: index + line.length } : undefined;
+    const head = OTHER_HEAD.test(line) ? undefined : FUNCTION_HEAD.exec(line)?.[0];
+    open = head === undefined ? undefined : { indent: margin.length, bodyAt: index + head.length };
   }
   return result + text.slice(result.length);
 }
