@@ -1,5 +1,6 @@
+import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { check, checkQuiet, workspaceOf } from '../check-source';
+import { check, checkQuiet, pathOf, workspaceOf } from '../check-source';
 
 /** `PUSH` and `POP` stand for a debug group on `pass`. */
 const expand = (source: string) =>
@@ -190,3 +191,48 @@ test('checks the methods after one that is half typed', () =>
  second(pass) {${LEAK} }
 }`),
   }));
+
+test('half-typed code neither crashes nor floods', async () => {
+  const marks = expand(`export class Marks {
+  pushMark(pass) {
+    PUSH;
+  }
+  popMark(pass) {
+    POP;
+  }
+  draw(pass, meshes) {
+    this.pushMark(pass);
+    for (const { count } of meshes) {
+      switch (count) {
+        case 0:
+          continue;
+      }
+      pass?.draw(count);
+    }
+    this.popMark(pass);
+  }
+}
+`);
+  const user = (index: number) => `function f${index}(m: Marks) { m.pushMark(p); draw(); m.popMark(p); }`;
+  const workspace = workspaceOf({
+    'users.ts': Array.from({ length: 10 }, (_, index) => user(index)).join('\n'),
+  });
+  const typed = fc.constantFrom(
+    ..."{}()[`'.<".split(''),
+    'if (',
+    'const x = ',
+    '=> {',
+    'new ',
+    'try {',
+    'switch (',
+  );
+  const lineEnds = [...marks.matchAll(/\n/g)].map(({ index }) => index);
+  await fc.assert(
+    fc.asyncProperty(fc.constantFrom(...lineEnds), typed, async (at, text) => {
+      const edited = `${marks.slice(0, at)} ${text}${marks.slice(at)}`;
+      workspace.setDocument(pathOf('marks.ts'), edited);
+      expect((await workspace.check()).diagnostics.length, edited).toBeLessThanOrEqual(1);
+    }),
+    { seed: 3, numRuns: 200 },
+  );
+});
