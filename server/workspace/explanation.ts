@@ -82,7 +82,7 @@ export function explain(report: Report): Explanation {
         .filter(({ summary }) => summary.effects.length > 0)
         .map((facts) => wrapperOf(facts, report, countSites(callers.get(facts.routine) ?? []))),
     ),
-    threadBoundaries: usesIn(routines.flatMap(marksOf), ({ thread }) => (thread ? [thread.spawner] : [])),
+    threadBoundaries: threadBoundariesOf(routines),
     notChecked: routines.flatMap(({ routine, unchecked }) =>
       unchecked ? [{ ...definitionOf(routine, report), reason: unchecked }] : [],
     ),
@@ -90,10 +90,14 @@ export function explain(report: Report): Explanation {
   };
 }
 
-const marksOf = ({ halves, verdicts }: RoutineFacts): Mark[] => [
-  ...halves,
-  ...verdicts.flatMap(({ pairs }) => pairs.flatMap(({ begin, end }) => [begin, end])),
-];
+function threadBoundariesOf(routines: RoutineFacts[]): Use[] {
+  const spawners = routines.flatMap(({ handOvers }) => [
+    ...new Map(handOvers.map(({ span, spawner }) => [span.start, spawner])).values(),
+  ]);
+  return busiestFirst(
+    grouped(spawners, (name) => [name]).map(([name, { length }]) => ({ name, sites: length })),
+  );
+}
 
 /** One call gives several marks when it does several things, or stands in several build configurations. */
 function siteCounter(routines: RoutineFacts[]): (marks: Mark[]) => number {
@@ -130,10 +134,10 @@ function definitionOf(routine: Routine, report: Report): Definition {
   return { name: prefix + name, file: location.file, line: location.start.line };
 }
 
-function grouped<Key>(marks: Mark[], keysOf: (mark: Mark) => Key[]): [Key, Mark[]][] {
-  const groups = new MultiMap<Key, Mark>();
-  for (const mark of marks) for (const key of keysOf(mark)) groups.add(key, mark);
-  return unique(marks.flatMap(keysOf)).map((key) => [key, groups.get(key)]);
+function grouped<Item, Key>(items: Item[], keysOf: (item: Item) => Key[]): [Key, Item[]][] {
+  const groups = new MultiMap<Key, Item>();
+  for (const item of items) for (const key of keysOf(item)) groups.add(key, item);
+  return unique(items.flatMap(keysOf)).map((key) => [key, groups.get(key)]);
 }
 
 const unique = <Item>(items: Item[]): Item[] => [...new Set(items)];

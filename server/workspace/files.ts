@@ -34,7 +34,8 @@ export function readSource(path: string): string | { reason: SkipReason } {
     if (!stats.isFile()) return { reason: 'not a regular file' };
     if (stats.size > MAX_SOURCE_BYTES) return { reason: 'too large' };
     const text = legacyHookDecode(readFileSync(path), 'utf-8');
-    return text.includes('\0') ? { reason: 'binary' } : text;
+    // A lone carriage return ends a line too, as it does in the editor.
+    return text.includes('\0') ? { reason: 'binary' } : text.replace(/\r(?!\n)/g, '\n');
   } catch {
     return { reason: 'unreadable' };
   }

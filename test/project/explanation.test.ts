@@ -54,3 +54,10 @@ test('names a function that could not be checked', async () => {
   );
   expect(notChecked).toMatchObject([{ name: 'draw', line: 2, reason: 'damaged' }]);
 });
+
+test('lists the thread boundaries of correct code too', async () => {
+  const { threadBoundaries } = await explained(
+    'void draw() { jobs.Schedule([] { sg_push_debug_group("sky"); sg_pop_debug_group(); }); }',
+  );
+  expect(threadBoundaries).toEqual([{ name: 'jobs.Schedule', sites: 1 }]);
+});

@@ -91,3 +91,13 @@ test('a project is a repository, or the outermost folder with a build file', () 
   const candidates = ['repo', 'repo/src', 'zip', 'zip/src', 'zip/CMakeLists.txt'];
   expect(candidates.filter((name) => isProjectRoot(path(name)))).toEqual(['repo', 'zip']);
 });
+
+test.each([
+  ['a byte-order mark', (text) => `\ufeff${text}`],
+  ['UTF-16', (text) => Buffer.from(`\ufeff${text}`, 'utf16le')],
+  ['CRLF', (text) => text.replaceAll('\n', '\r\n')],
+  ['CR', (text) => text.replaceAll('\n', '\r')],
+])('source saved with %s reads the same', async (_, saved) => {
+  const { problems } = project({ 'a.cpp': saved(`// The sky.\n${LEAK}`) });
+  expect(await problems()).toEqual(['a.cpp:4 unclosed-zone']);
+});
