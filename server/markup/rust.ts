@@ -1,9 +1,6 @@
-import { type Api, BY_HANDLE, type Contract, error, ONE_LIST, ONE_THREAD, pair, warning } from './api';
-import { GRAPHICS_APIS } from './cpp/graphics';
+import { type Api, BY_HANDLE, error, ONE_LIST, ONE_THREAD, pair, warning } from './api';
+import { GL, VULKAN, WEBGPU } from './cpp/graphics';
 import type { Dialect, ThreadBoundary } from './dialect';
-
-/** A binding promises what the API under it does. */
-const contractOf = (title: string): Contract => GRAPHICS_APIS.find((api) => api.title === title)!.contract;
 
 /** For a common word: in a search of a file's text, it matches only where it is called as a method. */
 const method = (name: string): string => `${name}(?<![^.]${name})(?![^(])`;
@@ -21,7 +18,7 @@ const GRAPHICS: Api[] = [
   {
     title: 'OpenGL debug groups (glow)',
     family: DEBUG_GROUPS,
-    contract: contractOf('OpenGL debug groups'),
+    contract: GL,
     calls: [
       { role: 'begin', names: PUSH, method: true, argumentCount: [3, 3], name: 2 },
       { role: 'end', names: POP, on: /(?:^|[._])gl$|Context$/, argumentCount: [0, 0] },
@@ -30,7 +27,7 @@ const GRAPHICS: Api[] = [
   {
     title: 'Metal',
     family: DEBUG_GROUPS,
-    contract: contractOf('Metal'),
+    contract: ONE_LIST,
     calls: [
       ...pair(PUSH, POP, { on: /(?:Encoder|Buffer)Ref$|^MTL|metal|mtl/, target: 'receiver', name: 0 }),
       ...pair('pushDebugGroup', 'popDebugGroup', { method: true, target: 'receiver', name: 0 }),
@@ -39,17 +36,17 @@ const GRAPHICS: Api[] = [
   {
     title: 'wgpu',
     family: DEBUG_GROUPS,
-    contract: contractOf('WebGPU'),
+    contract: WEBGPU,
     calls: pair(PUSH, POP, { method: true, argumentCount: [0, 1], target: 'receiver', name: 0 }),
   },
   {
     title: 'wgpu-hal',
-    contract: { ...ONE_LIST, unmatched: contractOf('Vulkan labels').unmatched },
+    contract: { ...ONE_LIST, unmatched: VULKAN.unmatched },
     calls: pair('begin_debug_marker', 'end_debug_marker', { method: true, target: 'receiver', name: 0 }),
   },
   {
     title: 'Vulkan labels (ash)',
-    contract: contractOf('Vulkan labels'),
+    contract: VULKAN,
     calls: pair(vulkan('cmd_begin_debug_utils_label'), vulkan('cmd_end_debug_utils_label'), {
       target: 0,
       name: 1,
@@ -57,7 +54,10 @@ const GRAPHICS: Api[] = [
   },
   {
     title: 'Vulkan queue labels (ash)',
-    contract: contractOf('Vulkan queue labels'),
+    contract: {
+      ...VULKAN,
+      crossList: error('Each queue has its own stack of labels, so the end fails validation.'),
+    },
     calls: pair(vulkan('queue_begin_debug_utils_label'), vulkan('queue_end_debug_utils_label'), {
       target: 0,
       name: 1,
@@ -65,7 +65,7 @@ const GRAPHICS: Api[] = [
   },
   {
     title: 'Vulkan debug markers (ash)',
-    contract: contractOf('Vulkan debug markers'),
+    contract: VULKAN,
     calls: pair(vulkan('cmd_debug_marker_begin'), vulkan('cmd_debug_marker_end'), { target: 0, name: 1 }),
   },
 ];
