@@ -75,3 +75,47 @@ test.each([
   const diagnostics = await diagnose(`void f() { ${begin}; std::thread([&] { ${end}; }).join(); }`);
   expect(diagnostics).toMatchObject(severity ? [{ rule: 'cross-thread-zone', severity }] : []);
 });
+
+const RECORDER = `void record(int list) {
+  if (list == 0) nvtxRangePushA("gbuffer");
+  else if (list == 1) nvtxRangePop(); EXPECT
+}\n`;
+
+test.each([
+  'for (int i = 0; i < 4; i++) threads.emplace_back(record, i);',
+  'std::thread first(record, 0); std::thread second(record, 1);',
+  'parallel_for(0, 4, [](int i) { record(i); });',
+])('one recorder on several threads: %s', (spawn) =>
+  check(`${RECORDER.replace('EXPECT', '// expect: cross-thread-zone')}void frame() { ${spawn} }`),
+);
+
+test.each([
+  'for (int i = 0; i < 4; i++) record(i);',
+  'std::thread only(record, 0);',
+  'parallel_for(0, 4, [](int) { record(0); draw(); record(1); });',
+])('the same recorder on one thread: %s', (spawn) => checkQuiet(`${RECORDER.replace('EXPECT', '')}void frame() { ${spawn} }`));
+
+test.each(
+  Object.entries({
+    'the first and the last job of a parallel loop': `void f() { parallel_for(0, n, [&](int i) {
+      if (i == 0) nvtxRangePushA("gbuffer");
+      if (i == n - 1) nvtxRangePop(); // expect: cross-thread-zone
+    }); }`,
+    "a task set's range": `void Record::ExecuteRange(Range range, uint32_t thread) {
+      if (range.start == 0) nvtxRangePushA("gbuffer");
+      if (range.end == size) nvtxRangePop(); // expect: cross-thread-zone
+    }`,
+    'a method as the entry of a thread': `void Pass::finish() { draw(); nvtxRangePop(); } // expect: cross-thread-zone
+      void Pass::run() { nvtxRangePushA("z"); std::thread(&Pass::finish, this).join(); }`,
+    'twins with no caller in sight': `void Pass::Begin() { nvtxRangePushA("z"); }
+      void Pass::End() { pool.enqueue([] { nvtxRangePop(); }); } // expect: cross-thread-zone`,
+    'a guard across a yield that a macro hides': `#define YIELD() co_yield {}
+      Task f() { TracyGpuZone("z");
+        YIELD(); // expect: cross-thread-zone
+      }`,
+    'an OpenMP loop': `void f() { nvtxRangePushA("z");
+      #pragma omp parallel for
+      for (int i = 0; i < n; i++) { work(i); nvtxRangePop(); } // expect: cross-thread-zone
+    }`,
+  }),
+)('%s', (_, source) => check(source));
