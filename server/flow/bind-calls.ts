@@ -118,8 +118,10 @@ export class CallBinder {
   private useHolder(call: Call, at: Cursor): Instruction[] | undefined {
     const fills = FILLS_HOLDER.test(call.name);
     const holder = call.receiver?.text;
-    if (holder === undefined || (!fills && !RELEASES_GUARD.test(call.name))) return undefined;
+    if (holder === undefined) return undefined;
     const begun = this.sites.findLast(({ role, handle }) => role === 'begin' && handle === holder);
+    const stopsEarly = begun?.guard && this.resolver.meaningOf(call, at.scope).effects.some(({ role }) => role === 'end');
+    if (!fills && !stopsEarly && !RELEASES_GUARD.test(call.name)) return undefined;
     const type = this.resolver.typeOf(holder, at.scope);
     const guard = type === undefined ? undefined : this.resolver.guardOf(type);
     if (fills && type && guard) {

@@ -7,7 +7,7 @@ import { isMeantHalf } from './summary';
 /** The halves that nothing balances. Each is given once: where it arises, not in every caller above. */
 export function orphans(all: RoutineFacts[]): Mark[] {
   const halves = all.flatMap(({ halves, isBare }) =>
-    halves.map((mark) => ({ mark, isMeant: isMeantHalf(mark, isBare) })),
+    halves.map((mark) => ({ mark, isMeant: isMeantHalf(mark, isBare && !mark.incidental) })),
   );
   const maybes = all.flatMap(({ doubtful, isBare }) =>
     doubtful.map((mark) => ({ mark, isMeant: isMeantHalf(mark, isBare) })),

@@ -44,6 +44,9 @@ const suspended = ({ begin, event }: Encounter): Finding[] =>
     'is open across this suspension, after which the code may go on in another thread',
   );
 
+/** The mark inside the function whose data decides whether it happens. */
+const choiceOf = (mark: Mark): Mark => (mark.through[0]?.doubt === 'data' ? choiceOf(mark.through[0]) : mark);
+
 /** One function that begins a zone for one list and ends it for another, while the lists are recorded in parallel. */
 function sharedRecorders({ routine, doubtful }: RoutineFacts): Finding[] {
   const chosenByData = doubtful.filter(({ doubt }) => doubt === 'data');
@@ -52,7 +55,7 @@ function sharedRecorders({ routine, doubtful }: RoutineFacts): Finding[] {
     const isAnotherRun = (other: Mark): boolean =>
       other.thread !== undefined &&
       other.thread !== end.thread &&
-      rootOf(other).routine === rootOf(end).routine;
+      choiceOf(other).routine === choiceOf(end).routine;
     return !end.thread.serialKey && (end.thread.several || chosenByData.some(isAnotherRun));
   };
   return chosenByData
@@ -62,14 +65,14 @@ function sharedRecorders({ routine, doubtful }: RoutineFacts): Finding[] {
       const begin = job.find(({ role }) => role === 'begin');
       // A job that calls the recorder twice may begin and end by itself.
       const isCalledTwice = job.some(
-        (mark) => mark !== end && mark.role === 'end' && rootOf(mark) === rootOf(end),
+        (mark) => mark !== end && mark.role === 'end' && choiceOf(mark) === choiceOf(end),
       );
       if (!begin || isCalledTwice) return [];
       const recorder =
-        rootOf(end).routine === routine && end.thread ? 'this job' : code(rootOf(end).routine.name);
+        choiceOf(end).routine === routine && end.thread ? 'this job' : code(choiceOf(end).routine.name);
       return report(
         { begin, end },
-        rootOf(end),
+        choiceOf(end),
         `begins in one run of ${recorder} and ends in another, and it runs on several threads`,
       );
     });

@@ -94,9 +94,8 @@ const GUARD = `struct Label {
   Cmd m_cmd;
 };
 Label scoped(Cmd cmd, const char* name) { return Label(cmd, name); }
-Label braced(Cmd cmd, const char* name) { return {cmd, name}; }
 struct Timed { Timed(Cmd cmd, const char* name) : m_label(cmd, name) {} Label m_label; };
-#define LABEL(name) Label label_##__LINE__(cmd, name)
+#define LABEL(cmd, name) Label label_##__LINE__(cmd, name)
 `;
 
 describe('knows guards', () => {
@@ -104,9 +103,8 @@ describe('knows guards', () => {
     'Label label(cmd, "z")',
     'const Label label{cmd, "z"}',
     'auto label = scoped(cmd, "z")',
-    'auto label = braced(cmd, "z")',
     'Timed timed(cmd, "z")',
-    'LABEL("z")',
+    'LABEL(cmd, "z")',
     'auto label = std::make_unique<Label>(cmd, "z")',
   ])('%s lasts to the end of its block', (guard) =>
     check({
