@@ -7,7 +7,7 @@ import { bindEffect, bindEvent, isLocal } from './bind-effects';
 import { type Cursor, exitBy, siteAt } from './cursor';
 import { functionsGivenTo, lambdasGivenTo, onThread, spawnerOf } from './hand-over';
 import type { Library } from './library';
-import { type Instruction, type Mark, marksIn } from './marks';
+import { type Instruction, type Mark, marksIn, shareFamily } from './marks';
 import { Resolver } from './resolver';
 import { type Effect, NEUTRAL, type Summary } from './summary';
 
@@ -47,6 +47,8 @@ export class CallBinder {
       call.use.kind === 'member'
         ? this.resolver.meaningOfMember(call, at.scope)
         : this.resolver.meaningOf(call, at.scope);
+    const always = summary.effects.length === 0 ? this.endsOnDestruction(call, at) : [];
+    if (always.length > 0) return [{ kind: 'finally', body: [], always }];
     if (call.use.kind === 'discarded' && summary.effects.length === 0) this.otherStatements++;
     if (summary !== NEUTRAL) return [...this.handOver(call, at), ...this.apply(summary, call, at)];
 
@@ -67,6 +69,16 @@ export class CallBinder {
       return this.defer(value.lambda, at);
     if (value && !value.text.includes('(')) this.noteEscape(value.text);
     return [];
+  }
+
+  /** An object that begins nothing, made only so that its destructor ends the zone begun before it. */
+  private endsOnDestruction(call: Call, at: Cursor): Instruction[] {
+    const { use } = call;
+    if (use.kind !== 'stored' || call.receiver || call.manualLifetime) return [];
+    if (!isLocal(use.variable, at) || this.returned.has(use.variable)) return [];
+    const isOwed = (end: Effect): boolean =>
+      end.role === 'end' && this.sites.some((site) => site.role === 'begin' && !site.guard && shareFamily(site, end));
+    return this.mark(this.resolver.effectsOfDestructor(call.name).filter(isOwed), call, at);
   }
 
   /** A token that is copied or passed on may be ended anywhere. */

@@ -75,7 +75,7 @@ function holdInScope(mark: Mark, handle: string, at: Cursor): void {
 /** Notes a guard whose block is nothing but itself, as under an `if` with no braces. */
 export function noteLoneGuard(steps: Step[], { scope, within, routine }: Cursor): void {
   const [guard] = scope.guards;
-  if (!guard) return;
+  if (!guard || guard.doubt) return;
   const isPartOfGuard = (step: Step): boolean =>
     step.kind === 'assign'
       ? step.variable === guard.handle
@@ -98,7 +98,7 @@ function holdGuard(mark: Mark, call: Call, at: Cursor, returned: ReadonlySet<str
     Object.assign(mark, { guard: true, handle: RETURNED });
   else if (isYielded) Object.assign(mark, { guard: !manualLifetime, handle: RETURNED });
   else if (use.kind === 'discarded' && manualLifetime) mark.handle = `(token ${mark.order})`;
-  else if (use.kind === 'discarded') Object.assign(mark, { doubt: 'temporary', diesAtOnce: 'unnamed' });
+  else if (use.kind === 'discarded') Object.assign(mark, { doubt: 'temporary', diesAtOnce: mark.doubt ? undefined : 'unnamed' });
   else if (variable === undefined) mark.doubt = 'temporary';
   else if (!manualLifetime && at.scope.find(rootVariable(variable))?.isParameter === false)
     holdInScope(mark, variable, at);

@@ -30,6 +30,7 @@ export class Resolver {
 
   sighting(call: Call, scope: Scope): Sighting {
     const { name, receiver, qualifier, args } = call;
+    const { owner, namespaces } = this.routine;
     const typeOf = (text: string): string | undefined => this.typeOf(text, scope);
     return {
       name,
@@ -37,9 +38,8 @@ export class Resolver {
       args: args.map(({ text }) => text),
       // Few names need this, and a type may have to be looked up in another file.
       get on() {
-        return [receiver?.text, receiver && typeOf(receiver.text), qualifier].filter(
-          (text) => text !== undefined,
-        );
+        const around = receiver ?? qualifier ? [] : [owner, ...namespaces];
+ return [receiver?.text, receiver && typeOf(receiver.text), qualifier, ...around].filter((text) => text !== undefined);
       },
     };
   }
@@ -76,11 +76,13 @@ export class Resolver {
   guardOf(type: string): Effect | undefined {
     const entry = this.library.catalogue.guardType(type);
     if (entry) return catalogued(entry).effects[0];
-    const end = this.effectsOfAll(
-      this.library.routines(type).filter(({ kind }) => kind === 'destructor'),
-    ).find(({ role }) => role === 'end');
+    const end = this.effectsOfDestructor(type).find(({ role }) => role === 'end');
     return end && { role: 'guard', apis: end.apis, through: [] };
   }
+
+  effectsOfDestructor(type: string): Effect[] {
+ return this.effectsOfAll(this.library.routines(type).filter(({ kind }) => kind === 'destructor'));
+ }
 
   /** What the functions of this name do when they are run by a thread. */
   effectsOfEntry(name: string): Effect[] {
@@ -159,7 +161,7 @@ export class Resolver {
     return unite(
       effects
         .filter(({ role }) => role !== 'end')
-        .map((effect) => [{ ...effect, role: 'guard', handle: undefined }]),
+        .map((effect) => [{ ...effect, role: 'guard', handle: undefined, incidental: false }]),
     );
   }
 
@@ -179,7 +181,7 @@ function catalogued({ api, form }: Entry): Summary {
 
 /** Default arguments often stand in a declaration that we never see, so too few are no objection. */
 function accepts({ kind, parameters, variadic, returnType }: Routine, { args, use }: Call): boolean {
-  if (use.kind === 'value' && returnType === 'void') return false;
+  if ((use.kind === 'value' || use.kind === 'stored') && returnType === 'void') return false;
   return (
     variadic || args.length === parameters.length || (args.length < parameters.length && kind !== 'macro')
   );

@@ -7,7 +7,7 @@ import { SELF_DESCRIBING_HINT } from './names';
 export interface Sighting {
   name: string;
   isMethod: boolean;
-  /** The receiver's type and spelling, or the qualifier. */
+  /** The receiver's type and spelling, the qualifier, or else the class and namespaces around the call. */
   on: string[];
   args: string[];
 }

@@ -13,7 +13,7 @@ export const crossThreadZone: Rule = {
   check: (facts) => [
     ...verdictsOf(facts).flatMap(({ pairs, encounters }) => [
       ...pairs.filter(crossesThreads).flatMap(handedOver),
-      ...encounters.filter(({ event }) => event.event === 'suspend').flatMap(suspended),
+      ...encounters.filter(({ event, begin }) => event.event === 'suspend' && !begin.incidental).flatMap(suspended),
     ]),
     ...facts.routines.flatMap(sharedRecorders),
     ...twinsOnThreads(facts).flatMap(handedOver),

@@ -3,7 +3,8 @@ import { changesInBetween, type Leak, onlyAround } from '../flow/verdict';
 import { type Finding, type Rule, sureOrphans } from './rule';
 import { beginsHere, capitalised, code, listed, sourceAt, strictest, when, zone } from './wording';
 
-const JUMP_KEYWORD = /^(?:(?:co_)?return|break|continue|goto|throw|yield break|bail|ensure)\b|\?$/;
+/** A Rust function also leaves by its last expression, which has no keyword. */
+const EXIT_WORD = /^(?:(?:co_)?return|throw|break|continue|goto|yield)\b|^[\w:]+!|^\?$/;
 
 export const unclosedZone: Rule = {
   id: 'unclosed-zone',
@@ -29,11 +30,19 @@ export const unclosedZone: Rule = {
   },
 };
 
-/** Any call in a `try` may throw. The first that does so with a zone open stands for them all. */
+/** Any call in a `try` may throw, and any `?` fail. The first to do so with a zone open stands for them all. */
 function repeatsThrow(exit: Exit, leaks: Leak[]): boolean {
-  const isEarlier = (other?: Exit): boolean =>
-    other?.isGuess === true && other.to === exit.to && other.order < exit.order;
-  return exit.isGuess === true && leaks.some((leak) => isEarlier(leak.exit));
+  const isMinor = (each?: Exit): each is Exit =>
+    each?.jump?.how === 'throw' && (each.isGuess ?? leavesRoutine(each));
+  const repeats = ({ begin }: Leak): boolean =>
+    leaks.some(
+      ({ begin: other, exit: earlier }) =>
+        isMinor(earlier) &&
+        earlier.to === exit.to &&
+        earlier.order < exit.order &&
+        (exit.isGuess ?? other === begin),
+    );
+  return isMinor(exit) && leaks.filter((leak) => leak.exit === exit).every(repeats);
 }
 
 function atExit(exit: Exit, leaks: Leak[]): Finding {
@@ -42,11 +51,13 @@ function atExit(exit: Exit, leaks: Leak[]): Finding {
   const jump = exit.jump!;
   const consequence = strictest(begins, 'unclosed')!;
   const arms = exit.within.filter((each) => each.kind === 'arm' && !within.includes(each));
-  const condition = arms.length > 0 ? ` ${when(routine, arms, true)}` : '';
-  const keyword = JUMP_KEYWORD.exec(sourceAt(routine, jump.span))?.[0];
+  const keyword = EXIT_WORD.exec(sourceAt(routine, jump.span))?.[0];
+  const condition =
+    keyword === '?' ? ' when it fails' : arms.length > 0 ? ` ${when(routine, arms, true)}` : '';
+  const word = keyword ? code(keyword) : jump.how === 'return' ? 'result' : 'error';
   const subject = exit.hiddenIn
     ? `A ${jump.how} inside ${code(exit.hiddenIn)}`
-    : `This ${keyword ? code(keyword) : 'result'}`;
+    : `This ${exit.isGuess ? 'call' : word}`;
   // An error that is not handled on the spot usually abandons the frame, and its zones with it.
   const abandons = jump.how === 'throw' && (exit.isGuess ?? leavesRoutine(exit));
   return {
