@@ -77,7 +77,8 @@ export class CallBinder {
     if (use.kind !== 'stored' || call.receiver || call.manualLifetime) return [];
     if (!isLocal(use.variable, at) || this.returned.has(use.variable)) return [];
     const isOwed = (end: Effect): boolean =>
-      end.role === 'end' && this.sites.some((site) => site.role === 'begin' && !site.guard && shareFamily(site, end));
+      end.role === 'end' &&
+      this.sites.some((site) => site.role === 'begin' && !site.guard && shareFamily(site, end));
     return this.mark(this.resolver.effectsOfDestructor(call.name).filter(isOwed), call, at);
   }
 
@@ -132,7 +133,8 @@ export class CallBinder {
     const holder = call.receiver?.text;
     if (holder === undefined) return undefined;
     const begun = this.sites.findLast(({ role, handle }) => role === 'begin' && handle === holder);
-    const stopsEarly = begun?.guard && this.resolver.meaningOf(call, at.scope).effects.some(({ role }) => role === 'end');
+    const stopsEarly =
+      begun?.guard && this.resolver.meaningOf(call, at.scope).effects.some(({ role }) => role === 'end');
     if (!fills && !stopsEarly && !RELEASES_GUARD.test(call.name)) return undefined;
     const type = this.resolver.typeOf(holder, at.scope);
     const guard = type === undefined ? undefined : this.resolver.guardOf(type);

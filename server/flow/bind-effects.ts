@@ -98,7 +98,8 @@ function holdGuard(mark: Mark, call: Call, at: Cursor, returned: ReadonlySet<str
     Object.assign(mark, { guard: true, handle: RETURNED });
   else if (isYielded) Object.assign(mark, { guard: !manualLifetime, handle: RETURNED });
   else if (use.kind === 'discarded' && manualLifetime) mark.handle = `(token ${mark.order})`;
-  else if (use.kind === 'discarded') Object.assign(mark, { doubt: 'temporary', diesAtOnce: mark.doubt ? undefined : 'unnamed' });
+  else if (use.kind === 'discarded')
+    Object.assign(mark, { doubt: 'temporary', diesAtOnce: mark.doubt ? undefined : 'unnamed' });
   else if (variable === undefined) mark.doubt = 'temporary';
   else if (!manualLifetime && at.scope.find(rootVariable(variable))?.isParameter === false)
     holdInScope(mark, variable, at);

@@ -25,8 +25,12 @@ const isPlain = (mark: Mark): boolean => !mark.guard && !mark.thread && mark.han
 export function doubtInterpreter(arms: Instruction[][]): void {
   const marksByArm = arms.map((arm) => marksIn(arm).filter(isPlain));
   for (const family of byFamily(marksByArm.flat())) {
-    const nets = marksByArm.map((marks) => netOf(marks.filter((mark) => family.includes(mark))));
-    if (nets.some((net) => net > 0) && nets.some((net) => net < 0))
+    const own = marksByArm.map((marks) => marks.filter((mark) => family.includes(mark)));
+    // More ends than begins may just be an end before each exit, unless an end comes first.
+    if (
+      own.some((marks) => netOf(marks) > 0) &&
+      own.some((marks) => netOf(marks) < 0 && marks[0]!.role === 'end')
+    )
       for (const mark of family) mark.doubt ??= 'data';
   }
 }

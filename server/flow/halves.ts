@@ -12,12 +12,17 @@ interface Half {
 /** The halves that nothing balances. Each is given once: where it arises, not in every caller above. */
 export function orphans(all: RoutineFacts[]): Mark[] {
   const listed = (marksOf: (facts: RoutineFacts) => Mark[]): Half[] =>
-    all.flatMap((facts) => marksOf(facts).map((mark) => ({ mark, isMeant: isMeantHalf(mark, facts.isBare && !mark.incidental) })));
+    all.flatMap((facts) =>
+      marksOf(facts).map((mark) => ({ mark, isMeant: isMeantHalf(mark, facts.isBare && !mark.incidental) })),
+    );
   const halves = listed((facts) => facts.halves);
   const maybes = listed((facts) => facts.doubtful);
 
   const pairs = all.flatMap(({ verdicts }) => verdicts.flatMap((verdict) => verdict.pairs));
-  const paired = withCallees(pairs.flatMap(({ begin, end }) => [...begin.through, ...end.through]), () => true);
+  const paired = withCallees(
+    pairs.flatMap(({ begin, end }) => [...begin.through, ...end.through]),
+    () => true,
+  );
   const hasTwin = (half: Half): boolean => [...halves, ...maybes].some((other) => areTwins(half, other));
   const excused = withCallees(
     [...maybes, ...halves.filter((half) => isHeld(half.mark) || hasTwin(half))].map(({ mark }) => mark),
@@ -36,8 +41,14 @@ export function orphans(all: RoutineFacts[]): Mark[] {
     .filter(({ unchecked }) => !unchecked)
     .flatMap((facts) =>
       facts.halves
-        .filter((mark) => !isBalanced(mark) && arisesHere(mark) && (mark.role === 'begin' || mark.handle === undefined))
-        .filter((mark, index, found) => !found.slice(0, index).some((earlier) => areAlternatives(earlier, mark, facts))),
+        .filter(
+          (mark) =>
+            !isBalanced(mark) && arisesHere(mark) && (mark.role === 'begin' || mark.handle === undefined),
+        )
+        .filter(
+          (mark, index, found) =>
+            !found.slice(0, index).some((earlier) => areAlternatives(earlier, mark, facts)),
+        ),
     );
 }
 
@@ -49,7 +60,8 @@ function withCallees(marks: Mark[], descends: (mark: Mark) => boolean): Set<Mark
 }
 
 /** Its guard or token lives on, to be ended by whoever holds it. */
-const isHeld = ({ guard, kept, handle }: Mark): boolean => guard === true || kept === true || handle === RETURNED;
+const isHeld = ({ guard, kept, handle }: Mark): boolean =>
+  guard === true || kept === true || handle === RETURNED;
 
 function areTwins({ mark, isMeant }: Half, other: Half): boolean {
   if (mark.role === other.mark.role || !shareFamily(mark, other.mark)) return false;
@@ -64,6 +76,8 @@ function areTwins({ mark, isMeant }: Half, other: Half): boolean {
 
 /** Marks that are left over on different paths of one routine are one fault, as in a relay with no last end. */
 function areAlternatives(first: Mark, second: Mark, { verdicts }: RoutineFacts): boolean {
-  const areLeftTogether = verdicts.some(({ outcomes }) => outcomes.some(({ marks }) => marks.includes(first) && marks.includes(second)));
+  const areLeftTogether = verdicts.some(({ outcomes }) =>
+    outcomes.some(({ marks }) => marks.includes(first) && marks.includes(second)),
+  );
   return first.role === second.role && shareFamily(first, second) && !areLeftTogether;
 }

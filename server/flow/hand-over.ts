@@ -15,7 +15,7 @@ export const functionsGivenTo = ({ args }: Call, { scope }: Cursor): string[] =>
   args.flatMap(({ text }) => (scope.find(text) ? [] : (FUNCTION_NAME.exec(text)?.[1] ?? [])));
 
 export const spawnerOf = ({ name, receiver, qualifier }: Call): string =>
- receiver ? `${receiver.text}.${name}` : qualifier ? `${qualifier}::${name}` : name;
+  receiver ? `${receiver.text}.${name}` : qualifier ? `${qualifier}::${name}` : name;
 
 /** Tags what one job leaves undone with the thread that it runs on. */
 export function onThread(
@@ -24,7 +24,11 @@ export function onThread(
   call: Call,
   at: Cursor,
 ): Mark[] {
-  const keys = { call: call.name, receiver: call.receiver?.text ?? call.qualifier, argument: call.args[0]?.text };
+  const keys = {
+    call: call.name,
+    receiver: call.receiver?.text ?? call.qualifier,
+    argument: call.args[0]?.text,
+  };
   const thread: Thread = {
     spawner: spawnerOf(call),
     serialKey: serial && keys[serial],

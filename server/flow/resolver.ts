@@ -38,8 +38,10 @@ export class Resolver {
       args: args.map(({ text }) => text),
       // Few names need this, and a type may have to be looked up in another file.
       get on() {
-        const around = receiver ?? qualifier ? [] : [owner, ...namespaces];
- return [receiver?.text, receiver && typeOf(receiver.text), qualifier, ...around].filter((text) => text !== undefined);
+        const around = (receiver ?? qualifier) ? [] : [owner, ...namespaces];
+        return [receiver?.text, receiver && typeOf(receiver.text), qualifier, ...around].filter(
+          (text) => text !== undefined,
+        );
       },
     };
   }
@@ -81,8 +83,8 @@ export class Resolver {
   }
 
   effectsOfDestructor(type: string): Effect[] {
- return this.effectsOfAll(this.library.routines(type).filter(({ kind }) => kind === 'destructor'));
- }
+    return this.effectsOfAll(this.library.routines(type).filter(({ kind }) => kind === 'destructor'));
+  }
 
   /** What the functions of this name do when they are run by a thread. */
   effectsOfEntry(name: string): Effect[] {

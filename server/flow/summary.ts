@@ -132,9 +132,11 @@ export function summarise(
       ),
     );
   // A guard that dies with its scope is gone by then, however doubtful.
-  const isGone = ({ guard, kept, handle }: Mark): boolean => guard === true && !kept && handle !== RETURNED && routine.kind !== 'macro';
+  const isGone = ({ guard, kept, handle }: Mark): boolean =>
+    guard === true && !kept && handle !== RETURNED && routine.kind !== 'macro';
   // Doubt spreads only as far as names suggest a pair: further on it would blind every caller.
-  const spreads = (mark: Mark): boolean => (mark.doubt === 'data' && mark.through.every(({ doubt }) => !doubt)) || isMeantHalf(mark, false);
+  const spreads = (mark: Mark): boolean =>
+    (mark.doubt === 'data' && mark.through.every(({ doubt }) => !doubt)) || isMeantHalf(mark, false);
   const doubts = doubtful.filter((mark) => !isGone(mark) && spreads(mark));
   const isMacro = routine.kind === 'macro';
   const effects = [

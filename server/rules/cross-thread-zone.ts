@@ -13,7 +13,9 @@ export const crossThreadZone: Rule = {
   check: (facts) => [
     ...verdictsOf(facts).flatMap(({ pairs, encounters }) => [
       ...pairs.filter(crossesThreads).flatMap(handedOver),
-      ...encounters.filter(({ event, begin }) => event.event === 'suspend' && !begin.incidental).flatMap(suspended),
+      ...encounters
+        .filter(({ event, begin }) => event.event === 'suspend' && !begin.incidental)
+        .flatMap(suspended),
     ]),
     ...facts.routines.flatMap(sharedRecorders),
     ...twinsOnThreads(facts).flatMap(handedOver),
