@@ -8,6 +8,7 @@ import { isSamePlace, locateName, partnersInCallers, partnersOf, type Site } fro
 
 const MAX_ROUTES = 6;
 const MAX_PARTNERS = 4;
+const LINE_BREAK = '  \n';
 
 /** What a zone may or must not do, by the clause that says so. */
 const FREEDOMS: [keyof Contract, string][] = [
@@ -20,7 +21,11 @@ const FREEDOMS: [keyof Contract, string][] = [
 ];
 
 export function hoverText(site: Site, report: Report): string {
-  const paragraphs = [headline(site), partnerLine(site, report), routeList(site, report), contractList(site)];
+  const paragraphs = [
+    `${headline(site)} ${partnerLine(site, report)}`,
+    routeList(site, report),
+    contractList(site),
+  ];
   return paragraphs.filter((paragraph) => paragraph !== '').join('\n\n');
 }
 
@@ -68,21 +73,26 @@ function routeList({ marks }: Site, report: Report): string {
   const lines = new Set<string>();
   for (const mark of marks)
     for (const route of routesOf(mark)) {
-      if (lines.size === MAX_ROUTES) return ['Through:', ...lines, '- …'].join('\n');
+      if (lines.size === MAX_ROUTES) return [...lines, '…'].join(LINE_BREAK);
       if (route.length > 0)
-        lines.add(`- ${[...route.map(wrapper), codeSpan(route.at(-1)!.callee)].join(' → ')}`);
+        lines.add(`Through ${[...route.map(wrapper), codeSpan(route.at(-1)!.callee)].join(' → ')}`);
     }
-  return lines.size > 0 ? ['Through:', ...lines].join('\n') : '';
+  return [...lines].join(LINE_BREAK);
 }
 
+/** Clauses that have one consequence share a line. */
 function contractList({ marks }: Site): string {
-  const lines = FREEDOMS.flatMap(([clause, freedom]) => {
-    const consequence = strictest(marks, clause);
-    // Every zone has a thread. The other clauses are absent where there is nothing to speak of.
-    if (!consequence) return clause === 'crossThread' ? [`- may ${freedom}.`] : [];
+  const clauses = FREEDOMS.map(([clause, freedom]) => ({ freedom, consequence: strictest(marks, clause) }));
+  const lines = clauses.flatMap(({ consequence }) => {
+    if (!consequence) return [];
+    const freedoms = clauses
+      .filter((each) => each.consequence?.text === consequence.text)
+      .map(({ freedom }) => freedom);
     const modal =
-      consequence.severity === 'error' || consequence.severity === 'warning' ? '**must not**' : 'may';
-    return [`- ${modal} ${freedom}. ${escaped(consequence.text)}`];
+      consequence.severity === 'error' || consequence.severity === 'warning' ? '**Must not**' : '**May**';
+    return [`- ${modal} ${freedoms.join(', or ')}. ${escaped(consequence.text)}`];
   });
-  return ['The zone:', ...lines].join('\n');
+  // Every zone has a thread. The other clauses are absent where there is nothing to speak of.
+  if (!strictest(marks, 'crossThread')) lines.unshift('- **May** end on another thread.');
+  return [...new Set(lines)].join('\n');
 }

@@ -148,9 +148,9 @@ describe('hovers', () => {
     expect(text).toMatch(/begins zone `sky` in Vulkan/);
     expect(text).toContain('It ends at [line 5](/sky.cpp#L5,5).');
     expect(text).toContain(
-      '- [`beginPass`](/gpu.h#L2,71) → [`Gpu::Mark`](/gpu.h#L1,53) → `vkCmdBeginDebugUtilsLabelEXT`',
+      'Through [`beginPass`](/gpu.h#L2,71) → [`Gpu::Mark`](/gpu.h#L1,53) → `vkCmdBeginDebugUtilsLabelEXT`',
     );
-    expect(text).toContain('- may end on another thread.');
+    expect(text).toContain('- **May** end on another thread, or end on another command list. Vulkan allows');
   });
 
   test("inside a wrapper, the partner is the caller's", async () => {
@@ -164,7 +164,7 @@ describe('hovers', () => {
     );
     const text = await hover(client, 'sky.cpp', 'nvtxRangePushA');
     expect(text).toContain('zone ``` `[x](command:y)\\n`` ``` in');
-    expect(text).toContain('- **must not** end on another thread.');
+    expect(text).toContain('- **Must not** end on another thread.');
   });
 });
 
