@@ -1,4 +1,5 @@
-import { type Mark, shareFamily } from './marks';
+import { soundsLike } from '../markup/names';
+import { type Mark, netOf, shareFamily } from './marks';
 import type { Pair } from './walk';
 
 /**
@@ -12,8 +13,10 @@ export class Partners {
   constructor(proven: Pair[], marks: Mark[]) {
     for (const pair of proven) this.add(pair);
     const single = marks.filter((mark) => !this.partners.has(mark) && !mark.doubt && !mark.incidental);
+    const bracket = outerBracket(single);
+    if (bracket) this.add(bracket);
     const open: Mark[] = [];
-    for (const mark of single) {
+    for (const mark of single.filter((each) => !this.partners.has(each))) {
       if (mark.role === 'begin') open.push(mark);
       const at = mark.role === 'end' ? open.findLastIndex((begin) => looksPaired(begin, mark)) : -1;
       if (at >= 0) this.add({ begin: open.splice(at, 1)[0]!, end: mark });
@@ -28,6 +31,14 @@ export class Partners {
     this.partners.set(begin, [...new Set([...this.of(begin), end])]);
     this.partners.set(end, [...new Set([...this.of(end), begin])]);
   }
+}
+
+/** A zone that is begun first and ended last spans its function, so an end that is missing is one inside it. */
+function outerBracket(marks: Mark[]): Pair | undefined {
+  const [begin, end] = [marks[0], marks.at(-1)];
+  if (begin?.role !== 'begin' || end?.role !== 'end' || !looksPaired(begin, end)) return undefined;
+  const isShortOfEnds = netOf(marks.filter(({ layout }) => layout === begin.layout)) > 0;
+  return isShortOfEnds && !soundsLike('begin', begin.routine.name) ? { begin, end } : undefined;
 }
 
 const looksPaired = (begin: Mark, end: Mark): boolean =>

@@ -1,7 +1,8 @@
-import type { Exit, Mark } from '../flow/marks';
+import { type Exit, type Mark, shareFamily } from '../flow/marks';
 import type { RoutineFacts } from '../flow/routine-facts';
 import { isMeantHalf } from '../flow/summary';
 import type { Leak, Stray, Verdict } from '../flow/verdict';
+import type { Pair } from '../flow/walk';
 import type { Severity } from '../protocol/severity';
 import type { Routine, Span } from '../source/zone-program';
 
@@ -48,6 +49,12 @@ export interface Rule {
 }
 
 export const verdictsOf = ({ routines }: Facts): Verdict[] => routines.flatMap(({ verdicts }) => verdicts);
+
+/** The pairs of the routine and family of `mark`. */
+export const pairsBeside = (mark: Mark, facts: Facts): Pair[] =>
+  verdictsOf(facts)
+    .flatMap(({ pairs }) => pairs)
+    .filter(({ begin }) => begin.routine === mark.routine && shareFamily(begin, mark));
 
 /** Of a part of a project, less the halves that look meant: their twin may be in the rest. */
 export const sureOrphans = ({ orphans, isWhole, all }: Facts, role: Mark['role']): Mark[] =>

@@ -1,6 +1,7 @@
 import { type Exit, leavesRoutine, type Mark, rootOf } from '../flow/marks';
 import { changesInBetween, type Leak, onlyAround } from '../flow/verdict';
-import { type Finding, type Rule, sureOrphans } from './rule';
+import type { Pair } from '../flow/walk';
+import { type Finding, pairsBeside, type Rule, sureOrphans } from './rule';
 import { beginsHere, capitalised, code, listed, sourceAt, strictest, when, zone } from './wording';
 
 /** A Rust function also leaves by its last expression, which has no keyword. */
@@ -26,7 +27,10 @@ export const unclosedZone: Rule = {
         ...leaks.filter((leak) => !leak.exit && !changesInBetween(leak)).map(endedOnCondition),
       ];
     });
-    return [...byRoutine, ...sureOrphans(facts, 'begin').map(neverEnded)];
+    return [
+      ...byRoutine,
+      ...sureOrphans(facts, 'begin').map((begin) => neverEnded(begin, pairsBeside(begin, facts))),
+    ];
   },
 };
 
@@ -92,13 +96,28 @@ function endedOnCondition(leak: Leak): Finding {
   };
 }
 
-function neverEnded(begin: Mark): Finding {
+function neverEnded(begin: Mark, beside: Pair[]): Finding {
+  // At run time it takes the end of the zone around it, and only the layout suggests which of the two was meant.
+  const around = beside.findLast(
+    (pair) =>
+      pair.begin.layout === begin.layout && pair.begin.order < begin.order && begin.order < pair.end.order,
+  );
   const { severity, text } = strictest([begin], 'unclosed')!;
   const { name } = begin.routine;
   return {
     at: begin,
     severity,
     message: `${capitalised(zone(begin))} is never ended, in ${code(name)} or by any caller. ${text}`,
-    related: rootOf(begin).routine === begin.routine ? [] : [beginsHere(begin)],
+    related: [
+      ...(rootOf(begin).routine === begin.routine ? [] : [beginsHere(begin)]),
+      ...(around
+        ? [
+            {
+              at: around.begin,
+              message: `It takes the end of ${zone(around.begin)}, which stays open instead.`,
+            },
+          ]
+        : []),
+    ],
   };
 }

@@ -1,6 +1,7 @@
 import type { Mark } from '../flow/marks';
 import { onlyAround, type Stray } from '../flow/verdict';
-import { type Fault, type Finding, type Rule, sureOrphans, verdictsOf } from './rule';
+import type { Pair } from '../flow/walk';
+import { type Fault, type Finding, pairsBeside, type Rule, sureOrphans, verdictsOf } from './rule';
 import { beginsHere, code, strictest, when, zone } from './wording';
 
 export const unmatchedEnd: Rule = {
@@ -14,7 +15,9 @@ export const unmatchedEnd: Rule = {
       !verdicts.some(({ intrusions }) => intrusions.some((pair) => pair.end === end));
     return [
       ...verdicts.flatMap(({ strays }) => strays.filter(({ end }) => isOwn(end)).map(onSomePaths)),
-      ...sureOrphans(facts, 'end').filter(isOwn).map(neverBegun),
+      ...sureOrphans(facts, 'end')
+        .filter(isOwn)
+        .map((end) => neverBegun(end, pairsBeside(end, facts))),
     ];
   },
 };
@@ -48,8 +51,11 @@ function onSomePaths(stray: Stray): Finding {
   };
 }
 
-function neverBegun(end: Mark): Finding {
+function neverBegun(end: Mark, beside: Pair[]): Finding {
+  const fault: Fault = { kind: 'never-begun', end };
+  const last = beside.findLast((pair) => pair.end.order < end.order && pair.end.layout === end.layout);
+  if (last) return { ...onSomePaths({ end, begins: [last.begin], closedBy: last.end }), fault };
   const { severity, text } = strictest([end], 'unmatched')!;
   const message = `This end has no zone to close: none is open here in ${code(end.routine.name)}, and no caller begins one. ${text}`;
-  return { fault: { kind: 'never-begun', end }, at: end, severity, message, related: [] };
+  return { fault, at: end, severity, message, related: [] };
 }

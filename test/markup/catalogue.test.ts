@@ -41,6 +41,7 @@ test.each([
     'TOptional<FRHIBreadcrumbEventManual> event; event.Emplace(RHICmdList, TEXT("z"))',
     'event->End(RHICmdList)',
   ],
+  ['encoder->beginDebugEvent("z", black)', 'encoder->endDebugEvent()'],
   ['GPU_ZONE_BEGIN("z")', 'GPU_ZONE_END()'],
   ['profiler.pushGpuMarker(cmd, "z")', 'profiler.popGpuMarker(cmd)'],
   ['begin_gpu_scope("z")', 'end_gpu_scope()'],

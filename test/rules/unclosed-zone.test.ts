@@ -103,6 +103,12 @@ describe('is reported where the path goes wrong', () => {
           push("morph"); // expect: unclosed-zone
         }
         pop();`,
+      'a zone inside the one that spans the function': `
+        push("update");
+        push("morph"); // expect: unclosed-zone
+        push("skin");
+        pop();
+        pop();`,
       'a begin in a loop with no end': `
         push("all");
         for (auto& mesh : scene) push("mesh"); // expect: unclosed-zone

@@ -48,6 +48,11 @@ export const ENGINES: Api[] = [
     ],
   },
   {
+    title: 'Slang GFX',
+    contract: PORTABLE,
+    calls: pair('beginDebugEvent', 'endDebugEvent', { on: /encoder/i, target: 'receiver', name: 0 }),
+  },
+  {
     title: 'Godot',
     contract: {
       ...ONE_THREAD,
