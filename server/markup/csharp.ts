@@ -4,7 +4,6 @@ import type { Dialect } from './dialect';
 
 /** How command buffers are typed and named. `Profiler.BeginSample` times the CPU, and is left alone. */
 const UNITY_BUFFER = /(?:cmd|command|buf)[^.]*$|(?:^|[._])cb\d*$/i;
-const ON_SAMPLER = { on: /^ProfilingSampler$/, hint: 'ProfilingSampler', target: 0 };
 const WEBGPU_OBJECT = '(?:wgpu)?(?:Command|RenderPass|ComputePass|RenderBundle)Encoder';
 
 const UNITY: Contract = {
@@ -33,8 +32,6 @@ export const CSHARP: Dialect = {
       calls: [
         { role: 'begin', names: 'BeginSample', on: UNITY_BUFFER, target: 'receiver', name: 0 },
         { role: 'end', names: 'EndSample', on: UNITY_BUFFER, target: 'receiver', name: 0 },
-        { role: 'begin', names: 'Begin', ...ON_SAMPLER },
-        { role: 'end', names: 'End', ...ON_SAMPLER },
       ],
     },
     {

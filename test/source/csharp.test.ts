@@ -169,12 +169,3 @@ describe('half-typed code', () => {
     }
   });
 });
-
-test("Unity's sampler begins and ends by itself too", () =>
-  check({
-    'A.cs': `class Fog { ProfilingSampler sampler; void Render(CommandBuffer cmd) {
-      sampler.Begin(cmd);
-      if (off) return; // expect: unclosed-zone
-      sampler.End(cmd);
-    } }`,
-  }));
