@@ -1,6 +1,6 @@
-import { basename, join, relative } from 'node:path';
+import { basename, join, relative, resolve } from 'node:path';
 import type { SourcePlace, SourceSearch, ZoneOrigin } from '../protocol/source-link';
-import { findFiles } from '../workspace/files';
+import { Walk } from '../workspace/walk';
 import { Agreement, type Sighting } from './agreement';
 import { foldName, localPath, segmentsOf, sharedSuffixLength } from './captured-path';
 import { matchCopy, resembles } from './match-copy';
@@ -109,11 +109,10 @@ export class SourceLinker {
 
 async function listByName(roots: string[]): Promise<Map<string, string[]>> {
   const pathsByName = new Map<string, string[]>();
-  for (const root of roots) {
-    for (const path of await findFiles(root, ['**/*'])) {
-      getOrCreate(pathsByName, foldName(basename(path)), () => []).push(path);
-    }
-  }
+  const { files } = await new Walk({ wants: () => true, excludes: () => false }).run(
+    roots.map((root) => resolve(root)),
+  );
+  for (const path of files.sort()) getOrCreate(pathsByName, foldName(basename(path)), () => []).push(path);
   return pathsByName;
 }
 
