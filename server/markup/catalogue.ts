@@ -69,7 +69,7 @@ export class Catalogue {
     this.entries = new ShapeIndex(entries, ({ form }) => form);
     this.boundaries = new ShapeIndex(threadBoundaries, (boundary) => boundary);
     const names = new Set(entries.map(({ form }) => form.hint ?? withoutPrefix(form.names)));
-    this.hint = new RegExp([...names, SELF_DESCRIBING_HINT].join('|'));
+    this.hint = anyOf([...names, SELF_DESCRIBING_HINT]);
   }
 
   markup(call: Sighting): Entry | undefined {
@@ -103,3 +103,18 @@ export class Catalogue {
 
 /** A search finds the rest of a name just as well without a loader's prefix, and far faster. */
 const withoutPrefix = (names: string): string => names.replace(/^(?:\\w\*|\(\?:\\w\*[^)]*\)\??)/, '');
+
+/** A pattern that starts with a letter of its own, and has no `|` outside brackets. */
+const HAS_ONE_INITIAL = /^\w\w(?:[^|()\\]|\([^()\\]*\))*$/;
+
+/** The engine tries every alternative at every offset, so those with the same initial are made one. */
+function anyOf(patterns: string[]): RegExp {
+  const restsByInitial = new Map<string, string[]>();
+  for (const pattern of patterns) {
+    const initial = HAS_ONE_INITIAL.test(pattern) ? pattern[0]! : '';
+    restsByInitial.set(initial, [...(restsByInitial.get(initial) ?? []), pattern.slice(initial.length)]);
+  }
+  return new RegExp(
+    [...restsByInitial].map(([initial, rests]) => `${initial}(?:${rests.join('|')})`).join('|'),
+  );
+}

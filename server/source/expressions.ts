@@ -18,6 +18,7 @@ const ONES = /^(?:true|TRUE|VK_TRUE|YES)$/;
 const CONSTANT = /^(?:-?\d\w*|(?:\w+::|[A-Z]\w*\.)+[A-Ze]\w*|k[A-Z]\w*|[A-Z][A-Z\d_]+|(["']).*\1)$/;
 
 export function plainText(source: string): string {
+  if (/^\w*$/.test(source)) return source;
   const compact = source
     .replace(/&\s*mut\b/g, '&')
     .replace(/\s+/g, '')

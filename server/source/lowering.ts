@@ -28,7 +28,7 @@ export abstract class Lowering {
    */
   constructor(
     protected readonly source: string,
-    private readonly shift: number,
+    protected readonly shift: number,
   ) {}
 
   /** The steps for a node of the language's own, or nothing to have its children lowered. */

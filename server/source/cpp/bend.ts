@@ -9,8 +9,8 @@ export const SCOPE_EXIT_MACRO = /^(?:\w*SCOPE_?(?:EXIT|GUARD)|\w*DEFER|defer|fin
 
 const LOOP_MACRO = /for_?each|^for_|_for$|loop/i;
 const KEYWORD = /^(?:if|else|for|while|do|switch|try|catch|return|case|default)$/;
-const JOINED_STRING = /(\b[LuU8]{1,2}" *"|(?<=[(,=]\s*)" *")((?:\s+\w+(?:\([^()]*\))?(?:\s*" *")*)+)/g;
-const STATEMENT_START = /(?<=[;{}]\s*)[A-Za-z_]\w*/g;
+const JOINED_STRING = /(\b[LuU8]{1,2}" *"|"(?<=[(,=]\s*") *")((?:\s+\w+(?:\([^()]*\))?(?:\s*" *")*)+)/g;
+const BEFORE_STATEMENT = /[;{}]\s*(?=[A-Za-z_])/g;
 
 export function bend(text: string): string {
   const code = maskNoise(text);
@@ -53,8 +53,8 @@ export function bendMacroBody(body: string): string {
 
 function statementMacros(code: string): Patch[] {
   const patches: Patch[] = [];
-  for (const match of code.matchAll(STATEMENT_START))
-    for (let start: number | undefined = match.index; start !== undefined;)
+  for (const match of code.matchAll(BEFORE_STATEMENT))
+    for (let start: number | undefined = match.index + match[0].length; start !== undefined;)
       start = bendMacro(code, start, patches);
   return patches;
 }

@@ -39,7 +39,8 @@ export function fieldsIn(classBody: string): Map<string, string> {
     // Whatever stands before a method's closing brace belongs to that method.
     const own = member.search(/(?<=^|\})[^(){}]*(?:\{\s*\}\s*|=.*)?$/s);
     const { name, type } = variable(text.slice(start + Math.max(own, 0), start + member.length).trim());
-    if (own >= 0 && name && type) fields.set(name, type);
+    // `Type& operator=(…)` reads as a field with a default.
+    if (own >= 0 && name && name !== 'operator' && type) fields.set(name, type);
     start += member.length + 1;
   }
   return fields;
@@ -85,7 +86,7 @@ export function readHead(head: string): Head {
     return { kind: 'class', name: lastWord(type[1]!), bases: type[2]?.split(',').map(lastWord) ?? [] };
   }
 
-  const initializers = /(?<=\)[\w\s]*):(?!:)/.exec(top.replaceAll('::', '  '))?.index;
+  const initializers = /:(?<=\)[\w\s]*:)(?!:)/.exec(top.replaceAll('::', '  '))?.index;
   if (initializers !== undefined && /[\w>]\s*$/.test(top)) return { kind: 'unfinished' };
   const signature = readSignature(head, top.slice(0, initializers));
   return signature ? { kind: 'function', ...signature, initializersAt: initializers } : { kind: 'other' };
@@ -94,7 +95,7 @@ export function readHead(head: string): Head {
 function readSignature(head: string, top: string): Signature | undefined {
   const candidates = [
     ...top.matchAll(
-      /(?<![\w~])((?:\w+\s*(?:<\s*>)?\s*::\s*)*(?:operator\s*(?:\(\s*\)|[^\s(]+)|~?\w+))\s*(?:<\s*>\s*)?\(|(\w+)\s*=\s*\[\s*\]\s*\(/g,
+      /(?<![\w~])((?:\w+\s*(?:<\s*>)?\s*::\s*)*(?:operator\b\s*(?:\(\s*\)|[^\s(][^(]*)|~?\w+))\s*(?:<\s*>\s*)?\(|(\w+)\s*=\s*\[\s*\]\s*\(/g,
     ),
   ].filter((match) => !NOT_A_NAME.test(match[1] ?? ''));
   const found = candidates.findLast((match) => !isMacroName(match[1] ?? '')) ?? candidates.at(-1);
@@ -103,10 +104,17 @@ function readSignature(head: string, top: string): Signature | undefined {
   const list = splitAtCommas(head.slice(open + 1, afterGroup(head, open) - 1));
   const before = head.slice(0, found.index);
   return {
-    path: (found[1] ?? found[2]!).replace(/<\s*>|\s/g, '').split('::'),
+    path: pathOf(found[1] ?? found[2]!),
     parameters: list.filter((part) => part !== 'void' && !part.includes('...')).map(variable),
     variadic: list.some((part) => part.includes('...')),
     returnType: bareType(/[\w:]+(?:<[^;]*>)?(?=\s*$)/.exec(before.slice(-200))?.[0] ?? ''),
     isStatic: /\bstatic\b/.test(before),
   };
+}
+
+/** An operator keeps its symbol or type, as in `operator~` and `operator ns::Id`, and so is never a plain word. */
+function pathOf(qualifiedName: string): string[] {
+  const [, plain = '', operator] = /^(.*?)(\boperator\b.*)?$/s.exec(qualifiedName) ?? [];
+  const path = plain.replace(/<\s*>|\s/g, '').split('::');
+  return operator ? path.with(-1, operator.replace(/\s+(?=\W|$)/g, '').replace(/\s+/g, ' ')) : path;
 }

@@ -5,6 +5,7 @@ import type { Lambda, Step } from '../zone-program';
 import { bend, bendMacroBody } from './bend';
 import { variable } from './declarations';
 import { type Configured, configurations } from './directives';
+import { HeadReader } from './head-reader';
 import { CppLowering } from './lower-statements';
 import { blockAt } from './objective-c/bend';
 import { type BodyReader, HALTING, outline } from './outline';
@@ -42,7 +43,8 @@ export const cpp: FrontEnd = {
 
   async load() {
     const reader = bodyReader(await loadGrammar('cpp'));
-    return (text) => outline(text, reader);
+    const heads = new HeadReader();
+    return (text) => outline(text, heads, reader);
   },
 
   definedNames: (text) =>

@@ -6,6 +6,8 @@ import { bareType, variable } from './declarations';
 import { maskNoise, topLevel } from './text';
 
 const FACTORY = /^(?:std::)?[mM]ake_?(?:unique|shared|optional)\s*<(.*)>$/is;
+/** A name, a number or a member. Most arguments are, and each visit to a node is a call into WebAssembly. */
+const INERT = /^[&*]?\w+(?:(?:\.|->|::)\w+)*$/;
 const BUILT_IN_TYPES = new Set(['primitive_type', 'sized_type_specifier', 'placeholder_type_specifier']);
 
 /** Lowers C++ calls, declarations and assignments. */
@@ -21,11 +23,11 @@ export abstract class CppExpressions extends Lowering {
 
   /** Whether `node` was bent from text that starts with `prefix`. */
   protected wasWritten(node: Node, prefix: string): boolean {
-    return this.source.startsWith(prefix, this.span(node).start);
+    return this.source.startsWith(prefix, node.startIndex + this.shift);
   }
 
   protected lambda(node: Node): Lambda | undefined {
-    if (node.type === 'identifier' && this.wasWritten(node, '^')) return this.blockAt(this.span(node).start);
+    if (this.wasWritten(node, '^') && node.type === 'identifier') return this.blockAt(this.span(node).start);
     if (node.type !== 'lambda_expression') return undefined;
     const list = node.childForFieldName('declarator')?.childForFieldName('parameters')?.namedChildren ?? [];
     const parameters = list.map(({ text }) => variable(text));
@@ -90,9 +92,12 @@ export abstract class CppExpressions extends Lowering {
     }
   }
 
-  /** What `[queue commandBuffer]` stores is a new object, not another name for a member of `queue`. */
   protected override evaluate(node: Node, use?: Use): [Step[], Expression] {
+    const { start, end } = this.span(node);
+    const written = this.source.slice(start, end);
+    if (INERT.test(written) && !node.hasError) return [[], expression(written)];
     const [steps, value] = super.evaluate(node, use);
+    // What `[queue commandBuffer]` stores is a new object, not another name for a member of `queue`.
     const isResult = use?.kind === 'stored' && !value.lambda && this.wasWritten(node, '[');
     return [steps, isResult ? { ...value, text: `${value.text}()` } : value];
   }

@@ -4,8 +4,9 @@
  */
 
 import type { Outline, Routine, Step, TypeDefinition } from '../zone-program';
-import { fieldsIn, type Head, readHead, type Signature } from './declarations';
+import { fieldsIn, type Head, type Signature } from './declarations';
 import { readDirective } from './directives';
+import type { HeadReader } from './head-reader';
 import { CLASS_KEYWORD, readClassHead, readMethodHead, variablesOfClass } from './objective-c/declarations';
 import { COMMENT, DIRECTIVE, maskNoise, STRING } from './text';
 
@@ -32,14 +33,15 @@ interface Frame {
   parent?: Frame;
 }
 
-export function outline(text: string, reader: BodyReader): Outline {
-  const byBraces = new Outliner(text, reader, false);
-  return byBraces.scan() ? byBraces.result : recover(text, reader);
+export function outline(text: string, heads: HeadReader, reader: BodyReader): Outline {
+  heads.startFile();
+  const byBraces = new Outliner(text, heads, reader, false);
+  return byBraces.scan() ? byBraces.result : recover(text, heads, reader);
 }
 
 /** Where a brace is missing or spare, indentation tells where each function ends. */
-function recover(text: string, reader: BodyReader): Outline {
-  const byIndentation = new Outliner(text, reader, true);
+function recover(text: string, heads: HeadReader, reader: BodyReader): Outline {
+  const byIndentation = new Outliner(text, heads, reader, true);
   byIndentation.scan();
   return byIndentation.result;
 }
@@ -56,6 +58,7 @@ class Outliner {
 
   constructor(
     private readonly text: string,
+    private readonly heads: HeadReader,
     private readonly reader: BodyReader,
     private readonly trustsIndentation: boolean,
   ) {}
@@ -106,7 +109,7 @@ class Outliner {
     const method = this.openClass && readMethodHead(masked);
     return method
       ? { kind: 'function', ...method, path: [this.openClass!.name, ...method.path] }
-      : readHead(masked);
+      : this.heads.read(masked);
   }
 
   private open(braceAt: number): void {
@@ -161,7 +164,7 @@ class Outliner {
     for (let outer = frame.parent; outer; outer = outer.parent) enclosing.unshift(outer.head);
     const { path, parameters, variadic, returnType, initializersAt } = signature;
     const owner = path.at(-2) ?? enclosing.findLast((head) => head.kind === 'class')?.name;
-    const name = path.at(-1)!.replace('~', '');
+    const name = path.at(-1)!.replace(/^~/, '');
     const text = this.text.slice(frame.start, end);
     const { reader } = this;
     this.result.routines.push({

@@ -53,7 +53,7 @@ export const bracesBalance = (masked: string): boolean =>
 /** Blanks what stands inside brackets and template arguments, which leaves the top level to search. */
 export function topLevel(masked: string): string {
   let depth = 0;
-  return masked.replace(/operator\s*[<>=]+|->|<<|[<>]=|[^]/g, (token) => {
+  return masked.replace(/operator\s*[<>=]+|\w+|\s+|->|<<|[<>]=|[^]/g, (token) => {
     if (token.length === 1 && '([{<'.includes(token)) return depth++ === 0 ? token : ' ';
     if (token.length === 1 && ')]}>'.includes(token) && depth > 0) return --depth === 0 ? token : ' ';
     return depth === 0 ? token : ' '.repeat(token.length);
