@@ -64,8 +64,9 @@ export class SourceIndex implements Definitions {
           if (pattern.test(routine.text)) file.relevant.add(routine);
       }
     const hashes = fresh.map(hashOfWord);
+    // Files with one licence header share their false matches, and reading is far cheaper than outlining.
     for (const [path, { words }] of this.sketches)
-      if (hashes.some((hash) => words.mayHave(hash))) this.load(path);
+      if (hashes.some((hash) => words.mayHave(hash)) && pattern.test(this.read(path) ?? '')) this.load(path);
     return true;
   }
 
