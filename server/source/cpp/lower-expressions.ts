@@ -28,7 +28,7 @@ export abstract class CppExpressions extends Lowering {
 
   protected lambda(node: Node): Lambda | undefined {
     if (this.wasWritten(node, '^') && node.type === 'identifier') return this.blockAt(this.span(node).start);
-    if (node.type !== 'lambda_expression') return undefined;
+    if (!this.wasWritten(node, '[') || node.type !== 'lambda_expression') return undefined;
     const list = node.childForFieldName('declarator')?.childForFieldName('parameters')?.namedChildren ?? [];
     const parameters = list.map(({ text }) => variable(text));
     return {
