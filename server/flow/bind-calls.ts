@@ -1,11 +1,19 @@
 /** Gives a call its meaning: markup, a hidden jump, a hand-over to a thread, a scope-exit helper, or nothing. */
 
-import { FILLS_HOLDER, RELEASES_GUARD, SCOPE_EXIT } from '../markup/control';
+import { FILLS_HOLDER, PASSES_ON, RELEASES_GUARD, SCOPE_EXIT } from '../markup/control';
+import type { ThreadBoundary } from '../markup/dialect';
 import { variablesIn } from '../source/expressions';
 import type { Assignment, Call, Jump, Lambda, Span } from '../source/zone-program';
 import { bindEffect, bindEvent, isLocal } from './bind-effects';
 import { type Cursor, exitBy, siteAt } from './cursor';
-import { functionsGivenTo, lambdasGivenTo, onThread, spawnerOf } from './hand-over';
+import {
+  functionsGivenTo,
+  handsOnParameter,
+  lambdasGivenTo,
+  noteCapturedLists,
+  onThread,
+  spawnerOf,
+} from './hand-over';
 import type { Library } from './library';
 import { type Instruction, type Mark, marksIn, shareFamily } from './marks';
 import { Resolver } from './resolver';
@@ -24,6 +32,10 @@ export class CallBinder {
   readonly sites: Mark[] = [];
   /** The calls that hand work to another thread. */
   readonly handOvers: { spawner: string; span: Span }[] = [];
+  /** Functions that are given half a zone to run: their definitions tell whether on another thread. */
+  readonly possibleSpawners: string[] = [];
+  /** Set if the routine hands one of its own parameters to a thread. */
+  spawns?: ThreadBoundary;
   /** Calls that stand as statements and are not markup. */
   otherStatements = 0;
   private readonly resolver: Resolver;
@@ -50,7 +62,8 @@ export class CallBinder {
     const always = summary.effects.length === 0 ? this.endsOnDestruction(call, at) : [];
     if (always.length > 0) return [{ kind: 'finally', body: [], always }];
     if (call.use.kind === 'discarded' && summary.effects.length === 0) this.otherStatements++;
-    if (summary !== NEUTRAL) return [...this.handOver(call, at), ...this.apply(summary, call, at)];
+    if (summary !== NEUTRAL)
+      return [...this.handOver(call, at, summary.spawns), ...this.apply(summary, call, at)];
 
     for (const { text } of call.args) this.noteEscape(text);
     if (!at.landings.isCaught) return this.handOver(call, at);
@@ -182,12 +195,20 @@ export class CallBinder {
   }
 
   /** Binds the lambdas and functions that `call` is given. */
-  private handOver(call: Call, at: Cursor): Instruction[] {
+  private handOver(call: Call, at: Cursor, inferred?: ThreadBoundary): Instruction[] {
+    if (PASSES_ON.test(call.name)) return [];
     const lambdas = lambdasGivenTo(call, at);
     if (SCOPE_EXIT.test(call.name)) return lambdas.flatMap((lambda) => this.defer(lambda, at));
+    const firstInside = this.sites.length;
     const jobs = lambdas.map((lambda) => this.lambdas.apart(lambda, at));
-    const boundary = this.library.catalogue.threadBoundary(this.resolver.sighting(call, at.scope));
-    if (!boundary) return jobs.flat();
+    const boundary =
+      this.library.catalogue.threadBoundary(this.resolver.sighting(call, at.scope)) ?? inferred;
+    if (!boundary) {
+      if (jobs.some(({ length }) => length > 0)) this.possibleSpawners.push(call.name);
+      return jobs.flat();
+    }
+    if (handsOnParameter(call, at)) this.spawns = boundary;
+    if (!boundary.serial) noteCapturedLists(this.sites.slice(firstInside), lambdas, call, at);
     const entries = functionsGivenTo(call, at).map((name) => {
       const entry: Call = { ...call, name, args: [], receiver: undefined, use: { kind: 'discarded' } };
       return marksIn(

@@ -1,5 +1,6 @@
 /** Judges the begins and ends that routines leave to their callers, now that all routines are known. */
 
+import { differInVerb, soundsLike } from '../markup/names';
 import { type Mark, shareFamily } from './marks';
 import type { RoutineFacts } from './routine-facts';
 import { isMeantHalf, RETURNED } from './summary';
@@ -7,14 +8,14 @@ import { isMeantHalf, RETURNED } from './summary';
 interface Half {
   mark: Mark;
   isMeant: boolean;
+  /** It is a wrapper for any zone, and so goes with any wrapper of the other half. */
+  isGeneric: boolean;
 }
 
 /** The halves that nothing balances. Each is given once: where it arises, not in every caller above. */
 export function orphans(all: RoutineFacts[]): Mark[] {
   const listed = (marksOf: (facts: RoutineFacts) => Mark[]): Half[] =>
-    all.flatMap((facts) =>
-      marksOf(facts).map((mark) => ({ mark, isMeant: isMeantHalf(mark, facts.isBare && !mark.incidental) })),
-    );
+    all.flatMap((facts) => marksOf(facts).map((mark) => halfOf(mark, facts.isBare && !mark.incidental)));
   const halves = listed((facts) => facts.halves);
   const maybes = listed((facts) => facts.doubtful);
 
@@ -23,7 +24,17 @@ export function orphans(all: RoutineFacts[]): Mark[] {
     pairs.flatMap(({ begin, end }) => [...begin.through, ...end.through]),
     () => true,
   );
-  const hasTwin = (half: Half): boolean => [...halves, ...maybes].some((other) => areTwins(half, other));
+  const opposites = ({ mark }: Half): Half[] =>
+    [...halves, ...maybes].filter((other) => other.mark.role !== mark.role && shareFamily(other.mark, mark));
+  const isSpokenFor = (half: Half): boolean =>
+    paired.has(half.mark) || opposites(half).some((other) => belongTogether(half.mark, other.mark));
+  const hasTwin = (half: Half): boolean =>
+    opposites(half).some(
+      (other) =>
+        belongTogether(half.mark, other.mark) ||
+        (half.isGeneric && other.isMeant) ||
+        ((half.isMeant || other.isMeant || haveOneOwner(half.mark, other.mark)) && !isSpokenFor(other)),
+    );
   const excused = withCallees(
     [...maybes, ...halves.filter((half) => isHeld(half.mark) || hasTwin(half))].map(({ mark }) => mark),
     // An excuse for a call is none for what its callee forgets.
@@ -63,16 +74,25 @@ function withCallees(marks: Mark[], descends: (mark: Mark) => boolean): Set<Mark
 const isHeld = ({ guard, kept, handle }: Mark): boolean =>
   guard === true || kept === true || handle === RETURNED;
 
-function areTwins({ mark, isMeant }: Half, other: Half): boolean {
-  if (mark.role === other.mark.role || !shareFamily(mark, other.mark)) return false;
-  const [ours, theirs] = [mark.routine, other.mark.routine];
-  // Methods of one class pair up through its members, and a factory with the destructor of its result.
-  const areRelated =
-    ours === theirs ||
-    (ours.owner !== undefined && ours.owner === theirs.owner) ||
-    (theirs.kind === 'destructor' && theirs.name === ours.returnType);
-  return areRelated || (isMeant && other.isMeant);
+function halfOf(mark: Mark, isBare: boolean): Half {
+  const { routine, role, name } = mark;
+  const takesName = role === 'begin' && name?.literal === undefined && soundsLike(role, routine.name);
+  return {
+    mark,
+    isMeant: isMeantHalf(mark, isBare),
+    isGeneric: isBare || takesName || routine.kind === 'macro',
+  };
 }
+
+/** Two arms of one function, two names that differ in their verb, or a factory and the destructor of its result. */
+const belongTogether = ({ routine: ours }: Mark, { routine: theirs }: Mark): boolean =>
+  ours === theirs ||
+  (ours.owner === theirs.owner && differInVerb(ours.name, theirs.name)) ||
+  (theirs.kind === 'destructor' && theirs.name === ours.returnType);
+
+/** Methods of one class can pair up through its members. */
+const haveOneOwner = ({ routine: ours }: Mark, { routine: theirs }: Mark): boolean =>
+  ours.owner !== undefined && ours.owner === theirs.owner;
 
 /** Marks that are left over on different paths of one routine are one fault, as in a relay with no last end. */
 function areAlternatives(first: Mark, second: Mark, { verdicts }: RoutineFacts): boolean {

@@ -36,3 +36,24 @@ export function onThread(
   };
   return marks.map((mark) => (mark.thread ? mark : { ...mark, thread, incidental: true }));
 }
+
+/** Whether `call` is given a parameter of the routine, or a lambda that calls one. */
+export function handsOnParameter({ args }: Call, { routine }: Cursor): boolean {
+  return routine.parameters.some(({ name }) =>
+    args.some(({ text, lambda }) =>
+      lambda
+        ? routine.text.slice(lambda.span.start, lambda.span.end).includes(`${name}(`)
+        : name === /(\w+)\)?$/.exec(text)?.[1],
+    ),
+  );
+}
+
+/** Notes the zones inside jobs that are recorded on a list of the thread which made the jobs. */
+export function noteCapturedLists(sites: Mark[], jobs: Lambda[], call: Call, { scope }: Cursor): void {
+  const isOwn = (name: string): boolean =>
+    jobs.some(({ parameters }) => parameters.some((each) => each.name === name));
+  for (const mark of sites) {
+    const list = mark.target?.text ?? '';
+    if (mark.role === 'begin' && scope.find(list) && !isOwn(list)) mark.capturedBy = spawnerOf(call);
+  }
+}

@@ -65,6 +65,8 @@ export interface Mark {
   /** It comes from a function that does not look meant to leave a zone half done. */
   incidental?: boolean;
   thread?: Thread;
+  /** The call whose job records this on a list that it has captured. */
+  capturedBy?: string;
   /** Position among the marks, exits and landings of the routine. */
   order: number;
   within: Enclosure[];

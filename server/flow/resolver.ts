@@ -151,6 +151,7 @@ export class Resolver {
       events: isSure
         ? active.flatMap(({ summary }) => summary.events).slice(0, active[0]!.summary.events.length)
         : [],
+      spawns: isSure ? active[0]!.summary.spawns : undefined,
       exits: active[0]!.summary.exits,
       goesOn: known.some(({ summary }) => summary.goesOn),
     };

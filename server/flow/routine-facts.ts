@@ -22,6 +22,8 @@ export interface RoutineFacts {
   events: Event[];
   /** The calls in it that hand work to another thread. */
   handOvers: { spawner: string; span: Span }[];
+  /** The functions that it gives half a zone to run, and that may do so on another thread. */
+  possibleSpawners: string[];
   /** Its own `return`s, which decide whether later marks and events are reached. */
   returns: Exit[];
   locals: ReadonlySet<string>;
@@ -34,7 +36,7 @@ export interface RoutineFacts {
 
 export function factsOf(routine: Routine, lower: () => Step[], library: Library): RoutineFacts {
   const binder = new Binder(routine, library);
-  const { sites, handOvers } = binder.calls;
+  const { sites, handOvers, possibleSpawners } = binder.calls;
   try {
     const { program, verdicts, doubtful } = binder.check(lower());
     const isBare = binder.calls.otherStatements === 0;
@@ -51,13 +53,17 @@ export function factsOf(routine: Routine, lower: () => Step[], library: Library)
       routine,
       sites,
       handOvers,
+      possibleSpawners,
       verdicts: [...verdicts, ...binder.inner],
       halves: [...new Set(verdicts.flatMap(({ outcomes }) => outcomes.flatMap(({ marks }) => marks)))],
       doubtful,
       events: [...events, ...binder.innerEvents].sort((a, b) => a.order - b.order),
       returns,
       locals: binder.locals,
-      summary: summarise({ routine, verdicts, doubtful, events, returns, isBare }, exits),
+      summary: summarise(
+        { routine, verdicts, doubtful, events, returns, spawns: binder.calls.spawns, isBare },
+        exits,
+      ),
       isBare,
       unchecked: isDamaged ? 'damaged' : undefined,
     };
@@ -68,6 +74,7 @@ export function factsOf(routine: Routine, lower: () => Step[], library: Library)
       routine,
       sites,
       handOvers,
+      possibleSpawners,
       verdicts: [],
       halves: [],
       doubtful: [],

@@ -1,6 +1,7 @@
 /** What a call does to its caller's zones. The catalogue and the workspace's own routines both yield these. */
 
 import type { Api, Role, Slot } from '../markup/api';
+import type { ThreadBoundary } from '../markup/dialect';
 import { soundsLike } from '../markup/names';
 import { variablesIn } from '../source/expressions';
 import type { Expression, Jump, Routine } from '../source/zone-program';
@@ -36,6 +37,8 @@ export interface Summary {
   exits: HiddenExit[];
   /** False when it always takes one of `exits`, or never returns. */
   goesOn: boolean;
+  /** It runs a function that it is given on another thread. */
+  spawns?: ThreadBoundary;
 }
 
 export const NEUTRAL: Summary = { effects: [], events: [], exits: [], goesOn: true };
@@ -97,6 +100,7 @@ export interface Judged {
   doubtful: Mark[];
   events: Event[];
   returns: Exit[];
+  spawns?: ThreadBoundary;
   /** The routine does nothing but its markup. */
   isBare: boolean;
 }
@@ -108,7 +112,7 @@ export function isMeantHalf(mark: Mark, isBare: boolean): boolean {
 }
 
 export function summarise(
-  { routine, verdicts, doubtful, events, returns, isBare }: Judged,
+  { routine, verdicts, doubtful, events, returns, spawns, isBare }: Judged,
   exits: (Jump | undefined)[],
 ): Summary {
   const effectOf = (mark: Mark): Effect => ({
@@ -150,8 +154,8 @@ export function summarise(
   });
   const goesOn = !isMacro || exits.includes(undefined);
   const passedOn = eventsForCallers(routine, events, returns, (target) => slotOf(target, routine));
-  const isNeutral = effects.length + passedOn.length + hidden.length === 0 && goesOn;
-  return isNeutral ? NEUTRAL : { effects, events: passedOn, exits: hidden, goesOn };
+  const isNeutral = effects.length + passedOn.length + hidden.length === 0 && goesOn && !spawns;
+  return isNeutral ? NEUTRAL : { effects, events: passedOn, exits: hidden, goesOn, spawns };
 }
 
 /** A token in a local variable is of no use to a caller. */

@@ -1,6 +1,6 @@
 /** Pairs each wrapper that begins with the one that ends, and finds the conditions that each depends on. */
 
-import { withoutVerbs, wordsOf } from '../markup/names';
+import { differInVerb } from '../markup/names';
 import { subjectsOf, variablesIn } from '../source/expressions';
 import type { Routine, Test } from '../source/zone-program';
 import { type Enclosure, type Mark, shareFamily } from './marks';
@@ -52,7 +52,7 @@ export function twinsIn(all: RoutineFacts[]): Twins[] {
   const areTwins = (begin: Mark, end: Mark): boolean =>
     shareFamily(begin, end) &&
     areSideBySide(begin.routine, end.routine) &&
-    (namesAgree(begin.routine, end.routine) ||
+    (differInVerb(begin.routine.name, end.routine.name) ||
       (begin.routine.owner !== undefined &&
         usedTogether.some((pair) => pair.begin.through.includes(begin) && pair.end.through.includes(end))));
 
@@ -72,11 +72,6 @@ export function twinsIn(all: RoutineFacts[]): Twins[] {
 
 const areSideBySide = (first: Routine, second: Routine): boolean =>
   first.owner === second.owner && first.namespaces.join() === second.namespaces.join();
-
-function namesAgree(begin: Routine, end: Routine): boolean {
-  const [ours, theirs] = [begin, end].map(({ name }) => withoutVerbs(wordsOf(name)).join());
-  return ours === theirs;
-}
 
 /** Nothing where the conditions rest on local work, which cannot be compared with another routine's. */
 function gatesBefore(mark: Mark, { routine, returns, locals }: RoutineFacts): Gates | undefined {

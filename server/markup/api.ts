@@ -11,6 +11,8 @@ export interface Contract {
   unclosed: Consequence;
   unmatched: Consequence;
   crossThread?: Consequence;
+  /** Present where a list may not be used by a job that another thread has lent it to. */
+  capturedList?: Consequence;
   crossList?: Consequence;
   outlivesRecording?: Consequence;
   /** Present where an end repeats the name of its zone. */

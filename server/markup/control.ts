@@ -17,3 +17,6 @@ export const CHANGES_BY_ITSELF =
 
 /** Methods that a job system calls on several threads at once, as enkiTS does. */
 export const RUNS_ON_WORKERS = /^ExecuteRange$/;
+
+/** Calls that pass a function on without running it. */
+export const PASSES_ON = /^(?:move|forward|c?ref|bind|MoveTemp|clone)$/;

@@ -33,6 +33,10 @@ export function wordsOf(name: string): string[] {
 export const withoutVerbs = (words: string[]): string[] =>
   words.filter((word) => !HALF_WORDS.begin.has(word) && !HALF_WORDS.end.has(word));
 
+/** Whether two names are the same but for a word such as begin or end. */
+export const differInVerb = (first: string, second: string): boolean =>
+  withoutVerbs(wordsOf(first)).join() === withoutVerbs(wordsOf(second)).join();
+
 /** Whether `name` reads as the half of a pair that has this role, as `FrameStart` does for a begin. */
 export const soundsLike = (role: 'begin' | 'end', name: string): boolean =>
   wordsOf(name).some((word) => HALF_WORDS[role].has(word));

@@ -19,11 +19,13 @@ export const contextExhaustion: Rule = {
   description:
     'A Tracy GPU context is made in a loop without a small bound, or every frame; ids run out at 256.',
 
-  check({ routines }) {
-    const repeated = routines.flatMap(({ events, returns }) =>
+  check(facts) {
+    const repeated = facts.routines.flatMap(({ events, returns }) =>
       events.flatMap((event) => {
         const how =
-          event.event === 'context' && event.api?.contract.tooManyContexts && repetition(event, returns);
+          event.event === 'context' &&
+          event.api?.contract.tooManyContexts &&
+          repetition(event, returns, facts.fileText(event.routine));
         return how ? [{ event, how }] : [];
       }),
     );
@@ -35,14 +37,14 @@ export const contextExhaustion: Rule = {
   },
 };
 
-function repetition(event: Event, returns: Exit[]): string | undefined {
+function repetition(event: Event, returns: Exit[], fileText: string): string | undefined {
   for (let each: Event | undefined = event; each; each = each.through)
     if (ONCE.test(each.routine.text.slice(0, each.span.start).replace(/^[^{]*/, ''))) return undefined;
   // Under a condition, it is made lazily or after a reset.
   const sinceCondition = event.within.slice(
     event.within.findLastIndex((each) => each.kind === 'arm' && !each.test.directive) + 1,
   );
-  if (sinceCondition.some((each) => each.kind === 'loop' && !hasSmallBound(each.loop)))
+  if (sinceCondition.some((each) => each.kind === 'loop' && !hasSmallBound(each.loop, fileText)))
     return 'in every round of a loop with no small bound';
   const isPerFrame =
     EVERY_FRAME.test(wordsOf(event.routine.name).join('')) && event.routine.kind === 'function';
@@ -51,7 +53,7 @@ function repetition(event: Event, returns: Exit[]): string | undefined {
     : undefined;
 }
 
-function hasSmallBound({ bound, condition }: Loop): boolean {
+function hasSmallBound({ bound, condition }: Loop, fileText: string): boolean {
   const limit =
     bound ??
     (condition &&
@@ -59,9 +61,16 @@ function hasSmallBound({ bound, condition }: Loop): boolean {
         .map((subject) => /<(.*)/.exec(subject)?.[1])
         .find(Boolean));
   if (limit === undefined) return false;
-  const count = /^(?:.*\.\.=?)?(\d+)\w*$/.exec(limit)?.[1];
+  const count = /^(?:.*\.\.=?)?(\d+)\w*$/.exec(limit)?.[1] ?? constantIn(fileText, limit);
   if (count !== undefined) return Number(count) <= MAX_CONTEXTS;
   return isConstant(limit) || limit.startsWith('{') || wordsOf(limit).some((word) => FEW.test(word));
+}
+
+function constantIn(fileText: string, name: string): string | undefined {
+  if (!/^\w+$/.test(name)) return undefined;
+  return new RegExp(`(?:#\\s*define\\s+${name}\\s|\\bconst[^;\\n=]*\\b${name}\\b[^;\\n=]*=)\\s*(\\d+)`).exec(
+    fileText,
+  )?.[1];
 }
 
 function report(event: Event, how: string): Finding {

@@ -16,15 +16,16 @@ export const crossCommandList: Rule = {
     verdictsOf(facts).flatMap(({ pairs }) => {
       const alwaysCrosses = ({ end }: Pair): boolean =>
         pairs.every((pair) => pair.end !== end || crossesLists(pair));
-      return pairs.filter((pair) => !crossesThreads(pair) && alwaysCrosses(pair)).flatMap(report);
+      return pairs
+        .filter((pair) => crossesLists(pair) && !crossesThreads(pair) && alwaysCrosses(pair))
+        .flatMap(report);
     }),
 };
 
 function crossesLists({ begin: { target: first }, end: { target: second } }: Pair): boolean {
-  if (!first || !second || first.via !== second.via) return false;
+  if (!first || !second || first.via !== second.via || first.text === second.text) return false;
   const [shorter, longer] = [first.text, second.text].sort((a, b) => a.length - b.length) as [string, string];
-  const isPartOfOther =
-    longer === shorter || longer.startsWith(`${shorter}.`) || longer.endsWith(`.${shorter}`);
+  const isPartOfOther = longer.startsWith(`${shorter}.`) || longer.endsWith(`.${shorter}`);
   return !isPartOfOther && [shorter, longer].every((text) => text === THREAD || SIMPLE.test(text));
 }
 

@@ -18,6 +18,7 @@ export const crossThreadZone: Rule = {
         .flatMap(suspended),
     ]),
     ...facts.routines.flatMap(sharedRecorders),
+    ...facts.routines.flatMap(capturedLists),
     ...twinsOnThreads(facts).flatMap(handedOver),
   ],
 };
@@ -45,6 +46,25 @@ const suspended = ({ begin, event }: Encounter): Finding[] =>
     event,
     'is open across this suspension, after which the code may go on in another thread',
   );
+
+function capturedLists({ sites, verdicts }: RoutineFacts): Finding[] {
+  const crossing = verdicts.flatMap(({ pairs }) =>
+    pairs.filter(crossesThreads).map(({ begin }) => rootOf(begin)),
+  );
+  return sites.flatMap((begin) => {
+    const consequence = strictest([begin], 'capturedList');
+    if (begin.capturedBy === undefined || !consequence || crossing.includes(begin)) return [];
+    const path = `is recorded by a job of ${code(begin.capturedBy)} on ${code(begin.target!.text)}, which comes from another thread`;
+    return [
+      {
+        at: begin,
+        severity: consequence.severity,
+        message: `${capitalised(zone(begin))} ${path}. ${consequence.text}`,
+        related: [],
+      },
+    ];
+  });
+}
 
 /** The mark inside the function whose data decides whether it happens. */
 const choiceOf = (mark: Mark): Mark => (mark.through[0]?.doubt === 'data' ? choiceOf(mark.through[0]) : mark);

@@ -33,7 +33,8 @@ function disagree({ begin, end }: Pair): boolean {
 }
 
 function misnamed(pairs: Pair[]): Pair[] {
-  const wrong = pairs.filter(({ end }) => pairs.every((pair) => pair.end !== end || disagree(pair)));
+  const named = pairs.filter(({ end }) => end.name !== undefined);
+  const wrong = named.filter(({ end }) => named.every((pair) => pair.end !== end || disagree(pair)));
   // Two ends in the wrong order are one fault.
   return wrong.filter(
     ({ end }, index) => !wrong.slice(0, index).some(({ begin }) => nameOf(begin) === nameOf(end)),

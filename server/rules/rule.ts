@@ -39,6 +39,8 @@ export interface Facts {
   orphans: Mark[];
   /** False when only a part of a project was read, so that nothing follows from what is absent. */
   isWhole: boolean;
+  /** The text of the file that a routine stands in. */
+  fileText(routine: Routine): string;
 }
 
 export interface Rule {

@@ -74,10 +74,14 @@ export class Codebase {
   }
 }
 
-function namesToFollow({ routine, summary, sites, events }: RoutineFacts): string[] {
+function namesToFollow({ routine, summary, sites, events, possibleSpawners }: RoutineFacts): string[] {
   const apis = [...sites.flatMap((site) => site.apis), ...events.flatMap(({ api }) => api ?? [])];
   const isWrapper = summary.effects.length > 0 || summary.events.some(({ event }) => event !== 'suspend');
-  return [...(isWrapper ? [routine.name] : []), ...apis.flatMap(({ watches }) => watches ?? [])];
+  return [
+    ...(isWrapper ? [routine.name] : []),
+    ...possibleSpawners,
+    ...apis.flatMap(({ watches }) => watches ?? []),
+  ];
 }
 
 const endsOnDestruction = ({ routine, summary }: RoutineFacts): boolean =>

@@ -27,7 +27,12 @@ export function diagnose(
 ): void {
   const fileOf: Report['fileOf'] = (routine) => report.fileOf(routine);
   const locate = ({ routine, span }: Place): Location => fileOf(routine).locate(routine, span);
-  const facts = { all, routines: all.filter(({ unchecked }) => !unchecked), orphans: orphans(all) };
+  const facts = {
+    all,
+    routines: all.filter(({ unchecked }) => !unchecked),
+    orphans: orphans(all),
+    fileText: (routine: Place['routine']) => fileOf(routine).text,
+  };
   const suppressed: Diagnostic[] = [];
 
   for (const isWhole of new Set([...terms.values()].map((each) => each.isWhole)))

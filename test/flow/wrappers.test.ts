@@ -11,8 +11,10 @@ describe('sees through', () => {
   test.each(
     Object.entries({
       'functions that call functions': {
-        'low.cpp': 'void rawOpen(Cmd c, const char* n) { PIXBeginEvent(c, 0, n); } void rawShut(Cmd c) { PIXEndEvent(c); }',
-        'mid.cpp': 'void mark(const char* name, List& l) { rawOpen(l.cmd, name); } void unmark(List& l) { rawShut(l.cmd); }',
+        'low.cpp':
+          'void rawOpen(Cmd c, const char* n) { PIXBeginEvent(c, 0, n); } void rawShut(Cmd c) { PIXEndEvent(c); }',
+        'mid.cpp':
+          'void mark(const char* name, List& l) { rawOpen(l.cmd, name); } void unmark(List& l) { rawShut(l.cmd); }',
         'use.cpp': leak('mark("z", list)', 'unmark(list)'),
       },
       'macros that are empty in another configuration': {
@@ -29,30 +31,40 @@ describe('sees through', () => {
         'use.cpp': leak('MARK("z")', 'UNMARK()'),
       },
       'virtual back ends, of which one does nothing and one logs': {
-        'list.h': 'struct List { virtual void Open(const char*) = 0; }; struct Vk : List {}; struct Dx : List {}; struct Soft : List {};',
-        'vk.cpp': 'void Vk::Open(const char* n) { vkCmdBeginDebugUtilsLabelEXT(c, make(n)); } void Vk::Shut() { vkCmdEndDebugUtilsLabelEXT(c); }',
-        'dx.cpp': 'void Dx::Open(const char* n) { PIXBeginEvent(c, 0, n); } void Dx::Shut() { PIXEndEvent(c); }',
+        'list.h':
+          'struct List { virtual void Open(const char*) = 0; }; struct Vk : List {}; struct Dx : List {}; struct Soft : List {};',
+        'vk.cpp':
+          'void Vk::Open(const char* n) { vkCmdBeginDebugUtilsLabelEXT(c, make(n)); } void Vk::Shut() { vkCmdEndDebugUtilsLabelEXT(c); }',
+        'dx.cpp':
+          'void Dx::Open(const char* n) { PIXBeginEvent(c, 0, n); } void Dx::Shut() { PIXEndEvent(c); }',
         'soft.cpp': 'void Soft::Open(const char* n) { log(n); } void Soft::Shut() {}',
         'use.cpp': leak('list.Open("z")', 'list.Shut()'),
       },
       'a forwarder with the name of what it calls': {
-        'impl.cpp': 'void Impl::PushLabel(const char* n) { nvtxRangePushA(n); } void Impl::PopLabel() { nvtxRangePop(); }',
-        'list.cpp': 'void List::PushLabel(const char* n) { if (impl) impl->PushLabel(n); } void List::PopLabel() { if (impl) impl->PopLabel(); }',
+        'impl.cpp':
+          'void Impl::PushLabel(const char* n) { nvtxRangePushA(n); } void Impl::PopLabel() { nvtxRangePop(); }',
+        'list.cpp':
+          'void List::PushLabel(const char* n) { if (impl) impl->PushLabel(n); } void List::PopLabel() { if (impl) impl->PopLabel(); }',
         'use.cpp': leak('list.PushLabel("z")', 'list.PopLabel()'),
       },
       "a field's type, declared in another file": {
-        'gpu.cpp': 'void Gpu::begin(const char* n) { nvtxRangePushA(n); } void Gpu::end() { nvtxRangePop(); }',
+        'gpu.cpp':
+          'void Gpu::begin(const char* n) { nvtxRangePushA(n); } void Gpu::end() { nvtxRangePop(); }',
         'sky.h': 'class Sky { std::unique_ptr<Gpu> m_timer; std::vector<int> m_items; };',
         'sky.cpp': `void Sky::draw() { m_timer->begin("z"); m_items.end();
           if (empty()) return; // expect: unclosed-zone
           m_timer->end(); }`,
       },
       'wrappers of a token': {
-        'range.cpp': 'Id startRange(const char* name) { auto id = nvtxRangeStartA(name); log(); return id; } void stopRange(Id id) { nvtxRangeEnd(id); }',
+        'range.cpp':
+          'Id startRange(const char* name) { auto id = nvtxRangeStartA(name); log(); return id; } void stopRange(Id id) { nvtxRangeEnd(id); }',
         'use.cpp': leak('auto range = startRange("z")', 'stopRange(range)'),
       },
       'local lambdas': {
-        'use.cpp': leak('auto open = [&](const char* name) { nvtxRangePushA(name); }; auto shut = [&] { nvtxRangePop(); }; open("z")', 'shut()'),
+        'use.cpp': leak(
+          'auto open = [&](const char* name) { nvtxRangePushA(name); }; auto shut = [&] { nvtxRangePop(); }; open("z")',
+          'shut()',
+        ),
       },
     }),
   )('%s, and carries the name', async (_, files) => {
@@ -115,12 +127,16 @@ describe('knows guards', () => {
   );
 
   test('that are stopped early', () =>
-    checkQuiet({ 'label.h': GUARD, 'use.cpp': 'void f(Cmd cmd) { Label label(cmd, "z"); draw(); label.Stop(); cmd->Close(); }' }));
+    checkQuiet({
+      'label.h': GUARD,
+      'use.cpp': 'void f(Cmd cmd) { Label label(cmd, "z"); draw(); label.Stop(); cmd->Close(); }',
+    }));
 
   test('that a member holds, from one method to another', () =>
     check({
       'list.h': 'class List { std::optional<tracy::VkCtxScope> m_zone; };',
-      'list.cpp': 'void List::Start() { m_zone.emplace(ctx, &at, cmd, true); } void List::Stop() { m_zone.reset(); }',
+      'list.cpp':
+        'void List::Start() { m_zone.emplace(ctx, &at, cmd, true); } void List::Stop() { m_zone.reset(); }',
       'use.cpp': `void f(List& list) { list.Start();
         std::thread([&] { list.Stop(); }).join(); } // expect: cross-thread-zone`,
     }));
@@ -139,7 +155,8 @@ describe('knows guards', () => {
 });
 
 describe('halves', () => {
-  const PAIR = 'void FrameStart() { reset(); nvtxRangePushA("frame"); } void FrameEnd() { nvtxRangePop(); present(); }';
+  const PAIR =
+    'void FrameStart() { reset(); nvtxRangePushA("frame"); } void FrameEnd() { nvtxRangePop(); present(); }';
 
   test('with a twin are left alone, and their callers are checked', () =>
     check({ 'frame.cpp': PAIR, 'use.cpp': leak('FrameStart()', 'FrameEnd()') }));
@@ -153,18 +170,33 @@ describe('halves', () => {
     check({
       'frame.cpp': PAIR,
       'sky.cpp': 'void sky() { nvtxRangePushA("sky"); draw(); } // expect: unclosed-zone',
-      'scene.cpp': 'void scene() { nvtxRangePushA("scene"); if (outdoors) sky(); nvtxRangePop(); } void frame() { scene(); sky(); }',
+      'scene.cpp':
+        'void scene() { nvtxRangePushA("scene"); if (outdoors) sky(); nvtxRangePop(); } void frame() { scene(); sky(); }',
     }));
 
+  test('are not excused by a wrapper that has a twin of its own', () =>
+    check(`void Renderer::BeginPass(const char* name) { nvtxRangePushA(name); }
+      void Renderer::EndPass() { nvtxRangePop(); }
+      void Renderer::DrawSky() { BeginPass("sky"); draw(); } // expect: unclosed-zone
+      void postProcess(Renderer& r) { r.BeginPass("post"); draw(); r.EndPass(); r.EndPass(); } // expect: unmatched-end`));
+
+  test('in a library with no callers, whatever their names', () =>
+    checkQuiet(`void annotate(const char* name) { count(); nvtxRangePushA(name); }
+      void unannotate() { nvtxRangePop(); }`));
+
   test('a wrapper whose end is missing is one fault, however many use it', async () => {
-    const users = Array.from({ length: 5 }, (_, i) => `void pass${i}() { BeginMark("z"); draw(); EndMark(); }`);
+    const users = Array.from(
+      { length: 5 },
+      (_, i) => `void pass${i}() { BeginMark("z"); draw(); EndMark(); }`,
+    );
     const source = `void BeginMark(const char* name) { nvtxRangePushA(name); } void EndMark() {}\n${users.join('\n')}`;
     expect(await diagnose(source)).toMatchObject([{ rule: 'unclosed-zone', start: { line: 1 } }]);
   });
 });
 
 describe('is not misled by', () => {
-  const GPU = 'void Gpu::Begin(const char* name) { nvtxRangePushA(name); } void Gpu::End() { nvtxRangePop(); }\n';
+  const GPU =
+    'void Gpu::Begin(const char* name) { nvtxRangePushA(name); } void Gpu::End() { nvtxRangePop(); }\n';
 
   test.each(
     Object.entries({
@@ -181,6 +213,7 @@ describe('is not misled by', () => {
   test('a static function of another file', () =>
     checkQuiet({
       'a.c': 'static void open_it(void) { nvtxRangePushA("z"); } void a(void) { open_it(); nvtxRangePop(); }',
-      'b.c': 'static void open_it(void) { fopen("f", "r"); } void b(void) { nvtxRangePushA("b"); open_it(); nvtxRangePop(); }',
+      'b.c':
+        'static void open_it(void) { fopen("f", "r"); } void b(void) { nvtxRangePushA("b"); open_it(); nvtxRangePop(); }',
     }));
 });

@@ -8,6 +8,7 @@ test.each([
   'void f() { for (;;) MAKE }',
   'void f() { for (int i = 0; i < 300; i++) MAKE }',
   'void f() { for (auto& mesh : scene.meshes) MAKE }',
+  'constexpr int kChunks = 1024; void f() { for (int i = 0; i < kChunks; i++) MAKE }',
   'void Renderer::BeginFrame() { MAKE }',
 ])('too many: %s', async (source) => expect(await rulesFor(source)).toEqual(['context-exhaustion']));
 
@@ -24,5 +25,6 @@ test.each([
 test('through the constructor of an object that is made in every round', () =>
   check({
     'profiler.cpp': 'Profiler::Profiler(Device& d) { m_ctx = TracyD3D12Context(d.device, d.queue); }',
-    'main.cpp': 'void run() { while (running()) { Profiler profiler(device); draw(); } } // expect: context-exhaustion',
+    'main.cpp':
+      'void run() { while (running()) { Profiler profiler(device); draw(); } } // expect: context-exhaustion',
   }));

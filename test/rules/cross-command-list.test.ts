@@ -29,4 +29,6 @@ test('the target is carried through wrappers', () =>
     }`));
 
 test('Vulkan labels may span command buffers', () =>
-  check('void f() { vkCmdBeginDebugUtilsLabelEXT(first, &z); vkCmdEndDebugUtilsLabelEXT(last); } // expect: info cross-command-list'));
+  check(
+    'void f() { vkCmdBeginDebugUtilsLabelEXT(first, &z); vkCmdEndDebugUtilsLabelEXT(last); } // expect: info cross-command-list',
+  ));

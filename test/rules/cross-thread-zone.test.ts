@@ -93,7 +93,9 @@ test.each([
   'for (int i = 0; i < 4; i++) record(i);',
   'std::thread only(record, 0);',
   'parallel_for(0, 4, [](int) { record(0); draw(); record(1); });',
-])('the same recorder on one thread: %s', (spawn) => checkQuiet(`${RECORDER.replace('EXPECT', '')}void frame() { ${spawn} }`));
+])('the same recorder on one thread: %s', (spawn) =>
+  checkQuiet(`${RECORDER.replace('EXPECT', '')}void frame() { ${spawn} }`),
+);
 
 test.each(
   Object.entries({
@@ -119,3 +121,23 @@ test.each(
     }`,
   }),
 )('%s', (_, source) => check(source));
+
+test("an engine's own function that starts a thread", () =>
+  check({
+    'spread.h': 'template <class F> void spread(F work) { std::thread([=] { name(); work(); }).join(); }',
+    'use.cpp':
+      'void f() { nvtxRangePushA("z"); spread([] { nvtxRangePop(); }); } // expect: cross-thread-zone',
+  }));
+
+test('a stored lambda that is moved to its thread', () =>
+  check(
+    inFunction(
+      'push("z"); auto job = [] { pop(); }; std::thread(std::move(job)).join(); // expect: cross-thread-zone',
+    ),
+  ));
+
+test("Unreal's command list, captured by a worker or given to a pass", () =>
+  check(`void f(FRHICommandList& RHICmdList) {
+    ParallelFor(4, [&](int32 i) { SCOPED_DRAW_EVENT(RHICmdList, Part); Draw(i); }); // expect: cross-thread-zone
+    GraphBuilder.AddPass(name, [](FRHICommandList& RHICmdList) { SCOPED_DRAW_EVENT(RHICmdList, Pass); Draw(); });
+  }`));

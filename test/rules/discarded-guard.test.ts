@@ -15,7 +15,8 @@ test.each([
 test('a macro that puts its guard in a block of its own', () =>
   check('#define ZONE(name) do { TracyGpuZone(name); } while (0) // expect: discarded-guard'));
 
-test.each(['keep(nvtx3::scoped_range{"z"});', 'if (on) { TracyGpuZone("z"); draw(); }', 'TracyGpuZone("still being written");'])(
-  'quiet: %s',
-  (statement) => checkQuiet(`void f() { ${statement} }`),
-);
+test.each([
+  'keep(nvtx3::scoped_range{"z"});',
+  'if (on) { TracyGpuZone("z"); draw(); }',
+  'TracyGpuZone("still being written");',
+])('quiet: %s', (statement) => checkQuiet(`void f() { ${statement} }`));

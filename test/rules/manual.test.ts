@@ -13,7 +13,9 @@ const sections = new Map(
 );
 
 const examples = (id: string, kind: 'wrong' | 'right') =>
-  [...sections.get(id)!.matchAll(new RegExp(`^\`\`\`cpp ${kind}\n([^]*?)^\`\`\``, 'gm'))].map(([, code]) => code);
+  [...sections.get(id)!.matchAll(new RegExp(`^\`\`\`cpp ${kind}\n([^]*?)^\`\`\``, 'gm'))].map(
+    ([, code]) => code,
+  );
 
 test('the manual has one section for each rule', () => {
   expect([...sections.keys()]).toEqual(RULES.map(({ id }) => id));

@@ -2,7 +2,9 @@ import { test } from 'vitest';
 import { check, checkQuiet } from '../check-source';
 
 const regions = (body: string) =>
-  `void f(CProfiler2GPU& p) {${body}\n}`.replaceAll('enter(', 'p.RegionEnter(c, ').replaceAll('leave(', 'p.RegionLeave(c, ');
+  `void f(CProfiler2GPU& p) {${body}\n}`
+    .replaceAll('enter(', 'p.RegionEnter(c, ')
+    .replaceAll('leave(', 'p.RegionLeave(c, ');
 
 test('two ends in the wrong order are one fault', () =>
   check(
@@ -24,4 +26,6 @@ test('an end beside a guard is reported as that alone', () =>
   }`));
 
 test("a guard on another list is not the end's", () =>
-  checkQuiet('void f() { PIXBeginEvent(queue, 0, "q"); PIXScopedEvent(list, 0, "l"); draw(); PIXEndEvent(queue); }'));
+  checkQuiet(
+    'void f() { PIXBeginEvent(queue, 0, "q"); PIXScopedEvent(list, 0, "l"); draw(); PIXEndEvent(queue); }',
+  ));

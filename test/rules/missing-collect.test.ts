@@ -5,7 +5,11 @@ const ZONE = 'void draw() { TracyVkZone(ctx, cmd, "z"); scene(); }';
 const CONTEXT = 'void init() { ctx = TracyVkContextCalibrated(gpu, device, queue, cmd, a, b); }';
 
 test('collecting another kind of context does not help', () =>
-  check({ 'a.cpp': `${CONTEXT} // expect: missing-collect`, 'b.cpp': ZONE, 'c.cpp': 'void swap() { TracyGpuCollect; }' }));
+  check({
+    'a.cpp': `${CONTEXT} // expect: missing-collect`,
+    'b.cpp': ZONE,
+    'c.cpp': 'void swap() { TracyGpuCollect; }',
+  }));
 
 test('a collect in any file does', () =>
   checkQuiet({ 'a.cpp': CONTEXT, 'b.cpp': ZONE, 'c.cpp': 'void swap() { TracyVkCollectHost(ctx); }' }));

@@ -3,7 +3,8 @@ import { check, checkQuiet } from '../check-source';
 
 test('through a wrapper that ends the buffer', () =>
   check({
-    'submit.cpp': 'void submitNow(Queue queue, VkCommandBuffer cmd) { vkEndCommandBuffer(cmd); vkQueueSubmit(queue, cmd); }',
+    'submit.cpp':
+      'void submitNow(Queue queue, VkCommandBuffer cmd) { vkEndCommandBuffer(cmd); vkQueueSubmit(queue, cmd); }',
     'use.cpp': `void upload() {
       TracyVkZone(ctx, copies, "upload"); // expect: zone-outlives-recording
       submitNow(queue, copies);

@@ -11,6 +11,9 @@ const UNREAL = {
   crossThread: warning(
     'A command list belongs to the thread that records it, so the events pair up wrongly.',
   ),
+  capturedList: warning(
+    'A command list belongs to the thread that records it: give the job a list of its own.',
+  ),
 };
 
 export const ENGINES: Api[] = [

@@ -21,8 +21,11 @@ export const THREAD_BOUNDARIES: ThreadBoundary[] = [
   { names: 'j?thread|Thread|async|silent_async|packaged_task' },
   { names: 'emplace_back|emplace', on: /thread|worker|flow|^tf$/i },
   { names: 'pthread_create|thrd_create|CreateThread|_beginthread(?:ex)?|SDL_CreateThread|dispatch_async' },
-  { names: 'dispatch_(?:group_async|group_notify|after|barrier_async)|addOperationWithBlock|detachNewThreadWithBlock' },
-{ names: 'add(?:Completed|Scheduled|Presented)Handler|cudaLaunchHostFunc|clSetEventCallback' },
+  {
+    names:
+      'dispatch_(?:group_async|group_notify|after|barrier_async)|addOperationWithBlock|detachNewThreadWithBlock',
+  },
+  { names: 'add(?:Completed|Scheduled|Presented)Handler|cudaLaunchHostFunc|clSetEventCallback' },
   { names: 'EnqueueAsyncWork|obs_queue_task|add_(?:native_|template_)?task|AsyncTask|Async|AddPass' },
   { names: SUBMIT, on: POOL },
   {
