@@ -1,10 +1,13 @@
 import type { TraceBuilder } from '../model/trace-builder';
+import type { CaptureInput } from './input';
 
-/** The bytes of a capture. */
+/** The bytes of a file. */
 export interface CaptureFile {
   size: number;
   /** Returns fewer bytes only at the end of the file. */
   read(position: number, length: number): Uint8Array;
+  /** Absent for a capture that is not on disk. Only for finding the files beside it, never for telling its format. */
+  path?: string;
 }
 
 export type Progress = (fraction: number) => void;
@@ -12,8 +15,8 @@ export type Progress = (fraction: number) => void;
 export interface Importer {
   /** As it stands in the list of formats that can be opened. */
   name: string;
-  /** Judges by the first bytes of the file, never by its name. */
-  recognises(head: Uint8Array): boolean;
-  /** Throws a `CaptureError` for a file that it cannot read. */
-  read(file: CaptureFile, builder: TraceBuilder, progress: Progress): Promise<void>;
+  /** Judges by the first bytes, which `text` has decoded, and never by the file's name. */
+  recognises(head: Uint8Array, text: string): boolean;
+  /** Throws a `CaptureError` that names the format and the place for a file that it cannot read. */
+  read(input: CaptureInput, builder: TraceBuilder): Promise<void>;
 }

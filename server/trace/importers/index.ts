@@ -1,36 +1,48 @@
+import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { CaptureError } from '../model/capture-error';
 import { Budget, type Limits } from '../model/limits';
 import type { Trace } from '../model/trace';
 import { TraceBuilder } from '../model/trace-builder';
 import type { CaptureFile, Importer, Progress } from './importer';
+import { chrome } from './chrome';
+import { CaptureInput } from './input';
+import { perfetto } from './perfetto';
+import { pyrogenesis } from './pyrogenesis';
 import { tracy } from './tracy';
+import { unrealExport } from './unreal-export';
+import { utrace } from './utrace';
 
-const IMPORTERS: Importer[] = [tracy];
-
-const HEAD_BYTES = 4096;
+/** Those with a magic number first. Perfetto has none, and so stands last. */
+const IMPORTERS: Importer[] = [tracy, utrace, pyrogenesis, chrome, unrealExport, perfetto];
 
 export interface ImportOptions {
   /** Called at most once for each percent. */
   onProgress?: Progress;
   limits?: Limits;
+  /** How much is read at a time. The trace never depends on it. */
+  chunkBytes?: number;
 }
 
 /** Reads a capture with the importer that recognises its content. */
 export async function importCapture(file: CaptureFile, options: ImportOptions = {}): Promise<Trace> {
   if (file.size === 0) throw new CaptureError('the file is empty');
-  const head = file.read(0, HEAD_BYTES);
-  const importer = IMPORTERS.find((candidate) => candidate.recognises(head));
+  const builder = new TraceBuilder(new Budget(options.limits));
+  let reportedPercent = -1;
+  const progress: Progress = (fraction) => {
+    const percent = Math.floor(100 * fraction);
+    if (percent <= reportedPercent) return;
+    reportedPercent = percent;
+    options.onProgress?.(fraction);
+  };
+  const input = new CaptureInput(file, builder, progress, options.chunkBytes);
+
+  const head = await input.head();
+  const text = legacyHookDecode(head, 'utf-8');
+  const importer = IMPORTERS.find((candidate) => candidate.recognises(head, text));
   if (!importer) {
     const formats = IMPORTERS.map(({ name }) => name).join(', ');
     throw new CaptureError(`this is not a capture in a format that GPU Zones reads (${formats})`);
   }
-
-  const builder = new TraceBuilder(new Budget(options.limits));
-  let reportedPercent = -1;
-  await importer.read(file, builder, (fraction) => {
-    const percent = Math.floor(100 * fraction);
-    if (percent > reportedPercent) options.onProgress?.(fraction);
-    reportedPercent = percent;
-  });
+  await importer.read(input, builder);
   return builder.finish();
 }

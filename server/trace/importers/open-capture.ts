@@ -29,7 +29,7 @@ async function readFromDisk(path: string, options: ImportOptions): Promise<Trace
     return bytes.subarray(0, readSync(descriptor, bytes, 0, length, position));
   };
   try {
-    return await importCapture({ size: stats.size, read }, options);
+    return await importCapture({ size: stats.size, read, path }, options);
   } finally {
     closeSync(descriptor);
   }

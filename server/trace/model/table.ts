@@ -82,3 +82,10 @@ export class TableBuilder<S extends Schema> {
     return Object.fromEntries(Object.keys(this.schema).map((name) => [name, make(name)])) as Columns<S>;
   }
 }
+
+/** The rows in order of time. Equal times keep their order. */
+export function inOrderOf(times: Float64Array): Uint32Array {
+  const rows = new Uint32Array(times.length).map((_, row) => row);
+  const isSorted = times.every((time, row) => row === 0 || times[row - 1]! <= time);
+  return isSorted ? rows : rows.sort((a, b) => times[a]! - times[b]! || a - b);
+}

@@ -1,8 +1,20 @@
 import type { Nanoseconds, ZoneKind, ZoneSite } from '../../protocol/capture';
 import { Budget } from './limits';
 import { TableBuilder, type Schema } from './table';
-import { CPU_SLICES, DETAILS, MESSAGES, THREAD_RUNS } from './trace';
-import type { FrameSet, Lock, MemoryPool, Plot, StringId, Thread, Trace, Track, TrackHeading } from './trace';
+import { CPU_SLICES, DETAILS, MESSAGES, STRAY_ENDS, THREAD_RUNS } from './trace';
+import type {
+  FrameSet,
+  Lock,
+  MemoryPool,
+  Notes,
+  Plot,
+  Total,
+  StringId,
+  Thread,
+  Trace,
+  Track,
+  TrackHeading,
+} from './trace';
 import { TrackBuilder, type Tally } from './track-builder';
 
 const KIND_ORDER: ZoneKind[] = ['gpu', 'cpu', 'async'];
@@ -14,6 +26,10 @@ export class TraceBuilder {
   /** When recording stopped, if the file says so. */
   recordedUntilNs: Nanoseconds = 0;
 
+  totals?: Total[];
+
+  readonly notes: Notes = { skipped: new Map(), remarks: [], shiftedFrames: [] };
+  readonly strayEnds: TableBuilder<typeof STRAY_ENDS>;
   readonly strings = [''];
   readonly details: TableBuilder<typeof DETAILS>;
   readonly messages: TableBuilder<typeof MESSAGES>;
@@ -34,6 +50,7 @@ export class TraceBuilder {
   constructor(readonly budget = new Budget()) {
     this.details = this.table(DETAILS);
     this.details.addRow();
+    this.strayEnds = this.table(STRAY_ENDS);
     this.messages = this.table(MESSAGES);
     this.threadRuns = this.table(THREAD_RUNS);
     this.cpuSlices = this.table(CPU_SLICES);
@@ -42,6 +59,11 @@ export class TraceBuilder {
   /** A new table that counts against this trace's memory. */
   table<S extends Schema>(schema: S): TableBuilder<S> {
     return new TableBuilder(schema, this.budget);
+  }
+
+  /** Counts content that the reader passes over. `what` is a plural noun, and no text from the file. */
+  skip(what: string, count = 1): void {
+    if (count > 0) this.notes.skipped.set(what, (this.notes.skipped.get(what) ?? 0) + count);
   }
 
   addString(text: string): StringId {
@@ -103,6 +125,9 @@ export class TraceBuilder {
       threadRuns: this.threadRuns.finish(),
       cpuSlices: this.cpuSlices.finish(),
       sources,
+      strayEnds: this.strayEnds.finish(),
+      totals: this.totals,
+      notes: this.notes,
     };
   }
 }

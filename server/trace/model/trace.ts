@@ -35,7 +35,38 @@ export interface Trace {
   cpuSlices: Table<typeof CPU_SLICES>;
   /** The bytes of embedded source files, by the path that sites use. */
   sources: Map<string, Uint8Array>;
+  /** Ends that closed no zone. */
+  strayEnds: Table<typeof STRAY_ENDS>;
+  /** All that an export of statistics has, in place of tracks. */
+  totals?: Total[];
+  notes: Notes;
 }
+
+/** What only the reader can know about a file. */
+export interface Notes {
+  /** Where the file ends early, as in "in its GPU zones" or "at byte 1,024". */
+  cutShort?: string;
+  /** What the reader passed over, by a plural noun such as "call stacks". */
+  skipped: Map<string, number>;
+  /** Sentences on how far its times can be trusted. */
+  remarks: string[];
+  /** GPU frames that the file placed before the end of the frame ahead, and that were moved there. */
+  shiftedFrames: { startNs: Nanoseconds; byNs: Nanoseconds }[];
+}
+
+/** A figure that the export lacks is undefined. */
+export interface Total {
+  name: string;
+  kind: ZoneKind;
+  count: number;
+  totalNs: Nanoseconds;
+  selfNs?: Nanoseconds;
+  minNs?: Nanoseconds;
+  medianNs?: Nanoseconds;
+  maxNs?: Nanoseconds;
+}
+
+export const STRAY_ENDS = { time: Float64Array, thread: Int32Array, name: Uint32Array };
 
 export interface TrackHeading {
   name: string;
@@ -52,9 +83,11 @@ export interface Track extends TrackHeading {
   startNs: Nanoseconds;
   endNs: Nanoseconds;
   zones: Zones;
-  /** Row for row with `zones`, where the capture says when the CPU recorded each GPU zone. */
+  /** Row for row with `zones`: when and where each was recorded, or else set going. NaN for one with no such cause. */
   submits?: Table<typeof SUBMITS>;
   suspects: Table<typeof SUSPECTS>;
+  /** The zones that ended on another thread, and that thread. */
+  endThreads: Map<number, number>;
 }
 
 /**

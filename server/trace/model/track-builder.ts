@@ -17,6 +17,7 @@ export class TrackBuilder {
   private hasSuspects = false;
   private readonly zones: TableBuilder<typeof ZONES>;
   private submits?: TableBuilder<typeof SUBMITS>;
+  private readonly endThreads = new Map<number, number>();
   private innermost = NONE;
 
   constructor(
@@ -54,6 +55,11 @@ export class TrackBuilder {
     columns.thread[zone] = thread;
   }
 
+  /** Says that the zone just begun ends on another thread. */
+  noteEndThread(thread: number): void {
+    this.endThreads.set(this.innermost, thread);
+  }
+
   /** Call before `end`. */
   endSubmit(time: Nanoseconds): void {
     this.submits!.columns.end[this.innermost] = time;
@@ -88,7 +94,7 @@ export class TrackBuilder {
       this.earliestNs,
     );
     const endNs = suspects.zone.reduce((last, zone) => Math.max(last, zones.end[zone]!), this.latestNs);
-    return { ...this.heading, startNs, endNs, zones, submits, suspects };
+    return { ...this.heading, startNs, endNs, zones, submits, suspects, endThreads: this.endThreads };
   }
 
   private closeSuspect(end: Nanoseconds, flags: number): void {

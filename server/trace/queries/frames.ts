@@ -3,7 +3,7 @@ import { NONE, type FrameSet, type Trace, type Track } from '../model/trace';
 import { Groups } from './groups';
 import { boundedWindow, IntervalIndex } from './interval-index';
 import { percentiles } from './percentile';
-import { firstIndex } from './search';
+import { firstIndex } from '../model/search';
 
 export interface FrameStatistics {
   count: number;
@@ -29,7 +29,12 @@ export function frameStatistics({ frames }: FrameSet): FrameStatistics | undefin
 }
 
 /** The time that decides each zone's frame. GPU work belongs to the frame that submitted it. */
-export const frameTimes = (track: Track): Float64Array => track.submits?.start ?? track.zones.start;
+export function frameTimes({ kind, submits, zones }: Track): Float64Array {
+  if (kind !== 'gpu' || !submits) return zones.start;
+  return submits.start.includes(NaN)
+    ? submits.start.map((time, zone) => (Number.isNaN(time) ? zones.start[zone]! : time))
+    : submits.start;
+}
 
 /** Finds the rendered frame at a time. Quickest when the times come in order. */
 export class FrameFinder {

@@ -1,5 +1,5 @@
 import type { Nanoseconds, TimeWindow } from '../../protocol/capture';
-import { firstIndex, firstIndexNear } from './search';
+import { firstIndex, firstIndexNear } from '../model/search';
 
 interface Intervals {
   start: Float64Array;

@@ -26,8 +26,8 @@ export const tracy: Importer = {
   name: 'Tracy',
   recognises: isTracyContainer,
 
-  async read(file, builder, progress) {
-    const container = await Container.open(file, builder.budget, progress);
+  async read(input, builder) {
+    const container = await Container.open(await input.randomAccess(), builder.budget, input.progress);
     try {
       readPayload(new Payload(container, builder.budget), builder);
     } finally {

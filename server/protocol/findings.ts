@@ -1,0 +1,49 @@
+/** What is wrong in a capture, and how the user wants the capture read. */
+
+import type { Nanoseconds, ZoneRef } from './capture';
+import type { Severity } from './severity';
+
+export interface FindingExample {
+  zone?: string;
+  track?: string;
+  frame?: number;
+  startNs?: Nanoseconds;
+  file?: string;
+  line?: number;
+}
+
+export interface Finding {
+  check: string;
+  severity: Severity;
+  /** What happened. */
+  message: string;
+  /** The likely cause in the source. */
+  cause: string;
+  /** What it does to the numbers. */
+  effect: string;
+  advice: string;
+  count: number;
+  examples: FindingExample[];
+  /** Turned on by the finding's `check`. The finding stays while it is on. */
+  repair?: { label: string; applied: boolean };
+}
+
+export interface PlacedZone extends ZoneRef {
+  startNs: Nanoseconds;
+  endNs: Nanoseconds;
+}
+
+export interface PanelFinding extends Finding {
+  /** The zones at fault, the first few hundred if there are more. They start with those of `examples`. */
+  zones: PlacedZone[];
+}
+
+/** What the file does not say, or says wrongly. */
+export interface Interpretation {
+  /** Regular expressions. A track whose name one of them matches is GPU time. */
+  gpuTracks: string[];
+  /** The name of the zone that is a frame. */
+  frameZone?: string;
+  /** The checks whose repairs are on. */
+  repairs: string[];
+}

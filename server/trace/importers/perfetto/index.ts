@@ -1,0 +1,7 @@
+import type { Importer } from '../importer';
+
+export const perfetto: Importer = {
+  name: 'Perfetto',
+  recognises: () => false,
+  read: () => Promise.resolve(),
+};

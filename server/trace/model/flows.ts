@@ -1,0 +1,62 @@
+/** Flows say where a zone's work came from, such as the call that launched a kernel. */
+
+import type { Nanoseconds } from '../../protocol/capture';
+import type { Events } from './pair-events';
+import { firstIndex } from './search';
+import { inOrderOf, type Table } from './table';
+
+export const FlowRole = {
+  /** Begins the flow anew. */
+  start: 0,
+  /** Arrives in the zone that is open at its time, and goes on from there. */
+  step: 1,
+  /** Arrives in the first zone that starts at or after its time. */
+  beforeNext: 2,
+} as const;
+export type FlowRole = (typeof FlowRole)[keyof typeof FlowRole];
+
+export const FLOW_POINTS = { flow: Uint32Array, track: Uint32Array, time: Float64Array, role: Uint8Array };
+
+export interface Cause {
+  track: number;
+  time: Nanoseconds;
+}
+
+/** A point lies in one of the last few zones begun before it, or in none that is worth the search. */
+const MAX_ZONES_BACK = 64;
+
+/** For each track, and each row of it in which a flow arrives, the point before. */
+export function bindFlows(
+  points: Table<typeof FLOW_POINTS>,
+  tracks: Events[],
+  orders: Uint32Array[],
+): Map<number, Map<number, Cause>> {
+  const causes = new Map<number, Map<number, Cause>>();
+  const latest = new Map<number, Cause>();
+  for (const point of inOrderOf(points.time)) {
+    const [flow, track, time, role] = [
+      points.flow[point]!,
+      points.track[point]!,
+      points.time[point]!,
+      points.role[point]!,
+    ];
+    const cause = role === FlowRole.start ? undefined : latest.get(flow);
+    latest.set(flow, { track, time });
+    const row = cause && zoneAt(tracks[track]!, orders[track]!, time, role);
+    if (cause && row !== undefined)
+      causes.set(track, (causes.get(track) ?? new Map<number, Cause>()).set(row, cause));
+  }
+  return causes;
+}
+
+function zoneAt(
+  { start, end }: Events,
+  order: Uint32Array,
+  time: Nanoseconds,
+  role: number,
+): number | undefined {
+  if (role === FlowRole.beforeNext)
+    return order[firstIndex(0, order.length, (at) => start[order[at]!]! >= time)];
+  const after = firstIndex(0, order.length, (at) => start[order[at]!]! > time);
+  return order.subarray(Math.max(0, after - MAX_ZONES_BACK), after).findLast((row) => !(end[row]! < time));
+}
