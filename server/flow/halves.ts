@@ -33,7 +33,7 @@ export function orphans(all: RoutineFacts[]): Mark[] {
       (other) =>
         belongTogether(half.mark, other.mark) ||
         (half.isGeneric && other.isMeant) ||
-        ((half.isMeant || other.isMeant || haveOneOwner(half.mark, other.mark)) && !isSpokenFor(other)),
+        (mayGoTogether(half, other) && !isSpokenFor(other)),
     );
   const excused = withCallees(
     [...maybes, ...halves.filter((half) => isHeld(half.mark) || hasTwin(half))].map(({ mark }) => mark),
@@ -90,9 +90,12 @@ const belongTogether = ({ routine: ours }: Mark, { routine: theirs }: Mark): boo
   (ours.owner === theirs.owner && differInVerb(ours.name, theirs.name)) ||
   (theirs.kind === 'destructor' && theirs.name === ours.returnType);
 
-/** Methods of one class can pair up through its members. */
-const haveOneOwner = ({ routine: ours }: Mark, { routine: theirs }: Mark): boolean =>
-  ours.owner !== undefined && ours.owner === theirs.owner;
+function mayGoTogether(first: Half, second: Half): boolean {
+  const { owner } = first.mark.routine;
+  // Methods of one class can pair up through its members.
+  const haveOneOwner = owner !== undefined && owner === second.mark.routine.owner;
+  return haveOneOwner || (first.isMeant && second.isMeant) || first.isGeneric || second.isGeneric;
+}
 
 /** Marks that are left over on different paths of one routine are one fault, as in a relay with no last end. */
 function areAlternatives(first: Mark, second: Mark, { verdicts }: RoutineFacts): boolean {
