@@ -1,12 +1,20 @@
 import type { VNode } from 'preact';
+import { AS_RECORDED, isAsRecorded } from '../server/protocol/panel';
 import { CapturePage } from './capture-page';
 import type { Host } from './host';
 import { LoadingPage, MessagePage } from './status-pages';
 import { useStore } from './store';
 
 export function App({ host }: { host: Host }): VNode {
-  const { status } = useStore(host);
+  const { status, interpretation } = useStore(host);
   const reopen = (): void => host.post({ type: 'reopen' });
+  // What was said of an earlier file of this name must not lock the user out.
+  const startAfresh = isAsRecorded(interpretation)
+    ? undefined
+    : {
+        action: 'Forget My Choices and Open',
+        onAction: () => host.post({ type: 'interpret', interpretation: AS_RECORDED }),
+      };
 
   switch (status.type) {
     case 'loading':
@@ -19,7 +27,13 @@ export function App({ host }: { host: Host }): VNode {
       );
     case 'failed':
       return (
-        <MessagePage icon="error" title="This file cannot be opened" action="Try Again" onAction={reopen}>
+        <MessagePage
+          icon="error"
+          title="This file cannot be opened"
+          action="Try Again"
+          onAction={reopen}
+          alternative={startAfresh}
+        >
           {status.message}
         </MessagePage>
       );
@@ -30,6 +44,7 @@ export function App({ host }: { host: Host }): VNode {
           title="The capture closed unexpectedly"
           action="Open Again"
           onAction={reopen}
+          alternative={startAfresh}
         >
           {status.message}
         </MessagePage>

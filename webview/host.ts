@@ -1,4 +1,11 @@
-import type { FromPage, PanelSettings, PanelStatus, ToPage } from '../server/protocol/panel';
+import type { Interpretation } from '../server/protocol/findings';
+import {
+  AS_RECORDED,
+  type FromPage,
+  type PanelSettings,
+  type PanelStatus,
+  type ToPage,
+} from '../server/protocol/panel';
 import { QueryClient } from '../server/protocol/query-client';
 import { Store } from './store';
 
@@ -8,16 +15,36 @@ export interface VsCodeApi {
   setState(state: unknown): void;
 }
 
+interface HostState {
+  status: PanelStatus;
+  interpretation: Interpretation;
+  settings: PanelSettings;
+}
+
 /** The page's one line to the extension, and what the extension last said. */
-export class Host extends Store<{ status: PanelStatus; settings: PanelSettings }> {
+export class Host extends Store<HostState> {
   readonly queries = new QueryClient((query) => this.post(query));
 
   constructor(readonly api: VsCodeApi) {
-    super({ status: { type: 'loading', fraction: 0 }, settings: { wheel: 'scroll' } });
+    super({
+      status: { type: 'loading', fraction: 0 },
+      interpretation: AS_RECORDED,
+      settings: { wheel: 'scroll' },
+    });
   }
 
   post(message: FromPage): void {
     this.api.postMessage(message);
+  }
+
+  /** Has the capture read again, with this much changed. */
+  interpret(change: Partial<Interpretation>): void {
+    this.post({ type: 'interpret', interpretation: { ...this.state.interpretation, ...change } });
+  }
+
+  /** Replaces these fields of what VS Code keeps for the tab. */
+  save(fields: object): void {
+    this.api.setState({ ...(this.api.getState() as object | undefined), ...fields });
   }
 
   receive(message: ToPage): void {
@@ -29,12 +56,8 @@ export class Host extends Store<{ status: PanelStatus; settings: PanelSettings }
       case 'settings':
         this.update({ settings: message.settings });
         break;
-      case 'loading':
-      case 'opened':
-      case 'failed':
-      case 'cancelled':
-      case 'died':
-        this.update({ status: message });
+      case 'status':
+        this.update({ status: message.status, interpretation: message.interpretation });
     }
   }
 }

@@ -18,10 +18,19 @@ interface MessagePageProps {
   title: string;
   action: string;
   onAction: () => void;
+  /** A second way on, for when the first may fail again. */
+  alternative?: { action: string; onAction: () => void };
   children?: string;
 }
 
-export function MessagePage({ icon, title, action, onAction, children }: MessagePageProps): VNode {
+export function MessagePage({
+  icon,
+  title,
+  action,
+  onAction,
+  alternative,
+  children,
+}: MessagePageProps): VNode {
   return (
     <main class="status-page">
       <Icon name={icon} />
@@ -32,6 +41,11 @@ export function MessagePage({ icon, title, action, onAction, children }: Message
       <button class="text-button" onClick={onAction}>
         {action}
       </button>
+      {alternative && (
+        <button class="text-button secondary" onClick={alternative.onAction}>
+          {alternative.action}
+        </button>
+      )}
     </main>
   );
 }

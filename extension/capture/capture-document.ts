@@ -3,35 +3,48 @@ import { rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join, posix } from 'node:path';
 import { type CustomDocument, EventEmitter, type Uri, workspace } from 'vscode';
+import type { Interpretation } from '../../server/protocol/findings';
 import type { PanelStatus } from '../../server/protocol/panel';
 import { CaptureProcess } from './capture-process';
+import type { Interpretations } from './interpretations';
 
 /** One open capture. It outlives the pages that show it, and ends its process when the last tab closes. */
 export class CaptureDocument implements CustomDocument {
   status: PanelStatus = { type: 'loading', fraction: 0 };
+  interpretation: Interpretation;
   readonly process: CaptureProcess;
 
-  private readonly statusChanged = new EventEmitter<PanelStatus>();
+  private readonly statusChanged = new EventEmitter<void>();
   readonly onDidChangeStatus = this.statusChanged.event;
   private copyFolder: string | undefined;
 
   constructor(
     readonly uri: Uri,
     modulePath: string,
+    private readonly interpretations: Interpretations,
   ) {
+    this.interpretation = interpretations.of(uri.toString());
     this.process = new CaptureProcess(modulePath, (status) => this.report(status));
   }
 
   async open(): Promise<void> {
     const loading: PanelStatus = { type: 'loading', fraction: 0 };
+    this.process.stop();
     this.report(loading);
     try {
       const path = this.uri.scheme === 'file' ? this.uri.fsPath : await this.copyToDisk();
       // The user may have cancelled, or closed the tab, during the copy.
-      if (this.status === loading) this.process.start(path);
+      if (this.status === loading) this.process.start(path, this.interpretation);
     } catch (error) {
       if (this.status === loading) this.report({ type: 'failed', message: (error as Error).message });
     }
+  }
+
+  /** Reads the capture again. Throws, and changes nothing, if `interpretation` is too large to keep. */
+  async interpret(interpretation: Interpretation): Promise<void> {
+    const stored = this.interpretations.keep(this.uri.toString(), interpretation);
+    this.interpretation = interpretation;
+    await Promise.all([stored, this.open()]);
   }
 
   cancel(): void {
@@ -47,7 +60,7 @@ export class CaptureDocument implements CustomDocument {
 
   private report(status: PanelStatus): void {
     this.status = status;
-    this.statusChanged.fire(status);
+    this.statusChanged.fire();
   }
 
   /** Only the editor can read other schemes, such as a revision from source control. */

@@ -1,15 +1,19 @@
 import { commands, type CustomReadonlyEditorProvider, type ExtensionContext, Uri, window } from 'vscode';
 import { CaptureDocument } from './capture-document';
 import { connectPage, type JumpToSource } from './connect-page';
+import { Interpretations } from './interpretations';
 import { pageHtml } from './page-html';
 
-const VIEW_TYPE = 'gpuZones.capture';
+/** A view type has one priority, so files that are mostly something else, such as JSON, need a second. */
+const VIEW_TYPES = { own: 'gpuZones.capture', shared: 'gpuZones.possibleCapture' };
+const EXTENSIONS = ['tracy', 'pftrace', 'perfetto-trace', 'utrace', 'json', 'jsonp', 'csv', 'tsv', 'gz'];
 
 export function registerCaptureEditor(context: ExtensionContext, jumpToSource: JumpToSource): void {
   const dist = Uri.joinPath(context.extensionUri, 'dist');
+  const interpretations = new Interpretations(context.globalState);
   const provider: CustomReadonlyEditorProvider<CaptureDocument> = {
     openCustomDocument(uri) {
-      const capture = new CaptureDocument(uri, context.asAbsolutePath('dist/capture.js'));
+      const capture = new CaptureDocument(uri, context.asAbsolutePath('dist/capture.js'), interpretations);
       // Not awaited: the page shows the progress, and can cancel.
       void capture.open();
       return capture;
@@ -21,20 +25,23 @@ export function registerCaptureEditor(context: ExtensionContext, jumpToSource: J
     },
   };
   context.subscriptions.push(
-    window.registerCustomEditorProvider(VIEW_TYPE, provider, { supportsMultipleEditorsPerDocument: true }),
+    ...Object.values(VIEW_TYPES).map((viewType) =>
+      window.registerCustomEditorProvider(viewType, provider, { supportsMultipleEditorsPerDocument: true }),
+    ),
+    commands.registerCommand('gpuZones.openAsCapture', openCapture),
     commands.registerCommand('gpuZones.openCapture', openCapture),
   );
 }
 
 async function openCapture(target?: unknown): Promise<void> {
   const uri = target instanceof Uri ? target : await pickCapture();
-  if (uri) await commands.executeCommand('vscode.openWith', uri, VIEW_TYPE, { preview: false });
+  if (uri) await commands.executeCommand('vscode.openWith', uri, VIEW_TYPES.own, { preview: false });
 }
 
 async function pickCapture(): Promise<Uri | undefined> {
   const picked = await window.showOpenDialog({
     title: 'Open Capture',
-    filters: { Captures: ['tracy'], 'All Files': ['*'] },
+    filters: { Captures: EXTENSIONS, 'All Files': ['*'] },
   });
   return picked?.[0];
 }

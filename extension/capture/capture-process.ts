@@ -1,5 +1,6 @@
 import { type ChildProcess, fork } from 'node:child_process';
 import type { FromCapture, QueryName, QueryParams, QueryResult } from '../../server/protocol/capture';
+import type { Interpretation } from '../../server/protocol/findings';
 import type { PanelStatus } from '../../server/protocol/panel';
 import { QueryClient } from '../../server/protocol/query-client';
 
@@ -15,9 +16,9 @@ export class CaptureProcess {
     private readonly report: (status: PanelStatus) => void,
   ) {}
 
-  start(capturePath: string): void {
+  start(capturePath: string, interpretation: Interpretation): void {
     this.stop();
-    const child = fork(this.modulePath, [capturePath], {
+    const child = fork(this.modulePath, [capturePath, JSON.stringify(interpretation)], {
       serialization: 'advanced',
       // The extension host's own flags include its debugger's port.
       execArgv: [],

@@ -1,5 +1,6 @@
 import { Disposable, type ViewColumn, type WebviewPanel, window, workspace } from 'vscode';
 import type { Answer, Query, ZoneRef } from '../../server/protocol/capture';
+import type { Interpretation } from '../../server/protocol/findings';
 import type { FromPage, ToPage } from '../../server/protocol/panel';
 import type { ZoneOrigin } from '../../server/protocol/source-link';
 import { inertText } from '../inert-text';
@@ -26,6 +27,10 @@ export function connectPage(panel: WebviewPanel, capture: CaptureDocument, jumpT
     });
   }
 
+  function postStatus(): void {
+    post({ type: 'status', status: capture.status, interpretation: capture.interpretation });
+  }
+
   async function relay({ id, name, params }: Query): Promise<void> {
     const asker = pageNumber;
     const answer = await capture.process.ask(name, params).then(
@@ -44,18 +49,28 @@ export function connectPage(panel: WebviewPanel, capture: CaptureDocument, jumpT
     }
   }
 
+  async function interpret(interpretation: Interpretation): Promise<void> {
+    try {
+      await capture.interpret(interpretation);
+    } catch (error) {
+      void window.showErrorMessage(inertText((error as Error).message));
+    }
+  }
+
   async function receive(message: FromPage): Promise<void> {
     switch (message.type) {
       case 'ready':
         pageNumber++;
         postSettings();
-        post(capture.status);
+        postStatus();
         return;
       case 'cancel':
         capture.cancel();
         return;
       case 'reopen':
         return capture.open();
+      case 'interpret':
+        return interpret(message.interpretation);
       case 'goToSource':
         return goToSource(message.zone);
       case 'query':
@@ -65,7 +80,7 @@ export function connectPage(panel: WebviewPanel, capture: CaptureDocument, jumpT
 
   const listeners = Disposable.from(
     webview.onDidReceiveMessage(receive),
-    capture.onDidChangeStatus(post),
+    capture.onDidChangeStatus(postStatus),
     workspace.onDidChangeConfiguration((change) => {
       if (change.affectsConfiguration(SETTINGS)) postSettings();
     }),

@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, expect, onTestFinished, test } from 'vitest';
 import { CaptureProcess } from '../../extension/capture/capture-process';
-import type { PanelStatus } from '../../server/protocol/panel';
+import { AS_RECORDED, type PanelStatus } from '../../server/protocol/panel';
 
 /** Stands in for the reader: reports its process id as progress, and fails as its "path" says. */
 const READER = `
@@ -25,7 +25,7 @@ async function start(path: string) {
   const statuses: PanelStatus[] = [];
   const capture = new CaptureProcess(reader, (status) => statuses.push(status));
   onTestFinished(() => capture.stop());
-  capture.start(path);
+  capture.start(path, AS_RECORDED);
   await expect.poll(() => statuses.length, { timeout: 20_000 }).toBeGreaterThan(0);
   const { fraction: pid } = statuses.shift() as { fraction: number };
   const ended = () => expect.poll(() => isRunning(pid), { timeout: 20_000 }).toBe(false);
@@ -59,6 +59,6 @@ test('a death is reported, leaves no query waiting, and allows a new start', asy
   const { capture, statuses } = await start('huge');
   await expect(capture.ask('zone', ZONE)).rejects.toThrow('no longer open');
   expect(statuses).toEqual([{ type: 'died', message: expect.stringContaining('ended with') }]);
-  capture.start('healthy');
+  capture.start('healthy', AS_RECORDED);
   expect(await capture.ask('zone', ZONE)).toHaveLength(1);
 });
