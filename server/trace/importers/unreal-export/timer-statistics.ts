@@ -1,0 +1,56 @@
+/** `TimingInsights.ExportTimerStatistics`, and the shorter table that the Timers panel saves. */
+
+import type { Nanoseconds } from '../../../protocol/capture';
+import { CaptureError } from '../../model/capture-error';
+import type { Total } from '../../model/trace';
+import type { TraceBuilder } from '../../model/trace-builder';
+import type { CaptureInput } from '../input';
+import type { Header } from './header';
+import { type Cells, Column, RowError } from './row';
+import { readRows } from './table';
+
+export async function readTimerStatistics(
+  input: CaptureInput,
+  header: Header,
+  builder: TraceBuilder,
+): Promise<void> {
+  const column = (title: string): Column => new Column(header, title);
+  const [name, count, inclusive, exclusive] = [
+    column('Name'),
+    column('Count'),
+    column('Incl'),
+    column('Excl'),
+  ];
+  const [min, median, max] = [column('I.Min'), column('I.Med'), column('I.Max')];
+
+  const totals: Total[] = [];
+  builder.notes.cutShort = await readRows(input, header, (cells) => {
+    const total: Total = {
+      name: name.text(cells),
+      kind: 'cpu',
+      count: count.whole(cells),
+      totalNs: inclusive.time(cells),
+      selfNs: figure(exclusive, cells),
+      minNs: figure(min, cells),
+      medianNs: figure(median, cells),
+      maxNs: figure(max, cells),
+    };
+    if (total.totalNs < 0) throw new RowError('its Incl is negative');
+    builder.budget.check('nameLength', total.name.length);
+    builder.budget.chargeObject(total.name);
+    if (Number.isNaN(total.totalNs)) builder.skip('timers without a finite total');
+    else totals.push(total);
+  });
+  if (totals.length === 0) throw new CaptureError('this Unreal Insights export has a header, but no timers');
+
+  builder.totals = totals;
+  builder.notes.remarks.push(
+    'Timer statistics do not say which timers are GPU time, so all are listed as CPU. Up to UE 5.5, GPU ' +
+      'totals come out too low after a spike, which only timing events or the .utrace can show.',
+  );
+}
+
+function figure(column: Column, cells: Cells): Nanoseconds | undefined {
+  const time = column.text(cells).trim() === '' ? NaN : column.time(cells);
+  return Number.isNaN(time) ? undefined : time;
+}
