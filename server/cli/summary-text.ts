@@ -1,15 +1,12 @@
 import type { ZoneKind } from '../protocol/capture';
+import type { Finding, FindingExample } from '../protocol/findings';
+import { duration } from '../trace/checks/wording';
 import type { Summary, ZoneSummary } from '../trace/queries/summary';
 import { printable } from './terminal';
 
 const MOST_ROWS = 25;
 const LONGEST_NAME = 48;
 const KIND_NAMES: Record<ZoneKind, string> = { gpu: 'GPU', cpu: 'CPU', async: 'Async' };
-const TIME_UNITS = [
-  ['s', 1e9],
-  ['ms', 1e6],
-  ['µs', 1e3],
-] as const;
 
 interface Column<Row> {
   title: string;
@@ -18,13 +15,14 @@ interface Column<Row> {
 }
 
 export function summaryText(summary: Summary): string {
-  const { program, format, durationNs, tracks, zones } = summary;
+  const { program, format, durationNs, tracks, zones, findings } = summary;
   const zoneTables = Object.entries(KIND_NAMES).map(([kind, kindName]) => {
     const ofKind = zones.filter((zone) => zone.kind === kind);
     return table(ofKind, zoneColumns(`${kindName} zone`, ofKind));
   });
+  const heading = [program && name(program), printable(format), durationNs > 0 && time(durationNs)];
   const paragraphs = [
-    [[program && name(program), format, time(durationNs)].filter(Boolean).join(' · '), frameLine(summary)],
+    [heading.filter(Boolean).join(' · '), frameLine(summary)],
     table(tracks, [
       { title: 'Track', cell: (track) => name(track.name), isText: true },
       { title: 'Kind', cell: (track) => KIND_NAMES[track.kind], isText: true },
@@ -33,8 +31,10 @@ export function summaryText(summary: Summary): string {
     ...zoneTables,
     zones.length === 0 ? ['The capture has no zones.'] : [],
     zones.some(hasExcluded)
-      ? ['Excluded: sections that never ended, or whose times are missing or impossible.']
+      ? ['Excluded: sections that never ended, or whose times are missing, impossible or clamped.']
       : [],
+    ...findings.map(findingLines),
+    noteLines(summary),
   ];
   return paragraphs
     .filter((lines) => lines.length > 0)
@@ -48,6 +48,47 @@ function frameLine({ frames }: Summary): string {
     `${count(frames.count)} ${frames.count === 1 ? 'frame' : 'frames'}: median ${time(frames.medianNs)}, ` +
     `p95 ${time(frames.p95Ns)}, p99 ${time(frames.p99Ns)}, max ${time(frames.maxNs)}`
   );
+}
+
+function findingLines({
+  check,
+  severity,
+  message,
+  cause,
+  effect,
+  advice,
+  examples,
+  repair,
+}: Finding): string[] {
+  const lines = [
+    `${severity}: ${message} [${check}]`,
+    ...examples.map(exampleText).map((text) => `  At:     ${text}`),
+    `  Cause:  ${cause}`,
+    `  Effect: ${effect}`,
+    `  Advice: ${advice}`,
+  ];
+  if (repair)
+    lines.push(`  Repair: ${repair.label} (${repair.applied ? 'applied' : 'apply it with --repair'}).`);
+  return lines.map(printable);
+}
+
+function exampleText(example: FindingExample): string {
+  const { zone, track, frame, startNs } = example;
+  const parts = [
+    zone && name(zone),
+    track && name(track),
+    frame !== undefined && `frame ${frame}`,
+    startNs !== undefined && time(startNs),
+    place(example),
+  ];
+  return parts.filter(Boolean).join(' · ');
+}
+
+function noteLines({ remarks, skipped }: Summary): string[] {
+  const lines = remarks.map((remark) => `Note: ${remark}`);
+  const passedOver = skipped.map((each) => `${each.what} (${count(each.count)})`);
+  if (passedOver.length > 0) lines.push(`Passed over: ${passedOver.join(', ')}.`);
+  return lines.map(printable);
 }
 
 const hasExcluded = (zone: ZoneSummary): boolean => zone.excluded > 0;
@@ -65,6 +106,10 @@ function zoneColumns(title: string, zones: ZoneSummary[]): Column<ZoneSummary>[]
     zones.some((zone) => zone.sectionsPerFrame) && {
       title: 'Per frame',
       cell: (zone) => time(zone.perFrameNs),
+    },
+    zones.some((zone) => (zone.sectionsPerFrame ?? 0) > 1) && {
+      title: 'Sections',
+      cell: ({ sectionsPerFrame }) => (sectionsPerFrame ? count(sectionsPerFrame) : '–'),
     },
     zones.some((zone) => zone.file) && { title: 'Source', cell: place, isText: true },
   ];
@@ -94,15 +139,12 @@ function name(text: string): string {
 }
 
 /** The path is from the machine that built the program, so its folders say little and may use either slash. */
-function place({ file, line }: ZoneSummary): string {
+function place({ file, line }: { file?: string; line?: number }): string {
   if (!file) return '';
   return name(file.split(/[\\/]/).at(-1)!) + (line ? `:${line}` : '');
 }
 
 const count = (value: number): string => value.toLocaleString('en-US');
 
-function time(ns: number | null | undefined): string {
-  if (ns === null || ns === undefined) return '–';
-  const unit = TIME_UNITS.find(([, unitNs]) => ns >= unitNs);
-  return unit ? `${(ns / unit[1]).toFixed(2)} ${unit[0]}` : `${Math.round(ns)} ns`;
-}
+const time = (ns: number | null | undefined): string =>
+  ns === null || ns === undefined ? '–' : duration(ns);

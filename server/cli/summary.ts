@@ -1,23 +1,25 @@
 import { Option, type Command } from 'commander';
-import { openCapture } from '../trace/importers/open-capture';
 import { summarise } from '../trace/queries/summary';
+import { addReadingOptions, readCapture, type ReadingOptions } from './read-capture';
 import { summaryText } from './summary-text';
-import { printableJson, withProgress } from './terminal';
+import { printableJson } from './terminal';
 
 const FORMATS = { text: summaryText, json: printableJson };
 
+interface SummaryOptions extends ReadingOptions {
+  format: keyof typeof FORMATS;
+}
+
 export function addSummaryCommand(program: Command): void {
-  program
+  const command = program
     .command('summary')
-    .description("show a capture's tracks, frame times and zone statistics")
-    .argument('<capture>', 'a .tracy file')
+    .description("show a capture's tracks, frame times, zone statistics and findings")
+    .argument('<capture>', 'a profiler capture, in any format that GPU Zones reads')
     .addOption(
       new Option('--format <format>', 'how to print it').choices(Object.keys(FORMATS)).default('text'),
-    )
-    .action(async (path: string, { format }: { format: keyof typeof FORMATS }) => {
-      const summary = await withProgress('Reading the capture', async (onProgress) =>
-        summarise(await openCapture(path, { onProgress })),
-      );
-      process.stdout.write(`${FORMATS[format](summary)}\n`);
-    });
+    );
+  addReadingOptions(command).action(async (path: string, options: SummaryOptions) => {
+    const { trace, findings } = await readCapture(path, options);
+    process.stdout.write(`${FORMATS[options.format](summarise(trace, findings))}\n`);
+  });
 }

@@ -2,7 +2,10 @@
 
 import { basename } from 'node:path';
 import type { Answer, CaptureQueries, FromCapture, Query } from '../protocol/capture';
+import type { Interpretation } from '../protocol/findings';
+import { examine } from './checks/examine';
 import { openCapture } from './importers/open-capture';
+import { readersNotes } from './queries/summary';
 import { TraceQueries } from './queries/trace-queries';
 
 const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
@@ -21,17 +24,24 @@ function answer(queries: CaptureQueries, { id, name, params }: Query): Answer {
   }
 }
 
-async function open(path: string): Promise<CaptureQueries> {
+async function open(path: string, interpretation?: string): Promise<CaptureQueries> {
   const trace = await openCapture(path, {
     shownAs: basename(path),
     onProgress: (fraction) => send({ type: 'loading', fraction }),
   });
+  const { findings, misfits } = examine(
+    trace,
+    interpretation ? (JSON.parse(interpretation) as Interpretation) : undefined,
+  );
+  const { remarks, skipped } = readersNotes(trace);
+  // A choice that was remembered for an earlier file of this name must not keep this one from opening.
+  const notes = { findings, remarks: [...remarks, ...misfits], skipped, totals: trace.totals };
   const queries = new TraceQueries(trace);
-  send({ type: 'opened', overview: queries.overview() });
+  send({ type: 'opened', overview: { ...queries.overview(), ...notes } });
   return queries;
 }
 
-const opening = open(process.argv[2] ?? '');
+const opening = open(process.argv[2] ?? '', process.argv[3]);
 opening.catch((error: unknown) => send({ type: 'failed', message: messageOf(error) }));
 
 process.on('message', (query: Query) => {

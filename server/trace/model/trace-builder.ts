@@ -75,7 +75,7 @@ export class TraceBuilder {
   site(site: ZoneSite): number {
     const texts = [site.name, site.function ?? '', site.file ?? ''];
     for (const text of texts) this.budget.check('nameLength', text.length);
-    const key = JSON.stringify([site.kind, site.name, site.file, site.line]);
+    const key = siteKey(site);
     let id = this.siteIds.get(key);
     if (id === undefined) {
       this.budget.chargeObject(key, ...texts);
@@ -132,7 +132,10 @@ export class TraceBuilder {
   }
 }
 
-function byKindAndGroup(a: Track, b: Track): number {
+export const siteKey = ({ kind, name, file, line }: ZoneSite): string =>
+  JSON.stringify([kind, name, file, line]);
+
+export function byKindAndGroup(a: Track, b: Track): number {
   return KIND_ORDER.indexOf(a.kind) - KIND_ORDER.indexOf(b.kind) || (a.group ?? 0) - (b.group ?? 0);
 }
 

@@ -46,6 +46,8 @@ export interface Trace {
 export interface Notes {
   /** Where the file ends early, as in "in its GPU zones" or "at byte 1,024". */
   cutShort?: string;
+  /** Whether its profiler tells GPU contexts apart by one byte, and so can run out of ids. */
+  hasByteContextIds?: boolean;
   /** What the reader passed over, by a plural noun such as "call stacks". */
   skipped: Map<string, number>;
   /** Sentences on how far its times can be trusted. */

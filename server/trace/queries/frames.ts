@@ -36,6 +36,12 @@ export function frameTimes({ kind, submits, zones }: Track): Float64Array {
     : submits.start;
 }
 
+/** `frameTimes` for one zone. */
+export function frameTimeOf({ kind, submits, zones }: Track, zone: number): Nanoseconds {
+  const submitted = kind === 'gpu' && submits ? submits.start[zone]! : NaN;
+  return Number.isNaN(submitted) ? zones.start[zone]! : submitted;
+}
+
 /** Finds the rendered frame at a time. Quickest when the times come in order. */
 export class FrameFinder {
   private last = 0;

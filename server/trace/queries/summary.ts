@@ -1,5 +1,6 @@
 import type { Nanoseconds, ZoneKind } from '../../protocol/capture';
-import type { Trace } from '../model/trace';
+import type { Finding } from '../../protocol/findings';
+import type { Total, Trace } from '../model/trace';
 import type { PerFrame } from './frame-totals';
 import { frameStatistics, leadingFrameSet, type FrameStatistics } from './frames';
 import { selfTimeBySite } from './self-time';
@@ -14,7 +15,12 @@ export interface Summary {
   frames: FrameStatistics | null;
   /** The greatest total first. */
   zones: ZoneSummary[];
-  findings: never[];
+  /** The most severe first. */
+  findings: Finding[];
+  /** How far the file's times can be trusted. */
+  remarks: string[];
+  /** What the reader passed over. */
+  skipped: { what: string; count: number }[];
 }
 
 export interface ZoneSummary extends Record<keyof Spread, Nanoseconds | null>, Partial<PerFrame> {
@@ -25,13 +31,13 @@ export interface ZoneSummary extends Record<keyof Spread, Nanoseconds | null>, P
   tracks: TrackShare[];
   count: number;
   totalNs: Nanoseconds;
-  selfNs: Nanoseconds;
+  selfNs: Nanoseconds | null;
   excluded: number;
 }
 
 const NO_SPREAD = { minNs: null, medianNs: null, p95Ns: null, maxNs: null };
 
-export function summarise(trace: Trace): Summary {
+export function summarise(trace: Trace, findings: Finding[] = []): Summary {
   const statistics = new Statistics(trace);
   const selfTimes = selfTimeBySite(trace);
   const zones = trace.sites.map(({ name, kind, file, line }, site): ZoneSummary => {
@@ -46,7 +52,17 @@ export function summarise(trace: Trace): Summary {
     durationNs: trace.endNs - trace.startNs,
     tracks: trace.tracks.map((track) => ({ name: track.name, kind: track.kind, zones: track.zones.length })),
     frames: (frameSet && frameStatistics(frameSet)) ?? null,
-    zones: zones.sort((a, b) => b.totalNs - a.totalNs),
-    findings: [],
+    zones: [...zones, ...(trace.totals ?? []).map(summariseTotal)].sort((a, b) => b.totalNs - a.totalNs),
+    findings,
+    ...readersNotes(trace),
   };
+}
+
+export function readersNotes({ notes }: Trace): Pick<Summary, 'remarks' | 'skipped'> {
+  return { remarks: notes.remarks, skipped: [...notes.skipped].map(([what, count]) => ({ what, count })) };
+}
+
+function summariseTotal(total: Total): ZoneSummary {
+  const { name, kind, count, totalNs, selfNs = null, minNs = null, medianNs = null, maxNs = null } = total;
+  return { name, kind, tracks: [], count, totalNs, selfNs, minNs, medianNs, p95Ns: null, maxNs, excluded: 0 };
 }

@@ -20,7 +20,7 @@ function withVersion(payload, ...version) {
 describe('names the cause', () => {
   test.each([
     ['an empty file', Buffer.alloc(0), 'the file is empty'],
-    ['text', Buffer.from('not a capture\n'), 'not a capture in a format that GPU Zones reads (Tracy)'],
+    ['text', Buffer.from('not a capture\n'), 'not a capture in a format that GPU Zones reads (Tracy, '],
     ['a magic number alone', renderer.subarray(0, 4), 'cut short: the file ends in its header'],
     ['a header alone', renderer.subarray(0, 9), 'cut short: the file ends in its header'],
     ['a file without its last byte', renderer.subarray(0, -1), 'cut short: the file ends in its'],

@@ -25,6 +25,7 @@ const SINGLE_THREADED_APIS = new Set<string | undefined>(['OpenGL', 'Direct3D 11
 export function readGpuZones(reading: Reading): void {
   const { payload, version, builder, strings, threads, locations } = reading;
   payload.place = 'its GPU zones';
+  builder.notes.hasByteContextIds = true;
   const hasAnnotations = version >= SINCE.gpuAnnotations;
   const siteOf = locations.sites('gpu');
   payload.skip(2 * U64); // totals

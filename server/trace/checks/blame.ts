@@ -1,0 +1,56 @@
+import type { ZoneRef } from '../../protocol/capture';
+import type { Trace } from '../model/trace';
+
+/** As many as the timeline can usefully mark. */
+const MOST_KEPT = 500;
+
+/** Which zones a finding already accounts for, so that one fault gives one finding. */
+export class Blame {
+  private readonly blamed: (Uint8Array | undefined)[] = [];
+
+  constructor(private readonly trace: Trace) {}
+
+  has(track: number, zone: number): boolean {
+    return this.blamed[track]?.[zone] === 1;
+  }
+
+  add(track: number, zone: number): void {
+    (this.blamed[track] ??= new Uint8Array(this.trace.tracks[track]!.zones.length))[zone] = 1;
+  }
+
+  /** The zones with one of `ZoneFlag` that nothing accounts for yet. */
+  unexplained(track: number, flag: number): Uint32Array {
+    const { suspects, zones } = this.trace.tracks[track]!;
+    return suspects.zone.filter((zone) => zones.flags[zone] === flag && !this.has(track, zone));
+  }
+
+  culprits(): Culprits {
+    return new Culprits(this.trace, this);
+  }
+}
+
+/** The zones of one finding. All are counted and blamed, and the first are kept. */
+export class Culprits {
+  count = 0;
+  readonly zones: ZoneRef[] = [];
+
+  constructor(
+    private readonly trace: Trace,
+    private readonly blame: Blame,
+  ) {}
+
+  add(track: number, zone: number): void {
+    if (this.blame.has(track, zone)) return;
+    this.blame.add(track, zone);
+    if (this.count++ < MOST_KEPT) this.zones.push({ track, zone });
+  }
+
+  get zoneNames(): string[] {
+    const { sites, tracks } = this.trace;
+    return this.zones.map(({ track, zone }) => sites[tracks[track]!.zones.site[zone]!]!.name);
+  }
+
+  get trackNames(): string[] {
+    return this.zones.map(({ track }) => this.trace.tracks[track]!.name);
+  }
+}

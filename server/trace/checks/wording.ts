@@ -1,0 +1,38 @@
+import type { Nanoseconds } from '../../protocol/capture';
+import type { Culprits } from './blame';
+import type { Fault } from './check';
+
+const MOST_NAMES = 3;
+const LONGEST_NAME = 60;
+const TIME_UNITS = [
+  ['s', 1e9],
+  ['ms', 1e6],
+  ['µs', 1e3],
+] as const;
+
+export const counted = (count: number, noun: string): string =>
+  `${count.toLocaleString('en-US')} ${noun}${count === 1 ? '' : 's'}`;
+
+export const quoted = (name: string): string =>
+  `"${name.length > LONGEST_NAME ? `${name.slice(0, LONGEST_NAME - 1)}…` : name}"`;
+
+/** The first few different names, as in `"a", "b" and "c"`. */
+export function listed(names: string[]): string {
+  const different = [...new Set(names)];
+  const shown = different.slice(0, MOST_NAMES).map(quoted);
+  return new Intl.ListFormat('en-GB').format(different.length > MOST_NAMES ? [...shown, 'others'] : shown);
+}
+
+/** As in `3 sections of "water"`. */
+export const sections = ({ count, zoneNames }: Culprits): string =>
+  `${counted(count, 'section')} of ${listed(zoneNames)}`;
+
+export function duration(ns: Nanoseconds): string {
+  const unit = TIME_UNITS.find(([, unitNs]) => ns >= unitNs);
+  return unit ? `${(ns / unit[1]).toFixed(2)} ${unit[0]}` : `${Math.round(ns)} ns`;
+}
+
+/** The fault of these zones, or none if there are none. */
+export function faultOf({ count, zones }: Culprits, words: Omit<Fault, 'count' | 'zones'>): Fault[] {
+  return count === 0 ? [] : [{ ...words, count, zones }];
+}

@@ -1,0 +1,70 @@
+/** Frames for a capture that marks them with a zone. */
+
+import { ZoneFlag, type ZoneKind } from '../../protocol/capture';
+import { NONE, type FrameSet, type Trace, type Track } from './trace';
+
+/** A frame is what the program's loop does, so a CPU zone is the better witness. */
+const KIND_PREFERENCE: ZoneKind[] = ['cpu', 'gpu', 'async'];
+
+/** The number in `frame 12`, `Frame_12`, `Step#12` or `frame (12)`. */
+const TRAILING_NUMBER = /[ _#:=-]{0,3}[([]?(\d{1,15})[)\]]?$/;
+
+const stemOf = (name: string): string => name.replace(TRAILING_NUMBER, '');
+
+/** Of the top-level zone named `frame`, in any case and with or without a number. */
+export function defaultFrames(trace: Trace): FrameSet | undefined {
+  return framesOf(trace, 'Frames', (name) => stemOf(name).toLowerCase() === 'frame', true);
+}
+
+/** Of the zone with this name, at any depth. A number at its end may differ from frame to frame. */
+export function framesOfZone(trace: Trace, name: string): FrameSet | undefined {
+  const stem = stemOf(name);
+  const exact = framesOf(trace, name, (each) => each === name, false);
+  // A name that comes again and again is a zone of its own, and its number is no frame's.
+  if (exact && exact.frames.length > 1) return exact;
+  return framesOf(trace, stem || name, (each) => stemOf(each) === stem, false);
+}
+
+function framesOf(
+  trace: Trace,
+  name: string,
+  matches: (name: string) => boolean,
+  isTopLevelOnly: boolean,
+): FrameSet | undefined {
+  const isFrame = trace.sites.map((site) => matches(site.name));
+  if (!isFrame.includes(true)) return undefined;
+  const [best] = trace.tracks
+    .map((track) => ({ track, rows: frameRows(track, isFrame, isTopLevelOnly) }))
+    .filter(({ track, rows }) => rows.some((zone) => track.zones.flags[zone] === 0))
+    .sort(
+      (a, b) =>
+        KIND_PREFERENCE.indexOf(a.track.kind) - KIND_PREFERENCE.indexOf(b.track.kind) ||
+        b.rows.length - a.rows.length,
+    );
+  if (!best) return undefined;
+
+  const { rows, track } = best;
+  const { start, end, site, flags } = track.zones;
+  const [, firstNumber = 1] = TRAILING_NUMBER.exec(trace.sites[site[rows[0]!]!]!.name) ?? [];
+  const frames = {
+    start: Float64Array.from(rows, (zone) => start[zone]!),
+    end: Float64Array.from(rows, (zone) => end[zone]!),
+    partial: Uint8Array.from(rows, (zone) => Number(flags[zone] !== 0)),
+    length: rows.length,
+  };
+  return { name, firstNumber: Number(firstNumber), frames };
+}
+
+/** In order of time. A zone that was left open hides no frames, though they are nested in it. */
+function frameRows({ zones }: Track, isFrame: boolean[], isTopLevelOnly: boolean): number[] {
+  const { start, site, parent, flags } = zones;
+  const rows: number[] = [];
+  let hiddenBelow = NONE;
+  for (let zone = 0; zone < zones.length; zone++) {
+    if (hiddenBelow !== NONE && parent[zone]! >= hiddenBelow) continue;
+    const matches = isFrame[site[zone]!]!;
+    if (matches) rows.push(zone);
+    hiddenBelow = (matches || isTopLevelOnly) && flags[zone] !== ZoneFlag.open ? zone : NONE;
+  }
+  return rows.sort((a, b) => start[a]! - start[b]! || a - b);
+}

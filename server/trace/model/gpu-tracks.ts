@@ -1,0 +1,29 @@
+import type { ZoneSite } from '../../protocol/capture';
+import { NONE, type Trace, type Track } from './trace';
+import { byKindAndGroup, siteKey } from './trace-builder';
+
+/** Makes these tracks GPU time. A site that is also on another track becomes two. */
+export function markAsGpu(trace: Trace, tracks: Set<Track>): void {
+  if ([...tracks].every(({ kind }) => kind === 'gpu')) return;
+  for (const track of tracks) track.kind = 'gpu';
+  trace.tracks.sort(byKindAndGroup);
+
+  const sites: ZoneSite[] = [];
+  const idsByKey = new Map<string, number>();
+  const idOf = (site: ZoneSite): number => {
+    const key = siteKey(site);
+    if (!idsByKey.has(key)) idsByKey.set(key, sites.push(site) - 1);
+    return idsByKey.get(key)!;
+  };
+  const noIds = (): Int32Array => new Int32Array(trace.sites.length).fill(NONE);
+  const newIds = { gpu: noIds(), cpu: noIds(), async: noIds() };
+  for (const { kind, zones } of trace.tracks) {
+    const ids = newIds[kind];
+    for (let zone = 0; zone < zones.length; zone++) {
+      const old = zones.site[zone]!;
+      if (ids[old] === NONE) ids[old] = idOf({ ...trace.sites[old]!, kind });
+      zones.site[zone] = ids[old]!;
+    }
+  }
+  trace.sites = sites;
+}
