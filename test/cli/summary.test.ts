@@ -34,7 +34,7 @@ test('prints tables, and nothing on standard error', () => {
     CPU zone  Count     Total      Self   Median      p95      Max  Per frame  Source
     draw          6  24.93 ms  24.93 ms  4.00 ms  5.25 ms  5.25 ms    4.00 ms  fault_open_zone.cpp:26
 
-    Excluded: sections that never ended, or whose times are missing or impossible.
+    Excluded: sections that never ended, or whose times are missing, impossible or clamped.
     "
   `);
 });
