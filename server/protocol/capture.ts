@@ -1,5 +1,7 @@
 /** What a capture's process answers, and so all that the page ever learns of a capture. */
 
+import type { PanelFinding, PlacedZone } from './findings';
+import type { MessagePage, MessagesRequest } from './messages';
 import type { ZoneOrigin } from './source-link';
 
 /** Counted from the capture's origin, so that a double holds it exactly. */
@@ -39,7 +41,30 @@ export interface FrameSetInfo {
   medianNs?: Nanoseconds;
 }
 
-export interface CaptureOverview {
+/** One line of an export of statistics. A figure that the export lacks is absent. */
+export interface ZoneTotal {
+  name: string;
+  kind: ZoneKind;
+  count: number;
+  totalNs: Nanoseconds;
+  selfNs?: Nanoseconds;
+  minNs?: Nanoseconds;
+  medianNs?: Nanoseconds;
+  maxNs?: Nanoseconds;
+}
+
+/** What there is to say about a capture, beside its timeline. */
+export interface CaptureNotes {
+  findings: PanelFinding[];
+  remarks: string[];
+  skipped: { what: string; count: number }[];
+  /** All that an export of statistics has. */
+  totals?: ZoneTotal[];
+}
+
+export type CaptureOverview = CaptureContents & CaptureNotes;
+
+export interface CaptureContents {
   format: string;
   program?: string;
   startNs: Nanoseconds;
@@ -48,6 +73,7 @@ export interface CaptureOverview {
   tracks: TrackInfo[];
   /** The main set first. */
   frameSets: FrameSetInfo[];
+  messageCount: number;
 }
 
 export interface TimeWindow {
@@ -105,20 +131,26 @@ export interface ZoneRef {
   zone: number;
 }
 
-export interface ZoneDetails extends ZoneRef {
+/** All that it takes to draw a mark on a zone. */
+export interface ZonePlace extends PlacedZone {
   row: number;
+}
+
+export interface ZoneDetails extends ZonePlace {
   siteId: number;
   site: ZoneSite;
   /** This section's own name, else its site's. */
   label: string;
   text?: string;
-  startNs: Nanoseconds;
-  endNs: Nanoseconds;
   selfNs: Nanoseconds;
   flags: number;
   frame?: number;
   /** For a GPU zone: when, and on which thread, the CPU recorded it. */
   submit?: { startNs: Nanoseconds; thread?: string };
+  /** Where it ended, if not on the thread that began it. */
+  endThread?: string;
+  /** If its site has several in its frame, itself included. Of thousands, `zones` has only the first. */
+  sections?: { count: number; totalNs: Nanoseconds; zones: ZonePlace[] };
   /** Over all trustworthy sections of the site. */
   statistics?: { count: number; totalNs: Nanoseconds; medianNs: Nanoseconds; maxNs: Nanoseconds };
 }
@@ -132,6 +164,8 @@ export interface CaptureQueries {
   zone(zone: ZoneRef): ZoneDetails;
   neighbour(request: ZoneRef & { direction: Direction }): ZoneDetails | null;
   origin(zone: ZoneRef): ZoneOrigin;
+  places(zones: ZoneRef[]): ZonePlace[];
+  messages(request: MessagesRequest): MessagePage;
 }
 
 export type QueryName = keyof CaptureQueries;

@@ -16,7 +16,7 @@ export const settle = () => new Promise((done) => setImmediate(done));
 export async function openTimeline(name: string, stored?: unknown) {
   const trace = await openCapture(resolve(import.meta.dirname, `../fixtures/tracy/${name}-0.14.0.tracy`));
   const queries = new TraceQueries(trace);
-  const overview = queries.overview();
+  const overview = { ...queries.overview(), findings: [], remarks: [], skipped: [] };
   const posted: FromPage[] = [];
   const host: Host = new Host({
     postMessage(message) {

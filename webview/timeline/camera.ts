@@ -18,6 +18,7 @@ const FLIGHT_MS = 220;
 const ZOOM_STEP = 2;
 /** Room left at each side, as a share of what is shown. */
 const FIT_MARGIN = 0.12;
+const NEIGHBOURS_MARGIN = 1;
 const CAPTURE_MARGIN = 0.02;
 
 /** Every way in which the visible stretch of time changes. */
@@ -52,6 +53,12 @@ export class Camera {
   /** What has no length is only centred, since there would be nothing to see around it. */
   fit(range: TimeRange): void {
     this.leapTo(spanOf(range) > 0 ? pad(range, FIT_MARGIN) : this.centredOn(range));
+  }
+
+  /** Around what has no length, it shows as much as a few frames take. */
+  showAmongNeighbours(range: TimeRange): void {
+    const spanNs = spanOf(range) || this.timeline.frameSet?.medianNs;
+    this.leapTo(spanNs ? pad(around(middleOf(range), spanNs), NEIGHBOURS_MARGIN) : this.centredOn(range));
   }
 
   centreOrFit(range: TimeRange): void {

@@ -26,8 +26,19 @@ function LaneHeader({ lane, timeline }: { lane: Lane; timeline: Timeline }): VNo
   const detail = details.filter(Boolean).join(' · ');
   const name = <span class="lane-title">{lane.title}</span>;
 
+  function openMenu(event: MouseEvent): void {
+    event.preventDefault();
+    const { clientX, clientY } = event;
+    if (lane.type === 'zones') timeline.onContextMenu?.({ track: lane.track, clientX, clientY });
+  }
+
   return (
-    <div class={`lane-header ${lane.type}`} style={style} title={`${lane.title}\n${detail}`.trim()}>
+    <div
+      class={`lane-header ${lane.type}`}
+      style={style}
+      onContextMenu={openMenu}
+      title={`${lane.title}\n${detail}`.trim()}
+    >
       {lane.collapsible ? (
         <button class="lane-name" aria-expanded={!lane.collapsed} onClick={() => timeline.toggle(lane.key)}>
           <Icon name={lane.collapsed ? 'chevron-right' : 'chevron-down'} />

@@ -1,3 +1,4 @@
+import type { DrawnZone } from './hit-test';
 import { clamp } from './time-range';
 import type { Pointer, Timeline } from './timeline';
 
@@ -97,10 +98,14 @@ export class Mouse {
   private up(event: PointerEvent): void {
     const { press } = this;
     this.press = undefined;
-    if (!press || press.dragging || press.button === Button.right) return;
+    if (!press || press.dragging) return;
 
     const { selector, camera } = this.timeline;
     const zone = this.timeline.zoneAt(press.first);
+    if (press.button === Button.right) {
+      if (zone) this.openMenu(zone, event);
+      return;
+    }
     if (!zone) {
       selector.clear();
       return;
@@ -108,6 +113,13 @@ export class Mouse {
     selector.select(zone);
     if (press.button === Button.middle) camera.fit(zone);
     else if (event.ctrlKey || event.metaKey) selector.goToSource(zone);
+  }
+
+  /** On release, because some systems ask for the menu at the press, before it can become a drag. */
+  private openMenu(zone: DrawnZone, { clientX, clientY }: PointerEvent): void {
+    this.timeline.selector.select(zone);
+    this.timeline.update({ pointer: undefined });
+    this.timeline.onContextMenu?.({ track: zone.track, zone, clientX, clientY });
   }
 
   private doubleClick(event: MouseEvent): void {

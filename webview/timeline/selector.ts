@@ -22,8 +22,26 @@ export class Selector {
     this.enqueue(async () => this.reveal(await this.detailsOf(zone)));
   }
 
+  /** The same, and zooms so that it shows among its neighbours. */
+  frame(zone: ZoneRef): void {
+    this.enqueue(async () => {
+      const selection = await this.detailsOf(zone);
+      this.timeline.update({ selection, measured: undefined });
+      this.timeline.revealRow(selection.track, selection.row);
+      this.timeline.camera.showAmongNeighbours(selection);
+    });
+  }
+
+  mark(zones: ZoneRef[]): void {
+    this.enqueue(async () =>
+      this.timeline.update({ marked: await this.timeline.host.queries.ask('places', zones.map(refTo)) }),
+    );
+  }
+
   clear(): void {
-    this.enqueue(() => this.timeline.update({ selection: undefined, measured: undefined }));
+    this.enqueue(() =>
+      this.timeline.update({ selection: undefined, measured: undefined, markedNs: undefined }),
+    );
   }
 
   step(direction: Direction): void {

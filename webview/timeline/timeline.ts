@@ -1,4 +1,11 @@
-import type { CaptureOverview, FrameSetInfo, ZoneDetails } from '../../server/protocol/capture';
+import type {
+  CaptureOverview,
+  FrameSetInfo,
+  Nanoseconds,
+  ZoneDetails,
+  ZonePlace,
+  ZoneRef,
+} from '../../server/protocol/capture';
 import type { Host } from '../host';
 import type { SavedState } from '../saved-state';
 import { Store } from '../store';
@@ -36,6 +43,10 @@ export interface TimelineState {
   stripFrames: Frame[];
   loaded?: Loaded;
   selection?: ZoneDetails;
+  /** The zones of a finding. */
+  marked: ZonePlace[];
+  /** The moment of a message. */
+  markedNs?: Nanoseconds;
   measured?: TimeRange;
   /** Absent during a drag. */
   pointer?: Pointer;
@@ -43,6 +54,14 @@ export interface TimelineState {
   helpShown: boolean;
   /** Why the last query failed. */
   problem?: string;
+}
+
+/** A track's header, or a zone on it, and where in the window its menu belongs. */
+export interface MenuRequest {
+  track: number;
+  zone?: DrawnZone;
+  clientX: number;
+  clientY: number;
 }
 
 export interface ViewProps {
@@ -55,6 +74,7 @@ export class Timeline extends Store<TimelineState> {
   readonly camera = new Camera(this);
   readonly selector = new Selector(this);
   layout: Layout;
+  onContextMenu?: (request: MenuRequest) => void;
 
   constructor(
     readonly host: Host,
@@ -70,6 +90,7 @@ export class Timeline extends Store<TimelineState> {
       collapsed: [],
       frameSet: 0,
       stripFrames: [],
+      marked: [],
       paneHeight: DEFAULT_PANE_HEIGHT,
       helpShown: false,
     });
@@ -140,6 +161,22 @@ export class Timeline extends Store<TimelineState> {
     this.setCollapsed(this.state.collapsed.filter((key) => !hiding.includes(key)));
     const top = rowTop(this.layout.laneOf(track)!, row);
     this.scrollTo(clamp(this.state.scrollTop, top + 2 * ROW_HEIGHT - this.state.height, top - ROW_HEIGHT));
+  }
+
+  /** Replaces the marks. */
+  mark(zones: ZoneRef[]): void {
+    this.selector.mark(zones);
+  }
+
+  /** Selects a zone that may be anywhere, and frames it. */
+  reveal(zone: ZoneRef): void {
+    this.selector.frame(zone);
+  }
+
+  /** Draws a line at this moment, and pans to it if it is out of sight. */
+  showTime(timeNs: Nanoseconds): void {
+    this.update({ markedNs: timeNs });
+    this.camera.reveal({ startNs: timeNs, endNs: timeNs });
   }
 
   /** Lets `work` run on, and tells the user if it fails. */

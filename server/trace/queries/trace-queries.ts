@@ -1,6 +1,6 @@
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import type {
-  CaptureOverview,
+  CaptureContents,
   CaptureQueries,
   Direction,
   Frames,
@@ -8,31 +8,39 @@ import type {
   Viewport,
   ViewportRequest,
   ZoneDetails,
+  ZonePlace,
   ZoneRef,
 } from '../../protocol/capture';
+import type { MessagePage, MessagesRequest } from '../../protocol/messages';
 import type { ZoneOrigin } from '../../protocol/source-link';
 import { NONE, type Trace, type Track } from '../model/trace';
 import { extentOf } from './extent';
+import { sectionsInFrame } from './frame-sections';
 import { FrameFinder, frameStatistics, FrameStrip, frameTimes, leadingFrameSet } from './frames';
+import { MessageList } from './messages';
 import { selfTime } from './self-time';
 import { Statistics } from './statistics';
 import { TrackLayout } from './track-layout';
 import { childrenOf } from './tree';
 import { viewport } from './viewport';
 
+const MOST_SECTIONS = 2000;
+
 /** Answers the panel's questions about one trace. */
 export class TraceQueries implements CaptureQueries {
   private readonly layouts: TrackLayout[];
   private readonly strips: FrameStrip[];
+  private readonly messageList: MessageList;
   /** Not needed until a zone is selected. */
   private statistics?: Statistics;
 
   constructor(private readonly trace: Trace) {
     this.layouts = trace.tracks.map(({ zones }) => new TrackLayout(zones));
     this.strips = trace.frameSets.map((set) => new FrameStrip(set));
+    this.messageList = new MessageList(trace);
   }
 
-  overview(): CaptureOverview {
+  overview(): CaptureContents {
     const { format, program, startNs, endNs } = this.trace;
     const tracks = this.trace.tracks.map(({ name, kind, detail, zones }, track) => ({
       name,
@@ -46,7 +54,7 @@ export class TraceQueries implements CaptureQueries {
       const { count = 0, medianNs } = frameStatistics(set) ?? {};
       return { name: set.name, count, medianNs };
     });
-    return { format, program, startNs, endNs, tracks, frameSets };
+    return { format, program, startNs, endNs, tracks, frameSets, messageCount: this.trace.messages.length };
   }
 
   viewport(request: ViewportRequest): Viewport {
@@ -62,25 +70,22 @@ export class TraceQueries implements CaptureQueries {
   zone({ track: trackId, zone }: ZoneRef): ZoneDetails {
     const { sites, strings, details, threads } = this.trace;
     const track = this.trackOf({ track: trackId, zone });
-    const { zones, submits } = track;
+    const { zones } = track;
     const siteId = zones.site[zone]!;
     const site = sites[siteId]!;
     const detail = zones.detail[zone]!;
     const { count, totalNs, spread } = (this.statistics ??= new Statistics(this.trace)).of(siteId);
     return {
-      track: trackId,
-      zone,
-      row: this.layouts[trackId]!.rowOf[zone]!,
+      ...this.place({ track: trackId, zone }),
       siteId,
       site,
       label: strings[details.name[detail]!] || site.name,
       text: strings[details.text[detail]!] || undefined,
-      startNs: zones.start[zone]!,
-      endNs: zones.end[zone]!,
       selfNs: selfTime(zones, zone),
       flags: zones.flags[zone]!,
-      frame: this.frameNumber(track, zone),
-      submit: submits && { startNs: submits.start[zone]!, thread: threads[submits.thread[zone]!]?.name },
+      ...this.inFrame(track, zone),
+      submit: this.submitOf(track, zone),
+      endThread: threads[track.endThreads.get(zone) ?? NONE]?.name,
       statistics: spread && { count, totalNs, medianNs: spread.medianNs, maxNs: spread.maxNs },
     };
   }
@@ -97,6 +102,24 @@ export class TraceQueries implements CaptureQueries {
     return { name, function: site.function, file, line, embeddedSource: source && legacyHookDecode(source) };
   }
 
+  places(zones: ZoneRef[]): ZonePlace[] {
+    return zones.map((zone) => this.place(zone));
+  }
+
+  messages(request: MessagesRequest): MessagePage {
+    return this.messageList.page(request);
+  }
+
+  private place({ track, zone }: ZoneRef): ZonePlace {
+    const { start, end } = this.trackOf({ track, zone }).zones;
+    return { track, zone, row: this.layouts[track]!.rowOf[zone]!, startNs: start[zone]!, endNs: end[zone]! };
+  }
+
+  private submitOf({ submits }: Track, zone: number): ZoneDetails['submit'] {
+    if (!submits || Number.isNaN(submits.start[zone])) return undefined;
+    return { startNs: submits.start[zone]!, thread: this.trace.threads[submits.thread[zone]!]?.name };
+  }
+
   private step(from: ZoneRef, direction: Direction): number | undefined {
     const { zones } = this.trackOf(from);
     switch (direction) {
@@ -111,11 +134,18 @@ export class TraceQueries implements CaptureQueries {
     }
   }
 
-  private frameNumber(track: Track, zone: number): number | undefined {
+  private inFrame(track: Track, zone: number): Pick<ZoneDetails, 'frame' | 'sections'> {
     const set = leadingFrameSet(this.trace);
-    if (!set) return undefined;
-    const frame = new FrameFinder(set.frames).at(frameTimes(track)[zone]!);
-    return frame === NONE ? undefined : set.firstNumber + frame;
+    const frame = set ? new FrameFinder(set.frames).at(frameTimes(track)[zone]!) : NONE;
+    if (!set || frame === NONE) return {};
+    const { zones, totalNs } = sectionsInFrame(this.trace, track.zones.site[zone]!, set, frame);
+    const several = zones.length > 1 && !track.zones.flags[zone];
+    return {
+      frame: set.firstNumber + frame,
+      sections: several
+        ? { count: zones.length, totalNs, zones: this.places(zones.slice(0, MOST_SECTIONS)) }
+        : undefined,
+    };
   }
 
   /** A page can ask for a zone that it remembers from before the file was written again. */
