@@ -17,7 +17,7 @@ import {
 import type { Library } from './library';
 import { type Instruction, type Mark, marksIn, shareFamily } from './marks';
 import { Resolver } from './resolver';
-import { type Effect, NEUTRAL, type Summary } from './summary';
+import { type Effect, NEUTRAL, type Summary } from './effects';
 
 /** The ways in which the binder of control flow can treat a lambda. */
 export interface Lambdas {

@@ -7,7 +7,7 @@ import type { Call, Expression, Step } from '../source/zone-program';
 import { type Cursor, siteAt } from './cursor';
 import type { EventEffect } from './events';
 import type { Event, Instruction, Mark } from './marks';
-import { type Effect, RETURNED, THREAD } from './summary';
+import { type Effect, RETURNED, THREAD } from './effects';
 import { rootVariable } from './variables';
 
 export function bindEffect(
@@ -16,7 +16,7 @@ export function bindEffect(
   at: Cursor,
   returned: ReadonlySet<string>,
 ): Instruction[] {
-  const { role, apis, doubt, incidental, thread, through } = effect;
+  const { role, apis, incidental, onlyIfOpen, thread, through } = effect;
   const mark: Mark = {
     ...siteAt(at, call),
     role: role === 'end' ? 'end' : 'begin',
@@ -24,19 +24,27 @@ export function bindEffect(
     through,
     name: nameOf(effect, call, at),
     target: targetOf(effect.target, through.length > 0, call, at),
-    doubt,
+    doubt: effect.doubt ?? (dependsOnUnknown(effect, call) ? 'unknown' : undefined),
     incidental,
+    onlyIfOpen,
     thread,
   };
   const isObject = role === 'guard' || (role === 'begin' && call.use.kind === 'disposed');
   if (role === 'scope') holdInScope(mark, `(guard ${mark.order})`, at);
   else if (isObject) holdGuard(mark, call, at, returned);
   else if (effect.handle !== undefined) holdToken(mark, effect.handle, call, at, returned);
-  if (!effect.onlyIfTrue || call.use.kind === 'discarded') return [mark];
+  if (effect.toldBy !== 'truth' || call.use.kind === 'discarded') return [mark];
   return [
     { kind: 'assign', variable: call.text },
     { kind: 'fork', condition: truthOf(call.text), then: [mark], else: [] },
   ];
+}
+
+function dependsOnUnknown({ role, toldBy, needsName, name }: Effect, { args, use }: Call): boolean {
+  if (role !== 'begin') return false;
+  const isNameless =
+    typeof name === 'number' && /^(?:|L?""|null(?:ptr)?|NULL|None)$/.test(args[name]?.text ?? '');
+  return (toldBy === 'code' && use.kind !== 'discarded') || (needsName === true && isNameless);
 }
 
 const operand = (slot: Slot, call: Call): Expression | undefined =>

@@ -10,6 +10,7 @@ import {
   type Switch,
   type Try,
 } from '../source/zone-program';
+import { subjectsOf } from '../source/expressions';
 import { CallBinder, type Lambdas } from './bind-calls';
 import { noteLoneGuard } from './bind-effects';
 import { type Cursor, exitBy, exitTo, labelled, type Landings, newLanding, place, siteAt } from './cursor';
@@ -183,6 +184,15 @@ export class Binder implements Lambdas {
   private branch({ test, then, else: otherwise }: Branch, at: Cursor): Instruction[] {
     const arm = (steps: Step[], holds: boolean): Instruction[] =>
       this.sequence(steps, inside(at, { kind: 'arm', test, holds }));
+    // Whether an entry point was loaded is the same for both of a pair, though each tests its own.
+    const [subject, ...others] = subjectsOf(test.condition);
+    if (
+      others.length === 0 &&
+      test.condition.kind === 'not' &&
+      otherwise.length === 0 &&
+      calls(then, subject)
+    )
+      return this.sequence(then, at);
     const arms = [arm(then, true), arm(otherwise, false)] as const;
     if (arms.every(({ length }) => length === 0)) return [];
     doubtInterpreter([...arms]);
@@ -249,5 +259,13 @@ export class Binder implements Lambdas {
 }
 
 const ALWAYS = { condition: { kind: 'constant', value: false }, span: { start: 0, end: 0 } } as const;
+
+/** Whether `steps` call the function pointer `pointer`. */
+const calls = (steps: Step[], pointer = ''): boolean =>
+  steps.some((step) =>
+    step.kind === 'block'
+      ? calls(step.body, pointer)
+      : step.kind === 'call' && step.text.startsWith(`${pointer}(`),
+  );
 
 const inside = (at: Cursor, enclosure: Enclosure): Cursor => ({ ...at, within: [...at.within, enclosure] });

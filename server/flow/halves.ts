@@ -1,9 +1,10 @@
 /** Judges the begins and ends that routines leave to their callers, now that all routines are known. */
 
 import { differInVerb, soundsLike } from '../markup/names';
+import { RETURNED } from './effects';
 import { type Mark, shareFamily } from './marks';
 import type { RoutineFacts } from './routine-facts';
-import { isMeantHalf, RETURNED } from './summary';
+import { isMeantHalf } from './summary';
 
 interface Half {
   mark: Mark;
@@ -36,7 +37,10 @@ export function orphans(all: RoutineFacts[]): Mark[] {
         (mayGoTogether(half, other) && !isSpokenFor(other)),
     );
   const excused = withCallees(
-    [...maybes, ...halves.filter((half) => isHeld(half.mark) || hasTwin(half))].map(({ mark }) => mark),
+    [
+      ...maybes,
+      ...halves.filter((half) => isHeld(half.mark) || half.mark.onlyIfOpen === true || hasTwin(half)),
+    ].map(({ mark }) => mark),
     // An excuse for a call is none for what its callee forgets.
     (mark) => !mark.incidental || isMeantHalf(mark, false) || mark.thread !== undefined,
   );
@@ -77,9 +81,11 @@ const isHeld = ({ guard, kept, handle }: Mark): boolean =>
 function halfOf(mark: Mark, isBare: boolean): Half {
   const { routine, role, name } = mark;
   const takesName = role === 'begin' && name?.literal === undefined && soundsLike(role, routine.name);
+  // A callback may be one of two hooks, which other code calls in turn.
+  const isCallback = !mark.thread && mark.through[0]?.routine === routine;
   return {
     mark,
-    isMeant: isMeantHalf(mark, isBare),
+    isMeant: isCallback || isMeantHalf(mark, isBare),
     isGeneric: isBare || takesName || routine.kind === 'macro',
   };
 }

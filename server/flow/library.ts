@@ -1,6 +1,6 @@
 import type { Catalogue } from '../markup/catalogue';
 import type { Routine, TypeDefinition } from '../source/zone-program';
-import type { Summary } from './summary';
+import type { Summary } from './effects';
 
 /** What the analysis of one routine may ask about the rest of the workspace. */
 export interface Library {

@@ -51,6 +51,8 @@ export interface Mark {
   handle?: string;
   /** An object's lifetime is the zone's. An end with this set does nothing if the zone is not open. */
   guard?: boolean;
+  /** An end that keeps track of whether a zone is open, and does nothing if none is. */
+  onlyIfOpen?: boolean;
   /** An end that nobody wrote: a guard's scope ends here. */
   implicit?: boolean;
   /** The handle outlives the routine, so that an end in any other may be this zone's. */

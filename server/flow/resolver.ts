@@ -4,7 +4,7 @@ import type { Entry, Sighting } from '../markup/catalogue';
 import { selfDescribing, wordsOf } from '../markup/names';
 import type { Call, Routine } from '../source/zone-program';
 import type { Library } from './library';
-import { doubted, type Effect, NEUTRAL, type Summary, unite } from './summary';
+import { doubted, type Effect, NEUTRAL, type Summary, unite } from './effects';
 import { resemble, Types } from './types';
 import type { Scope } from './variables';
 
@@ -109,7 +109,11 @@ export class Resolver {
       // In most languages a static method is called as if its class were an object.
       const type =
         this.typeOf(call.receiver.text, scope) ?? named.find(({ owner }) => owner === spelling)?.owner;
-      return named.filter((each) => isMember(each) && (!type || this.types.mayDispatch(type, each.owner!)));
+      const members = named.filter(isMember);
+      const reached = members.filter((each) => !type || this.types.mayDispatch(type, each.owner!));
+      // A type with no definition may be an alias or a template's parameter. A distinctive name then has to do.
+      const isOpaque = reached.length === 0 && type !== undefined && !this.types.isKnown(type);
+      return isOpaque && wordsOf(call.name).length > 1 ? members : reached;
     }
     const qualifier = call.qualifier?.split('::').at(-1);
     if (qualifier) {

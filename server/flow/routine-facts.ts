@@ -1,10 +1,11 @@
 import type { Jump, Routine, Span, Step } from '../source/zone-program';
 import { Binder } from './bind';
 import { NO_TRACKING } from './branch-facts';
+import { NEUTRAL, type Summary } from './effects';
 import { eventsIn } from './events';
 import type { Library } from './library';
 import { type Event, type Exit, flatten, type Instruction, leavesRoutine, type Mark } from './marks';
-import { NEUTRAL, summarise, type Summary } from './summary';
+import { endsOnlyIfOpen, summarise } from './summary';
 import type { Verdict } from './verdict';
 import { TooIntricate, walk } from './walk';
 
@@ -35,61 +36,55 @@ export interface RoutineFacts {
 }
 
 export function factsOf(routine: Routine, lower: () => Step[], library: Library): RoutineFacts {
-  const binder = new Binder(routine, library);
-  const { sites, handOvers, possibleSpawners } = binder.calls;
   try {
-    const { program, verdicts, doubtful } = binder.check(lower());
-    const isBare = binder.calls.otherStatements === 0;
-    const hidesMarkup = (text: string): boolean =>
-      library.catalogue.hint.test(text) || sites.some(({ callee }) => text.includes(callee));
-    const isDamaged =
-      routine.damaged || binder.unparsed.some(({ text, affectsFlow }) => affectsFlow || hidesMarkup(text));
-    const events = eventsIn(program);
-    const returns = flatten(program)
-      .filter((each) => each.kind === 'exit')
-      .filter((exit) => leavesRoutine(exit) && exit.jump?.how === 'return');
-    const exits = routine.kind === 'macro' ? waysOut(program) : [];
-    return {
-      routine,
-      sites,
-      handOvers,
-      possibleSpawners,
-      verdicts: [...verdicts, ...binder.inner],
-      halves: [...new Set(verdicts.flatMap(({ outcomes }) => outcomes.flatMap(({ marks }) => marks)))],
-      doubtful,
-      events: [...events, ...binder.innerEvents].sort((a, b) => a.order - b.order),
-      returns,
-      locals: binder.locals,
-      summary: summarise(
-        { routine, verdicts, doubtful, events, returns, spawns: binder.calls.spawns, isBare },
-        exits,
-      ),
-      isBare,
-      unchecked: isDamaged ? 'damaged' : undefined,
-    };
+    return analyse(routine, lower(), library);
   } catch (error) {
     // A RangeError is the stack overflowing on code that nests thousands deep.
     if (!(error instanceof TooIntricate || error instanceof RangeError)) throw error;
-    return {
-      routine,
-      sites,
-      handOvers,
-      possibleSpawners,
-      verdicts: [],
-      halves: [],
-      doubtful: [],
-      events: [],
-      returns: [],
-      locals: new Set(),
-      summary: NEUTRAL,
-      isBare: false,
-      unchecked: 'intricate',
-    };
+    return { ...analyse(routine, [], library), summary: NEUTRAL, unchecked: 'intricate' };
   }
 }
 
-/** The jumps by which a macro leaves the code that uses it, and `undefined` if it can also just end. */
-function waysOut(program: Instruction[]): (Jump | undefined)[] {
+function analyse(routine: Routine, steps: Step[], library: Library): RoutineFacts {
+  const binder = new Binder(routine, library);
+  const { program, verdicts, doubtful } = binder.check(steps);
+  const { sites, handOvers, possibleSpawners, spawns, otherStatements } = binder.calls;
+  const { locals } = binder;
+  const instructions = flatten(program);
+  const events = eventsIn(program);
+  const returns = instructions
+    .filter((each) => each.kind === 'exit')
+    .filter((exit) => leavesRoutine(exit) && exit.jump?.how === 'return');
+  const written = instructions.flatMap((each) =>
+    each.kind === 'assign' && !locals.has(each.variable) ? [each.variable] : [],
+  );
+  const isBare = otherStatements === 0;
+  const waysOut = routine.kind === 'macro' ? waysOutOf(program) : undefined;
+
+  const halves = [...new Set(verdicts.flatMap(({ outcomes }) => outcomes.flatMap(({ marks }) => marks)))];
+  for (const half of halves) half.onlyIfOpen = endsOnlyIfOpen(half, returns, written);
+  const hidesMarkup = (text: string): boolean =>
+    library.catalogue.hint.test(text) || sites.some(({ callee }) => text.includes(callee));
+  const isDamaged =
+    routine.damaged || binder.unparsed.some(({ text, affectsFlow }) => affectsFlow || hidesMarkup(text));
+  return {
+    routine,
+    sites,
+    verdicts: [...verdicts, ...binder.inner],
+    halves,
+    doubtful,
+    events: [...events, ...binder.innerEvents].sort((a, b) => a.order - b.order),
+    handOvers,
+    possibleSpawners,
+    returns,
+    locals,
+    summary: summarise({ routine, verdicts, doubtful, events, returns, waysOut, spawns, isBare }),
+    isBare,
+    unchecked: isDamaged ? 'damaged' : undefined,
+  };
+}
+
+function waysOutOf(program: Instruction[]): (Jump | undefined)[] {
   const { endings } = walk({ program, marks: new Set(), tracking: NO_TRACKING });
   return [...new Set(endings.map(({ exit }) => exit?.jump))];
 }

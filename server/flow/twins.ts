@@ -38,7 +38,7 @@ export function twinsIn(all: RoutineFacts[]): Twins[] {
     // With a choice of marks the conditions pick among them, and a result that tells is the caller's to test.
     const isSole = (mark: Mark): boolean =>
       !facts.sites.some((other) => other !== mark && shareFamily(other, mark));
-    const isPlain = !facts.verdicts.some(({ resultTells }) => resultTells);
+    const isPlain = !facts.verdicts.some(({ toldBy }) => toldBy);
     return facts.halves
       .filter(
         (mark) => isPlain && isSole(mark) && isMeantHalf(mark, facts.isBare) && !mark.guard && !mark.handle,

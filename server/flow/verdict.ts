@@ -3,6 +3,7 @@
 import { soundsLike } from '../markup/names';
 import { subjectsOf, truthOf, variablesIn } from '../source/expressions';
 import { track } from './branch-facts';
+import type { Effect } from './effects';
 import type { Enclosure, Exit, Instruction, Mark } from './marks';
 import { Partners } from './partners';
 import { type Ending, type OpenZone, type Pair, pairsOn, type Walk, walk } from './walk';
@@ -35,8 +36,8 @@ export interface Verdict extends Pick<Walk, 'encounters' | 'intrusions'> {
   leaks: Leak[];
   strays: Stray[];
   outcomes: Outcome[];
-  /** The zones are begun exactly when the result is true. */
-  resultTells: boolean;
+  /** How the result says whether the zones were begun, if it does. */
+  toldBy?: Effect['toldBy'];
 }
 
 export const crossesThreads = ({ begin, end }: Pair): boolean =>
@@ -44,7 +45,8 @@ export const crossesThreads = ({ begin, end }: Pair): boolean =>
   (begin.thread?.serialKey === undefined || begin.thread.serialKey !== end.thread?.serialKey);
 
 const unexcused = ({ path }: Ending): OpenZone[] => path.open.filter(({ excused }) => !excused);
-const netAt = (ending: Ending): number => unexcused(ending).length - ending.path.strays.length;
+const netAt = (ending: Ending): number =>
+  unexcused(ending).length - ending.path.strays.filter(({ onlyIfOpen }) => !onlyIfOpen).length;
 const isBalanced = (ending: Ending): boolean =>
   unexcused(ending).length === 0 && ending.path.strays.length === 0;
 const isThrown = ({ exit }: Ending): boolean => exit?.jump?.how === 'throw';
@@ -66,8 +68,8 @@ export function judge(program: Instruction[], family: Mark[]): Verdict {
     ]),
   ];
   const crossing = new Set(pairs.filter(crossesThreads).flatMap(({ begin, end }) => [begin, end]));
-  const resultTells = tellsByResult(regular, (mark) => others(mark).length > 0);
-  const isUniform = resultTells || new Set(regular.map(netAt)).size === 1;
+  const toldBy = howResultTells(regular, (mark) => others(mark).length > 0);
+  const isUniform = toldBy !== undefined || new Set(regular.map(netAt)).size === 1;
   const isLoose = (mark: Mark, ending: Ending): boolean =>
     others(mark).length === 0 || (isUniform && netAt(ending) !== 0 && !isThrown(ending));
 
@@ -83,7 +85,7 @@ export function judge(program: Instruction[], family: Mark[]): Verdict {
       const exit = skippedBy ?? (isThrown(ending) ? ending.exit : undefined);
       leaks.set(`${begin.order} ${exit?.order ?? ''}`, { begin, exit, ends: others(begin) });
     }
-    for (const end of ends.filter((mark) => net < 0 && !isLoose(mark, ending)))
+    for (const end of ends.filter((mark) => net < 0 && !mark.onlyIfOpen && !isLoose(mark, ending)))
       strays.set(end, { end, begins: others(end), closedBy: earlierEnd(end, others(end), ending, result) });
     const left = [...ends, ...zones.map(({ begin }) => begin)].filter((mark) => isLoose(mark, ending));
     if (!isThrown(ending)) outcomes.push({ exit: ending.exit, marks: [...new Set(left)] });
@@ -95,7 +97,7 @@ export function judge(program: Instruction[], family: Mark[]): Verdict {
     intrusions,
     ...certainOf([...leaks.values()], [...strays.values()]),
     outcomes,
-    resultTells,
+    toldBy,
   };
 }
 
@@ -111,20 +113,21 @@ function pairsOutOfOrder(endings: Ending[]): Pair[] {
 }
 
 /** Recognises `bool Begin()`. One that ends its own zone when it fails must also sound like a begin. */
-function tellsByResult(endings: Ending[], isPaired: (mark: Mark) => boolean): boolean {
-  const failed = ({ exit }: Ending): boolean => {
-    const truth = truthOf(exit?.jump?.value ?? 'unknown');
-    return truth.kind === 'constant' && !truth.value;
-  };
-  const succeeded = endings.filter((ending) => !failed(ending));
+function howResultTells(endings: Ending[], isPaired: (mark: Mark) => boolean): Effect['toldBy'] {
   const isMeant = ({ begin }: OpenZone): boolean =>
     begin.handle === undefined && (!isPaired(begin) || soundsLike('begin', begin.routine.name));
-  return (
-    succeeded.length > 0 &&
-    succeeded.length < endings.length &&
-    endings.filter(failed).every(isBalanced) &&
-    succeeded.every((ending) => netAt(ending) > 0 && unexcused(ending).every(isMeant))
-  );
+  const resultsOf = (some: Ending[]): (string | undefined)[] => some.map(({ exit }) => exit?.jump?.value);
+  const begun = resultsOf(endings.filter((ending) => netAt(ending) > 0 && unexcused(ending).every(isMeant)));
+  const failed = resultsOf(endings.filter(isBalanced));
+  const areApart =
+    begun.length + failed.length === endings.length && !begun.some((result) => failed.includes(result));
+  if (begun.length === 0 || failed.length === 0 || !areApart || [...begun, ...failed].includes(undefined))
+    return undefined;
+  const isFalse = (result?: string): boolean => {
+    const truth = truthOf(result!);
+    return truth.kind === 'constant' && !truth.value;
+  };
+  return failed.every(isFalse) && !begun.some(isFalse) ? 'truth' : 'code';
 }
 
 function earlierEnd(end: Mark, begins: Mark[], { path }: Ending, result: Walk): Mark | undefined {

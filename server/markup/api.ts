@@ -56,8 +56,6 @@ export interface Shape {
 
 export interface CallForm extends Shape {
   role: Role;
-  /** What to search files for, where `names` are too common for that. */
-  hint?: string;
   /** The list, encoder, queue or context that receives the call; `thread` where the zone is the thread's. */
   target?: Slot | 'thread';
   /** By default, the first argument that holds a string. */

@@ -46,7 +46,7 @@ function fits(call: Sighting, { on, method, argumentCount, argument }: Shape): b
   return (
     (!on || call.on.some((text) => on.test(text))) &&
     (method === undefined || method === call.isMethod) &&
-    call.args.length >= least &&
+    (call.args.length >= least || (most === Infinity && call.args.includes('__VA_ARGS__'))) &&
     call.args.length <= most &&
     (!argument || argument[1].test(call.args[argument[0]] ?? ''))
   );
@@ -68,7 +68,7 @@ export class Catalogue {
     const entries = apis.flatMap((api) => api.calls.map((form) => ({ api, form })));
     this.entries = new ShapeIndex(entries, ({ form }) => form);
     this.boundaries = new ShapeIndex(threadBoundaries, (boundary) => boundary);
-    const names = new Set(entries.map(({ form }) => form.hint ?? withoutPrefix(form.names)));
+    const names = new Set(entries.map(({ form }) => withoutPrefix(form.names)));
     this.hint = anyOf([...names, SELF_DESCRIBING_HINT]);
   }
 

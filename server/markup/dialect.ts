@@ -1,5 +1,7 @@
 import type { Api, Shape, Slot } from './api';
 
+export type Language = 'cpp' | 'rust' | 'csharp' | 'javascript';
+
 /** A call that runs a function among its arguments on another thread. */
 export interface ThreadBoundary extends Shape {
   /** The function runs on several threads at once. */

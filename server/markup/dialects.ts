@@ -1,7 +1,6 @@
-import type { Language } from '../source/front-end';
 import { CPP } from './cpp';
 import { CSHARP } from './csharp';
-import type { Dialect } from './dialect';
+import type { Dialect, Language } from './dialect';
 import { JAVASCRIPT } from './javascript';
 import { RUST } from './rust';
 

@@ -1,5 +1,5 @@
 import type { Target } from '../flow/marks';
-import { THREAD } from '../flow/summary';
+import { THREAD } from '../flow/effects';
 import { crossesThreads } from '../flow/verdict';
 import type { Pair } from '../flow/walk';
 import { type Finding, type Rule, verdictsOf } from './rule';

@@ -1,6 +1,5 @@
+import type { Language } from '../markup/dialect';
 import type { Outline } from './zone-program';
-
-export type Language = 'cpp' | 'rust' | 'csharp' | 'javascript';
 
 export interface FrontEnd {
   /** Code of one language can call only code of the same. */

@@ -1,6 +1,6 @@
 /** Finds comments without parsing: all it takes is to step over the literals that may hold a `//`. */
 
-import type { Language } from '../source/front-end';
+import type { Language } from '../markup/dialect';
 import type { Span } from '../source/zone-program';
 
 const COMMENT = /(?<comment>\/\/[^\r\n]*|\/\*[^]*?(?:\*\/|$))/;

@@ -3,7 +3,7 @@ import type { RoutineFacts } from '../flow/routine-facts';
 import type { Diagnostic, Location } from '../protocol/diagnostics';
 import type { Place } from '../rules/rule';
 import { RULES } from '../rules/rules';
-import type { Language } from '../source/front-end';
+import type { Language } from '../markup/dialect';
 import type { Settings } from './configuration/schema';
 import type { Report } from './report';
 import { isSuppressed } from './suppressions';

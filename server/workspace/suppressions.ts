@@ -1,5 +1,5 @@
 import type { Finding, Place } from '../rules/rule';
-import type { Language } from '../source/front-end';
+import type { Language } from '../markup/dialect';
 import { commentsIn } from './comments';
 import { MultiMap } from './multi-map';
 import type { ParsedFile } from './parsed-file';

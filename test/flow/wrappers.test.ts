@@ -217,3 +217,40 @@ describe('is not misled by', () => {
         'static void open_it(void) { fopen("f", "r"); } void b(void) { nvtxRangePushA("b"); open_it(); nvtxRangePop(); }',
     }));
 });
+
+describe('halves that do not always act', () => {
+  const END = 'void R::endFrame() { nvtxRangePop(); present(); }';
+
+  test.each(
+    Object.entries({
+      'a pointer for a result': `Cmd* R::beginFrame() { if (!acquire()) return nullptr; nvtxRangePushA("f"); return cmd; } ${END}
+        void run(R& r) { if (auto* cmd = r.beginFrame()) { draw(cmd); r.endFrame(); } }`,
+      'an error code for a result': `int R::beginFrame() { if (!acquire()) return -1; nvtxRangePushA("f"); return 0; } ${END}
+        void run(R& r) { if (r.beginFrame() < 0) return; draw(); r.endFrame(); }`,
+      'an end that knows whether a zone is open': `void R::beginPass(const char* name) { endPass(); nvtxRangePushA(name); m_inPass = true; }
+        void R::endPass() { if (!m_inPass) return; nvtxRangePop(); m_inPass = false; }
+        void R::copy() { endPass(); blit(); }
+        void run(R& r) { r.beginPass("a"); r.copy(); r.beginPass("b"); r.endPass(); r.endPass(); }`,
+      'a begin that is given no name': `void R::Begin(const char* name = nullptr) { m_named = name != nullptr; if (name) nvtxRangePushA(name); }
+        void R::Submit() { if (m_named) nvtxRangePop(); go(); }
+        void run(R& r) { r.Begin(); if (empty()) return; r.Submit(); }`,
+      'two hooks': `void a() { onBegin([](const char* name) { nvtxRangePushA(name); }); }
+        void b() { onEnd([] { nvtxRangePop(); }); }`,
+    }),
+  )('%s', (_, source) => checkQuiet(source));
+
+  test('a leak between two tests of an entry point', () =>
+    check(
+      leak(
+        'if (glPushDebugGroup) glPushDebugGroup(0, 0, -1, "z")',
+        'if (glPopDebugGroup != nullptr) glPopDebugGroup()',
+      ),
+    ));
+
+  test('a leak through an alias and through a variadic macro', async () => {
+    await check(`void List::OpenEvent(const char* n) { nvtxRangePushA(n); } void List::ShutEvent() { nvtxRangePop(); }
+      ${leak('cmd->OpenEvent("z")', 'cmd->ShutEvent()', 'Handle cmd')}`);
+    await check(`#define OPEN(...) PIXBeginEvent(__VA_ARGS__)\n#define SHUT(...) PIXEndEvent(__VA_ARGS__)
+      ${leak('OPEN(list, 0, "z")', 'SHUT(list)')}`);
+  });
+});

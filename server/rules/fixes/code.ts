@@ -1,4 +1,4 @@
-import type { Language } from '../../source/front-end';
+import type { Language } from '../../markup/dialect';
 import type { Span } from '../../source/zone-program';
 import { mask } from './mask';
 import type { Style } from './style';

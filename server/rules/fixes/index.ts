@@ -1,7 +1,7 @@
 import type { Mark } from '../../flow/marks';
 import type { RoutineFacts } from '../../flow/routine-facts';
 import type { Leak } from '../../flow/verdict';
-import type { Language } from '../../source/front-end';
+import type { Language } from '../../markup/dialect';
 import type { Routine } from '../../source/zone-program';
 import type { Finding } from '../rule';
 import { Code } from './code';

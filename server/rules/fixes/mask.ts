@@ -1,4 +1,4 @@
-import type { Language } from '../../source/front-end';
+import type { Language } from '../../markup/dialect';
 
 const COMMENT = /\/\/[^\r\n]*|\/\*[^]*?\*\//;
 const DIRECTIVE = /#(?<=^[ \t]*#)(?:\\\r?\n|[^\r\n])*/;

@@ -62,7 +62,9 @@ export abstract class CppExpressions extends Lowering {
       case 'declaration':
         return node
           .childrenForFieldName('declarator')
-          .flatMap((each) => this.declare(field('type') ?? each, each));
+          .flatMap((each) =>
+            this.declare(field('type') ?? each, each, each.childForFieldName('value') ?? field('value')),
+          );
       case 'assignment_expression':
         return field('operator')?.type === '='
           ? this.assign(field('left')!.text, field('right'))
@@ -142,7 +144,7 @@ export abstract class CppExpressions extends Lowering {
     );
   }
 
-  protected declare(type: Node, declarator: Node, value = declarator.childForFieldName('value')): Step[] {
+  private declare(type: Node, declarator: Node, value: Node | null): Step[] {
     const name = /\w+/.exec(declarator.text.replace(/\bconst\b/, ''))?.[0] ?? '';
     const declares = { type: bareType(type.text) };
     // `Label label(cmd);` reads as the declaration of a function.
