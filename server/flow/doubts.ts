@@ -94,10 +94,17 @@ export function doubtBookkeeping(program: Instruction[]): void {
       if (about.length > 0) list.splice(list.indexOf(each), 1, doubt, each, doubt);
       const inner = each.kind === 'repeat' ? carriedBy(each, carried) : carried;
       for (const children of childrenOf(each)) visit(children, inner);
+      // The first end of a relay comes before any doubt in its loop.
+      const early =
+        each.kind === 'repeat' ? doubtedIn(each.body).filter((mark) => inner.relayed.includes(mark)) : [];
+      if (early.length > 0) list.splice(list.indexOf(each), 0, { kind: 'doubt', about: early });
     }
   };
   visit(program, { records: besideHalves, relayed: [] });
 }
+
+const doubtedIn = (program: Instruction[]): Mark[] =>
+  flatten(program).flatMap((each) => (each.kind === 'doubt' ? each.about : []));
 
 /** Constants need no doubt: the walk follows them. */
 const isComputed = (each: Instruction): each is Assignment =>

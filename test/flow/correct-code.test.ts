@@ -41,6 +41,8 @@ test.each(
     'a zone carried between rounds': `Material* last = nullptr;
       for (auto& m : scene) if (m.material != last) { if (last) pop(); push(m.name); last = m.material; }
       if (last) pop();`,
+    'a loop that ends every list and begins some anew':
+      'for (auto& list : scene) if (list.used) { pop(); if (list.main) push("next"); }',
     'first and last round':
       'for (int i = 0; i < n; i++) { if (i == 0) push("x"); draw(i); if (i == n - 1) pop(); }',
     'one loop that begins and one that ends':

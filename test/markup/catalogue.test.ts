@@ -5,6 +5,7 @@ test.each([
   ['vkCmdBeginDebugUtilsLabelEXT(cmd, label("z"))', 'vkCmdEndDebugUtilsLabelEXT(cmd)'],
   ['qvkCmdBeginDebugUtilsLabelEXT(cmd, label("z"))', 'table.vkCmdEndDebugUtilsLabelEXT(cmd)'],
   ['vk->CmdBeginDebugUtilsLabelEXT(cmd, label("z"))', 'vk->CmdEndDebugUtilsLabelEXT(cmd)'],
+  ['table.vk_cmd_begin_debug_utils_label(cmd, label("z"))', 'table.vk_cmd_end_debug_utils_label(cmd)'],
   ['vkQueueBeginDebugUtilsLabelEXT(queue, label("z"))', 'vkQueueEndDebugUtilsLabelEXT(queue)'],
   ['vkCmdDebugMarkerBeginEXT(cmd, marker("z"))', 'vkCmdDebugMarkerEndEXT(cmd)'],
   ['cmd.beginDebugUtilsLabelEXT({"z"})', 'cmd.endDebugUtilsLabelEXT()'],

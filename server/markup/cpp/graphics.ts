@@ -57,6 +57,10 @@ export const GRAPHICS_APIS: Api[] = [
         target: 0,
         name: 1,
       }),
+      ...pair('\\w*cmd_begin_debug_utils_label(?:_ext)?', '\\w*cmd_end_debug_utils_label(?:_ext)?', {
+        target: 0,
+        name: 1,
+      }),
       ...pair('beginDebugUtilsLabelEXT', 'endDebugUtilsLabelEXT', { target: 'receiver', name: 0 }),
     ],
   },
