@@ -1,4 +1,3 @@
-import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { CaptureError } from '../model/capture-error';
 import { Budget, type Limits } from '../model/limits';
 import type { Trace } from '../model/trace';
@@ -37,9 +36,11 @@ export async function importCapture(file: CaptureFile, options: ImportOptions = 
   const input = new CaptureInput(file, builder, progress, options.chunkBytes);
 
   const head = await input.head();
-  const text = legacyHookDecode(head, 'utf-8');
+  const text = await input.headText();
   const importer = IMPORTERS.find((candidate) => candidate.recognises(head, text));
   if (!importer) {
+    const { cutShort } = builder.notes;
+    if (cutShort) throw new CaptureError(`the file ends ${cutShort}, before its format can be told`);
     const formats = IMPORTERS.map(({ name }) => name).join(', ');
     throw new CaptureError(`this is not a capture in a format that GPU Zones reads (${formats})`);
   }

@@ -1,17 +1,19 @@
-import { pipeline, Readable } from 'node:stream';
-import { constants, createGunzip } from 'node:zlib';
-import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js';
+import { createGunzip } from 'node:zlib';
+import { getBOMEncoding, legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { CaptureError } from '../model/capture-error';
 import type { TraceBuilder } from '../model/trace-builder';
 import type { CaptureFile, Progress } from './importer';
 
 export const DEFAULT_CHUNK_BYTES = 2 ** 20;
 const HEAD_BYTES = 65_536;
+/** Deflate expands a thousandfold at most, so this bounds what one step can put in memory. */
+const GZIP_STEP_BYTES = 65_536;
 const GZIP_MAGIC = [0x1f, 0x8b];
 
 /** A capture's content, whether or not the file is compressed with gzip. Reading it reports the progress. */
 export class CaptureInput {
   private readonly isGzip: boolean;
+  private firstBytes?: Promise<Uint8Array>;
 
   constructor(
     readonly file: CaptureFile,
@@ -23,14 +25,12 @@ export class CaptureInput {
     this.isGzip = GZIP_MAGIC.every((byte, index) => magic[index] === byte);
   }
 
-  async head(): Promise<Uint8Array> {
-    const parts: Uint8Array[] = [];
-    let length = 0;
-    for await (const chunk of this.content(HEAD_BYTES, () => undefined)) {
-      parts.push(chunk);
-      if ((length += chunk.length) >= HEAD_BYTES) break;
-    }
-    return Buffer.concat(parts).subarray(0, HEAD_BYTES);
+  head(): Promise<Uint8Array> {
+    return (this.firstBytes ??= this.readHead());
+  }
+
+  async headText(): Promise<string> {
+    return legacyHookDecode(await this.head(), 'utf-8');
   }
 
   /** The content in pieces of any size, which are the caller's to keep. */
@@ -63,8 +63,18 @@ export class CaptureInput {
     return { size: bytes.length, read: (position, length) => bytes.subarray(position, position + length) };
   }
 
+  private async readHead(): Promise<Uint8Array> {
+    const parts: Uint8Array[] = [];
+    let length = 0;
+    for await (const chunk of this.content(HEAD_BYTES, () => undefined)) {
+      parts.push(chunk);
+      if ((length += chunk.length) >= HEAD_BYTES) break;
+    }
+    return Buffer.concat(parts, Math.min(length, HEAD_BYTES));
+  }
+
   private async *content(chunkBytes: number, progress: Progress): AsyncIterable<Uint8Array> {
-    const stored = this.stored(chunkBytes, progress);
+    const stored = this.stored(this.isGzip ? Math.min(chunkBytes, GZIP_STEP_BYTES) : chunkBytes, progress);
     let expanded = 0;
     for await (const chunk of this.isGzip ? this.gunzip(stored) : stored) {
       this.builder.budget.check('expandedBytes', (expanded += chunk.length));
@@ -80,15 +90,36 @@ export class CaptureInput {
     }
   }
 
+  /** Takes zlib's output as it comes, because a stream that fails drops what it has not yet handed over. */
   private async *gunzip(compressed: Iterable<Uint8Array>): AsyncIterable<Uint8Array> {
-    // Told to flush at the end, zlib gives all that a cut file holds. The format's reader then finds it cut.
-    const gunzip = createGunzip({ chunkSize: DEFAULT_CHUNK_BYTES, finishFlush: constants.Z_SYNC_FLUSH });
-    pipeline(Readable.from(compressed, { objectMode: false }), gunzip, () => undefined);
+    const gunzip = createGunzip({ chunkSize: DEFAULT_CHUNK_BYTES });
+    const expanded: Uint8Array[] = [];
+    let failure: NodeJS.ErrnoException | undefined;
+    let wake = (): void => undefined;
+    gunzip.on('data', (chunk: Uint8Array) => expanded.push(chunk));
+    gunzip.on('error', (error) => (failure = error));
+    gunzip.on('close', () => wake());
+    const after = (act: () => void): Promise<void> =>
+      new Promise((resolve) => {
+        wake = resolve;
+        if (gunzip.closed) resolve();
+        else act();
+      });
     try {
-      yield* gunzip as AsyncIterable<Uint8Array>;
-    } catch (error) {
-      const cause = (error as Error).message;
-      throw new CaptureError(`its gzip compression is damaged near byte ${gunzip.bytesWritten}: ${cause}`);
+      for (const chunk of compressed) {
+        await after(() => gunzip.write(chunk, () => wake()));
+        yield* expanded.splice(0);
+        if (gunzip.destroyed) break;
+      }
+      await after(() => gunzip.end());
+      yield* expanded;
+    } finally {
+      gunzip.destroy();
     }
+    const place = `byte ${gunzip.bytesWritten.toLocaleString('en-US')}`;
+    if (failure?.code === 'Z_BUF_ERROR')
+      this.builder.notes.cutShort ??= `at ${place} of its gzip compression`;
+    else if (failure)
+      throw new CaptureError(`its gzip compression is damaged near ${place}: ${failure.message}`);
   }
 }

@@ -16,7 +16,7 @@ export type Label = Omit<ZoneSite, 'kind' | 'color'> & { color?: number };
 
 /** Times may be negative, but must be within 104 days of zero: subtract an early timestamp of the file first. */
 export class LoggedTrack {
-  readonly events: TableBuilder<typeof EVENTS>;
+  events: TableBuilder<typeof EVENTS>;
 
   /**
    * @param heading May be changed until the log is finished.
@@ -26,7 +26,7 @@ export class LoggedTrack {
     readonly index: number,
     readonly heading: TrackHeading,
     readonly process: string | undefined,
-    builder: TraceBuilder,
+    private readonly builder: TraceBuilder,
   ) {
     this.events = builder.table(EVENTS);
   }
@@ -40,9 +40,22 @@ export class LoggedTrack {
     this.add(Phase.begin, label, time, NaN, detail);
   }
 
-  /** Without a label, it closes the innermost zone. */
-  end(time: Nanoseconds, label = NONE): void {
-    this.add(Phase.end, label, time, NaN, 0);
+  /** Without a label, it closes the innermost zone. The text of its detail is added to the zone's. */
+  end(time: Nanoseconds, label = NONE, detail = 0): void {
+    this.add(Phase.end, label, time, NaN, detail);
+  }
+
+  /** A zone that nests only among those of its strand. Number the strands in the order of their starts. */
+  zoneInStrand(strand: number, label: number, start: Nanoseconds, end: Nanoseconds, detail = 0): void {
+    this.zone(label, start, end, detail);
+    this.events.columns.strand[this.events.length - 1] = strand;
+  }
+
+  moveEvents(to: LoggedTrack, isMoved: (row: number) => boolean): void {
+    const { phase, label, start, end, detail, length } = this.events.finish();
+    this.events = this.builder.table(EVENTS);
+    for (let row = 0; row < length; row++)
+      (isMoved(row) ? to : this).add(phase[row]!, label[row]!, start[row]!, end[row]!, detail[row]!);
   }
 
   private add(phase: number, label: number, start: Nanoseconds, end: Nanoseconds, detail: number): void {
@@ -122,9 +135,22 @@ export class EventLog {
     this.flowPoints.push({ flow: this.flowIds.get(id)!, track: track.index, time, role });
   }
 
-  finish(): void {
+  /** The detail of a zone whose begin and end each have one. */
+  joinDetails(first: number, second: number): number {
+    if (first === 0 || second === 0) return first || second;
+    const { details, strings } = this.builder;
+    const { name, text, color } = details.columns;
+    const lines = new Set([first, second].flatMap((detail) => strings[text[detail]!]!.split('\n')));
+    const joined = [...lines].join('\n');
+    if (joined === strings[text[first]!]) return first;
+    return details.push({ name: name[first]!, text: this.builder.addString(joined), color: color[first]! });
+  }
+
+  /** Returns the logged time that has become zero. */
+  finish(): Nanoseconds {
     const { builder, tracks, labels } = this;
-    const origin = this.earliest();
+    const { earliest: origin, latest } = this.extent();
+    builder.recordedUntilNs = Math.max(builder.recordedUntilNs, latest - origin);
     const threads = tracks.map(({ heading, index }) =>
       heading.kind === 'async'
         ? NONE
@@ -135,6 +161,7 @@ export class EventLog {
       events,
       tracks.map(({ process }) => process),
       labels,
+      (first, second) => this.joinDetails(first, second),
     );
     const orders = events.map(nestingOrder);
     const causes = bindFlows(this.flowPoints.finish(), events, orders);
@@ -148,9 +175,7 @@ export class EventLog {
         return sites.get(label)!;
       };
       const endThreads = new Map(
-        crossings
-          .filter(({ track }) => track === index)
-          .map(({ row, endTrack }) => [row, threads[endTrack]!]),
+        [...(crossings.get(index) ?? [])].map(([row, endTrack]) => [row, threads[endTrack]!]),
       );
       const submits = new Map(
         [...(causes.get(index) ?? [])].map(([row, { track, time }]) => [
@@ -172,9 +197,10 @@ export class EventLog {
         name: label === NONE ? 0 : builder.addString(labels[label]!.name),
       });
     this.finishTimes(origin, threads);
+    return origin;
   }
 
-  private earliest(): Nanoseconds {
+  private extent(): { earliest: Nanoseconds; latest: Nanoseconds } {
     const columns = [
       ...this.tracks.map(({ events }) => events.finish().start),
       ...this.counters.map(({ points }) => points.finish().time),
@@ -182,8 +208,13 @@ export class EventLog {
       this.moments.finish().time,
     ];
     let earliest = Infinity;
-    for (const times of columns) for (const time of times) if (time < earliest) earliest = time;
-    return earliest === Infinity ? 0 : earliest;
+    let latest = -Infinity;
+    for (const times of columns)
+      for (let row = 0; row < times.length; row++) {
+        if (times[row]! < earliest) earliest = times[row]!;
+        if (times[row]! > latest) latest = times[row]!;
+      }
+    return earliest <= latest ? { earliest, latest } : { earliest: 0, latest: 0 };
   }
 
   private finishTimes(origin: Nanoseconds, threads: number[]): void {

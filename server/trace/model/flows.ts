@@ -12,6 +12,8 @@ export const FlowRole = {
   step: 1,
   /** Arrives in the first zone that starts at or after its time. */
   beforeNext: 2,
+  /** Arrives like a step, but goes no further: one launch of a graph finishes in each of its kernels. */
+  finish: 3,
 } as const;
 export type FlowRole = (typeof FlowRole)[keyof typeof FlowRole];
 
@@ -24,6 +26,8 @@ export interface Cause {
 
 /** A point lies in one of the last few zones begun before it, or in none that is worth the search. */
 const MAX_ZONES_BACK = 64;
+/** A point in whole microseconds may fall this far before the zone whose start it means. */
+const ROUNDING_NS = 1000;
 
 /** For each track, and each row of it in which a flow arrives, the point before. */
 export function bindFlows(
@@ -32,7 +36,7 @@ export function bindFlows(
   orders: Uint32Array[],
 ): Map<number, Map<number, Cause>> {
   const causes = new Map<number, Map<number, Cause>>();
-  const latest = new Map<number, Cause>();
+  const latest = loneStarts(points);
   for (const point of inOrderOf(points.time)) {
     const [flow, track, time, role] = [
       points.flow[point]!,
@@ -41,12 +45,24 @@ export function bindFlows(
       points.role[point]!,
     ];
     const cause = role === FlowRole.start ? undefined : latest.get(flow);
-    latest.set(flow, { track, time });
+    if (role === FlowRole.start || role === FlowRole.step) latest.set(flow, { track, time });
     const row = cause && zoneAt(tracks[track]!, orders[track]!, time, role);
     if (cause && row !== undefined)
       causes.set(track, (causes.get(track) ?? new Map<number, Cause>()).set(row, cause));
   }
   return causes;
+}
+
+/** A GPU clock that is off puts a kernel before its launch. Where an id is used once, that is still its cause. */
+function loneStarts({ flow, track, time, role }: Table<typeof FLOW_POINTS>): Map<number, Cause> {
+  const counts = new Uint32Array(flow.length);
+  for (const id of flow) counts[id]!++;
+  const starts = new Map<number, Cause>();
+  flow.forEach((id, point) => {
+    if (counts[id] === 2 && role[point] === FlowRole.start)
+      starts.set(id, { track: track[point]!, time: time[point]! });
+  });
+  return starts;
 }
 
 function zoneAt(
@@ -58,5 +74,7 @@ function zoneAt(
   if (role === FlowRole.beforeNext)
     return order[firstIndex(0, order.length, (at) => start[order[at]!]! >= time)];
   const after = firstIndex(0, order.length, (at) => start[order[at]!]! > time);
-  return order.subarray(Math.max(0, after - MAX_ZONES_BACK), after).findLast((row) => !(end[row]! < time));
+  const recent = order.subarray(Math.max(0, after - MAX_ZONES_BACK), after);
+  const next = after < order.length && start[order[after]!]! - time < ROUNDING_NS ? order[after] : undefined;
+  return recent.findLast((row) => !(end[row]! < time)) ?? next;
 }

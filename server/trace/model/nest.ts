@@ -7,12 +7,20 @@ import type { TrackBuilder } from './track-builder';
 
 const orForever = (end: Nanoseconds): Nanoseconds => (Number.isNaN(end) ? Infinity : end);
 
-/** The rows that are zones, by start, and the longer first. */
-export function nestingOrder({ phase, start, end }: Events): Uint32Array {
-  const rows = new Uint32Array(phase.length).map((_, row) => row).filter((row) => phase[row] !== Phase.end);
+/** The rows that are zones, strand after strand, by start, and the longer first. */
+export function nestingOrder({ phase, start, end, strand }: Events): Uint32Array {
   const compare = (a: number, b: number): number =>
-    start[a]! - start[b]! || orForever(end[b]!) - orForever(end[a]!) || a - b;
-  return rows.every((row, at) => at === 0 || compare(rows[at - 1]!, row) < 0) ? rows : rows.sort(compare);
+    strand[a]! - strand[b]! || start[a]! - start[b]! || orForever(end[b]!) - orForever(end[a]!) || a - b;
+  const rows = new Uint32Array(phase.length);
+  let count = 0;
+  let isSorted = true;
+  for (let row = 0; row < phase.length; row++) {
+    if (phase[row] === Phase.end) continue;
+    isSorted &&= count === 0 || compare(rows[count - 1]!, row) < 0;
+    rows[count++] = row;
+  }
+  const zones = rows.subarray(0, count);
+  return isSorted ? zones : zones.sort(compare);
 }
 
 export interface Nesting {
@@ -26,24 +34,32 @@ export interface Nesting {
 
 export function nestInto(
   track: TrackBuilder,
-  { label, start, end, detail }: Events,
+  { phase, label, start, end, detail, strand }: Events,
   order: Uint32Array,
   nesting: Nesting,
 ): void {
   const { origin, siteOf, endThreads, submits } = nesting;
   const open: number[] = [];
+  /** How far each open zone holds others. One that never ended does so only as long as its parent. */
+  const reaches: Nanoseconds[] = [];
+  const neverEnded = (row: number): boolean => phase[row] === Phase.abandoned || Number.isNaN(end[row]);
   const leave = (): void => {
-    const time = end[open.pop()!]!;
-    if (Number.isNaN(time)) track.leaveOpen();
-    else track.end(time - origin);
+    const row = open.pop()!;
+    reaches.pop();
+    if (neverEnded(row)) track.leaveOpen();
+    else track.end(end[row]! - origin);
   };
-  const holds = (parent: number, row: number): boolean =>
-    orForever(end[row]!) <= orForever(end[parent]!) && start[row]! < orForever(end[parent]!);
+  const innermostHolds = (row: number): boolean => {
+    const reach = reaches[reaches.length - 1]!;
+    const isWithin = start[row]! < reach && (end[row]! <= reach || neverEnded(row));
+    return isWithin && strand[row] === strand[open[open.length - 1]!];
+  };
 
   track.expect(order.length);
   for (const row of order) {
-    while (open.length > 0 && !holds(open.at(-1)!, row)) leave();
+    while (open.length > 0 && !innermostHolds(row)) leave();
     track.begin(siteOf(label[row]!), start[row]! - origin, detail[row]);
+    reaches.push(Math.min(orForever(end[row]!), reaches.at(-1) ?? Infinity));
     open.push(row);
     if (submits.size > 0)
       track.beginSubmit((submits.get(row)?.time ?? NaN) - origin, submits.get(row)?.thread ?? NONE);

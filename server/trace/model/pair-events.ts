@@ -4,111 +4,154 @@ import type { Nanoseconds } from '../../protocol/capture';
 import { inOrderOf, type Table } from './table';
 import { NONE } from './trace';
 
-export const Phase = { zone: 0, begin: 1, end: 2 } as const;
+export const Phase = {
+  zone: 0,
+  begin: 1,
+  end: 2,
+  /** A begin that was still open when a zone around it ended. Its `end` is that zone's. */
+  abandoned: 3,
+} as const;
 export const EVENTS = {
   phase: Uint8Array,
   label: Int32Array,
   start: Float64Array,
   end: Float64Array,
   detail: Uint32Array,
+  strand: Uint32Array,
 };
 export type Events = Table<typeof EVENTS>;
 
-export interface StrayEnd {
+/** A begin or an end. */
+export interface Half {
   track: number;
+  row: number;
   time: Nanoseconds;
   label: number;
 }
 
-/** The begin in `row` of `track` was ended on `endTrack`. */
-export interface Crossing {
-  track: number;
-  row: number;
-  endTrack: number;
+export interface Pairing {
+  /** The ends that close nothing. */
+  strays: Half[];
+  /** By track and row of a begin: the other track, on which it was ended. */
+  crossings: Map<number, Map<number, number>>;
 }
 
-/** Writes each begin's end into its row. A begin that gets none keeps NaN. */
+/** Writes each begin's end into its row. A begin that gets none keeps NaN, or is abandoned. */
 export function pairEvents(
   tracks: Events[],
   processes: (string | undefined)[],
   labels: { name: string }[],
-): { strays: StrayEnd[]; crossings: Crossing[] } {
-  const keyOf = (track: number, label: number): string | undefined =>
-    processes[track] === undefined || label === NONE
-      ? undefined
-      : `${processes[track]}\0${labels[label]!.name}`;
-  const begun = new Set<string | undefined>();
+  joinDetails: (begin: number, end: number) => number,
+): Pairing {
+  const crossings: Pairing['crossings'] = new Map();
+  /** Halves can be a pair across tracks if their keys are equal. */
+  const keyOf = (track: number, label: number): string =>
+    `${processes[track] ?? `\0${track}`}\0${labels[label]!.name}`;
+  const begun = new Set<string>();
   tracks.forEach(({ phase, label }, track) => {
-    const own = new Set(label.filter((_, row) => phase[row] === Phase.begin));
-    for (const each of own) begun.add(keyOf(track, each));
+    if (!phase.includes(Phase.begin)) return;
+    for (const each of new Set(label.filter((_, row) => phase[row] === Phase.begin)))
+      begun.add(keyOf(track, each));
   });
-  begun.delete(undefined);
 
-  const strays = tracks.flatMap((events, track) =>
-    pairWithinTrack(events, labels, (label) => begun.has(keyOf(track, label))).map((row) => ({
-      track,
-      time: events.start[row]!,
-      label: events.label[row]!,
-    })),
+  const closers = tracks.map((events, track) =>
+    pairWithinTrack(events, labels, (label) => begun.has(keyOf(track, label))),
   );
-  return strays.length === 0 ? { strays, crossings: [] } : pairAcrossTracks(tracks, strays, keyOf);
+  const halfAt = (track: number, row: number): Half => {
+    const { start, label } = tracks[track]!;
+    return { track, row, time: start[row]!, label: label[row]! };
+  };
+  const close = (track: number, row: number, endTrack: number, endRow: number): void => {
+    const [own, other] = [tracks[track]!, tracks[endTrack]!];
+    own.phase[row] = Phase.begin;
+    own.end[row] = other.start[endRow]!;
+    if (other.detail[endRow] !== 0) own.detail[row] = joinDetails(own.detail[row]!, other.detail[endRow]!);
+    if (track !== endTrack) crossings.set(track, (crossings.get(track) ?? new Map()).set(row, endTrack));
+  };
+  const forEachHalf = (visit: (track: number, row: number, partner: number) => void): void =>
+    closers.forEach((partners, track) =>
+      partners.forEach(
+        (partner, row) => tracks[track]!.phase[row] !== Phase.zone && visit(track, row, partner),
+      ),
+    );
+  const isEnd = ({ track, row }: Half): boolean => tracks[track]!.phase[row] === Phase.end;
+
+  // Only a name that has a stray end is looked at across tracks.
+  const strays: Half[] = [];
+  const doubted = new Map<string, Half[]>();
+  forEachHalf((track, row, partner) => {
+    if (partner !== NONE || tracks[track]!.phase[row] !== Phase.end) return;
+    const stray = halfAt(track, row);
+    if (stray.label === NONE) strays.push(stray);
+    else doubted.set(keyOf(track, stray.label), []);
+  });
+  forEachHalf((track, row, partner) => {
+    const { phase, label } = tracks[track]!;
+    const isEnding = phase[row] === Phase.end;
+    const named = label[isEnding && partner !== NONE ? partner : row]!;
+    const namesakes = doubted.size > 0 && named !== NONE ? doubted.get(keyOf(track, named)) : undefined;
+    if (namesakes) namesakes.push(halfAt(track, row));
+    else if (!isEnding && partner !== NONE) close(track, row, track, partner);
+  });
+
+  for (const halves of doubted.values()) {
+    halves.sort((a, b) => a.time - b.time || +isEnd(b) - +isEnd(a));
+    // A zone that moves among the threads of a pool leaves each with begins and ends that only look like pairs.
+    const takesTurns = halves.every((half, index) => isEnd(half) === (index % 2 === 1));
+    const waiting: Half[] = [];
+    for (const half of halves) {
+      const partner = takesTurns ? NONE : closers[half.track]![half.row]!;
+      if (partner !== NONE) {
+        if (!isEnd(half)) close(half.track, half.row, half.track, partner);
+      } else if (!isEnd(half)) waiting.push(half);
+      else if (waiting.length === 0) strays.push(half);
+      else {
+        const begin = waiting.pop()!;
+        close(begin.track, begin.row, half.track, half.row);
+      }
+    }
+  }
+  return { strays: strays.sort((a, b) => a.time - b.time), crossings };
 }
 
-/** Returns the rows of the ends that close nothing. */
+/** For each begin and end, the row of its other half or NONE. Marks the begins that were abandoned. */
 function pairWithinTrack(
   events: Events,
   labels: { name: string }[],
   isBegunSomewhere: (label: number) => boolean,
-): number[] {
+): Int32Array {
   const { phase, label, start, end } = events;
-  if (phase.every((each) => each === Phase.zone)) return [];
+  if (!phase.includes(Phase.begin) && !phase.includes(Phase.end)) return new Int32Array();
+  const partners = new Int32Array(events.length).fill(NONE);
   const open: number[] = [];
-  /** For each name, the depths at which it is open, so that a deep stack is never searched. */
-  const depths = new Map<string, number[]>();
-  const depthsOf = (row: number): number[] => {
+  /** For each name, the rows that have it open, so that a deep stack is never searched. */
+  const openByName = new Map<string, number[]>();
+  const namesakesOf = (row: number): number[] => {
     const { name } = labels[label[row]!]!;
-    return depths.get(name) ?? depths.set(name, []).get(name)!;
+    return openByName.get(name) ?? openByName.set(name, []).get(name)!;
   };
-  const strays: number[] = [];
-  for (const row of inOrderOf(start)) {
-    if (phase[row] === Phase.begin) depthsOf(row).push(open.push(row) - 1);
-    if (phase[row] !== Phase.end) continue;
-    const named = label[row] === NONE ? undefined : depthsOf(row).at(-1);
+  const beginOf = (row: number): number | undefined => {
+    if (label[row] === NONE) return open.at(-1);
     // An end whose name no zone has is taken for a label of its own, and closes the innermost.
-    const depth = named ?? (label[row] !== NONE && isBegunSomewhere(label[row]!) ? NONE : open.length - 1);
-    if (depth === NONE) strays.push(row);
-    else {
-      end[open[depth]!] = start[row]!;
-      for (const left of open.splice(depth)) depthsOf(left).pop();
-    }
-  }
-  return strays;
-}
+    return namesakesOf(row).pop() ?? (isBegunSomewhere(label[row]!) ? undefined : open.at(-1));
+  };
 
-function pairAcrossTracks(
-  tracks: Events[],
-  allStrays: StrayEnd[],
-  keyOf: (track: number, label: number) => string | undefined,
-): { strays: StrayEnd[]; crossings: Crossing[] } {
-  const open = tracks.flatMap(({ phase, label, start, end }, track) =>
-    [...phase.keys()]
-      .filter((row) => phase[row] === Phase.begin && Number.isNaN(end[row]))
-      .map((row) => ({ track, row, time: start[row]!, label: label[row]! })),
-  );
-  const waiting = new Map<string, typeof open>();
-  const strays: StrayEnd[] = [];
-  const crossings: Crossing[] = [];
-  const events: (StrayEnd & { row?: number })[] = [...open, ...allStrays];
-  for (const event of events.sort((a, b) => a.time - b.time)) {
-    const key = keyOf(event.track, event.label);
-    const begins = key === undefined ? [] : (waiting.get(key) ?? waiting.set(key, []).get(key)!);
-    if (event.row !== undefined) begins.push({ ...event, row: event.row });
-    else if (begins.length === 0 || begins.at(-1)!.track === event.track) strays.push(event);
-    else {
-      const { track, row } = begins.pop()!;
-      tracks[track]!.end[row] = event.time;
-      crossings.push({ track, row, endTrack: event.track });
+  for (const row of inOrderOf(start)) {
+    if (phase[row] === Phase.begin) {
+      open.push(row);
+      namesakesOf(row).push(row);
+    }
+    const begin = phase[row] === Phase.end ? beginOf(row) : undefined;
+    if (begin === undefined) continue;
+    partners[begin] = row;
+    partners[row] = begin;
+    if (namesakesOf(begin).at(-1) === begin) namesakesOf(begin).pop();
+    // An abandoned zone can still be ended by its name: the two then overlap.
+    if (phase[begin] === Phase.abandoned) continue;
+    for (let inner = open.pop()!; inner !== begin; inner = open.pop()!) {
+      phase[inner] = Phase.abandoned;
+      end[inner] = start[row]!;
     }
   }
-  return { strays, crossings };
+  return partners;
 }

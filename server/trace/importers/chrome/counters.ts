@@ -1,0 +1,67 @@
+import type { Nanoseconds } from '../../../protocol/capture';
+import type { EventLog } from '../../model/event-log';
+import type { TableBuilder } from '../../model/table';
+import type { Plot, PLOT_POINTS } from '../../model/trace';
+import type { TraceBuilder } from '../../model/trace-builder';
+import type { ChromeEvent } from './event';
+import { membersOf } from './json-cursor';
+import { type Process, processName } from './threads';
+
+interface Series {
+  plot: Omit<Plot, 'points'>;
+  points: TableBuilder<typeof PLOT_POINTS>;
+  process: Process;
+  id: string;
+}
+
+/** Each argument of a counter event is a point of a plot of its own. */
+export class Counters {
+  private readonly series = new Map<string, Series>();
+
+  constructor(
+    private readonly event: ChromeEvent,
+    private readonly log: EventLog,
+    private readonly builder: TraceBuilder,
+  ) {}
+
+  /** Takes the current event. */
+  add(time: Nanoseconds, process: Process): void {
+    for (const [key, written] of membersOf(this.event.arguments)) {
+      const value = written === '' ? NaN : Number(written);
+      if (Number.isFinite(value)) this.seriesOf(key, process).points.push({ time, value });
+      else this.builder.skip('counter values that are not numbers');
+    }
+  }
+
+  /** Tells apart the plots that have one name. */
+  finish(): void {
+    const namesakes = new Map<string, Series[]>();
+    for (const series of this.series.values()) {
+      const { name } = series.plot;
+      (namesakes.get(name) ?? namesakes.set(name, []).get(name)!).push(series);
+    }
+    for (const group of namesakes.values()) {
+      if (group.length === 1) continue;
+      for (const { plot, process, id } of group) plot.name += ` (${`${processName(process)} ${id}`.trim()})`;
+    }
+  }
+
+  private seriesOf(key: string, process: Process): Series {
+    const { pid, name: word, id } = this.event;
+    const identity = [pid, word, id, key].join('\0');
+    let series = this.series.get(identity);
+    if (!series) {
+      const counter = this.event.textOf(word);
+      const name =
+        key === 'value' || key === counter || key === '' ? counter || key : `${counter} ${key}`.trim();
+      const plot: Series['plot'] = {
+        name,
+        unit: /bytes$/i.test(name) ? 'bytes' : 'number',
+        color: 0,
+        stepped: true,
+      };
+      this.series.set(identity, (series = { plot, points: this.log.addCounter(plot), process, id }));
+    }
+    return series;
+  }
+}

@@ -1,0 +1,168 @@
+import { CaptureError } from '../../model/capture-error';
+
+const code = (character: string): number => character.charCodeAt(0);
+export const QUOTE = code('"');
+export const BACKSLASH = code('\\');
+export const COMMA = code(',');
+export const COLON = code(':');
+export const OPEN_BRACE = code('{');
+export const CLOSE_BRACE = code('}');
+export const OPEN_BRACKET = code('[');
+export const CLOSE_BRACKET = code(']');
+export const NEWLINE = code('\n');
+/** All up to here counts as white space, so also the zeros that a crash leaves at the end of a file. */
+export const SPACE = code(' ');
+
+/** Numbers and words, with what `printf` makes of a NaN: `-nan(ind)`, `1.#INF`. */
+const IS_BARE = Uint8Array.from({ length: 256 }, (_, byte) => +/[\w.+#()-]/.test(String.fromCharCode(byte)));
+
+/** Thrown at the end of the bytes at hand. The caller comes back with more, and starts its value again. */
+export const OUT_OF_BYTES = new Error('out of bytes');
+
+export const formatByte = (position: number): string => `byte ${position.toLocaleString('en-US')}`;
+
+/** Walks JSON in place. It builds nothing: a key or value is the bytes from `start` to `end`. */
+export class JsonCursor {
+  at = 0;
+  /** Of the last key or value. A string is without its quotes. */
+  start = 0;
+  end = 0;
+  /** Where `bytes` begins in the file. */
+  offset = 0;
+  /** Whether `bytes` reaches the end of the file. */
+  isLast = false;
+
+  constructor(public bytes: Buffer = Buffer.alloc(0)) {}
+
+  /** Moves to the next byte that is not white space, and returns it. */
+  peek(): number {
+    const { bytes } = this;
+    for (let at = this.at; at < bytes.length; at++) {
+      const byte = bytes[at]!;
+      if (byte <= SPACE) continue;
+      this.at = at;
+      return byte;
+    }
+    this.at = bytes.length;
+    throw OUT_OF_BYTES;
+  }
+
+  /** Enters the object here. Returns whether it has a key, which is then the last thing read. */
+  firstKey(): boolean {
+    this.expect(OPEN_BRACE, '"{"');
+    return this.key();
+  }
+
+  /** After a member's value: reads the next key, or leaves the object. */
+  nextKey(): boolean {
+    if (this.peek() !== CLOSE_BRACE) this.expect(COMMA, '"," or "}"');
+    return this.key();
+  }
+
+  /** Passes a value of any kind. Inside objects and arrays only strings and brackets are heeded. */
+  value(): void {
+    const first = this.peek();
+    if (first === QUOTE) this.string();
+    else if (first === OPEN_BRACE || first === OPEN_BRACKET) this.container();
+    else this.bare();
+  }
+
+  /** The last key or value. */
+  text(): string {
+    return unescape(this.bytes.toString('utf8', this.start, this.end));
+  }
+
+  /** The rest of a line, with a character for each byte. */
+  lineFrom(start: number): string {
+    const end = this.bytes.indexOf(NEWLINE, start);
+    if (end < 0 && !this.isLast) throw OUT_OF_BYTES;
+    return this.bytes.toString('latin1', start, end < 0 ? undefined : end);
+  }
+
+  damage(expected: string): CaptureError {
+    const place = formatByte(this.offset + this.at);
+    return new CaptureError(`this Chrome JSON trace is damaged at ${place}: expected ${expected}`);
+  }
+
+  private key(): boolean {
+    const first = this.peek();
+    if (first === CLOSE_BRACE) {
+      this.at++;
+      return false;
+    }
+    if (first !== QUOTE) throw this.damage('a key in double quotes');
+    this.string();
+    this.expect(COLON, '":"');
+    return true;
+  }
+
+  private expect(byte: number, shown: string): void {
+    if (this.peek() !== byte) throw this.damage(shown);
+    this.at++;
+  }
+
+  private string(): void {
+    const { bytes } = this;
+    for (let at = (this.start = this.at + 1); at < bytes.length; at++) {
+      const byte = bytes[at];
+      if (byte === BACKSLASH) at++;
+      else if (byte === QUOTE) {
+        this.end = at;
+        this.at = at + 1;
+        return;
+      }
+    }
+    throw OUT_OF_BYTES;
+  }
+
+  private bare(): void {
+    const { bytes } = this;
+    let at = (this.start = this.at);
+    while (at < bytes.length && IS_BARE[bytes[at]!] === 1) at++;
+    if (at === bytes.length) throw OUT_OF_BYTES;
+    if (at === this.start) throw this.damage('a value');
+    this.at = this.end = at;
+  }
+
+  private container(): void {
+    const start = this.at;
+    let depth = 0;
+    do {
+      const byte = this.peek();
+      if (byte === QUOTE) this.string();
+      else {
+        depth += depthChange(byte);
+        this.at++;
+      }
+    } while (depth > 0);
+    this.start = start;
+    this.end = this.at;
+  }
+}
+
+export function depthChange(byte: number): number {
+  if (byte === OPEN_BRACE || byte === OPEN_BRACKET) return 1;
+  return byte === CLOSE_BRACE || byte === CLOSE_BRACKET ? -1 : 0;
+}
+
+/** Home-made writers do not escape Windows paths, so a text with any invalid escape stays as it was written. */
+export function unescape(written: string): string {
+  if (!written.includes('\\')) return written;
+  try {
+    return JSON.parse(`"${written}"`) as string;
+  } catch {
+    return written;
+  }
+}
+
+/** The members of an object, as text. For the rare events; nested values stay JSON. */
+export function membersOf(object: Buffer): Map<string, string> {
+  const members = new Map<string, string>();
+  const cursor = new JsonCursor(object);
+  for (let more = cursor.firstKey(); more; more = cursor.nextKey()) {
+    const key = cursor.text();
+    cursor.value();
+    members.set(key, cursor.text());
+  }
+  return members;
+}

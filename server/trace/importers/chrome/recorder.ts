@@ -1,0 +1,155 @@
+import type { Nanoseconds } from '../../../protocol/capture';
+import { EventLog, type LoggedTrack } from '../../model/event-log';
+import { FlowRole } from '../../model/flows';
+import { NONE } from '../../model/trace';
+import type { TraceBuilder } from '../../model/trace-builder';
+import { ArgumentTexts } from './argument-texts';
+import { AsyncZones } from './async-zones';
+import { Counters } from './counters';
+import type { ChromeEvent } from './event';
+import { Frames } from './frames';
+import { Labels } from './labels';
+import { Threads } from './threads';
+
+const MICROSECOND = 1000;
+/** What Perfetto and Chromium write as the `dur` of a zone that had not ended. */
+const UNFINISHED = -MICROSECOND;
+
+const PASSED_OVER = new Map(
+  Object.entries({
+    samples: 'P',
+    'object snapshots': 'NOD',
+    'memory dumps': 'Vv',
+    'clock sync markers': 'c',
+    'context events': '()',
+    'id links': '=',
+  }).flatMap(([what, phases]) => [...phases].map((phase) => [phase, what])),
+);
+
+/** Gives each event its meaning, by its phase. */
+export class Recorder {
+  /** How many objects had a phase, as every trace event does. */
+  eventCount = 0;
+  private originSeconds = NaN;
+  private readonly log: EventLog;
+  private readonly threads: Threads;
+  private readonly labels: Labels;
+  private readonly texts: ArgumentTexts;
+  private readonly asyncZones: AsyncZones;
+  private readonly counters: Counters;
+  private readonly frames: Frames;
+
+  constructor(
+    private readonly event: ChromeEvent,
+    private readonly builder: TraceBuilder,
+  ) {
+    const log = (this.log = new EventLog(builder));
+    this.threads = new Threads(event, log, builder);
+    this.labels = new Labels(event, log);
+    this.texts = new ArgumentTexts(event, builder);
+    this.asyncZones = new AsyncZones(event, log, builder);
+    this.counters = new Counters(event, log, builder);
+    this.frames = new Frames(event, log);
+  }
+
+  /** Takes the current event. */
+  record(): void {
+    const { event, builder } = this;
+    if (event.phase === '') {
+      // Writers use `{}` to be rid of a comma.
+      if (event.name !== NONE || event.time.isKnown) builder.skip('events without a phase');
+      return;
+    }
+    this.eventCount++;
+    if (event.hasCallStack) builder.skip('call stacks');
+    if (event.phase === 'M') this.threads.takeMetadata();
+    else if (!event.time.isKnown) builder.skip('events without a time');
+    else {
+      if (Number.isNaN(this.originSeconds)) this.originSeconds = event.time.seconds;
+      this.recordAt(event.time.since(this.originSeconds));
+    }
+  }
+
+  finish(): void {
+    this.threads.finish();
+    this.asyncZones.finish();
+    this.counters.finish();
+    this.frames.finish();
+    this.log.finish();
+  }
+
+  // prettier-ignore
+  private recordAt(unrounded: Nanoseconds): void {
+    const { event, threads } = this;
+    const time = Math.round(unrounded);
+    switch (event.phase) {
+      case 'X': return this.zone(unrounded);
+      case 'B': return this.begin(time);
+      case 'E': return this.end(time);
+      case 'b': case 'S': return this.asyncHalf(true, time);
+      case 'e': case 'F': return this.asyncHalf(false, time);
+      case 's': return this.flow(time, FlowRole.start);
+      case 't': return this.flow(time, FlowRole.step);
+      case 'f': return this.flow(time, event.bindsToEnclosing ? FlowRole.finish : FlowRole.beforeNext);
+      case 'i': case 'I': case 'R': case 'n': case 'T': case 'p': return this.instant(time);
+      case 'C': return this.counters.add(time, threads.process());
+      default: return this.builder.skip(PASSED_OVER.get(event.phase) ?? 'events of an unknown phase');
+    }
+  }
+
+  private zone(written: Nanoseconds): void {
+    const { event, originSeconds } = this;
+    const duration = event.duration.since(0);
+    // The end is rounded, and not the duration, so that zones that end together still do.
+    let start = Math.round(written);
+    let end = duration === UNFINISHED ? NaN : Math.round(written + duration);
+    if (event.exactEnd.isKnown && Math.abs(event.exactStart.since(originSeconds) - written) <= MICROSECOND) {
+      start = event.exactStart.since(originSeconds);
+      end = event.exactEnd.since(originSeconds);
+    }
+    const track = this.threads.trackForZone();
+    track.zone(this.labels.label(), start, end, this.texts.detail());
+    this.frames.consider(track, start, end);
+    if (event.bindId !== '') this.boundFlow(track, start);
+  }
+
+  private begin(time: Nanoseconds): void {
+    const track = this.threads.trackForZone();
+    track.begin(this.labels.label(), time, this.texts.detail());
+    if (this.event.bindId !== '') this.boundFlow(track, time);
+  }
+
+  private end(time: Nanoseconds): void {
+    const isNamed = this.event.textOf(this.event.name) !== '';
+    this.threads.trackForZone().end(time, isNamed ? this.labels.label() : NONE, this.texts.detail());
+  }
+
+  private asyncHalf(isBegin: boolean, time: Nanoseconds): void {
+    this.asyncZones.add(isBegin, time, this.threads.process(), this.labels.label(), this.texts.detail());
+  }
+
+  private flow(time: Nanoseconds, role: FlowRole): void {
+    const { category, scope, id, idIsLocal, pid } = this.event;
+    this.log.flow(
+      `${category} ${scope} ${idIsLocal ? pid : ''} ${id}`,
+      this.threads.thread().track,
+      time,
+      role,
+    );
+  }
+
+  /** A flow that is written on its zones, and not as events of its own. */
+  private boundFlow(track: LoggedTrack, time: Nanoseconds): void {
+    const { bindId, flowsIn, flowsOut } = this.event;
+    if (flowsIn) this.log.flow(`bound ${bindId}`, track, time, flowsOut ? FlowRole.step : FlowRole.finish);
+    else if (flowsOut) this.log.flow(`bound ${bindId}`, track, time, FlowRole.start);
+  }
+
+  private instant(time: Nanoseconds): void {
+    const { event } = this;
+    const { track } = this.threads.thread();
+    const [name, details] = [event.textOf(event.name), this.texts.text().replaceAll('\n', ', ')];
+    this.log.instant(time, details ? `${name} (${details})` : name, track);
+    this.frames.consider(track, time);
+  }
+}
