@@ -4,6 +4,7 @@ import { CapturePage } from './capture-page';
 import type { Host } from './host';
 import { LoadingPage, MessagePage } from './status-pages';
 import { useStore } from './store';
+import { TotalsPage } from './totals/totals-page';
 
 export function App({ host }: { host: Host }): VNode {
   const { status, interpretation } = useStore(host);
@@ -20,7 +21,11 @@ export function App({ host }: { host: Host }): VNode {
     case 'loading':
       return <LoadingPage fraction={status.fraction} onCancel={() => host.post({ type: 'cancel' })} />;
     case 'opened':
-      return <CapturePage host={host} overview={status.overview} />;
+      return status.overview.totals ? (
+        <TotalsPage host={host} overview={status.overview} totals={status.overview.totals} />
+      ) : (
+        <CapturePage host={host} overview={status.overview} />
+      );
     case 'cancelled':
       return (
         <MessagePage icon="info" title="Opening was cancelled" action="Open Capture" onAction={reopen} />

@@ -1,9 +1,11 @@
 import type { VNode } from 'preact';
 import { useEffect, useMemo } from 'preact/hooks';
 import type { CaptureOverview } from '../server/protocol/capture';
+import { CaptureMenu } from './capture-menu';
 import { Icon } from './components/icon';
 import { HelpOverlay } from './help-overlay';
 import type { Host } from './host';
+import { Notices } from './notices';
 import { BottomPane } from './pane/bottom-pane';
 import { keepSaved, readSaved } from './saved-state';
 import { useStore } from './store';
@@ -19,14 +21,15 @@ export function CapturePage({ host, overview }: { host: Host; overview: CaptureO
   const theme = useTheme();
 
   useEffect(() => {
-    timeline.attempt(timeline.start(readSaved(host.api.getState(), overview)));
-    return keepSaved(timeline, (saved) => host.api.setState(saved));
+    timeline.attempt(timeline.start(readSaved(host.api.getState(), overview, host.state.interpretation)));
+    return keepSaved(timeline, (saved) => host.save(saved));
   }, [timeline]);
   useEffect(() => listenToKeys(timeline), [timeline]);
 
   return (
     <main class="capture-page">
       <Toolbar timeline={timeline} />
+      <Notices host={host} overview={overview} />
       {problem && (
         <p class="problem" role="alert">
           <Icon name="error" /> {problem}
@@ -34,6 +37,7 @@ export function CapturePage({ host, overview }: { host: Host; overview: CaptureO
       )}
       {started && <TimelineView timeline={timeline} theme={theme} />}
       {started && <BottomPane timeline={timeline} theme={theme} />}
+      <CaptureMenu timeline={timeline} />
       {helpShown && (
         <HelpOverlay
           wheel={host.state.settings.wheel}

@@ -1,4 +1,10 @@
-import { type Nanoseconds, ZoneFlag, type ZoneKind, type ZoneSite } from '../server/protocol/capture';
+import {
+  type CaptureNotes,
+  type Nanoseconds,
+  ZoneFlag,
+  type ZoneKind,
+  type ZoneSite,
+} from '../server/protocol/capture';
 
 export interface TimeUnit {
   ns: Nanoseconds;
@@ -22,9 +28,18 @@ export function formatExact(ns: Nanoseconds, unit = unitOf(ns)): string {
   return `${plainNumber.format(ns / unit.ns)} ${unit.symbol}`;
 }
 
+/** To the microsecond, so that a column of them lines up. */
+export function formatTimestamp(ns: Nanoseconds): string {
+  return `${(ns / SECOND.ns).toFixed(6)} ${SECOND.symbol}`;
+}
+
 /** To three digits, as in "16.7 ms". */
 export function formatDuration(ns: Nanoseconds): string {
   return formatExact(Number(Math.round(ns).toPrecision(3)));
+}
+
+export function formatNumber(value: number): string {
+  return plainNumber.format(value);
 }
 
 export function formatCount(count: number, noun: string, style: 'exact' | 'short' = 'exact'): string {
@@ -33,9 +48,14 @@ export function formatCount(count: number, noun: string, style: 'exact' | 'short
 }
 
 /** "renderer.cpp:62", whichever system the path is from. */
-export function formatLocation({ file, line }: ZoneSite): string | undefined {
+export function formatLocation({ file, line }: Pick<ZoneSite, 'file' | 'line'>): string | undefined {
   const name = file?.split(/[\\/]/).at(-1);
   return name && line ? `${name}:${line}` : name;
+}
+
+export function formatSkipped(skipped: CaptureNotes['skipped']): string | undefined {
+  const items = skipped.map(({ what, count }) => `${what} (${formatNumber(count)})`);
+  return items.length > 0 ? `In the file, but not read: ${items.join(', ')}.` : undefined;
 }
 
 export const KIND_NAMES: Record<ZoneKind, string> = { gpu: 'GPU', cpu: 'CPU', async: 'Async' };
@@ -55,6 +75,12 @@ const SUSPICIONS = [
     flag: ZoneFlag.open,
     summary: 'never ended',
     explanation: 'The capture has no end for it, so its length here is not measured.',
+  },
+  {
+    flag: ZoneFlag.clamped,
+    summary: 'clamped time',
+    explanation:
+      'The profiler squeezed it in after a GPU spike, so it really took longer than is drawn here.',
   },
 ];
 

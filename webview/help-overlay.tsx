@@ -24,6 +24,7 @@ function bindings(wheel: PanelSettings['wheel']): Record<string, Binding[]> {
       ['Previous or next zone', '←', '→', ',', '.'],
       ['Zone above or below', '↑', '↓'],
       ['Measure a range', 'Drag'],
+      ['Menu of a zone or track', 'Right click', 'Shift+F10'],
       ['Clear', 'Escape'],
     ],
     Source: [

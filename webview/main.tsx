@@ -3,6 +3,8 @@ import './styles/page.css';
 import './styles/controls.css';
 import './styles/timeline.css';
 import './styles/pane.css';
+import './styles/findings.css';
+import './styles/rows.css';
 
 import { render } from 'preact';
 import { App } from './app';

@@ -1,4 +1,6 @@
 import type { CaptureOverview, ZoneRef } from '../server/protocol/capture';
+import type { Interpretation } from '../server/protocol/findings';
+import { AS_RECORDED } from '../server/protocol/panel';
 import type { Timeline, TimelineState } from './timeline/timeline';
 
 const VERSION = 1;
@@ -6,10 +8,13 @@ const VERSION = 1;
 /** What VS Code keeps, as JSON, while the tab is hidden or the window reloads. */
 export interface SavedState extends Pick<
   TimelineState,
-  'view' | 'scrollTop' | 'collapsed' | 'frameSet' | 'measured' | 'paneHeight'
+  'view' | 'scrollTop' | 'collapsed' | 'measured' | 'paneHeight'
 > {
   version: typeof VERSION;
   capture: string;
+  /** Under which the rest was saved. Without it, the capture was read as recorded. */
+  interpretation?: Interpretation;
+  frameSet?: number;
   selection?: ZoneRef;
 }
 
@@ -19,15 +24,32 @@ function fingerprint({ startNs, endNs, tracks, frameSets }: CaptureOverview): st
   return [startNs, endNs, tracks.length, zoneCount, frameSets.length].join();
 }
 
-export function readSaved(stored: unknown, overview: CaptureOverview): SavedState | undefined {
-  const saved = stored as Partial<SavedState> | undefined;
-  const usable = saved?.version === VERSION && saved.capture === fingerprint(overview);
-  return usable ? (saved as SavedState) : undefined;
+export function readSaved(
+  stored: unknown,
+  overview: CaptureOverview,
+  interpretation = AS_RECORDED,
+): SavedState | undefined {
+  const saved = stored as SavedState | undefined;
+  if (saved?.version !== VERSION) return undefined;
+  const before = saved.interpretation ?? AS_RECORDED;
+  const kept = (part: keyof Interpretation): boolean =>
+    JSON.stringify(before[part]) === JSON.stringify(interpretation[part]);
+  if (kept('gpuTracks') && kept('frameZone') && kept('repairs')) {
+    return saved.capture === fingerprint(overview) ? saved : undefined;
+  }
+  // The capture was read again. Times mean what they did, but indices may not: GPU tracks come first.
+  return {
+    ...saved,
+    selection: undefined,
+    ...(!kept('gpuTracks') && { collapsed: [], scrollTop: 0, frameSet: undefined }),
+    ...(!kept('frameZone') && { frameSet: undefined }),
+  };
 }
 
 /** Saves at each change, because a page gets no warning before it is destroyed. Returns how to stop. */
 export function keepSaved(timeline: Timeline, save: (saved: SavedState) => void): () => void {
   const capture = fingerprint(timeline.overview);
+  const { interpretation } = timeline.host.state;
   let lastJson = '';
   return timeline.subscribe(() => {
     const { started, view, scrollTop, collapsed, frameSet, measured, paneHeight, selection } = timeline.state;
@@ -35,6 +57,7 @@ export function keepSaved(timeline: Timeline, save: (saved: SavedState) => void)
     const saved: SavedState = {
       version: VERSION,
       capture,
+      interpretation,
       view,
       scrollTop,
       collapsed,

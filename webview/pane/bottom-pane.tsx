@@ -1,21 +1,62 @@
-import type { FunctionComponent, TargetedPointerEvent, VNode } from 'preact';
-import { useState } from 'preact/hooks';
+import type { FunctionComponent, TargetedKeyboardEvent, TargetedPointerEvent, VNode } from 'preact';
+import { useLayoutEffect, useRef } from 'preact/hooks';
+import type { CaptureOverview } from '../../server/protocol/capture';
 import { clamp } from '../timeline/time-range';
 import type { ViewProps } from '../timeline/timeline';
+import { useSaved } from '../use-saved';
+import { FindingsTab } from './findings-tab';
+import { MessagesTab } from './messages-tab';
 import { SelectionTab } from './selection-tab';
 
-const TABS: { title: string; Content: FunctionComponent<ViewProps> }[] = [
-  { title: 'Selection', Content: SelectionTab },
-];
+export interface TabProps extends ViewProps {
+  /** Lets a low pane grow, for content that needs more than a few lines. */
+  makeRoom: () => void;
+}
+
+interface Tab {
+  title: string;
+  Content: FunctionComponent<TabProps>;
+  count?: number;
+  urgent?: boolean;
+}
 
 const MIN_HEIGHT = 30;
+const ROOMY_HEIGHT = 250;
 const MAX_SHARE_OF_PAGE = 0.7;
-const KEY_STEPS: Partial<Record<string, number>> = { ArrowUp: 20, ArrowDown: -20 };
+const SASH_STEPS: Partial<Record<string, number>> = { ArrowUp: 20, ArrowDown: -20 };
+const TAB_STEPS: Partial<Record<string, number>> = { ArrowLeft: -1, ArrowRight: 1 };
+
+const SELECTION: Tab = { title: 'Selection', Content: SelectionTab };
+
+function tabsOf({ findings, messageCount }: CaptureOverview): Tab[] {
+  const urgent = findings.some(({ severity }) => severity === 'error' || severity === 'warning');
+  return [
+    SELECTION,
+    { title: 'Findings', Content: FindingsTab, count: findings.length, urgent },
+    ...(messageCount > 0 ? [{ title: 'Messages', Content: MessagesTab }] : []),
+  ];
+}
 
 /** Always there, so that the first click of a double click moves nothing under the pointer. */
 export function BottomPane({ timeline, theme }: ViewProps): VNode {
-  const [active, setActive] = useState(TABS[0]!);
-  const { paneHeight } = timeline.state;
+  const { paneHeight, selection, measured } = timeline.state;
+  const element = useRef<HTMLElement>(null);
+  const tabs = tabsOf(timeline.overview);
+  const opening = (!selection && !measured && tabs.find((tab) => tab.urgent)) || SELECTION;
+  const [title, setTitle] = useSaved(timeline.host, 'tab.v1', opening.title);
+  const active = tabs.find((tab) => tab.title === title) ?? SELECTION;
+  // Saved at once, or a zone selected from Findings would change the tab that opens next time.
+  useLayoutEffect(() => setTitle(title), []);
+
+  // What is picked on the timeline wants its details. What a tab picks must leave that tab in place.
+  const seen = useRef({ selection, measured });
+  useLayoutEffect(() => {
+    const isNew = selection !== seen.current.selection || measured !== seen.current.measured;
+    seen.current = { selection, measured };
+    if (isNew && (selection ?? measured) && !element.current?.contains(document.activeElement)) {
+      setTitle(SELECTION.title);
+    }
+  }, [selection, measured]);
 
   function resize(height: number): void {
     timeline.update({ paneHeight: Math.round(clamp(height, MIN_HEIGHT, innerHeight * MAX_SHARE_OF_PAGE)) });
@@ -26,14 +67,24 @@ export function BottomPane({ timeline, theme }: ViewProps): VNode {
   }
 
   function nudge(event: KeyboardEvent): void {
-    const step = KEY_STEPS[event.key];
+    const step = SASH_STEPS[event.key];
     if (!step) return;
     event.preventDefault();
     resize(paneHeight + step);
   }
 
+  function stepThroughTabs(event: TargetedKeyboardEvent<HTMLElement>): void {
+    const step = TAB_STEPS[event.key];
+    if (!step) return;
+    event.preventDefault();
+    const buttons = [...event.currentTarget.querySelectorAll('button')];
+    const next = buttons.at((tabs.indexOf(active) + step) % tabs.length)!;
+    next.focus();
+    next.click();
+  }
+
   return (
-    <section class="pane" style={{ height: `${paneHeight}px` }}>
+    <section ref={element} class="pane" style={{ height: `${paneHeight}px` }}>
       <div
         class="sash"
         role="separator"
@@ -44,15 +95,27 @@ export function BottomPane({ timeline, theme }: ViewProps): VNode {
         onPointerMove={drag}
         onKeyDown={nudge}
       />
-      <div role="tablist">
-        {TABS.map((tab) => (
-          <button role="tab" aria-selected={tab === active} onClick={() => setActive(tab)}>
-            {tab.title}
+      <div role="tablist" onKeyDown={stepThroughTabs}>
+        {tabs.map((tab) => (
+          <button
+            role="tab"
+            aria-selected={tab === active}
+            tabIndex={tab === active ? 0 : -1}
+            onClick={() => setTitle(tab.title)}
+          >
+            {tab.title}{' '}
+            {tab.count !== undefined && (
+              <span class={tab.urgent ? 'count urgent' : 'count'}>{tab.count}</span>
+            )}
           </button>
         ))}
       </div>
-      <div role="tabpanel" aria-label={active.title}>
-        <active.Content timeline={timeline} theme={theme} />
+      <div role="tabpanel" aria-label={active.title} tabIndex={-1}>
+        <active.Content
+          timeline={timeline}
+          theme={theme}
+          makeRoom={() => resize(Math.max(paneHeight, ROOMY_HEIGHT))}
+        />
       </div>
     </section>
   );

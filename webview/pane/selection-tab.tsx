@@ -1,6 +1,7 @@
 import type { VNode } from 'preact';
-import type { ZoneDetails } from '../../server/protocol/capture';
-import { Icon } from '../components/icon';
+import type { CaptureOverview, ZoneDetails, ZoneRef } from '../../server/protocol/capture';
+import { type Fact, Facts } from '../components/facts';
+import { Icon, IconButton } from '../components/icon';
 import {
   formatCount,
   formatDuration,
@@ -10,8 +11,11 @@ import {
   KIND_NAMES,
   suspicionOf,
 } from '../format';
-import { spanOf, type TimeRange } from '../timeline/time-range';
-import type { ViewProps } from '../timeline/timeline';
+import { clamp, spanOf, type TimeRange } from '../timeline/time-range';
+import type { Timeline, ViewProps } from '../timeline/timeline';
+
+/** Those nearest to the selected one; the timeline lights up all. */
+const LISTED_SECTIONS = 10;
 
 export function SelectionTab(props: ViewProps): VNode {
   const { selection, measured } = props.timeline.state;
@@ -23,10 +27,24 @@ export function SelectionTab(props: ViewProps): VNode {
         <p class="muted hint">
           Click a zone for its details, or double-click it to go to its source. Drag to measure. <kbd>W</kbd>{' '}
           <kbd>S</kbd> zoom, <kbd>A</kbd> <kbd>D</kbd> pan, and <kbd>?</kbd> lists all keys.
+          <br />
+          {hintAtChoices(props.timeline.overview)}
         </p>
       )}
     </>
   );
+}
+
+function hintAtChoices({ tracks, frameSets }: CaptureOverview): string {
+  if (tracks.every((track) => track.zoneCount === 0)) return '';
+  const hasGpu = tracks.some((track) => track.kind === 'gpu');
+  const hasFrames = frameSets.some((set) => set.medianNs !== undefined);
+  return [
+    !hasGpu && 'No track is known to be GPU time; if one is, right-click its name.',
+    !hasFrames && 'No frames are marked; if a zone is the frame, right-click it.',
+  ]
+    .filter(Boolean)
+    .join(' ');
 }
 
 function MeasuredRange({ range }: { range: TimeRange }): VNode {
@@ -59,34 +77,74 @@ function SelectedZone({ timeline, theme, zone }: ViewProps & { zone: ZoneDetails
             <Icon name="go-to-file" /> {location}
           </button>
         )}
+        <IconButton
+          icon="ellipsis"
+          label="More Actions (Shift+F10)"
+          onClick={({ currentTarget }) => {
+            const { left, bottom } = currentTarget.getBoundingClientRect();
+            timeline.onContextMenu?.({
+              track: zone.track,
+              zone: { ...zone, count: 1 },
+              clientX: left,
+              clientY: bottom,
+            });
+          }}
+        />
       </header>
       {suspicion && (
         <p class="suspicion">
           <Icon name="warning" /> {suspicion.explanation} It is left out of the statistics.
         </p>
       )}
-      <dl class="facts">
-        {factsOf(zone).map(
-          ([term, value]) =>
-            value !== undefined && (
-              <div>
-                <dt>{term}</dt>
-                <dd>{value}</dd>
-              </div>
-            ),
-        )}
-      </dl>
+      {zone.sections && <Sections timeline={timeline} zone={zone} sections={zone.sections} />}
+      <Facts facts={factsOf(zone)} />
     </article>
   );
 }
 
-function factsOf(zone: ZoneDetails): [term: string, value: string | number | undefined][] {
+interface SectionsProps {
+  timeline: Timeline;
+  zone: ZoneDetails;
+  sections: NonNullable<ZoneDetails['sections']>;
+}
+
+function Sections({ timeline, zone, sections: { count, totalNs, zones } }: SectionsProps): VNode {
+  const isSelected = (other: ZoneRef): boolean => other.track === zone.track && other.zone === zone.zone;
+  const first = clamp(
+    zones.findIndex(isSelected) - LISTED_SECTIONS / 2,
+    0,
+    Math.max(zones.length - LISTED_SECTIONS, 0),
+  );
+  const listed = zones.slice(first, first + LISTED_SECTIONS);
+  return (
+    <p class="sections">
+      <span>
+        <b>{formatDuration(totalNs)}</b> in {formatCount(count, 'section')} of this frame:
+      </span>
+      {first > 0 && <span>…</span>}
+      {listed.map((section) => (
+        <button
+          key={`${section.track}:${section.zone}`}
+          class="link"
+          aria-current={isSelected(section)}
+          onClick={() => timeline.selector.show(section)}
+        >
+          {formatDuration(spanOf(section))}
+        </button>
+      ))}
+      {first + listed.length < count && <span>…</span>}
+    </p>
+  );
+}
+
+function factsOf(zone: ZoneDetails): Fact[] {
   const { site, statistics } = zone;
   return [
     ['Start', formatExact(zone.startNs)],
     ['Self time', zone.flags ? undefined : formatDuration(zone.selfNs)],
     ['Frame', zone.frame],
     ['Recorded', describeSubmit(zone)],
+    ['Ended on', zone.endThread],
     ['Zone', zone.label === site.name ? undefined : site.name],
     ['Function', site.function === site.name ? undefined : site.function],
     ['Text', zone.text],

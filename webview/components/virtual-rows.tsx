@@ -1,0 +1,115 @@
+import { range } from 'd3';
+import type { ComponentChildren, VNode } from 'preact';
+import { useId, useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { clamp } from '../timeline/time-range';
+
+const ROW_HEIGHT = 22;
+/** Browsers cut off elements not much taller. Beyond it, a pixel of scrolling passes more rows. */
+const MAX_HEIGHT = 10_000_000;
+
+interface VirtualRowsProps {
+  label: string;
+  /** When this changes, the rows are other rows, and the table goes back to its top. */
+  rowsKey: unknown;
+  count: number;
+  /** Cells that stay above the rows. */
+  header?: ComponentChildren;
+  cellsOf: (index: number) => ComponentChildren;
+  onScroll?: (firstInSight: number) => void;
+  /** By a click, or by the arrow keys. */
+  onChoose?: (index: number) => void;
+}
+
+/** A table of any length, with elements only for the rows in sight. */
+export function VirtualRows({
+  label,
+  rowsKey,
+  count,
+  header,
+  cellsOf,
+  onScroll,
+  onChoose,
+}: VirtualRowsProps): VNode {
+  const scroller = useRef<HTMLDivElement>(null);
+  const id = useId();
+  const [height, setHeight] = useState(0);
+  const [scrollTop, setScrollTop] = useState(0);
+  const [chosen, setChosen] = useState(-1);
+
+  const fitting = Math.max(Math.floor(height / ROW_HEIGHT) - (header ? 1 : 0), 1);
+  const hidden = Math.max(count - fitting, 0);
+  const pixelsPerRow = Math.min(ROW_HEIGHT, MAX_HEIGHT / hidden);
+  const first = Math.min(Math.round(scrollTop / pixelsPerRow), hidden);
+  const end = Math.min(first + fitting + 1, count);
+
+  useLayoutEffect(() => {
+    const observer = new ResizeObserver(() => setHeight(scroller.current?.clientHeight ?? 0));
+    observer.observe(scroller.current!);
+    return () => observer.disconnect();
+  }, []);
+  useLayoutEffect(() => {
+    scroller.current!.scrollTop = 0;
+    setScrollTop(0);
+    setChosen(-1);
+  }, [rowsKey]);
+  useLayoutEffect(() => onScroll?.(first), [first]);
+
+  function choose(index: number): void {
+    setChosen(index);
+    scroller.current!.scrollTop = clamp(first, index - fitting + 1, index) * pixelsPerRow;
+    onChoose?.(index);
+  }
+
+  function step(event: KeyboardEvent): void {
+    const steps: Partial<Record<string, number>> = {
+      ArrowUp: -1,
+      ArrowDown: 1,
+      PageUp: -fitting,
+      PageDown: fitting,
+      Home: -count,
+      End: count,
+      Enter: 0,
+    };
+    const rows = steps[event.key];
+    if (rows === undefined || count === 0 || event.target !== scroller.current) return;
+    event.preventDefault();
+    choose(clamp(chosen + rows, 0, count - 1));
+  }
+
+  return (
+    <div
+      ref={scroller}
+      class="virtual-rows"
+      role="grid"
+      tabIndex={0}
+      aria-label={label}
+      aria-rowcount={header ? count + 1 : count}
+      aria-activedescendant={chosen >= first && chosen < end ? id : undefined}
+      style={{ '--row-height': `${ROW_HEIGHT}px` }}
+      onScroll={(event) => setScrollTop(event.currentTarget.scrollTop)}
+      onKeyDown={step}
+    >
+      <div style={{ height: `${height + hidden * pixelsPerRow}px` }}>
+        <div class="rows-in-sight" style={{ height: `${height}px` }}>
+          {header && (
+            <div role="row" class="header" aria-rowindex={1}>
+              {header}
+            </div>
+          )}
+          {range(first, end).map((index) => (
+            <div
+              key={index}
+              id={index === chosen ? id : undefined}
+              role="row"
+              aria-rowindex={index + (header ? 2 : 1)}
+              aria-selected={index === chosen}
+              onClick={() => choose(index)}
+            >
+              {cellsOf(index)}
+            </div>
+          ))}
+        </div>
+      </div>
+    </div>
+  );
+}

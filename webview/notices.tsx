@@ -1,0 +1,33 @@
+import type { VNode } from 'preact';
+import type { CaptureOverview } from '../server/protocol/capture';
+import { setRepair } from './choices';
+import { Icon } from './components/icon';
+import type { Host } from './host';
+
+/** What must be known to read the figures rightly, and so stands above them all. */
+export function Notices({ host, overview }: { host: Host; overview: CaptureOverview }): VNode {
+  return (
+    <>
+      {overview.findings.map(
+        ({ check, repair }) =>
+          repair?.applied && (
+            <p class="notice repaired" role="status">
+              <Icon name="wrench" />
+              <span>
+                <b>Repair on:</b> {repair.label}. Times differ from those in the file.
+              </span>
+              <button class="link" onClick={() => setRepair(host, check, false)}>
+                Undo
+              </button>
+            </p>
+          ),
+      )}
+      {overview.remarks.length > 0 && (
+        <p class="notice remarks muted" role="note">
+          <Icon name="info" />
+          <span>{overview.remarks.join(' ')}</span>
+        </p>
+      )}
+    </>
+  );
+}

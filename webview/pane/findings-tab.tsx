@@ -1,0 +1,112 @@
+import type { VNode } from 'preact';
+import { useLayoutEffect, useRef } from 'preact/hooks';
+import type { PanelFinding } from '../../server/protocol/findings';
+import type { Severity } from '../../server/protocol/severity';
+import { setRepair } from '../choices';
+import { Facts } from '../components/facts';
+import { Icon } from '../components/icon';
+import { formatSkipped } from '../format';
+import { useSaved } from '../use-saved';
+import type { TabProps } from './bottom-pane';
+import { countExamples, Examples, type ExamplesProps, showExample } from './examples';
+
+const SEVERITY_ICONS: Record<Severity, string> = {
+  error: 'error',
+  warning: 'warning',
+  info: 'info',
+  hint: 'lightbulb',
+};
+
+/** Unlike an index, this still names the finding when a repair has added or removed others. */
+const keyOf = ({ check, message }: PanelFinding): string => `${check}: ${message}`;
+
+export function FindingsTab({ timeline, makeRoom }: TabProps): VNode {
+  const { findings, remarks, skipped } = timeline.overview;
+  const [opened, setOpened] = useSaved(timeline.host, 'finding.v1', { key: '', example: 0 });
+  const open = findings.find((finding) => keyOf(finding) === opened.key);
+
+  // The marks outlast this tab, so that each marked zone can be looked at in Selection.
+  useLayoutEffect(() => timeline.mark(open?.zones ?? []), [open]);
+
+  function show(finding: PanelFinding, example: number): void {
+    setOpened({ key: keyOf(finding), example });
+    showExample(timeline, finding, example);
+  }
+
+  function toggle(finding: PanelFinding): void {
+    if (finding === open) {
+      setOpened({ key: '', example: 0 });
+      return;
+    }
+    makeRoom();
+    show(finding, 0);
+  }
+
+  return (
+    <div class="findings">
+      {findings.length === 0 && (
+        <p class="note">
+          <Icon name="pass" /> The checks found nothing wrong in this capture.
+        </p>
+      )}
+      {findings.map((finding) => (
+        <article key={keyOf(finding)} class="finding">
+          <button class="headline" aria-expanded={finding === open} onClick={() => toggle(finding)}>
+            <Icon name={finding === open ? 'chevron-down' : 'chevron-right'} />
+            <Icon name={SEVERITY_ICONS[finding.severity]} />
+            <span>
+              <span class="spoken">{finding.severity}: </span>
+              {finding.message} <span class="muted check">{finding.check}</span>
+            </span>
+          </button>
+          {finding === open && (
+            <Explanation
+              timeline={timeline}
+              finding={finding}
+              index={opened.example}
+              onShow={(index) => show(finding, index)}
+            />
+          )}
+        </article>
+      ))}
+      {[...remarks, formatSkipped(skipped)].map(
+        (note) =>
+          note && (
+            <p class="note muted">
+              <Icon name="note" /> {note}
+            </p>
+          ),
+      )}
+    </div>
+  );
+}
+
+function Explanation(props: ExamplesProps): VNode {
+  const { check, cause, effect, advice, repair } = props.finding;
+  const element = useRef<HTMLDivElement>(null);
+  useLayoutEffect(() => element.current?.parentElement?.scrollIntoView({ block: 'nearest' }), []);
+
+  return (
+    <div ref={element} class="explanation">
+      <Facts
+        facts={[
+          ['Where', countExamples(props.finding) > 0 ? <Examples {...props} /> : undefined],
+          ['Likely cause', cause],
+          ['Effect', effect],
+          ['What to do', advice],
+          [
+            'Repair',
+            repair && (
+              <button
+                class="text-button secondary"
+                onClick={() => setRepair(props.timeline.host, check, !repair.applied)}
+              >
+                {repair.applied ? 'Undo Repair' : repair.label}
+              </button>
+            ),
+          ],
+        ]}
+      />
+    </div>
+  );
+}
