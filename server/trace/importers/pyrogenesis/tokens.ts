@@ -30,7 +30,9 @@ const TOKEN = new RegExp(
   'y',
 );
 /** What may be the start of a token: there is no closing bracket in it, except within strings. */
-const UNFINISHED = new RegExp(String.raw`^[^"\]}]*(?:${STRING}[^"\]}]*)*(?:"[^"\\\n]*(?:\\.?[^"\\\n]*)*)?$`);
+const UNFINISHED = new RegExp(
+  String.raw`^[^"\]}]*(?:${STRING}[^"\]}]*)*(?:"[^"\\\n]*(?:\\.[^"\\\n]*)*\\?)?$`,
+);
 const LONGEST_TOKEN = 2 ** 20;
 /** Inside `{"threads": [`. */
 const THREAD_LIST_DEPTH = 2;

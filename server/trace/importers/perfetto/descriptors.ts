@@ -1,0 +1,151 @@
+/** What the file says of its tracks, threads and processes. It may say so late, twice, or not at all. */
+
+import type { Budget } from '../../model/limits';
+import type { TrackHeading } from '../../model/trace';
+import type { Message } from './message';
+import { Counter, Process, Thread, TrackDescriptor } from './schema';
+
+export interface ThreadId {
+  pid: number;
+  tid: number;
+}
+
+export interface Descriptor {
+  name?: string;
+  parent?: bigint;
+  pid?: number;
+  thread?: ThreadId;
+  counter?: { isBuiltin: boolean; isBytes: boolean; multiplier: number; isIncremental: boolean };
+}
+
+const BYTES_UNIT = 3;
+/** Also ends a chain of parents that runs in a circle. */
+const MOST_ANCESTORS = 32;
+const SAYS_GPU = /(?<![a-z])gpu(?![a-z])/i;
+/** A thread such as "GPU upload" only talks to the GPU. */
+const GPU_THREAD = /^gpu[\s_#-]*\d*$/i;
+
+export const threadKey = ({ pid, tid }: ThreadId): string => `${pid}/${tid}`;
+
+export class Descriptors {
+  private readonly tracks = new Map<bigint | undefined, Descriptor>();
+  private readonly threadNames = new Map<string, string>();
+  private readonly processNames = new Map<number | undefined, string>();
+  /** All that Chromium calls GPU is the CPU time of its GPU process. */
+  private isChromium = false;
+
+  constructor(private readonly budget: Budget) {}
+
+  /** The program's name, if the file has just one. */
+  get program(): string | undefined {
+    return this.processNames.size === 1 ? [...this.processNames.values()][0] : undefined;
+  }
+
+  get(uuid: bigint): Descriptor | undefined {
+    return this.tracks.get(uuid);
+  }
+
+  readTrack(message: Message): void {
+    const uuid = message.unsigned(TrackDescriptor.uuid) ?? 0n;
+    const track = this.tracks.get(uuid) ?? {};
+    const name =
+      message.string(TrackDescriptor.name) ??
+      message.string(TrackDescriptor.staticName) ??
+      message.string(TrackDescriptor.atraceName);
+    if (!this.tracks.has(uuid) || name !== track.name) this.budget.chargeObject(name ?? '');
+    this.tracks.set(uuid, track);
+    track.name = name || track.name;
+    track.parent = message.unsigned(TrackDescriptor.parent) ?? track.parent;
+    this.isChromium ||= message.bytes(TrackDescriptor.chromeProcess) !== undefined;
+
+    const process = message.message(TrackDescriptor.process);
+    if (process) track.pid = this.readProcess(process);
+    const thread = message.message(TrackDescriptor.thread);
+    if (thread) track.pid = (track.thread = this.readThread(thread, name)).pid;
+    const counter = message.message(TrackDescriptor.counter);
+    if (counter)
+      track.counter = {
+        isBuiltin: Boolean(counter.int(Counter.builtinType)),
+        isBytes: counter.int(Counter.unit) === BYTES_UNIT,
+        multiplier: counter.int(Counter.multiplier) || 1,
+        isIncremental: Boolean(counter.int(Counter.isIncremental)),
+      };
+  }
+
+  readProcess(process: Message): number {
+    const pid = process.int(Process.pid) ?? 0;
+    this.remember(
+      this.processNames,
+      pid,
+      process.string(Process.name) || process.strings(Process.commandLine)[0],
+    );
+    return pid;
+  }
+
+  readThread(thread: Message, trackName?: string): ThreadId {
+    const id = { pid: thread.int(Thread.pid) ?? 0, tid: thread.int(Thread.tid) ?? 0 };
+    this.remember(this.threadNames, threadKey(id), thread.string(Thread.name) || trackName);
+    return id;
+  }
+
+  pidOf(uuid: bigint): number | undefined {
+    return this.lineage(uuid).find(({ pid }) => pid !== undefined)?.pid;
+  }
+
+  /** Tracks that a program makes for one operation each: those with no name, and all of Chromium's but threads. */
+  isAsync(uuid: bigint): boolean {
+    const track = this.tracks.get(uuid);
+    if (!track || track.thread || this.saysGpu(uuid)) return false;
+    return this.isChromium || (track.name === undefined && track.pid === undefined);
+  }
+
+  /** Undefined in a file of one process, where it would say nothing. */
+  processLabel(pid: number | undefined): string | undefined {
+    if (pid === undefined || this.processNames.size < 2) return undefined;
+    return `${this.processNames.get(pid) ?? 'Process'} ${pid}`;
+  }
+
+  threadHeading(id: ThreadId): TrackHeading {
+    const name = this.threadNames.get(threadKey(id)) ?? `Thread ${id.tid}`;
+    const process = this.processLabel(id.pid);
+    return {
+      name,
+      kind: !this.isChromium && GPU_THREAD.test(name) ? 'gpu' : 'cpu',
+      detail: process ? `${id.tid}, ${process}` : String(id.tid),
+      group: id.pid,
+    };
+  }
+
+  trackHeading(uuid: bigint): TrackHeading {
+    const track = this.tracks.get(uuid);
+    if (track?.thread) return this.threadHeading(track.thread);
+    const pid = this.pidOf(uuid);
+    const name = this.lineage(uuid).find((each) => each.name)?.name ?? this.processNames.get(pid);
+    return {
+      name: name?.trim() ?? (uuid === 0n ? 'Default track' : `Track ${uuid}`),
+      kind: this.saysGpu(uuid) ? 'gpu' : this.isAsync(uuid) ? 'async' : 'cpu',
+      detail: this.processLabel(pid),
+      group: pid,
+    };
+  }
+
+  private saysGpu(uuid: bigint): boolean {
+    if (this.isChromium) return false;
+    return this.lineage(uuid).some(({ name = '', pid }) => pid === undefined && SAYS_GPU.test(name));
+  }
+
+  /** The track, then its ancestors. */
+  private lineage(uuid: bigint): Descriptor[] {
+    const tracks: Descriptor[] = [];
+    let track = this.tracks.get(uuid);
+    for (; track && tracks.length <= MOST_ANCESTORS; track = this.tracks.get(track.parent))
+      tracks.push(track);
+    return tracks;
+  }
+
+  private remember<Key>(names: Map<Key, string>, key: Key, name: string | undefined): void {
+    if (!name || names.get(key) === name) return;
+    this.budget.chargeObject(name);
+    names.set(key, name);
+  }
+}

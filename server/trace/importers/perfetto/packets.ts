@@ -1,0 +1,117 @@
+/** Gives each packet its sequence's state and its time, and hands its content to the reader of that. */
+
+import { Severity } from '../../model/trace';
+import type { Stamp } from './clocks';
+import { Event } from './event';
+import type { Message } from './message';
+import type { Reading } from './reading';
+import { GpuLog, Packet, Thread, TrackEvent, VulkanApi } from './schema';
+import { Sequence } from './sequence';
+import { readTrackEvent } from './track-events';
+
+const NS_PER_US = 1000n;
+const MONOTONIC = 3;
+/** Roughly, with its empty tables. */
+const SEQUENCE_BYTES = 1000;
+const GPU_LOG_SEVERITIES = [Severity.info, ...Object.values(Severity)];
+
+/** Packets with content that is not read, by their field. */
+const PASSED_OVER = new Map([
+  [1, 'ftrace bundles'],
+  [9, 'process statistics'],
+  [37, 'heap profiles'],
+  [38, 'battery samples'],
+  [39, 'Android log packets'],
+  [54, 'call stack samples'],
+  [62, 'Vulkan memory events'],
+  [66, 'call stack samples'],
+  [76, 'frame timeline events'],
+]);
+/** The fields of a packet's envelope, and those that describe the recording and not the program. */
+const BOOKKEEPING = new Set<number>([
+  ...Object.values(Packet),
+  ...[2, 3, 5, 33, 34, 35, 36, 45, 46, 51, 69, 72, 79, 87, 89, 98, 124],
+]);
+
+export class PacketReader {
+  private readonly sequences = new Map<number, Sequence>();
+
+  constructor(private readonly reading: Reading) {}
+
+  read(packet: Message): void {
+    const { builder, clocks } = this.reading;
+    const sequence = this.sequenceOf(packet);
+    const hasItsState = sequence.update(packet);
+    this.readDescriptors(packet, sequence);
+    const snapshot = packet.message(Packet.clockSnapshot);
+    if (snapshot) return clocks.readSnapshot(snapshot, sequence.clocks);
+    if (!hasItsState) return builder.skip('packets whose names and times were lost with earlier ones');
+    // Every packet moves an incremental clock on, whatever it holds.
+    const timestamp = packet.unsigned(Packet.timestamp);
+    const clock = clocks.clock(packet.int(Packet.clock) ?? sequence.defaults.clock, sequence.clocks);
+    this.readContent(
+      packet,
+      timestamp === undefined ? undefined : { clock, ns: clock.advance(timestamp) },
+      sequence,
+    );
+  }
+
+  private sequenceOf(packet: Message): Sequence {
+    const id = packet.int(Packet.sequence) ?? 0;
+    if (!this.sequences.has(id)) {
+      this.reading.builder.budget.charge(SEQUENCE_BYTES);
+      this.sequences.set(id, new Sequence(this.reading.builder.budget));
+    }
+    return this.sequences.get(id)!;
+  }
+
+  private readDescriptors(packet: Message, sequence: Sequence): void {
+    const { descriptors } = this.reading;
+    const track = packet.message(Packet.track);
+    if (track) descriptors.readTrack(track);
+    const process = packet.message(Packet.process);
+    if (process) descriptors.readProcess(process);
+    const thread = packet.message(Packet.thread);
+    if (thread)
+      sequence.thread = {
+        ...descriptors.readThread(thread),
+        runningUs: thread.signed(Thread.referenceUs) ?? 0n,
+      };
+  }
+
+  private readContent(packet: Message, stamp: Stamp | undefined, sequence: Sequence): void {
+    const { builder, clocks, counters, renderStages, log } = this.reading;
+    const event = packet.message(Packet.trackEvent);
+    if (event) {
+      stamp = this.olderStamp(event, sequence) ?? stamp;
+      if (!stamp) return builder.skip('events without a time');
+      return readTrackEvent(new Event(event, clocks.time(stamp), sequence, this.reading), this.reading);
+    }
+    const stage = packet.message(Packet.renderStage);
+    if (stage) return renderStages.read(stage, stamp, sequence);
+
+    const time = (): number =>
+      clocks.time(stamp ?? { clock: clocks.clock(undefined, sequence.clocks), ns: 0n });
+    const samples = packet.message(Packet.gpuCounters);
+    if (samples) return counters.readGpu(samples, time);
+    const submit = packet.message(Packet.vulkanApi)?.message(VulkanApi.queueSubmit);
+    if (submit) return renderStages.readQueueSubmit(submit, time());
+    const entry = packet.message(Packet.gpuLog);
+    if (entry) {
+      const text = [entry.string(GpuLog.tag), entry.string(GpuLog.text)].filter(Boolean).join(': ');
+      return log.instant(time(), text, undefined, GPU_LOG_SEVERITIES[entry.int(GpuLog.severity) ?? 0]);
+    }
+    const unread = packet.fields().find((field) => PASSED_OVER.has(field) || !BOOKKEEPING.has(field));
+    if (unread !== undefined) builder.skip(PASSED_OVER.get(unread) ?? 'packets of other kinds');
+  }
+
+  /** Older writers put microseconds of the monotonic clock into the event itself. */
+  private olderStamp(event: Message, { thread, clocks }: Sequence): Stamp | undefined {
+    const delta = event.signed(TrackEvent.deltaUs);
+    const us =
+      thread && delta !== undefined ? (thread.runningUs += delta) : event.signed(TrackEvent.absoluteUs);
+    return us === undefined
+      ? undefined
+      : { clock: this.reading.clocks.clock(MONOTONIC, clocks), ns: us * NS_PER_US };
+  }
+}

@@ -1,0 +1,42 @@
+import { EventLog } from '../../model/event-log';
+import type { TraceBuilder } from '../../model/trace-builder';
+import { Details } from './annotations';
+import { Clocks } from './clocks';
+import { Counters } from './counters';
+import { Descriptors } from './descriptors';
+import { Operations } from './operations';
+import { RenderStages } from './render-stages';
+import { Tracks } from './tracks';
+
+/** What the readers of all packets share. */
+export class Reading {
+  readonly log: EventLog;
+  readonly clocks: Clocks;
+  readonly descriptors: Descriptors;
+  readonly tracks: Tracks;
+  readonly details: Details;
+  readonly operations: Operations;
+  readonly counters: Counters;
+  readonly renderStages: RenderStages;
+
+  constructor(readonly builder: TraceBuilder) {
+    this.log = new EventLog(builder);
+    this.clocks = new Clocks(builder.budget);
+    this.descriptors = new Descriptors(builder.budget);
+    this.tracks = new Tracks(this.log, this.descriptors);
+    this.details = new Details(builder);
+    this.operations = new Operations(builder);
+    this.counters = new Counters(builder, this.log, this.descriptors);
+    this.renderStages = new RenderStages(this);
+  }
+
+  finish(): void {
+    for (const part of [this.renderStages, this.operations, this.counters, this.tracks, this.log])
+      part.finish();
+    this.builder.program = this.descriptors.program;
+    if (this.clocks.mixesUnrelatedClocks)
+      this.builder.notes.remarks.push(
+        'The file uses clocks that no snapshot relates. Durations are real, but tracks may not line up.',
+      );
+  }
+}

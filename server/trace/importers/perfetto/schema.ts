@@ -1,0 +1,153 @@
+/** The numbers of the fields that are read, message by message. */
+
+export const Packet = {
+  ftrace: 1,
+  clockSnapshot: 6,
+  timestamp: 8,
+  sequence: 10,
+  trackEvent: 11,
+  interned: 12,
+  flags: 13,
+  stateCleared: 41,
+  previousDropped: 42,
+  process: 43,
+  thread: 44,
+  zlib: 50,
+  gpuCounters: 52,
+  renderStage: 53,
+  clock: 58,
+  defaults: 59,
+  track: 60,
+  gpuLog: 63,
+  vulkanApi: 65,
+  zstd: 133,
+} as const;
+export const SequenceFlag = { stateCleared: 1, needsState: 2 } as const;
+export const Defaults = { clock: 58, trackEvent: 11 } as const;
+
+export const Interned = {
+  categories: 1,
+  eventNames: 2,
+  annotationNames: 3,
+  locations: 4,
+  logBodies: 20,
+  gpuNames: 24,
+  annotationStrings: 29,
+} as const;
+export const InternedEntry = { id: 1, text: 2 } as const;
+export const Location = { file: 2, function: 3, line: 4 } as const;
+
+export const Snapshot = { clocks: 1, primary: 2 } as const;
+export const SnapshotClock = { id: 1, timestamp: 2, isIncremental: 3, unitNs: 4 } as const;
+
+export const TrackDescriptor = {
+  uuid: 1,
+  name: 2,
+  process: 3,
+  thread: 4,
+  parent: 5,
+  chromeProcess: 6,
+  counter: 8,
+  staticName: 10,
+  atraceName: 13,
+} as const;
+export const Process = { pid: 1, commandLine: 2, name: 6 } as const;
+export const Thread = { pid: 1, tid: 2, name: 5, referenceUs: 6 } as const;
+export const Counter = { builtinType: 1, unit: 3, multiplier: 4, isIncremental: 5 } as const;
+
+export const TrackEvent = {
+  deltaUs: 1,
+  categoryIds: 3,
+  annotations: 4,
+  task: 5,
+  legacy: 6,
+  type: 9,
+  nameId: 10,
+  track: 11,
+  extraValues: 12,
+  absoluteUs: 16,
+  log: 21,
+  categories: 22,
+  name: 23,
+  value: 30,
+  extraTracks: 31,
+  location: 33,
+  locationId: 34,
+  oldFlows: 36,
+  oldEndingFlows: 42,
+  doubleValue: 44,
+  extraDoubleTracks: 45,
+  extraDoubleValues: 46,
+  flows: 47,
+  endingFlows: 48,
+  gpuCorrelation: 3000,
+} as const;
+export const EventType = { begin: 1, end: 2, instant: 3, counter: 4 } as const;
+export const Task = { postedFrom: 1 } as const;
+export const Log = { bodyId: 2, priority: 3 } as const;
+export const GpuCorrelation = { submittedEvents: 1 } as const;
+
+export const Legacy = {
+  nameId: 1,
+  phase: 2,
+  durationUs: 3,
+  unscopedId: 6,
+  scope: 7,
+  bindId: 8,
+  localId: 10,
+  globalId: 11,
+  bindToEnclosing: 12,
+  flowDirection: 13,
+  pid: 18,
+  tid: 19,
+} as const;
+
+export const Annotation = {
+  nameId: 1,
+  bool: 2,
+  unsigned: 3,
+  signed: 4,
+  double: 5,
+  string: 6,
+  pointer: 7,
+  nested: 8,
+  json: 9,
+  name: 10,
+  entries: 11,
+  items: 12,
+  stringId: 17,
+} as const;
+export const NestedValue = {
+  keys: 2,
+  values: 3,
+  items: 4,
+  signed: 5,
+  double: 6,
+  bool: 7,
+  string: 8,
+} as const;
+
+export const RenderStage = {
+  eventId: 1,
+  duration: 2,
+  queueIndex: 3,
+  stageIndex: 4,
+  extraData: 6,
+  specifications: 7,
+  submission: 10,
+  gpu: 11,
+  queueId: 13,
+  stageId: 14,
+  name: 17,
+  nameId: 20,
+} as const;
+export const Specifications = { queues: 2, stages: 3 } as const;
+export const NamedValue = { name: 1, value: 2 } as const;
+export const VulkanApi = { queueSubmit: 2 } as const;
+export const QueueSubmit = { duration: 1, pid: 2, tid: 3, submission: 6 } as const;
+
+export const GpuCounters = { descriptor: 1, samples: 2, gpu: 3 } as const;
+export const GpuCounterDescriptor = { specs: 1 } as const;
+export const GpuCounterSpec = { id: 1, name: 2, numerators: 7, denominators: 8 } as const;
+export const GpuCounterSample = { id: 1, value: 2, doubleValue: 3 } as const;
+export const GpuLog = { severity: 1, tag: 2, text: 3 } as const;

@@ -1,0 +1,76 @@
+/** The tracks that events land on. They get their headings last, when all descriptors are known. */
+
+import type { EventLog, LoggedTrack } from '../../model/event-log';
+import type { TrackHeading } from '../../model/trace';
+import { type Descriptors, type ThreadId, threadKey } from './descriptors';
+
+export class Tracks {
+  private readonly byKey = new Map<bigint | string, LoggedTrack>();
+  private readonly headings = new Map<LoggedTrack, () => TrackHeading>();
+  private readonly operations = new Map<bigint, boolean>();
+  private readonly knownAsGpu = new Set<LoggedTrack>();
+
+  constructor(
+    private readonly log: EventLog,
+    private readonly descriptors: Descriptors,
+  ) {}
+
+  /** Settled at a track's first event, so that a late descriptor cannot part an end from its begin. */
+  isOperation(uuid: bigint): boolean {
+    if (!this.operations.has(uuid)) this.operations.set(uuid, this.descriptors.isAsync(uuid));
+    return this.operations.get(uuid)!;
+  }
+
+  ofUuid(uuid: bigint): LoggedTrack {
+    const { descriptors } = this;
+    const known = this.byKey.get(uuid);
+    if (known) return known;
+    const thread = descriptors.get(uuid)?.thread;
+    const track = thread
+      ? this.ofThread(thread)
+      : this.find(uuid, () => descriptors.trackHeading(uuid), descriptors.pidOf(uuid));
+    this.byKey.set(uuid, track);
+    return track;
+  }
+
+  ofThread(thread: ThreadId): LoggedTrack {
+    return this.find(`thread ${threadKey(thread)}`, () => this.descriptors.threadHeading(thread), thread.pid);
+  }
+
+  /** A process's operations of one name share a track, as there can be thousands. */
+  ofOperations(pid: number | undefined, name: string): LoggedTrack {
+    return this.find(`async ${pid} ${name}`, () => ({
+      name,
+      kind: 'async',
+      detail: this.descriptors.processLabel(pid),
+      group: pid,
+    }));
+  }
+
+  ofQueue(gpu: number, name: string): LoggedTrack {
+    return this.find(`queue ${gpu} ${name}`, () => ({
+      name,
+      kind: 'gpu',
+      detail: gpu === 0 ? undefined : `GPU ${gpu}`,
+      group: gpu,
+    }));
+  }
+
+  markAsGpu(track: LoggedTrack): void {
+    this.knownAsGpu.add(track);
+  }
+
+  finish(): void {
+    for (const [track, heading] of this.headings) Object.assign(track.heading, heading());
+    for (const track of this.knownAsGpu) track.heading.kind = 'gpu';
+  }
+
+  private find(key: bigint | string, heading: () => TrackHeading, pid?: number): LoggedTrack {
+    let track = this.byKey.get(key);
+    if (!track) {
+      this.byKey.set(key, (track = this.log.addTrack(heading(), pid?.toString())));
+      this.headings.set(track, heading);
+    }
+    return track;
+  }
+}
