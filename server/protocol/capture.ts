@@ -1,5 +1,6 @@
 /** What a capture's process answers, and so all that the page ever learns of a capture. */
 
+import type { ChannelInfo, ChannelSamples, ChannelsRequest } from './channels';
 import type { PanelFinding, PlacedZone } from './findings';
 import type { MessagePage, MessagesRequest } from './messages';
 import type { ZoneOrigin } from './source-link';
@@ -74,6 +75,10 @@ export interface CaptureContents {
   /** The main set first. */
   frameSets: FrameSetInfo[];
   messageCount: number;
+  /** A channel's index here is its id. */
+  channels: ChannelInfo[];
+  /** How far the view can go. Messages and plots may begin before the first zone, and outlast the last. */
+  reach: { startNs: Nanoseconds; endNs: Nanoseconds };
 }
 
 export interface TimeWindow {
@@ -136,6 +141,14 @@ export interface ZonePlace extends PlacedZone {
   row: number;
 }
 
+/** When, and on which thread, the CPU recorded a GPU zone. */
+export interface Submit {
+  startNs: Nanoseconds;
+  thread?: string;
+  /** The row of the innermost zone that this thread was in, else its track's top row. */
+  place?: { track: number; row: number };
+}
+
 export interface ZoneDetails extends ZonePlace {
   siteId: number;
   site: ZoneSite;
@@ -145,8 +158,7 @@ export interface ZoneDetails extends ZonePlace {
   selfNs: Nanoseconds;
   flags: number;
   frame?: number;
-  /** For a GPU zone: when, and on which thread, the CPU recorded it. */
-  submit?: { startNs: Nanoseconds; thread?: string };
+  submit?: Submit;
   /** Where it ended, if not on the thread that began it. */
   endThread?: string;
   /** If its site has several in its frame, itself included. Of thousands, `zones` has only the first. */
@@ -164,6 +176,8 @@ export interface CaptureQueries {
   zone(zone: ZoneRef): ZoneDetails;
   neighbour(request: ZoneRef & { direction: Direction }): ZoneDetails | null;
   origin(zone: ZoneRef): ZoneOrigin;
+  submit(zone: ZoneRef): Submit | null;
+  channels(request: ChannelsRequest): ChannelSamples;
   places(zones: ZoneRef[]): ZonePlace[];
   messages(request: MessagesRequest): MessagePage;
 }

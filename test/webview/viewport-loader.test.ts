@@ -14,7 +14,7 @@ const deepTrack: TrackInfo = {
   startNs: 0,
   endNs: 1e10,
 };
-const layout = new Layout(Array(300).fill(deepTrack), []);
+const layout = new Layout({ tracks: Array(300).fill(deepTrack), channels: [] }, []);
 
 function createLoader() {
   const sent: Query[] = [];

@@ -47,7 +47,7 @@ export class Camera {
   }
 
   showAll(): void {
-    this.leapTo(this.bounds);
+    this.leapTo(pad(this.timeline.overview, CAPTURE_MARGIN));
   }
 
   /** What has no length is only centred, since there would be nothing to see around it. */
@@ -82,7 +82,7 @@ export class Camera {
   }
 
   private get bounds(): TimeRange {
-    return pad(this.timeline.overview, CAPTURE_MARGIN);
+    return pad(this.timeline.overview.reach, CAPTURE_MARGIN);
   }
 
   private get destination(): TimeRange {

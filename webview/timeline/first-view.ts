@@ -11,8 +11,8 @@ const WARM_UP_SHARE = 0.1;
 const CONTEXT = 0.35;
 const MARGIN = 0.04;
 
-/** The slowest frame after the warm-up, between its neighbours. Without frames, the time that has zones. */
-export function firstView(frames: Frame[], tracks: TrackInfo[]): TimeRange {
+/** The slowest frame after the warm-up, between its neighbours. Without frames, the time that has zones, if any. */
+export function firstView(frames: Frame[], tracks: TrackInfo[]): TimeRange | undefined {
   if (frames.length > FEW_FRAMES) {
     return pad(greatest(frames.slice(Math.ceil(frames.length * WARM_UP_SHARE)), spanOf)!, CONTEXT);
   }
@@ -20,6 +20,7 @@ export function firstView(frames: Frame[], tracks: TrackInfo[]): TimeRange {
   // A track whose clock is far off would leave all others as one sliver.
   const busiest = greatest(tracks, (track) => track.zoneCount);
   const used = tracks.filter((track) => track.zoneCount > 0 && busiest && overlaps(track, pad(busiest, 1)));
-  const startNs = min(used, (track) => track.startNs) ?? 0;
+  const startNs = min(used, (track) => track.startNs);
+  if (startNs === undefined) return undefined;
   return pad({ startNs, endNs: max(used, (track) => track.endNs) ?? startNs }, MARGIN);
 }

@@ -4,7 +4,7 @@ import type { Layout } from './layout';
 import type { TimeRange, TimeScale } from './time-range';
 
 /** A zone a pixel wide must still be easy to hit. */
-const HIT_RADIUS = 3;
+export const HIT_RADIUS = 3;
 
 /** One entry of a loaded row. */
 export interface DrawnZone extends ZoneRef, TimeRange {

@@ -1,6 +1,7 @@
 import type { VNode } from 'preact';
 import { Icon } from '../components/icon';
 import { formatCount } from '../format';
+import { describeContention, formatValueRange } from './channel-wording';
 import { type Lane, ROW_HEIGHT } from './layout';
 import type { Timeline } from './timeline';
 
@@ -19,11 +20,9 @@ export function LaneHeaders({ timeline }: { timeline: Timeline }): VNode {
 function LaneHeader({ lane, timeline }: { lane: Lane; timeline: Timeline }): VNode {
   const top = lane.top - timeline.state.scrollTop;
   // The name of a deep track stays in sight while any of its rows is.
-  const pinned = Math.max(Math.min(-top, lane.height - 2 * ROW_HEIGHT), 0);
+  const pinned = lane.type !== 'zones' ? 0 : Math.max(Math.min(-top, lane.height - 2 * ROW_HEIGHT), 0);
   const style = { top: `${top + pinned}px`, height: `${lane.height - pinned}px` };
-  const details =
-    lane.type === 'zones' ? [lane.info.detail, formatCount(lane.info.zoneCount, 'zone', 'short')] : [];
-  const detail = details.filter(Boolean).join(' · ');
+  const detail = detailOf(lane, timeline);
   const name = <span class="lane-title">{lane.title}</span>;
 
   function openMenu(event: MouseEvent): void {
@@ -48,7 +47,22 @@ function LaneHeader({ lane, timeline }: { lane: Lane; timeline: Timeline }): VNo
       ) : (
         <span class="lane-name">{name}</span>
       )}
-      {lane.type === 'zones' && lane.rowCount > 1 && <div class="lane-detail muted">{detail}</div>}
+      {lane.type === 'channel' && lane.info.threads
+        ? lane.info.threads.map((thread, row) => (
+            <div key={row} class="lane-row muted">
+              {thread}
+            </div>
+          ))
+        : lane.height >= 2 * ROW_HEIGHT && <div class="lane-detail muted">{detail}</div>}
     </div>
   );
+}
+
+function detailOf(lane: Lane, { state }: Timeline): string {
+  if (lane.type === 'group') return '';
+  if (lane.type === 'zones')
+    return [lane.info.detail, formatCount(lane.info.zoneCount, 'zone', 'short')].filter(Boolean).join(' · ');
+  if (lane.info.blockedNs !== undefined) return describeContention(lane.info.blockedNs);
+  const sample = state.loaded?.channels[lane.channel];
+  return sample?.type === 'curve' ? formatValueRange(sample.min, sample.max, sample.unit) : '';
 }

@@ -3,6 +3,7 @@ import { useLayoutEffect, useMemo, useRef } from 'preact/hooks';
 import { Canvas } from '../components/canvas';
 import { formatZoneTime } from '../format';
 import { axisOf } from './axis';
+import { ChannelTooltip } from './channel-tooltip';
 import { FrameStrip } from './frame-strip';
 import { LaneHeaders } from './lane-headers';
 import { Mouse } from './mouse';
@@ -16,7 +17,7 @@ import { ZoneTooltip } from './zone-tooltip';
 
 export function TimelineView({ timeline, theme }: ViewProps): VNode {
   const { width, height, scrollTop, stripFrames, pointer, loaded } = timeline.state;
-  const { hovered, layout } = timeline;
+  const { hovered, channelHit, layout } = timeline;
   const scroller = useRef<HTMLDivElement>(null);
   const plot = useRef<HTMLDivElement>(null);
   const mouse = useMemo(() => new Mouse(timeline, () => plot.current!.getBoundingClientRect()), [timeline]);
@@ -81,6 +82,7 @@ export function TimelineView({ timeline, theme }: ViewProps): VNode {
         </div>
       </div>
       {pointer && hovered && <ZoneTooltip zone={hovered} pointer={pointer} />}
+      {pointer && channelHit && <ChannelTooltip hit={channelHit} pointer={pointer} />}
       <p class="spoken" role="status">
         {describeSelection(timeline)}
       </p>

@@ -2,6 +2,7 @@ import type {
   CaptureOverview,
   FrameSetInfo,
   Nanoseconds,
+  Submit,
   ZoneDetails,
   ZonePlace,
   ZoneRef,
@@ -11,9 +12,11 @@ import type { SavedState } from '../saved-state';
 import { Store } from '../store';
 import type { Theme } from '../theme';
 import { Camera } from './camera';
+import { type ChannelHit, channelHitAt } from './channels';
 import { firstView } from './first-view';
 import { type Frame, loadStripFrames } from './frames';
 import { type DrawnZone, zoneAt } from './hit-test';
+import { followHoveredSubmit } from './hovered-submit';
 import { groupKey, Layout, ROW_HEIGHT, rowTop, trackKey } from './layout';
 import { Selector } from './selector';
 import { clamp, type TimeRange, TimeScale } from './time-range';
@@ -43,6 +46,8 @@ export interface TimelineState {
   stripFrames: Frame[];
   loaded?: Loaded;
   selection?: ZoneDetails;
+  /** Of the GPU zone that the pointer was last on. */
+  hoveredSubmit?: ZoneRef & { submit: Submit };
   /** The zones of a finding. */
   marked: ZonePlace[];
   /** The moment of a message. */
@@ -94,7 +99,7 @@ export class Timeline extends Store<TimelineState> {
       paneHeight: DEFAULT_PANE_HEIGHT,
       helpShown: false,
     });
-    this.layout = new Layout(overview.tracks, []);
+    this.layout = new Layout(overview, []);
   }
 
   get scale(): TimeScale {
@@ -109,6 +114,15 @@ export class Timeline extends Store<TimelineState> {
     return this.state.pointer && this.zoneAt(this.state.pointer);
   }
 
+  get channelHit(): ChannelHit | undefined {
+    const { pointer, loaded, scrollTop } = this.state;
+    if (!pointer || pointer.y < 0) return undefined;
+    const y = pointer.y + scrollTop;
+    const [lane] = this.layout.channelsBetween(y, y);
+    const sample = lane && loaded?.channels[lane.channel];
+    return lane && sample && channelHitAt(lane, sample, this.scale, pointer.x, y);
+  }
+
   zoneAt({ x, y }: Pointer): DrawnZone | undefined {
     const { loaded, scrollTop } = this.state;
     return loaded && y >= 0 ? zoneAt(loaded.viewport, this.layout, this.scale, x, y + scrollTop) : undefined;
@@ -119,8 +133,9 @@ export class Timeline extends Store<TimelineState> {
     const firstRendered = this.overview.frameSets.findIndex((set) => set.medianNs !== undefined);
     await this.showFrameSet(saved?.frameSet ?? Math.max(firstRendered, 0));
     if (saved) await this.restore(saved);
-    else this.camera.moveTo(firstView(this.state.stripFrames, this.overview.tracks));
+    else this.camera.moveTo(firstView(this.state.stripFrames, this.overview.tracks) ?? this.overview);
     this.keepLoaded();
+    followHoveredSubmit(this);
     this.update({ started: true });
   }
 
@@ -138,7 +153,7 @@ export class Timeline extends Store<TimelineState> {
   }
 
   setCollapsed(collapsed: readonly string[]): void {
-    this.layout = new Layout(this.overview.tracks, collapsed);
+    this.layout = new Layout(this.overview, collapsed);
     this.update({ collapsed });
     this.scrollTo(this.state.scrollTop);
   }
@@ -148,6 +163,11 @@ export class Timeline extends Store<TimelineState> {
     this.setCollapsed(
       collapsed.includes(key) ? collapsed.filter((other) => other !== key) : [...collapsed, key],
     );
+    this.revealMembers(key);
+  }
+
+  expandAll(): void {
+    this.setCollapsed(this.layout.allExpanded);
   }
 
   collapseAll(): void {
@@ -186,6 +206,15 @@ export class Timeline extends Store<TimelineState> {
 
   report(error: unknown): void {
     this.update({ problem: (error as Error).message });
+  }
+
+  /** The groups at the bottom would otherwise open out of sight. */
+  private revealMembers(key: string): void {
+    const { lanes, height } = this.layout;
+    const group = lanes.find((lane) => lane.key === key);
+    if (group?.type !== 'group' || group.collapsed) return;
+    const bottom = lanes.find((lane) => lane.type === 'group' && lane.top > group.top)?.top ?? height;
+    this.scrollTo(Math.max(this.state.scrollTop, Math.min(bottom - this.state.height, group.top)));
   }
 
   private async restore({

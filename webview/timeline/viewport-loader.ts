@@ -1,4 +1,5 @@
 import type { Frames, Viewport, ViewportRequest } from '../../server/protocol/capture';
+import type { ChannelSamples } from '../../server/protocol/channels';
 import type { QueryClient } from '../../server/protocol/query-client';
 import type { Layout, RowSpan } from './layout';
 import { contains, pad, type TimeScale } from './time-range';
@@ -21,9 +22,10 @@ export interface Sight {
 export interface Loaded {
   viewport: Viewport;
   frames?: Frames;
+  channels: ChannelSamples;
 }
 
-type Request = ViewportRequest & Pick<Sight, 'frameSet'>;
+type Request = ViewportRequest & Pick<Sight, 'frameSet'> & { channels: number[] };
 
 /** Keeps the surroundings of the screen loaded. One request is out at a time, and the newest wish goes next. */
 export class ViewportLoader {
@@ -50,12 +52,13 @@ export class ViewportLoader {
     }
   }
 
-  private async load({ frameSet, tracks, ...window }: Request): Promise<Loaded> {
-    const [viewport, frames] = await Promise.all([
+  private async load({ frameSet, tracks, channels, ...window }: Request): Promise<Loaded> {
+    const [viewport, frames, samples] = await Promise.all([
       this.queries.ask('viewport', { ...window, tracks }),
       frameSet === undefined ? undefined : this.queries.ask('frames', { ...window, set: frameSet }),
+      channels.length === 0 ? {} : this.queries.ask('channels', { ...window, channels }),
     ]);
-    return { viewport, frames };
+    return { viewport, frames, channels: samples };
   }
 }
 
@@ -70,6 +73,9 @@ function requestFor({ scale, layout, scrollTop, height, frameSet }: Sight, margi
     endNs: Math.ceil(endNs / bucketNs) * bucketNs,
     bucketNs,
     tracks: layout.rowsBetween(scrollTop - reach, scrollTop + height + reach),
+    channels: layout
+      .channelsBetween(scrollTop - reach, scrollTop + height + reach)
+      .map((lane) => lane.channel),
     frameSet,
   };
 }
@@ -79,6 +85,7 @@ function covers(had: Request, needed: Request): boolean {
     had.bucketNs === needed.bucketNs &&
     had.frameSet === needed.frameSet &&
     contains(had, needed) &&
+    needed.channels.every((channel) => had.channels.includes(channel)) &&
     needed.tracks.every((rows) => had.tracks.some((hadRows) => coversRows(hadRows, rows)))
   );
 }

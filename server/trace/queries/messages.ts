@@ -1,18 +1,19 @@
 import type { Message, MessagePage, MessagesRequest } from '../../protocol/messages';
-import type { Trace } from '../model/trace';
+import { Severity, type Trace } from '../model/trace';
 import { inOrderOf } from './order';
 
 const LARGEST_PAGE = 1000;
 const LONGEST_TEXT = 4096;
 
-/** A trace's messages in order of time. */
+/** A trace's messages in order of time, without the profiler's routine notes about itself. */
 export class MessageList {
   readonly order: Uint32Array;
   /** Kept, since a list that scrolls asks for page after page of one search. */
   private found?: { text: string; minSeverity: number; rows: Uint32Array };
 
   constructor(private readonly trace: Trace) {
-    this.order = inOrderOf(trace.messages.time);
+    const { time, fromProfiler, severity } = trace.messages;
+    this.order = inOrderOf(time).filter((row) => !fromProfiler[row] || severity[row]! >= Severity.warning);
   }
 
   page({ text, minSeverity, offset, limit }: MessagesRequest): MessagePage {

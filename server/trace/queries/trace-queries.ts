@@ -5,15 +5,18 @@ import type {
   Direction,
   Frames,
   FramesRequest,
+  Submit,
   Viewport,
   ViewportRequest,
   ZoneDetails,
   ZonePlace,
   ZoneRef,
 } from '../../protocol/capture';
+import type { ChannelSamples, ChannelsRequest } from '../../protocol/channels';
 import type { MessagePage, MessagesRequest } from '../../protocol/messages';
 import type { ZoneOrigin } from '../../protocol/source-link';
 import { NONE, type Trace, type Track } from '../model/trace';
+import { type Channel, channelsOf, extentOfChannels, sampleChannels } from './channels';
 import { extentOf } from './extent';
 import { sectionsInFrame } from './frame-sections';
 import { FrameFinder, frameStatistics, FrameStrip, frameTimes, leadingFrameSet } from './frames';
@@ -31,6 +34,7 @@ export class TraceQueries implements CaptureQueries {
   private readonly layouts: TrackLayout[];
   private readonly strips: FrameStrip[];
   private readonly messageList: MessageList;
+  private readonly channelList: Channel[];
   /** Not needed until a zone is selected. */
   private statistics?: Statistics;
 
@@ -38,10 +42,11 @@ export class TraceQueries implements CaptureQueries {
     this.layouts = trace.tracks.map(({ zones }) => new TrackLayout(zones));
     this.strips = trace.frameSets.map((set) => new FrameStrip(set));
     this.messageList = new MessageList(trace);
+    this.channelList = channelsOf(trace, this.messageList);
   }
 
   overview(): CaptureContents {
-    const { format, program, startNs, endNs } = this.trace;
+    const { format, program } = this.trace;
     const tracks = this.trace.tracks.map(({ name, kind, detail, zones }, track) => ({
       name,
       kind,
@@ -54,7 +59,16 @@ export class TraceQueries implements CaptureQueries {
       const { count = 0, medianNs } = frameStatistics(set) ?? {};
       return { name: set.name, count, medianNs };
     });
-    return { format, program, startNs, endNs, tracks, frameSets, messageCount: this.trace.messages.length };
+    const channels = this.channelList.map(({ info }) => info);
+    return {
+      format,
+      program,
+      ...this.extents(),
+      tracks,
+      frameSets,
+      messageCount: this.messageList.order.length,
+      channels,
+    };
   }
 
   viewport(request: ViewportRequest): Viewport {
@@ -84,7 +98,7 @@ export class TraceQueries implements CaptureQueries {
       selfNs: selfTime(zones, zone),
       flags: zones.flags[zone]!,
       ...this.inFrame(track, zone),
-      submit: this.submitOf(track, zone),
+      submit: this.submit({ track: trackId, zone }) ?? undefined,
       endThread: threads[track.endThreads.get(zone) ?? NONE]?.name,
       statistics: spread && { count, totalNs, medianNs: spread.medianNs, maxNs: spread.maxNs },
     };
@@ -102,6 +116,20 @@ export class TraceQueries implements CaptureQueries {
     return { name, function: site.function, file, line, embeddedSource: source && legacyHookDecode(source) };
   }
 
+  submit(ref: ZoneRef): Submit | null {
+    const { submits } = this.trackOf(ref);
+    if (!submits || Number.isNaN(submits.start[ref.zone])) return null;
+    const startNs = submits.start[ref.zone]!;
+    const thread = submits.thread[ref.zone]!;
+    const track = this.trace.tracks.findIndex((found) => found.kind === 'cpu' && found.thread === thread);
+    const place = track === NONE ? undefined : { track, row: this.layouts[track]!.deepestRowAt(startNs) };
+    return { startNs, thread: this.trace.threads[thread]?.name, place };
+  }
+
+  channels(request: ChannelsRequest): ChannelSamples {
+    return sampleChannels(this.channelList, request);
+  }
+
   places(zones: ZoneRef[]): ZonePlace[] {
     return zones.map((zone) => this.place(zone));
   }
@@ -115,9 +143,16 @@ export class TraceQueries implements CaptureQueries {
     return { track, zone, row: this.layouts[track]!.rowOf[zone]!, startNs: start[zone]!, endNs: end[zone]! };
   }
 
-  private submitOf({ submits }: Track, zone: number): ZoneDetails['submit'] {
-    if (!submits || Number.isNaN(submits.start[zone])) return undefined;
-    return { startNs: submits.start[zone]!, thread: this.trace.threads[submits.thread[zone]!]?.name };
+  private extents(): Pick<CaptureContents, 'startNs' | 'endNs' | 'reach'> {
+    const { trace } = this;
+    const ofChannels = extentOfChannels(trace) ?? trace;
+    const hasOnlyChannels = !leadingFrameSet(trace) && trace.tracks.every(({ zones }) => zones.length === 0);
+    const { startNs, endNs } = hasOnlyChannels ? ofChannels : trace;
+    const reach = {
+      startNs: Math.min(startNs, ofChannels.startNs),
+      endNs: Math.max(endNs, ofChannels.endNs),
+    };
+    return { startNs, endNs, reach };
   }
 
   private step(from: ZoneRef, direction: Direction): number | undefined {

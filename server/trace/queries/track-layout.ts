@@ -1,4 +1,4 @@
-import type { TimeWindow } from '../../protocol/capture';
+import type { Nanoseconds, TimeWindow } from '../../protocol/capture';
 import { NONE, type Zones } from '../model/trace';
 import { Groups } from './groups';
 import { IntervalIndex, type Sample } from './interval-index';
@@ -37,6 +37,14 @@ export class TrackLayout {
 
   sample(row: number, window: TimeWindow): Sample {
     return this.index.sample(this.rows.offsets[row]!, this.rows.offsets[row + 1]!, window);
+  }
+
+  /** The lowest row that has a zone at this moment, else the top one. */
+  deepestRowAt(timeNs: Nanoseconds): number {
+    const moment = { startNs: timeNs, endNs: timeNs, bucketNs: 1 };
+    let row = Math.max(this.rowCount - 1, 0);
+    while (row > 0 && this.sample(row, moment).ids.length === 0) row--;
+    return row;
   }
 
   /** The zone before or after `zone` in its row. */

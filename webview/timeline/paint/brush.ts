@@ -64,6 +64,20 @@ export class Brush {
     this.fill({ left: x, right: x + 1, top, height });
   }
 
+  /** Along the context's current path. */
+  stroke(width: number): void {
+    this.context.strokeStyle = this.color;
+    this.context.lineWidth = width;
+    this.context.lineJoin = 'round';
+    this.context.stroke();
+  }
+
+  dot(x: number, y: number, radius: number): void {
+    this.context.beginPath();
+    this.context.arc(x, y, radius, 0, 2 * Math.PI);
+    this.context.fill();
+  }
+
   /** Shortened with an ellipsis if it is wider than `room`. */
   text(text: string, x: number, middle: number, room = Infinity): void {
     const width = this.widthOf(text);

@@ -3,18 +3,20 @@ import { ROW_HEIGHT, rowTop } from '../layout';
 import { overlaps, spanOf } from '../time-range';
 import type { Timeline } from '../timeline';
 import type { Brush } from './brush';
-import { ringAround, zoneBox, ZonePainter } from './zones';
+import { paintChannels } from './channels';
+import { paintHighlights } from './highlights';
+import { ZonePainter } from './zones';
 
 const OPACITY = { border: 0.12, group: 0.05, frameLine: 0.16, loading: 0.06, measured: 0.16 };
 const MIN_LINED_FRAME_WIDTH = 24;
-const SELECTION_THICKNESS = 2;
 
 export function paintTracks(brush: Brush, timeline: Timeline): void {
   paintLanes(brush, timeline);
   paintFrameLines(brush, timeline);
   paintZones(brush, timeline);
+  paintChannels(brush, timeline);
   paintUnloaded(brush, timeline);
-  paintSelection(brush, timeline);
+  paintHighlights(brush, timeline);
   paintMeasured(brush, timeline, timeline.state.height);
 }
 
@@ -59,17 +61,6 @@ function paintUnloaded(brush: Brush, { scale, state }: Timeline): void {
   brush.use(brush.theme.foreground, OPACITY.loading);
   if (left > 0) brush.fill({ left: 0, right: Math.min(left, width), top: 0, height });
   if (right < width) brush.fill({ left: Math.max(right, 0), right: width, top: 0, height });
-}
-
-function paintSelection(brush: Brush, timeline: Timeline): void {
-  const { selection, view } = timeline.state;
-  if (!selection || !overlaps(selection, view)) return;
-  const top = visibleRowTop(timeline, selection);
-  if (top === undefined) return;
-  const ring = ringAround(zoneBox(timeline.scale, selection.startNs, selection.endNs, top));
-  // A line of the background inside the ring sets it off from a bright zone.
-  brush.use(brush.theme.background).outline(ring, SELECTION_THICKNESS + 1);
-  brush.use(brush.theme.foreground).outline(ring, SELECTION_THICKNESS);
 }
 
 export function paintMeasured(brush: Brush, { scale, state }: Timeline, height: number): void {

@@ -1,0 +1,68 @@
+import type { VNode } from 'preact';
+import type { Curve, Ticks } from '../../server/protocol/channels';
+import { MESSAGE_SEVERITIES } from '../../server/protocol/messages';
+import { Tooltip } from '../components/tooltip';
+import { formatCount, formatDuration, formatExact } from '../format';
+import { explanationsOf, formatValue, formatValueRange, labelOf } from './channel-wording';
+import type { ChannelHit, Span } from './channels';
+import type { ChannelLane } from './layout';
+import { spanOf } from './time-range';
+import type { Pointer } from './timeline';
+
+export function ChannelTooltip({ hit, pointer }: { hit: ChannelHit; pointer: Pointer }): VNode {
+  return (
+    <Tooltip x={pointer.clientX} y={pointer.clientY}>
+      {hit.type === 'point' && <PointLines {...hit} />}
+      {hit.type === 'tick' && <TickLines {...hit} />}
+      {hit.type === 'span' && <SpanLines {...hit} />}
+    </Tooltip>
+  );
+}
+
+function PointLines({ lane, curve, index }: { lane: ChannelLane; curve: Curve; index: number }): VNode {
+  const [low, high] = [curve.low[index]!, curve.high[index]!];
+  return (
+    <>
+      <p>
+        <b>{lane.title}</b> {formatValue(curve.last[index]!, curve.unit)}
+        {lane.info.kind === 'memory' && ' in use'}
+      </p>
+      <p class="muted">At {formatExact(curve.time[index]!)}</p>
+      {low < high && (
+        <p class="muted">{formatValueRange(low, high, curve.unit)} here. Zoom in for each value.</p>
+      )}
+    </>
+  );
+}
+
+function TickLines({ tick }: { tick: Ticks['ticks'][number] }): VNode {
+  const facts = [MESSAGE_SEVERITIES[tick.severity], tick.thread, formatExact(tick.timeNs)];
+  return (
+    <>
+      <p>{tick.text}</p>
+      <p class="muted">{facts.filter(Boolean).join(' · ')}</p>
+      {tick.count > 1 && (
+        <p class="muted">
+          The most severe of {formatCount(tick.count, 'message')} here. Zoom in for the rest.
+        </p>
+      )}
+    </>
+  );
+}
+
+function SpanLines({ lane, span }: { lane: ChannelLane; span: Span }): VNode {
+  return (
+    <>
+      <p>
+        <b>{labelOf(span)}</b> {formatDuration(spanOf(span))}
+      </p>
+      <p class="muted">{lane.info.kind === 'lock' ? `${span.thread} · ${lane.title}` : span.thread}</p>
+      {explanationsOf(span).map((line) => (
+        <p key={line}>{line}</p>
+      ))}
+      {span.count > 1 && (
+        <p class="muted">The longest of {formatCount(span.count, 'span')} here. Zoom in for the rest.</p>
+      )}
+    </>
+  );
+}

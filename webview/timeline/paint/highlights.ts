@@ -1,0 +1,110 @@
+import type { Submit, ZonePlace } from '../../../server/protocol/capture';
+import { formatDuration } from '../../format';
+import { ROW_HEIGHT, rowTop } from '../layout';
+import { clamp, overlaps } from '../time-range';
+import type { Timeline } from '../timeline';
+import type { Box, Brush } from './brush';
+import { LABEL_PADDING, ringAround, zoneBox } from './zones';
+
+const RING_THICKNESS = 2;
+const SECTION_OPACITY = 0.25;
+const MIN_MARK_WIDTH = 9;
+const PIN = { halfWidth: 5, height: 6 };
+const LINK = { width: 1.5, haloWidth: 4, dotRadius: 3, labelHeight: 16 };
+
+/** All that points at zones: marks, the selection with its other sections, and the way to a submit. */
+export function paintHighlights(brush: Brush, timeline: Timeline): void {
+  const { marked, markedNs, selection, hoveredSubmit, height } = timeline.state;
+  const { theme } = brush;
+  for (const box of boxesOf(timeline, selection?.sections?.zones ?? [])) {
+    brush.use(theme.accent, SECTION_OPACITY).fill(box);
+    ring(brush, box, theme.accent);
+  }
+  for (const box of boxesOf(timeline, marked)) paintMark(brush, box);
+  for (const box of boxesOf(timeline, selection ? [selection] : [])) ring(brush, box, theme.foreground);
+  if (markedNs !== undefined) brush.use(theme.accent).verticalLine(timeline.scale.toX(markedNs), 0, height);
+
+  if (selection?.submit) paintSubmit(brush, timeline, selection, selection.submit);
+  const { hovered } = timeline;
+  if (hovered && hoveredSubmit?.track === hovered.track && hoveredSubmit.zone === hovered.zone)
+    paintSubmit(brush, timeline, hovered, hoveredSubmit.submit);
+}
+
+/** In a collapsed track, the top row stands in for those below. */
+function topOf(
+  { layout, state }: Timeline,
+  { track, row }: { track: number; row: number },
+): number | undefined {
+  const lane = layout.laneOf(track);
+  return lane && rowTop(lane, Math.min(row, lane.rowCount - 1)) - state.scrollTop;
+}
+
+function boxesOf(timeline: Timeline, zones: ZonePlace[]): Box[] {
+  const { scale, state } = timeline;
+  return zones.flatMap((zone) => {
+    const top = topOf(timeline, zone);
+    const inSight =
+      top !== undefined && top > -ROW_HEIGHT && top < state.height && overlaps(zone, state.view);
+    return inSight ? [zoneBox(scale, zone.startNs, zone.endNs, top)] : [];
+  });
+}
+
+function ring(brush: Brush, box: Box, color: string): void {
+  // A line of the background inside the ring sets it off from a bright zone.
+  if (box.right - box.left > MIN_MARK_WIDTH)
+    brush.use(brush.theme.background).outline(ringAround(box), RING_THICKNESS + 1);
+  brush.use(color).outline(ringAround(box), RING_THICKNESS);
+}
+
+/** A ring of some width and a pin on top, so that it shows however narrow the zone is. */
+function paintMark(brush: Brush, box: Box): void {
+  const { context, theme } = brush;
+  const middle = (box.left + box.right) / 2;
+  const reach = Math.max(box.right - box.left, MIN_MARK_WIDTH) / 2;
+  ring(brush, { ...box, left: middle - reach, right: middle + reach }, theme.warning);
+  context.beginPath();
+  context.moveTo(middle - PIN.halfWidth, box.top - PIN.height);
+  context.lineTo(middle + PIN.halfWidth, box.top - PIN.height);
+  context.lineTo(middle, box.top);
+  context.fill();
+}
+
+/** From the call to the start of the zone. Where the call is out of sight, the line leaves toward it. */
+function paintSubmit(
+  brush: Brush,
+  timeline: Timeline,
+  zone: ZonePlace & { flags: number },
+  submit: Submit,
+): void {
+  const { scale, state } = timeline;
+  const { context, theme } = brush;
+  const zoneTop = topOf(timeline, zone);
+  if (zoneTop === undefined || !overlaps(zone, state.view)) return;
+  const callTop = (submit.place && topOf(timeline, submit.place)) ?? zoneTop;
+  const toX = (timeNs: number): number =>
+    clamp(scale.toX(timeNs), -LINK.haloWidth, scale.width + LINK.haloWidth);
+  const from = { x: toX(submit.startNs), y: callTop + ROW_HEIGHT / 2 };
+  const to = { x: toX(zone.startNs), y: zoneTop + ROW_HEIGHT / 2 };
+
+  context.beginPath();
+  context.moveTo(from.x, from.y);
+  context.lineTo(to.x, to.y);
+  brush.use(theme.background).stroke(LINK.haloWidth);
+  brush.use(theme.foreground).stroke(LINK.width);
+  for (const { x, y } of [from, to]) brush.dot(x, y, LINK.dotRadius);
+  // A flagged zone's start may be no measured time.
+  if (zone.flags) return;
+
+  const label = describeDelay(zone.startNs - submit.startNs);
+  const width = brush.widthOf(label) + 2 * LABEL_PADDING;
+  const left = clamp((from.x + to.x - width) / 2, 0, scale.width - width);
+  const top = clamp((from.y + to.y - LINK.labelHeight) / 2, 0, state.height - LINK.labelHeight);
+  const plate = { left, right: left + width, top, height: LINK.labelHeight };
+  brush.use(theme.background).fill(plate);
+  brush.use(theme.muted).outline(plate);
+  brush.use(theme.foreground).text(label, left + LABEL_PADDING, top + LINK.labelHeight / 2);
+}
+
+function describeDelay(delayNs: number): string {
+  return `${formatDuration(Math.abs(delayNs))} ${delayNs < 0 ? 'before' : 'after'} the call`;
+}
