@@ -15,6 +15,7 @@ import type {
 
 export const VALUE: Use = { kind: 'value' };
 export const DISCARDED: Use = { kind: 'discarded' };
+export const FOREVER: Condition = { kind: 'constant', value: true };
 
 export type Callee = Pick<Call, 'name' | 'qualifier' | 'manualLifetime'> & { receiver?: Node };
 

@@ -1,12 +1,11 @@
 import type { Node } from 'web-tree-sitter';
 import { comparison, not, plainText, truthOf } from '../expressions';
-import { DISCARDED } from '../lowering';
+import { DISCARDED, FOREVER } from '../lowering';
 import type { Call, Condition, Lambda, Loop, Step, Switch, Use } from '../zone-program';
 import { SCOPE_EXIT_MACRO } from './bend';
 import { bareType } from './declarations';
 import { CppExpressions } from './lower-expressions';
 
-const FOREVER: Condition = { kind: 'constant', value: true };
 const OPENMP_REGION = /^#\s*pragma\s+omp\s+(?:parallel|task|taskloop|section)\b/;
 
 /** Lowers C++ control flow, `#if` included. */

@@ -1,12 +1,11 @@
 import type { Node } from 'web-tree-sitter';
 import { plainText } from '../expressions';
-import { DISCARDED } from '../lowering';
-import type { Condition, Loop, Step, Switch, Test, Use } from '../zone-program';
+import { DISCARDED, FOREVER } from '../lowering';
+import type { Loop, Step, Switch, Test, Use } from '../zone-program';
 import { bareType } from './declarations';
 import { CSharpExpressions } from './lower-expressions';
 import { matches } from './patterns';
 
-const FOREVER: Condition = { kind: 'constant', value: true };
 const EXISTING_OBJECT = new Set(['identifier', 'member_access_expression']);
 
 /** Lowers C# control flow, `using` and `#if` included. */

@@ -1,10 +1,10 @@
 import type { Node } from 'web-tree-sitter';
 import { comparison, plainText } from '../expressions';
-import type { Condition, Loop, Step, Switch, Use } from '../zone-program';
+import { FOREVER } from '../lowering';
+import type { Loop, Step, Switch, Use } from '../zone-program';
 import { JavaScriptExpressions } from './lower-expressions';
 import { unwrap } from './syntax';
 
-const FOREVER: Condition = { kind: 'constant', value: true };
 const LOOP = /^(?:for|for_in|while|do)_statement$/;
 const HOISTED = /function_declaration$/;
 
