@@ -170,9 +170,10 @@ export class EventLog {
       if (orders[index]!.length === 0) continue;
       const sites = new Map<number, number>();
       const siteOf = (label: number): number => {
-        if (!sites.has(label))
-          sites.set(label, builder.site({ color: 0, ...labels[label]!, kind: heading.kind }));
-        return sites.get(label)!;
+        let site = sites.get(label);
+        if (site === undefined)
+          sites.set(label, (site = builder.site({ color: 0, ...labels[label]!, kind: heading.kind })));
+        return site;
       };
       const endThreads = new Map(
         [...(crossings.get(index) ?? [])].map(([row, endTrack]) => [row, threads[endTrack]!]),

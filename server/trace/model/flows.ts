@@ -14,6 +14,8 @@ export const FlowRole = {
   beforeNext: 2,
   /** Arrives like a step, but goes no further: one launch of a graph finishes in each of its kernels. */
   finish: 3,
+  /** Arrives like a step, and frees the id for another flow. */
+  last: 4,
 } as const;
 export type FlowRole = (typeof FlowRole)[keyof typeof FlowRole];
 
@@ -46,6 +48,7 @@ export function bindFlows(
     ];
     const cause = role === FlowRole.start ? undefined : latest.get(flow);
     if (role === FlowRole.start || role === FlowRole.step) latest.set(flow, { track, time });
+    else if (role === FlowRole.last) latest.delete(flow);
     const row = cause && zoneAt(tracks[track]!, orders[track]!, time, role);
     if (cause && row !== undefined)
       causes.set(track, (causes.get(track) ?? new Map<number, Cause>()).set(row, cause));

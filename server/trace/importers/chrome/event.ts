@@ -3,6 +3,7 @@ import { NONE } from '../../model/trace';
 import { ByteSet } from './byte-set';
 import { ExactTime, Unit } from './exact-time';
 import { CLOSE_BRACE, COMMA, type JsonCursor, OPEN_BRACE, unescape } from './json-cursor';
+import { END_OF_OBJECT, KeyReader, OTHER_KEY } from './key-reader';
 
 /** A text of the file by its number, or NONE for one that an event lacks. `8` and `"8"` are the same word. */
 export type Word = number;
@@ -10,7 +11,7 @@ export type Word = number;
 // prettier-ignore
 const KEYS = [
   'ph', 'name', 'cat', 'pid', 'tid', 'ts', 'dur', 'args', 'id', 'id2', 'scope', 'bp', 'bind_id', 'flow_in', 'flow_out',
-  '.file', '.line', 'loc', 'sf', 'stack', 'local',
+  '.file', '.line', 'loc', 'sf', 'stack',
   'src_file', 'src_func', 'src_line', 'kernel_file', 'file', 'line', 'function', 'Call stack', 'BeginNs', 'EndNs',
 ] as const;
 
@@ -47,7 +48,7 @@ export class ChromeEvent {
   argumentsStart = 0;
   argumentsEnd = 0;
 
-  private readonly keys: ByteSet;
+  private readonly keys: KeyReader<(typeof KEYS)[number]>;
   private readonly words: ByteSet;
   private readonly texts: string[] = [];
 
@@ -55,9 +56,8 @@ export class ChromeEvent {
     readonly cursor: JsonCursor,
     private readonly budget: Budget,
   ) {
-    this.keys = new ByteSet(budget);
+    this.keys = new KeyReader(KEYS, cursor, budget);
     this.words = new ByteSet(budget);
-    for (const key of KEYS) this.keys.add(Buffer.from(key), 0, key.length);
   }
 
   get hasArguments(): boolean {
@@ -76,10 +76,10 @@ export class ChromeEvent {
 
   /** Reads the object at the cursor. */
   read(): void {
-    const { cursor } = this;
+    const { cursor, keys } = this;
     this.clear();
-    for (let more = cursor.firstKey(); more; more = cursor.nextKey()) {
-      const key = this.key();
+    keys.startEvent();
+    for (let key = keys.next(true); key !== END_OF_OBJECT; key = keys.next(false)) {
       if (key === 'args' && cursor.peek() === OPEN_BRACE) this.readArguments();
       else if (key === 'id2' && cursor.peek() === OPEN_BRACE) this.readScopedId();
       else {
@@ -138,14 +138,14 @@ export class ChromeEvent {
   }
 
   private readArguments(): void {
-    const { cursor } = this;
+    const { cursor, keys } = this;
     const start = cursor.at;
-    if (!cursor.firstKey()) return;
-    do {
-      const key = this.key();
+    let key = keys.next(true);
+    if (key === END_OF_OBJECT) return;
+    for (; key !== END_OF_OBJECT; key = keys.next(false)) {
       cursor.value();
-      if (key !== undefined) this.takeArgument(key);
-    } while (cursor.nextKey());
+      if (key !== OTHER_KEY) this.takeArgument(key);
+    }
     this.argumentsStart = start;
     this.argumentsEnd = cursor.at;
   }
@@ -153,7 +153,7 @@ export class ChromeEvent {
   private readScopedId(): void {
     const { cursor } = this;
     for (let more = cursor.firstKey(); more; more = cursor.nextKey()) {
-      this.idIsLocal = this.key() === 'local';
+      this.idIsLocal = cursor.text() === 'local';
       cursor.value();
       this.id = cursor.text();
     }
@@ -175,12 +175,6 @@ export class ChromeEvent {
     cursor.at = cursor.end + 1;
   }
 
-  private key(): Key {
-    const { bytes, start, end } = this.cursor;
-    const index = this.keys.find(bytes, start, end);
-    return index === NONE ? undefined : KEYS[index];
-  }
-
   private word(): Word {
     const { bytes, start, end } = this.cursor;
     const word = this.words.add(bytes, start, end);
@@ -193,4 +187,4 @@ export class ChromeEvent {
   }
 }
 
-type Key = (typeof KEYS)[number] | undefined;
+type Key = (typeof KEYS)[number] | typeof OTHER_KEY;

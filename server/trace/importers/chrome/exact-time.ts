@@ -1,14 +1,12 @@
 import type { Nanoseconds } from '../../../protocol/capture';
 
-const [ZERO, POINT, MINUS] = Buffer.from('0.-') as unknown as [number, number, number];
+const ZERO = '0'.charCodeAt(0);
+const POINT = '.'.charCodeAt(0);
 const NS_PER_SECOND = 1e9;
-const NS_DIGITS = 9;
-const LARGEST_EXPONENT = 30;
+const DECIMAL = /^(-?)(?=\.?\d)(\d*)\.?(\d*)(?:e([+-]?\d{1,2}))?$/i;
 
-/** The power of ten that turns a unit into nanoseconds. */
-export const Unit = { nanoseconds: 0, microseconds: 3 } as const;
-
-const isDigit = (byte: number): boolean => byte >= ZERO && byte <= ZERO + 9;
+/** In nanoseconds. */
+export const Unit = { nanoseconds: 1, microseconds: 1000 } as const;
 
 /** A decimal time in two parts. One double holds today's epoch only to 256 ns, and zones then fail to nest. */
 export class ExactTime {
@@ -25,32 +23,36 @@ export class ExactTime {
   }
 
   read(bytes: Buffer, start: number, end: number, unit: number): void {
-    this.seconds = NaN;
-    const sign = bytes[start] === MINUS ? -1 : 1;
-    const first = sign < 0 ? start + 1 : start;
-    let last = first;
-    while (last < end && isDigit(bytes[last]!)) last++;
-    const wholeDigits = last - first;
-    if (last < end && bytes[last] === POINT) last++;
-    while (last < end && isDigit(bytes[last]!)) last++;
-    const exponent =
-      last === end ? 0 : Number(/^e([+-]?\d+)$/i.exec(bytes.toString('latin1', last, end))?.[1]);
-    /** How many digits are still to come before the point of a time in nanoseconds. */
-    let places = wholeDigits + exponent + unit;
-    if (last === first || !(places <= LARGEST_EXPONENT)) return;
+    let at = start;
+    let whole = 0;
+    for (let digit; at < end && (digit = bytes[at]! - ZERO) >>> 0 <= 9; at++) whole = 10 * whole + digit;
+    const hasDigits = at > start;
+    let fraction = 0;
+    let scale = 1;
+    if (at < end && bytes[at] === POINT)
+      for (let digit; ++at < end && (digit = bytes[at]! - ZERO) >>> 0 <= 9; scale *= 10)
+        fraction = 10 * fraction + digit;
+    if (at < end || !hasDigits || whole > Number.MAX_SAFE_INTEGER)
+      return this.readAnyNumber(bytes.toString('latin1', start, end), unit);
 
-    let seconds = 0;
-    let nanoseconds = 0;
-    let weight = places < 0 ? 10 ** places : 1;
-    for (let at = first; at < last || places > 0; at++) {
-      if (at < last && bytes[at] === POINT) continue;
-      const digit = at < last ? bytes[at]! - ZERO : 0;
-      if (places > NS_DIGITS) seconds = 10 * seconds + digit;
-      else if (places > 0) nanoseconds = 10 * nanoseconds + digit;
-      else nanoseconds += digit * (weight /= 10);
-      places--;
-    }
-    this.seconds = sign * seconds;
-    this.nanoseconds = sign * nanoseconds;
+    const perSecond = NS_PER_SECOND / unit;
+    this.seconds = Math.floor(whole / perSecond);
+    this.nanoseconds = (whole - this.seconds * perSecond) * unit + (fraction * unit) / scale;
+  }
+
+  /** With a sign, an exponent, or more digits than a double has. */
+  private readAnyNumber(text: string, unit: number): void {
+    this.seconds = NaN;
+    const [, sign, whole = '', fraction = '', exponent = '0'] = DECIMAL.exec(text) ?? [];
+    if (sign === undefined) return;
+    const digits = whole + fraction;
+    const point = whole.length + Number(exponent) - Math.log10(NS_PER_SECOND / unit);
+    const split = Math.max(0, point);
+    const seconds = Number(`${sign}0${digits.slice(0, split).padEnd(split, '0')}`);
+    if (!Number.isSafeInteger(seconds)) return;
+    this.seconds = seconds;
+    this.nanoseconds = Number(
+      `${sign}0.${digits.slice(split)}0e${point - split + Math.log10(NS_PER_SECOND)}`,
+    );
   }
 }

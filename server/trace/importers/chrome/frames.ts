@@ -12,7 +12,7 @@ interface Mark {
 
 /** Collects the frames that a producer marks in its own way. */
 export class Frames {
-  private readonly markersByName: (FrameMarker | null)[] = [];
+  private readonly markersByName = new Map<Word, FrameMarker | null>();
   private readonly marks = new Map<FrameMarker, Map<LoggedTrack, Mark[]>>();
 
   constructor(
@@ -44,9 +44,11 @@ export class Frames {
   }
 
   private markerNamed(word: Word): FrameMarker | null {
-    const known = this.markersByName[word];
+    const known = this.markersByName.get(word);
     if (known !== undefined) return known;
     const text = this.event.textOf(word);
-    return (this.markersByName[word] = FRAME_MARKERS.find(({ name }) => name.test(text)) ?? null);
+    const marker = FRAME_MARKERS.find(({ name }) => name.test(text)) ?? null;
+    this.markersByName.set(word, marker);
+    return marker;
   }
 }

@@ -47,6 +47,15 @@ export class JsonCursor {
     throw OUT_OF_BYTES;
   }
 
+  /** Passes the first `length` of these bytes, if they come next and are any. */
+  accept(expected: Uint8Array, length: number): boolean {
+    const { bytes, at } = this;
+    if (length === 0 || at + length > bytes.length) return false;
+    for (let index = 0; index < length; index++) if (bytes[at + index] !== expected[index]) return false;
+    this.at = at + length;
+    return true;
+  }
+
   /** Enters the object here. Returns whether it has a key, which is then the last thing read. */
   firstKey(): boolean {
     this.expect(OPEN_BRACE, '"{"');

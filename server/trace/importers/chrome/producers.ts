@@ -38,7 +38,7 @@ export const PRODUCERS: Record<string, Producer> = {
     knownBy: {
       category: /^(cpu_op|cuda_runtime|python_function|user_annotation|gpu_user_annotation|cuda_sync)$/,
       label: /^GPU \d+$/,
-      thread: /^(stream \d+|PyTorch Profiler)$/,
+      thread: /^PyTorch Profiler$/,
     },
     gpu: { category: KINETO_GPU, label: /^GPU \d+$/ },
   },

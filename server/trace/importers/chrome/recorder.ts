@@ -15,6 +15,9 @@ const MICROSECOND = 1000;
 /** What Perfetto and Chromium write as the `dur` of a zone that had not ended. */
 const UNFINISHED = -MICROSECOND;
 
+const TOO_LONG =
+  'Its events lie more than 104 days apart, so times are rounded. Some may use another clock, or a unit other than microseconds.';
+
 const PASSED_OVER = new Map(
   Object.entries({
     samples: 'P',
@@ -31,6 +34,7 @@ export class Recorder {
   /** How many objects had a phase, as every trace event does. */
   eventCount = 0;
   private originSeconds = NaN;
+  private isTooLong = false;
   private readonly log: EventLog;
   private readonly threads: Threads;
   private readonly labels: Labels;
@@ -66,11 +70,14 @@ export class Recorder {
     else if (!event.time.isKnown) builder.skip('events without a time');
     else {
       if (Number.isNaN(this.originSeconds)) this.originSeconds = event.time.seconds;
-      this.recordAt(event.time.since(this.originSeconds));
+      const time = event.time.since(this.originSeconds);
+      this.isTooLong ||= Math.abs(time) > Number.MAX_SAFE_INTEGER;
+      this.recordAt(time);
     }
   }
 
   finish(): void {
+    if (this.isTooLong) this.builder.notes.remarks.push(TOO_LONG);
     this.threads.finish();
     this.asyncZones.finish();
     this.counters.finish();

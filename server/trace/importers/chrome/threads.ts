@@ -88,7 +88,7 @@ export class Threads {
     const processes = [...this.processes.values()].sort(bySortIndex);
     const threads = processes.flatMap((process) => [...process.threads.values()].sort(bySortIndex));
     const categories = new Map(
-      threads.map((thread) => [thread, new Set(thread.categories.finish().category)]),
+      threads.map((thread) => [thread, distinct(thread.categories.finish().category)]),
     );
     const gpuSigns = this.gpuSigns(processes, categories);
     const busy = new Set(
@@ -143,6 +143,13 @@ export class Threads {
       track.moveEvents(this.log.addTrack(heading, track.process), (row) => isGpu[row] === 1);
     }
   }
+}
+
+function distinct(words: Int32Array): Set<Word> {
+  const set = new Set<Word>();
+  for (let row = 0; row < words.length; row++)
+    if (row === 0 || words[row] !== words[row - 1]) set.add(words[row]!);
+  return set;
 }
 
 function isNamedBy(signs: Signs, { id, name, process }: Thread): boolean {
