@@ -48,6 +48,7 @@ describe('timing events', () => {
     ['UTF-16', Buffer.from(`\uFEFF${wide}`, 'utf16le')],
     ['gzip', gzipSync(wide)],
     ['semicolons and decimal commas', wide.replaceAll('\t', ';').replaceAll('.', ',')],
+    ['tabs and decimal commas', wide.replaceAll('.', ',')],
     ['a title and empty rows', `Run "7", night\n\n${wide.replaceAll('\n', '\n\t\t\n\n')}`],
     ['titles in capitals', wide.replace(/.*/, (header) => header.toUpperCase())],
     ['columns in another order', wide.split('\n').map(reversed).join('\n')],
@@ -152,6 +153,14 @@ describe('timer statistics', () => {
     ]);
   });
 
+  test.each(['8,834.5', '8.834,5', '8\u00a0834,5'])(
+    'a spreadsheet may write %s, and add a sum',
+    async (time) => {
+      const { totals } = await importText(`Name,Count,Incl\na,2,"${time}"\nTotal,1,1\nTotal,3,8835.5\n`);
+      expect(totals.map(({ totalNs }) => totalNs)).toEqual([8834.5e9, 1e9]);
+    },
+  );
+
   test.skipIf(!hasSharedData).each(['moto-g85', 'redmi-note8', 'vivo-y33s'])('real file %s', async (name) => {
     const path = sharedData(`traces/unreal/timerstats-${name}.csv`);
     const { totals } = await importPath(path);
@@ -169,6 +178,7 @@ describe('bad input', () => {
     [threads, 'list of threads'],
     ['EVENTS,FrameTime,GPU/BasePass\n,16.6,2\n', 'CsvProfiler'],
     ['TimerName,Duration\na,1\n', 'two of the columns StartTime, EndTime and Duration'],
+    ['Name,Incl,Excl\na,1,1\n', 'needs the column Count'],
     [HEADER, 'a header, but no events'],
     [`${HEADER}T,a,1,soon,0\n`, 'line 2: its EndTime is "soon"'],
     [`${HEADER}T,a,"1,002",2,0\n`, 'line 2: its StartTime is "1,002"'],
@@ -186,6 +196,11 @@ describe('bad input', () => {
       expect([outline(trace, 'T'), trace.notes.cutShort]).toEqual([['0 a'], 'in line 3']);
     },
   );
+
+  test.each(['', '\n'])('a name past the limit is refused, also in the last row', async (lineEnd) => {
+    const text = `Name,Count,Incl\na,1,1\n${'x'.repeat(70_000)},1,1${lineEnd}`;
+    await expect(importText(text)).rejects.toThrow('longer than the limit');
+  });
 
   test('damage gives a trace or a message', () => expectToSurviveDamage(Buffer.from(wide.slice(0, 1500))));
 });

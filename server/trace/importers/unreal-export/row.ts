@@ -7,6 +7,8 @@ const NOT_FINITE = /^[+-]?(inf(inity)?|nan(\(ind\))?)$/i;
 const WHOLE = /^\+?\d+([.,]0{1,2})?$/;
 /** As a spreadsheet groups thousands. */
 const GROUPED = /^[1-9]\d{0,2}([,.'\s]\d{3})+$/;
+/** The same with a fraction, behind another mark than that between the groups. */
+const GROUPED_DECIMAL = /^([1-9]\d{0,2}([,.'\s])\d{3}(?:\2\d{3})*)(?!\2)[.,](\d+)$/;
 const LONGEST_QUOTATION = 40;
 
 /** What is wrong in a row. The reader of the table adds the place. */
@@ -26,8 +28,7 @@ export class Column {
   ) {
     this.position = header.columns.get(columnKey(title)) ?? -1;
     this.exists = this.position >= 0;
-    // Spreadsheets turn to semicolons where the comma is the decimal mark.
-    this.hasDecimalComma = header.delimiter === ';';
+    this.hasDecimalComma = header.hasDecimalComma;
   }
 
   /** Untrimmed, because a timer's name can end in a space. Empty if the table has no such column. */
@@ -49,11 +50,17 @@ export class Column {
   time(cells: Cells): Nanoseconds {
     if (!this.exists) return NaN;
     const text = this.text(cells).trim();
-    const decimal = this.hasDecimalComma ? text.replace(',', '.') : text;
+    const decimal = this.withDecimalPoint(text);
     if (NOT_FINITE.test(decimal)) return NaN;
     if (!DECIMAL.test(decimal)) throw this.unreadable(text, 'seconds written like 1234.5');
     const time = Math.round(Number(decimal) * NS_PER_SECOND);
     return Number.isFinite(time) ? time : NaN;
+  }
+
+  private withDecimalPoint(text: string): string {
+    const [, whole, , fraction] = GROUPED_DECIMAL.exec(text) ?? [];
+    if (whole !== undefined) return `${whole.replace(/\D/g, '')}.${fraction!}`;
+    return this.hasDecimalComma ? text.replace(',', '.') : text;
   }
 
   private unreadable(text: string, wanted: string): RowError {

@@ -1,5 +1,5 @@
 import { pipeline } from 'node:stream/promises';
-import { CsvError, parse } from 'csv-parse';
+import { CsvError, Parser } from 'csv-parse';
 import { CaptureError } from '../../model/capture-error';
 import type { CaptureInput } from '../input';
 import { columnKey, type Header } from './header';
@@ -11,6 +11,33 @@ const LINE_ENDS = ['\r\n', '\n', '\r'];
 
 const damaged = (line: number, cause: string): CaptureError =>
   new CaptureError(`this Unreal Insights export cannot be read at line ${line}: ${cause}`);
+
+/** Hands each row over at once. `on_record` would too, but copies the parser's whole state for every row. */
+class RowParser extends Parser {
+  constructor(
+    header: Header,
+    private readonly onRow: (cells: Cells, line: number) => void,
+  ) {
+    super({
+      delimiter: header.delimiter,
+      record_delimiter: LINE_ENDS,
+      from_line: header.line + 1,
+      relax_column_count: true,
+      relax_quotes: true,
+      max_record_size: LONGEST_ROW_BYTES,
+    });
+  }
+
+  override push(cells: Cells | null): boolean {
+    if (cells === null) return super.push(null);
+    try {
+      if (!this.destroyed) this.onRow(cells, this.info.lines);
+    } catch (error) {
+      this.destroy(error as Error);
+    }
+    return true;
+  }
+}
 
 /**
  * Streams the rows under the header to `take`, which must read all its cells before it keeps any.
@@ -24,24 +51,15 @@ export async function readRows(
   let lastLine = header.line;
   /** Damage, unless it turns out to be the stump of the last row. */
   let fault: CaptureError | undefined;
-  const parser = parse({
-    delimiter: header.delimiter,
-    record_delimiter: LINE_ENDS,
-    from_line: header.line + 1,
-    relax_column_count: true,
-    relax_quotes: true,
-    max_record_size: LONGEST_ROW_BYTES,
-    on_record(cells: Cells, { lines }) {
-      if (fault) throw fault;
-      lastLine = lines;
-      try {
-        if (holdsData(cells, header)) take(cells);
-      } catch (error) {
-        if (!(error instanceof RowError)) throw error;
-        fault = damaged(lines, error.message);
-      }
-      return null;
-    },
+  const parser = new RowParser(header, (cells, line) => {
+    if (fault) throw fault;
+    lastLine = line;
+    try {
+      if (holdsData(cells, header)) take(cells);
+    } catch (error) {
+      if (!(error instanceof RowError)) throw error;
+      fault = damaged(line, error.message);
+    }
   });
 
   let lastCharacter = '';

@@ -9,6 +9,8 @@ import type { Header } from './header';
 import { type Cells, Column, RowError } from './row';
 import { readRows } from './table';
 
+const SUM_TITLE = /^\s*((grand )?totals?|sum)?\s*$/i;
+
 export async function readTimerStatistics(
   input: CaptureInput,
   header: Header,
@@ -22,6 +24,12 @@ export async function readTimerStatistics(
     column('Excl'),
   ];
   const [min, median, max] = [column('I.Min'), column('I.Med'), column('I.Max')];
+
+  const missing = [name, count, inclusive].find(({ exists }) => !exists);
+  if (missing)
+    throw new CaptureError(
+      `this Unreal Insights export of timer statistics needs the column ${missing.title}`,
+    );
 
   const totals: Total[] = [];
   builder.notes.cutShort = await readRows(input, header, (cells) => {
@@ -43,11 +51,17 @@ export async function readTimerStatistics(
   });
   if (totals.length === 0) throw new CaptureError('this Unreal Insights export has a header, but no timers');
 
-  builder.totals = totals;
+  builder.totals = endsWithSum(totals) ? totals.slice(0, -1) : totals;
   builder.notes.remarks.push(
     'Timer statistics do not say which timers are GPU time, so all are listed as CPU. Up to UE 5.5, GPU ' +
       'totals come out too low after a spike, which only timing events or the .utrace can show.',
   );
+}
+
+/** A row that a spreadsheet has added, and no timer. */
+function endsWithSum(totals: Total[]): boolean {
+  const { name, count } = totals.at(-1)!;
+  return SUM_TITLE.test(name) && 2 * count === totals.reduce((sum, total) => sum + total.count, 0);
 }
 
 function figure(column: Column, cells: Cells): Nanoseconds | undefined {

@@ -37,9 +37,11 @@ export class Queue {
   }
 
   endBreadcrumb(time: Nanoseconds): void {
-    if (this.breadcrumbDepth === 0) return this.skipEnd();
-    this.breadcrumbDepth--;
-    this.breadcrumbs.end(this.inFrame(time));
+    if (this.breadcrumbDepth === 0) this.skipEnd();
+    else {
+      this.breadcrumbDepth--;
+      this.breadcrumbs.end(this.inFrame(time));
+    }
   }
 
   beginWork(time: Nanoseconds, submitted: Nanoseconds): void {
@@ -48,9 +50,11 @@ export class Queue {
   }
 
   endWork(time: Nanoseconds): void {
-    if (this.workDepth === 0) return this.skipEnd();
-    this.workDepth--;
-    this.activity!.end(this.inFrame(time));
+    if (this.workDepth === 0) this.skipEnd();
+    else {
+      this.workDepth--;
+      this.activity!.end(this.inFrame(time));
+    }
   }
 
   wait(start: Nanoseconds, end: Nanoseconds): void {
