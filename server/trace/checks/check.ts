@@ -3,6 +3,8 @@ import type { Finding, FindingExample } from '../../protocol/findings';
 import type { Trace } from '../model/trace';
 import type { Blame } from './blame';
 
+export const MOST_EXAMPLES = 5;
+
 export interface Check {
   /** Scripts and stored repairs rely on it. */
   id: string;

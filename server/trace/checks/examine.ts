@@ -6,13 +6,11 @@ import { SEVERITIES } from '../../protocol/severity';
 import { CHECKS } from '.';
 import { defaultFrames, framesOfZone } from '../model/frame-zones';
 import { markAsGpu } from '../model/gpu-tracks';
-import { NONE, type Trace, type Track } from '../model/trace';
-import { FrameFinder, frameTimeOf, leadingFrameSet } from '../queries/frames';
+import type { Trace, Track } from '../model/trace';
+import { frameNumberAt, frameTimeOf, leadingFrameSet } from '../queries/frames';
 import { Blame } from './blame';
-import type { Fault } from './check';
+import { MOST_EXAMPLES, type Fault } from './check';
 import { listed, quoted } from './wording';
-
-const MOST_EXAMPLES = 5;
 
 export const AS_RECORDED: Interpretation = { gpuTracks: [], repairs: [] };
 
@@ -76,11 +74,14 @@ function applyFrameZone(trace: Trace, name: string | undefined): boolean {
 function findingOf(trace: Trace, check: string, fault: Fault, isRepairOn: boolean): PanelFinding {
   const { severity, message, cause, effect, advice, count, zones, examples, repair } = fault;
   return {
-    ...{ check, severity, message, cause, effect, advice, count },
-    examples: (examples ?? zones.slice(0, MOST_EXAMPLES).map((zone) => exampleOf(trace, zone))).slice(
-      0,
-      MOST_EXAMPLES,
-    ),
+    check,
+    severity,
+    message,
+    cause,
+    effect,
+    advice,
+    count,
+    examples: examples ?? zones.slice(0, MOST_EXAMPLES).map((zone) => exampleOf(trace, zone)),
     ...(repair && { repair: { label: repair, applied: isRepairOn } }),
     zones: zones.map(({ track, zone }) => {
       const { start, end } = trace.tracks[track]!.zones;
@@ -92,8 +93,6 @@ function findingOf(trace: Trace, check: string, fault: Fault, isRepairOn: boolea
 function exampleOf(trace: Trace, { track: index, zone }: ZoneRef): FindingExample {
   const track = trace.tracks[index]!;
   const { name, file, line } = trace.sites[track.zones.site[zone]!]!;
-  const set = leadingFrameSet(trace);
-  const row = set ? new FrameFinder(set.frames).at(frameTimeOf(track, zone)) : NONE;
-  const frame = set && row !== NONE ? set.firstNumber + row : undefined;
+  const frame = frameNumberAt(trace, frameTimeOf(track, zone));
   return { zone: name, track: track.name, frame, startNs: track.zones.start[zone]!, file, line };
 }

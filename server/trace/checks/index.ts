@@ -1,7 +1,30 @@
 import type { Check } from './check';
+import { clampedAfterSpike } from './clamped-after-spike';
+import { clockSkew } from './clock-skew';
 import { contextExhaustion } from './context-exhaustion';
 import { crossThreadZone } from './cross-thread-zone';
+import { depthGrowth } from './depth-growth';
+import { impossibleDuration } from './impossible-duration';
+import { mispairedZones } from './mispaired-zones';
+import { overlappingZones } from './overlapping-zones';
 import { truncatedCapture } from './truncated-capture';
+import { unclosedZone } from './unclosed-zone';
+import { unmatchedEnd } from './unmatched-end';
+import { unresolvedTimestamp } from './unresolved-timestamp';
 
 /** A zone is blamed once, so a cause stands before the checks that would see its symptoms. */
-export const CHECKS: Check[] = [truncatedCapture, crossThreadZone, contextExhaustion];
+export const CHECKS: Check[] = [
+  truncatedCapture,
+  // Its repair renumbers zones, so it stands before every check that names one.
+  mispairedZones,
+  crossThreadZone,
+  clockSkew,
+  impossibleDuration,
+  clampedAfterSpike,
+  depthGrowth,
+  unclosedZone,
+  unmatchedEnd,
+  unresolvedTimestamp,
+  contextExhaustion,
+  overlappingZones,
+];

@@ -8,7 +8,8 @@ import { NONE, SUSPECTS, type Track, type Zones } from './trace';
  *
  * A start that can be believed stays. Otherwise the zone stands where the CPU recorded it, but behind the
  * work recorded before it, which the GPU may still have been running. An open zone lasts to the end of
- * the capture; any other as long as its recording took, or as its children need.
+ * the capture; any other as long as its recording took, or as its children need. A clamped zone
+ * stays as it is.
  */
 export function placeSuspects(
   zones: Zones,
@@ -34,6 +35,7 @@ export function placeSuspects(
     const roomFrom = leaveSubtrees(zone - 1, parent[zone]!);
     if (flags[zone] === 0) continue;
     suspects.push({ zone, start: start[zone]!, end: end[zone]! });
+    if (flags[zone] === ZoneFlag.clamped) continue;
 
     const submitStart = usable(submits?.start[zone]) ?? 0;
     const submitNs = usable((submits?.end[zone] ?? NaN) - submitStart) ?? 0;

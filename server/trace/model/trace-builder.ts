@@ -56,6 +56,10 @@ export class TraceBuilder {
     this.cpuSlices = this.table(CPU_SLICES);
   }
 
+  get zoneCount(): number {
+    return this.tally.zones;
+  }
+
   /** A new table that counts against this trace's memory. */
   table<S extends Schema>(schema: S): TableBuilder<S> {
     return new TableBuilder(schema, this.budget);
@@ -140,7 +144,7 @@ export function byKindAndGroup(a: Track, b: Track): number {
 }
 
 /** Leaves out start-up: before an on-demand connection it can be hours long. */
-function extent(tracks: Track[], frameSets: FrameSet[]): Pick<Trace, 'startNs' | 'endNs'> | undefined {
+export function extent(tracks: Track[], frameSets: FrameSet[]): Pick<Trace, 'startNs' | 'endNs'> | undefined {
   let startNs = Infinity;
   let endNs = -Infinity;
   for (const track of tracks) {

@@ -42,6 +42,13 @@ export function frameTimeOf({ kind, submits, zones }: Track, zone: number): Nano
   return Number.isNaN(submitted) ? zones.start[zone]! : submitted;
 }
 
+/** The number that the capture's own profiler shows for the rendered frame at a time. */
+export function frameNumberAt(trace: Trace, time: Nanoseconds): number | undefined {
+  const set = leadingFrameSet(trace);
+  const row = set ? new FrameFinder(set.frames).at(time) : NONE;
+  return set && row !== NONE ? set.firstNumber + row : undefined;
+}
+
 /** Finds the rendered frame at a time. Quickest when the times come in order. */
 export class FrameFinder {
   private last = 0;

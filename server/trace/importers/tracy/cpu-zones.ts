@@ -46,8 +46,8 @@ export function readCpuZones(reading: Reading, messageRows: MessageRows): void {
       const row = messageRows.get(payload.key());
       if (row !== undefined) builder.messages.columns.thread[row] = thread;
     });
-    payload.skipList(U64 + CALL_STACK); // samples at context switches
-    payload.skipList(U64 + CALL_STACK); // samples
+    builder.skip('call stack samples', payload.skipList(U64 + CALL_STACK)); // at context switches
+    builder.skip('call stack samples', payload.skipList(U64 + CALL_STACK));
   });
 }
 

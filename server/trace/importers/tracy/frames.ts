@@ -61,16 +61,19 @@ export function addFrameSets(builder: TraceBuilder, sets: UnnamedFrameSet[], str
   }
 }
 
-export function skipSections(payload: Payload, fileVersion: Version): void {
+/** Returns how many there are. */
+export function skipSections(payload: Payload, fileVersion: Version): number {
   payload.place = 'its sections';
   const sectionBytes = 2 * I48 + STRING_INDEX;
+  let count = 0;
   if (fileVersion >= SINCE.sectionCategories) {
     payload.each(() => {
       payload.skip(U16);
-      payload.skipList(sectionBytes);
+      count += payload.skipList(sectionBytes);
     });
     payload.skipList(U16 + STRING_INDEX); // names of the categories
   } else if (fileVersion >= SINCE.sections) {
-    payload.skipList(sectionBytes);
+    count = payload.skipList(sectionBytes);
   }
+  return count;
 }

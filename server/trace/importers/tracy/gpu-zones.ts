@@ -50,7 +50,7 @@ export function readGpuZones(reading: Reading): void {
     if (!hasAnnotations) return;
     payload.each(() => {
       payload.skip(U16); // query
-      payload.skipList(2 * U64);
+      builder.skip('GPU annotations', payload.skipList(2 * U64));
     });
   });
 }
@@ -71,9 +71,10 @@ function readTree(
     cpuTime += payload.i64();
     gpuTime += payload.i64();
     if (unread > 0) {
-      track.begin(siteOf(payload.u16()), timeOrNaN(gpuTime));
+      const site = siteOf(payload.u16());
       payload.skip(CALL_STACK);
       const localThread = payload.u16();
+      track.begin(site, timeOrNaN(gpuTime));
       track.beginSubmit(cpuTime, localThread === 0 ? recorder : threads.byLocalIndex(localThread));
       unreadAbove.push(unread - 1);
       unread = payload.count();

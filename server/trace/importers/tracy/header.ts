@@ -11,6 +11,7 @@ export interface Header {
   program: string;
   lastTime: Nanoseconds;
   onDemand: boolean;
+  hasCrashed: boolean;
   /** The frames that went by before an on-demand connection. */
   frameOffset: number;
 }
@@ -39,8 +40,9 @@ export function readHeader(payload: Payload, fileVersion: Version): Header {
   payload.skip(2 * U64); // dates of the capture and the executable
   payload.skipList(U8); // host
   skipCpuTopology(payload, fileVersion);
-  payload.skip(3 * U64 + U32); // crash
-  return { program, lastTime, onDemand, frameOffset };
+  const hasCrashed = payload.key() !== 0; // the thread that crashed
+  payload.skip(2 * U64 + U32); // when, how and where
+  return { program, lastTime, onDemand, frameOffset, hasCrashed };
 }
 
 function skipCpuTopology(payload: Payload, fileVersion: Version): void {

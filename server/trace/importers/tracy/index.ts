@@ -5,7 +5,7 @@ import type { TraceBuilder } from '../../model/trace-builder';
 import type { Importer } from '../importer';
 import { Container, isTracyContainer } from './container';
 import { readCpuZones } from './cpu-zones';
-import { WrongLayout } from './errors';
+import { CutShort, WrongLayout } from './errors';
 import { addFrameSets, readFrameSets, skipSections } from './frames';
 import { readGpuZones } from './gpu-zones';
 import { readHeader, readVersion } from './header';
@@ -44,6 +44,7 @@ function readPayload(payload: Payload, builder: TraceBuilder): void {
     readParts(payload, version, builder);
     payload.expectEnd();
   } catch (error) {
+    if (error instanceof CutShort && builder.zoneCount > 0) return keepWhatCameBefore(builder, payload);
     if (version <= NEWEST || !(error instanceof WrongLayout)) throw error;
     throw new CaptureError(
       `this capture is from Tracy ${versionText(version)}, and is not laid out like those of ` +
@@ -53,12 +54,19 @@ function readPayload(payload: Payload, builder: TraceBuilder): void {
   }
 }
 
+/** A zone's end is stored behind its children, so the zones around the cut stay open. */
+function keepWhatCameBefore(builder: TraceBuilder, payload: Payload): void {
+  builder.notes.cutShort = `in ${payload.place}`;
+}
+
 function readParts(payload: Payload, version: Version, builder: TraceBuilder): void {
   const header = readHeader(payload, version);
   builder.program = header.program || undefined;
   builder.recordedUntilNs = header.lastTime;
+  if (header.hasCrashed) builder.notes.remarks.push('The program crashed, which ended the capture.');
+  builder.skip('crash reports', Number(header.hasCrashed));
   const frameSets = readFrameSets(payload, builder, header);
-  skipSections(payload, version);
+  builder.skip('sections', skipSections(payload, version));
 
   const strings = new Strings(payload, builder);
   addFrameSets(builder, frameSets, strings);
@@ -72,12 +80,12 @@ function readParts(payload: Payload, version: Version, builder: TraceBuilder): v
   readGpuZones(reading);
   readPlots(reading);
   readMemoryPools(reading);
-  skipCallStacks(payload);
-  skipAppInfo(payload);
-  skipFrameImages(payload);
+  skipCallStacks(reading);
+  skipAppInfo(reading);
+  skipFrameImages(reading);
   readScheduling(reading);
-  skipSymbols(payload);
-  skipHardwareSamples(payload);
+  skipSymbols(reading);
+  skipHardwareSamples(reading);
   readSources(reading);
 }
 

@@ -74,10 +74,11 @@ export class Payload {
     return count;
   }
 
-  /** Reads a list's length, then calls `readEntry` that many times. */
-  each(readEntry: (index: number, count: number) => void): void {
+  /** Reads a list's length, then calls `readEntry` that many times. Returns the length. */
+  each(readEntry: (index: number, count: number) => void): number {
     const count = this.count();
     for (let index = 0; index < count; index++) readEntry(index, count);
+    return count;
   }
 
   /** Like `each`, for a list that is kept as objects. */
@@ -118,9 +119,11 @@ export class Payload {
     this.position += length | 0;
   }
 
-  /** Passes over a list whose entries have one size. */
-  skipList(entryBytes: number): void {
-    this.skip(this.count() * entryBytes);
+  /** Passes over a list whose entries have one size. Returns its length. */
+  skipList(entryBytes: number): number {
+    const count = this.count();
+    this.skip(count * entryBytes);
+    return count;
   }
 
   expectEnd(): void {

@@ -1,15 +1,16 @@
 /** Parts that the trace does not keep. None has a stored length, so each must be walked. */
 
 import { STRING_INDEX, STRING_REF, U8, U24, U32, U64 } from './fields';
-import type { Payload } from './payload';
+import type { Reading } from './reading';
 
 /** Cycles, instructions, cache references and misses, branches and their misses. */
 const HARDWARE_COUNTERS = 6;
 const PIXELS_PER_BYTE = 2;
 
-export function skipCallStacks(payload: Payload): void {
+export function skipCallStacks({ payload, builder }: Reading): void {
   payload.place = 'its call stacks';
-  payload.each(() => payload.skip(payload.u16() * U64));
+  const count = payload.each(() => payload.skip(payload.u16() * U64));
+  builder.skip('call stacks', count);
   payload.each(() => {
     payload.skip(U64); // id of the frame
     const functionCount = payload.u8();
@@ -17,35 +18,39 @@ export function skipCallStacks(payload: Payload): void {
   });
 }
 
-export function skipAppInfo(payload: Payload): void {
+export function skipAppInfo({ payload, builder }: Reading): void {
   payload.place = "the program's description";
-  payload.skipList(STRING_REF);
+  builder.skip('descriptions of the program', payload.skipList(STRING_REF));
 }
 
-export function skipFrameImages(payload: Payload): void {
+export function skipFrameImages({ payload, builder }: Reading): void {
   payload.place = 'its frame images';
   payload.skip(payload.u32()); // dictionary
-  payload.each(() => {
+  const count = payload.each(() => {
     const pixels = payload.u16() * payload.u16();
     payload.skip(U8 + Math.floor(pixels / PIXELS_PER_BYTE));
   });
+  builder.skip('frame images', count);
 }
 
-export function skipSymbols(payload: Payload): void {
+export function skipSymbols({ payload, builder }: Reading): void {
   payload.place = 'its symbols';
   payload.skip(2 * U64); // totals
-  payload.skipList(U64 + 4 * STRING_INDEX + 2 * U32 + U8 + U24);
-  payload.each(() => {
+  builder.skip('symbols', payload.skipList(U64 + 4 * STRING_INDEX + 2 * U32 + U8 + U24));
+  const withCode = payload.each(() => {
     payload.skip(U64); // address
     payload.skip(payload.u32()); // machine code
   });
+  builder.skip('pieces of machine code', withCode);
   payload.skipList(2 * U64); // each address's symbol
 }
 
-export function skipHardwareSamples(payload: Payload): void {
+export function skipHardwareSamples({ payload, builder }: Reading): void {
   payload.place = 'its hardware samples';
   payload.each(() => {
     payload.skip(U64); // address
-    for (let counter = 0; counter < HARDWARE_COUNTERS; counter++) payload.skipList(U64);
+    for (let counter = 0; counter < HARDWARE_COUNTERS; counter++) {
+      builder.skip('hardware samples', payload.skipList(U64));
+    }
   });
 }

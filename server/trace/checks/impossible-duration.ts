@@ -1,0 +1,74 @@
+import { ZoneFlag, type Nanoseconds } from '../../protocol/capture';
+import { revise } from '../model/revise';
+import type { Trace, Track } from '../model/trace';
+import type { Check } from './check';
+import { gpuTracks, SECOND, usualDurations } from './measures';
+import { faultOf, listed, sections } from './wording';
+
+/** A counter's whole range is longer than this, even at 30 bits. */
+const SHORTEST_WRAP_NS = SECOND;
+const DAY_NS = 86_400 * SECOND;
+const TIMES_USUAL = 100;
+
+export const impossibleDuration: Check = {
+  id: 'impossible-duration',
+
+  run(trace, { blame }) {
+    flagOverlong(trace);
+    const impossible = blame.culprits();
+    for (const track of trace.tracks.keys()) {
+      for (const zone of blame.unexplained(track, ZoneFlag.impossible)) impossible.add(track, zone);
+    }
+    return faultOf(impossible, {
+      severity: 'warning',
+      message:
+        `${sections(impossible)} on ${listed(impossible.trackNames)} cannot be true: a time or a duration ` +
+        'is negative, or longer than the whole capture.',
+      cause:
+        'A timestamp counter wrapped or was reset, or a query was read before it was written or after it was used again.',
+      effect: 'They are marked, drawn near where they were recorded, and left out of the statistics.',
+      advice:
+        "Mask timestamps to the counter's valid bits and carry the overflow, and read a query only once it is available.",
+    });
+  },
+};
+
+/** One long kernel can outlast all else, so a zone must also be far from its own usual time. */
+function flagOverlong(trace: Trace): void {
+  const candidates = gpuTracks(trace).filter(([, track]) => track.endNs - track.startNs > SHORTEST_WRAP_NS);
+  if (candidates.length === 0) return;
+  const limitNs = Math.max(SHORTEST_WRAP_NS, lengthWithoutGpuEnds(trace));
+  const overlong = candidates.map(([, track]) => ({ track, zones: overlongZones(trace, track, limitNs) }));
+  if (overlong.every(({ zones }) => zones.length === 0)) return;
+  revise(trace, () => {
+    for (const { track, zones } of overlong)
+      for (const zone of zones) track.zones.flags[zone] = ZoneFlag.impossible;
+  });
+}
+
+function overlongZones(trace: Trace, track: Track, limitNs: Nanoseconds): number[] {
+  const { start, end, site, flags, length } = track.zones;
+  const usual = usualDurations(trace, track);
+  const zones: number[] = [];
+  for (let zone = 0; zone < length; zone++) {
+    const durationNs = end[zone]! - start[zone]!;
+    if (durationNs <= limitNs || flags[zone] !== 0) continue;
+    if (durationNs > DAY_NS || durationNs > TIMES_USUAL * usual(site[zone]!)!.medianNs) zones.push(zone);
+  }
+  return zones;
+}
+
+/** The capture's length by all but the times in doubt. An open zone is drawn up to those, so it is no witness. */
+function lengthWithoutGpuEnds({ tracks, startNs }: Trace): Nanoseconds {
+  let lastNs = startNs;
+  for (const track of tracks) {
+    const { start, end, flags, length } = track.zones;
+    if (track.kind !== 'gpu' && track.suspects.length === 0) lastNs = Math.max(lastNs, track.endNs);
+    else {
+      const times = track.kind === 'gpu' ? start : end;
+      for (let zone = 0; zone < length; zone++)
+        if (flags[zone] === 0) lastNs = Math.max(lastNs, times[zone]!);
+    }
+  }
+  return lastNs - startNs;
+}

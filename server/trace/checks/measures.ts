@@ -1,0 +1,67 @@
+/** What several checks compare a zone with. */
+
+import type { Nanoseconds } from '../../protocol/capture';
+import { firstIndex } from '../model/search';
+import type { Trace, Track } from '../model/trace';
+import { frameStatistics, leadingFrameSet } from '../queries/frames';
+import { percentiles } from '../queries/percentile';
+import { sectionsBySite } from '../queries/sections';
+
+export const MILLISECOND = 1e6;
+export const SECOND = 1e9;
+
+/** Each with its index in the trace. */
+export const gpuTracks = ({ tracks }: Trace): [number, Track][] =>
+  [...tracks.entries()].filter(([, { kind }]) => kind === 'gpu');
+
+export function typicalFrameNs(trace: Trace): Nanoseconds | undefined {
+  const set = leadingFrameSet(trace);
+  return set && frameStatistics(set)?.medianNs;
+}
+
+/** Counts the frames that have begun by a time. Undefined if the capture has no frames. */
+export function frameCounter(trace: Trace): ((time: Nanoseconds) => number) | undefined {
+  const start = leadingFrameSet(trace)?.frames.start;
+  return start && ((time) => firstIndex(0, start.length, (frame) => start[frame]! > time));
+}
+
+export interface Usual {
+  medianNs: Nanoseconds;
+  maxNs: Nanoseconds;
+}
+
+/** How long the trustworthy sections of a site take on a track. It costs nothing until it is first asked. */
+export function usualDurations(trace: Trace, track: Track): (site: number) => Usual | undefined {
+  let sections: ReturnType<typeof sectionsBySite> | undefined;
+  const known = new Map<number, Usual | undefined>();
+  const { start, end, flags } = track.zones;
+
+  function measure(site: number): Usual | undefined {
+    sections ??= sectionsBySite({ ...trace, tracks: [track] });
+    const trusted = sections[site]![0]?.zones.filter((zone) => flags[zone] === 0);
+    if (!trusted?.length) return undefined;
+    const durations = new Float64Array(trusted).map((zone) => end[zone]! - start[zone]!);
+    const [medianNs, maxNs] = percentiles(durations, [50, 100]);
+    return { medianNs, maxNs };
+  }
+  return (site) => (known.has(site) ? known : known.set(site, measure(site))).get(site);
+}
+
+/** The row after a zone's last descendant. */
+export function subtreeEnd({ zones }: Track, zone: number): number {
+  let row = zone + 1;
+  while (row < zones.length && zones.parent[row]! >= zone) row++;
+  return row;
+}
+
+/** Tells whether a time lies strictly within a trustworthy zone of a track whose zones are in order of start. */
+export function coverageOf({ zones }: Track): (time: Nanoseconds) => boolean {
+  const { start, end, flags, length } = zones;
+  const [starts, ends]: [number[], number[]] = [[], []];
+  for (let zone = 0; zone < length; zone++) {
+    if (flags[zone] !== 0 || end[zone]! <= (ends.at(-1) ?? -Infinity)) continue;
+    starts.push(start[zone]!);
+    ends.push(end[zone]!);
+  }
+  return (time) => time < (ends[firstIndex(0, starts.length, (at) => starts[at]! >= time) - 1] ?? -Infinity);
+}

@@ -1,0 +1,93 @@
+import { ZoneFlag } from '../../protocol/capture';
+import { NONE, type Trace, type Track } from '../model/trace';
+import { frameTimeOf } from '../queries/frames';
+import type { Check } from './check';
+import { coverageOf, frameCounter, usualDurations } from './measures';
+import { faultOf, sections } from './wording';
+
+/** A track has moved on from a zone that it has been in for this many frames, and times the zone's longest. */
+const FRAMES_PASSED = 2;
+const TIMES_LONGEST = 2;
+const TIMES_LONGEST_WITHOUT_FRAMES = 10;
+
+export const unclosedZone: Check = {
+  id: 'unclosed-zone',
+
+  run(trace, { blame }) {
+    const [leaked, running] = [blame.culprits(), blame.culprits()];
+    trace.tracks.forEach((track, index) => {
+      const open = blame.unexplained(index, ZoneFlag.open);
+      if (open.length === 0) return;
+      const isLeaked = leakTest(trace, track);
+      for (const zone of open) (isLeaked(zone) ? leaked : running).add(index, zone);
+    });
+    return [
+      ...faultOf(leaked, {
+        severity: 'warning',
+        message: `${sections(leaked)} never ended, though the program went on.`,
+        cause:
+          'An early return, an exception or a condition skipped the end. Where ends carry no names, it may be ' +
+          'the end of a zone inside this one, which then took the next end.',
+        effect:
+          'They are drawn to the end of the capture and left out of the statistics. Later zones are nested in them.',
+        advice: 'End the zone on every path, best with a scope guard. `gpu-zones check` finds the path.',
+      }),
+      ...faultOf(running, {
+        severity: 'info',
+        message: `The capture ends inside ${sections(running)}.`,
+        cause: 'Most likely they were still running when recording stopped.',
+        effect: 'They are drawn to the end of the capture and left out of the statistics.',
+        advice: 'Nothing, unless one of them should have ended by then.',
+      }),
+    ];
+  },
+};
+
+/** Tells a zone that was forgotten from one that was still running. */
+function leakTest(trace: Trace, track: Track): (zone: number) => boolean {
+  // Requests may take any time, and be abandoned.
+  if (track.kind === 'async') return () => false;
+  const { start, site } = track.zones;
+  const usual = usualDurations(trace, track);
+  const frameAt = frameCounter(trace);
+  const isCovered = track.kind === 'gpu' && track.submits ? () => false : coverageOf(track);
+  const lastDescendants = lastDescendantsOfOpen(track);
+  let closed: ReturnType<typeof closedRows> | undefined;
+
+  return (zone) => {
+    // The zone around it has ended.
+    if (isCovered(start[zone]!)) return true;
+    const last = lastDescendants.get(zone)!;
+    const [since, until] = [frameTimeOf(track, zone), frameTimeOf(track, last)];
+    const isOlderThan = (times: number): boolean =>
+      until - since > times * (usual(site[zone]!)?.maxNs ?? Infinity);
+    if (frameAt) return frameAt(until) - frameAt(since) >= FRAMES_PASSED && isOlderThan(TIMES_LONGEST);
+    // Without frames, the sign is a zone that used to end, and that comes round again inside itself.
+    const { first = Infinity, latest = NONE } = (closed ??= closedRows(track)).get(site[zone]!) ?? {};
+    return first < zone && latest > zone && isOlderThan(TIMES_LONGEST_WITHOUT_FRAMES);
+  };
+}
+
+function lastDescendantsOfOpen({ zones: { parent, flags, length } }: Track): Map<number, number> {
+  const last = new Map<number, number>();
+  const open: number[] = [];
+  for (let zone = 0; zone <= length; zone++) {
+    while (open.length > 0 && (parent[zone] ?? NONE) < open.at(-1)!) last.set(open.pop()!, zone - 1);
+    if (flags[zone] === ZoneFlag.open) open.push(zone);
+  }
+  return last;
+}
+
+/** By site, the rows of its first and its latest trustworthy section. */
+function closedRows({
+  zones: { site, flags, length },
+}: Track): Map<number, { first: number; latest: number }> {
+  const rows = new Map<number, { first: number; latest: number }>();
+  for (let zone = 0; zone < length; zone++) {
+    if (flags[zone] !== 0) continue;
+    const known = rows.get(site[zone]!);
+    if (known) known.latest = zone;
+    else rows.set(site[zone]!, { first: zone, latest: zone });
+  }
+  return rows;
+}
