@@ -44,7 +44,7 @@ test('prints the JSON that scripts rely on', () => {
   expect(json).toMatchObject({
     format: 'Tracy 0.14.0',
     frames: { count: 10, maxNs: 15_658_787 },
-    findings: [],
+    findings: [{ check: 'impossible-duration', severity: 'warning', count: 5 }],
   });
   expect(json.tracks[1]).toEqual({ name: '30-bit counter', kind: 'gpu', zones: 10 });
   expect(json.zones[1]).toEqual({
@@ -64,6 +64,30 @@ test('prints the JSON that scripts rely on', () => {
     sectionsPerFrame: 1,
     perFrameNs: 4e6,
   });
+});
+
+test('applies repairs only when asked', () => {
+  const read = (...flags) => summary(fixture('fault-cross-thread-mispaired-0.14.0'), ...flags).stdout;
+  expect(read()).toMatch(/gbuffer +1 +8.00 ms[^]*apply it with --repair/);
+  expect(read('--repair')).toMatch(/gbuffer +1 +5.00 ms[^]*\(applied\)/);
+});
+
+test('takes several GPU tracks and a frame zone', () => {
+  const events = ['a', 'b', 'c'].flatMap((name, tid) => [
+    { ph: 'M', name: 'thread_name', pid: 1, tid, args: { name } },
+    { ph: 'X', name: `${name} work`, pid: 1, tid, ts: 0, dur: 5 },
+  ]);
+  const flags = ['--gpu-track', 'b$', '--gpu-track', 'c$', '--frame-zone', 'a work', '--format', 'json'];
+  const { tracks, frames } = JSON.parse(
+    summary(write('plain.json', JSON.stringify(events)), ...flags).stdout,
+  );
+  expect([tracks.map(({ kind }) => kind), frames.maxNs]).toEqual([['gpu', 'gpu', 'cpu'], 5000]);
+});
+
+test.each(['--gpu-track', '--frame-zone'])('refuses a %s that matches nothing', (flag) => {
+  const { status, stdout, stderr } = summary(fixture('gl-0.14.0'), flag, 'nothing');
+  expect([status, stdout]).toEqual([2, '']);
+  expect(stderr).toMatch(/^gpu-zones: .*gl-0.14.0.tracy: No .*"nothing".*\n$/);
 });
 
 test('says how many rows the text leaves out', () => {

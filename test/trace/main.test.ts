@@ -8,8 +8,8 @@ import { fixture } from './traces';
 
 const { folder, script } = await bundle('server/trace/main.ts');
 
-function start(path) {
-  const child = fork(script, [path], { serialization: 'advanced', execArgv: [] });
+function start(path, ...rest) {
+  const child = fork(script, [path, ...rest], { serialization: 'advanced', execArgv: [] });
   onTestFinished(() => void child.kill());
   const messages = on(child, 'message');
   const seen = [];
@@ -50,6 +50,15 @@ test('refuses a query that has no answer, and goes on', async () => {
   child.send({ type: 'query', id: 2, name: 'zone', params: { track: 0, zone: 0 } });
   expect(await next('refusal')).toMatchObject({ id: 1, message: 'The capture has no such zone.' });
   expect(await next('answer')).toMatchObject({ id: 2, result: { row: 0 } });
+});
+
+test('reads the capture as it is told to, and opens even if a choice no longer fits', async () => {
+  const interpretation = JSON.stringify({ gpuTracks: ['gone'], repairs: ['mispaired-zones'] });
+  const { overview } = await start(fixture('fault-cross-thread-mispaired-0.14.0'), interpretation).next(
+    'opened',
+  );
+  expect(overview.findings).toMatchObject([{ check: 'mispaired-zones', repair: { applied: true } }]);
+  expect(overview.remarks).toEqual([expect.stringContaining('"gone"')]);
 });
 
 test('says why a file cannot be opened', async () => {

@@ -43,22 +43,27 @@ function clampedFrames(trace: Trace, blame: Blame): Fault[] {
   for (const { index, zones } of found) for (const zone of zones) clamped.add(index, zone);
   if (clamped.count === 0) return [];
 
-  let squeezed = 0;
+  let [emptied, shortened] = [0, 0];
   revise(trace, () => {
     for (const { track, zones } of found) {
-      const { start, end, flags } = track.zones;
+      const { start, end, site, parent, flags } = track.zones;
+      const frameSites = new Set(site.filter((_, zone) => parent[zone] === NONE));
       for (const zone of zones) {
         flags[zone] = ZoneFlag.clamped;
-        if (start[zone] === end[zone]) squeezed++;
+        if (!frameSites.has(site[zone]!)) continue;
+        if (start[zone] === end[zone]) emptied++;
+        else shortened++;
         discountFrames(trace, start[zone]!, end[zone]!);
       }
     }
   });
+  const losses = [
+    emptied > 0 && `${counted(emptied, 'frame')} shrank to nothing`,
+    shortened > 0 && `${counted(shortened, 'frame')} lost ${shortened === 1 ? 'its' : 'their'} beginning`,
+  ];
   return faultOf(clamped, {
     severity: 'warning',
-    message:
-      `Behind a long frame on ${listed(clamped.trackNames)}, ${counted(squeezed, 'section')} shrank to nothing, ` +
-      `and ${counted(clamped.count - squeezed, 'other')} lie in a frame that lost its beginning.`,
+    message: `Behind a long frame on ${listed(clamped.trackNames)}, ${losses.filter(Boolean).join(' and ')}.`,
     cause:
       'None in your source. The calibration of the GPU clock lagged after the spike, and the tool that wrote ' +
       'this file moved every earlier time up to the end of the long frame, as Unreal Insights does up to 5.5.',

@@ -11,6 +11,8 @@ import { duration, faultOf, quoted } from './wording';
 const MOST_SAMPLES = 4096;
 /** Clocks that were matched once, and never calibrated, disagree by this much. */
 const EARLY_TOLERANCE_NS = MILLISECOND;
+/** Within this, a clock is early only if it is so from the first zone to the last. */
+const WANDER_NS = 20 * MILLISECOND;
 /** No swap chain lets the CPU run this many frames ahead. */
 const FAR_FRAMES = 20;
 const LEAST_FAR_NS = 250 * MILLISECOND;
@@ -56,12 +58,16 @@ export const clockSkew: Check = {
 function skewOf(trace: Trace, track: Track, frameNs: Nanoseconds | undefined): Skew | undefined {
   const lags = sampleLags(track);
   if (lags.length === 0) return undefined;
-  const [promptNs, medianNs] = percentiles(lags.slice(), [PROMPT_PERCENTILE, 50]);
+  const [promptNs, medianNs, slowNs] = percentiles(lags.slice(), [
+    PROMPT_PERCENTILE,
+    50,
+    100 - PROMPT_PERCENTILE,
+  ]);
   const farNs = frameNs ? Math.max(LEAST_FAR_NS, FAR_FRAMES * frameNs) : FAR_WITHOUT_FRAMES_NS;
 
   const parts = mediansOfParts(lags);
   const driftNs = steadyChange(parts);
-  const isLosing = driftNs < -EARLY_TOLERANCE_NS && parts.at(-1)! < -EARLY_TOLERANCE_NS;
+  const isLosing = driftNs < -WANDER_NS && parts.at(-1)! < -WANDER_NS;
   const isGaining =
     driftNs > (frameNs ? DRIFT_FRAMES * frameNs : DRIFT_WITHOUT_FRAMES_NS) &&
     ((frameNs !== undefined && driftNs > farNs) || !isGpuBusyDuring(trace, track));
@@ -73,7 +79,7 @@ function skewOf(trace: Trace, track: Track, frameNs: Nanoseconds | undefined): S
       what: `drifts ${duration(Math.abs(driftNs))} ${direction} the CPU's in the course of the capture`,
     };
   }
-  if (medianNs < -EARLY_TOLERANCE_NS) {
+  if (medianNs < -WANDER_NS || slowNs < -EARLY_TOLERANCE_NS) {
     return { what: `starts zones ${duration(-medianNs)} before they were submitted`, shiftNs: -promptNs };
   }
   if (promptNs > farNs) {

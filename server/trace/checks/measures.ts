@@ -54,8 +54,11 @@ export function subtreeEnd({ zones }: Track, zone: number): number {
   return row;
 }
 
-/** Tells whether a time lies strictly within a trustworthy zone of a track whose zones are in order of start. */
-export function coverageOf({ zones }: Track): (time: Nanoseconds) => boolean {
+/**
+ * For a track whose zones are in order of start: finds the end of the trustworthy zones that a time lies
+ * strictly within, or undefined if it lies in none.
+ */
+export function coverageOf({ zones }: Track): (time: Nanoseconds) => Nanoseconds | undefined {
   const { start, end, flags, length } = zones;
   const [starts, ends]: [number[], number[]] = [[], []];
   for (let zone = 0; zone < length; zone++) {
@@ -63,5 +66,8 @@ export function coverageOf({ zones }: Track): (time: Nanoseconds) => boolean {
     starts.push(start[zone]!);
     ends.push(end[zone]!);
   }
-  return (time) => time < (ends[firstIndex(0, starts.length, (at) => starts[at]! >= time) - 1] ?? -Infinity);
+  return (time) => {
+    const until = ends[firstIndex(0, starts.length, (at) => starts[at]! >= time) - 1];
+    return until !== undefined && until > time ? until : undefined;
+  };
 }

@@ -9,7 +9,7 @@ export const mispairedZones: Check = {
 
   run(trace, { isRepairOn, blame }) {
     const tangled = gpuTracks(trace)
-      .map(([index, track]) => ({ index, track, tangles: findTangles(track) }))
+      .map(([index, track]) => ({ index, track, tangles: findTangles(trace, track) }))
       .filter(({ tangles }) => tangles.length > 0);
     if (tangled.length === 0) return [];
 

@@ -2,11 +2,14 @@
 
 import type { Nanoseconds } from '../../protocol/capture';
 import { recordedTimes, reorder, retime, type Times } from '../model/revise';
-import { NONE, type Track } from '../model/trace';
+import { NONE, type Trace, type Track } from '../model/trace';
 import { subtreeEnd } from './measures';
+import { recordersOf } from './recorders';
 
 /** Timestamps that are written at different stages of the pipeline can cross by this much. */
 const JITTER_NS = 1000;
+/** The zones whose recording threads are looked for. They speak for the whole track. */
+const MOST_SAMPLED = 256;
 
 /** Top-level zones, with their descendants, that are joined by overlapping in time. */
 export interface Tangle {
@@ -25,26 +28,32 @@ interface Tree {
   until: Nanoseconds;
 }
 
-export function findTangles(track: Track): Tangle[] {
-  const threads = track.submits?.thread;
-  if (!threads?.some((thread) => thread !== threads[0])) return [];
+export function findTangles(trace: Trace, track: Track): Tangle[] {
+  if (!track.submits) return [];
+  const threads = track.submits.thread;
   const times = recordedTimes(track);
   const { start, end } = times;
   const { parent } = track.zones;
   const isReversed = (zone: number): boolean => end[zone]! < start[zone]!;
-  const outlivesParent = (zone: number): boolean =>
-    parent[zone] !== NONE && end[zone]! > end[parent[zone]!]! + JITTER_NS;
-  const isOdd = (zone: number): boolean => isReversed(zone) || outlivesParent(zone);
+  const isOdd = (zone: number): boolean =>
+    isReversed(zone) || (parent[zone] !== NONE && end[zone]! > end[parent[zone]!]! + JITTER_NS);
   const hasForeignParent = (zone: number): boolean =>
     parent[zone] !== NONE && threads[zone] !== threads[parent[zone]!];
   if (!parent.some((_, zone) => isOdd(zone))) return [];
 
-  return overlappingGroups(treesOf(track, times)).flatMap((zones) => {
-    if (!zones.some(isOdd) || zones.every((zone) => threads[zone] === threads[zones[0]!])) return [];
-    const trueEnds = pairInTimeOrder(zones, times);
+  const tangles = overlappingGroups(treesOf(track, times)).flatMap((zones): Tangle[] => {
+    const trueEnds = zones.some(isOdd) ? pairInTimeOrder(zones, times) : undefined;
     const isEvident = zones.some((zone) => isReversed(zone) || hasForeignParent(zone));
     return trueEnds?.size ? [{ zones, trueEnds, isEvident }] : [];
   });
+  // One thread cannot record out of order: what it tangles is pipelined work.
+  if (threads.some((thread) => thread !== NONE)) {
+    return tangles.filter(({ zones }) => zones.some((zone) => threads[zone] !== threads[zones[0]!]));
+  }
+  const sample = tangles.flatMap(({ trueEnds }) => [...trueEnds.keys()]).slice(0, MOST_SAMPLED);
+  const { areSeveral, areDifferent } = recordersOf(trace, track, sample);
+  if (areDifferent) return tangles.map((tangle) => ({ ...tangle, isEvident: true }));
+  return tangles.filter(({ isEvident }) => isEvident || areSeveral);
 }
 
 /** Leaves out those with a time that is missing or negative. */

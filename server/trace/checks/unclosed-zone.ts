@@ -50,14 +50,14 @@ function leakTest(trace: Trace, track: Track): (zone: number) => boolean {
   const { start, site } = track.zones;
   const usual = usualDurations(trace, track);
   const frameAt = frameCounter(trace);
-  const isCovered = track.kind === 'gpu' && track.submits ? () => false : coverageOf(track);
+  const coveredUntil = track.kind === 'gpu' && track.submits ? undefined : coverageOf(track);
   const lastDescendants = lastDescendantsOfOpen(track);
   let closed: ReturnType<typeof closedRows> | undefined;
 
   return (zone) => {
-    // The zone around it has ended.
-    if (isCovered(start[zone]!)) return true;
     const last = lastDescendants.get(zone)!;
+    // The zone around it has ended, and the track went on.
+    if (start[last]! >= (coveredUntil?.(start[zone]!) ?? Infinity)) return true;
     const [since, until] = [frameTimeOf(track, zone), frameTimeOf(track, last)];
     const isOlderThan = (times: number): boolean =>
       until - since > times * (usual(site[zone]!)?.maxNs ?? Infinity);

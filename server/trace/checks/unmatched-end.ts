@@ -67,12 +67,12 @@ function surplusTest(trace: Trace, track: Track | undefined, strays: Stray[]): (
   const recurs = ({ name }: Stray): boolean => framesByName.get(name)!.size >= LEAST_FRAMES;
   if (!track) return recurs;
 
-  const isCovered = coverageOf(track);
+  const coveredUntil = coverageOf(track);
   const firstEnds = firstEndsByName(trace, track);
   const edgeNs = track.startNs + EDGE_SHARE * (track.endNs - track.startNs);
   const hasRunWhole = ({ name, time }: Stray): boolean =>
     time > edgeNs && time >= (firstEnds.get(name) ?? Infinity);
-  return (stray) => recurs(stray) || isCovered(stray.time) || hasRunWhole(stray);
+  return (stray) => recurs(stray) || coveredUntil(stray.time) !== undefined || hasRunWhole(stray);
 }
 
 function firstEndsByName({ sites }: Trace, { zones }: Track): Map<string, Nanoseconds> {

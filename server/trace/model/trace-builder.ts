@@ -115,7 +115,7 @@ export class TraceBuilder {
     return {
       format,
       program,
-      ...(extent(tracks, frameSets) ?? { startNs: 0, endNs: lastNs }),
+      ...(extent(tracks, frameSets) ?? this.extentOfMoments() ?? { startNs: 0, endNs: lastNs }),
       strings,
       sites,
       details: this.details.finish(),
@@ -133,6 +133,16 @@ export class TraceBuilder {
       totals: this.totals,
       notes: this.notes,
     };
+  }
+
+  /** For a capture that has only counters and messages. */
+  private extentOfMoments(): Pick<Trace, 'startNs' | 'endNs'> | undefined {
+    let [startNs, endNs] = [Infinity, -Infinity];
+    for (const { time } of [this.messages.finish(), ...this.plots.map(({ points }) => points)]) {
+      startNs = Math.min(startNs, time[0] ?? Infinity);
+      endNs = Math.max(endNs, time.at(-1) ?? -Infinity);
+    }
+    return startNs <= endNs ? { startNs, endNs } : undefined;
   }
 }
 

@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { examine } from '../../../server/trace/checks/examine';
 import { openCapture } from '../../../server/trace/importers/open-capture';
 import { CaptureError } from '../../../server/trace/model/capture-error';
 import { DEFAULT_LIMITS } from '../../../server/trace/model/limits';
@@ -23,8 +24,7 @@ describe('names the cause', () => {
     ['text', Buffer.from('not a capture\n'), 'not a capture in a format that GPU Zones reads (Tracy, '],
     ['a magic number alone', renderer.subarray(0, 4), 'cut short: the file ends in its header'],
     ['a header alone', renderer.subarray(0, 9), 'cut short: the file ends in its header'],
-    ['a file without its last byte', renderer.subarray(0, -1), 'cut short: the file ends in its'],
-    ['half a file', renderer.subarray(0, renderer.length / 2), 'cut short: the file ends in its'],
+    ['a file that ends before its zones', renderer.subarray(0, 2000), 'cut short: the file ends in its'],
     ['an unknown codec', Buffer.from(renderer).fill(9, 4, 5), 'names no known compression'],
     ['no streams', Buffer.from(renderer).fill(0, 5, 6), 'names no known compression'],
     ['a huge block', Buffer.from(renderer).fill(255, 6, 10), 'the block at byte 6 has an impossible size'],
@@ -40,6 +40,37 @@ describe('names the cause', () => {
     await expect(openCapture('gone.tracy')).rejects.toThrow('gone.tracy: no such file or directory');
     await expect(openCapture(fixtureFolder, { shownAs: 'tracy' })).rejects.toThrow('tracy: this is a folder');
   });
+});
+
+describe('a file that is cut short', () => {
+  test('keeps its zones when only later parts are lost', async () => {
+    const [whole, cut] = await Promise.all(
+      [renderer, renderer.subarray(0, -1)].map((bytes) => importBytes(bytes)),
+    );
+    expect(summarise(cut).zones).toEqual(summarise(whole).zones);
+    expect([whole.notes.cutShort, cut.notes.cutShort]).toEqual([undefined, expect.stringMatching(/^in its/)]);
+  });
+
+  test('keeps the zones before a cut among them, wherever it falls', async () => {
+    const file = pack(nestedPayload({ depth: 6000 }));
+    let kept = 0;
+    for (let length = 70_000; length < file.length; length += 65_536) {
+      const trace = await importBytes(file.subarray(0, length));
+      const count = trace.tracks.reduce((sum, { zones }) => sum + zones.length, 0);
+      expect(count).toBeGreaterThanOrEqual(Math.max(1, kept));
+      expect(trace.tracks.every(({ zones, submits }) => !submits || submits.length === zones.length)).toBe(
+        true,
+      );
+      expect(examine(trace).findings[0].check).toBe('truncated-capture');
+      kept = count;
+    }
+    expect(kept).toBe(12_000);
+  });
+});
+
+test('what is passed over is counted', async () => {
+  const { skipped } = (await importBytes(renderer)).notes;
+  expect(Object.fromEntries(skipped)).toMatchInlineSnapshot();
 });
 
 describe('a newer version', () => {
@@ -107,6 +138,7 @@ describe('a damaged file gives a trace that can be queried, or a clear error', (
         refusals++;
         return;
       }
+      examine(outcome, { gpuTracks: [], repairs: ['mispaired-zones', 'clock-skew'] });
       summarise(outcome);
       const queries = new TraceQueries(outcome);
       queries.viewport(allRows(queries, outcome.startNs, outcome.endNs, 1000));

@@ -46,11 +46,12 @@ export function readHeader(payload: Payload, fileVersion: Version): Header {
 }
 
 function skipCpuTopology(payload: Payload, fileVersion: Version): void {
-  const skipUnits = (skipParts: () => void): void =>
+  const skipUnits = (skipParts: () => void): void => {
     payload.each(() => {
       payload.skip(U32); // id
       skipParts();
     });
+  };
   const skipCores = (): void => skipUnits(() => payload.skipList(U32));
   const skipDies = (): void => skipUnits(skipCores);
   skipUnits(fileVersion >= SINCE.cpuDies ? skipDies : skipCores);

@@ -44,7 +44,10 @@ function readPayload(payload: Payload, builder: TraceBuilder): void {
     readParts(payload, version, builder);
     payload.expectEnd();
   } catch (error) {
-    if (error instanceof CutShort && builder.zoneCount > 0) return keepWhatCameBefore(builder, payload);
+    if (error instanceof CutShort && builder.zoneCount > 0) {
+      builder.notes.cutShort = `in ${payload.place}`;
+      return;
+    }
     if (version <= NEWEST || !(error instanceof WrongLayout)) throw error;
     throw new CaptureError(
       `this capture is from Tracy ${versionText(version)}, and is not laid out like those of ` +
@@ -52,11 +55,6 @@ function readPayload(payload: Payload, builder: TraceBuilder): void {
       { cause: error },
     );
   }
-}
-
-/** A zone's end is stored behind its children, so the zones around the cut stay open. */
-function keepWhatCameBefore(builder: TraceBuilder, payload: Payload): void {
-  builder.notes.cutShort = `in ${payload.place}`;
 }
 
 function readParts(payload: Payload, version: Version, builder: TraceBuilder): void {
