@@ -35,6 +35,12 @@ test('prints tables, and nothing on standard error', () => {
     draw          6  24.93 ms  24.93 ms  4.00 ms  5.25 ms  5.25 ms    4.00 ms  fault_open_zone.cpp:26
 
     Excluded: sections that never ended, or whose times are missing, impossible or clamped.
+
+    warning: 1 section of "water" never ended, though the program went on. [unclosed-zone]
+      At:     water · direct queue · frame 5 · 256.78 ms · fault_open_zone.cpp:12
+      Cause:  An early return, an exception or a condition skipped the end. Where ends carry no names, it may be the end of a zone inside this one, which then took the next end.
+      Effect: They are drawn to the end of the capture and left out of the statistics. Later zones are nested in them.
+      Advice: End the zone on every path, best with a scope guard. \`gpu-zones check\` finds the path.
     "
   `);
 });

@@ -96,9 +96,12 @@ function clampedZones(trace: Trace, track: Track): number[] {
     const lost = squeezed.filter(
       (zone) => !zeroElsewhere!.has(site[zone]!) && (usual(site[zone]!)?.maxNs ?? 0) >= LEAST_REAL_NS,
     );
-    const isWholeFrameLost =
-      until > from + 1 && lost.length > 1 && lost.some((zone) => site[zone] === site[ahead]);
-    return isWholeFrameLost || (isSpike && lost.some((zone) => usualNs(zone) >= LEAST_REAL_NS));
+    const isOfAhead = (zone: number): boolean => site[zone] === site[ahead];
+    if (lost.length > 1 && lost.some(isOfAhead)) return true;
+    // One empty pass behind a long one is a pass that was skipped. The clamp reaches into the next frame.
+    const reachesOn =
+      lost.length > 1 || rowsOf(from, until).some((zone) => isOfAhead(zone) && start[zone] === end[ahead]);
+    return isSpike && reachesOn && lost.some((zone) => usualNs(zone) >= LEAST_REAL_NS);
   }
   return piles
     .filter(isClamped)

@@ -70,7 +70,18 @@ describe('a file that is cut short', () => {
 
 test('what is passed over is counted', async () => {
   const { skipped } = (await importBytes(renderer)).notes;
-  expect(Object.fromEntries(skipped)).toMatchInlineSnapshot();
+  expect(Object.fromEntries(skipped)).toMatchInlineSnapshot(`
+    {
+      "call stack samples": 5148,
+      "call stacks": 1533,
+      "descriptions of the program": 1,
+      "frame images": 2,
+      "pieces of machine code": 1,
+      "samples at context switches": 3600,
+      "sections": 1,
+      "symbols": 650,
+    }
+  `);
 });
 
 describe('a newer version', () => {

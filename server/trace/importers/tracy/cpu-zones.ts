@@ -46,7 +46,7 @@ export function readCpuZones(reading: Reading, messageRows: MessageRows): void {
       const row = messageRows.get(payload.key());
       if (row !== undefined) builder.messages.columns.thread[row] = thread;
     });
-    builder.skip('call stack samples', payload.skipList(U64 + CALL_STACK)); // at context switches
+    builder.skip('samples at context switches', payload.skipList(U64 + CALL_STACK));
     builder.skip('call stack samples', payload.skipList(U64 + CALL_STACK));
   });
 }
