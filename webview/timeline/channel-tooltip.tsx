@@ -3,7 +3,7 @@ import type { Curve, Ticks } from '../../server/protocol/channels';
 import { MESSAGE_SEVERITIES } from '../../server/protocol/messages';
 import { Tooltip } from '../components/tooltip';
 import { formatCount, formatDuration, formatExact } from '../format';
-import { explanationsOf, formatValue, formatValueRange, labelOf } from './channel-wording';
+import { explanationOf, formatValue, formatValueRange, labelOf } from './channel-wording';
 import type { ChannelHit, Span } from './channels';
 import type { ChannelLane } from './layout';
 import { spanOf } from './time-range';
@@ -24,12 +24,12 @@ function PointLines({ lane, curve, index }: { lane: ChannelLane; curve: Curve; i
   return (
     <>
       <p>
-        <b>{lane.title}</b> {formatValue(curve.last[index]!, curve.unit)}
+        <b>{lane.title}</b> {formatValueRange(low, high, curve.unit)}
         {lane.info.kind === 'memory' && ' in use'}
       </p>
       <p class="muted">At {formatExact(curve.time[index]!)}</p>
       {low < high && (
-        <p class="muted">{formatValueRange(low, high, curve.unit)} here. Zoom in for each value.</p>
+        <p class="muted">Then {formatValue(curve.last[index]!, curve.unit)}. Zoom in for each value.</p>
       )}
     </>
   );
@@ -57,9 +57,7 @@ function SpanLines({ lane, span }: { lane: ChannelLane; span: Span }): VNode {
         <b>{labelOf(span)}</b> {formatDuration(spanOf(span))}
       </p>
       <p class="muted">{lane.info.kind === 'lock' ? `${span.thread} · ${lane.title}` : span.thread}</p>
-      {explanationsOf(span).map((line) => (
-        <p key={line}>{line}</p>
-      ))}
+      <p>{explanationOf(span)}</p>
       {span.count > 1 && (
         <p class="muted">The longest of {formatCount(span.count, 'span')} here. Zoom in for the rest.</p>
       )}

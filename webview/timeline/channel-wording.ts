@@ -50,17 +50,15 @@ const ACTIVITIES: Record<Activity, { label: string; explanation?: string }> = {
   [Activity.stopped]: { label: 'Not running', explanation: 'The capture does not say why.' },
 };
 
-export function labelOf({ activity, other }: Span): string {
+export function labelOf({ activity, other }: Pick<Span, 'activity' | 'other'>): string {
   const { label } = ACTIVITIES[activity];
   if (other === undefined) return label;
   return activity === Activity.blocked ? `${label} for ${other}` : `${label}, woken by ${other}`;
 }
 
-export function explanationsOf({ activity, other }: Span): string[] {
-  const { explanation } = ACTIVITIES[activity];
-  const ofOther =
-    activity === Activity.blocked
-      ? `${other} held the lock meanwhile.`
-      : `${other} ran where the wake-up came from, which can also be an interrupt's doing.`;
-  return [explanation, other && ofOther].filter((line): line is string => Boolean(line));
+export function explanationOf({ activity, other }: Span): string | undefined {
+  if (other === undefined) return ACTIVITIES[activity].explanation;
+  return activity === Activity.blocked
+    ? `${other} held the lock for the largest part of this wait.`
+    : `The wake-up came from the processor that ran ${other}. A timer that fires there looks the same.`;
 }

@@ -33,7 +33,7 @@ function LaneHeader({ lane, timeline }: { lane: Lane; timeline: Timeline }): VNo
 
   return (
     <div
-      class={`lane-header ${lane.type}`}
+      class={`lane-header ${lane.type} ${lane.type === 'channel' ? `of-${lane.info.kind}` : ''}`}
       style={style}
       onContextMenu={openMenu}
       title={`${lane.title}\n${detail}`.trim()}

@@ -182,6 +182,13 @@ describe.skipIf(!hasSharedData)('scheduling', () => {
     expect(sleeps.map(({ other }) => other)).toEqual(stalls.map(({ holderThread }) => holderThread));
   });
 
+  test('names no other program as a waker', async () => {
+    const queries = await open('stalls-nolock-sched-0.14.0');
+    const wakers = spansOf(sample(queries, 'scheduling', 'audio')).map(({ other }) => other);
+    expect(wakers).toContain(undefined);
+    expect(wakers).not.toContain('other');
+  });
+
   test('is left out when the kernel has another clock', async () => {
     const kinds = (await open('fault-kernel-clock-0.14.0')).overview().channels.map(({ kind }) => kind);
     expect(kinds).toContain('lock');

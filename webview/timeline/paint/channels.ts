@@ -1,3 +1,4 @@
+import { hcl } from 'd3';
 import { Activity, type Curve, type SpanRow, type Ticks } from '../../../server/protocol/channels';
 import { MESSAGE_SEVERITIES } from '../../../server/protocol/messages';
 import { formatDuration } from '../../format';
@@ -6,7 +7,7 @@ import { type Span, spanOfRow } from '../channels';
 import { type ChannelLane, ROW_HEIGHT, spanRowTop } from '../layout';
 import { overlaps, spanOf, type TimeScale } from '../time-range';
 import type { Timeline } from '../timeline';
-import type { Brush } from './brush';
+import type { Box, Brush } from './brush';
 import { paintCurve } from './curve';
 import { LABEL_PADDING, MIN_LABELLED_WIDTH, zoneBox } from './zones';
 
@@ -21,7 +22,10 @@ const ACTIVITY_COLORS: Partial<Record<Activity, number>> = {
   [Activity.preempted]: COLORS.orange,
   [Activity.uninterruptible]: COLORS.red,
 };
+/** A thin line needs more contrast than a zone. This lightness has it on dark and on light. */
+const LINE_LIGHTNESS = 56;
 const IDLE_OPACITY = 0.5;
+const IDLE_STEP_HEIGHT = 7;
 const MIN_IDLE_LABEL_WIDTH = 60;
 const WARNING = MESSAGE_SEVERITIES.indexOf('warning');
 const TICK = { width: 2, plainHeight: 9, severeHeight: 16 };
@@ -49,7 +53,8 @@ function paintCurveLane(
   curve: Curve,
   hovered?: number,
 ): void {
-  const color = curve.color ? brush.theme.zones.colorsOf('', curve.color).fill : brush.theme.frameBar;
+  const own = hcl(brush.theme.zones.colorsOf('', curve.color).fill);
+  const color = curve.color ? hcl(own.h, own.c, LINE_LIGHTNESS).formatHex() : brush.theme.frameBar;
   paintCurve(brush, scale, curve, { top: lane.top - state.scrollTop, height: lane.height, color, hovered });
 }
 
@@ -90,12 +95,20 @@ function paintSpan(brush: Brush, scale: TimeScale, span: Span, top: number): voi
   const color = ACTIVITY_COLORS[span.activity];
   const colors = color === undefined ? undefined : theme.zones.colorsOf('', color);
   if (colors) brush.use(colors.fill).fill(box);
-  else brush.use(theme.muted, IDLE_OPACITY).fill({ ...box, top: top + box.height - 1, height: 1 });
+  else paintIdle(brush, box);
 
   const left = Math.max(box.left, 0) + LABEL_PADDING;
   const room = Math.min(box.right, scale.width) - left - LABEL_PADDING;
   if (room < (colors ? MIN_LABELLED_WIDTH : MIN_IDLE_LABEL_WIDTH)) return;
-  const timed = `${labelOf(span)}  ${formatDuration(spanOf(span))}`;
-  const label = brush.widthOf(timed) <= room ? timed : labelOf(span);
-  brush.use(colors?.label ?? theme.muted).text(label, left, top + ROW_HEIGHT / 2, room);
+  const label = labelOf(span);
+  const choices = [`${label}  ${formatDuration(spanOf(span))}`, label, labelOf({ activity: span.activity })];
+  const fitting = choices.find((choice) => brush.widthOf(choice) <= room);
+  if (fitting) brush.use(colors?.label ?? theme.muted).text(fitting, left, top + ROW_HEIGHT / 2);
+}
+
+/** A floor, with a step at its start that parts it from the span before. */
+function paintIdle(brush: Brush, box: Box): void {
+  const bottom = box.top + box.height;
+  brush.use(brush.theme.muted, IDLE_OPACITY).fill({ ...box, top: bottom - 1, height: 1 });
+  brush.verticalLine(box.left, bottom - IDLE_STEP_HEIGHT, IDLE_STEP_HEIGHT);
 }

@@ -37,7 +37,9 @@ export function paintCurve(brush: Brush, scale: TimeScale, curve: Curve, style: 
   brush.use(style.color);
   const dot = (index: number, radius: number): void =>
     brush.dot(scale.toX(time[index]!), toY(last[index]!), radius);
-  if (time.length * MIN_DOT_SPACING < scale.width) time.forEach((_, index) => dot(index, DOT_RADIUS.plain));
+  if (time.length * MIN_DOT_SPACING < scale.width) {
+    for (const index of time.keys()) if (curve.low[index] === curve.high[index]) dot(index, DOT_RADIUS.plain);
+  }
   if (style.hovered !== undefined) dot(style.hovered, DOT_RADIUS.hovered);
 }
 

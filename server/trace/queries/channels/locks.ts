@@ -1,19 +1,26 @@
 import type { Nanoseconds } from '../../../protocol/capture';
 import { Activity } from '../../../protocol/channels';
 import { type Lock, LockAction, NONE, type Trace } from '../../model/trace';
-import type { Channel } from './channel';
+import { type Channel, lazily } from './channel';
 import { SpanList } from './span-list';
 
 /** The lock that cost the most waiting comes first. */
-export function lockChannels({ locks, threads, endNs }: Trace): Channel[] {
-  return locks
+export function lockChannels(trace: Trace): Channel[] {
+  return trace.locks
     .filter(({ events }) => events.length > 0)
-    .map((lock) => ({ name: lock.name, replay: new LockReplay(lock, endNs) }))
-    .sort((a, b) => b.replay.blockedNs - a.replay.blockedNs)
-    .map(({ name, replay: { rows, blockedNs } }) => ({
-      info: { kind: 'lock', name, blockedNs, threads: rows.map(({ thread }) => threads[thread]?.name ?? '') },
-      sample: (window) => ({ type: 'spans', rows: rows.map((row) => row.sample(window, threads)) }),
-    }));
+    .map((lock) => lockChannel(lock, trace))
+    .sort((a, b) => b.info.blockedNs! - a.info.blockedNs!);
+}
+
+/** The first replay's spans are not kept, since a program can have a lock in each of its objects. */
+function lockChannel(lock: Lock, { threads, endNs }: Trace): Channel {
+  const { rows, blockedNs } = new LockReplay(lock, endNs);
+  const names = rows.map(({ thread }) => threads[thread]?.name ?? '');
+  const keptRows = lazily(() => new LockReplay(lock, endNs).rows);
+  return {
+    info: { kind: 'lock', name: lock.name, blockedNs, threads: names },
+    sample: (window) => ({ type: 'spans', rows: keptRows().map((row) => row.sample(window, threads)) }),
+  };
 }
 
 interface Claim {

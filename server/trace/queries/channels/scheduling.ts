@@ -23,9 +23,8 @@ export function schedulingChannels(trace: Trace): Channel[] {
   const usable = usableRuns(trace);
   const withZones = trace.tracks.filter(({ kind, zones }) => kind === 'cpu' && zones.length > 0);
   return [...new Set(withZones.map(({ thread }) => thread ?? NONE))].flatMap((thread): Channel[] => {
-    const runs = usable.get(thread);
-    if (!runs) return [];
-    const spans = lazily(() => spansOf(trace, thread, runs));
+    if (!usable.has(thread)) return [];
+    const spans = lazily(() => spansOf(trace, thread, usable));
     return [
       {
         info: { kind: 'scheduling', name: trace.threads[thread]!.name },
@@ -48,14 +47,17 @@ function usableRuns({ threadRuns, startNs, endNs }: Trace): Map<number, Runs> {
   return byThread;
 }
 
-function spansOf(trace: Trace, thread: number, { from, to }: Runs): SpanList {
+function spansOf(trace: Trace, thread: number, runsByThread: Map<number, Runs>): SpanList {
+  const { from, to } = runsByThread.get(thread)!;
   const { wakeup, wakeupCpu, start, end, stopReason } = trace.threadRuns;
   const spans = new SpanList(thread);
   for (let run = from; run < to; run++) {
     if (run > from) {
       const activity = WHILE_STOPPED[stopReason[run - 1]!] ?? Activity.stopped;
       const waker = threadOn(trace, wakeupCpu[run]!, wakeup[run]!);
-      spans.add(activity, end[run - 1]!, wakeup[run]!, waker === thread ? NONE : waker);
+      // Another program's thread is mostly just the one that a timer interrupted.
+      const isOurs = waker !== thread && runsByThread.has(waker);
+      spans.add(activity, end[run - 1]!, wakeup[run]!, isOurs ? waker : NONE);
     }
     spans.add(Activity.ready, wakeup[run]!, start[run]!);
     const stillRuns = run === to - 1 && Number.isNaN(end[run]);
