@@ -95,7 +95,9 @@ export class Descriptors {
   /** Tracks that a program makes for one operation each: those with no name, and all of Chromium's but threads. */
   isAsync(uuid: bigint): boolean {
     const track = this.tracks.get(uuid);
-    if (!track || track.thread || this.saysGpu(uuid)) return false;
+    // Chromium describes a thread before its first event, but other tracks after theirs.
+    if (!track) return this.isChromium && uuid !== 0n;
+    if (track.thread || this.saysGpu(uuid)) return false;
     return this.isChromium || (track.name === undefined && track.pid === undefined);
   }
 

@@ -11,9 +11,9 @@ import { Legacy, TrackEvent } from './schema';
 const NS_PER_US = 1000;
 const FLOW_OUT = 2;
 
-/** Returns the track of the zone that the event begins or ends, if it does. */
+/** Returns the thread of the zone that the event begins or ends, if it does. */
 export function readLegacyEvent(event: Event, legacy: Message, reading: Reading): LoggedTrack | undefined {
-  const { builder, log, operations, tracks } = reading;
+  const { builder, log, operations } = reading;
   const { time, name = UNNAMED } = event;
   const phase = String.fromCharCode(legacy.int(Legacy.phase) ?? 0);
   switch (phase) {
@@ -21,7 +21,7 @@ export function readLegacyEvent(event: Event, legacy: Message, reading: Reading)
       event.track().begin(event.label(), time, event.detail());
       return event.track();
     case 'E':
-      event.track().end(time, event.labelIfNamed());
+      event.track().end(time, event.labelIfNamed(), event.detail());
       return event.track();
     case 'X': {
       const end = time + NS_PER_US * (legacy.int(Legacy.durationUs) ?? NaN);
@@ -29,13 +29,13 @@ export function readLegacyEvent(event: Event, legacy: Message, reading: Reading)
       return event.track();
     }
     case 'b':
-    case 'S': {
-      const shared = (): LoggedTrack => tracks.ofOperations(event.pid(), name);
-      return operations.begin(scopedId(event, legacy), shared, event.label(), time, event.detail());
-    }
+    case 'S':
+      operations.begin(scopedId(event, legacy), event);
+      break;
     case 'e':
     case 'F':
-      return operations.end(scopedId(event, legacy), time);
+      operations.end(scopedId(event, legacy), event);
+      break;
     case 'i':
     case 'I':
     case 'R':

@@ -1,56 +1,70 @@
 /** Async zones. Many operations share a track, so their begins and ends are paired here, by operation. */
 
-import type { Nanoseconds } from '../../../protocol/capture';
-import type { LoggedTrack } from '../../model/event-log';
+import type { EventLog, LoggedTrack } from '../../model/event-log';
 import { inOrderOf, type TableBuilder } from '../../model/table';
 import { NONE } from '../../model/trace';
 import type { TraceBuilder } from '../../model/trace-builder';
+import { type Event, UNNAMED } from './event';
+import type { Tracks } from './tracks';
 
 /** An end has no label. */
 const EDGES = { operation: Uint32Array, time: Float64Array, label: Int32Array, detail: Uint32Array };
 
+/** Chromium's timer queries, and the only GPU time that it records. */
+const GPU_DEVICE_CATEGORY = 'disabled-by-default-gpu.device';
+
 export class Operations {
   private readonly indexes = new Map<bigint | string, number>();
   private readonly edges: TableBuilder<typeof EDGES>;
-  private readonly tracks = new Map<number, LoggedTrack>();
+  private readonly trackOf = new Map<number, LoggedTrack>();
 
-  constructor(private readonly builder: TraceBuilder) {
+  constructor(
+    private readonly builder: TraceBuilder,
+    private readonly log: EventLog,
+    private readonly tracks: Tracks,
+  ) {
     this.edges = builder.table(EDGES);
   }
 
-  /** An operation stays on the track of its first begin, which is returned. */
-  begin(
-    id: bigint | string,
-    track: () => LoggedTrack,
-    label: number,
-    time: Nanoseconds,
-    detail: number,
-  ): LoggedTrack {
+  /** An operation stays on the track of its first begin. */
+  begin(id: bigint | string, event: Event, trackName = event.name ?? UNNAMED): void {
     const operation = this.indexOf(id);
-    if (!this.tracks.has(operation)) this.tracks.set(operation, track());
-    this.edges.push({ operation, time, label, detail });
-    return this.tracks.get(operation)!;
+    if (!this.trackOf.has(operation)) {
+      const isGpu = event.categories().includes(GPU_DEVICE_CATEGORY);
+      const track = this.tracks.ofOperations(event.pid(), isGpu ? 'GPU device' : trackName);
+      if (isGpu) this.tracks.markAsGpu(track);
+      this.trackOf.set(operation, track);
+    }
+    this.edges.push({ operation, time: event.time, label: event.label(), detail: event.detail() });
   }
 
-  end(id: bigint | string, time: Nanoseconds): LoggedTrack | undefined {
-    const operation = this.indexOf(id);
-    this.edges.push({ operation, time, label: NONE, detail: 0 });
-    return this.tracks.get(operation);
+  end(id: bigint | string, event: Event): void {
+    this.edges.push({ operation: this.indexOf(id), time: event.time, label: NONE, detail: event.detail() });
   }
 
   finish(): void {
     const { operation, time, label, detail } = this.edges.finish();
+    const order = inOrderOf(time);
     const ends = new Float64Array(time.length).fill(NaN);
+    const strands = new Uint32Array(time.length);
     const open = Array.from(this.indexes, (): number[] => []);
-    for (const row of inOrderOf(time)) {
+    order.forEach((row, rank) => {
       const begins = open[operation[row]!]!;
-      if (label[row] !== NONE) begins.push(row);
-      else if (begins.length > 0) ends[begins.pop()!] = time[row]!;
-      else this.builder.skip('ends of async zones that have no begin');
-    }
-    label.forEach((each, row) => {
-      if (each !== NONE) this.tracks.get(operation[row]!)!.zone(each, time[row]!, ends[row]!, detail[row]);
+      if (label[row] !== NONE) {
+        strands[row] = begins.length > 0 ? strands[begins[0]!]! : rank;
+        begins.push(row);
+        return;
+      }
+      const begin = begins.pop();
+      if (begin === undefined) return this.builder.skip('ends of async zones that have no begin');
+      ends[begin] = time[row]!;
+      detail[begin] = this.log.joinDetails(detail[begin]!, detail[row]!);
     });
+    for (const row of order)
+      if (label[row] !== NONE)
+        this.trackOf
+          .get(operation[row]!)!
+          .zoneInStrand(strands[row]!, label[row]!, time[row]!, ends[row]!, detail[row]);
   }
 
   private indexOf(id: bigint | string): number {

@@ -25,7 +25,7 @@ export class Reading {
     this.descriptors = new Descriptors(builder.budget);
     this.tracks = new Tracks(this.log, this.descriptors);
     this.details = new Details(builder);
-    this.operations = new Operations(builder);
+    this.operations = new Operations(builder, this.log, this.tracks);
     this.counters = new Counters(builder, this.log, this.descriptors);
     this.renderStages = new RenderStages(this);
   }

@@ -3,7 +3,7 @@
 import type { LoggedTrack } from '../../model/event-log';
 import { FlowRole } from '../../model/flows';
 import { Severity } from '../../model/trace';
-import { type Event, UNNAMED } from './event';
+import type { Event } from './event';
 import { readBoundFlow, readLegacyEvent } from './legacy-events';
 import type { Reading } from './reading';
 import { EventType, GpuCorrelation, Interned, Log, TrackEvent } from './schema';
@@ -19,7 +19,7 @@ export function readTrackEvent(event: Event, reading: Reading): void {
   if (track) readFlows(event, track, reading);
 }
 
-/** Returns the track on which the event's flows have their point. */
+/** Returns the track on which the event's flows have their point. On an async track they have none, and pass it by. */
 function readByType(event: Event, reading: Reading): LoggedTrack | undefined {
   switch (event.message.int(TrackEvent.type)) {
     case EventType.begin:
@@ -38,12 +38,11 @@ function readByType(event: Event, reading: Reading): LoggedTrack | undefined {
   }
 }
 
-function readBegin(event: Event, { descriptors, tracks, operations }: Reading): LoggedTrack {
+function readBegin(event: Event, { descriptors, tracks, operations }: Reading): LoggedTrack | undefined {
   const { uuid, time } = event;
   if (tracks.isOperation(uuid)) {
-    const shared = (): LoggedTrack =>
-      tracks.ofOperations(event.pid(), descriptors.get(uuid)?.name ?? event.name ?? UNNAMED);
-    return operations.begin(uuid, shared, event.label(), time, event.detail());
+    operations.begin(uuid, event, descriptors.get(uuid)?.name);
+    return undefined;
   }
   const track = event.track();
   track.begin(event.label(), time, event.detail());
@@ -52,11 +51,13 @@ function readBegin(event: Event, { descriptors, tracks, operations }: Reading): 
   return track;
 }
 
-function readEnd(event: Event, { builder, tracks, operations }: Reading): LoggedTrack | undefined {
-  builder.skip('annotations on ends', event.message.messages(TrackEvent.annotations).length);
-  if (tracks.isOperation(event.uuid)) return operations.end(event.uuid, event.time);
+function readEnd(event: Event, { tracks, operations }: Reading): LoggedTrack | undefined {
+  if (tracks.isOperation(event.uuid)) {
+    operations.end(event.uuid, event);
+    return undefined;
+  }
   const track = event.track();
-  track.end(event.time, event.labelIfNamed());
+  track.end(event.time, event.labelIfNamed(), event.detail());
   return track;
 }
 

@@ -1,0 +1,319 @@
+import { describe, expect, test } from 'vitest';
+import { Severity } from '../../../server/trace/model/trace';
+import {
+  begin,
+  double,
+  end,
+  fixed64,
+  messagesOf,
+  outline,
+  pftrace,
+  slice,
+  snapshot,
+  textOf,
+  threadTrack,
+} from '../perfetto-files';
+import { importBytes } from '../traces';
+
+const read = (...packets) => importBytes(pftrace(...packets));
+const main = threadTrack(1, 10, 'main');
+const plotsOf = ({ plots }) => plots.map(({ name, unit, points }) => [name, unit, [...points.value]]);
+const stage = (time, duration, name, more = {}) => ({ 8: time, 53: { 2: duration, 17: name, ...more } });
+
+describe('track events', () => {
+  test('are paired in order of time, whatever the order of the file', async () => {
+    const trace = await read(main, slice(120, 130, 1, 'inner'), end(200, 1), begin(100, 1, 'outer'));
+    expect(outline(trace)).toEqual({ 'cpu main': ['outer 0-100', ' inner 20-30'] });
+  });
+
+  test('take names and tracks from their own sequence, until it is cleared', async () => {
+    const state = (id, track, name) => ({
+      10: id,
+      13: 1,
+      59: { 11: { 11: track } },
+      12: { 2: { 1: 1, 2: name } },
+    });
+    const zone = (id, time) => [
+      { 10: id, 13: 2, 8: time, 11: { 9: 1, 10: 1 } },
+      { 10: id, 13: 2, 8: time + 5, 11: { 9: 2 } },
+    ];
+    const trace = await read(
+      main,
+      threadTrack(2, 11, 'worker'),
+      state(1, 1, 'a'),
+      state(2, 2, 'b'),
+      zone(1, 0),
+      zone(2, 10),
+      { 13: 1 },
+      zone(1, 20),
+    );
+    expect(outline(trace)).toEqual({
+      'cpu main': ['a 0-5'],
+      'cpu worker': ['b 10-15'],
+      'cpu Default track': ['(unnamed) 20-25'],
+    });
+  });
+
+  test('are counted and left out while their state is lost', async () => {
+    const needy = (time) => slice(time, time + 1, 1, 'a').map((packet) => ({ ...packet, 13: 2 }));
+    const trace = await read(main, needy(0), { 13: 1 }, needy(10), { 42: 1 }, needy(20));
+    expect(outline(trace)).toEqual({ 'cpu main': ['a 0-1'] });
+    expect([...trace.notes.skipped.values()]).toEqual([4]);
+  });
+
+  test('keep apart ids that differ only in the last of 64 bits', async () => {
+    const [a, b] = [2n ** 64n - 1n, 2n ** 64n - 2n];
+    const trace = await read(
+      [threadTrack(a, 1, 'a'), threadTrack(b, 2, 'b')],
+      slice(0, 5, a, 'first', { 47: fixed64(a) }),
+      slice(10, 15, a, 'second', { 47: fixed64(b) }),
+      slice(20, 25, b, 'task', { 48: fixed64(a) }),
+    );
+    expect(Object.keys(outline(trace))).toEqual(['cpu a', 'cpu b']);
+    expect([...trace.tracks[1].submits.start]).toEqual([0]);
+  });
+
+  test('have a source location inline, interned, or as where their task was posted', async () => {
+    const trace = await read(
+      [main, { 12: { 4: { 1: 7, 2: 'b.cc', 3: 'Post', 4: 2 } } }],
+      slice(0, 1, 1, 'inline', { 33: { 2: 'a.cc', 4: 1 } }),
+      slice(2, 3, 1, 'interned', { 34: 7 }),
+      slice(4, 5, 1, 'task', { 5: { 1: 7 } }),
+    );
+    expect(trace.sites.map(({ file, line }) => `${file}:${line}`)).toEqual(['a.cc:1', 'b.cc:2', 'b.cc:2']);
+  });
+
+  test("have the annotations of both ends as the section's text", async () => {
+    const annotations = [
+      { 1: 1, 3: 2n ** 64n - 1n },
+      { 10: 'signed', 4: -3 },
+      { 10: 'pointer', 7: 255 },
+      {
+        10: 'state',
+        11: [
+          { 10: 'on', 2: 0 },
+          { 10: 'sizes', 12: [{ 5: double(0.5) }, { 17: 4 }] },
+        ],
+      },
+      { 10: 'older', 8: { 2: 'key', 3: { 8: 'value' } } },
+    ];
+    const interned = { 12: { 3: { 1: 1, 2: 'id' }, 29: { 1: 4, 2: 'größe' } } };
+    const trace = await read(
+      main,
+      interned,
+      begin(0, 1, 'a', { 4: annotations }),
+      end(1, 1, { 4: { 10: 'result', 6: 'ok' } }),
+    );
+    expect(textOf(trace, 0, 0).split('\n')).toEqual([
+      'id: 18446744073709551615',
+      'signed: -3',
+      'pointer: 0xff',
+      'state: {on: false, sizes: [0.5, größe]}',
+      'older: {key: value}',
+      'result: ok',
+    ]);
+  });
+
+  test('become messages if they are instants or logs', async () => {
+    const trace = await read(
+      main,
+      { 8: 1, 11: { 9: 3, 11: 1, 23: 'vsync', 4: { 10: 'n', 3: 2 } } },
+      { 8: 2, 12: { 20: { 1: 1, 2: 'device lost' } }, 11: { 9: 3, 11: 1, 23: 'Log', 21: { 2: 1, 3: 6 } } },
+      { 8: 3, 63: { 1: 4, 2: 'driver', 3: 'slow path' } },
+    );
+    expect(messagesOf(trace)).toEqual(['vsync (n: 2)', 'device lost', 'driver: slow path']);
+    expect([...trace.messages.severity]).toEqual([Severity.info, Severity.error, Severity.warning]);
+  });
+
+  test('on tracks without a name share one, and nest only within their own', async () => {
+    const trace = await read(
+      [{ 60: { 1: 5 } }, { 60: { 1: 6 } }],
+      slice(0, 50, 5, 'load'),
+      slice(10, 20, 6, 'load'),
+      slice(30, 40, 5, 'parse'),
+    );
+    expect(outline(trace)).toEqual({ 'async load': ['load 0-50', ' parse 30-40', 'load 10-20'] });
+  });
+
+  test.each([
+    ['a kernel of rocprofv3', [{ 60: { 1: 5, 2: 'STREAM ["1"]' } }], { 22: 'kernel_dispatch' }, 'gpu'],
+    [
+      'a child of a track named GPU',
+      [{ 60: { 1: 4, 2: 'GPU 0' } }, { 60: { 1: 5, 5: 4, 2: 'Copy' } }],
+      {},
+      'gpu',
+    ],
+    ['a thread that talks to the GPU', [threadTrack(5, 1, 'GPU upload')], {}, 'cpu'],
+    [
+      "Chromium's GPU process",
+      [{ 60: { 1: 4, 6: {} } }, { 60: { 1: 5, 2: 'gpu::Scheduler' } }],
+      { 22: 'gpu' },
+      'async',
+    ],
+    ["Chromium's timer queries", [{ 60: { 1: 4, 6: {} } }], { 22: 'disabled-by-default-gpu.device' }, 'gpu'],
+    ['a track that is its own parent', [{ 60: { 1: 5, 5: 5, 2: 'Loop' } }], {}, 'cpu'],
+  ])('have the right kind for %s', async (_, descriptors, more, kind) => {
+    expect((await read(descriptors, slice(0, 1, 5, 'work', more))).sites[0].kind).toBe(kind);
+  });
+});
+
+describe('legacy events', () => {
+  const defaults = [main, { 59: { 11: { 11: 1 } } }];
+  const legacy = (time, phase, fields, more = {}) => ({
+    8: time,
+    11: { 11: 0, 6: { 2: phase.charCodeAt(0), ...fields }, ...more },
+  });
+
+  test("land on their sequence's thread", async () => {
+    const trace = await read(
+      defaults,
+      legacy(0, 'B', {}, { 23: 'a' }),
+      legacy(1000, 'X', { 3: 2 }, { 23: 'b' }),
+      legacy(5000, 'E', {}),
+    );
+    expect(outline(trace)).toEqual({ 'cpu main': ['a 0-5000', ' b 1000-3000'] });
+  });
+
+  test('pair by category and id if they are async', async () => {
+    const trace = await read(
+      defaults,
+      [
+        legacy(0, 'b', { 6: 1 }, { 22: 'net', 23: 'get' }),
+        legacy(1, 'S', { 6: 1 }, { 22: 'disk', 23: 'read' }),
+      ],
+      [legacy(2, 'e', { 6: 1 }, { 22: 'net' }), legacy(3, 'F', { 6: 1 }, { 22: 'disk', 23: 'other' })],
+    );
+    expect(outline(trace)).toEqual({ 'async get': ['get 0-2'], 'async read': ['read 1-3'] });
+  });
+
+  test('carry flows, alone or on a zone', async () => {
+    const trace = await read(
+      defaults,
+      [legacy(0, 'X', { 3: 1, 8: 9, 13: 2 }), legacy(500, 's', { 6: 4 })],
+      [legacy(2000, 'X', { 3: 1, 8: 9, 13: 1 }), legacy(3500, 'f', { 6: 4 }), legacy(4000, 'X', { 3: 1 })],
+    );
+    expect([...trace.tracks[0].submits.start]).toEqual([NaN, 0, 500]);
+  });
+
+  test('count microseconds from a thread descriptor in the oldest form', async () => {
+    const delta = (us, phase) => ({ 11: { 1: us, 23: 'a', 6: { 2: phase.charCodeAt(0) } } });
+    const trace = await read({ 44: { 1: 1, 2: 2, 5: 'old', 6: 1000 } }, delta(1, 'B'), delta(4, 'E'));
+    expect(outline(trace)).toEqual({ 'cpu old': ['a 0-4000'] });
+  });
+});
+
+describe('clocks', () => {
+  test('that are incremental move with every packet, and not with one on another clock', async () => {
+    const trace = await read(
+      { ...snapshot([6, 5_000_000], [64, 70, { 3: 1, 4: 1000 }]), 59: { 58: 64 } },
+      { ...main, 8: 1 },
+      slice(5_000_000, 5_000_500, 1, 'absolute').map((packet) => ({ ...packet, 58: 6 })),
+      slice(2, 4, 1, 'deltas'),
+    );
+    expect(outline(trace)['cpu main']).toEqual(['absolute 0-500', 'deltas 3000-7000']);
+  });
+
+  test('lose no nanosecond of an epoch time', async () => {
+    const epoch = 1_798_198_969_836_917_147n;
+    expect(outline(await read(main, slice(epoch, epoch + 1n, 1, 'a')))).toEqual({ 'cpu main': ['a 0-1'] });
+  });
+
+  test('go by the latest snapshot before a stage, through other clocks, wherever it is in the file', async () => {
+    const onGpuClock = (time, name) => ({ ...stage(time, 1, name), 58: 200 });
+    const trace = await read(
+      [main, snapshot([6, 1000], [3, 0]), ...slice(1000, 1001, 1, 'cpu')],
+      [onGpuClock(60, 'early'), onGpuClock(160, 'late')],
+      [snapshot([3, 0], [200, 50]), snapshot([3, 300], [200, 150])],
+    );
+    expect(outline(trace)['gpu Queue 0']).toEqual(['early 10-11', 'late 310-311']);
+    expect(trace.notes.remarks).toEqual([]);
+  });
+
+  test('get a remark if nothing relates them', async () => {
+    const trace = await read(main, slice(0, 1, 1, 'cpu'), { ...stage(5, 1, 'gpu'), 58: 200 });
+    expect(trace.notes.remarks).toEqual([expect.stringContaining('may not line up')]);
+  });
+});
+
+describe('render stages', () => {
+  test('nest by time, with interned names, older lists of names, or their own', async () => {
+    const trace = await read(
+      {
+        12: {
+          24: [
+            { 1: 1, 2: 'graphics' },
+            { 1: 2, 2: 'pass' },
+          ],
+          2: { 1: 1, 2: 'kernel' },
+        },
+      },
+      { 53: { 7: { 2: { 1: 'older' }, 3: [{ 1: 'Binning' }, { 1: 'Render' }] } } },
+      { 8: 5, 53: { 2: 5, 13: 1, 14: 2, 20: 1, 6: { 1: 'width', 2: '1920' } } },
+      { 8: 0, 53: { 2: 20, 13: 1, 14: 2 } },
+      { 8: 1, 53: { 2: 2, 3: 0, 4: 1 } },
+      { 8: 2, 53: { 2: 2, 13: 8, 14: 9 } },
+    );
+    expect(outline(trace)).toEqual({
+      'gpu graphics': ['pass 0-20', ' kernel 5-10'],
+      'gpu older': ['Render 1-3'],
+      'gpu Queue 8': ['Stage 9 2-4'],
+    });
+    expect(textOf(trace, 0, 1)).toBe('width: 1920');
+  });
+
+  test('know the call that submitted them', async () => {
+    const trace = await read(
+      [stage(100, 5, 'a', { 1: 7 }), stage(110, 5, 'b', { 10: 3 }), stage(120, 5, 'c', { 1: 8 })],
+      [main, ...slice(0, 2, 1, 'launch', { 3000: { 1: 7 } })],
+      { 8: 20, 65: { 2: { 1: 4, 2: 1, 3: 10, 6: 3 } } },
+    );
+    expect([...trace.tracks[0].submits.start]).toEqual([0, 20, NaN]);
+    expect(outline(trace)['cpu main']).toEqual(['launch 0-2', 'vkQueueSubmit 20-24']);
+  });
+});
+
+describe('counters', () => {
+  test('of the GPU make a valid file alone, which starts at its first sample', async () => {
+    const trace = await read(
+      {
+        8: 0,
+        52: {
+          1: {
+            1: [
+              { 1: 1, 2: 'Busy', 7: 37 },
+              { 1: 2, 2: 'Read', 7: 7, 8: 22 },
+            ],
+          },
+        },
+      },
+      {
+        8: 9000,
+        52: {
+          2: [
+            { 1: 1, 3: double(12.5) },
+            { 1: 2, 2: 64 },
+          ],
+        },
+      },
+    );
+    expect(plotsOf(trace)).toEqual([
+      ['Busy', 'percent', [12.5]],
+      ['Read', 'number', [64]],
+    ]);
+    expect([...trace.plots[0].points.time]).toEqual([0]);
+  });
+
+  test('on tracks are scaled and summed, also when they ride on a zone', async () => {
+    const trace = await read(
+      [main, { 60: { 1: 2, 2: 'Memory', 8: { 3: 3, 4: 1024, 5: 1 } } }, { 60: { 1: 3, 8: { 1: 1 } } }],
+      { 8: 0, 11: { 9: 4, 11: 2, 30: 3 } },
+      slice(1, 2, 1, 'a', { 31: [2, 3], 12: [-1, 500] }),
+      { 8: 3, 11: { 23: 'Queue', 11: 1, 6: { 2: 'C'.charCodeAt(0) }, 4: { 10: 'depth', 4: 4 } } },
+    );
+    expect(plotsOf(trace)).toEqual([
+      ['Memory', 'bytes', [3072, 2048]],
+      ['Queue depth', 'number', [4]],
+    ]);
+    expect([...trace.notes.skipped]).toEqual([['samples of thread time and instruction counts', 1]]);
+  });
+});
