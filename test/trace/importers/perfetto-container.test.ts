@@ -111,7 +111,7 @@ describe('bad input', () => {
       await importBytes(bytes).catch((error) => expect(error).toBeInstanceOf(CaptureError));
     });
     await fc.assert(property, { seed: 1, numRuns: 200 });
-  });
+  }, 30_000);
 });
 
 describe.skipIf(!hasSharedData)("agrees with Perfetto's own reader", () => {

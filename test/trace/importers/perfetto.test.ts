@@ -73,6 +73,16 @@ describe('track events', () => {
     expect([...trace.tracks[1].submits.start]).toEqual([0]);
   });
 
+  test('may use the id of a flow again once that has ended', async () => {
+    const trace = await read(
+      main,
+      slice(0, 1, 1, 'post', { 47: fixed64(1n) }),
+      slice(2, 3, 1, 'run', { 48: fixed64(1n) }),
+      slice(4, 5, 1, 'post', { 47: fixed64(1n) }),
+    );
+    expect([...trace.tracks[0].submits.start]).toEqual([NaN, 0, NaN]);
+  });
+
   test('have a source location inline, interned, or as where their task was posted', async () => {
     const trace = await read(
       [main, { 12: { 4: { 1: 7, 2: 'b.cc', 3: 'Post', 4: 2 } } }],

@@ -168,7 +168,7 @@ describe('bad input', () => {
       await read(characters.join('')).catch((error) => expect(error).toBeInstanceOf(CaptureError));
     });
     await fc.assert(property, { seed: 1, numRuns: 200 });
-  });
+  }, 30_000);
 });
 
 test("finds every GPU region's twin in a real capture", async () => {

@@ -31,7 +31,10 @@ export class Counters {
   addToTrack(uuid: bigint, time: Nanoseconds, value: number, sequence: Sequence): void {
     const counter = this.descriptors.get(uuid)?.counter;
     // Every thread of Chromium has these, with a sample for every event.
-    if (counter?.isBuiltin) return this.builder.skip('samples of thread time and instruction counts');
+    if (counter?.isBuiltin) {
+      this.builder.skip('samples of thread time and instruction counts');
+      return;
+    }
     if (counter?.isIncremental)
       sequence.counterTotals.set(uuid, (value += sequence.counterTotals.get(uuid) ?? 0));
     this.add(uuid, time, value * (counter?.multiplier ?? 1), () => {
@@ -65,7 +68,7 @@ export class Counters {
   }
 
   /** `time` is asked for only if there are samples: a packet of names alone is stamped zero. */
-  readGpu(event: Message, time: () => Nanoseconds): void {
+  readGpu(event: Message, time: (() => Nanoseconds) | undefined): void {
     const gpu = event.int(GpuCounters.gpu) ?? 0;
     for (const spec of event.message(GpuCounters.descriptor)?.messages(GpuCounterDescriptor.specs) ?? []) {
       const name = spec.string(GpuCounterSpec.name);
@@ -75,7 +78,12 @@ export class Counters {
       this.builder.budget.chargeObject(name);
       this.gpuHeadings.set(`${gpu} ${spec.int(GpuCounterSpec.id) ?? 0}`, { name, unit: unit ?? 'number' });
     }
-    for (const sample of event.messages(GpuCounters.samples)) {
+    const samples = event.messages(GpuCounters.samples);
+    if (!time) {
+      this.builder.skip('events without a time', samples.length);
+      return;
+    }
+    for (const sample of samples) {
       const id = sample.int(GpuCounterSample.id) ?? 0;
       const value = sample.double(GpuCounterSample.doubleValue) ?? sample.int(GpuCounterSample.value) ?? 0;
       this.add(`gpu ${gpu} ${id}`, time(), value, () => {
@@ -91,7 +99,10 @@ export class Counters {
   }
 
   private add(key: bigint | string, time: Nanoseconds, value: number, heading: () => Heading): void {
-    if (!Number.isFinite(value)) return this.builder.skip('counter samples that are not finite');
+    if (!Number.isFinite(value)) {
+      this.builder.skip('counter samples that are not finite');
+      return;
+    }
     if (!this.series.has(key)) {
       const plot = { ...heading(), color: 0, stepped: true };
       this.series.set(key, { plot, heading, points: this.log.addCounter(plot) });

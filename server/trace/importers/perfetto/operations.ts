@@ -56,7 +56,10 @@ export class Operations {
         return;
       }
       const begin = begins.pop();
-      if (begin === undefined) return this.builder.skip('ends of async zones that have no begin');
+      if (begin === undefined) {
+        this.builder.skip('ends of async zones that have no begin');
+        return;
+      }
       ends[begin] = time[row]!;
       detail[begin] = this.log.joinDetails(detail[begin]!, detail[row]!);
     });

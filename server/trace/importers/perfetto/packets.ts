@@ -5,7 +5,7 @@ import type { Stamp } from './clocks';
 import { Event } from './event';
 import type { Message } from './message';
 import type { Reading } from './reading';
-import { GpuLog, Packet, Thread, TrackEvent, VulkanApi } from './schema';
+import { Bookkeeping, GpuLog, Packet, Thread, TrackEvent, VulkanApi } from './schema';
 import { Sequence } from './sequence';
 import { readTrackEvent } from './track-events';
 
@@ -27,11 +27,7 @@ const PASSED_OVER = new Map([
   [66, 'call stack samples'],
   [76, 'frame timeline events'],
 ]);
-/** The fields of a packet's envelope, and those that describe the recording and not the program. */
-const BOOKKEEPING = new Set<number>([
-  ...Object.values(Packet),
-  ...[2, 3, 5, 33, 34, 35, 36, 45, 46, 51, 69, 72, 79, 87, 89, 98, 124],
-]);
+const KNOWN_FIELDS = new Set<number>([...Object.values(Packet), ...Object.values(Bookkeeping)]);
 
 export class PacketReader {
   private readonly sequences = new Map<number, Sequence>();
@@ -44,16 +40,20 @@ export class PacketReader {
     const hasItsState = sequence.update(packet);
     this.readDescriptors(packet, sequence);
     const snapshot = packet.message(Packet.clockSnapshot);
-    if (snapshot) return clocks.readSnapshot(snapshot, sequence.clocks);
-    if (!hasItsState) return builder.skip('packets whose names and times were lost with earlier ones');
-    // Every packet moves an incremental clock on, whatever it holds.
+    if (snapshot) clocks.readSnapshot(snapshot, sequence.clocks);
+    else if (hasItsState) this.readContent(packet, this.stampOf(packet, sequence), sequence);
+    else builder.skip('packets whose names and times were lost with earlier ones');
+  }
+
+  /** Every packet moves an incremental clock on, whatever it holds. */
+  private stampOf(packet: Message, sequence: Sequence): Stamp | undefined {
     const timestamp = packet.unsigned(Packet.timestamp);
-    const clock = clocks.clock(packet.int(Packet.clock) ?? sequence.defaults.clock, sequence.clocks);
-    this.readContent(
-      packet,
-      timestamp === undefined ? undefined : { clock, ns: clock.advance(timestamp) },
-      sequence,
+    if (timestamp === undefined) return undefined;
+    const clock = this.reading.clocks.clock(
+      packet.int(Packet.clock) ?? sequence.defaults.clock,
+      sequence.clocks,
     );
+    return { clock, ns: clock.advance(timestamp) };
   }
 
   private sequenceOf(packet: Message): Sequence {
@@ -80,29 +80,32 @@ export class PacketReader {
   }
 
   private readContent(packet: Message, stamp: Stamp | undefined, sequence: Sequence): void {
-    const { builder, clocks, counters, renderStages, log } = this.reading;
+    const { reading } = this;
     const event = packet.message(Packet.trackEvent);
-    if (event) {
-      stamp = this.olderStamp(event, sequence) ?? stamp;
-      if (!stamp) return builder.skip('events without a time');
-      return readTrackEvent(new Event(event, clocks.time(stamp), sequence, this.reading), this.reading);
-    }
     const stage = packet.message(Packet.renderStage);
-    if (stage) return renderStages.read(stage, stamp, sequence);
-
-    const time = (): number =>
-      clocks.time(stamp ?? { clock: clocks.clock(undefined, sequence.clocks), ns: 0n });
     const samples = packet.message(Packet.gpuCounters);
-    if (samples) return counters.readGpu(samples, time);
     const submit = packet.message(Packet.vulkanApi)?.message(VulkanApi.queueSubmit);
-    if (submit) return renderStages.readQueueSubmit(submit, time());
     const entry = packet.message(Packet.gpuLog);
-    if (entry) {
-      const text = [entry.string(GpuLog.tag), entry.string(GpuLog.text)].filter(Boolean).join(': ');
-      return log.instant(time(), text, undefined, GPU_LOG_SEVERITIES[entry.int(GpuLog.severity) ?? 0]);
-    }
-    const unread = packet.fields().find((field) => PASSED_OVER.has(field) || !BOOKKEEPING.has(field));
-    if (unread !== undefined) builder.skip(PASSED_OVER.get(unread) ?? 'packets of other kinds');
+    if (event) stamp = this.olderStamp(event, sequence) ?? stamp;
+
+    if (stage) reading.renderStages.read(stage, stamp, sequence);
+    else if (samples) reading.counters.readGpu(samples, stamp && (() => reading.clocks.time(stamp)));
+    else if (!event && !submit && !entry) this.passOver(packet);
+    else if (!stamp) reading.builder.skip('events without a time');
+    else if (event) readTrackEvent(new Event(event, reading.clocks.time(stamp), sequence, reading), reading);
+    else if (submit) reading.renderStages.readQueueSubmit(submit, reading.clocks.time(stamp));
+    else if (entry) this.readGpuLog(entry, stamp);
+  }
+
+  private readGpuLog(entry: Message, stamp: Stamp): void {
+    const { log, clocks } = this.reading;
+    const text = [entry.string(GpuLog.tag), entry.string(GpuLog.text)].filter(Boolean).join(': ');
+    log.instant(clocks.time(stamp), text, undefined, GPU_LOG_SEVERITIES[entry.int(GpuLog.severity) ?? 0]);
+  }
+
+  private passOver(packet: Message): void {
+    const unread = packet.fields().find((field) => PASSED_OVER.has(field) || !KNOWN_FIELDS.has(field));
+    if (unread !== undefined) this.reading.builder.skip(PASSED_OVER.get(unread) ?? 'packets of other kinds');
   }
 
   /** Older writers put microseconds of the monotonic clock into the event itself. */

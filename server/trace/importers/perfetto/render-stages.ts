@@ -41,7 +41,10 @@ export class RenderStages {
     if (specifications) this.readSpecifications(specifications);
     const durationNs = event.int(RenderStage.duration);
     if (durationNs === undefined && specifications) return;
-    if (!stamp) return builder.skip('events without a time');
+    if (!stamp) {
+      builder.skip('events without a time');
+      return;
+    }
 
     const nameOf = (
       idField: number,

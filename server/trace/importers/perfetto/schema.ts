@@ -22,6 +22,26 @@ export const Packet = {
   vulkanApi: 65,
   zstd: 133,
 } as const;
+/** A packet's other fields that describe the recording, and not the program. */
+export const Bookkeeping = {
+  processTree: 2,
+  user: 3,
+  chromeEvents: 5,
+  config: 33,
+  ftraceStatistics: 34,
+  statistics: 35,
+  synchronisation: 36,
+  system: 45,
+  trigger: 46,
+  chromeMetadata: 51,
+  service: 69,
+  extensions: 72,
+  pid: 79,
+  isFirst: 87,
+  traceId: 89,
+  machine: 98,
+  provenance: 124,
+} as const;
 export const SequenceFlag = { stateCleared: 1, needsState: 2 } as const;
 export const Defaults = { clock: 58, trackEvent: 11 } as const;
 

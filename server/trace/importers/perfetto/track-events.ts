@@ -79,7 +79,7 @@ function readFlows(event: Event, track: LoggedTrack, reading: Reading): void {
   const passing = [...message.fixedIds(TrackEvent.flows), ...message.ids(TrackEvent.oldFlows)];
   const ending = [...message.fixedIds(TrackEvent.endingFlows), ...message.ids(TrackEvent.oldEndingFlows)];
   for (const id of passing) reading.log.flow(String(id), track, time, FlowRole.step);
-  for (const id of ending) reading.log.flow(String(id), track, time, FlowRole.finish);
+  for (const id of ending) reading.log.flow(String(id), track, time, FlowRole.last);
   if (legacy) readBoundFlow(event, legacy, track, reading);
   for (const id of message.message(TrackEvent.gpuCorrelation)?.ids(GpuCorrelation.submittedEvents) ?? [])
     reading.renderStages.noteSubmit(id, track, time);

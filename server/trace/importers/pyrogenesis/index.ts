@@ -15,6 +15,10 @@ const SHAPES = {
   overview: /^\{"threads":\[(\{"name":"[^"]*"\},?)+\]\}$/,
 };
 
+const OVERVIEW_ADVICE =
+  "this is 0 A.D.'s /overview reply, which only lists the threads. Fetch /download, which writes " +
+  "profile2.jsonp into the game's log folder, or /query?thread=main for one thread";
+
 export const pyrogenesis: Importer = {
   name: '0 A.D.',
 
@@ -31,13 +35,13 @@ export const pyrogenesis: Importer = {
     threads.threadEnd();
 
     if (!tokeniser.isComplete) builder.notes.cutShort = `at line ${tokeniser.line.toLocaleString('en-US')}`;
-    if (threads.recordings.length > 0) return addThreads(threads.recordings, builder);
-    throw new CaptureError(
-      tokeniser.isComplete && threads.names.size > 0
-        ? "this is 0 A.D.'s /overview reply, which only lists the threads. Fetch /download, which writes " +
-            "profile2.jsonp into the game's log folder, or /query?thread=main for one thread"
-        : `this 0 A.D. capture ends at line ${tokeniser.line}, before its first thread`,
-    );
+    if (threads.recordings.length === 0)
+      throw new CaptureError(
+        tokeniser.isComplete && threads.names.size > 0
+          ? OVERVIEW_ADVICE
+          : `this 0 A.D. capture ends at line ${tokeniser.line}, before its first thread`,
+      );
+    addThreads(threads.recordings, builder);
   },
 };
 
@@ -68,7 +72,10 @@ class ThreadList implements Listener {
     const { current, name } = this;
     this.current = this.name = undefined;
     // The game finds a thread by its name, so it writes the first one's items again for the second.
-    if (name !== undefined && this.names.has(name)) return this.builder.skip('threads that repeat a name');
+    if (name !== undefined && this.names.has(name)) {
+      this.builder.skip('threads that repeat a name');
+      return;
+    }
     if (name !== undefined) this.names.add(name);
     if (!current) return;
     current.name = name;

@@ -67,7 +67,10 @@ export class Recording {
     if (type === ItemType.instant) this.instant(text, time);
     else if (type === ItemType.enter) this.enter(text, time);
     else if (type === ItemType.leave) this.leave(time);
-    else return this.builder.skip('items of unknown types');
+    else {
+      this.builder.skip('items of unknown types');
+      return;
+    }
 
     if (this.isEmpty) this.hasWrapped = text !== 'thread start';
     this.isEmpty = false;
