@@ -32,38 +32,40 @@ export interface Nesting {
   submits: Map<number, { thread: number; time: Nanoseconds }>;
 }
 
-export function nestInto(
-  track: TrackBuilder,
-  { phase, label, start, end, detail, strand }: Events,
-  order: Uint32Array,
-  nesting: Nesting,
-): void {
+export function nestInto(track: TrackBuilder, events: Events, order: Uint32Array, nesting: Nesting): void {
+  const { label, start, end, detail, strand } = events;
   const { origin, siteOf, endThreads, submits } = nesting;
   const open: number[] = [];
   /** How far each open zone holds others. One that never ended does so only as long as its parent. */
   const reaches: Nanoseconds[] = [];
-  const neverEnded = (row: number): boolean => phase[row] === Phase.abandoned || Number.isNaN(end[row]);
-  const leave = (): void => {
-    const row = open.pop()!;
-    reaches.pop();
-    if (neverEnded(row)) track.leaveOpen();
-    else track.end(end[row]! - origin);
-  };
-  const innermostHolds = (row: number): boolean => {
-    const reach = reaches[reaches.length - 1]!;
-    const isWithin = start[row]! < reach && (end[row]! <= reach || neverEnded(row));
-    return isWithin && strand[row] === strand[open[open.length - 1]!];
-  };
 
   track.expect(order.length);
-  for (const row of order) {
-    while (open.length > 0 && !innermostHolds(row)) leave();
+  for (let at = 0; at < order.length; at++) {
+    const row = order[at]!;
+    while (open.length > 0) {
+      const reach = reaches[open.length - 1]!;
+      const isWithin = start[row]! < reach && (end[row]! <= reach || neverEnded(events, row));
+      if (isWithin && strand[row] === strand[open[open.length - 1]!]) break;
+      leave(track, events, open.pop()!, origin);
+    }
     track.begin(siteOf(label[row]!), start[row]! - origin, detail[row]);
-    reaches.push(Math.min(orForever(end[row]!), reaches.at(-1) ?? Infinity));
+    reaches[open.length] = Math.min(
+      orForever(end[row]!),
+      open.length > 0 ? reaches[open.length - 1]! : Infinity,
+    );
     open.push(row);
     if (submits.size > 0)
       track.beginSubmit((submits.get(row)?.time ?? NaN) - origin, submits.get(row)?.thread ?? NONE);
     if (endThreads.size > 0 && endThreads.has(row)) track.noteEndThread(endThreads.get(row)!);
   }
-  while (open.length > 0) leave();
+  while (open.length > 0) leave(track, events, open.pop()!, origin);
+}
+
+function neverEnded({ phase, end }: Events, row: number): boolean {
+  return phase[row] === Phase.abandoned || Number.isNaN(end[row]);
+}
+
+function leave(track: TrackBuilder, events: Events, row: number, origin: Nanoseconds): void {
+  if (neverEnded(events, row)) track.leaveOpen();
+  else track.end(events.end[row]! - origin);
 }

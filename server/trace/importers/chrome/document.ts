@@ -42,12 +42,11 @@ export class ChromeDocument {
   async read(chunks: AsyncIterable<Uint8Array>, isBareList: boolean): Promise<void> {
     const { cursor, builder } = this;
     const reading = isBareList ? this.events() : this.documents();
-    let waiting: Uint8Array[] = [];
+    const waiting: Uint8Array[] = [];
     let waitingBytes = 0;
     const resume = (): void => {
-      cursor.offset += cursor.at;
-      cursor.bytes = Buffer.concat([cursor.bytes.subarray(cursor.at), ...waiting]);
-      [cursor.at, waiting, waitingBytes] = [0, [], 0];
+      cursor.refill(waiting.splice(0));
+      waitingBytes = 0;
       if (reading.next().done) throw cursor.damage('an event');
     };
     for await (const chunk of chunks) {

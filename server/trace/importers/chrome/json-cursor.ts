@@ -19,6 +19,9 @@ const IS_BARE = Uint8Array.from({ length: 256 }, (_, byte) => +/[\w.+#()-]/.test
 /** Thrown at the end of the bytes at hand. The caller comes back with more, and starts its value again. */
 export const OUT_OF_BYTES = new Error('out of bytes');
 
+const INT32_BYTES = Int32Array.BYTES_PER_ELEMENT;
+const viewOf = (bytes: Buffer): DataView => new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+
 export const formatByte = (position: number): string => `byte ${position.toLocaleString('en-US')}`;
 
 /** Walks JSON in place. It builds nothing: a key or value is the bytes from `start` to `end`. */
@@ -32,7 +35,19 @@ export class JsonCursor {
   /** Whether `bytes` reaches the end of the file. */
   isLast = false;
 
-  constructor(public bytes: Buffer = Buffer.alloc(0)) {}
+  private view: DataView;
+
+  constructor(public bytes: Buffer = Buffer.alloc(0)) {
+    this.view = viewOf(bytes);
+  }
+
+  /** Drops the bytes that were read, and adds these. */
+  refill(chunks: Uint8Array[]): void {
+    this.offset += this.at;
+    this.bytes = Buffer.concat([this.bytes.subarray(this.at), ...chunks]);
+    this.view = viewOf(this.bytes);
+    this.at = 0;
+  }
 
   /** Moves to the next byte that is not white space, and returns it. */
   peek(): number {
@@ -48,10 +63,13 @@ export class JsonCursor {
   }
 
   /** Passes the first `length` of these bytes, if they come next and are any. */
-  accept(expected: Uint8Array, length: number): boolean {
-    const { bytes, at } = this;
-    if (length === 0 || at + length > bytes.length) return false;
-    for (let index = 0; index < length; index++) if (bytes[at + index] !== expected[index]) return false;
+  accept(expected: DataView, length: number): boolean {
+    const { view, at } = this;
+    if (length === 0 || at + length > this.bytes.length) return false;
+    let index = 0;
+    for (; index + INT32_BYTES <= length; index += INT32_BYTES)
+      if (view.getInt32(at + index, true) !== expected.getInt32(index, true)) return false;
+    for (; index < length; index++) if (view.getUint8(at + index) !== expected.getUint8(index)) return false;
     this.at = at + length;
     return true;
   }

@@ -11,7 +11,7 @@ const LONGEST_GUESS = 64;
 
 /** All that stood between two values, such as `, "ts":`, and what it meant. */
 interface Guess<Meaning> {
-  bytes: Uint8Array;
+  bytes: DataView;
   length: number;
   isFirst: boolean;
   meaning: Meaning;
@@ -34,7 +34,7 @@ export class KeyReader<Key extends string> {
     this.known = new ByteSet(budget);
     for (const key of keys) this.known.add(Buffer.from(key), 0, key.length);
     this.guesses = Array.from({ length: GUESSED_KEYS }, () => ({
-      bytes: new Uint8Array(LONGEST_GUESS),
+      bytes: new DataView(new ArrayBuffer(LONGEST_GUESS)),
       length: 0,
       isFirst: false,
       meaning: OTHER_KEY,
@@ -62,6 +62,6 @@ export class KeyReader<Key extends string> {
     } else guess.meaning = END_OF_OBJECT;
     guess.isFirst = isFirst;
     guess.length = cursor.at - start <= LONGEST_GUESS ? cursor.at - start : 0;
-    for (let at = 0; at < guess.length; at++) guess.bytes[at] = bytes[start + at]!;
+    for (let at = 0; at < guess.length; at++) guess.bytes.setUint8(at, bytes[start + at]!);
   }
 }
