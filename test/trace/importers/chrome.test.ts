@@ -89,6 +89,11 @@ describe('zones', () => {
       expect.stringContaining('rounded'),
     ]));
 
+  it('take null for absent, and "null" for a name', async () =>
+    expect(outline(await read([x(null, 0, 1), x('null', 1, 1), named('thread', null)]))).toEqual({
+      'cpu Thread 1': ['(unnamed) 0..1000', 'null 1000..2000'],
+    }));
+
   it('stay open without a duration', async () =>
     expect(await zonesOf([x('a', 0), x('b', 1, -1)])).toEqual(['a 0..open', '  b 1000..open']));
 

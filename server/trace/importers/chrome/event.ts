@@ -84,7 +84,7 @@ export class ChromeEvent {
       else if (key === 'id2' && cursor.peek() === OPEN_BRACE) this.readScopedId();
       else {
         cursor.value();
-        this.takeField(key);
+        if (!cursor.isNull()) this.takeField(key);
       }
     }
   }
@@ -144,7 +144,7 @@ export class ChromeEvent {
     if (key === END_OF_OBJECT) return;
     for (; key !== END_OF_OBJECT; key = keys.next(false)) {
       cursor.value();
-      if (key !== OTHER_KEY) this.takeArgument(key);
+      if (key !== OTHER_KEY && !cursor.isNull()) this.takeArgument(key);
     }
     this.argumentsStart = start;
     this.argumentsEnd = cursor.at;

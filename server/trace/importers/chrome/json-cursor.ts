@@ -10,6 +10,7 @@ export const CLOSE_BRACE = code('}');
 export const OPEN_BRACKET = code('[');
 export const CLOSE_BRACKET = code(']');
 export const NEWLINE = code('\n');
+const LETTER_N = code('n');
 /** All up to here counts as white space, so also the zeros that a crash leaves at the end of a file. */
 export const SPACE = code(' ');
 
@@ -99,6 +100,11 @@ export class JsonCursor {
     return unescape(this.bytes.toString('utf8', this.start, this.end));
   }
 
+  /** Whether the last value is `null`, and not a string that says so. */
+  isNull(): boolean {
+    return this.at === this.end && this.bytes[this.start] === LETTER_N && this.text() === 'null';
+  }
+
   /** The rest of a line, with a character for each byte. */
   lineFrom(start: number): string {
     const end = this.bytes.indexOf(NEWLINE, start);
@@ -182,14 +188,14 @@ export function unescape(written: string): string {
   }
 }
 
-/** The members of an object, as text. For the rare events; nested values stay JSON. */
+/** The members of an object, as text. For the rare events; nested values stay JSON, and `null` is absence. */
 export function membersOf(object: Buffer): Map<string, string> {
   const members = new Map<string, string>();
   const cursor = new JsonCursor(object);
   for (let more = cursor.firstKey(); more; more = cursor.nextKey()) {
     const key = cursor.text();
     cursor.value();
-    members.set(key, cursor.text());
+    if (!cursor.isNull()) members.set(key, cursor.text());
   }
   return members;
 }
