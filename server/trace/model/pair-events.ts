@@ -66,7 +66,8 @@ export function pairEvents(
     own.phase[row] = Phase.begin;
     own.end[row] = other.start[endRow]!;
     if (other.detail[endRow] !== 0) own.detail[row] = joinDetails(own.detail[row]!, other.detail[endRow]!);
-    if (track !== endTrack) crossings.set(track, (crossings.get(track) ?? new Map()).set(row, endTrack));
+    if (track !== endTrack)
+      crossings.set(track, (crossings.get(track) ?? new Map<number, number>()).set(row, endTrack));
   };
   const forEachHalf = (visit: (track: number, row: number, partner: number) => void): void =>
     closers.forEach((partners, track) =>

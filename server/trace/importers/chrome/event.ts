@@ -99,7 +99,7 @@ export class ChromeEvent {
   }
 
   // prettier-ignore
-  private takeField(key: Key): void {
+  private takeField(key: string): void {
     const { cursor } = this;
     const { bytes, start, end } = cursor;
     switch (key) {
@@ -124,7 +124,7 @@ export class ChromeEvent {
   }
 
   // prettier-ignore
-  private takeArgument(key: Key): void {
+  private takeArgument(key: string): void {
     const { bytes, start, end } = this.cursor;
     switch (key) {
       case 'src_file': case 'kernel_file': this.file = this.word(); break;
@@ -186,5 +186,3 @@ export class ChromeEvent {
     return word;
   }
 }
-
-type Key = (typeof KEYS)[number] | typeof OTHER_KEY;

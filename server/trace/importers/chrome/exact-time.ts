@@ -32,8 +32,10 @@ export class ExactTime {
     if (at < end && bytes[at] === POINT)
       for (let digit; ++at < end && (digit = bytes[at]! - ZERO) >>> 0 <= 9; scale *= 10)
         fraction = 10 * fraction + digit;
-    if (at < end || !hasDigits || whole > Number.MAX_SAFE_INTEGER)
-      return this.readAnyNumber(bytes.toString('latin1', start, end), unit);
+    if (at < end || !hasDigits || whole > Number.MAX_SAFE_INTEGER) {
+      this.readAnyNumber(bytes.toString('latin1', start, end), unit);
+      return;
+    }
 
     const perSecond = NS_PER_SECOND / unit;
     this.seconds = Math.floor(whole / perSecond);

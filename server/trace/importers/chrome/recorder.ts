@@ -18,16 +18,18 @@ const UNFINISHED = -MICROSECOND;
 const TOO_LONG =
   'Its events lie more than 104 days apart, so times are rounded. Some may use another clock, or a unit other than microseconds.';
 
-const PASSED_OVER = new Map(
-  Object.entries({
-    samples: 'P',
-    'object snapshots': 'NOD',
-    'memory dumps': 'Vv',
-    'clock sync markers': 'c',
-    'context events': '()',
-    'id links': '=',
-  }).flatMap(([what, phases]) => [...phases].map((phase) => [phase, what])),
-);
+const PASSED_OVER = new Map([
+  ['P', 'samples'],
+  ['N', 'object events'],
+  ['O', 'object events'],
+  ['D', 'object events'],
+  ['V', 'memory dumps'],
+  ['v', 'memory dumps'],
+  ['c', 'clock sync markers'],
+  ['(', 'context events'],
+  [')', 'context events'],
+  ['=', 'id links'],
+]);
 
 /** Gives each event its meaning, by its phase. */
 export class Recorder {
@@ -90,17 +92,17 @@ export class Recorder {
     const { event, threads } = this;
     const time = Math.round(unrounded);
     switch (event.phase) {
-      case 'X': return this.zone(unrounded);
-      case 'B': return this.begin(time);
-      case 'E': return this.end(time);
-      case 'b': case 'S': return this.asyncHalf(true, time);
-      case 'e': case 'F': return this.asyncHalf(false, time);
-      case 's': return this.flow(time, FlowRole.start);
-      case 't': return this.flow(time, FlowRole.step);
-      case 'f': return this.flow(time, event.bindsToEnclosing ? FlowRole.finish : FlowRole.beforeNext);
-      case 'i': case 'I': case 'R': case 'n': case 'T': case 'p': return this.instant(time);
-      case 'C': return this.counters.add(time, threads.process());
-      default: return this.builder.skip(PASSED_OVER.get(event.phase) ?? 'events of an unknown phase');
+      case 'X': this.zone(unrounded); break;
+      case 'B': this.begin(time); break;
+      case 'E': this.end(time); break;
+      case 'b': case 'S': this.asyncHalf(true, time); break;
+      case 'e': case 'F': this.asyncHalf(false, time); break;
+      case 's': this.flow(time, FlowRole.start); break;
+      case 't': this.flow(time, FlowRole.step); break;
+      case 'f': this.flow(time, event.bindsToEnclosing ? FlowRole.finish : FlowRole.beforeNext); break;
+      case 'i': case 'I': case 'R': case 'n': case 'T': case 'p': this.instant(time); break;
+      case 'C': this.counters.add(time, threads.process()); break;
+      default: this.builder.skip(PASSED_OVER.get(event.phase) ?? 'events of an unknown phase');
     }
   }
 
