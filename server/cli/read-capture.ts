@@ -19,7 +19,7 @@ export function addReadingOptions(command: Command): Command {
     .option(
       '--gpu-track <pattern>',
       'tracks whose names match this regular expression are GPU time; may be repeated',
-      (pattern: string, earlier: string[] = []) => [...earlier, pattern],
+      (pattern: string, earlier?: string[]) => [...(earlier ?? []), pattern],
     )
     .option('--frame-zone <name>', 'each section of this zone is a frame')
     .option('--repair', 'apply the repairs that findings offer');

@@ -56,7 +56,7 @@ export const clockSkew: Check = {
 };
 
 function skewOf(trace: Trace, track: Track, frameNs: Nanoseconds | undefined): Skew | undefined {
-  const lags = sampleLags(track);
+  const { lags, spanNs } = sampleLags(track);
   if (lags.length === 0) return undefined;
   const [promptNs, medianNs, slowNs] = percentiles(lags.slice(), [
     PROMPT_PERCENTILE,
@@ -82,16 +82,17 @@ function skewOf(trace: Trace, track: Track, frameNs: Nanoseconds | undefined): S
   if (medianNs < -WANDER_NS || slowNs < -EARLY_TOLERANCE_NS) {
     return { what: `starts zones ${duration(-medianNs)} before they were submitted`, shiftNs: -promptNs };
   }
-  if (promptNs > farNs) {
+  // Work that was all submitted within one hitch may all have waited for it.
+  if (promptNs > (spanNs > farNs ? farNs : FAR_WITHOUT_FRAMES_NS)) {
     return { what: `starts zones ${duration(medianNs)} after they were submitted`, shiftNs: -promptNs };
   }
   return undefined;
 }
 
-/** In order of submission. */
-function sampleLags(track: Track): Float64Array {
+/** In order of submission, with the time from the first submission to the last. */
+function sampleLags(track: Track): { lags: Float64Array; spanNs: Nanoseconds } {
   const { zones, submits } = track;
-  if (!submits) return new Float64Array();
+  if (!submits) return { lags: new Float64Array(), spanNs: 0 };
   const { start } = recordedTimes(track);
   // Times that turn impossible after a sound beginning are a counter that wrapped.
   const beganSoundly = zones.flags.find((flags) => flags === 0 || flags === ZoneFlag.impossible) === 0;
@@ -103,7 +104,11 @@ function sampleLags(track: Track): Float64Array {
     if (!Number.isNaN(start[zone]! - submits.start[zone]!)) rows.push(zone);
   }
   rows.sort((a, b) => submits.start[a]! - submits.start[b]!);
-  return Float64Array.from(rows, (zone) => start[zone]! - submits.start[zone]!);
+  const submitted = rows.map((zone) => submits.start[zone]!);
+  return {
+    lags: Float64Array.from(rows, (zone, at) => start[zone]! - submitted[at]!),
+    spanNs: (submitted.at(-1) ?? 0) - (submitted[0] ?? 0),
+  };
 }
 
 function mediansOfParts(lags: Float64Array): number[] {

@@ -22,12 +22,17 @@ describe('clock-skew', () => {
 
   test.each([
     ['a slow first frame', passes((at) => Math.max(1, 120 - 8 * at)), 20],
+    ['an upload that waits out one hitch', passes(() => 400, { count: 2 }), 20],
     ['three frames in flight', passes(() => 30), 20],
     ['a clock half a millisecond early', passes((at) => (at ? -0.5 : 0)), 20],
     ['a launch queue that fills', passes((at) => 190 * at, { length: 199 }), 0],
     ['a launch queue that is full throughout', passes(() => 3000, { length: 10 }), 0],
   ])('is quiet about %s', (_, track, frames) => {
     expect(verdicts([track], { frames })).toEqual([]);
+  });
+
+  test('finds a lag that no swap chain allows, once it has lasted', () => {
+    expect(verdicts([passes(() => 400, { count: 50 })], { frames: 50 })).toEqual(['warning clock-skew 50']);
   });
 
   test.each([HOUR, -HOUR])('the repair shifts a track that is off by %d ms', (offset) => {

@@ -91,6 +91,21 @@ test.each([
   ).toEqual(expected);
 });
 
+test('an export of totals has null for each figure that it lacks', () => {
+  const edit = (builder) =>
+    (builder.totals = [{ name: 'tick', kind: 'cpu', count: 2, totalNs: 9, maxNs: 5 }]);
+  const { row, findings } = examined(capture([], { edit }));
+  expect(row('tick')).toMatchObject({
+    count: 2,
+    totalNs: 9,
+    maxNs: 5,
+    selfNs: null,
+    medianNs: null,
+    p95Ns: null,
+  });
+  expect(findings).toEqual([]);
+});
+
 test('truncated-capture says where the file ends', () => {
   const edit = ({ notes }) => (notes.cutShort = 'at byte 9');
   expect(examined(capture([gpu(zone('blit', 0, 1))], { edit })).findings).toMatchObject([
