@@ -138,11 +138,12 @@ export class EventLog {
   /** The detail of a zone whose begin and end each have one. */
   joinDetails(first: number, second: number): number {
     if (first === 0 || second === 0) return first || second;
-    const { details, strings } = this.builder;
+    const { details, strings, lazyText } = this.builder;
     const { name, text, color } = details.columns;
-    const lines = new Set([first, second].flatMap((detail) => strings[text[detail]!]!.split('\n')));
+    const texts = [first, second].map((detail) => strings[text[detail]!] || (lazyText?.(detail) ?? ''));
+    const lines = new Set(texts.flatMap((each) => each.split('\n')).filter(Boolean));
     const joined = [...lines].join('\n');
-    if (joined === strings[text[first]!]) return first;
+    if (joined === texts[0]) return first;
     return details.push({ name: name[first]!, text: this.builder.addString(joined), color: color[first]! });
   }
 

@@ -27,6 +27,7 @@ export class TraceBuilder {
   recordedUntilNs: Nanoseconds = 0;
 
   totals?: Total[];
+  lazyText?: Trace['lazyText'];
 
   readonly notes: Notes = { skipped: new Map(), remarks: [], shiftedFrames: [] };
   readonly strayEnds: TableBuilder<typeof STRAY_ENDS>;
@@ -119,6 +120,7 @@ export class TraceBuilder {
       strings,
       sites,
       details: this.details.finish(),
+      lazyText: this.lazyText,
       tracks,
       threads,
       frameSets,

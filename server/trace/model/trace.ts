@@ -21,6 +21,8 @@ export interface Trace {
   strings: string[];
   sites: ZoneSite[];
   details: Table<typeof DETAILS>;
+  /** The text of a detail that has none among the strings, for a format in which making them all would be slow. */
+  lazyText?: (detail: number) => string;
   /** GPU tracks first. */
   tracks: Track[];
   /** Every thread that anything refers to, also those without zones. */

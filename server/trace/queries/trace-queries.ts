@@ -94,7 +94,7 @@ export class TraceQueries implements CaptureQueries {
       siteId,
       site,
       label: strings[details.name[detail]!] || site.name,
-      text: strings[details.text[detail]!] || undefined,
+      text: strings[details.text[detail]!] || this.trace.lazyText?.(detail) || undefined,
       selfNs: selfTime(zones, zone),
       flags: zones.flags[zone]!,
       ...this.inFrame(track, zone),

@@ -1,77 +1,64 @@
+import type { TableBuilder } from '../../model/table';
 import type { TraceBuilder } from '../../model/trace-builder';
-import { NONE } from '../../model/trace';
-import { ByteSet } from './byte-set';
 import type { ChromeEvent } from './event';
-import { COLON, JsonCursor, membersOf, NEWLINE, SPACE } from './json-cursor';
+import { membersOf } from './json-cursor';
 
-/** Arguments either repeat within a few frames or, holding an id, never. */
-const REMEMBERED = 16_384;
+const PAGE_BYTES = 2 ** 20;
+const PLACES = { page: Uint32Array, start: Uint32Array };
 
-/** Turns `args` into a section's text, with a line `key: value` for each. */
+/** A line `key: value` for each member of an object. Whatever follows the object is ignored. */
+export function argumentLines(object: Buffer): string[] {
+  return Array.from(membersOf(object), ([key, value]) => `${key}: ${value.replace(/[\r\n]\s*/g, ' ')}`);
+}
+
+/** Keeps `args` as the bytes that they were. Of millions of sections, only a few are ever asked for their text. */
 export class ArgumentTexts {
-  private readonly seen: ByteSet;
-  private readonly details: number[] = [];
-  private readonly cursor = new JsonCursor();
-  private lines = Buffer.alloc(0);
+  private readonly pages: Buffer[] = [];
+  private page = Buffer.alloc(0);
+  private used = 0;
+  /** Row for row with the trace's details. A page counts from 1, so that 0 is a detail that is not ours. */
+  private readonly places: TableBuilder<typeof PLACES>;
 
   constructor(
     private readonly event: ChromeEvent,
     private readonly builder: TraceBuilder,
   ) {
-    this.seen = new ByteSet(builder.budget);
+    this.places = builder.table(PLACES);
+    builder.lazyText = textReader(this.pages, this.places);
   }
 
   /** The row of the trace's details for the current event. */
   detail(): number {
-    const { event, seen, builder } = this;
+    const { event, places } = this;
     if (!event.hasArguments) return 0;
     const { argumentsStart: start, argumentsEnd: end } = event;
-    const known = seen.find(event.cursor.bytes, start, end);
-    if (known !== NONE) return this.details[known]!;
+    if (this.used + end - start > this.page.length) this.addPage(end - start);
 
-    const detail = builder.details.addRow();
-    builder.details.columns.text[detail] = builder.addString(this.text());
-    if (seen.size < REMEMBERED) this.details[seen.add(event.cursor.bytes, start, end)] = detail;
+    const detail = this.builder.details.addRow();
+    while (places.length <= detail) places.addRow();
+    places.columns.page[detail] = this.pages.length;
+    places.columns.start[detail] = this.used;
+    // For a few dozen bytes, a loop is faster than `copy`.
+    const { page } = this;
+    const { bytes } = event.cursor;
+    let { used } = this;
+    for (let at = start; at < end; at++) page[used++] = bytes[at]!;
+    this.used = used;
     return detail;
   }
 
-  /** Of the current event. It is put together as bytes, which makes one string and not four for each argument. */
-  text(): string {
-    const { event, cursor } = this;
-    if (!event.hasArguments) return '';
-    const room = event.argumentsEnd - event.argumentsStart;
-    if (this.lines.length < room) this.lines = Buffer.allocUnsafe(2 * room);
-    const { lines } = this;
-    cursor.bytes = event.cursor.bytes;
-    cursor.at = event.argumentsStart;
-    let length = 0;
-    for (let more = cursor.firstKey(); more; more = cursor.nextKey()) {
-      length = this.append(length);
-      lines[length++] = COLON;
-      lines[length++] = SPACE;
-      cursor.value();
-      length = this.append(length);
-      lines[length++] = NEWLINE;
-    }
-    const text = lines.toString('utf8', 0, length - 1);
-    return text.includes('\\') ? this.unescapedText() : text;
+  private addPage(atLeast: number): void {
+    const size = Math.max(PAGE_BYTES, atLeast);
+    this.builder.budget.charge(size);
+    this.pages.push((this.page = Buffer.alloc(size)));
+    this.used = 0;
   }
+}
 
-  private unescapedText(): string {
-    return Array.from(membersOf(this.event.arguments), ([key, value]) => `${key}: ${value}`).join('\n');
-  }
-
-  /** Adds the cursor's last key or value, with one space for each line break and its indentation. */
-  private append(length: number): number {
-    const { lines } = this;
-    const { bytes, start, end } = this.cursor;
-    for (let at = start; at < end; at++) {
-      if (bytes[at]! >= SPACE) lines[length++] = bytes[at]!;
-      else {
-        lines[length++] = SPACE;
-        while (at + 1 < end && bytes[at + 1]! <= SPACE) at++;
-      }
-    }
-    return length;
-  }
+/** Stands apart so that the trace does not keep the whole reader alive. */
+function textReader(pages: Buffer[], places: TableBuilder<typeof PLACES>): (detail: number) => string {
+  return (detail) => {
+    const { page, start } = places.columns;
+    return page[detail] ? argumentLines(pages[page[detail] - 1]!.subarray(start[detail])).join('\n') : '';
+  };
 }

@@ -3,7 +3,7 @@ import { EventLog, type LoggedTrack } from '../../model/event-log';
 import { FlowRole } from '../../model/flows';
 import { NONE } from '../../model/trace';
 import type { TraceBuilder } from '../../model/trace-builder';
-import { ArgumentTexts } from './argument-texts';
+import { argumentLines, ArgumentTexts } from './argument-texts';
 import { AsyncZones } from './async-zones';
 import { Counters } from './counters';
 import type { ChromeEvent } from './event';
@@ -157,7 +157,7 @@ export class Recorder {
   private instant(time: Nanoseconds): void {
     const { event } = this;
     const { track } = this.threads.thread();
-    const [name, details] = [event.textOf(event.name), this.texts.text().replaceAll('\n', ', ')];
+    const [name, details] = [event.textOf(event.name), argumentLines(event.arguments).join(', ')];
     this.log.instant(time, details ? `${name} (${details})` : name, track);
     this.frames.consider(track, time);
   }
