@@ -82,6 +82,13 @@ test('memory in use ends at what is still allocated, and a discard empties its p
   expect(sample(queries, 'memory', 'frame arena').last.filter((bytes) => bytes === 0)).toHaveLength(60);
 });
 
+test('channels widen the reach but not the extent, by which saved views know their capture', async () => {
+  const trace = await openFixture('renderer-0.14.0');
+  const { startNs, endNs, reach } = new TraceQueries(trace).overview();
+  expect([startNs, endNs]).toEqual([trace.startNs, trace.endNs]);
+  expect(reach.startNs).toBeLessThan(startNs);
+});
+
 describe('messages', () => {
   const everything = { text: '', minSeverity: 0, offset: 0, limit: 8 };
 

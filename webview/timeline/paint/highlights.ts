@@ -69,7 +69,7 @@ function paintMark(brush: Brush, box: Box): void {
   context.fill();
 }
 
-/** From the call to the start of the zone. Where the call is out of sight, the line leaves toward it. */
+/** From the call to the start of the zone. It leaves toward a call that is out of sight, if its thread has a lane. */
 function paintSubmit(
   brush: Brush,
   timeline: Timeline,
@@ -79,8 +79,8 @@ function paintSubmit(
   const { scale, state } = timeline;
   const { context, theme } = brush;
   const zoneTop = topOf(timeline, zone);
-  if (zoneTop === undefined || !overlaps(zone, state.view)) return;
-  const callTop = (submit.place && topOf(timeline, submit.place)) ?? zoneTop;
+  const callTop = submit.place && topOf(timeline, submit.place);
+  if (zoneTop === undefined || callTop === undefined || !overlaps(zone, state.view)) return;
   const toX = (timeNs: number): number =>
     clamp(scale.toX(timeNs), -LINK.haloWidth, scale.width + LINK.haloWidth);
   const from = { x: toX(submit.startNs), y: callTop + ROW_HEIGHT / 2 };
