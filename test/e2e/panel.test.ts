@@ -125,20 +125,20 @@ test('view, selection and collapsed tracks survive hiding the tab', async () => 
   await editor.panel.getByRole('button', { name: /^Main thread/ }).click();
   await expect.poll(() => panel.axis()).toMatch(/0.5 s, .*3.5 s$/);
   const axis = await panel.axis();
+  const collapsed = () => editor.panel.locator('.lane-name[aria-expanded=false]').allTextContents();
+  const collapsedBefore = await collapsed();
 
   await editor.openFile('src/stalls.cpp');
   await editor.panel.locator('body').waitFor({ state: 'detached' });
   await panel.open('stalls.tracy');
   expect(await panel.axis()).toBe(axis);
   expect(await panel.selectedZone()).toBe('redraw');
-  expect(await editor.panel.getByRole('button', { expanded: false }).allTextContents()).toEqual([
-    'Main thread',
-  ]);
+  expect(await collapsed()).toEqual(collapsedBefore);
+  expect(collapsedBefore).toContain('Main thread');
 });
 
 test.each([
   ['empty.tracy', /is empty/],
-  ['cut.tracy', /cut short/],
   ['foreign.tracy', /not a .*capture/],
 ])('%s gets one clear message', async (file, cause) => {
   await panel.open(file);
@@ -146,6 +146,12 @@ test.each([
   expect(messages).toEqual([expect.stringMatching(cause)]);
   expect(messages[0]).not.toMatch(/\n|Error:/);
   expect(await editor.page.locator('.notification-toast').count()).toBe(0);
+});
+
+test('a file cut short opens with what came before, and a finding', async () => {
+  await panel.open('cut.tracy');
+  await editor.panel.getByRole('button', { name: /truncated-capture/ }).waitFor();
+  expect(await editor.panel.locator('[role=alert]').count()).toBe(0);
 });
 
 test('a capture that was still being written opens at the second try', async () => {

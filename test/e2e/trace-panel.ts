@@ -4,6 +4,7 @@ import type { Workbench } from './workbench';
 const ROW_HEIGHT = 20;
 const FIRST_ROW_MIDDLE = 13;
 const SEARCH_STEP = 6;
+const OPENED = '.tracks[aria-busy=false], .totals, [role=alert]';
 
 /** What a user does and sees in the visible trace panel. The zones are on a canvas, so it goes by their tooltips. */
 export class TracePanel {
@@ -15,7 +16,36 @@ export class TracePanel {
 
   async open(path: string) {
     await this.workbench.openFile(path);
-    await this.frame.locator('.tracks[aria-busy=false], [role=alert]').waitFor();
+    await this.frame.locator(OPENED).waitFor();
+  }
+
+  /** A file at the top of the workspace, by the Explorer's menu. */
+  async openFromExplorer(name: string) {
+    const { page } = this.workbench;
+    await page.getByRole('treeitem', { name }).click({ button: 'right' });
+    // The menu ignores a click that comes too soon after it opens.
+    await page.getByRole('menuitem', { name: 'Open with GPU Zones' }).click({ delay: 200 });
+    await this.frame.locator(OPENED).waitFor();
+  }
+
+  /** The names under the heading "GPU". */
+  async gpuTracks() {
+    const lanes = await this.frame
+      .locator('.lane-header')
+      .evaluateAll((headers) =>
+        headers.map((header) => ({
+          title: header.querySelector('.lane-title')?.textContent,
+          isGroup: header.matches('.group'),
+        })),
+      );
+    if (lanes[0]?.title !== 'GPU') return [];
+    const end = lanes.findIndex(({ isGroup }, index) => isGroup && index > 0);
+    return lanes.slice(1, end < 0 ? undefined : end).map(({ title }) => title);
+  }
+
+  /** What a screen reader says of the selection. */
+  announced() {
+    return this.frame.locator('.timeline > [role=status]').textContent();
   }
 
   async selectedZone() {
