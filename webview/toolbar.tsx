@@ -6,15 +6,13 @@ import { spanOf } from './timeline/time-range';
 import type { Timeline } from './timeline/timeline';
 
 export function Toolbar({ timeline }: { timeline: Timeline }): VNode {
-  const { overview, camera } = timeline;
-  const facts = [
-    overview.format,
-    formatDuration(spanOf(overview)),
-    formatCount(
-      sum(overview.tracks, (track) => track.zoneCount),
-      'zone',
-    ),
-  ];
+  const { overview, camera, layout } = timeline;
+  const zoneCount = sum(overview.tracks, (track) => track.zoneCount);
+  const facts = [overview.format, formatDuration(spanOf(overview))];
+  if (zoneCount > 0) facts.push(formatCount(zoneCount, 'zone'));
+  const canCollapse = layout.lanes.some(
+    (lane) => lane.type !== 'group' && lane.collapsible && !lane.collapsed,
+  );
   return (
     <header class="toolbar">
       <span class="capture-facts">
@@ -36,10 +34,10 @@ export function Toolbar({ timeline }: { timeline: Timeline }): VNode {
       <IconButton icon="zoom-in" label="Zoom In (W)" onClick={() => camera.zoomStep('in')} />
       <IconButton icon="zoom-out" label="Zoom Out (S)" onClick={() => camera.zoomStep('out')} />
       <IconButton icon="screen-full" label="Whole Capture (0)" onClick={() => camera.showAll()} />
-      {timeline.state.collapsed.length > 0 ? (
-        <IconButton icon="expand-all" label="Expand All Tracks" onClick={() => timeline.setCollapsed([])} />
-      ) : (
+      {canCollapse ? (
         <IconButton icon="collapse-all" label="Collapse All Tracks" onClick={() => timeline.collapseAll()} />
+      ) : (
+        <IconButton icon="expand-all" label="Expand All Tracks" onClick={() => timeline.expandAll()} />
       )}
       <IconButton
         icon="question"
