@@ -1,3 +1,4 @@
+import { rollups } from 'd3';
 import type { VNode } from 'preact';
 import type { CaptureOverview } from '../server/protocol/capture';
 import { setRepair } from './choices';
@@ -6,22 +7,25 @@ import type { Host } from './host';
 
 /** What must be known to read the figures rightly, and so stands above them all. */
 export function Notices({ host, overview }: { host: Host; overview: CaptureOverview }): VNode {
+  // A check's repair is on for all its findings or for none.
+  const repairs = rollups(
+    overview.findings.filter(({ repair }) => repair?.applied),
+    (findings) => findings.map(({ repair }) => repair?.label).join('. '),
+    ({ check }) => check,
+  );
   return (
     <>
-      {overview.findings.map(
-        ({ check, repair }) =>
-          repair?.applied && (
-            <p class="notice repaired" role="status">
-              <Icon name="wrench" />
-              <span>
-                <b>Repair on:</b> {repair.label}. Times differ from those in the file.
-              </span>
-              <button class="link" onClick={() => setRepair(host, check, false)}>
-                Undo
-              </button>
-            </p>
-          ),
-      )}
+      {repairs.map(([check, label]) => (
+        <p class="notice repaired" role="status">
+          <Icon name="wrench" />
+          <span>
+            <b>Repair on:</b> {label}. Times differ from those in the file.
+          </span>
+          <button class="link" onClick={() => setRepair(host, check, false)}>
+            Undo
+          </button>
+        </p>
+      ))}
       {overview.remarks.length > 0 && (
         <p class="notice remarks muted" role="note">
           <Icon name="info" />

@@ -245,7 +245,7 @@ describe('messages', () => {
     await expect.poll(async () => (await shown())[0]).toBe(MARKUP);
     await editor.panel.getByRole('grid').press('End');
     await expect.poll(async () => (await shown()).at(-1)).toBe(`step ${MESSAGE_COUNT - 1}`);
-    await expect.poll(() => panel.axis()).toMatch(/4[.,]99/);
+    await expect.poll(() => panel.axis()).toMatch(/4 s \+ .* 999 ms/);
     const axis = await panel.axis();
     await editor.panel.getByRole('searchbox').fill('step 2500');
     await editor.panel.getByRole('gridcell', { name: 'step 2500' }).click();

@@ -20,6 +20,10 @@ test('a figure that the export lacks has no column', () => {
   ]);
 });
 
+test('rows of one kind have no column for it', () => {
+  expect(columnsOf(TOTALS.slice(1)).map(({ title }) => title)).not.toContain('Kind');
+});
+
 test.each([
   ['Name', false, ['never ran', 'pass 9', 'Pass 10']],
   ['Total', true, ['pass 9', 'Pass 10', 'never ran']],
@@ -31,7 +35,7 @@ test.each([
 
 test.each([
   [' PASS ', ['Pass 10', 'pass 9']],
-  ['gpu pass', ['Pass 10']],
+  ['10 pass', ['Pass 10']],
   ['.*', []],
   ['', ['Pass 10', 'never ran', 'pass 9']],
 ])('filters by %j', (filter, expected) => {

@@ -18,6 +18,8 @@ interface Tab {
   Content: FunctionComponent<TabProps>;
   count?: number;
   urgent?: boolean;
+  /** Whether choosing it makes room. */
+  roomy?: boolean;
 }
 
 const MIN_HEIGHT = 30;
@@ -33,7 +35,7 @@ function tabsOf({ findings, messageCount }: CaptureOverview): Tab[] {
   return [
     SELECTION,
     { title: 'Findings', Content: FindingsTab, count: findings.length, urgent },
-    ...(messageCount > 0 ? [{ title: 'Messages', Content: MessagesTab }] : []),
+    ...(messageCount > 0 ? [{ title: 'Messages', Content: MessagesTab, roomy: true }] : []),
   ];
 }
 
@@ -60,6 +62,15 @@ export function BottomPane({ timeline, theme }: ViewProps): VNode {
 
   function resize(height: number): void {
     timeline.update({ paneHeight: Math.round(clamp(height, MIN_HEIGHT, innerHeight * MAX_SHARE_OF_PAGE)) });
+  }
+
+  function makeRoom(): void {
+    if (paneHeight < ROOMY_HEIGHT) resize(ROOMY_HEIGHT);
+  }
+
+  function activate(tab: Tab): void {
+    setTitle(tab.title);
+    if (tab.roomy) makeRoom();
   }
 
   function drag(event: TargetedPointerEvent<HTMLElement>): void {
@@ -101,7 +112,7 @@ export function BottomPane({ timeline, theme }: ViewProps): VNode {
             role="tab"
             aria-selected={tab === active}
             tabIndex={tab === active ? 0 : -1}
-            onClick={() => setTitle(tab.title)}
+            onClick={() => activate(tab)}
           >
             {tab.title}{' '}
             {tab.count !== undefined && (
@@ -111,11 +122,7 @@ export function BottomPane({ timeline, theme }: ViewProps): VNode {
         ))}
       </div>
       <div role="tabpanel" aria-label={active.title} tabIndex={-1}>
-        <active.Content
-          timeline={timeline}
-          theme={theme}
-          makeRoom={() => resize(Math.max(paneHeight, ROOMY_HEIGHT))}
-        />
+        <active.Content timeline={timeline} theme={theme} makeRoom={makeRoom} />
       </div>
     </section>
   );

@@ -17,25 +17,35 @@ const SEVERITY_ICONS: Record<Severity, string> = {
   hint: 'lightbulb',
 };
 
-/** Unlike an index, this still names the finding when a repair has added or removed others. */
-const keyOf = ({ check, message }: PanelFinding): string => `${check}: ${message}`;
+const NONE_OPEN = { key: '', example: 0, repaired: false };
 
 export function FindingsTab({ timeline, makeRoom }: TabProps): VNode {
   const { findings, remarks, skipped } = timeline.overview;
-  const [opened, setOpened] = useSaved(timeline.host, 'finding.v1', { key: '', example: 0 });
+  const [opened, setOpened] = useSaved(timeline.host, 'finding.v1', NONE_OPEN);
+  // Unlike an index, this still names the finding when a repair has added or removed others.
+  const keyOf = (finding: PanelFinding): string =>
+    `${finding.check} ${findings.filter(({ check }) => check === finding.check).indexOf(finding)}`;
   const open = findings.find((finding) => keyOf(finding) === opened.key);
 
   // The marks outlast this tab, so that each marked zone can be looked at in Selection.
   useLayoutEffect(() => timeline.mark(open?.zones ?? []), [open]);
 
+  // Turning a repair on or off can move the example out of sight, and the view then follows it.
+  useLayoutEffect(() => {
+    const zone = open?.zones[opened.example];
+    if (!zone || !open.repair || open.repair.applied === opened.repaired) return;
+    setOpened({ ...opened, repaired: open.repair.applied });
+    timeline.selector.show(zone);
+  }, [open]);
+
   function show(finding: PanelFinding, example: number): void {
-    setOpened({ key: keyOf(finding), example });
+    setOpened({ key: keyOf(finding), example, repaired: finding.repair?.applied ?? false });
     showExample(timeline, finding, example);
   }
 
   function toggle(finding: PanelFinding): void {
     if (finding === open) {
-      setOpened({ key: '', example: 0 });
+      setOpened(NONE_OPEN);
       return;
     }
     makeRoom();
@@ -98,7 +108,7 @@ function Explanation(props: ExamplesProps): VNode {
             'Repair',
             repair && (
               <button
-                class="text-button secondary"
+                class={repair.applied ? 'text-button secondary' : 'text-button'}
                 onClick={() => setRepair(props.timeline.host, check, !repair.applied)}
               >
                 {repair.applied ? 'Undo Repair' : repair.label}

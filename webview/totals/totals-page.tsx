@@ -42,12 +42,12 @@ export function TotalsPage({
       <Notices host={host} overview={overview} />
       <section
         class="totals"
-        style={{ '--columns': `minmax(25%, 1fr) 44px repeat(${columns.length - 2}, minmax(0, 84px))` }}
+        style={{ '--columns': `minmax(25%, 1fr) repeat(${columns.length - 1}, minmax(0, 84px))` }}
       >
         <div class="filters">
           <input
             type="search"
-            placeholder="Filter by name, or gpu or cpu"
+            placeholder="Filter by name"
             aria-label="Filter"
             value={filter}
             onInput={(event) => setFilter(event.currentTarget.value)}

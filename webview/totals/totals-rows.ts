@@ -14,9 +14,10 @@ export interface Order {
   descending: boolean;
 }
 
+const KIND: Column = { title: 'Kind', valueOf: (total) => KIND_NAMES[total.kind] };
 const COLUMNS: Column[] = [
   { title: 'Name', valueOf: (total) => total.name },
-  { title: 'Kind', valueOf: (total) => KIND_NAMES[total.kind] },
+  KIND,
   { title: 'Count', valueOf: (total) => total.count, format: formatNumber },
   { title: 'Total', valueOf: (total) => total.totalNs, format: formatDuration },
   { title: 'Self', valueOf: (total) => total.selfNs, format: formatDuration },
@@ -32,9 +33,12 @@ const COLUMNS: Column[] = [
 
 const collator = new Intl.Collator('en', { numeric: true });
 
-/** Those that the export has a figure for. */
+/** Those that the export has a figure for, and the kind only if it tells rows apart. */
 export function columnsOf(totals: ZoneTotal[]): Column[] {
-  return COLUMNS.filter(({ valueOf }) => totals.some((total) => valueOf(total) !== undefined));
+  const isMixed = totals.some(({ kind }) => kind !== totals[0]?.kind);
+  return COLUMNS.filter((column) =>
+    column === KIND ? isMixed : totals.some((total) => column.valueOf(total) !== undefined),
+  );
 }
 
 /** Rows that lack the figure come last, in either direction. */
@@ -52,12 +56,12 @@ export function sortTotals(totals: ZoneTotal[], { column, descending }: Order): 
   });
 }
 
-/** Each word must be in the name, or be the kind. */
+/** Each word must be in the name. */
 export function filterTotals(totals: ZoneTotal[], filter: string): ZoneTotal[] {
   const words = filter.toLowerCase().match(/\S+/g);
   if (!words) return totals;
-  return totals.filter(({ name, kind }) => {
+  return totals.filter(({ name }) => {
     const text = name.toLowerCase();
-    return words.every((word) => word === kind || text.includes(word));
+    return words.every((word) => text.includes(word));
   });
 }
