@@ -21,6 +21,7 @@ const NONE_OPEN = { key: '', example: 0, repaired: false };
 
 export function FindingsTab({ timeline, makeRoom }: TabProps): VNode {
   const { findings, remarks, skipped } = timeline.overview;
+  const list = useRef<HTMLDivElement>(null);
   const [opened, setOpened] = useSaved(timeline.host, 'finding.v1', NONE_OPEN);
   // Unlike an index, this still names the finding when a repair has added or removed others.
   const keyOf = (finding: PanelFinding): string =>
@@ -35,6 +36,8 @@ export function FindingsTab({ timeline, makeRoom }: TabProps): VNode {
     const zone = open?.zones[opened.example];
     if (!zone || !open.repair || open.repair.applied === opened.repaired) return;
     setOpened({ ...opened, repaired: open.repair.applied });
+    // The page is new, so the focus was lost; and without it the selection would bring up its own tab.
+    list.current?.querySelector<HTMLElement>('[aria-expanded=true]')?.focus();
     timeline.selector.show(zone);
   }, [open]);
 
@@ -53,7 +56,7 @@ export function FindingsTab({ timeline, makeRoom }: TabProps): VNode {
   }
 
   return (
-    <div class="findings">
+    <div ref={list} class="findings">
       {findings.length === 0 && (
         <p class="note">
           <Icon name="pass" /> The checks found nothing wrong in this capture.
