@@ -51,6 +51,7 @@ beforeAll(async () => {
     files: {
       'renderer.tracy': readFileSync(join(exampleWorkspace, 'renderer.tracy')),
       'mispaired.tracy': fixture('tracy/fault-cross-thread-mispaired-0.14.0.tracy'),
+      'skewed.tracy': fixture('tracy/fault-clock-offset-0.14.0.tracy'),
       'sections.tracy': fixture('tracy/fault-split-zone-0.14.0.tracy'),
       'stages.pftrace.gz': gzipSync(fixture('perfetto/synthetic-render-stages.pftrace')),
       'profile2.jsonp': fixture('pyrogenesis/profile2.jsonp'),
@@ -168,6 +169,17 @@ describe('findings', () => {
     await editor.panel.getByRole('button', { name: /^Pair the ends again/ }).waitFor();
     expect(await texts('.repaired')).toEqual([]);
     expect(await gbufferTime()).toContain('8 ms');
+  });
+
+  test('the view follows a zone that a repair moves by an hour, and the finding stays open', async () => {
+    await panel.open('skewed.tracy');
+    await click('button', /one hour ahead.*clock-skew/);
+    await expect.poll(() => panel.axis()).toContain('3,600');
+    await click('button', /^Shift the track/);
+    await editor.panel.locator('.repaired').waitFor();
+    await expect.poll(() => panel.announced()).toMatch(/^ahead, 2 ms/);
+    await panel.pointAt('ahead', { track: 'one hour ahead', row: 0 });
+    expect(await texts('.explanation .text-button')).toEqual(['Undo Repair']);
   });
 
   test('a zone that ended on another thread names it', async () => {

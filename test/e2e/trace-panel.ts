@@ -30,14 +30,12 @@ export class TracePanel {
 
   /** The names under the heading "GPU". */
   async gpuTracks() {
-    const lanes = await this.frame
-      .locator('.lane-header')
-      .evaluateAll((headers) =>
-        headers.map((header) => ({
-          title: header.querySelector('.lane-title')?.textContent,
-          isGroup: header.matches('.group'),
-        })),
-      );
+    const lanes = await this.frame.locator('.lane-header').evaluateAll((headers) =>
+      headers.map((header) => ({
+        title: header.querySelector('.lane-title')?.textContent,
+        isGroup: header.matches('.group'),
+      })),
+    );
     if (lanes[0]?.title !== 'GPU') return [];
     const end = lanes.findIndex(({ isGroup }, index) => isGroup && index > 0);
     return lanes.slice(1, end < 0 ? undefined : end).map(({ title }) => title);
