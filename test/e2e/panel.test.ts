@@ -20,7 +20,8 @@ beforeAll(async () => {
         resolve(import.meta.dirname, '../fixtures/tracy/fault-open-gpu-zone-0.14.0.tracy'),
       ),
       'empty.tracy': '',
-      'cut.tracy': renderer.subarray(0, 9000),
+      'cut.tracy': renderer.subarray(0, -100),
+      'header-only.tracy': renderer.subarray(0, 9000),
       'foreign.tracy': 'These are meeting notes, and no capture.\n',
       'unfinished.tracy': '',
     },
@@ -139,6 +140,7 @@ test('view, selection and collapsed tracks survive hiding the tab', async () => 
 
 test.each([
   ['empty.tracy', /is empty/],
+  ['header-only.tracy', /cut short/],
   ['foreign.tracy', /not a .*capture/],
 ])('%s gets one clear message', async (file, cause) => {
   await panel.open(file);
