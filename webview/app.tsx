@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { AS_RECORDED, isAsRecorded } from '../server/protocol/panel';
+import { AS_RECORDED, isAsRecorded } from '../server/protocol/findings';
 import { CapturePage } from './capture-page';
 import type { Host } from './host';
 import { LoadingPage, MessagePage } from './status-pages';

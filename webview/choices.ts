@@ -1,7 +1,7 @@
 /** What the menus let the user say of a capture, where its file does not. */
 
 import type { TrackInfo } from '../server/protocol/capture';
-import { AS_RECORDED, isAsRecorded } from '../server/protocol/panel';
+import { AS_RECORDED, isAsRecorded } from '../server/protocol/findings';
 import type { MenuItem } from './components/menu';
 import type { Host } from './host';
 

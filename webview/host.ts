@@ -1,11 +1,5 @@
-import type { Interpretation } from '../server/protocol/findings';
-import {
-  AS_RECORDED,
-  type FromPage,
-  type PanelSettings,
-  type PanelStatus,
-  type ToPage,
-} from '../server/protocol/panel';
+import { AS_RECORDED, type Interpretation } from '../server/protocol/findings';
+import type { FromPage, PanelSettings, PanelStatus, ToPage } from '../server/protocol/panel';
 import { QueryClient } from '../server/protocol/query-client';
 import { Store } from './store';
 

@@ -1,6 +1,5 @@
 import type { CaptureOverview, ZoneRef } from '../server/protocol/capture';
-import type { Interpretation } from '../server/protocol/findings';
-import { AS_RECORDED } from '../server/protocol/panel';
+import { AS_RECORDED, type Interpretation } from '../server/protocol/findings';
 import type { Timeline, TimelineState } from './timeline/timeline';
 
 const VERSION = 1;

@@ -1,6 +1,5 @@
 import type { Memento } from 'vscode';
-import type { Interpretation } from '../../server/protocol/findings';
-import { AS_RECORDED, isAsRecorded } from '../../server/protocol/panel';
+import { AS_RECORDED, isAsRecorded, type Interpretation } from '../../server/protocol/findings';
 
 /** The version is part of the key, so that an older extension leaves a newer one's entries alone. */
 const KEY = 'interpretations.v1';

@@ -47,3 +47,10 @@ export interface Interpretation {
   /** The checks whose repairs are on. */
   repairs: string[];
 }
+
+/** The interpretation of a capture of which the user has said nothing. */
+export const AS_RECORDED: Interpretation = { gpuTracks: [], repairs: [] };
+
+export function isAsRecorded({ gpuTracks, frameZone, repairs }: Interpretation): boolean {
+  return gpuTracks.length === 0 && frameZone === undefined && repairs.length === 0;
+}

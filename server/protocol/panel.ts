@@ -10,13 +10,6 @@ export interface PanelSettings {
 /** What the capture's process reports, or why there is no such process. */
 export type PanelStatus = CaptureStatus | { type: 'cancelled' } | { type: 'died'; message: string };
 
-/** The interpretation of a capture of which the user has said nothing. */
-export const AS_RECORDED: Interpretation = { gpuTracks: [], repairs: [] };
-
-export function isAsRecorded({ gpuTracks, frameZone, repairs }: Interpretation): boolean {
-  return gpuTracks.length === 0 && frameZone === undefined && repairs.length === 0;
-}
-
 export type ToPage =
   | { type: 'status'; status: PanelStatus; interpretation: Interpretation }
   | Answer

@@ -3,7 +3,8 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, expect, onTestFinished, test } from 'vitest';
 import { CaptureProcess } from '../../extension/capture/capture-process';
-import { AS_RECORDED, type PanelStatus } from '../../server/protocol/panel';
+import { AS_RECORDED } from '../../server/protocol/findings';
+import type { PanelStatus } from '../../server/protocol/panel';
 
 /** Stands in for the reader: reports its process id as progress, and fails as its "path" says. */
 const READER = `

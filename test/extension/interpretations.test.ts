@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { Interpretations, MAX_CAPTURES } from '../../extension/capture/interpretations';
-import { AS_RECORDED } from '../../server/protocol/panel';
+import { AS_RECORDED } from '../../server/protocol/findings';
 
 const CHOSEN = { gpuTracks: ['^queue$'], frameZone: 'tick', repairs: ['clock-skew'] };
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { AS_RECORDED } from '../../server/protocol/panel';
+import { AS_RECORDED } from '../../server/protocol/findings';
 import { frameChoices, resetChoices, setRepair, trackChoices } from '../../webview/choices';
 import { Host } from '../../webview/host';
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { AS_RECORDED } from '../../server/protocol/panel';
+import { AS_RECORDED } from '../../server/protocol/findings';
 import { readSaved } from '../../webview/saved-state';
 import { openTimeline } from './open-timeline';
 

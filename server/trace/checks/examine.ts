@@ -1,7 +1,7 @@
 /** Reads a trace as the user wants it read, and says what is wrong in it. */
 
 import type { ZoneRef } from '../../protocol/capture';
-import type { FindingExample, Interpretation, PanelFinding } from '../../protocol/findings';
+import { AS_RECORDED, type FindingExample, type PanelFinding } from '../../protocol/findings';
 import { SEVERITIES } from '../../protocol/severity';
 import { CHECKS } from '.';
 import { defaultFrames, framesOfZone } from '../model/frame-zones';
@@ -11,8 +11,6 @@ import { frameNumberAt, frameTimeOf, leadingFrameSet } from '../queries/frames';
 import { Blame } from './blame';
 import { MOST_EXAMPLES, type Fault } from './check';
 import { listed, quoted } from './wording';
-
-export const AS_RECORDED: Interpretation = { gpuTracks: [], repairs: [] };
 
 export interface Examination {
   /** The most severe first. */

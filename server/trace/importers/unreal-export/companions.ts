@@ -1,10 +1,11 @@
 /** The timers and threads exports, which name the ids in an export of timing events. */
 
-import { closeSync, openSync, readdirSync, readSync, statSync } from 'node:fs';
+import { readdirSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { CaptureError } from '../../model/capture-error';
 import type { TraceBuilder } from '../../model/trace-builder';
+import { withFile } from '../disk';
 import { CaptureInput } from '../input';
 import { findHeader, type Header } from './header';
 import { type Cells, Column } from './row';
@@ -114,20 +115,10 @@ export class Companions {
     }
   }
 
-  private async open<T>(name: string, use: (input: CaptureInput) => Promise<T>): Promise<T | undefined> {
-    const path = join(dirname(this.path), name);
-    const stats = statSync(path);
-    if (!stats.isFile()) return undefined;
-    const descriptor = openSync(path, 'r');
-    const read = (position: number, length: number): Uint8Array => {
-      const bytes = Buffer.allocUnsafe(length);
-      return bytes.subarray(0, readSync(descriptor, bytes, 0, length, position));
-    };
-    try {
-      return await use(new CaptureInput({ size: stats.size, read }, this.builder, () => undefined));
-    } finally {
-      closeSync(descriptor);
-    }
+  private open<T>(name: string, use: (input: CaptureInput) => Promise<T>): Promise<T> {
+    return withFile(join(dirname(this.path), name), (file) =>
+      use(new CaptureInput(file, this.builder, () => undefined)),
+    );
   }
 }
 

@@ -1,0 +1,24 @@
+import { closeSync, openSync, readSync, statSync } from 'node:fs';
+import { CaptureError } from '../model/capture-error';
+import type { CaptureFile } from './importer';
+
+/** Lends `use` the regular file at `path`. */
+export async function withFile<Result>(
+  path: string,
+  use: (file: CaptureFile) => Promise<Result>,
+): Promise<Result> {
+  // Asked before opening, because opening a pipe waits for its writer.
+  const stats = statSync(path);
+  if (!stats.isFile()) throw new CaptureError(`this is ${stats.isDirectory() ? 'a folder, ' : ''}not a file`);
+
+  const descriptor = openSync(path, 'r');
+  const read = (position: number, length: number): Uint8Array => {
+    const bytes = Buffer.allocUnsafe(length);
+    return bytes.subarray(0, readSync(descriptor, bytes, 0, length, position));
+  };
+  try {
+    return await use({ size: stats.size, read, path });
+  } finally {
+    closeSync(descriptor);
+  }
+}
