@@ -30,16 +30,16 @@ export function registerJumpToSource(
   context.subscriptions.push(workspace.registerTextDocumentContentProvider(EmbeddedSources.scheme, embedded));
 
   async function jump(origin: ZoneOrigin, column: ViewColumn): Promise<void> {
-    if (!origin.file) {
-      void window.showInformationMessage(`The capture has no source location for ${quoted(origin.name)}.`);
-      return;
-    }
     const { places, rejected } = await search(client, origin);
     if (places.length > 0) {
       const place = places.length === 1 ? places[0] : await pick(origin, places);
       if (!place) return;
       await showLine(Uri.file(place.path), place.line, column);
       if (!place.confirmed) showStatus(`${quoted(origin.name)} may have moved since the capture`);
+    } else if (!origin.file) {
+      void window.showInformationMessage(
+        `The capture has no source location for ${quoted(origin.name)}, and no marker in the workspace has that name.`,
+      );
     } else if (origin.embeddedSource) {
       await showLine(embedded.add(origin.file, origin.embeddedSource), origin.line ?? 1, column);
       showStatus("No file here matches, so this is the capture's read-only copy");
@@ -64,6 +64,8 @@ function search(client: LanguageClient, origin: ZoneOrigin): Thenable<SourceSear
     unsaved: workspace.textDocuments
       .filter((document) => document.isDirty && document.uri.scheme === 'file')
       .map((document) => [document.uri.fsPath, document.getText()]),
+    pathMappings:
+      workspace.getConfiguration('gpuZones.source').get<Record<string, unknown>>('pathMappings') ?? {},
   };
   return window.withProgress({ location: ProgressLocation.Window, title: "Finding the zone's source" }, () =>
     client.sendRequest<SourceSearch>(FIND_SOURCE, params),
@@ -77,7 +79,7 @@ async function pick(origin: ZoneOrigin, places: SourcePlace[]): Promise<SourcePl
     place,
   }));
   const picked = await window.showQuickPick(items, {
-    placeHolder: `Several files have the zone ${quoted(origin.name)}`,
+    placeHolder: `Several places have the zone ${quoted(origin.name)}`,
     matchOnDescription: true,
   });
   return picked?.place;
@@ -109,7 +111,8 @@ function describeMiss(origin: ZoneOrigin, file: string, rejected: string[]): str
   const location = inertText(origin.line ? `${file}:${origin.line}` : file);
   const lookedFor = `No source found for ${quoted(origin.name)}. Looked for ${location}, and for that file name in the workspace.`;
   const [closest] = rejected;
-  if (closest === undefined) return `${lookedFor} Add the folder that holds it to the workspace.`;
+  if (closest === undefined)
+    return `${lookedFor} Add the folder that holds it to the workspace, or to the setting gpuZones.source.pathMappings.`;
   const others = rejected.length > 1 ? ` or ${rejected.length - 1} more of that name` : '';
   return `${lookedFor} The zone is not in ${inertText(workspace.asRelativePath(closest))}${others}.`;
 }

@@ -22,7 +22,7 @@ export function matchNames(origin: ZoneOrigin, recorded: number, file: SourceTex
   const inFunction = (index: number): boolean =>
     definitions.some(({ first, last }) => first <= index && index <= last);
   const onMarker = (index: number): boolean => isMarker(file.lines[index]!);
-  const named = file.indicesWhere((line) => literalsOf(line).includes(origin.name));
+  const named = file.indicesWhere((line) => line.includes('"') && literalsOf(line).includes(origin.name));
   const namedAfterFunction = parseFunctionName(origin.name)?.name === functionName?.name;
   const unnamed = file.indicesWhere(
     (line, index) => inFunction(index) && isMarker(line) && canMakeName(line, namedAfterFunction),

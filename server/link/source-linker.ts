@@ -1,10 +1,12 @@
 import { basename, join, relative, resolve } from 'node:path';
 import type { SourcePlace, SourceSearch, ZoneOrigin } from '../protocol/source-link';
+import { isWithin } from '../workspace/paths';
 import { Walk } from '../workspace/walk';
 import { Agreement, type Sighting } from './agreement';
 import { foldName, localPath, segmentsOf, sharedSuffixLength } from './captured-path';
 import { matchCopy, resembles } from './match-copy';
 import { matchNames } from './match-names';
+import { mappedPaths } from './path-mappings';
 import { readSource, SourceText } from './source-text';
 
 /** Unrelated projects share `src/device/mod.rs`, but hardly a folder more. */
@@ -19,6 +21,12 @@ interface Candidate {
 
 type Match = Candidate & Sighting;
 
+interface LinkOptions {
+  pathMappings?: Record<string, unknown>;
+  /** The capture's own path counts only if it lies under a root. */
+  staysInRoots?: boolean;
+}
+
 /**
  * Finds zones in the source under `roots`. It lists the folders and reads each file at most once,
  * so one linker serves a whole capture, and a new one sees changes on disk.
@@ -31,6 +39,7 @@ export class SourceLinker {
   constructor(
     private readonly roots: string[],
     unsaved: Iterable<[path: string, text: string]> = [],
+    private readonly options: LinkOptions = {},
   ) {
     for (const [path, text] of unsaved) this.files.set(path, Promise.resolve(new SourceText(text)));
   }
@@ -38,7 +47,7 @@ export class SourceLinker {
   async find(origin: ZoneOrigin): Promise<SourceSearch> {
     if (!origin.file) return { places: [], rejected: [] };
 
-    const exactPath = localPath(origin.file);
+    const exactPath = await this.exactPath(origin.file);
     const exactFile = exactPath === undefined ? undefined : await this.read(exactPath);
     const atExactPath = exactFile && this.sight(origin, exactFile);
     if (exactPath && atExactPath && atExactPath.agreement > Agreement.Faint) {
@@ -64,6 +73,15 @@ export class SourceLinker {
       }
     }
     return { places: likeliest(matches).map((match) => placeOf(match.path, match)), rejected: [...rejected] };
+  }
+
+  /** The file that a mapping names, or else the capture's own path. */
+  private async exactPath(captured: string): Promise<string | undefined> {
+    const { pathMappings = {}, staysInRoots } = this.options;
+    for (const path of mappedPaths(captured, pathMappings, this.roots))
+      if (await this.read(path)) return path;
+    const path = localPath(captured);
+    return path && staysInRoots && !this.roots.some((root) => isWithin(path, root)) ? undefined : path;
   }
 
   /** An embedded copy has the last word: names alone cannot tell one back end's file from another's. */

@@ -52,7 +52,7 @@ export function serve(connection: Connection): void {
   serveQuickFixes(connection, documents, checker);
   serveHoversAndHighlights(connection, documents, checker);
   serveRecognisedMarkup(connection, checker);
-  serveSourceLinks(connection, () => checker.roots);
+  serveSourceLinks(connection, checker);
   documents.listen(connection);
   connection.listen();
 }

@@ -1,6 +1,9 @@
+import type { ZoneKind } from './capture';
+
 /** All that a capture knows of where a zone came from. */
 export interface ZoneOrigin {
   name: string;
+  kind: ZoneKind;
   function?: string;
   /** As the compiler was given it, perhaps on another machine or system. */
   file?: string;
@@ -16,6 +19,8 @@ export interface FindSourceParams {
   origin: ZoneOrigin;
   /** The text of files with unsaved edits, by absolute path. */
   unsaved: [path: string, text: string][];
+  /** Local folders, by the path prefix that they stand for in a capture. */
+  pathMappings?: Record<string, unknown>;
 }
 
 export interface SourcePlace {

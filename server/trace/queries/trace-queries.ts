@@ -111,9 +111,16 @@ export class TraceQueries implements CaptureQueries {
 
   origin(ref: ZoneRef): ZoneOrigin {
     const site = this.trace.sites[this.trackOf(ref).zones.site[ref.zone]!]!;
-    const { name, file, line } = site;
+    const { name, kind, file, line } = site;
     const source = file === undefined ? undefined : this.trace.sources.get(file);
-    return { name, function: site.function, file, line, embeddedSource: source && legacyHookDecode(source) };
+    return {
+      name,
+      kind,
+      function: site.function,
+      file,
+      line,
+      embeddedSource: source && legacyHookDecode(source),
+    };
   }
 
   submit(ref: ZoneRef): Submit | null {

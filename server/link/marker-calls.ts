@@ -1,0 +1,97 @@
+import { extname } from 'node:path';
+import { frontEndFor } from '../source/front-ends';
+import type { Routine } from '../source/zone-program';
+import { Lines } from '../workspace/lines';
+import { formOf, isNamedByFunction, MARKER_FORMS } from './marker-forms';
+
+/** A call of a marker, or of a macro that may turn out to wrap one. */
+export interface MarkerCall {
+  callee: string;
+  args: string[];
+  line: number;
+  /** The function around it, with its class, where the zone could be named after that. */
+  function?: string;
+  /** The macro whose definition it stands in. */
+  macro?: { name: string; parameters: string[] };
+}
+
+/** Macros with these words are noted too, so that one reading of each file finds the uses of wrappers. */
+const WRAPPER = String.raw`(?=[A-Z])\w{0,40}?(?:ZONE|Zone|SCOPE|PROF|TRAC[EY]|EVENT|MARK|PERF|TIME|STAT\b)\w*`;
+const CALLEE = new RegExp(
+  String.raw`\b(?:${MARKER_FORMS.map(({ names }) => names).join('|')}|${WRAPPER})(?=\s*[(;\]]|[ \t]*\\?$)`,
+  'gm',
+);
+const DEFINE = /^[ \t]*#[ \t]*define[ \t]+(\w+)(?:\(([^)\n]*)\))?(?:.*\\\r?\n)*.*/dgm;
+const QUOTED = String.raw`"(?:[^"\\\n]|\\[^])*"`;
+const SINGLE_QUOTED = String.raw`'(?:[^'\\\n]|\\.)*'`;
+const C_COMMENT = String.raw`//.*|/\*[^]*?(?:\*/|$)`;
+const RAW_STRING = String.raw`\bR"(\w*)\([^]*?\)\1"|\br(#+)"[^]*?"\2`;
+const NOISE = {
+  c: new RegExp(String.raw`${C_COMMENT}|${RAW_STRING}|${QUOTED}|'(?:[^'\\\n]|\\.)'`, 'g'),
+  javascript: new RegExp(`${C_COMMENT}|${QUOTED}|${SINGLE_QUOTED}|\`[^\`]*\``, 'g'),
+  python: new RegExp(`#.*|"""[^]*?"""|'''[^]*?'''|${QUOTED}|${SINGLE_QUOTED}`, 'g'),
+};
+const COMMENT_START = /^[/#]/;
+const MAX_CALL_LENGTH = 2000;
+
+const isPython = (path: string): boolean => extname(path).toLowerCase() === '.py';
+
+export const mayHoldMarkers = (path: string): boolean => isPython(path) || frontEndFor(path) !== undefined;
+
+export async function findMarkerCalls(path: string, source: string): Promise<MarkerCall[]> {
+  if (source.search(CALLEE) < 0) return [];
+  const frontEnd = frontEndFor(path);
+  const noise = NOISE[isPython(path) ? 'python' : frontEnd?.language === 'javascript' ? 'javascript' : 'c'];
+  // Both keep the offsets of `source`: `text` has no comments, and `code` no strings either.
+  const text = source.replace(noise, (token) => (COMMENT_START.test(token) ? blank(token) : token));
+  const code = source.replace(noise, blank);
+  const defines = [...code.matchAll(DEFINE)];
+  const lines = new Lines(source);
+  let routines: Routine[] | undefined;
+
+  const calls: MarkerCall[] = [];
+  for (const { 0: callee, index } of code.matchAll(CALLEE)) {
+    const define = defines.find((each) => each.index <= index && index < each.index + each[0].length);
+    if (define?.indices?.[1]?.[0] === index) continue;
+    const args = argumentsAt(index + callee.length, code, text);
+    const form = formOf(callee);
+    const call: MarkerCall = { callee, args, line: lines.positionAt(index).line };
+    if (define) {
+      call.macro = { name: define[1]!, parameters: define[2]?.split(',').map((name) => name.trim()) ?? [] };
+    } else if (/#\[[\w:]*$/.test(code.slice(code.lastIndexOf('\n', index) + 1, index))) {
+      call.function = /\bfn\s+(\w+)/.exec(code.slice(index, index + MAX_CALL_LENGTH))?.[1];
+    } else if (frontEnd && (form ? isNamedByFunction(form, args) : args.length === 0)) {
+      routines ??= (await frontEnd.load())(source, path).routines;
+      call.function = functionAround(index, routines);
+    }
+    calls.push(call);
+  }
+  return calls;
+}
+
+const blank = (token: string): string => token.replace(/[^\r\n]/g, ' ');
+
+function argumentsAt(offset: number, code: string, text: string): string[] {
+  const call = code.slice(offset, offset + MAX_CALL_LENGTH);
+  if (!/^\s*\(/.test(call)) return [];
+  const args: string[] = [];
+  let depth = 0;
+  let start = call.indexOf('(') + 1;
+  for (const { 0: sign, index } of call.matchAll(/[()[\]{},]/g)) {
+    if ('([{'.includes(sign)) depth++;
+    else if (sign !== ',') depth--;
+    if (depth === 0 || (depth === 1 && sign === ',')) {
+      args.push(text.slice(offset + start, offset + index).trim());
+      start = index + 1;
+    }
+    if (depth === 0) return args.length === 1 && args[0] === '' ? [] : args;
+  }
+  return [];
+}
+
+function functionAround(offset: number, routines: Routine[]): string | undefined {
+  const routine = routines.findLast(({ origin, text }) => origin <= offset && offset < origin + text.length);
+  if (!routine) return undefined;
+  const name = routine.kind === 'destructor' ? `~${routine.name}` : routine.name;
+  return routine.owner ? `${routine.owner}::${name}` : name;
+}
