@@ -1,0 +1,51 @@
+import { Option, type Command } from 'commander';
+import { leadingFrameSet } from '../trace/queries/frames';
+import { findOutliers } from '../trace/queries/outliers';
+import type { Outlier } from '../trace/queries/outliers/outlier';
+import { explanation, groupByCause } from '../trace/queries/outliers/wording';
+import { outliersText } from './outliers-text';
+import { addReadingOptions, readCapture, type ReadingOptions } from './read-capture';
+import { printableJson } from './terminal';
+
+const FORMATS = { text: outliersText, json: outliersJson };
+
+interface OutliersOptions extends ReadingOptions {
+  format: keyof typeof FORMATS;
+}
+
+export function addOutliersCommand(program: Command): void {
+  const command = program
+    .command('outliers')
+    .description("show a capture's slow frames, and why each was slow")
+    .argument('<capture>', 'a profiler capture, in any format that GPU Zones reads')
+    .addOption(
+      new Option('--format <format>', 'how to print it').choices(Object.keys(FORMATS)).default('text'),
+    );
+  addReadingOptions(command).action(async (path: string, options: OutliersOptions) => {
+    const { trace } = await readCapture(path, options);
+    const set = leadingFrameSet(trace);
+    if (!set) {
+      const advice = trace.totals
+        ? 'It has only totals; export the timing events instead.'
+        : 'Name the zone that is a frame with --frame-zone.';
+      throw new Error(`${path}: the capture marks no frames. ${advice}`);
+    }
+    process.stdout.write(`${FORMATS[options.format](findOutliers(trace, set))}\n`);
+  });
+}
+
+/** Only the timeline has a use for the sections' indexes. */
+function outliersJson(outliers: Outlier[]): string {
+  return printableJson({
+    outliers: outliers.map((outlier) => ({
+      ...outlier,
+      explanation: explanation(outlier),
+      causes: outlier.causes.map((cause) => ({
+        ...cause,
+        section: undefined,
+        blockedBy: cause.blockedBy && { ...cause.blockedBy, section: undefined },
+      })),
+    })),
+    groups: groupByCause(outliers).map((group) => ({ frames: group.map(({ frame }) => frame) })),
+  });
+}

@@ -1,0 +1,47 @@
+/** Captures do not say which thread marks the frames. It is the one whose zones keep step with the marks. */
+
+import { NONE, type FrameSet, type Trace, type Zones } from '../../model/trace';
+import { median } from '../percentile';
+import { firstZoneFrom, lengthOf, spanAt, type Span } from './spans';
+
+const SAMPLED_FRAMES = 50;
+/** Gaps below this tell no thread from another. */
+const LEAST_GAP_NS = 1000;
+const MAIN_THREAD_NAME = /main|game/i;
+const MAIN_THREAD_ODDS = 10;
+
+/** The index of its track, or `NONE` if no thread has zones in most frames. */
+export function frameThreadTrack({ tracks }: Trace, { frames }: FrameSet): number {
+  const rows = Uint32Array.from(frames.partial.keys()).filter((row) => frames.partial[row] === 0);
+  const stride = Math.ceil(rows.length / SAMPLED_FRAMES);
+  const sample = [...rows.filter((_, index) => index % stride === 0)].map((row) => spanAt(frames, row));
+  let best = { track: NONE, misfit: Infinity };
+  for (const [track, { kind, name, zones }] of tracks.entries()) {
+    if (kind !== 'cpu') continue;
+    const odds = MAIN_THREAD_NAME.test(name) ? MAIN_THREAD_ODDS : 1;
+    const misfit = median(Float64Array.from(sample, (frame) => misfitOf(zones, frame))) / odds;
+    if (misfit < best.misfit) best = { track, misfit };
+  }
+  return best.track;
+}
+
+/** How far the zones stay from an edge of the frame, in lengths of a zone: short ones come near by chance. */
+function misfitOf(zones: Zones, frame: Span): number {
+  const { start, end, parent, flags, length } = zones;
+  const first = firstZoneFrom(zones, frame.startNs);
+  let count = 0;
+  let busyNs = 0;
+  let last = first;
+  for (let zone = first; zone < length && start[zone]! < frame.endNs; zone++) {
+    const isOutermost = parent[zone]! < first || flags[parent[zone]!] !== 0;
+    if (!isOutermost || flags[zone] !== 0) continue;
+    count++;
+    busyNs += end[zone]! - start[zone]!;
+    last = zone;
+  }
+  if (busyNs === 0) return Infinity;
+  const gapNs = Math.min(start[first]! - frame.startNs, Math.abs(frame.endNs - end[last]!));
+  // A zone that outlasts the frame fits no better for that.
+  const overrunNs = Math.max(0, end[last]! - frame.endNs);
+  return (Math.max(gapNs, overrunNs, LEAST_GAP_NS) * count) / Math.min(busyNs, lengthOf(frame));
+}

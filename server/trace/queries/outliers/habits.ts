@@ -1,0 +1,57 @@
+import type { Nanoseconds, ZoneRef } from '../../../protocol/capture';
+import { NONE, type Trace } from '../../model/trace';
+import { median } from '../percentile';
+import { lengthOf, siteOf, spanOf } from './spans';
+
+/** Of the capture's length. */
+const CONSTANT_SHARE = 0.5;
+const RARE_SECTIONS_PER_FRAME = 0.25;
+/** Times the zone's median. */
+const STRETCH = 3;
+
+interface Habit {
+  count: number;
+  totalNs: Nanoseconds;
+  medianNs: Nanoseconds;
+}
+
+/** How a section compares with what its zone usually does on its thread. */
+export class Habits {
+  private readonly known = new Map<string, Habit>();
+
+  constructor(
+    private readonly trace: Trace,
+    private readonly frameCount: number,
+  ) {}
+
+  runsAllTheTime(section: ZoneRef): boolean {
+    return this.of(section).totalNs > CONSTANT_SHARE * lengthOf(this.trace);
+  }
+
+  isRare(section: ZoneRef): boolean {
+    return (
+      this.of(section).count <= RARE_SECTIONS_PER_FRAME * this.frameCount && !this.runsAllTheTime(section)
+    );
+  }
+
+  isStretched(section: ZoneRef): boolean {
+    return lengthOf(spanOf(this.trace, section)) > STRETCH * this.of(section).medianNs;
+  }
+
+  private of(section: ZoneRef): Habit {
+    const site = siteOf(this.trace, section);
+    const key = `${section.track} ${site}`;
+    if (!this.known.has(key)) this.known.set(key, this.measure(section.track, site));
+    return this.known.get(key)!;
+  }
+
+  private measure(track: number, site: number): Habit {
+    const { site: sites, start, end, flags } = this.trace.tracks[track]!.zones;
+    const durations: Nanoseconds[] = [];
+    for (let zone = sites.indexOf(site); zone !== NONE; zone = sites.indexOf(site, zone + 1)) {
+      if (flags[zone] === 0) durations.push(end[zone]! - start[zone]!);
+    }
+    const totalNs = durations.reduce((sum, each) => sum + each, 0);
+    return { count: durations.length, totalNs, medianNs: median(new Float64Array(durations)) };
+  }
+}

@@ -1,0 +1,40 @@
+/** Looking up one thread's zones by time. A thread records its zones in order of start. */
+
+import type { Nanoseconds, ZoneRef } from '../../../protocol/capture';
+import { firstIndex } from '../../model/search';
+import { NONE, type Trace, type Zones } from '../../model/trace';
+
+export interface Span {
+  startNs: Nanoseconds;
+  endNs: Nanoseconds;
+}
+
+export const lengthOf = ({ startNs, endNs }: Span): Nanoseconds => endNs - startNs;
+
+export const middleOf = ({ startNs, endNs }: Span): Nanoseconds => (startNs + endNs) / 2;
+
+export const overlapOf = (a: Span, b: Span): Nanoseconds =>
+  Math.max(0, Math.min(a.endNs, b.endNs) - Math.max(a.startNs, b.startNs));
+
+/** Of a zone, a frame or a submission. */
+export function spanAt({ start, end }: { start: Float64Array; end: Float64Array }, row: number): Span {
+  return { startNs: start[row]!, endNs: end[row]! };
+}
+
+export const spanOf = ({ tracks }: Trace, { track, zone }: ZoneRef): Span =>
+  spanAt(tracks[track]!.zones, zone);
+
+export const siteOf = ({ tracks }: Trace, { track, zone }: ZoneRef): number =>
+  tracks[track]!.zones.site[zone]!;
+
+export const firstZoneFrom = ({ start, length }: Zones, timeNs: Nanoseconds): number =>
+  firstIndex(0, length, (zone) => start[zone]! >= timeNs);
+
+/** The trustworthy zones that began before a time and end after it, the innermost first. */
+export function zonesAround(zones: Zones, timeNs: Nanoseconds): number[] {
+  const around: number[] = [];
+  for (let zone = firstZoneFrom(zones, timeNs) - 1; zone !== NONE; zone = zones.parent[zone]!) {
+    if (zones.flags[zone] === 0 && zones.end[zone]! > timeNs) around.push(zone);
+  }
+  return around;
+}

@@ -1,0 +1,74 @@
+import type { Nanoseconds } from '../../../protocol/capture';
+import type { Cause, Outlier } from './outlier';
+
+const NS_PER_MS = 1e6;
+
+/** Whole numbers from 10 up, and two digits below. */
+const rounded = (value: number): string =>
+  `${value >= 10 ? Math.round(value) : Number(value.toPrecision(2))}`;
+
+export const milliseconds = (ns: Nanoseconds): string => `${rounded(ns / NS_PER_MS)} ms`;
+
+export const mainCauseOf = ({ causes, mainCause }: Outlier): Cause | undefined =>
+  mainCause === null ? undefined : causes[mainCause];
+
+/** What happened to a frame and why, in a few sentences. */
+export function explanation(outlier: Outlier): string {
+  const { frame, durationNs, typicalNs, gpuBound } = outlier;
+  const ratio = durationNs / typicalNs;
+  const times = ratio >= 3 ? Math.round(ratio) : rounded(ratio);
+  const cause = mainCauseOf(outlier);
+  return [
+    `Frame ${frame} took ${milliseconds(durationNs)}, ${times}× typical.`,
+    ...(gpuBound ? ['It was GPU-bound.'] : []),
+    cause ? causeSentence(cause) : withoutMainCause(outlier),
+  ].join(' ');
+}
+
+function causeSentence({ zone, kind, excessNs, submittedInFrame, blockedBy }: Cause): string {
+  const longer = `${zone} took ${milliseconds(excessNs)} more than usual`;
+  if (submittedInFrame !== undefined) return `${longer} on the GPU, submitted in frame ${submittedInFrame}.`;
+  if (!blockedBy) return kind === 'gpu' ? `${longer} on the GPU.` : `${longer}.`;
+
+  const blocker = blockedBy.zone === null ? blockedBy.thread : `${blockedBy.zone} on ${blockedBy.thread}`;
+  const waited = `${zone} waited ${milliseconds(blockedBy.waitedNs)}`;
+  switch (blockedBy.evidence) {
+    case 'lock':
+      return `${waited} for '${blockedBy.lock}', held by ${blocker}.`;
+    case 'wakeup':
+      return `${waited} until it was woken by ${blocker}.`;
+    case 'overlap':
+      return `${longer}. It may have waited for ${blocker}, which ran alongside and ended with it.`;
+  }
+}
+
+const isMostlyUnzoned = ({ gpuBound, unzonedExcessNs, durationNs, typicalNs }: Outlier): boolean =>
+  !gpuBound && unzonedExcessNs > (durationNs - typicalNs) / 2;
+
+function withoutMainCause(outlier: Outlier): string {
+  if (isMostlyUnzoned(outlier))
+    return `Its thread spent ${milliseconds(outlier.unzonedExcessNs)} more than usual outside any zone.`;
+  const [largest] = outlier.causes;
+  return largest
+    ? `No one zone dominates; ${largest.zone} grew most, by ${milliseconds(largest.excessNs)}.`
+    : 'No one zone dominates.';
+}
+
+/** Outliers with the same main cause and blocking zone, on whichever thread. The costliest group and frame come first. */
+export function groupByCause(outliers: Outlier[]): Outlier[][] {
+  const groups = new Map<string, Outlier[]>();
+  for (const outlier of [...outliers].sort((a, b) => lostTime([b]) - lostTime([a]))) {
+    const cause = mainCauseOf(outlier);
+    const key = JSON.stringify(
+      cause
+        ? [cause.kind, cause.zone, cause.file, cause.line, cause.blockedBy?.zone, cause.blockedBy?.lock]
+        : [outlier.gpuBound, isMostlyUnzoned(outlier)],
+    );
+    if (!groups.has(key)) groups.set(key, []);
+    groups.get(key)!.push(outlier);
+  }
+  return [...groups.values()].sort((a, b) => lostTime(b) - lostTime(a));
+}
+
+export const lostTime = (outliers: Outlier[]): Nanoseconds =>
+  outliers.reduce((sum, { durationNs, typicalNs }) => sum + durationNs - typicalNs, 0);
