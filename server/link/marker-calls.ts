@@ -32,6 +32,8 @@ const NOISE = {
   python: new RegExp(`#.*|"""[^]*?"""|'''[^]*?'''|${QUOTED}|${SINGLE_QUOTED}`, 'g'),
 };
 const COMMENT_START = /^[/#]/;
+const IN_ATTRIBUTE = /#\[[\w:]*$/;
+const MAX_ATTRIBUTE_PATH = 40;
 const MAX_CALL_LENGTH = 2000;
 
 const isPython = (path: string): boolean => extname(path).toLowerCase() === '.py';
@@ -45,20 +47,20 @@ export async function findMarkerCalls(path: string, source: string): Promise<Mar
   // Both keep the offsets of `source`: `text` has no comments, and `code` no strings either.
   const text = source.replace(noise, (token) => (COMMENT_START.test(token) ? blank(token) : token));
   const code = source.replace(noise, blank);
-  const defines = [...code.matchAll(DEFINE)];
+  const defineAt = definesOf(code);
   const lines = new Lines(source);
   let routines: Routine[] | undefined;
 
   const calls: MarkerCall[] = [];
   for (const { 0: callee, index } of code.matchAll(CALLEE)) {
-    const define = defines.find((each) => each.index <= index && index < each.index + each[0].length);
+    const define = defineAt(index);
     if (define?.indices?.[1]?.[0] === index) continue;
     const args = argumentsAt(index + callee.length, code, text);
     const form = formOf(callee);
     const call: MarkerCall = { callee, args, line: lines.positionAt(index).line };
     if (define) {
       call.macro = { name: define[1]!, parameters: define[2]?.split(',').map((name) => name.trim()) ?? [] };
-    } else if (/#\[[\w:]*$/.test(code.slice(code.lastIndexOf('\n', index) + 1, index))) {
+    } else if (IN_ATTRIBUTE.test(code.slice(Math.max(index - MAX_ATTRIBUTE_PATH, 0), index))) {
       call.function = /\bfn\s+(\w+)/.exec(code.slice(index, index + MAX_CALL_LENGTH))?.[1];
     } else if (frontEnd && (form ? isNamedByFunction(form, args) : args.length === 0)) {
       routines ??= (await frontEnd.load())(source, path).routines;
@@ -70,6 +72,17 @@ export async function findMarkerCalls(path: string, source: string): Promise<Mar
 }
 
 const blank = (token: string): string => token.replace(/[^\r\n]/g, ' ');
+
+/** Gives the `#define` around each of a rising series of offsets: a generated header has too many to search. */
+function definesOf(code: string): (offset: number) => RegExpExecArray | undefined {
+  const ahead = [...code.matchAll(DEFINE)].reverse();
+  const endOf = (define: RegExpExecArray): number => define.index + define[0].length;
+  return (offset) => {
+    while (ahead.length > 0 && endOf(ahead.at(-1)!) <= offset) ahead.pop();
+    const next = ahead.at(-1);
+    return next && next.index <= offset ? next : undefined;
+  };
+}
 
 function argumentsAt(offset: number, code: string, text: string): string[] {
   const call = code.slice(offset, offset + MAX_CALL_LENGTH);

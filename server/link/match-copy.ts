@@ -14,7 +14,7 @@ const DIRECTIONS: Direction[] = [-1, 1];
 /** Follows line `index` of the capture's embedded copy into the file as it is today. */
 export function matchCopy(copy: SourceText, index: number, file: SourceText): Sighting | undefined {
   if (index >= copy.keys.length) return undefined;
-  if (copy.keys.join('\n').trimEnd() === file.keys.join('\n').trimEnd()) {
+  if (copy.code === file.code) {
     return { index, agreement: Agreement.Identical };
   }
   const marker = copy.keys[index];

@@ -1,9 +1,8 @@
 import type { ZoneOrigin } from '../protocol/source-link';
 import { Agreement, type Sighting } from './agreement';
 import { findDefinitions, parseFunctionName } from './functions';
-import { nearest, type SourceText } from './source-text';
+import { literalsOf, nearest, type SourceText } from './source-text';
 
-const STRING_LITERAL = /"((?:[^"\\]|\\.)*)"/g;
 /** A statement that starts with a macro or call whose name speaks of profiling. */
 const MARKER =
   /^\s*(?:[^"=(]*=\s*|#\[|@)?[\w:.>-]*(zone|scope|profil|trac[ey]|span|marker|label|event|range|debug_?group|instrument|gpu_?begin)[\w:.]*(\s+\w+)?\s*([!(;\]]|$)/i;
@@ -22,7 +21,7 @@ export function matchNames(origin: ZoneOrigin, recorded: number, file: SourceTex
   const inFunction = (index: number): boolean =>
     definitions.some(({ first, last }) => first <= index && index <= last);
   const onMarker = (index: number): boolean => isMarker(file.lines[index]!);
-  const named = file.indicesWhere((line) => line.includes('"') && literalsOf(line).includes(origin.name));
+  const named = file.indicesWithString(origin.name);
   const namedAfterFunction = parseFunctionName(origin.name)?.name === functionName?.name;
   const unnamed = file.indicesWhere(
     (line, index) => inFunction(index) && isMarker(line) && canMakeName(line, namedAfterFunction),
@@ -50,10 +49,6 @@ export function matchNames(origin: ZoneOrigin, recorded: number, file: SourceTex
     if (index !== undefined) return { index, agreement };
   }
   return undefined;
-}
-
-function literalsOf(line: string): string[] {
-  return Array.from(line.matchAll(STRING_LITERAL), ([, text]) => text!.replace(/\\(["\\])/g, '$1'));
 }
 
 function isMarker(line: string): boolean {

@@ -1,9 +1,11 @@
 import { stat } from 'node:fs/promises';
 import { readText } from '../workspace/files';
+import { MultiMap } from '../workspace/multi-map';
 
 export const MAX_SOURCE_BYTES = 16 * 1024 * 1024;
 /** Longer lines are generated data. Cutting them bounds the cost of every pattern. */
 const MAX_LINE_LENGTH = 500;
+const STRING_LITERAL = /"((?:[^"\\]|\\.)*)"/g;
 const STRING_OR_COMMENT = /("(?:[^"\\\n]|\\.){0,500}"|'"')|\/\/.*|\/\*[^]*?(?:\*\/|$)/g;
 
 /** Source code by line, without comments. Indices count from 0. */
@@ -11,6 +13,8 @@ export class SourceText {
   readonly lines: string[];
   /** `lines` without white space, so that other line ends or indentation make no difference. */
   readonly keys: string[];
+  private joined?: string;
+  private byString?: MultiMap<string, number>;
 
   constructor(text: string) {
     this.lines = text
@@ -22,7 +26,24 @@ export class SourceText {
   }
 
   indicesWhere(test: (line: string, index: number) => boolean): number[] {
-    return [...this.lines.keys()].filter((index) => test(this.lines[index]!, index));
+    const indices: number[] = [];
+    for (let index = 0; index < this.lines.length; index++)
+      if (test(this.lines[index]!, index)) indices.push(index);
+    return indices;
+  }
+
+  indicesWithString(text: string): number[] {
+    if (!this.byString) {
+      this.byString = new MultiMap();
+      for (const [index, line] of this.lines.entries())
+        for (const literal of literalsOf(line)) this.byString.add(literal, index);
+    }
+    return this.byString.get(text);
+  }
+
+  /** Equal for two texts with the same code, line for line. */
+  get code(): string {
+    return (this.joined ??= this.keys.join('\n').trimEnd());
   }
 }
 
@@ -37,6 +58,10 @@ export async function readSource(path: string): Promise<SourceText | undefined> 
   } catch {
     return undefined;
   }
+}
+
+export function literalsOf(line: string): string[] {
+  return Array.from(line.matchAll(STRING_LITERAL), ([, text]) => text!.replace(/\\(["\\])/g, '$1'));
 }
 
 export function nearest(indices: number[], target: number): number | undefined {
