@@ -134,6 +134,16 @@ describe('the GPU', () => {
     expect(explanation(outlier)).toContain('GPU-bound. shadows took 35 ms more than usual on the GPU.');
   });
 
+  test('may be slow in every pass', () => {
+    const gpu = (at, frame) => {
+      const ms = frame === 30 ? 12 : 1;
+      return ['a', 'b', 'c'].map((name, step) => zone(name, at + step * ms, at + (step + 1) * ms));
+    };
+    expect(explanation(outlierOf(capture({ slow, gpu })))).toContain(
+      'No one GPU zone dominates; a grew most',
+    );
+  });
+
   test('can hold up a later frame', () => {
     const gpu = (at, frame) =>
       frame === 29 ? pass([at + 5, at + 6], AT + 8, AT + 47) : pass([at + 5, at + 6], at + 60, at + 63);
@@ -210,7 +220,12 @@ describe('blockers', () => {
     expect(explanation(outlierOf(trace))).toContain('It may have waited for upload on loader');
   });
 
-  const everyday = backToBack('record', 0, 50, 1);
+  test('a zone that is usually short is suspected, though it ends just after the one it let go', () => {
+    const loader = [...backToBack('upload', 0, 30, 1), zone('upload', AT, AT + 42.1)];
+    expect(blockerOf(capture({ loader }))).toMatchObject({ zone: 'upload', evidence: 'overlap' });
+  });
+
+  const everyday = backToBack('record', 0, 60, 1);
   test.each([
     ['runs all the time', backToBack('mix', 18, 984, 42)],
     ['goes on afterwards', [zone('upload', AT, AT + 46)]],

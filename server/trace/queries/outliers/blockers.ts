@@ -56,9 +56,7 @@ export class Blockers {
     if (!found) return undefined;
     const { wait, waitedNs } = found;
     // A timer wakes a thread from whichever one it interrupts, so the waker must have done something unusual.
-    const section = this.sectionsCovering(wait).find(
-      (each) => this.habits.isRare(each) || this.habits.isStretched(each),
-    );
+    const section = this.sectionsCovering(wait).find((each) => this.habits.isUnusual(each));
     const thread = this.trace.threads[wait.other]!.name;
     return section && { thread, ...this.describe(section), evidence: 'wakeup', waitedNs };
   }
@@ -93,8 +91,8 @@ export class Blockers {
     if (overlapOf(span, blocked) < LEAST_OVERLAP_SHARE * excessNs) return false;
     if (IDLE_NAME.test(trace.sites[siteOf(trace, section)]!.name) || habits.runsAllTheTime(section))
       return false;
-    // An everyday zone that ends after the slow one was more likely waiting for it.
-    return habits.isRare(section) || (leadNs >= 0 && habits.isStretched(section));
+    // A zone of every frame that ends after the slow one was more likely waiting for it.
+    return habits.isUnusual(section) && (leadNs >= 0 || !habits.runsEveryFrame(section));
   }
 
   /** Those in the self time of the cause's zone. */

@@ -6,6 +6,7 @@ import { lengthOf, siteOf, spanOf } from './spans';
 /** Of the capture's length. */
 const CONSTANT_SHARE = 0.5;
 const RARE_SECTIONS_PER_FRAME = 0.25;
+const REGULAR_SECTIONS_PER_FRAME = 0.9;
 /** Times the zone's median. */
 const STRETCH = 3;
 
@@ -28,13 +29,21 @@ export class Habits {
     return this.of(section).totalNs > CONSTANT_SHARE * lengthOf(this.trace);
   }
 
-  isRare(section: ZoneRef): boolean {
+  private isRare(section: ZoneRef): boolean {
     return (
       this.of(section).count <= RARE_SECTIONS_PER_FRAME * this.frameCount && !this.runsAllTheTime(section)
     );
   }
 
-  isStretched(section: ZoneRef): boolean {
+  runsEveryFrame(section: ZoneRef): boolean {
+    return this.of(section).count >= REGULAR_SECTIONS_PER_FRAME * this.frameCount;
+  }
+
+  isUnusual(section: ZoneRef): boolean {
+    return this.isRare(section) || this.isStretched(section);
+  }
+
+  private isStretched(section: ZoneRef): boolean {
     return lengthOf(spanOf(this.trace, section)) > STRETCH * this.of(section).medianNs;
   }
 

@@ -48,10 +48,11 @@ const isMostlyUnzoned = ({ gpuBound, unzonedExcessNs, durationNs, typicalNs }: O
 function withoutMainCause(outlier: Outlier): string {
   if (isMostlyUnzoned(outlier))
     return `Its thread spent ${milliseconds(outlier.unzonedExcessNs)} more than usual outside any zone.`;
-  const [largest] = outlier.causes;
+  const largest = outlier.causes.find(({ kind }) => (kind === 'gpu') === outlier.gpuBound);
+  const verdict = outlier.gpuBound ? 'No one GPU zone dominates' : 'No one zone dominates';
   return largest
-    ? `No one zone dominates; ${largest.zone} grew most, by ${milliseconds(largest.excessNs)}.`
-    : 'No one zone dominates.';
+    ? `${verdict}; ${largest.zone} grew most, by ${milliseconds(largest.excessNs)}.`
+    : `${verdict}.`;
 }
 
 /** Outliers with the same main cause and blocking zone, on whichever thread. The costliest group and frame come first. */
