@@ -127,10 +127,14 @@ export class SourceLinker {
 
 async function listByName(roots: string[]): Promise<Map<string, string[]>> {
   const pathsByName = new Map<string, string[]>();
-  const { files } = await new Walk({ wants: () => true, excludes: () => false }).run(
-    roots.map((root) => resolve(root)),
-  );
-  for (const path of files.sort()) getOrCreate(pathsByName, foldName(basename(path)), () => []).push(path);
+  // One walk, so that a file under two roots is listed once. Equal places are offered in the order of their roots.
+  const walk = new Walk({ wants: () => true, excludes: () => false });
+  for (const root of roots) {
+    const known = walk.files.length;
+    await walk.run([resolve(root)]);
+    for (const path of walk.files.slice(known).sort())
+      getOrCreate(pathsByName, foldName(basename(path)), () => []).push(path);
+  }
   return pathsByName;
 }
 
