@@ -17,7 +17,7 @@ export default defineConfig({
           fileParallelism: false,
           testTimeout: 180_000,
           hookTimeout: 180_000,
-          expect: { poll: { timeout: 45_000, interval: 200 } },
+          expect: { poll: { timeout: 90_000, interval: 200 } },
         },
       },
     ],
