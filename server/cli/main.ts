@@ -2,6 +2,8 @@
 import { CommanderError, program } from 'commander';
 import { version } from '../../package.json';
 import { addCheckCommand } from './check';
+import { addCompareCommand } from './compare';
+import { addExportCommand } from './export';
 import { addSummaryCommand } from './summary';
 import { printable } from './terminal';
 
@@ -13,6 +15,8 @@ program
 
 addCheckCommand(program);
 addSummaryCommand(program);
+addCompareCommand(program);
+addExportCommand(program);
 
 // A reader such as `head` may leave before the output ends.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {

@@ -5,13 +5,17 @@ import type { Finding } from '../protocol/findings';
 import { CHECKS } from '../trace/checks';
 import { examine } from '../trace/checks/examine';
 import { openCapture } from '../trace/importers/open-capture';
+import { CaptureError } from '../trace/model/capture-error';
 import type { Trace } from '../trace/model/trace';
+import { withinFrames, type FrameRange } from '../trace/queries/frame-range';
+import { parseFrameRange } from './option-values';
 import { withProgress } from './terminal';
 
 export interface ReadingOptions {
   gpuTrack?: string[];
   frameZone?: string;
   repair?: boolean;
+  frames?: FrameRange;
 }
 
 export function addReadingOptions(command: Command): Command {
@@ -22,17 +26,32 @@ export function addReadingOptions(command: Command): Command {
       (pattern: string, earlier?: string[]) => [...(earlier ?? []), pattern],
     )
     .option('--frame-zone <name>', 'each section of this zone is a frame')
+    .option(
+      '--frames <a..b>',
+      'only these frames, both included; either end may be left out',
+      parseFrameRange,
+    )
     .option('--repair', 'apply the repairs that findings offer');
 }
 
 export async function readCapture(
   path: string,
-  { gpuTrack = [], frameZone, repair }: ReadingOptions,
+  { gpuTrack = [], frameZone, repair, frames }: ReadingOptions,
 ): Promise<{ trace: Trace; findings: Finding[] }> {
   const trace = await withProgress('Reading the capture', (onProgress) => openCapture(path, { onProgress }));
   const repairs = repair ? CHECKS.map(({ id }) => id) : [];
   const { findings, misfits } = examine(trace, { gpuTracks: gpuTrack, frameZone, repairs });
   if (misfits.length > 0) throw new Error(`${path}: ${misfits.join(' ')}`);
   // Only the timeline has a use for the zones' indexes.
-  return { trace, findings: findings.map((finding) => ({ ...finding, zones: undefined })) };
+  const plainFindings = findings.map((finding) => ({ ...finding, zones: undefined }));
+  return { trace: frames ? about(path, () => withinFrames(trace, frames)) : trace, findings: plainFindings };
+}
+
+/** Names the file in what `query` has against a capture. */
+export function about<Result>(path: string, query: () => Result): Result {
+  try {
+    return query();
+  } catch (error) {
+    throw error instanceof CaptureError ? new Error(`${path}: ${error.message}`, { cause: error }) : error;
+  }
 }

@@ -1,20 +1,15 @@
-import type { ZoneKind } from '../protocol/capture';
 import type { Finding, FindingExample } from '../protocol/findings';
-import { duration } from '../trace/checks/wording';
+import { counted } from '../trace/checks/wording';
+import type { BudgetResult } from '../trace/queries/budgets';
 import type { Summary, ZoneSummary } from '../trace/queries/summary';
 import { printable } from './terminal';
+import { count, KIND_NAMES, name, table, time, type Column } from './text-table';
 
-const MOST_ROWS = 25;
-const LONGEST_NAME = 48;
-const KIND_NAMES: Record<ZoneKind, string> = { gpu: 'GPU', cpu: 'CPU', async: 'Async' };
-
-interface Column<Row> {
-  title: string;
-  cell: (row: Row) => string;
-  isText?: boolean;
+export interface SummaryReport extends Summary {
+  budgets?: BudgetResult[];
 }
 
-export function summaryText(summary: Summary): string {
+export function summaryText(summary: SummaryReport): string {
   const { program, format, durationNs, tracks, zones, findings } = summary;
   const zoneTables = Object.entries(KIND_NAMES).map(([kind, kindName]) => {
     const ofKind = zones.filter((zone) => zone.kind === kind);
@@ -35,11 +30,19 @@ export function summaryText(summary: Summary): string {
       : [],
     ...findings.map(findingLines),
     noteLines(summary),
+    (summary.budgets ?? []).map(budgetLine),
   ];
   return paragraphs
     .filter((lines) => lines.length > 0)
     .map((lines) => lines.join('\n'))
     .join('\n\n');
+}
+
+export function budgetLine(budget: BudgetResult): string {
+  return (
+    `${budget.exceeded ? 'Over' : 'Within'} budget: ${budget.kind}:${name(budget.name)} takes ${time(budget.p95Ns)} ` +
+    `of ${time(budget.limitNs)} (p95 of ${counted(budget.frames, 'frame')}).`
+  );
 }
 
 function frameLine({ frames }: Summary): string {
@@ -116,35 +119,8 @@ function zoneColumns(title: string, zones: ZoneSummary[]): Column<ZoneSummary>[]
   return columns.filter((column) => column !== false);
 }
 
-function table<Row>(rows: Row[], columns: Column<Row>[]): string[] {
-  if (rows.length === 0) return [];
-  const shown = rows.slice(0, MOST_ROWS);
-  const padded = columns.map(({ title, cell, isText }) => {
-    const cells = [title, ...shown.map(cell)];
-    const width = Math.max(...cells.map((text) => text.length));
-    return cells.map((text) => (isText ? text.padEnd(width) : text.padStart(width)));
-  });
-  const lines = padded[0]!.map((_, line) =>
-    padded
-      .map((cells) => cells[line])
-      .join('  ')
-      .trimEnd(),
-  );
-  const hidden = rows.length - shown.length;
-  return hidden > 0 ? [...lines, `… and ${count(hidden)} more; --format json has them all`] : lines;
-}
-
-function name(text: string): string {
-  return printable(text.length > LONGEST_NAME ? `${text.slice(0, LONGEST_NAME - 1)}…` : text);
-}
-
 /** The path is from the machine that built the program, so its folders say little and may use either slash. */
 function place({ file, line }: { file?: string; line?: number }): string {
   if (!file) return '';
   return name(file.split(/[\\/]/).at(-1)!) + (line ? `:${line}` : '');
 }
-
-const count = (value: number): string => value.toLocaleString('en-US');
-
-const time = (ns: number | null | undefined): string =>
-  ns === null || ns === undefined ? '–' : duration(ns);

@@ -1,7 +1,7 @@
 import type { Nanoseconds } from '../../../protocol/capture';
 import type { EventLog, LoggedTrack } from '../../model/event-log';
 import type { ChromeEvent, Word } from './event';
-import { FRAME_MARKERS, type FrameMarker } from './producers';
+import { EXPORTED, FRAME_MARKERS, type FrameMarker } from './producers';
 
 interface Mark {
   start: Nanoseconds;
@@ -14,6 +14,8 @@ interface Mark {
 export class Frames {
   private readonly markersByName = new Map<Word, FrameMarker | null>();
   private readonly marks = new Map<FrameMarker, Map<LoggedTrack, Mark[]>>();
+  /** The set that an export is in the middle of. */
+  private exported?: { name: Word; firstNumber: number; frames: ReturnType<EventLog['addFrameSet']> };
 
   constructor(
     private readonly event: ChromeEvent,
@@ -30,7 +32,25 @@ export class Frames {
     marks.push({ start, end, number: Number(marker.name.exec(event.textOf(event.name))![1] ?? 1) });
   }
 
+  /** Takes the current event and returns true, if it is a frame that `gpu-zones export` wrote. */
+  takeExported(start: Nanoseconds): boolean {
+    const { event } = this;
+    const category = event.textOf(event.category);
+    if (category !== EXPORTED.frame && category !== EXPORTED.partialFrame) return false;
+    const { name } = event;
+    const number = Number(event.id);
+    const end = start + Math.round(event.duration.since(0));
+    if (!(end >= start && Number.isSafeInteger(number))) return false;
+
+    if (this.exported?.name !== name || number !== this.exported.firstNumber + this.exported.frames.length)
+      this.exported = { name, firstNumber: number, frames: this.log.addFrameSet(event.textOf(name), number) };
+    this.exported.frames.push({ start, end, partial: Number(category === EXPORTED.partialFrame) });
+    return true;
+  }
+
   finish(): void {
+    // An export has already listed the frames that its zones mark.
+    if (this.exported) return;
     for (const [marker, tracks] of this.marks) {
       // Each rank of a job and each tab of a browser has frames of its own. The busiest stands for all.
       const marks = [...tracks.values()].reduce((most, each) => (each.length > most.length ? each : most));

@@ -23,8 +23,18 @@ const ROCPROF_GPU = /^(GPU\d+|COPY)$/;
 const OPENCL_QUEUE = /^(IOQ|OOQ)\b/;
 export const CHROMIUM_DEVICE = /(^|,)disabled-by-default-gpu\.device(,|$)/;
 
+/** The categories of `gpu-zones export`. A frame is an instant with its set's name, its number as `id`, and a `dur`. */
+export const EXPORTED = {
+  gpu: 'gpu-zones.gpu',
+  cpu: 'gpu-zones.cpu',
+  async: 'gpu-zones.async',
+  frame: 'gpu-zones.frame',
+  partialFrame: 'gpu-zones.partial-frame',
+} as const;
+
 /** A file may have several, as when traces were merged. */
 export const PRODUCERS: Record<string, Producer> = {
+  gpuZones: { knownBy: { category: /^gpu-zones\./ }, gpu: { category: /^gpu-zones\.gpu$/ } },
   // Its GPU process, `CrGpuMain` and the category `gpu` are all time on the CPU.
   chromium: {
     knownBy: {

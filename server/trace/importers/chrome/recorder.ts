@@ -155,6 +155,7 @@ export class Recorder {
   }
 
   private instant(time: Nanoseconds): void {
+    if (this.frames.takeExported(time)) return;
     const { event } = this;
     const { track } = this.threads.thread();
     const [name, details] = [event.textOf(event.name), argumentLines(event.arguments).join(', ')];

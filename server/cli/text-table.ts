@@ -1,0 +1,42 @@
+/** Tables and their cells, for a terminal. */
+
+import type { ZoneKind } from '../protocol/capture';
+import { duration } from '../trace/checks/wording';
+import { printable } from './terminal';
+
+const MOST_ROWS = 25;
+const LONGEST_NAME = 48;
+export const KIND_NAMES: Record<ZoneKind, string> = { gpu: 'GPU', cpu: 'CPU', async: 'Async' };
+
+export interface Column<Row> {
+  title: string;
+  cell: (row: Row) => string;
+  isText?: boolean;
+}
+
+export function table<Row>(rows: Row[], columns: Column<Row>[]): string[] {
+  if (rows.length === 0) return [];
+  const shown = rows.slice(0, MOST_ROWS);
+  const padded = columns.map(({ title, cell, isText }) => {
+    const cells = [title, ...shown.map(cell)];
+    const width = Math.max(...cells.map((text) => text.length));
+    return cells.map((text) => (isText ? text.padEnd(width) : text.padStart(width)));
+  });
+  const lines = padded[0]!.map((_, line) =>
+    padded
+      .map((cells) => cells[line])
+      .join('  ')
+      .trimEnd(),
+  );
+  const hidden = rows.length - shown.length;
+  return hidden > 0 ? [...lines, `… and ${count(hidden)} more; --format json has them all`] : lines;
+}
+
+export function name(text: string): string {
+  return printable(text.length > LONGEST_NAME ? `${text.slice(0, LONGEST_NAME - 1)}…` : text);
+}
+
+export const count = (value: number): string => value.toLocaleString('en-US');
+
+export const time = (ns: number | null | undefined): string =>
+  ns === null || ns === undefined ? '–' : duration(ns);

@@ -1,0 +1,67 @@
+import { randomUUID } from 'node:crypto';
+import { rmSync } from 'node:fs';
+import { open, realpath, rename, stat, writeFile } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import { getSystemErrorMap } from 'node:util';
+
+const CHUNK_LENGTH = 2 ** 18;
+const INTERRUPTS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
+
+/** Whether two paths lead to one file, by whatever links and spellings. */
+export async function isSameFile(first: string, second: string): Promise<boolean> {
+  const [a, b] = await Promise.all(
+    [first, second].map((path) => stat(path, { bigint: true }).catch(() => null)),
+  );
+  return !!a && !!b && a.dev === b.dev && a.ino === b.ino;
+}
+
+/** Writes beside the file and then renames, so that a failure leaves what was there. A link is written through. */
+export async function writeWhole(path: string, lines: Iterable<string>): Promise<void> {
+  const target = await realpath(path).catch(() => path);
+  const existing = await stat(target).catch(() => null);
+  if (existing && !existing.isFile()) throw new Error(`${path}: cannot write it: it is not a plain file`);
+
+  const draft = join(dirname(target), `.gpu-zones-${randomUUID()}.tmp`);
+  const onInterrupt = (signal: NodeJS.Signals): void => {
+    rmSync(draft, { force: true });
+    process.kill(process.pid, signal);
+  };
+  for (const signal of INTERRUPTS) process.once(signal, onInterrupt);
+  try {
+    await writeDraft(draft, lines, existing?.mode);
+    await rename(draft, target).catch(discarding(draft));
+  } catch (error) {
+    const { errno = 0, message } = error as NodeJS.ErrnoException;
+    throw new Error(`${path}: cannot write it: ${getSystemErrorMap().get(errno)?.[1] ?? message}`, {
+      cause: error,
+    });
+  } finally {
+    for (const signal of INTERRUPTS) process.off(signal, onInterrupt);
+  }
+}
+
+async function writeDraft(draft: string, lines: Iterable<string>, mode?: number): Promise<void> {
+  const file = await open(draft, 'wx', mode);
+  await writeFile(file, chunks(lines))
+    .then(() => file.sync())
+    .finally(() => file.close())
+    .catch(discarding(draft));
+}
+
+const discarding =
+  (draft: string) =>
+  (error: unknown): never => {
+    rmSync(draft, { force: true });
+    throw error;
+  };
+
+function* chunks(lines: Iterable<string>): Iterable<string> {
+  let chunk = '';
+  for (const line of lines) {
+    chunk += `${line}\n`;
+    if (chunk.length < CHUNK_LENGTH) continue;
+    yield chunk;
+    chunk = '';
+  }
+  yield chunk;
+}

@@ -1,0 +1,95 @@
+/** Tells a number that counts, as in `upload 812`, from one that is part of a name, as in `cascade 0`. */
+
+import { NONE, type Trace } from '../model/trace';
+import { FrameFinder, frameTimes, leadingFrameSet } from './frames';
+
+const NUMBER = /\d+/g;
+const AFTER_FRAME_WORD = /(?<![a-z])frame[ _#:=([-]{0,3}$/i;
+const FRAME_WORD_REACH = 'xframe: ['.length;
+/** GPU work that names a frame may run in the next. */
+const MOST_FRAMES_APART = 1;
+/** Where no frames say otherwise, this many numbers that each come once are a count and not a set of passes. */
+const FEWEST_UNFRAMED_VALUES = 100;
+/** Further numbers in a name are left alone, so that a long list of them costs little. */
+const MOST_NUMBERS = 8;
+
+/** Where a name, or one value of a number in it, turns up. */
+class Use {
+  firstFrame = Infinity;
+  lastFrame = -Infinity;
+  mostSections = 0;
+
+  get framesApart(): number {
+    return this.lastFrame - this.firstFrame;
+  }
+
+  add({ firstFrame, lastFrame, mostSections }: Use): this {
+    this.firstFrame = Math.min(this.firstFrame, firstFrame);
+    this.lastFrame = Math.max(this.lastFrame, lastFrame);
+    this.mostSections = Math.max(this.mostSections, mostSections);
+    return this;
+  }
+}
+
+/** Returns a function that puts `#` for each number that counts in any of these captures. */
+export function stableNames(...traces: Trace[]): (name: string) => string {
+  const counters = new Set(traces.flatMap(countingSlots));
+  return (name) => {
+    const slots = slotsOf(name);
+    let position = 0;
+    return name.replace(NUMBER, (digits, at: number) => {
+      const slot = slots[position++]?.slot;
+      const followsFrame = AFTER_FRAME_WORD.test(name.slice(Math.max(0, at - FRAME_WORD_REACH), at));
+      return followsFrame || (slot !== undefined && counters.has(slot)) ? '#' : digits;
+    });
+  };
+}
+
+/** A slot is one position in all the names that differ only in their numbers. */
+function slotsOf(name: string): { slot: string; value: string }[] {
+  const pattern = name.replace(NUMBER, '#');
+  const values = (name.match(NUMBER) ?? []).slice(0, MOST_NUMBERS);
+  return values.map((value, position) => ({ slot: `${position} ${pattern}`, value }));
+}
+
+function countingSlots(trace: Trace): string[] {
+  const slots = new Map<string, Map<string, Use>>();
+  for (const [name, use] of usesOfNames(trace)) {
+    for (const { slot, value } of slotsOf(name)) {
+      const values = slots.get(slot) ?? slots.set(slot, new Map()).get(slot)!;
+      values.set(value, (values.get(value) ?? new Use()).add(use));
+    }
+  }
+  return [...slots].filter(([, values]) => isCounting([...values.values()])).map(([slot]) => slot);
+}
+
+/** A count moves on as the frames go by, and never comes back. */
+function isCounting(values: Use[]): boolean {
+  const all = values.reduce((sum, use) => sum.add(use), new Use());
+  if (all.framesApart < 0) return values.length >= FEWEST_UNFRAMED_VALUES && all.mostSections === 1;
+  return all.framesApart > MOST_FRAMES_APART && values.every((use) => use.framesApart <= MOST_FRAMES_APART);
+}
+
+function usesOfNames(trace: Trace): [string, Use][] {
+  const frameSet = leadingFrameSet(trace);
+  const finder = frameSet && new FrameFinder(frameSet.frames);
+  const uses = trace.sites.map(() => new Use());
+  for (const track of trace.tracks) {
+    const times = frameTimes(track);
+    track.zones.site.forEach((site, zone) => {
+      const use = uses[site]!;
+      use.mostSections++;
+      const frame = finder?.at(times[zone]!) ?? NONE;
+      if (frame === NONE) return;
+      use.firstFrame = Math.min(use.firstFrame, frame);
+      use.lastFrame = Math.max(use.lastFrame, frame);
+    });
+  }
+  return [
+    ...trace.sites.map(({ name }, site): [string, Use] => [name, uses[site]!]),
+    ...(trace.totals ?? []).map(({ name, count }): [string, Use] => [
+      name,
+      Object.assign(new Use(), { mostSections: count }),
+    ]),
+  ];
+}

@@ -1,0 +1,81 @@
+import { linkSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { expect, test } from 'vitest';
+import { writeWhole } from '../../server/cli/write-whole';
+import { commandLine } from './command-line';
+
+const { folder, run, json, write, capture } = await commandLine();
+const read = (name) => readFileSync(join(folder, name), 'utf8');
+
+function figures(...args) {
+  const { frames, zones } = json('summary', ...args);
+  return { frames, zones: Object.fromEntries(zones.map((z) => [[z.kind, z.name, z.file, z.line], z])) };
+}
+
+test.each([
+  'tracy/renderer-0.14.0.tracy',
+  'tracy/fault-open-gpu-zone-0.14.0.tracy',
+  'tracy/fault-uncollected-0.14.0.tracy',
+  'tracy/fault-clock-offset-0.14.0.tracy',
+  'unreal/synthetic-legacy-clamp.utrace',
+])('an export of %s opens with the same figures', (name) => {
+  const path = resolve('test/fixtures', name);
+  expect(run('export', path, '--output', 'out.json').status).toBe(0);
+  expect(figures('out.json')).toEqual(figures(path));
+});
+
+test('keeps async zones, texts, and the kind of a thread that only sounds like a GPU', () => {
+  const half = (ph, name, ts) => ({ ph, name, ts, id: 1, cat: 'net', pid: 1, tid: 1 });
+  const path = write('mixed.json', [
+    { ph: 'M', name: 'thread_name', pid: 1, tid: 1, args: { name: 'GPU main' } },
+    { ph: 'X', name: 'task', cat: 'toplevel', pid: 1, tid: 1, ts: 0.001, dur: 9.007, args: { mesh: 'oak' } },
+    ...[half('b', 'load', 1), half('b', 'read', 2), half('e', 'read', 3), half('e', 'load', 5)],
+  ]);
+  run('export', path, '--output', 'out.json');
+  expect(figures('out.json')).toEqual(figures(path));
+  expect(read('out.json')).toContain('"text":"mesh: oak"');
+});
+
+test('keeps the numbers of frames', () => {
+  const path = capture('steps.json', 6, (frame) => [['=sum', 100 + frame]]);
+  run('export', path, '--frames', '3..5', '--output', 'out.json');
+  run('export', 'out.json', '--frames', '4', '--output', 'OUT.CSV');
+  expect(read('OUT.CSV')).toMatchInlineSnapshot(`
+    "﻿name,kind,track,frame,startNs,durationNs,depth,file,line,excluded,label,text
+    '=sum,gpu,Thread 2,4,16001000,103000,0,,,,,
+    frame,cpu,Thread 1,4,16000000,16000000,0,,,,,
+    "
+  `);
+});
+
+test('never replaces its input', () => {
+  const path = capture('input.json', 2, () => []);
+  const before = read(path);
+  symlinkSync(path, join(folder, 'soft.json'));
+  linkSync(join(folder, path), join(folder, 'hard.json'));
+  for (const output of [path, `./${path}`, 'soft.json', 'hard.json']) {
+    const { status, stderr } = run('export', path, '--output', output);
+    expect([status, stderr]).toEqual([2, expect.stringContaining('the capture itself')]);
+  }
+  expect(read(path)).toBe(before);
+});
+
+test.each([
+  ['out.txt', 'must end in .json or .csv'],
+  ['missing/out.json', 'missing/out.json: cannot write it: no such file or directory'],
+])('refuses to write %s', (output, cause) => {
+  const path = capture('input.json', 2, () => []);
+  const { status, stderr } = run('export', path, '--output', output);
+  expect([status, stderr]).toEqual([2, expect.stringContaining(cause)]);
+});
+
+test('leaves the old file, and nothing else, when writing fails midway', async () => {
+  write('kept.json', 'old');
+  const before = readdirSync(folder);
+  function* failing() {
+    yield 'x'.repeat(2 ** 20);
+    throw new Error('broken');
+  }
+  await expect(writeWhole(join(folder, 'kept.json'), failing())).rejects.toThrow('broken');
+  expect([read('kept.json'), readdirSync(folder)]).toEqual(['old', before]);
+});
