@@ -4,6 +4,7 @@ import { version } from '../../package.json';
 import { addCheckCommand } from './check';
 import { addCompareCommand } from './compare';
 import { addExportCommand } from './export';
+import { addOutliersCommand } from './outliers';
 import { addSummaryCommand } from './summary';
 import { printable } from './terminal';
 
@@ -15,6 +16,7 @@ program
 
 addCheckCommand(program);
 addSummaryCommand(program);
+addOutliersCommand(program);
 addCompareCommand(program);
 addExportCommand(program);
 

@@ -1,10 +1,11 @@
 import { Option, type Command } from 'commander';
+import { spanOfFrames } from '../trace/queries/frame-range';
 import { leadingFrameSet } from '../trace/queries/frames';
 import { findOutliers } from '../trace/queries/outliers';
 import type { Outlier } from '../trace/queries/outliers/outlier';
 import { explanation, groupByCause } from '../trace/queries/outliers/wording';
 import { outliersText } from './outliers-text';
-import { addReadingOptions, readCapture, type ReadingOptions } from './read-capture';
+import { about, addReadingOptions, readCapture, type ReadingOptions } from './read-capture';
 import { printableJson } from './terminal';
 
 const FORMATS = { text: outliersText, json: outliersJson };
@@ -22,7 +23,9 @@ export function addOutliersCommand(program: Command): void {
       new Option('--format <format>', 'how to print it').choices(Object.keys(FORMATS)).default('text'),
     );
   addReadingOptions(command).action(async (path: string, options: OutliersOptions) => {
-    const { trace } = await readCapture(path, options);
+    // A frame is judged by its neighbours, also those outside --frames.
+    const { frames, ...reading } = options;
+    const { trace } = await readCapture(path, reading);
     const set = leadingFrameSet(trace);
     if (!set) {
       const advice = trace.totals
@@ -30,7 +33,11 @@ export function addOutliersCommand(program: Command): void {
         : 'Name the zone that is a frame with --frame-zone.';
       throw new Error(`${path}: the capture marks no frames. ${advice}`);
     }
-    process.stdout.write(`${FORMATS[options.format](findOutliers(trace, set))}\n`);
+    const span = frames && about(path, () => spanOfFrames(trace, frames));
+    const outliers = findOutliers(trace, set).filter(
+      ({ startNs }) => !span || (startNs >= span.startNs && startNs < span.endNs),
+    );
+    process.stdout.write(`${FORMATS[options.format](outliers)}\n`);
   });
 }
 

@@ -1,5 +1,5 @@
-import type { Summary } from '../trace/queries/summary';
 import { csvLine } from './csv';
+import type { SummaryReport } from './summary-text';
 
 // prettier-ignore
 const COLUMNS = [
@@ -7,7 +7,11 @@ const COLUMNS = [
   'sectionsPerFrame', 'perFrameNs',
 ] as const;
 
-export function summaryCsv({ zones }: Summary): string {
-  const rows = zones.map((zone) => COLUMNS.map((column) => zone[column]));
-  return [[...COLUMNS], ...rows].map(csvLine).join('\n');
+export function summaryCsv({ zones }: SummaryReport): string {
+  const rows = zones.map((zone) => [
+    ...COLUMNS.map((column) => zone[column]),
+    zone.source?.file,
+    zone.source?.line,
+  ]);
+  return [[...COLUMNS, 'sourceFile', 'sourceLine'], ...rows].map(csvLine).join('\n');
 }

@@ -2,10 +2,14 @@ import type { Finding, FindingExample } from '../protocol/findings';
 import { counted } from '../trace/checks/wording';
 import type { BudgetResult } from '../trace/queries/budgets';
 import type { Summary, ZoneSummary } from '../trace/queries/summary';
+import type { ZoneSource } from './source';
 import { printable } from './terminal';
 import { count, KIND_NAMES, name, table, time, type Column } from './text-table';
 
+type ZoneRow = ZoneSummary & { source?: ZoneSource };
+
 export interface SummaryReport extends Summary {
+  zones: ZoneRow[];
   budgets?: BudgetResult[];
 }
 
@@ -96,8 +100,8 @@ function noteLines({ remarks, skipped }: Summary): string[] {
 
 const hasExcluded = (zone: ZoneSummary): boolean => zone.excluded > 0;
 
-function zoneColumns(title: string, zones: ZoneSummary[]): Column<ZoneSummary>[] {
-  const columns: (Column<ZoneSummary> | false)[] = [
+function zoneColumns(title: string, zones: ZoneRow[]): Column<ZoneRow>[] {
+  const columns: (Column<ZoneRow> | false)[] = [
     { title, cell: (zone) => name(zone.name), isText: true },
     { title: 'Count', cell: (zone) => count(zone.count) },
     zones.some(hasExcluded) && { title: 'Excluded', cell: (zone) => count(zone.excluded) },
@@ -114,10 +118,13 @@ function zoneColumns(title: string, zones: ZoneSummary[]): Column<ZoneSummary>[]
       title: 'Sections',
       cell: ({ sectionsPerFrame }) => (sectionsPerFrame ? count(sectionsPerFrame) : '–'),
     },
-    zones.some((zone) => zone.file) && { title: 'Source', cell: place, isText: true },
+    zones.some((zone) => zone.source ?? zone.file) && { title: 'Source', cell: sourceText, isText: true },
   ];
   return columns.filter((column) => column !== false);
 }
+
+const sourceText = (zone: ZoneRow): string =>
+  zone.source ? printable(`${zone.source.file}:${zone.source.line}`) : place(zone);
 
 /** The path is from the machine that built the program, so its folders say little and may use either slash. */
 function place({ file, line }: { file?: string; line?: number }): string {

@@ -3,6 +3,7 @@ import { checkBudgets, type ZoneBudget } from '../trace/queries/budgets';
 import { summarise } from '../trace/queries/summary';
 import { parseBudget } from './option-values';
 import { about, addReadingOptions, readCapture, type ReadingOptions } from './read-capture';
+import { withSources } from './source';
 import { summaryCsv } from './summary-csv';
 import { budgetLine, summaryText } from './summary-text';
 import { printableJson } from './terminal';
@@ -12,6 +13,7 @@ const FORMATS = { text: summaryText, json: printableJson, csv: summaryCsv };
 interface SummaryOptions extends ReadingOptions {
   format: keyof typeof FORMATS;
   budget?: ZoneBudget[];
+  source?: string;
 }
 
 export function addSummaryCommand(program: Command): void {
@@ -22,6 +24,7 @@ export function addSummaryCommand(program: Command): void {
     .addOption(
       new Option('--format <format>', 'how to print it').choices(Object.keys(FORMATS)).default('text'),
     )
+    .option('--source <dir>', 'find each zone in this source tree')
     .option(
       '--budget <zone=time>',
       "fail if the zone's 95th percentile per frame is over this, as in gpu:shadows=2ms; may be repeated",
@@ -31,11 +34,12 @@ export function addSummaryCommand(program: Command): void {
 }
 
 async function printSummary(path: string, options: SummaryOptions): Promise<void> {
-  const { format, budget } = options;
+  const { format, budget, source } = options;
   const { trace, findings } = await readCapture(path, options);
   const budgets = budget && about(path, () => checkBudgets(trace, budget));
   const summary = summarise(trace, findings);
-  process.stdout.write(`${FORMATS[format]({ ...summary, budgets })}\n`);
+  const zones = source === undefined ? summary.zones : await withSources(summary.zones, trace, source);
+  process.stdout.write(`${FORMATS[format]({ ...summary, zones, budgets })}\n`);
 
   for (const result of budgets?.filter(({ exceeded }) => exceeded) ?? []) {
     process.exitCode = 1;

@@ -19,7 +19,18 @@ const next = capture('next.json', 40, (frame) => [
 ]);
 
 test('calls a zone slower or faster only beyond its noise', () => {
-  expect(run('compare', base, next).stdout).toMatchInlineSnapshot();
+  expect(run('compare', base, next).stdout).toMatchInlineSnapshot(`
+    "1 slower, 1 faster, 1 added, 1 removed, 2 same. Times are medians per frame.
+
+    Zone     Kind      Base        New  Change       Noise  Samples  Verdict
+    shadows  GPU    3.02 ms    3.92 ms  +29.8%   ±60.38 µs  40 / 40  slower
+    post     GPU    1.00 ms  500.00 µs  -50.0%   ±20.00 µs  40 / 40  faster
+    @new|    GPU          –   10.00 µs       –           –   0 / 40  added
+    old      GPU   10.00 µs          –       –           –   40 / 0  removed
+    jumpy    GPU    1.95 ms    2.25 ms  +15.4%  ±850.00 µs  40 / 40  same
+    frame    CPU   16.00 ms   16.00 ms   +0.0%  ±320.00 µs  40 / 40  same
+    "
+  `);
 });
 
 test('fails only for a zone that is over both the limit and its noise', () => {

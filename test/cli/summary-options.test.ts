@@ -3,7 +3,7 @@ import { parseBudget, parseFrameRange } from '../../server/cli/option-values';
 import { fixture } from '../trace/traces';
 import { commandLine } from './command-line';
 
-const { run, json, capture } = await commandLine();
+const { run, json, write, capture } = await commandLine();
 
 const path = capture('run.json', 20, (frame) => [
   ['shadows', frame < 18 ? 500 : 2000],
@@ -63,13 +63,28 @@ test('--frames keeps only the zones of those frames', () => {
 
 test('--frames gives GPU work to the frame that submitted it', () => {
   const { zones } = json('summary', fixture('fault-clock-offset-0.14.0'), '--frames', '3..4');
-  const onGpu = zones.filter(({ kind }) => kind === 'gpu');
-  expect(onGpu.length).toBeGreaterThan(0);
-  for (const zone of onGpu) expect(zone.count).toBe(2 * zone.sectionsPerFrame);
+  expect(zones.find(({ name }) => name === 'ahead')).toMatchObject({ count: 2, excluded: 0 });
+  expect(zones.find(({ name }) => name === 'behind')).toMatchObject({ count: 0, excluded: 2 });
+});
+
+test('--frames chooses among outliers, and changes nothing in them', () => {
+  const [, second] = json('outliers', fixture('stalls-lock-0.14.0')).outliers;
+  const chosen = json('outliers', fixture('stalls-lock-0.14.0'), '--frames', String(second.frame));
+  expect(chosen.outliers).toEqual([second]);
+});
+
+test('--source gives zones their place in the tree', () => {
+  const args = { src_file: 'D:/build/passes.cpp', src_line: 1 };
+  const path = write('located.json', [{ ph: 'X', name: 'shadows', cat: 'gpu', ts: 0, dur: 1, args }]);
+  write('passes.cpp', 'void Draw() {\n  PROFILE3_GPU("shadows");\n}\n');
+  expect(run('summary', path, '--source', '.').stdout).toMatch(/^shadows .* passes\.cpp:2$/m);
+  expect(run('summary', path, '--source', '.', '--format', 'csv').stdout).toMatch(
+    /^shadows,.*,passes\.cpp,2$/m,
+  );
 });
 
 test('prints CSV in which no name is a formula', () => {
   const lines = run('summary', path, '--format', 'csv').stdout.split('\n');
   expect(lines[0]).toMatch(/^name,kind,file,line,count,totalNs,/);
-  expect(lines).toContain(`"'=cmd(),""x"";'+1",gpu,,,20,200000,200000,10000,10000,10000,10000,0,1,10000`);
+  expect(lines).toContain(`"'=cmd(),""x"";'+1",gpu,,,20,200000,200000,10000,10000,10000,10000,0,1,10000,,`);
 });
