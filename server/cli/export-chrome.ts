@@ -95,7 +95,7 @@ function* submitEvents({ tracks, threads }: Trace): Iterable<Event> {
   for (const [index, { kind, submits, zones }] of tracks.entries()) {
     if (kind !== 'gpu' || !submits) continue;
     for (let zone = 0; zone < zones.length; zone++) {
-      if (Number.isNaN(submits.start[zone]) || zones.flags[zone] !== 0) continue;
+      if (Number.isNaN(submits.start[zone])) continue;
       const thread = submits.thread[zone]!;
       if (!tids.has(thread)) {
         tids.set(thread, tracks.length + 1 + tids.size);

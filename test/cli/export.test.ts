@@ -36,12 +36,31 @@ test('keeps async zones, texts, and the kind of a thread that only sounds like a
   expect(read('out.json')).toContain('"text":"mesh: oak"');
 });
 
+test('keeps the frame of GPU zones that start together, long after they were submitted', () => {
+  const lagging = { ph: 'X', cat: 'gpu', pid: 1, tid: 2, ts: 150 };
+  const flow = (id, arrival) => [
+    { ph: 's', id, pid: 1, tid: 1, ts: 10 },
+    { ph: 'f', id, pid: 1, tid: 2, ts: arrival, bp: 'e' },
+  ];
+  const path = write('lag.json', [
+    ...[0, 100].map((ts) => ({ ph: 'X', name: 'frame', pid: 1, tid: 1, ts, dur: 100 })),
+    { ...lagging, name: 'scene', dur: 20 },
+    { ...lagging, name: 'sky', dur: 5 },
+    ...flow(1, 160),
+    ...flow(2, 151),
+  ]);
+  run('export', path, '--output', 'out.json');
+  const { zones } = json('summary', 'out.json', '--frames', '1');
+  expect(zones.map(({ name }) => name)).toEqual(['frame', 'scene', 'sky']);
+});
+
 test('keeps the numbers of frames', () => {
   const path = capture('steps.json', 6, (frame) => [['=sum', 100 + frame]]);
   run('export', path, '--frames', '3..5', '--output', 'out.json');
   run('export', 'out.json', '--frames', '4', '--output', 'OUT.CSV');
-  expect(read('OUT.CSV')).toMatchInlineSnapshot(`
-    "﻿name,kind,track,frame,startNs,durationNs,depth,file,line,excluded,label,text
+  expect(read('OUT.CSV')[0]).toBe('\uFEFF');
+  expect(read('OUT.CSV').slice(1)).toMatchInlineSnapshot(`
+    "name,kind,track,frame,startNs,durationNs,depth,file,line,excluded,label,text
     '=sum,gpu,Thread 2,4,16001000,103000,0,,,,,
     frame,cpu,Thread 1,4,16000000,16000000,0,,,,,
     "

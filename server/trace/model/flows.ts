@@ -16,6 +16,8 @@ export const FlowRole = {
   finish: 3,
   /** Arrives like a step, and frees the id for another flow. */
   last: 4,
+  /** Like `beforeNext`, but zones that start together take one flow each, the outermost first. */
+  inTurn: 5,
 } as const;
 export type FlowRole = (typeof FlowRole)[keyof typeof FlowRole];
 
@@ -39,6 +41,8 @@ export function bindFlows(
 ): Map<number, Map<number, Cause>> {
   const causes = new Map<number, Map<number, Cause>>();
   const latest = loneStarts(points);
+  /** For each track, how far in its order zones have had their turn. */
+  const turns = new Uint32Array(tracks.length);
   for (const point of inOrderOf(points.time)) {
     const [flow, track, time, role] = [
       points.flow[point]!,
@@ -49,7 +53,11 @@ export function bindFlows(
     const cause = role === FlowRole.start ? undefined : latest.get(flow);
     if (role === FlowRole.start || role === FlowRole.step) latest.set(flow, { track, time });
     else if (role === FlowRole.last) latest.delete(flow);
-    const row = cause && zoneAt(tracks[track]!, orders[track]!, time, role);
+    const [events, order] = [tracks[track]!, orders[track]!];
+    if (role === FlowRole.inTurn)
+      turns[track] = Math.max(turns[track]!, firstFrom(events.start, order, time));
+    const row =
+      cause && (role === FlowRole.inTurn ? order[turns[track]!++] : zoneAt(events, order, time, role));
     if (cause && row !== undefined)
       causes.set(track, (causes.get(track) ?? new Map<number, Cause>()).set(row, cause));
   }
@@ -68,14 +76,16 @@ function loneStarts({ flow, track, time, role }: Table<typeof FLOW_POINTS>): Map
   return starts;
 }
 
+const firstFrom = (start: Float64Array, order: Uint32Array, time: Nanoseconds): number =>
+  firstIndex(0, order.length, (at) => start[order[at]!]! >= time);
+
 function zoneAt(
   { start, end }: Events,
   order: Uint32Array,
   time: Nanoseconds,
   role: number,
 ): number | undefined {
-  if (role === FlowRole.beforeNext)
-    return order[firstIndex(0, order.length, (at) => start[order[at]!]! >= time)];
+  if (role === FlowRole.beforeNext) return order[firstFrom(start, order, time)];
   const after = firstIndex(0, order.length, (at) => start[order[at]!]! > time);
   const recent = order.subarray(Math.max(0, after - MAX_ZONES_BACK), after);
   const next = after < order.length && start[order[after]!]! - time < ROUNDING_NS ? order[after] : undefined;

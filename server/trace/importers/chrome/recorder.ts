@@ -9,6 +9,7 @@ import { Counters } from './counters';
 import type { ChromeEvent } from './event';
 import { Frames } from './frames';
 import { Labels } from './labels';
+import { EXPORTED } from './producers';
 import { Threads } from './threads';
 
 const MICROSECOND = 1000;
@@ -99,7 +100,7 @@ export class Recorder {
       case 'e': case 'F': this.asyncHalf(false, time); break;
       case 's': this.flow(time, FlowRole.start); break;
       case 't': this.flow(time, FlowRole.step); break;
-      case 'f': this.flow(time, event.bindsToEnclosing ? FlowRole.finish : FlowRole.beforeNext); break;
+      case 'f': this.flow(time, this.arrival()); break;
       case 'i': case 'I': case 'R': case 'n': case 'T': case 'p': this.instant(time); break;
       case 'C': this.counters.add(time, threads.process()); break;
       default: this.builder.skip(PASSED_OVER.get(event.phase) ?? 'events of an unknown phase');
@@ -135,6 +136,12 @@ export class Recorder {
 
   private asyncHalf(isBegin: boolean, time: Nanoseconds): void {
     this.asyncZones.add(isBegin, time, this.threads.process(), this.labels.label(), this.texts.detail());
+  }
+
+  private arrival(): FlowRole {
+    const { event } = this;
+    if (event.textOf(event.category) === EXPORTED.gpu) return FlowRole.inTurn;
+    return event.bindsToEnclosing ? FlowRole.finish : FlowRole.beforeNext;
   }
 
   private flow(time: Nanoseconds, role: FlowRole): void {
