@@ -1,5 +1,5 @@
 import { counted } from '../trace/checks/wording';
-import type { Cause, Outlier } from '../trace/queries/outliers/outlier';
+import type { Cause, Outlier } from '../protocol/outliers';
 import { explanation, groupByCause, lostTime, milliseconds } from '../trace/queries/outliers/wording';
 import { printable } from './terminal';
 

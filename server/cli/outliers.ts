@@ -2,7 +2,7 @@ import { Option, type Command } from 'commander';
 import { spanOfFrames } from '../trace/queries/frame-range';
 import { leadingFrameSet } from '../trace/queries/frames';
 import { findOutliers } from '../trace/queries/outliers';
-import type { Outlier } from '../trace/queries/outliers/outlier';
+import type { Outlier } from '../protocol/outliers';
 import { explanation, groupByCause } from '../trace/queries/outliers/wording';
 import { outliersText } from './outliers-text';
 import { about, addReadingOptions, readCapture, type ReadingOptions } from './read-capture';

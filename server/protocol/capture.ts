@@ -3,6 +3,7 @@
 import type { ChannelInfo, ChannelSamples, ChannelsRequest } from './channels';
 import type { PanelFinding, PlacedZone } from './findings';
 import type { MessagePage, MessagesRequest } from './messages';
+import type { OutlierGroup } from './outliers';
 import type { ZoneOrigin } from './source-link';
 
 /** Counted from the capture's origin, so that a double holds it exactly. */
@@ -180,6 +181,7 @@ export interface CaptureQueries {
   channels(request: ChannelsRequest): ChannelSamples;
   places(zones: ZoneRef[]): ZonePlace[];
   messages(request: MessagesRequest): MessagePage;
+  outliers(): OutlierGroup[];
 }
 
 export type QueryName = keyof CaptureQueries;

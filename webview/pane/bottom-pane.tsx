@@ -7,6 +7,7 @@ import { useSaved } from '../use-saved';
 import { FindingsTab } from './findings-tab';
 import { MessagesTab } from './messages-tab';
 import { SelectionTab } from './selection-tab';
+import { SlowFramesTab } from './slow-frames-tab';
 
 export interface TabProps extends ViewProps {
   /** Lets a low pane grow, for content that needs more than a few lines. */
@@ -30,11 +31,14 @@ const TAB_STEPS: Partial<Record<string, number>> = { ArrowLeft: -1, ArrowRight: 
 
 const SELECTION: Tab = { title: 'Selection', Content: SelectionTab };
 
-function tabsOf({ findings, messageCount }: CaptureOverview): Tab[] {
+function tabsOf({ findings, frameSets, messageCount }: CaptureOverview): Tab[] {
   const urgent = findings.some(({ severity }) => severity === 'error' || severity === 'warning');
   return [
     SELECTION,
     { title: 'Findings', Content: FindingsTab, count: findings.length, urgent },
+    ...(frameSets.some(({ count }) => count > 0)
+      ? [{ title: 'Slow Frames', Content: SlowFramesTab, roomy: true }]
+      : []),
     ...(messageCount > 0 ? [{ title: 'Messages', Content: MessagesTab, roomy: true }] : []),
   ];
 }

@@ -14,6 +14,7 @@ import type {
 } from '../../protocol/capture';
 import type { ChannelSamples, ChannelsRequest } from '../../protocol/channels';
 import type { MessagePage, MessagesRequest } from '../../protocol/messages';
+import type { OutlierGroup } from '../../protocol/outliers';
 import type { ZoneOrigin } from '../../protocol/source-link';
 import { NONE, type Trace, type Track } from '../model/trace';
 import { type Channel, channelsOf, extentOfChannels, sampleChannels } from './channels';
@@ -21,6 +22,7 @@ import { extentOf } from './extent';
 import { sectionsInFrame } from './frame-sections';
 import { FrameFinder, frameStatistics, FrameStrip, frameTimes, leadingFrameSet } from './frames';
 import { MessageList } from './messages';
+import { outlierGroups } from './outliers/groups';
 import { selfTime } from './self-time';
 import { Statistics } from './statistics';
 import { TrackLayout } from './track-layout';
@@ -37,6 +39,7 @@ export class TraceQueries implements CaptureQueries {
   private readonly channelList: Channel[];
   /** Not needed until a zone is selected. */
   private statistics?: Statistics;
+  private slowFrames?: OutlierGroup[];
 
   constructor(private readonly trace: Trace) {
     this.layouts = trace.tracks.map(({ zones }) => new TrackLayout(zones));
@@ -143,6 +146,11 @@ export class TraceQueries implements CaptureQueries {
 
   messages(request: MessagesRequest): MessagePage {
     return this.messageList.page(request);
+  }
+
+  outliers(): OutlierGroup[] {
+    const set = leadingFrameSet(this.trace);
+    return (this.slowFrames ??= set ? outlierGroups(this.trace, set) : []);
   }
 
   private place({ track, zone }: ZoneRef): ZonePlace {

@@ -4,7 +4,7 @@ import type { Nanoseconds, ZoneRef } from '../../../protocol/capture';
 import { NONE, type Trace } from '../../model/trace';
 import type { FrameCosts } from './frame-costs';
 import type { Habits } from './habits';
-import type { Blocker, Cause } from './outlier';
+import type { Blocker, Cause } from '../../../protocol/outliers';
 import { lengthOf, middleOf, overlapOf, siteOf, spanOf, zonesAround, type Span } from './spans';
 import { Waits, type Wait } from './waits';
 

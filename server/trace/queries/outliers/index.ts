@@ -7,7 +7,7 @@ import { Blockers } from './blockers';
 import { FrameCosts, type FrameCost } from './frame-costs';
 import { frameThreadTrack } from './frame-thread';
 import { Habits } from './habits';
-import type { Cause, Outlier } from './outlier';
+import type { Cause, Outlier } from '../../../protocol/outliers';
 import { slowFrames, type SlowFrame } from './slow-frames';
 import { lengthOf, overlapOf, siteOf, spanAt, spanOf, type Span } from './spans';
 

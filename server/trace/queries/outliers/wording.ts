@@ -1,5 +1,5 @@
 import type { Nanoseconds } from '../../../protocol/capture';
-import type { Cause, Outlier } from './outlier';
+import type { Cause, Outlier } from '../../../protocol/outliers';
 
 const NS_PER_MS = 1e6;
 

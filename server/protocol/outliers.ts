@@ -1,4 +1,4 @@
-import type { Nanoseconds, ZoneKind, ZoneRef } from '../../../protocol/capture';
+import type { Nanoseconds, ZoneKind, ZoneRef } from './capture';
 
 export interface Outlier {
   /** The number that the capture's own profiler shows. */
@@ -42,4 +42,16 @@ export interface Blocker {
   evidence: 'lock' | 'wakeup' | 'overlap';
   /** For an overlap, how long the two ran side by side. */
   waitedNs: Nanoseconds;
+}
+
+export interface ExplainedOutlier extends Outlier {
+  explanation: string;
+  typicalStartNs: Nanoseconds;
+}
+
+/** Slow frames that share a cause. */
+export interface OutlierGroup {
+  count: number;
+  /** The worst first, and only so many. */
+  outliers: ExplainedOutlier[];
 }
