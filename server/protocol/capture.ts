@@ -43,16 +43,17 @@ export interface FrameSetInfo {
   medianNs?: Nanoseconds;
 }
 
-/** One line of an export of statistics. A figure that the export lacks is absent. */
-export interface ZoneTotal {
-  name: string;
-  kind: ZoneKind;
+/** One zone's statistics, from a capture or from an export of nothing else. A figure that it cannot give is absent. */
+export interface ZoneTotal extends Pick<ZoneSite, 'name' | 'kind' | 'file' | 'line'> {
   count: number;
   totalNs: Nanoseconds;
   selfNs?: Nanoseconds;
   minNs?: Nanoseconds;
   medianNs?: Nanoseconds;
+  p95Ns?: Nanoseconds;
   maxNs?: Nanoseconds;
+  perFrameNs?: Nanoseconds;
+  longest?: ZoneRef;
 }
 
 /** What there is to say about a capture, beside its timeline. */
@@ -182,6 +183,7 @@ export interface CaptureQueries {
   places(zones: ZoneRef[]): ZonePlace[];
   messages(request: MessagesRequest): MessagePage;
   outliers(): OutlierGroup[];
+  totals(): ZoneTotal[];
 }
 
 export type QueryName = keyof CaptureQueries;

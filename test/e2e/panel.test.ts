@@ -63,6 +63,18 @@ test('a slow frame is explained, and leads to the line that blocked it', async (
   await expectCursorAt('stalls.cpp', 29);
 });
 
+test("the statistics are filtered, and lead to a zone's longest section", async () => {
+  await panel.open('stalls.tracy');
+  await editor.panel.getByRole('tab', { name: 'Statistics' }).click();
+  await editor.panel.getByRole('searchbox', { name: 'Filter' }).fill('create_texture');
+  const cells = editor.panel.getByRole('gridcell');
+  await expect
+    .poll(async () => (await cells.allTextContents()).slice(0, 3))
+    .toEqual(['create_texture stalls.cpp:29', 'CPU', '6']);
+  await cells.getByRole('button').click();
+  await expect.poll(() => panel.announced()).toMatch(/^create_texture, 95/);
+});
+
 test('Ctrl+click, Enter and the link lead to the source too', async () => {
   const { keyboard, mouse } = editor.page;
   await panel.open('renderer.tracy');

@@ -8,6 +8,7 @@ import { FindingsTab } from './findings-tab';
 import { MessagesTab } from './messages-tab';
 import { SelectionTab } from './selection-tab';
 import { SlowFramesTab } from './slow-frames-tab';
+import { StatisticsTab } from './statistics-tab';
 
 export interface TabProps extends ViewProps {
   /** Lets a low pane grow, for content that needs more than a few lines. */
@@ -31,7 +32,7 @@ const TAB_STEPS: Partial<Record<string, number>> = { ArrowLeft: -1, ArrowRight: 
 
 const SELECTION: Tab = { title: 'Selection', Content: SelectionTab };
 
-function tabsOf({ findings, frameSets, messageCount }: CaptureOverview): Tab[] {
+function tabsOf({ findings, frameSets, tracks, messageCount }: CaptureOverview): Tab[] {
   const urgent = findings.some(({ severity }) => severity === 'error' || severity === 'warning');
   return [
     SELECTION,
@@ -39,6 +40,7 @@ function tabsOf({ findings, frameSets, messageCount }: CaptureOverview): Tab[] {
     ...(frameSets.some(({ count }) => count > 0)
       ? [{ title: 'Slow Frames', Content: SlowFramesTab, roomy: true }]
       : []),
+    ...(tracks.length > 0 ? [{ title: 'Statistics', Content: StatisticsTab, roomy: true }] : []),
     ...(messageCount > 0 ? [{ title: 'Messages', Content: MessagesTab, roomy: true }] : []),
   ];
 }

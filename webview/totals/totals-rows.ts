@@ -28,12 +28,14 @@ const COLUMNS: Column[] = [
   },
   { title: 'Shortest', valueOf: (total) => total.minNs, format: formatDuration },
   { title: 'Median', valueOf: (total) => total.medianNs, format: formatDuration },
+  { title: 'p95', valueOf: (total) => total.p95Ns, format: formatDuration },
   { title: 'Longest', valueOf: (total) => total.maxNs, format: formatDuration },
+  { title: 'Per frame', valueOf: (total) => total.perFrameNs, format: formatDuration },
 ];
 
 const collator = new Intl.Collator('en', { numeric: true });
 
-/** Those that the export has a figure for, and the kind only if it tells rows apart. */
+/** Those that there is a figure for, and the kind only if it tells rows apart. */
 export function columnsOf(totals: ZoneTotal[]): Column[] {
   const isMixed = totals.some(({ kind }) => kind !== totals[0]?.kind);
   return COLUMNS.filter((column) =>

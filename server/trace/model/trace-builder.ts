@@ -1,4 +1,4 @@
-import type { Nanoseconds, ZoneKind, ZoneSite } from '../../protocol/capture';
+import type { Nanoseconds, ZoneKind, ZoneSite, ZoneTotal } from '../../protocol/capture';
 import { Budget } from './limits';
 import { TableBuilder, type Schema } from './table';
 import { CPU_SLICES, DETAILS, MESSAGES, STRAY_ENDS, THREAD_RUNS } from './trace';
@@ -8,7 +8,6 @@ import type {
   MemoryPool,
   Notes,
   Plot,
-  Total,
   StringId,
   Thread,
   Trace,
@@ -26,7 +25,7 @@ export class TraceBuilder {
   /** When recording stopped, if the file says so. */
   recordedUntilNs: Nanoseconds = 0;
 
-  totals?: Total[];
+  totals?: ZoneTotal[];
   lazyText?: Trace['lazyText'];
 
   readonly notes: Notes = { skipped: new Map(), remarks: [], shiftedFrames: [] };

@@ -3,7 +3,7 @@
  * Times are nanoseconds from the capture's origin; NaN is a time that the capture does not have.
  */
 
-import type { Nanoseconds, Rgb, ZoneKind, ZoneSite } from '../../protocol/capture';
+import type { Nanoseconds, Rgb, ZoneKind, ZoneSite, ZoneTotal } from '../../protocol/capture';
 import type { Table } from './table';
 
 /** An index that points at nothing: no parent, no thread, no frame. */
@@ -40,7 +40,7 @@ export interface Trace {
   /** Ends that closed no zone. */
   strayEnds: Table<typeof STRAY_ENDS>;
   /** All that an export of statistics has, in place of tracks. */
-  totals?: Total[];
+  totals?: ZoneTotal[];
   notes: Notes;
 }
 
@@ -56,18 +56,6 @@ export interface Notes {
   remarks: string[];
   /** GPU frames that the file placed before the end of the frame ahead, and that were moved there. */
   shiftedFrames: { startNs: Nanoseconds; byNs: Nanoseconds }[];
-}
-
-/** A figure that the export lacks is undefined. */
-export interface Total {
-  name: string;
-  kind: ZoneKind;
-  count: number;
-  totalNs: Nanoseconds;
-  selfNs?: Nanoseconds;
-  minNs?: Nanoseconds;
-  medianNs?: Nanoseconds;
-  maxNs?: Nanoseconds;
 }
 
 export const STRAY_ENDS = { time: Float64Array, thread: Int32Array, name: Uint32Array };

@@ -1,6 +1,6 @@
-import type { Nanoseconds, ZoneKind } from '../../protocol/capture';
+import type { Nanoseconds, ZoneKind, ZoneTotal } from '../../protocol/capture';
 import type { Finding } from '../../protocol/findings';
-import type { Total, Trace } from '../model/trace';
+import type { Trace } from '../model/trace';
 import type { PerFrame } from './frame-totals';
 import { frameStatistics, leadingFrameSet, type FrameStatistics } from './frames';
 import { selfTimeBySite } from './self-time';
@@ -62,7 +62,7 @@ export function readersNotes({ notes }: Trace): Pick<Summary, 'remarks' | 'skipp
   return { remarks: notes.remarks, skipped: [...notes.skipped].map(([what, count]) => ({ what, count })) };
 }
 
-function summariseTotal(total: Total): ZoneSummary {
+function summariseTotal(total: ZoneTotal): ZoneSummary {
   const { name, kind, count, totalNs, selfNs = null, minNs = null, medianNs = null, maxNs = null } = total;
   return { name, kind, tracks: [], count, totalNs, selfNs, minNs, medianNs, p95Ns: null, maxNs, excluded: 0 };
 }

@@ -11,6 +11,7 @@ import type {
   ZoneDetails,
   ZonePlace,
   ZoneRef,
+  ZoneTotal,
 } from '../../protocol/capture';
 import type { ChannelSamples, ChannelsRequest } from '../../protocol/channels';
 import type { MessagePage, MessagesRequest } from '../../protocol/messages';
@@ -28,6 +29,7 @@ import { Statistics } from './statistics';
 import { TrackLayout } from './track-layout';
 import { childrenOf } from './tree';
 import { viewport } from './viewport';
+import { zoneTotals } from './zone-totals';
 
 const MOST_SECTIONS = 2000;
 
@@ -37,7 +39,7 @@ export class TraceQueries implements CaptureQueries {
   private readonly strips: FrameStrip[];
   private readonly messageList: MessageList;
   private readonly channelList: Channel[];
-  /** Not needed until a zone is selected. */
+  /** Not needed until a zone is selected, or the table is shown. */
   private statistics?: Statistics;
   private slowFrames?: OutlierGroup[];
 
@@ -151,6 +153,10 @@ export class TraceQueries implements CaptureQueries {
   outliers(): OutlierGroup[] {
     const set = leadingFrameSet(this.trace);
     return (this.slowFrames ??= set ? outlierGroups(this.trace, set) : []);
+  }
+
+  totals(): ZoneTotal[] {
+    return zoneTotals(this.trace, (this.statistics ??= new Statistics(this.trace)));
   }
 
   private place({ track, zone }: ZoneRef): ZonePlace {

@@ -1,8 +1,7 @@
 /** `TimingInsights.ExportTimerStatistics`, and the shorter table that the Timers panel saves. */
 
-import type { Nanoseconds } from '../../../protocol/capture';
+import type { Nanoseconds, ZoneTotal } from '../../../protocol/capture';
 import { CaptureError } from '../../model/capture-error';
-import type { Total } from '../../model/trace';
 import type { TraceBuilder } from '../../model/trace-builder';
 import type { CaptureInput } from '../input';
 import type { Header } from './header';
@@ -31,9 +30,9 @@ export async function readTimerStatistics(
       `this Unreal Insights export of timer statistics needs the column ${missing.title}`,
     );
 
-  const totals: Total[] = [];
+  const totals: ZoneTotal[] = [];
   builder.notes.cutShort = await readRows(input, header, (cells) => {
-    const total: Total = {
+    const total: ZoneTotal = {
       name: name.text(cells),
       kind: 'cpu',
       count: count.whole(cells),
@@ -59,7 +58,7 @@ export async function readTimerStatistics(
 }
 
 /** A row that a spreadsheet has added, and no timer. */
-function endsWithSum(totals: Total[]): boolean {
+function endsWithSum(totals: ZoneTotal[]): boolean {
   const { name, count } = totals.at(-1)!;
   return SUM_TITLE.test(name) && 2 * count === totals.reduce((sum, total) => sum + total.count, 0);
 }
