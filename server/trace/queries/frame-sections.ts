@@ -1,6 +1,6 @@
 import type { Nanoseconds, ZoneRef } from '../../protocol/capture';
 import { NONE, type FrameSet, type Trace, type Zones } from '../model/trace';
-import { FrameFinder, frameTimes } from './frames';
+import { FrameFinder, frameTimeOf } from './frames';
 
 export interface FrameSections {
   zones: ZoneRef[];
@@ -15,9 +15,8 @@ export function sectionsInFrame(trace: Trace, site: number, set: FrameSet, frame
     const { zones } = track;
     let zone = zones.site.indexOf(site);
     if (zone === NONE) continue;
-    const times = frameTimes(track);
     for (; zone !== NONE; zone = zones.site.indexOf(site, zone + 1)) {
-      if (zones.flags[zone] || finder.at(times[zone]!) !== frame) continue;
+      if (zones.flags[zone] || finder.at(frameTimeOf(track, zone)) !== frame) continue;
       found.zones.push({ track: trackId, zone });
       if (!isInsideOwnSite(zones, zone)) found.totalNs += zones.end[zone]! - zones.start[zone]!;
     }

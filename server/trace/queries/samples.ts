@@ -2,7 +2,7 @@
 
 import type { Nanoseconds } from '../../protocol/capture';
 import { NONE, type Trace, type Track } from '../model/trace';
-import { FrameFinder, frameTimes, leadingFrameSet } from './frames';
+import { FrameFinder, frameTimeOf, leadingFrameSet } from './frames';
 
 export class Samples {
   /** The duration of each trustworthy section. */
@@ -21,7 +21,6 @@ export function collectSamples(trace: Trace, bySite: (Samples | undefined)[]): v
 
 function collectTrack(track: Track, bySite: (Samples | undefined)[], finder?: FrameFinder): void {
   const { start, end, site, parent, flags, length } = track.zones;
-  const times = frameTimes(track);
   const path: number[] = [];
   /** The outermost section on the path, of each zone that has one. */
   const outermost = new Map<Samples | undefined, number>();
@@ -43,7 +42,7 @@ function collectTrack(track: Track, bySite: (Samples | undefined)[], finder?: Fr
     samples.sections.push(durationNs);
     if ((outermost.get(samples) ?? NONE) !== NONE) continue;
     outermost.set(samples, zone);
-    const frame = finder?.at(times[zone]!) ?? NONE;
+    const frame = finder?.at(frameTimeOf(track, zone)) ?? NONE;
     if (frame !== NONE) samples.frames.set(frame, (samples.frames.get(frame) ?? 0) + durationNs);
   }
 }

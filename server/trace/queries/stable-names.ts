@@ -1,7 +1,7 @@
 /** Tells a number that counts, as in `upload 812`, from one that is part of a name, as in `cascade 0`. */
 
 import { NONE, type Trace } from '../model/trace';
-import { FrameFinder, frameTimes, leadingFrameSet } from './frames';
+import { FrameFinder, frameTimeOf, leadingFrameSet } from './frames';
 
 const NUMBER = /\d+/g;
 const AFTER_FRAME_WORD = /(?<![a-z])frame[ _#:=([-]{0,3}$/i;
@@ -75,11 +75,10 @@ function usesOfNames(trace: Trace): [string, Use][] {
   const finder = frameSet && new FrameFinder(frameSet.frames);
   const uses = trace.sites.map(() => new Use());
   for (const track of trace.tracks) {
-    const times = frameTimes(track);
     track.zones.site.forEach((site, zone) => {
       const use = uses[site]!;
       use.mostSections++;
-      const frame = finder?.at(times[zone]!) ?? NONE;
+      const frame = finder?.at(frameTimeOf(track, zone)) ?? NONE;
       if (frame === NONE) return;
       use.firstFrame = Math.min(use.firstFrame, frame);
       use.lastFrame = Math.max(use.lastFrame, frame);

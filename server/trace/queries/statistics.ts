@@ -1,7 +1,7 @@
 import type { Nanoseconds } from '../../protocol/capture';
 import type { Trace } from '../model/trace';
 import { FrameTotals, type PerFrame } from './frame-totals';
-import { frameTimes, leadingFrameSet } from './frames';
+import { frameTimeOf, leadingFrameSet } from './frames';
 import { percentiles } from './percentile';
 import { sectionsBySite, type TrackSections } from './sections';
 
@@ -73,7 +73,6 @@ export class Statistics {
   private collect({ track, zones }: TrackSections, offset: number): TrackShare {
     const { start, end, flags } = track.zones;
     const { durations, frameTotals } = this;
-    const times = frameTimes(track);
     let count = 0;
     let totalNs = 0;
     for (let section = 0; section < zones.length; section++) {
@@ -82,7 +81,7 @@ export class Statistics {
       const durationNs = end[zone]! - start[zone]!;
       durations[offset + count++] = durationNs;
       totalNs += durationNs;
-      frameTotals?.add(times[zone]!, durationNs);
+      frameTotals?.add(frameTimeOf(track, zone), durationNs);
     }
     return { name: track.name, count, totalNs };
   }

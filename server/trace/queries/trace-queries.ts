@@ -21,7 +21,7 @@ import { NONE, type Trace, type Track } from '../model/trace';
 import { type Channel, channelsOf, extentOfChannels, sampleChannels } from './channels';
 import { extentOf } from './extent';
 import { sectionsInFrame } from './frame-sections';
-import { FrameFinder, frameStatistics, FrameStrip, frameTimes, leadingFrameSet } from './frames';
+import { FrameFinder, frameStatistics, FrameStrip, frameTimeOf, leadingFrameSet } from './frames';
 import { MessageList } from './messages';
 import { outlierGroups } from './outliers/groups';
 import { selfTime } from './self-time';
@@ -192,7 +192,7 @@ export class TraceQueries implements CaptureQueries {
 
   private inFrame(track: Track, zone: number): Pick<ZoneDetails, 'frame' | 'sections'> {
     const set = leadingFrameSet(this.trace);
-    const frame = set ? new FrameFinder(set.frames).at(frameTimes(track)[zone]!) : NONE;
+    const frame = set ? new FrameFinder(set.frames).at(frameTimeOf(track, zone)) : NONE;
     if (!set || frame === NONE) return {};
     const { zones, totalNs } = sectionsInFrame(this.trace, track.zones.site[zone]!, set, frame);
     const several = zones.length > 1 && !track.zones.flags[zone];
