@@ -1,6 +1,5 @@
 /** SARIF 2.1.0, as GitHub code scanning reads it. */
 
-import { createHash } from 'node:crypto';
 import { isAbsolute, sep } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { displayName, version } from '../../package.json';
@@ -8,11 +7,11 @@ import type { Location } from '../protocol/diagnostics';
 import type { Severity } from '../protocol/severity';
 import { RULES } from '../rules/rules';
 import type { Report } from '../workspace/report';
-import { shown, sourceLineReader } from './check-output';
+import { shown } from './check-output';
+import { fingerprintsOf } from './fingerprints';
 
 const LEVELS: Record<Severity, string> = { error: 'error', warning: 'warning', info: 'note', hint: 'note' };
 const SOURCE_ROOT = '%SRCROOT%';
-const HASH_DIGITS = 16;
 
 export function checkSarif(report: Report): object {
   const fingerprints = fingerprintsOf(report);
@@ -33,7 +32,7 @@ export function checkSarif(report: Report): object {
       ...locationOf(other),
       message: { text: plain(other.message) },
     })),
-    partialFingerprints: { primaryLocationLineHash: fingerprints[index] },
+    partialFingerprints: fingerprints[index],
   }));
   const rules = RULES.map(({ id, description }) => ({
     id,
@@ -74,18 +73,4 @@ function locationOf({ file, start, end }: Location): object {
     endColumn: end.column,
   };
   return { physicalLocation: { artifactLocation, region } };
-}
-
-/** Made of what stays the same when code moves within its file, is indented anew or is checked out elsewhere. */
-function fingerprintsOf(report: Report): string[] {
-  const sourceLine = sourceLineReader(report);
-  const occurrences = new Map<string, number>();
-  return report.diagnostics.map((each) => {
-    const routine = each.finding?.at.routine;
-    const line = sourceLine(each).replace(/\s/g, '');
-    const identity = JSON.stringify([each.rule, shown(each.file), routine?.owner, routine?.name, line]);
-    const occurrence = (occurrences.get(identity) ?? 0) + 1;
-    occurrences.set(identity, occurrence);
-    return `${createHash('sha256').update(identity).digest('hex').slice(0, HASH_DIGITS)}:${occurrence}`;
-  });
 }

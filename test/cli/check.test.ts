@@ -138,12 +138,15 @@ describe('SARIF', () => {
     expect(message.text).toContain(String.raw`[Zone "\[sky\](1)" begins here.](1)`);
   });
 
-  test('fingerprints differ between results, and survive moving and indenting', () => {
-    const twice = LEAK.replace('  if (skip) return;', '$&\n  skip = next();\n$&');
-    const fingerprints = (text) =>
-      run({ 'a.cpp': text }).results.map((each) => each.partialFingerprints.primaryLocationLineHash);
-    const before = fingerprints(twice);
-    expect(new Set(before).size).toBe(2);
-    expect(fingerprints(`// Sky.\r\n${twice.replaceAll('\n  ', '\r\n\t')}`)).toEqual(before);
-  });
+  test.each(['primaryLocationLineHash', 'gpuZones/v1'])(
+    '%s differs between results, and survives moving and indenting',
+    (key) => {
+      const twice = LEAK.replace('  if (skip) return;', '$&\n  skip = next();\n$&');
+      const fingerprints = (text) =>
+        run({ 'a.cpp': text }).results.map((each) => each.partialFingerprints[key]);
+      const before = fingerprints(twice);
+      expect(new Set(before).size).toBe(2);
+      expect(fingerprints(`// Sky.\r\n${twice.replaceAll('\n  ', '\r\n\t')}`)).toEqual(before);
+    },
+  );
 });
