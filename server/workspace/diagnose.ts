@@ -6,7 +6,7 @@ import { RULES } from '../rules/rules';
 import type { Language } from '../markup/dialect';
 import type { Settings } from './configuration/schema';
 import type { Report } from './report';
-import { isSuppressed } from './suppressions';
+import { Suppressions } from './suppressions';
 
 /** How the findings in one file are to be reported. */
 export interface Terms {
@@ -33,6 +33,7 @@ export function diagnose(
     orphans: orphans(all),
     fileText: (routine: Place['routine']) => fileOf(routine).text,
   };
+  const suppressions = new Suppressions(language, fileOf);
   const suppressed: Diagnostic[] = [];
 
   for (const isWhole of new Set([...terms.values()].map((each) => each.isWhole)))
@@ -49,7 +50,8 @@ export function diagnose(
           ...locate(finding.at),
           related: finding.related.map(({ at, message }) => ({ ...locate(at), message })),
         };
-        (isSuppressed(finding, rule.id, language, fileOf) ? suppressed : report.diagnostics).push(diagnostic);
+        if (suppressions.covers(finding, rule.id)) suppressed.push(diagnostic);
+        else report.diagnostics.push(suppressions.withMisspelling(diagnostic));
       }
 
   report.suppressed += inReadingOrder(suppressed).length;

@@ -1,5 +1,7 @@
-import type { Finding, Place } from '../rules/rule';
 import type { Language } from '../markup/dialect';
+import type { Diagnostic } from '../protocol/diagnostics';
+import type { Finding, Place } from '../rules/rule';
+import { RULES } from '../rules/rules';
 import { commentsIn } from './comments';
 import { MultiMap } from './multi-map';
 import type { ParsedFile } from './parsed-file';
@@ -15,21 +17,37 @@ const EVERY_RULE = '*';
 const silenced = new WeakMap<ParsedFile, MultiMap<number, string>>();
 
 /** A comment counts on the finding's own line. For a leak it also counts where the zone begins. */
-export function isSuppressed(
-  { at, fault }: Finding,
-  rule: string,
-  language: Language,
-  fileOf: Report['fileOf'],
-): boolean {
-  const isSilenced = ({ routine, span }: Place): boolean => {
-    const file = fileOf(routine);
-    if (!silenced.has(file)) silenced.set(file, silencedLines(file, language));
-    const rules = silenced.get(file)!.get(file.locate(routine, span).start.line);
-    return rules.includes(rule) || rules.includes(EVERY_RULE);
-  };
-  return (
-    isSilenced(at) || (fault?.kind === 'skipped-end' && fault.leaks.every(({ begin }) => isSilenced(begin)))
-  );
+export class Suppressions {
+  constructor(
+    private readonly language: Language,
+    private readonly fileOf: Report['fileOf'],
+  ) {}
+
+  covers({ at, fault }: Finding, rule: string): boolean {
+    const isSilenced = (place: Place): boolean =>
+      this.rulesAt(place).some((named) => named === rule || named === EVERY_RULE);
+    return (
+      isSilenced(at) || (fault?.kind === 'skipped-end' && fault.leaks.every(({ begin }) => isSilenced(begin)))
+    );
+  }
+
+  /** Adds to a diagnostic why the comment that was meant for it has not silenced it. */
+  withMisspelling<Each extends Diagnostic & { finding: Finding }>(diagnostic: Each): Each {
+    const { at, fault } = diagnostic.finding;
+    const begins = fault?.kind === 'skipped-end' ? fault.leaks.map(({ begin }) => begin) : [];
+    const unknown = [at, ...begins]
+      .flatMap((place) => this.rulesAt(place))
+      .find((named) => named !== EVERY_RULE && !RULES.some(({ id }) => id === named));
+    if (unknown === undefined) return diagnostic;
+    const remark = `The comment that should silence this names "${unknown}", which is no rule: write ${diagnostic.rule}.`;
+    return { ...diagnostic, message: `${diagnostic.message} ${remark}` };
+  }
+
+  private rulesAt({ routine, span }: Place): readonly string[] {
+    const file = this.fileOf(routine);
+    if (!silenced.has(file)) silenced.set(file, silencedLines(file, this.language));
+    return silenced.get(file)!.get(file.locate(routine, span).start.line);
+  }
 }
 
 function silencedLines({ text, lines }: ParsedFile, language: Language): MultiMap<number, string> {

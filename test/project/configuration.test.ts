@@ -201,6 +201,10 @@ describe('reading the file', () => {
     ]);
   });
 
+  test("a comma may follow the last item, as in VS Code's own files", () => {
+    expect(parseSettings('{ "threads": ["a",\n], }')).toEqual(parseSettings('{ "threads": ["a"] }'));
+  });
+
   test('an empty file sets nothing', () => {
     expect(parseSettings('\n')).toEqual(parseSettings('{}'));
   });
@@ -208,7 +212,8 @@ describe('reading the file', () => {
   // A mistake stands at the ‸.
   test.each([
     ['{ "threads": ["a" ‸"b"] }', 'Not valid JSON: comma expected.'],
-    ['{ "threads": ["a"‸,\n] }', 'no comma may follow the last item'],
+    ['{ "markup": [{ ‸"begn": "a", "end": "b" }] }', /Unknown key "begn".*"begin"/],
+    ['{ "markup": [{ ‸"gaurd": "A" }] }', /Unknown key "gaurd".*"guard"/],
     ['‸[]', 'The file must be an object'],
     ['{ ‸"exlude": [] }', /Unknown key "exlude".*"exclude"/],
     ['{ "rules": { ‸"unclosed": "off" } }', /Unknown rule "unclosed".*"unclosed-zone"/],

@@ -42,6 +42,15 @@ test.each([
   expect(await outcome(above(comment))).toEqual(LOUD);
 });
 
+test('a misspelt rule is named in the warning that it leaves standing', async () => {
+  const message = async (body) => (await workspaceOf(inFunction(body)).check()).diagnostics[0].message;
+  const remark = 'names "unclosed-zon", which is no rule: write unclosed-zone.';
+  expect(await message(above('// gpu-zones-disable-next-line unclosed-zon'))).toContain(remark);
+  const atBegin = 'push("sky"); // gpu-zones-disable-line unmatched-end, unclosed-zon';
+  expect(await message(`${atBegin}\nif (a) return;\npop();`)).toContain(remark);
+  expect(await message(above('// gpu-zones-disable-next-line unmatched-end'))).not.toContain('no rule');
+});
+
 test('-line silences its own line', async () => {
   expect(
     await outcome('push("sky");\nif (a) return; // gpu-zones-disable-line unclosed-zone\npop();'),

@@ -39,9 +39,9 @@ export function parseSettings(text: string): { settings?: Settings; mistakes: Mi
 
 function parse(text: string): ReturnType<typeof parseSettings> {
   const errors: ParseError[] = [];
-  const root = parseTree(text, errors, { allowEmptyContent: true });
+  const root = parseTree(text, errors, { allowEmptyContent: true, allowTrailingComma: true });
   // Those after the first mostly follow from it.
-  if (errors[0]) return { mistakes: [syntaxMistake(errors[0], text)] };
+  if (errors[0]) return { mistakes: [syntaxMistake(errors[0])] };
   if (!root) return { settings: DEFAULT_SETTINGS, mistakes: [] };
   // Until they are gone, a path does not say which of two values it means.
   const repeated = repeatedKeys(root);
@@ -64,13 +64,7 @@ const inReadingOrder = (mistakes: Mistake[]): Mistake[] =>
 
 const spanOf = ({ offset, length }: Node | ParseError): Span => ({ start: offset, end: offset + length });
 
-function syntaxMistake(error: ParseError, text: string): Mistake {
-  const before = text.slice(0, error.offset).trimEnd();
-  if (before.endsWith(',') && /[\]}]/.test(text.charAt(error.offset)))
-    return {
-      span: { start: before.length - 1, end: before.length },
-      message: 'Not valid JSON: no comma may follow the last item.',
-    };
+function syntaxMistake(error: ParseError): Mistake {
   const cause = printParseErrorCode(error.error).replace(/\B[A-Z]/g, ' $&');
   return { span: spanOf(error), message: `Not valid JSON: ${cause.toLowerCase()}.` };
 }
@@ -105,8 +99,14 @@ function mistakesOf(issue: Issue, root: Node, parent: Path = []): Mistake[] {
   const isEntry = path.length === 2 && path[0] === 'markup' && nodeAt(root, path)?.type === 'object';
   if (issue.code === 'invalid_union' && isEntry) {
     const [asPair = [], asGuard = []] = issue.errors;
-    const meant = nodeAt(root, [...path, 'guard']) ? asGuard : asPair;
-    return meant.flatMap((inner) => mistakesOf(inner, root, path));
+    const has = (key: string): boolean => nodeAt(root, [...path, key]) !== undefined;
+    const isGuard = has('guard') || (!has('begin') && !has('end') && asGuard.length < asPair.length);
+    const meant = isGuard ? asGuard : asPair;
+    // A misspelt key is also a missing one, and is still one mistake.
+    const isMisspelt = meant.some(({ code }) => code === 'unrecognized_keys');
+    return meant
+      .filter((inner) => !isMisspelt || nodeAt(root, [...path, ...inner.path]))
+      .flatMap((inner) => mistakesOf(inner, root, path));
   }
   return [mistakeAt(root, path, issue.message)];
 }

@@ -85,7 +85,7 @@ export const SETTINGS = z
       .default([])
       .describe('Files and folders that are not read, written like the lines of a .gitignore.'),
   })
-  .meta({ title: 'GPU Zones configuration', allowComments: true });
+  .meta({ title: 'GPU Zones configuration', allowComments: true, allowTrailingCommas: true });
 
 export type Settings = z.infer<typeof SETTINGS>;
 export type Pair = z.infer<typeof pair>;
