@@ -1,5 +1,6 @@
-import { rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { build, context } from 'esbuild';
+import { completionSchema } from './extension/packaging/completion-schema.mjs';
 import { licencesOf } from './extension/packaging/licences.mjs';
 
 const watch = process.argv.includes('--watch');
@@ -19,6 +20,7 @@ const node = {
     server: 'server/lsp/main.ts',
     capture: 'server/trace/main.ts',
     cli: 'server/cli/main.ts',
+    'markup-search-thread': 'server/workspace/markup-search-thread.ts',
     'tracy-thread': 'server/trace/importers/tracy/thread.ts',
     'chrome-thread': 'server/trace/importers/chrome/thread.ts',
   },
@@ -100,11 +102,14 @@ function watchReporter() {
 }
 
 const builds = [node, page, grammars, example];
+// Whatever an earlier build left would be packaged.
+if (!watch) rmSync('dist', { recursive: true, force: true });
+mkdirSync('dist', { recursive: true });
+const schema = JSON.parse(readFileSync('docs/gpu-zones.schema.json', 'utf8'));
+writeFileSync('dist/completion-schema.json', JSON.stringify(completionSchema(schema)));
 if (watch) {
   await Promise.all(builds.map(async (options) => (await context(options)).watch()));
 } else {
-  // Whatever an earlier build left would be packaged.
-  rmSync('dist', { recursive: true, force: true });
   // esbuild has printed its errors by then.
   const results = await Promise.all(builds.map((options) => build(options))).catch(() => process.exit(1));
   writeFileSync('dist/THIRD-PARTY-LICENSES.txt', licencesOf(results.map(({ metafile }) => metafile)));

@@ -6,10 +6,13 @@ import {
   RevealOutputChannelOn,
   TransportKind,
 } from 'vscode-languageclient/node';
+import type { ConfigurationMistakes } from './configuration-mistakes';
 import { boundToVersion } from './quick-fixes';
 import { linkToManual } from './manual';
 
-const CONFIGURATION = { scheme: 'file', pattern: '**/.gpu-zones.json' };
+type TextDocumentFilter = { scheme: string } & ({ language: string } | { pattern: string });
+
+const CONFIGURATION_FILE = '/.gpu-zones.json';
 /** The port that "Attach to server" in .vscode/launch.json connects to. */
 const INSPECT_PORT = 6009;
 
@@ -17,6 +20,7 @@ const INSPECT_PORT = 6009;
 export function createLanguageClient(
   context: ExtensionContext,
   log: LogOutputChannel,
+  mistakes: ConfigurationMistakes,
   onDeath: () => void,
 ): LanguageClient {
   const run = { module: context.asAbsolutePath('dist/server.js'), transport: TransportKind.ipc };
@@ -25,13 +29,7 @@ export function createLanguageClient(
     'GPU Zones',
     { run, debug: { ...run, options: { execArgv: [`--inspect=127.0.0.1:${INSPECT_PORT}`] } } },
     {
-      documentSelector: [
-        ...languagesOf(context).flatMap((language) => [
-          { language, scheme: 'file' },
-          { language, scheme: 'untitled' },
-        ]),
-        CONFIGURATION,
-      ],
+      documentSelector: documentSelector(context),
       outputChannel: log,
       revealOutputChannelOn: RevealOutputChannelOn.Never,
       errorHandler: {
@@ -43,7 +41,11 @@ export function createLanguageClient(
         },
       },
       middleware: {
-        handleDiagnostics: (uri, diagnostics, next) => next(uri, diagnostics.map(linkToManual)),
+        handleDiagnostics(uri, diagnostics, next) {
+          const linked = diagnostics.map(linkToManual);
+          if (uri.path.endsWith(CONFIGURATION_FILE)) mistakes.publish(uri, linked, next);
+          else next(uri, linked);
+        },
         async provideCodeActions(document, range, request, token, next) {
           const { version } = document;
           const actions = await next(document, range, request, token);
@@ -55,7 +57,11 @@ export function createLanguageClient(
 }
 
 /** The languages that activate the extension are those that it serves. */
-function languagesOf({ extension }: ExtensionContext): string[] {
+export function documentSelector({ extension }: ExtensionContext): TextDocumentFilter[] {
   const { activationEvents } = extension.packageJSON as { activationEvents: string[] };
-  return activationEvents.flatMap((event) => /^onLanguage:(.+)/.exec(event)?.[1] ?? []);
+  const languages = activationEvents.flatMap((event) => /^onLanguage:(.+)/.exec(event)?.[1] ?? []);
+  return [
+    ...languages.flatMap((language) => ['file', 'untitled'].map((scheme) => ({ language, scheme }))),
+    { scheme: 'file', pattern: `**${CONFIGURATION_FILE}` },
+  ];
 }

@@ -1,16 +1,27 @@
-import { commands, EventEmitter, type ExtensionContext, type LogOutputChannel, window } from 'vscode';
+import {
+  commands,
+  type Disposable,
+  EventEmitter,
+  type ExtensionContext,
+  type LogOutputChannel,
+  window,
+} from 'vscode';
 import type { LanguageClient } from 'vscode-languageclient/node';
+import { ConfigurationMistakes } from './configuration-mistakes';
 import { createLanguageClient } from './language-client';
+import { searchForMarkup } from './markup-search';
 
 const RESTART = 'Restart Language Server';
 const SHOW_LOG = 'Show Log';
 /** A second death within this time has a cause that another start would only meet again. */
 const RELAPSE_MS = 3 * 60_000;
 
-/** The language server through all its lives. */
+/** The language server through all its lives. The first begins when there is markup, or a question for it. */
 export class LanguageServer {
   /** A new one for each process: a client would take the late end of a hung server for that of its successor. */
   private client: LanguageClient | undefined;
+  private search: Disposable | undefined;
+  private readonly mistakes = new ConfigurationMistakes();
   private lastDeathAt = -Infinity;
   private readonly started = new EventEmitter<void>();
   readonly onDidStart = this.started.event;
@@ -19,8 +30,10 @@ export class LanguageServer {
     private readonly context: ExtensionContext,
     private readonly log: LogOutputChannel,
   ) {
+    this.search = searchForMarkup(context, () => void this.start());
     context.subscriptions.push(
       this.started,
+      this.mistakes,
       commands.registerCommand('gpuZones.restartLanguageServer', () => this.start()),
     );
   }
@@ -28,7 +41,7 @@ export class LanguageServer {
   /** Replaces the server that runs, if one does. */
   async start(): Promise<void> {
     void this.stop();
-    const client = createLanguageClient(this.context, this.log, () => {
+    const client = createLanguageClient(this.context, this.log, this.mistakes, () => {
       if (client === this.client) void this.reportDeath();
     });
     this.client = client;
@@ -43,6 +56,8 @@ export class LanguageServer {
   }
 
   async stop(): Promise<void> {
+    this.search?.dispose();
+    this.search = undefined;
     const { client } = this;
     this.client = undefined;
     // This fails for a server that hangs or is still starting, which the client then kills.
@@ -50,6 +65,7 @@ export class LanguageServer {
   }
 
   ask<Answer>(method: string, ...params: [] | [object]): Promise<Answer> {
+    if (this.search) void this.start();
     if (!this.client) return Promise.reject(new Error(`The language server is down. Run "${RESTART}".`));
     return this.client.sendRequest<Answer>(method, ...(params as [object]));
   }

@@ -25,8 +25,6 @@ export function activate(context: ExtensionContext): void {
   registerQuickFixes(context);
   registerRecognisedMarkup(context, server);
   registerManual(context);
-  // Not awaited, since a capture opens only once activation is over.
-  void server.start();
 }
 
 export async function deactivate(): Promise<void> {

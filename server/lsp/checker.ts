@@ -20,6 +20,7 @@ export class Checker {
   roots: string[] = [];
   /** Absent until the first check is over. Its places may be out of date: `withReport` gives true ones. */
   latest?: Report;
+  onReport?: (report: Report) => void;
   private readonly publisher: Publisher;
   /** Edits wait here for the next check, so that no check sees two texts of one file. */
   private readonly edited = new Map<string, OpenDocument | undefined>();
@@ -88,6 +89,7 @@ export class Checker {
       // The first check is the long one, and the open files need not wait for all of it.
       if (!this.latest) this.publish(await this.workspace.preview(pace));
       this.latest = await this.workspace.check(pace);
+      this.onReport?.(this.latest);
       this.publish(this.latest.diagnostics);
     } catch (error) {
       this.latest = undefined;

@@ -1,7 +1,6 @@
 import {
   CodeActionKind,
   type Connection,
-  DidChangeWatchedFilesNotification,
   FileChangeType,
   type ServerCapabilities,
   TextDocuments,
@@ -13,14 +12,12 @@ import { Workspace } from '../workspace/workspace';
 import { Checker } from './checker';
 import { ClientAbilities, rootsOf } from './client-abilities';
 import { DiskPoll } from './disk-poll';
+import { FileWatchers } from './file-watchers';
 import { serveHoversAndHighlights } from './hovers-and-highlights';
 import { serveQuickFixes } from './quick-fixes';
 import { serveRecognisedMarkup } from './recognised-markup';
 import { serveSourceLinks } from './source-link';
 import { pathOf, pathsOnDisk } from './uris';
-
-/** Every path, since a deleted or renamed folder is reported only under its own name. */
-const WATCHED = { watchers: [{ globPattern: '**/*' }] };
 
 export function serve(connection: Connection): void {
   const documents = new TextDocuments(TextDocument);
@@ -46,8 +43,11 @@ export function serve(connection: Connection): void {
 
   connection.onInitialized(() => {
     if (client.announcesFolders) followFolders(connection, checker);
-    if (!client.watchesFiles) pollOnSave();
-    else connection.client.register(DidChangeWatchedFilesNotification.type, WATCHED).catch(pollOnSave);
+    if (client.watchesFiles) {
+      const watchers = new FileWatchers(connection);
+      watchers.watchFiles().catch(pollOnSave);
+      checker.onReport = (report) => watchers.watchFoldersOf(report);
+    } else pollOnSave();
     checker.schedule(true);
   });
 

@@ -90,5 +90,20 @@ test('the recognised markup is listed', async () => {
 test('a mistake in the configuration shows at its line as it is typed', async () => {
   await putCursor('.gpu-zones.json', 2, 15);
   await editor.page.keyboard.type('7');
-  await expect.poll(problems).toContain('.gpu-zones.json:2 invalid-configuration');
+  const inConfiguration = async () => (await problems()).filter((each) => each.startsWith('.gpu-zones.json'));
+  await expect.poll(inConfiguration).toEqual(['.gpu-zones.json:2 invalid-configuration']);
+
+  // Broken JSON is VS Code's to report. By then its validation has run, so the last poll cannot pass too early.
+  await editor.page.keyboard.type(' 8');
+  await expect.poll(inConfiguration).toEqual([expect.not.stringContaining('invalid-configuration')]);
+  await editor.page.keyboard.press('Backspace');
+  await editor.page.keyboard.type(',');
+  await expect.poll(inConfiguration).toEqual(['.gpu-zones.json:2 invalid-configuration']);
+});
+
+test('the configuration completes its rules', async () => {
+  await putCursor('.gpu-zones.json', 1, 2);
+  await editor.page.keyboard.type('"rules": {');
+  await editor.page.keyboard.press('Control+Space');
+  await editor.page.locator('.suggest-widget', { hasText: 'cross-thread-zone' }).waitFor();
 });

@@ -2,6 +2,7 @@ import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { expect, test } from 'vitest';
+import { foldersGlob, READABLE_FILES } from '../../server/workspace/watched-paths';
 import type { CodeAction, Hover } from 'vscode-languageserver/node';
 import { connect } from './client';
 
@@ -29,9 +30,8 @@ test('without a project, an open file is checked alone', async () => {
 test('an editor that can watch files is asked to', async () => {
   const capabilities = { workspace: { didChangeWatchedFiles: { dynamicRegistration: true } } };
   const client = await connect({}, { introduction: (rootUri) => ({ rootUri, capabilities }) });
-  expect(client.heard).toMatchObject([
-    { params: { registrations: [{ method: 'workspace/didChangeWatchedFiles' }] } },
-  ]);
+  const watchers = client.heard.flatMap(({ params }) => params.registrations[0].registerOptions.watchers);
+  expect(watchers).toEqual([{ globPattern: READABLE_FILES }, { globPattern: foldersGlob([]), kind: 5 }]);
 });
 
 test('where no files are watched, a save finds those that changed, came and went', async () => {
