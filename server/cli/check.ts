@@ -9,6 +9,7 @@ import { MAX_SOURCE_BYTES } from '../workspace/files';
 import { Pace } from '../workspace/pace';
 import { isProjectRoot } from '../workspace/project-root';
 import type { Report, Skipped, SkipReason } from '../workspace/report';
+import { Spellings } from '../workspace/spellings';
 import { Workspace } from '../workspace/workspace';
 import { checkJson } from './check-json';
 import { isLoud, placeOf, shown } from './check-output';
@@ -43,8 +44,10 @@ async function check(paths: string[], options: Options): Promise<void> {
   if (missing !== undefined) throw new Error(`${missing}: no such file or folder`);
 
   await tuneForOneRun();
-  const roots = paths.map((path) => resolve(path));
-  const workspace = new Workspace(roots, (root) => root === process.cwd() || isProjectRoot(root));
+  const spellings = new Spellings();
+  const here = spellings.of(process.cwd());
+  const roots = paths.map((path) => spellings.of(resolve(path)));
+  const workspace = new Workspace(roots, (root) => root === here || isProjectRoot(root));
   const report = await withProgress('Checking', (show) =>
     workspace.check(new Pace((share) => show(share ?? 1))),
   );

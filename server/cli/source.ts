@@ -4,7 +4,7 @@ import { markersOfReport } from '../link/markers';
 import { ZoneLocator } from '../link/zone-locator';
 import type { ZoneOrigin } from '../protocol/source-link';
 import type { Trace } from '../trace/model/trace';
-import { statOf } from '../workspace/paths';
+import { plainPath, statOf } from '../workspace/paths';
 import { Workspace } from '../workspace/workspace';
 
 type ZoneRow = Pick<ZoneOrigin, 'name' | 'kind' | 'file' | 'line'>;
@@ -21,7 +21,7 @@ export async function withSources<Row extends ZoneRow>(
   trace: Trace,
   folder: string,
 ): Promise<(Row & { source?: ZoneSource })[]> {
-  const root = resolve(folder);
+  const root = plainPath(resolve(folder));
   const stats = statOf(root);
   if (!stats?.isDirectory())
     throw new Error(`--source: ${folder} ${stats ? 'is not a folder' : 'does not exist'}.`);

@@ -1,11 +1,12 @@
 import { posix, win32 } from 'node:path';
+import { plainPath } from '../workspace/paths';
 
 /** Longer than any system allows, so not a path. */
 const MAX_PATH_LENGTH = 4096;
-const WINDOWS_LONG_PATH_PREFIX = /^\\\\\?\\(?=[a-z]:)/i;
 const WINDOWS_DRIVE = /^[a-z]:[\\/]/i;
+const WINDOWS_SHARE = /^\\\\[^\\?.][^\\]*\\[^\\]+/;
 /** The system mounts a host as soon as its name is looked up under these. macOS has them under other roots too. */
-const AUTOMOUNTED = /^(\/System\/Volumes\/Data|\/Volumes\/[^/]+)*\/(net|network|afs|smb)\//i;
+const AUTOMOUNTED = /^(\/System\/Volumes\/Data|\/Volumes\/[^/]+)*\/(net|network|afs|smb)\/[^/]*/i;
 /** These lead on to anywhere, as `/proc/self/root` does. */
 const BACK_DOOR = /^\/(proc|dev\/fd|\.nofollow|\.resolve|\.vol)\//i;
 
@@ -16,7 +17,7 @@ export const mayMountHost = (path: string): boolean => AUTOMOUNTED.test(path) ||
 export function segmentsOf(path: string): string[] {
   if (path.length > MAX_PATH_LENGTH) return [];
   return posix
-    .normalize(`/${path.replaceAll('\\', '/')}`)
+    .normalize(`/${plainPath(path).replaceAll('\\', '/')}`)
     .split('/')
     .filter((segment) => segment !== '');
 }
@@ -35,18 +36,31 @@ export function sharedSuffixLength(a: string[], b: string[]): number {
 }
 
 /**
- * The captured path as an absolute path of this machine, if it can be one. Never a network path:
- * merely asking whether `\\host\share` exists sends the user's credentials to a host of the capture's choice.
+ * The captured path as an absolute path of this machine, if it can be one. A network path is one only on the share
+ * of a `trusted` path: merely asking whether `\\host\share` exists sends the user's credentials to that host.
  */
 export function localPath(
   captured: string,
+  trusted: string[] = [],
   platform: NodeJS.Platform = process.platform,
 ): string | undefined {
+  if (captured.length > MAX_PATH_LENGTH) return undefined;
   if (platform === 'win32') {
-    const path = captured.replace(WINDOWS_LONG_PATH_PREFIX, '');
-    return WINDOWS_DRIVE.test(path) ? win32.normalize(path) : undefined;
+    const path = plainPath(captured);
+    const isReached = WINDOWS_DRIVE.test(path) || isOnShareOf(trusted.map(plainPath), path, windowsShareOf);
+    return isReached ? win32.normalize(path) : undefined;
   }
   if (!/^\/(?![\\/])/.test(captured)) return undefined;
   const path = posix.normalize(captured);
-  return mayMountHost(path) ? undefined : path;
+  return !mayMountHost(path) || isOnShareOf(trusted, path, mountedHostOf) ? path : undefined;
+}
+
+const windowsShareOf = (path: string): string | undefined =>
+  WINDOWS_SHARE.exec(win32.normalize(path))?.[0].toLowerCase();
+
+const mountedHostOf = (path: string): string | undefined => AUTOMOUNTED.exec(path)?.[0];
+
+function isOnShareOf(others: string[], path: string, shareOf: (path: string) => string | undefined): boolean {
+  const share = shareOf(path);
+  return share !== undefined && others.some((other) => shareOf(other) === share);
 }

@@ -2,6 +2,7 @@ import { Configurations } from '../workspace/configuration/configurations';
 import { readSource } from '../workspace/files';
 import { Pace } from '../workspace/pace';
 import { statOf } from '../workspace/paths';
+import type { Spellings } from '../workspace/spellings';
 import { Walk } from '../workspace/walk';
 import { findMarkerCalls, mayHoldMarkers } from './marker-calls';
 import { type Marker, markersOfCalls, type PlacedCall } from './markers';
@@ -12,27 +13,34 @@ interface Scan {
   calls: PlacedCall[];
 }
 
+interface Listing {
+  scans: Map<string, Scan>;
+  spellings: Spellings;
+}
+
 /** Finds the markers of `marker-forms.ts`. After `changedOnDisk`, it reads again only the files that differ. */
 export class MarkerScanner {
   private scans = new Map<string, Scan>();
-  private onDisk?: Promise<Map<string, Scan>>;
+  private onDisk?: Promise<Listing>;
 
   changedOnDisk(): void {
     this.onDisk = undefined;
   }
 
-  async scan(roots: string[], unsaved = new Map<string, string>()): Promise<Marker[]> {
+  async scan(roots: string[], unsaved: Iterable<[path: string, text: string]> = []): Promise<Marker[]> {
+    const { scans, spellings } = await (this.onDisk ??= this.scanDisk(roots));
+    const texts = new Map(Array.from(unsaved, ([path, text]) => [spellings.of(path), text]));
     const calls: PlacedCall[][] = [];
-    for (const [path, saved] of await (this.onDisk ??= this.scanDisk(roots))) {
-      const text = unsaved.get(path);
+    for (const [path, saved] of scans) {
+      const text = texts.get(path);
       calls.push(text === undefined ? saved.calls : await callsIn(path, text));
     }
     return markersOfCalls(calls.flat());
   }
 
-  private async scanDisk(roots: string[]): Promise<Map<string, Scan>> {
+  private async scanDisk(roots: string[]): Promise<Listing> {
     const configurations = new Configurations();
-    const { files } = await new Walk({
+    const { files, spellings } = await new Walk({
       wants: mayHoldMarkers,
       excludes: (path, isFolder) => !roots.includes(path) && configurations.of(path).excludes(path, isFolder),
     }).run(roots);
@@ -42,7 +50,8 @@ export class MarkerScanner {
       scans.set(path, await this.scanFile(path));
       if (pace.isDue()) await pace.rest();
     }
-    return (this.scans = scans);
+    this.scans = scans;
+    return { scans, spellings };
   }
 
   private async scanFile(path: string): Promise<Scan> {

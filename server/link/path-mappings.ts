@@ -4,7 +4,12 @@ import { foldName, localPath, segmentsOf } from './captured-path';
 const WORKSPACE_FOLDER = /^\$\{workspaceFolder\}/;
 
 /** Where `mappings` put a captured file, the longest prefix first. A relative folder is tried in each root. */
-export function mappedPaths(captured: string, mappings: Record<string, unknown>, roots: string[]): string[] {
+export function mappedPaths(
+  captured: string,
+  mappings: Record<string, unknown>,
+  roots: string[],
+  trusted: string[],
+): string[] {
   const segments = segmentsOf(captured);
   const folded = segments.map(foldName);
   return Object.entries(mappings)
@@ -15,6 +20,8 @@ export function mappedPaths(captured: string, mappings: Record<string, unknown>,
       if (typeof folder !== 'string') return [];
       const path = [folder.replace(WORKSPACE_FOLDER, '.'), ...segments.slice(prefix.length)].join('/');
       // A workspace's settings are no more trusted with a network path than a capture is.
-      return localPath(path) ?? roots.flatMap((root) => localPath(resolve(root, path)) ?? []);
+      return (
+        localPath(path, trusted) ?? roots.flatMap((root) => localPath(resolve(root, path), trusted) ?? [])
+      );
     });
 }

@@ -1,6 +1,7 @@
 import { basename, join, relative } from 'node:path';
 import type { SourcePlace, SourceSearch, ZoneOrigin } from '../protocol/source-link';
-import { isWithin } from '../workspace/paths';
+import { isWithin, realPath } from '../workspace/paths';
+import { Spellings } from '../workspace/spellings';
 import { Agreement, type Sighting } from './agreement';
 import { foldName, localPath, mayMountHost, segmentsOf, sharedSuffixLength } from './captured-path';
 import { FileNames } from './file-names';
@@ -23,6 +24,8 @@ type Match = Candidate & Sighting;
 
 interface LinkOptions {
   pathMappings?: Record<string, unknown>;
+  /** Besides the roots, paths whose network shares may be looked into. */
+  trusted?: string[];
   /** The capture's own path counts only if it lies under a root. */
   staysInRoots?: boolean;
   /** A listing of the roots that outlasts this linker. */
@@ -36,6 +39,10 @@ interface LinkOptions {
 export class SourceLinker {
   private readonly names: FileNames;
   private readonly files = new Map<string, Promise<SourceText | undefined>>();
+  /** By `realPath`. */
+  private readonly unsaved = new Map<string, SourceText>();
+  private readonly exactPaths = new Map<string, Promise<string | undefined>>();
+  private readonly candidateLists = new Map<string, Promise<Candidate[]>>();
   private readonly copies = new Map<string, SourceText>();
 
   constructor(
@@ -44,13 +51,13 @@ export class SourceLinker {
     private readonly options: LinkOptions = {},
   ) {
     this.names = options.names ?? new FileNames(roots);
-    for (const [path, text] of unsaved) this.files.set(path, Promise.resolve(new SourceText(text)));
+    for (const [path, text] of unsaved) this.unsaved.set(realPath(path), new SourceText(text));
   }
 
   async find(origin: ZoneOrigin): Promise<SourceSearch> {
     if (!origin.file) return { places: [], rejected: [] };
 
-    const exactPath = await this.exactPath(origin.file);
+    const exactPath = await getOrCreate(this.exactPaths, origin.file, (file) => this.exactPath(file));
     const exactFile = exactPath === undefined ? undefined : await this.read(exactPath);
     const atExactPath = exactFile && this.sight(origin, exactFile);
     if (exactPath && atExactPath && atExactPath.agreement > Agreement.Faint) {
@@ -59,7 +66,8 @@ export class SourceLinker {
 
     const matches: Match[] = [];
     const rejected = new Set(exactPath && exactFile ? [exactPath] : []);
-    for (const candidate of await this.candidates(origin.file)) {
+    const candidates = await getOrCreate(this.candidateLists, origin.file, (file) => this.candidates(file));
+    for (const candidate of candidates) {
       if (matches[0] && candidate.suffixLength < matches[0].suffixLength) break;
       const file = await this.read(candidate.path);
       if (!file) continue;
@@ -75,15 +83,20 @@ export class SourceLinker {
         return { places: [{ path: exactPath, line: index + 1, confirmed: false }], rejected: [] };
       }
     }
-    return { places: likeliest(matches).map((match) => placeOf(match.path, match)), rejected: [...rejected] };
+    const places = likeliest(inCapturedCase(matches, origin.file)).map((match) => placeOf(match.path, match));
+    return { places, rejected: [...rejected] };
   }
 
   /** The file that a mapping names, or else the capture's own path. */
   private async exactPath(captured: string): Promise<string | undefined> {
     const { pathMappings = {}, staysInRoots } = this.options;
-    for (const path of mappedPaths(captured, pathMappings, this.roots))
-      if (await this.read(path)) return path;
-    const path = localPath(captured);
+    const trusted = [...this.roots, ...(this.options.trusted ?? [])];
+    for (const mapped of mappedPaths(captured, pathMappings, this.roots, trusted)) {
+      const path = await this.spellingOf(mapped);
+      if (path) return path;
+    }
+    const local = localPath(captured, trusted);
+    const path = local && (await this.spellingOf(local));
     return path && staysInRoots && !this.roots.some((root) => isWithin(path, root)) ? undefined : path;
   }
 
@@ -109,9 +122,11 @@ export class SourceLinker {
         .map((_, from) => join(root, ...captured.slice(from)))
         .filter((path) => mayMountHost(root) || !mayMountHost(path)),
     );
-    // A file system that ignores case would answer to a guess and to the listed spelling alike.
-    const known = new Set(listed.map(foldName));
-    const paths = new Set([...listed, ...guessed.filter((path) => !known.has(foldName(path)))]);
+    const paths = new Set(listed);
+    // A file system that ignores case answers to a guess and to the listed spelling alike.
+    for (const path of guessed)
+      if (!paths.has(path) && (await this.read(path)))
+        paths.add(new Spellings([...this.roots, ...paths]).of(path));
 
     return Array.from(paths, (path) => {
       const suffixLength = sharedSuffixLength(captured, segmentsOf(path));
@@ -125,7 +140,16 @@ export class SourceLinker {
   }
 
   private read(path: string): Promise<SourceText | undefined> {
-    return getOrCreate(this.files, path, readSourceText);
+    return getOrCreate(this.files, path, async () => {
+      // Reading comes first, since only that can wait for a slow mount without holding up the rest.
+      const saved = await readSourceText(path);
+      return (this.unsaved.size > 0 ? this.unsaved.get(realPath(path)) : undefined) ?? saved;
+    });
+  }
+
+  /** A file that is there, under the spelling of the root that holds it. */
+  private async spellingOf(path: string): Promise<string | undefined> {
+    return (await this.read(path)) && new Spellings(this.roots).of(path);
   }
 }
 
@@ -133,6 +157,19 @@ export class SourceLinker {
 function agreementNeeded(suffixLength: number, noFolderToCompare: boolean): Agreement {
   if (suffixLength >= CONVINCING_SUFFIX_LENGTH) return Agreement.Faint;
   return suffixLength > 1 || noFolderToCompare ? Agreement.Plausible : Agreement.Strong;
+}
+
+/** Of files whose paths differ only in letter case, those that are spelt most like the captured path. */
+function inCapturedCase(matches: Match[], capturedPath: string): Match[] {
+  const captured = segmentsOf(capturedPath);
+  const likeness = ({ path }: Match): number =>
+    segmentsOf(path).filter((name, index, { length }) => name === captured.at(index - length)).length;
+  return matches.filter(
+    (match) =>
+      !matches.some(
+        (other) => foldName(other.path) === foldName(match.path) && likeness(other) > likeness(match),
+      ),
+  );
 }
 
 /** Only a file identical to the embedded copy settles a tie without asking the user. */

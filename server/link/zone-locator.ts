@@ -5,7 +5,7 @@ import type { Marker } from './markers';
 import { NameIndex } from './name-index';
 import { SourceLinker } from './source-linker';
 
-type Circumstances = Partial<Omit<FindSourceParams, 'origin'>> & { staysInRoots?: boolean };
+type Circumstances = Partial<Omit<FindSourceParams, 'origin' | 'open'>> & { staysInRoots?: boolean };
 
 /** Finds zones by their path, or else by their name. It remembers the folders until told of a change. */
 export class ZoneLocator {
@@ -37,7 +37,7 @@ export class ZoneLocator {
       else {
         index ??= new NameIndex([
           ...(await this.checkedMarkers()),
-          ...(await this.scanner.scan(roots, new Map(unsaved))),
+          ...(await this.scanner.scan(roots, unsaved)),
         ]);
         searches.push({ places: index.find(origin), rejected: [] });
       }

@@ -5,15 +5,11 @@ import { Pace } from '../workspace/pace';
 import type { Report } from '../workspace/report';
 import type { Workspace } from '../workspace/workspace';
 import { Publisher } from './diagnostics';
+import { type OpenDocument, OpenFiles } from './open-files';
 import { Progress } from './progress';
 
 /** Long enough to let a burst of keystrokes pass, short enough to feel immediate. */
 const DEBOUNCE_MS = 150;
-
-export interface OpenDocument {
-  text: string;
-  languageId: string;
-}
 
 /** Runs checks of the workspace one at a time, in the background, and publishes what they find. */
 export class Checker {
@@ -21,10 +17,8 @@ export class Checker {
   /** Absent until the first check is over. Its places may be out of date: `withReport` gives true ones. */
   latest?: Report;
   onReport?: (report: Report) => void;
+  readonly files: OpenFiles;
   private readonly publisher: Publisher;
-  /** Edits wait here for the next check, so that no check sees two texts of one file. */
-  private readonly edited = new Map<string, OpenDocument | undefined>();
-  private readonly open = new Map<string, OpenDocument>();
   private queue: Promise<unknown> = Promise.resolve();
   /** When the check that waits in the queue may start. Absent when none waits. */
   private dueAt?: number;
@@ -34,13 +28,19 @@ export class Checker {
     private readonly connection: Connection,
     private readonly workspace: Workspace,
   ) {
-    this.publisher = new Publisher(connection);
+    this.files = new OpenFiles(workspace);
+    this.publisher = new Publisher(connection, this.files);
   }
 
   /** @param document Absent when it has been closed. */
-  edit(path: string, document?: OpenDocument): void {
-    this.edited.set(path, document);
+  edit(uri: string, document?: OpenDocument): void {
+    this.files.edit(uri, document);
     this.schedule();
+  }
+
+  /** An open file may have been saved, deleted or restored. */
+  lookAtOpenFiles(): void {
+    if (this.files.lookAtDisk()) this.schedule();
   }
 
   /** @param mustList Files may have come or gone. */
@@ -57,7 +57,7 @@ export class Checker {
 
   /** The diagnostics that each of `texts` would have in the place of an open file's. For use within `withReport`. */
   async tryOut(path: string, texts: string[]): Promise<Diagnostic[][]> {
-    const document = this.open.get(path);
+    const document = this.files.get(path);
     if (!document || texts.length === 0) return [];
     const checkWith = (text: string): Promise<Report> => {
       this.workspace.setDocument(path, text, document.languageId);
@@ -87,10 +87,10 @@ export class Checker {
       await this.takeInChanges();
       const pace = new Pace((shareRead) => progress.report(shareRead));
       // The first check is the long one, and the open files need not wait for all of it.
-      if (!this.latest) this.publish(await this.workspace.preview(pace));
+      if (!this.latest) this.publisher.publish(await this.workspace.preview(pace));
       this.latest = await this.workspace.check(pace);
       this.onReport?.(this.latest);
-      this.publish(this.latest.diagnostics);
+      this.publisher.publish(this.latest.diagnostics);
     } catch (error) {
       this.latest = undefined;
       this.connection.console.error(
@@ -101,24 +101,11 @@ export class Checker {
     }
   }
 
-  private publish(diagnostics: Diagnostic[]): void {
-    this.publisher.publish(diagnostics, new Set(this.edited.keys()));
-  }
-
   private async takeInChanges(): Promise<void> {
     if (this.mustList) {
       this.mustList = false;
       await this.workspace.setRoots(this.roots);
     }
-    for (const [path, document] of this.edited) {
-      if (document) {
-        this.open.set(path, document);
-        this.workspace.setDocument(path, document.text, document.languageId);
-      } else {
-        this.open.delete(path);
-        this.workspace.closeDocument(path);
-      }
-    }
-    this.edited.clear();
+    this.files.handOver();
   }
 }

@@ -1,4 +1,6 @@
+import { resolve } from 'node:path';
 import { type ClientCapabilities, type InitializeParams, MarkupKind } from 'vscode-languageserver/node';
+import { plainPath } from '../workspace/paths';
 import { pathsOnDisk } from './uris';
 
 /** What the editor says that it understands. By the protocol, it lacks whatever it leaves unsaid. */
@@ -32,5 +34,5 @@ export function rootsOf(params: InitializeParams): string[] {
   const { workspaceFolders, rootUri, rootPath } = params;
   if (workspaceFolders?.length) return pathsOnDisk(workspaceFolders);
   if (rootUri) return pathsOnDisk([{ uri: rootUri }]);
-  return rootPath ? [rootPath] : [];
+  return rootPath ? [plainPath(resolve(rootPath))] : [];
 }

@@ -3,6 +3,7 @@ import * as lsp from 'vscode-languageserver/node';
 import { type Diagnostic, DIAGNOSTIC_SOURCE, type Location } from '../protocol/diagnostics';
 import type { Severity } from '../protocol/severity';
 import { INVALID_CONFIGURATION } from '../workspace/configuration/configurations';
+import type { OpenFiles } from './open-files';
 import { uriOf } from './uris';
 
 const SEVERITIES: Record<Severity, lsp.DiagnosticSeverity> = {
@@ -21,7 +22,7 @@ const manualOn = (rule: string): string =>
 export const rangeOf = ({ start, end }: Location): lsp.Range =>
   lsp.Range.create(start.line - 1, start.column - 1, end.line - 1, end.column - 1);
 
-export function asLspDiagnostic(diagnostic: Diagnostic): lsp.Diagnostic {
+export function asLspDiagnostic(diagnostic: Diagnostic, uriOfFile = uriOf): lsp.Diagnostic {
   const { rule, severity, message, related } = diagnostic;
   return {
     range: rangeOf(diagnostic),
@@ -31,7 +32,7 @@ export function asLspDiagnostic(diagnostic: Diagnostic): lsp.Diagnostic {
     codeDescription: { href: manualOn(rule) },
     message,
     relatedInformation: related.map((other) => ({
-      location: { uri: uriOf(other.file), range: rangeOf(other) },
+      location: { uri: uriOfFile(other.file), range: rangeOf(other) },
       message: other.message,
     })),
   };
@@ -39,20 +40,41 @@ export function asLspDiagnostic(diagnostic: Diagnostic): lsp.Diagnostic {
 
 /** Sends the editor the diagnostics of those files whose diagnostics have changed. */
 export class Publisher {
-  private readonly published = new Map<string, string>();
+  private readonly published = new Map<string, lsp.PublishDiagnosticsParams[]>();
 
-  constructor(private readonly connection: lsp.Connection) {}
+  constructor(
+    private readonly connection: lsp.Connection,
+    private readonly files: OpenFiles,
+  ) {}
 
-  /** @param outdated Files that were edited during the check. The next one will speak for them. */
-  publish(all: Diagnostic[], outdated: ReadonlySet<string>): void {
-    const byFile = new Map([...this.published.keys()].map((file): [string, lsp.Diagnostic[]] => [file, []]));
-    for (const each of all) byFile.set(each.file, [...(byFile.get(each.file) ?? []), asLspDiagnostic(each)]);
+  publish(all: Diagnostic[]): void {
+    const byFile = new Map([...this.published.keys()].map((file): [string, Diagnostic[]] => [file, []]));
+    for (const each of all) byFile.set(each.file, [...(byFile.get(each.file) ?? []), each]);
+    // The next check will speak for the files that were edited during this one.
+    for (const file of this.files.edited) byFile.delete(file);
+
+    const cleared: lsp.PublishDiagnosticsParams[] = [];
+    const filled: lsp.PublishDiagnosticsParams[] = [];
     for (const [file, diagnostics] of byFile) {
-      const fingerprint = JSON.stringify(diagnostics);
-      if (outdated.has(file) || fingerprint === this.published.get(file)) continue;
-      if (diagnostics.length > 0) this.published.set(file, fingerprint);
+      const [before, now] = [this.published.get(file) ?? [], this.messagesFor(file, diagnostics)];
+      if (JSON.stringify(now) === JSON.stringify(before)) continue;
+      for (const { uri } of before)
+        if (!now.some((each) => each.uri === uri)) cleared.push({ uri, diagnostics: [] });
+      filled.push(...now);
+      if (now.length > 0) this.published.set(file, now);
       else this.published.delete(file);
-      void this.connection.sendDiagnostics({ uri: uriOf(file), diagnostics });
     }
+    // In this order, since the editor may take a file's old URI and its new one for the same.
+    for (const message of [...cleared, ...filled]) void this.connection.sendDiagnostics(message);
+  }
+
+  private messagesFor(file: string, diagnostics: Diagnostic[]): lsp.PublishDiagnosticsParams[] {
+    if (diagnostics.length === 0) return [];
+    return this.files.urisOf(file).map((uri) => ({
+      uri,
+      diagnostics: diagnostics.map((each) =>
+        asLspDiagnostic(each, (other) => (other === file ? uri : this.files.uriOf(other))),
+      ),
+    }));
   }
 }

@@ -20,10 +20,16 @@ const FREEDOMS: [keyof Contract, string][] = [
   ['uncollected', 'go uncollected'],
 ];
 
-export function hoverText(site: Site, report: Report): string {
+type LinkTo = (label: string, mark: Mark) => string;
+
+export function hoverText(site: Site, report: Report, uriOf: (path: string) => string): string {
+  const linkTo: LinkTo = (label, mark) => {
+    const { file, start } = locateName(report, mark);
+    return link(label, uriOf(file), start);
+  };
   const paragraphs = [
-    `${headline(site)} ${partnerLine(site, report)}`,
-    routeList(site, report),
+    `${headline(site)} ${partnerLine(site, report, linkTo)}`,
+    routeList(site, linkTo),
     contractList(site),
   ];
   return paragraphs.filter((paragraph) => paragraph !== '').join('\n\n');
@@ -37,7 +43,7 @@ function headline({ marks }: Site): string {
   return `**GPU Zones**: ${roles} ${zone} in ${apis}.`;
 }
 
-function partnerLine(site: Site, report: Report): string {
+function partnerLine(site: Site, report: Report, linkTo: LinkTo): string {
   const [mark] = site.marks;
   const verb = mark.role === 'begin' ? 'ends' : 'begins';
   const places = (marks: Mark[]): string => {
@@ -46,7 +52,7 @@ function partnerLine(site: Site, report: Report): string {
       const { line } = location.start;
       const label =
         other.routine === mark.routine ? `line ${line}` : codeSpan(`${basename(location.file)}:${line}`);
-      return link(label, location);
+      return linkTo(label, other);
     });
     return listed(marks.length > MAX_PARTNERS ? [...links, `${marks.length - MAX_PARTNERS} more`] : links);
   };
@@ -65,10 +71,10 @@ function* routesOf(mark: Mark): Generator<Mark[]> {
   for (const inner of mark.through) for (const rest of routesOf(inner)) yield [inner, ...rest];
 }
 
-function routeList({ marks }: Site, report: Report): string {
+function routeList({ marks }: Site, linkTo: LinkTo): string {
   const wrapper = (inner: Mark): string => {
     const { owner, name } = inner.routine;
-    return link(codeSpan(owner && owner !== name ? `${owner}::${name}` : name), locateName(report, inner));
+    return linkTo(codeSpan(owner && owner !== name ? `${owner}::${name}` : name), inner);
   };
   const lines = new Set<string>();
   for (const mark of marks)

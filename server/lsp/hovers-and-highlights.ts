@@ -14,7 +14,6 @@ import { rangeOf } from './diagnostics';
 import { hoverText } from './hover-text';
 import { plainText } from './markdown';
 import { locateName, partnersOf, type Site, siteAt } from './site';
-import { pathOf } from './uris';
 
 /** Answers on markup alone. Elsewhere `null`, unlike an empty list, lets the editor ask the next provider. */
 export function serveHoversAndHighlights(
@@ -32,7 +31,7 @@ export function serveHoversAndHighlights(
     if (!document || !checker.latest?.sites) return null;
     const [text, offset] = [document.getText(), document.offsetAt(position)];
     const found = await checker.withReport((report) => {
-      const site = siteAt(report, pathOf(uri), text, offset);
+      const site = siteAt(report, checker.files.pathOf(uri), text, offset);
       return site && answer(site, report);
     });
     return found ?? null;
@@ -46,7 +45,7 @@ export function serveHoversAndHighlights(
   connection.onHover((params) =>
     onSite(params, (site, report) => ({
       range: rangeOf(locateName(report, site.marks[0])),
-      contents: readable(hoverText(site, report)),
+      contents: readable(hoverText(site, report, checker.files.uriOf)),
     })),
   );
 

@@ -1,5 +1,4 @@
 import type { Location } from '../protocol/diagnostics';
-import { uriOf } from './uris';
 
 const MAX_LENGTH = 80;
 
@@ -13,8 +12,8 @@ export function codeSpan(text: string): string {
 
 export const escaped = (text: string): string => text.replace(/[\\`*_[\]<>&~|!#$]/g, '\\$&');
 
-export const link = (label: string, { file, start }: Location): string =>
-  `[${label}](${uriOf(file)}#L${start.line},${start.column})`;
+export const link = (label: string, uri: string, { line, column }: Location['start']): string =>
+  `[${label}](${uri}#L${line},${column})`;
 
 /** A code span, an escaped character, or else a link's brackets and address, or the marks of bold text. */
 const MARKUP = /(`+) ?(.+?) ?\1(?!`)|\\(.)|\]\([^)]*\)|\[|\*\*/g;

@@ -16,7 +16,6 @@ import type { Report } from '../workspace/report';
 import type { Checker } from './checker';
 import type { ClientAbilities } from './client-abilities';
 import { asLspDiagnostic, rangeOf } from './diagnostics';
-import { pathOf } from './uris';
 
 /** Each fix costs a check, and a selection can hold any number of diagnostics. */
 const MAX_DIAGNOSTICS = 4;
@@ -35,11 +34,15 @@ export function serveQuickFixes(
     const document = documents.get(uri);
     const isWanted = context.only?.some((kind) => OUR_KINDS.includes(kind)) ?? true;
     const isHere = (each: Diagnostic): boolean =>
-      each.file === pathOf(uri) &&
+      each.file === checker.files.pathOf(uri) &&
       each.start.line - 1 <= range.end.line &&
       each.end.line - 1 >= range.start.line;
     // Other extensions' actions are shown only once we have answered, so code without a warning must not wait.
-    if (!document || !isWanted || !checker.latest?.diagnostics.some(({ file }) => file === pathOf(uri)))
+    if (
+      !document ||
+      !isWanted ||
+      !checker.latest?.diagnostics.some(({ file }) => file === checker.files.pathOf(uri))
+    )
       return [];
 
     const { version } = document;
@@ -72,7 +75,7 @@ async function actionsFor(
     candidatesFor(diagnostic, report, document).map((fix) => ({ diagnostic, fix })),
   );
   const outcomes = await checker.tryOut(
-    pathOf(document.uri),
+    checker.files.pathOf(document.uri),
     candidates.map(({ fix }) => applyEdits(text, fix.edits)),
   );
   const proven = candidates.filter(({ diagnostic }, index) =>

@@ -17,7 +17,7 @@ import { serveHoversAndHighlights } from './hovers-and-highlights';
 import { serveQuickFixes } from './quick-fixes';
 import { serveRecognisedMarkup } from './recognised-markup';
 import { serveSourceLinks } from './source-link';
-import { pathOf, pathsOnDisk } from './uris';
+import { pathsOnDisk } from './uris';
 
 export function serve(connection: Connection): void {
   const documents = new TextDocuments(TextDocument);
@@ -29,7 +29,8 @@ export function serve(connection: Connection): void {
   function pollOnSave(): void {
     const poll = new DiskPoll();
     documents.onDidSave(async () => {
-      for (const path of await poll.changedFiles(checker.roots)) workspace.changedOnDisk(path, false);
+      for (const path of await poll.changedFiles(checker.roots))
+        workspace.changedOnDisk(workspace.spellingOf(path), false);
       checker.schedule(true);
       locator.changedOnDisk();
     });
@@ -52,15 +53,17 @@ export function serve(connection: Connection): void {
   });
 
   documents.onDidChangeContent(({ document }) =>
-    checker.edit(pathOf(document.uri), { text: document.getText(), languageId: document.languageId }),
+    checker.edit(document.uri, { text: document.getText(), languageId: document.languageId }),
   );
-  documents.onDidClose(({ document }) => checker.edit(pathOf(document.uri)));
+  documents.onDidClose(({ document }) => checker.edit(document.uri));
+  documents.onDidSave(() => checker.lookAtOpenFiles());
 
   connection.onDidChangeWatchedFiles(({ changes }) => {
     for (const { uri, type } of changes) {
-      const need = workspace.changedOnDisk(pathOf(uri), type !== FileChangeType.Changed);
+      const need = workspace.changedOnDisk(checker.files.pathOf(uri), type !== FileChangeType.Changed);
       if (need) checker.schedule(need === 'listing');
     }
+    checker.lookAtOpenFiles();
     locator.changedOnDisk();
   });
 

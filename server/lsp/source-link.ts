@@ -6,27 +6,46 @@ import {
   type FindSourceParams,
   LOCATE_ZONES,
   type LocateZonesParams,
+  type SourceSearch,
+  type ZoneOrigin,
 } from '../protocol/source-link';
+import { Spellings } from '../workspace/spellings';
 import type { Checker } from './checker';
 
 export function serveSourceLinks(connection: Connection, checker: Checker): ZoneLocator {
   const locator = new ZoneLocator(async () => (await checker.withReport(markersOfReport)) ?? []);
 
-  connection.onRequest(FIND_SOURCE, async ({ origin, unsaved, pathMappings }: FindSourceParams) => {
+  /** The editor cannot tell which paths are one file, so it gets each path as it spells that file itself. */
+  async function locate(
+    origins: ZoneOrigin[],
+    { unsaved, pathMappings, open = [], trusted }: Omit<FindSourceParams, 'origin'>,
+  ): Promise<SourceSearch[]> {
+    const searches = await locator.locate(origins, checker.roots, { unsaved, pathMappings, trusted });
+    const documents = new Spellings(open);
+    const found = new Set(
+      searches.flatMap(({ places, rejected }) => [...places.map(({ path }) => path), ...rejected]),
+    );
+    const spelt = new Map(
+      [...found].map((path) => [path, documents.known(path) ?? checker.files.editorPathOf(path)]),
+    );
+    return searches.map(({ places, rejected }) => ({
+      places: places.map((place) => ({ ...place, path: spelt.get(place.path)! })),
+      rejected: [...new Set(rejected.map((path) => spelt.get(path)!))],
+    }));
+  }
+
+  connection.onRequest(FIND_SOURCE, async (params: FindSourceParams) => {
     // A jump is rare and must be right, also where the editor watches no files.
     locator.changedOnDisk();
-    const [search] = await locator.locate([origin], checker.roots, { unsaved, pathMappings });
+    const [search] = await locate([params.origin], params);
     return search;
   });
 
-  connection.onRequest(
-    LOCATE_ZONES,
-    async ({ origins, copies, unsaved, pathMappings }: LocateZonesParams) => {
-      const texts = new Map<string | undefined, string>(copies);
-      const whole = origins.map((origin) => ({ ...origin, embeddedSource: texts.get(origin.file) }));
-      const searches = await locator.locate(whole, checker.roots, { unsaved, pathMappings });
-      return searches.map(({ places }) => places.filter(({ confirmed }) => confirmed));
-    },
-  );
+  connection.onRequest(LOCATE_ZONES, async (params: LocateZonesParams) => {
+    const texts = new Map<string | undefined, string>(params.copies);
+    const whole = params.origins.map((origin) => ({ ...origin, embeddedSource: texts.get(origin.file) }));
+    const searches = await locate(whole, params);
+    return searches.map(({ places }) => places.filter(({ confirmed }) => confirmed));
+  });
   return locator;
 }

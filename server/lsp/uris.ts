@@ -1,10 +1,11 @@
 import { isAbsolute } from 'node:path';
 import { URI } from 'vscode-uri';
+import { plainPath } from '../workspace/paths';
 
-/** One file can arrive under several spellings of its URI, so files go by path. Other documents keep their URI. */
+/** As the editor spells it; `OpenFiles.pathOf` gives the path that reports have. Other documents keep their URI. */
 export function pathOf(uri: string): string {
   const parsed = URI.parse(uri);
-  return parsed.scheme === 'file' ? parsed.fsPath : uri;
+  return parsed.scheme === 'file' ? plainPath(parsed.fsPath) : uri;
 }
 
 export const uriOf = (path: string): string => (isAbsolute(path) ? URI.file(path).toString() : path);

@@ -19,12 +19,16 @@ export interface FindSourceParams {
   origin: ZoneOrigin;
   /** The text of files with unsaved edits, by absolute path. */
   unsaved: [path: string, text: string][];
+  /** The paths of the editor's documents. A place in one of these files is spelt like the first that leads to it. */
+  open?: string[];
+  /** Paths that the user has named, and whose network shares may therefore be looked into. */
+  trusted?: string[];
   /** Local folders, by the path prefix that they stand for in a capture. */
   pathMappings?: Record<string, unknown>;
 }
 
 export interface SourcePlace {
-  /** Absolute, on this machine. */
+  /** Absolute, on this machine. The language server spells it as the editor does in `Uri.fsPath`. */
   path: string;
   /** Counts from 1. */
   line: number;

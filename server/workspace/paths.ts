@@ -1,4 +1,4 @@
-import { statSync, type Stats } from 'node:fs';
+import { lstatSync, realpathSync, type Stats, statSync } from 'node:fs';
 import { dirname, sep } from 'node:path';
 
 /** Follows links. Nothing for what is missing, forbidden or a loop. */
@@ -10,7 +10,33 @@ export function statOf(path: string): Stats | undefined {
   }
 }
 
-/** Whether `path` is `folder` or lies below it. Both are absolute. */
+export function isLink(path: string): boolean {
+  try {
+    return lstatSync(path).isSymbolicLink();
+  } catch {
+    return false;
+  }
+}
+
+/**
+ * Two paths are the same file if this is equal for both. Only the file system knows whether it minds letter case,
+ * and where a link, a junction or a substituted drive leads. What it cannot find stands for itself.
+ */
+export function realPath(path: string): string {
+  try {
+    return realpathSync.native(path);
+  } catch {
+    return path;
+  }
+}
+
+/** A Windows path without `\\?\` and with a capital for its drive. Other paths stay as they are. */
+export const plainPath = (path: string): string =>
+  path
+    .replace(/^[\\/]{2}\?[\\/]UNC[\\/]/i, '\\\\')
+    .replace(/^(?:[\\/]{2}[?.][\\/])?([a-z]:)(?=[\\/])/i, (_, drive: string) => drive.toUpperCase());
+
+/** Whether `path` is `folder` or lies below it. Both are absolute, and spelt by the same `Spellings`. */
 export const isWithin = (path: string, folder: string): boolean =>
   path === folder || path.startsWith(folder.endsWith(sep) ? folder : folder + sep);
 

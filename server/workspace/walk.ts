@@ -1,10 +1,11 @@
-import { type Dirent, existsSync, readdirSync, realpathSync, type Stats } from 'node:fs';
+import { type Dirent, existsSync, readdirSync, type Stats } from 'node:fs';
 import { basename, join } from 'node:path';
 import { readSource } from './files';
 import { Pace } from './pace';
 import { PathPatterns } from './path-patterns';
-import { foldersAbove, isWithin, statOf } from './paths';
+import { foldersAbove, isWithin, realPath, statOf } from './paths';
 import type { Skipped, SkipReason } from './report';
+import { Spellings } from './spellings';
 
 export interface Selection {
   /** By its name. What is not wanted is not worth a remark. */
@@ -14,7 +15,7 @@ export interface Selection {
 
 interface Place {
   path: string;
-  /** The same with links resolved. */
+  /** Its `realPath`. */
   real: string;
   ignored: PathPatterns;
 }
@@ -25,7 +26,8 @@ const VERSION_CONTROL = new Set(['.git', '.hg', '.svn', '.jj']);
 export class Walk {
   readonly files: string[] = [];
   readonly skipped: Skipped[] = [];
-  private readonly seen = new Set<string>();
+  /** Of the files that were listed, and the folders that were entered. */
+  readonly spellings = new Spellings();
   private readonly links: Omit<Place, 'real'>[] = [];
   private readonly pace = new Pace();
 
@@ -38,7 +40,7 @@ export class Walk {
       if (!stats) continue;
       if (!stats.isDirectory() && !this.selection.wants(path)) this.skip(path, 'in no known language');
       else if (this.selection.excludes(path, stats.isDirectory())) this.skip(path, 'excluded');
-      else await this.take({ path, real: realpathSync(path), ignored: ignoredAbove(path) }, stats);
+      else await this.take({ path, real: realPath(path), ignored: ignoredAbove(path) }, stats);
     }
     // Links come last, so that a file is known by its own name where it has one.
     for (const link of this.links) await this.follow(link);
@@ -46,8 +48,7 @@ export class Walk {
   }
 
   private async take(place: Place, kind: Dirent | Stats): Promise<void> {
-    if (this.seen.has(place.real)) return;
-    this.seen.add(place.real);
+    if (!this.spellings.add(place.path, place.real)) return;
     if (kind.isDirectory()) await this.enter(place);
     else this.files.push(place.path);
   }
@@ -80,8 +81,8 @@ export class Walk {
       this.skip(path, 'unreadable');
       return;
     }
-    const real = realpathSync(path);
-    const leadsUp = foldersAbove(path).some((folder) => isWithin(realpathSync(folder), real));
+    const real = realPath(path);
+    const leadsUp = foldersAbove(path).some((folder) => isWithin(realPath(folder), real));
     if (!leadsUp) await this.take({ path, real, ignored }, stats);
   }
 

@@ -59,6 +59,11 @@ export class Workspace {
       this.enrol(path);
   }
 
+  /** The one path under which the workspace knows a file, until the next `setRoots`. Its other methods take no other. */
+  spellingOf(path: string): string {
+    return this.tree.spellings.of(path);
+  }
+
   /** Returns what the change calls for: `setRoots` and then `check`, `check` alone, or nothing. */
   changedOnDisk(path: string, cameOrWent: boolean): 'listing' | 'check' | undefined {
     const isRead = this.tree.files.has(path) && !this.documents.has(path);

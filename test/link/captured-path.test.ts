@@ -14,16 +14,16 @@ test.each([
   'src/a.cpp',
   'C:a.cpp',
 ])('%s is a local path on no system', (path) => {
-  expect(localPath(path, 'win32')).toBeUndefined();
-  expect(localPath(path, 'linux')).toBeUndefined();
+  expect(localPath(path, [], 'win32')).toBeUndefined();
+  expect(localPath(path, [], 'linux')).toBeUndefined();
 });
 
 test('an absolute path is local only on its own kind of system', () => {
-  expect(localPath('C:/e/build/../a.cpp', 'win32')).toBe(String.raw`C:\e\a.cpp`);
-  expect(localPath(String.raw`\\?\C:\e\a.cpp`, 'win32')).toBe(String.raw`C:\e\a.cpp`);
-  expect(localPath('/e/build/../a.cpp', 'linux')).toBe('/e/a.cpp');
-  expect(localPath('C:/e/a.cpp', 'linux')).toBeUndefined();
-  expect(localPath('/e/a.cpp', 'win32')).toBeUndefined();
+  expect(localPath('C:/e/build/../a.cpp', [], 'win32')).toBe(String.raw`C:\e\a.cpp`);
+  expect(localPath(String.raw`\\?\C:\e\a.cpp`, [], 'win32')).toBe(String.raw`C:\e\a.cpp`);
+  expect(localPath('/e/build/../a.cpp', [], 'linux')).toBe('/e/a.cpp');
+  expect(localPath('C:/e/a.cpp', [], 'linux')).toBeUndefined();
+  expect(localPath('/e/a.cpp', [], 'win32')).toBeUndefined();
 });
 
 test('segments never lead out of a folder', () => {

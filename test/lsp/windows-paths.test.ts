@@ -40,6 +40,6 @@ test('a folder, its configuration and a file go together, however their drive is
 
   const published = client.heard.filter(({ method }) => method === 'textDocument/publishDiagnostics');
   expect(published.map(({ params }) => [params.uri, params.diagnostics[0].range.start])).toEqual([
-    ['file:///c%3A/My%20Game/src/a.cpp', { line: 2, character: 12 }],
+    ['file:///C:/My%20Game/src/a.cpp', { line: 2, character: 12 }],
   ]);
 });

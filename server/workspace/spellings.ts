@@ -1,0 +1,40 @@
+import { basename, dirname, isAbsolute, join } from 'node:path';
+import { isLink, plainPath, realPath } from './paths';
+
+/**
+ * One path for each file and folder: the first by which it was met. A path from outside goes through `of`,
+ * and from there on paths are compared as strings.
+ */
+export class Spellings {
+  private readonly byRealPath = new Map<string, string>();
+
+  /** @param preferred Paths that keep their spelling, and lend it to what lies below them. */
+  constructor(preferred: string[] = []) {
+    for (const path of preferred) this.add(path, realPath(path));
+  }
+
+  /** Returns false if the file has a spelling already. */
+  add(path: string, real: string): boolean {
+    if (this.byRealPath.has(real)) return false;
+    this.byRealPath.set(real, path);
+    return true;
+  }
+
+  /** The spelling that the file was given, if any. */
+  known(path: string): string | undefined {
+    return this.byRealPath.get(realPath(path));
+  }
+
+  /** The file need not exist. What is no absolute path, such as an untitled document's URI, stays as it is. */
+  of(spelt: string): string {
+    if (!isAbsolute(spelt)) return spelt;
+    const path = plainPath(spelt);
+    const real = realPath(path);
+    if (!this.byRealPath.has(real)) {
+      const folder = dirname(path);
+      // The disk has the true letter case of a name, but a link goes by its own.
+      this.add(folder === path ? path : join(this.of(folder), basename(isLink(path) ? path : real)), real);
+    }
+    return this.byRealPath.get(real)!;
+  }
+}
