@@ -48,7 +48,13 @@ export function pack(payload, { codec = 'lz4', streams = 1 } = {}) {
 }
 
 /** A 0.14 payload with one thread and one GPU context, each with `depth` zones inside one another. */
-export function nestedPayload({ depth = 1, name = 'zone', zoneCountHint = depth, threadId = 7n } = {}) {
+export function nestedPayload({
+  depth = 1,
+  name = 'zone',
+  zoneCountHint = depth,
+  threadId = 7n,
+  gpuApi,
+} = {}) {
   const repeat = (count, bytes) => Buffer.alloc(count * bytes.length, bytes);
   const nested = (begin, end) => [repeat(depth - 1, begin(1)), begin(0), repeat(depth, end)];
   const location = u16(-1);
@@ -58,6 +64,8 @@ export function nestedPayload({ depth = 1, name = 'zone', zoneCountHint = depth,
     (children) => join(u64(1), u64(1), location, zeros(5), u64(children)),
     join(u64(1), u64(1), u16(0)),
   );
+  // A context of a known API has the name too.
+  const context = [zeros(4), u8(gpuApi ?? 0), u24(gpuApi ? 1 : 0), zeros(16)];
   return join(
     [header, emptyLists(1), zeros(28)], // topology, crash
     emptyLists(3), // frames, sections
@@ -65,10 +73,7 @@ export function nestedPayload({ depth = 1, name = 'zone', zoneCountHint = depth,
     [emptyLists(2), list([u64(0), u8(3), zeros(26)]), emptyLists(2)], // one dynamic location
     emptyLists(5), // locks, messages, extras, totals
     list([u64(threadId), u64(zoneCountHint), zeros(13), u32(1), cpuZones, emptyLists(3)]),
-    [
-      emptyLists(2),
-      list([zeros(9), u64(zoneCountHint), zeros(24), list([u64(0), u64(1), gpuZones]), u64(0)]),
-    ],
+    [emptyLists(2), list([zeros(9), u64(zoneCountHint), context, list([u64(0), u64(1), gpuZones]), u64(0)])],
     [emptyLists(6), u32(0), emptyLists(268)], // all the rest is empty
   );
 }

@@ -39,11 +39,12 @@ export const mispairedZones: Check = {
         'order than the GPU ran them. The profiler gave each end to the zone that was recorded last.',
       effect: isRepairOn
         ? 'Their durations and nesting are those of the repair, and not what the file says.'
-        : 'Their durations and nesting are wrong, though each timestamp is right. They count in the statistics.',
+        : `Their durations and nesting ${isEvident ? 'are' : 'may be'} wrong, though each timestamp is right. ` +
+          'They count in the statistics, except for any that ends before it begins.',
       advice:
         'Begin and end each zone in one command list, or record the lists in the order of submission. ' +
         'Work that really overlaps on the GPU can look the same: leave the repair off for that.',
-      repair: 'Pair the ends again in GPU time order',
+      repair: 'Pair the ends again in GPU time order, and nest the zones to match',
     });
   },
 };

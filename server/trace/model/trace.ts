@@ -56,6 +56,8 @@ export interface Notes {
   cutShort?: string;
   /** Whether its profiler tells GPU contexts apart by one byte, and so can run out of ids. */
   hasByteContextIds?: boolean;
+  /** Whether a program can post a GPU zone after it has run, so that its CPU time need be no submission. */
+  allowsPostedZones?: boolean;
   /** What the reader passed over, by a plural noun such as "call stacks". */
   skipped: Map<string, number>;
   /** Sentences on how far its times can be trusted. */

@@ -48,6 +48,76 @@ describe('clock-skew', () => {
     const { findings } = examined(await openFixture('fault-clock-offset-0.14.0'));
     expect(findings.map(({ examples }) => examples[0].zone)).toEqual(['ahead', 'behind', 'stretched']);
   });
+
+  test.each([
+    [0.5, "drifts 4.95 s ahead of the CPU's", 'about 50% too long'],
+    [9, "drifts 89.10 s ahead of the CPU's", 'about 10 times too long'],
+    [-0.01, "drifts 99.00 ms behind the CPU's", 'about 1% too short'],
+  ])('states the whole of a drift of %d, and what it does to durations', (rate, message, effect) => {
+    const track = gpu(
+      times(100, (at) => recorded(zone('pass', 100 * at * (1 + rate), 100 * at * (1 + rate) + 2), 100 * at)),
+    );
+    expect(examined(capture([track])).findings).toMatchObject([
+      { message: expect.stringContaining(message), effect: expect.stringContaining(effect) },
+    ]);
+  });
+
+  test('does not say that durations hold on a clock that is both late and too quick', () => {
+    const [{ effect, repair }] = examined(capture([passes((at) => HOUR + 90 * at)], { frames: 20 })).findings;
+    expect(effect).toMatch(/^Durations are about 10 times too long/);
+    expect(repair.label).toMatch(/^Shift the track/);
+  });
+});
+
+describe('zones that a program may post after they have run', () => {
+  const edit = ({ notes }) => (notes.allowsPostedZones = true);
+  /** Kernels of 2 ms, one every 10 ms from 100 ms on. `postedAt` and `clock` get a kernel's true start. */
+  const kernels = (postedAt, { clock = (time) => time, recording = 0.001, frames = 0 } = {}) => {
+    const kernel = (start) =>
+      recorded(zone('kernel', clock(start), clock(start + 2)), postedAt(start), postedAt(start) + recording);
+    return capture([gpu(times(100, (at) => kernel(100 + 10 * at)))], { frames, edit });
+  };
+  const inBatches = (length) => (start) =>
+    length * (Math.floor(start / length) + 1) + (start % length) / 1000;
+
+  test.each([
+    ['at the end', (start) => 3000 + start / 1000],
+    ['in batches', inBatches(100)],
+    ['after waiting for each', (start) => start + 2.1],
+  ])('are healthy if posted %s, and count in the frames in which they ran', (_, postedAt) => {
+    for (const frames of [0, 120]) {
+      const trace = kernels(postedAt, { frames });
+      const { verdicts, summary } = examined(trace, { repairs: ['clock-skew'] });
+      expect(verdicts).toEqual([]);
+      expect(summary.remarks).toEqual([expect.stringContaining('posted after they had run')]);
+      expect([trace.tracks[0].zones.start[0], trace.tracks[0].submits]).toEqual([100 * MS, undefined]);
+    }
+  });
+
+  test('do not drift if one burst posts them on a clock that starts with it', () => {
+    expect(examined(kernels((start) => 100 + start / 1000)).verdicts).toEqual([]);
+  });
+
+  test('get both readings if they come a few frames late, as on an early clock', () => {
+    expect(examined(kernels((start) => start + 30, { frames: 120 })).verdicts).toEqual([
+      'info clock-skew 100',
+    ]);
+  });
+
+  test.each([
+    ['early, with commands in its zones', (start) => start + 30, { recording: 0.2 }],
+    ['earlier than any readback is late', (start) => start + 900, {}],
+    ['early by less than a zone lasts', (start) => start + 1.5, { clock: (time) => time + (time % 10) }],
+    ['before time zero', inBatches(100), { clock: (time) => time - HOUR }],
+    ['late', inBatches(100), { clock: (time) => time + HOUR }],
+    ['too slow', inBatches(100), { clock: (time) => 0.8 * time }],
+    ['too quick', inBatches(100), { clock: (time) => 2 * time }],
+    ['too slow, and waited for', (start) => start + 2.1, { clock: (time) => 0.9 * time }],
+  ])('still show a clock that is %s', (_, postedAt, options) => {
+    expect(examined(kernels(postedAt, { ...options, frames: 120 })).verdicts).toEqual([
+      'warning clock-skew 100',
+    ]);
+  });
 });
 
 describe('impossible-duration', () => {

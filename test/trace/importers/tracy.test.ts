@@ -225,3 +225,12 @@ test('reports progress that rises to the end', async () => {
   expect(fractions).toEqual(fractions.toSorted((a, b) => a - b));
   expect(fractions.at(-1)).toBe(1);
 });
+
+test.each([
+  ['Device: 0, Core (1,1)', 6, 'Tenstorrent', false],
+  ['Device: 0, Logical (0,0) Physical (1,1)', 10, 'Tenstorrent', false],
+  ['Apple M2', 6, 'Metal', true],
+])('the context %s of type %d is of %s', async (name, gpuApi, api, hasSubmits) => {
+  const [{ detail, submits }] = (await importBytes(pack(nestedPayload({ name, gpuApi })))).tracks;
+  expect([detail, submits !== undefined]).toEqual([api, hasSubmits]);
+});

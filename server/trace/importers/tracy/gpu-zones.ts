@@ -19,6 +19,13 @@ const APIS = [
   'WebGPU',
 ];
 
+/** Tenstorrent's fork gives its devices the first type that was free, which Tracy has since given to these. */
+const TENSTORRENT_APIS = new Set<string | undefined>(['Metal', 'WebGPU']);
+const TENSTORRENT_NAME = /^Device: \d+, /;
+const TENSTORRENT_REMARK =
+  "Tenstorrent's runtime posts its zones after they have run. " +
+  "They line up with the CPU's only if the device's clock was synchronised with the host's.";
+
 /** Contexts made through the C API have an owner too, but any thread may record on those. */
 const SINGLE_THREADED_APIS = new Set<string | undefined>(['OpenGL', 'Direct3D 11']);
 
@@ -41,6 +48,7 @@ export function readGpuZones(reading: Reading): void {
   const { payload, version, builder, strings, threads, locations } = reading;
   payload.place = 'its GPU zones';
   builder.notes.hasByteContextIds = true;
+  builder.notes.allowsPostedZones = true;
   const hasAnnotations = version >= SINCE.gpuAnnotations;
   const siteOf = locations.sites('gpu');
   payload.skip(2 * U64); // totals
@@ -55,11 +63,16 @@ export function readGpuZones(reading: Reading): void {
     payload.skip(U64); // range of the counter, already applied
     if (hasAnnotations) payload.skipList(U64 + STRING_INDEX);
 
-    const track = builder.addTrack({ name, kind: 'gpu', detail: api });
+    const isTenstorrent = TENSTORRENT_APIS.has(api) && TENSTORRENT_NAME.test(name);
+    const { remarks } = builder.notes;
+    if (isTenstorrent && !remarks.includes(TENSTORRENT_REMARK)) remarks.push(TENSTORRENT_REMARK);
+
+    const track = builder.addTrack({ name, kind: 'gpu', detail: isTenstorrent ? 'Tenstorrent' : api });
     track.expect(zoneCountHint);
     payload.each(() => {
-      const recorder = threads.byId(payload.key());
-      readTree(reading, track, siteOf, recorder === NONE && SINGLE_THREADED_APIS.has(api) ? owner : recorder);
+      const thread = threads.byId(payload.key());
+      const recorder = thread === NONE && SINGLE_THREADED_APIS.has(api) ? owner : thread;
+      readTree(reading, track, siteOf, isTenstorrent ? undefined : recorder);
     });
 
     if (!hasAnnotations) return;
@@ -70,12 +83,15 @@ export function readGpuZones(reading: Reading): void {
   });
 }
 
-/** As for CPU zones, but with a second chain of times and wider counts. */
+/**
+ * As for CPU zones, but with a second chain of times and wider counts.
+ * @param recorder Undefined where the CPU's times are no submissions.
+ */
 function readTree(
   { payload, version, threads }: Reading,
   track: TrackBuilder,
   siteOf: (location: number) => number,
-  recorder: number,
+  recorder: number | undefined,
 ): void {
   const { view } = payload;
   const endBytes = End.size + (version >= SINCE.gpuAnnotations ? U16 : 0);
@@ -90,14 +106,15 @@ function readTree(
       gpuTime += getInt64(view, at + Begin.gpuTime);
       const localThread = view.getUint16(at + Begin.localThread, true);
       track.begin(siteOf(view.getUint16(at + Begin.location, true)), timeOrNaN(gpuTime));
-      track.beginSubmit(cpuTime, localThread === 0 ? recorder : threads.byLocalIndex(localThread));
+      if (recorder !== undefined)
+        track.beginSubmit(cpuTime, localThread === 0 ? recorder : threads.byLocalIndex(localThread));
       unreadAbove.push(unread - 1);
       unread = payload.count();
     } else {
       const at = payload.advance(endBytes);
       cpuTime += getInt64(view, at + End.cpuTime);
       gpuTime += getInt64(view, at + End.gpuTime);
-      track.endSubmit(timeOrNaN(cpuTime));
+      if (recorder !== undefined) track.endSubmit(timeOrNaN(cpuTime));
       if (cpuTime === NO_TIME && gpuTime === NO_TIME) track.leaveOpen();
       else track.end(timeOrNaN(gpuTime));
       unread = unreadAbove.pop()!;
