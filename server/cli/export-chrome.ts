@@ -56,7 +56,14 @@ function eventOf(ph: string, trace: Trace, { zones, kind }: Track, zone: number,
   const site = trace.sites[zones.site[zone]!]!;
   const place = site.file && { src_file: site.file, src_line: site.line, src_func: site.function };
   const args = { ...place, ...sectionNotes(trace, zones, zone) };
-  return { ph, name: site.name, cat: EXPORTED[kind], tid, ts: microseconds(zones.start[zone]!), args };
+  return {
+    ph,
+    name: site.name,
+    cat: EXPORTED[site.role ?? kind],
+    tid,
+    ts: microseconds(zones.start[zone]!),
+    args,
+  };
 }
 
 function* zoneEvents(trace: Trace, track: Track, tid: number): Iterable<Event> {

@@ -22,10 +22,17 @@ export interface TimeRange {
 
 export type ZoneKind = 'gpu' | 'cpu' | 'async';
 
-/** What all sections of one zone share: kind, name and source location. */
+/**
+ * What a zone on a GPU track is, where it is not work on the device. An annotation names or repeats work that other
+ * zones record, and spans the idle time between them. In a wait, the host or a stream stands still.
+ */
+export type ZoneRole = 'annotation' | 'wait';
+
+/** What all sections of one zone share: kind, role, name and source location. */
 export interface ZoneSite {
   name: string;
   kind: ZoneKind;
+  role?: ZoneRole;
   function?: string;
   file?: string;
   line?: number;

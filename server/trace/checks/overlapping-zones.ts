@@ -1,19 +1,27 @@
+import type { Nanoseconds } from '../../protocol/capture';
+import { isGpuWork } from '../model/gpu-work';
 import { NONE, type Zones } from '../model/trace';
 import { timeOrder } from '../queries/tree';
 import type { Check } from './check';
 import { gpuTracks } from './measures';
 import { faultOf, listed, sections } from './wording';
 
+/** Whole microseconds, and what a double keeps of microseconds since 1970. */
+const COARSE_STEPS_NS = [1000, 250];
+
 export const overlappingZones: Check = {
   id: 'overlapping-zones',
 
   run(trace, { blame }) {
     const overlapping = blame.culprits();
-    for (const [track, { zones, isOrderly }] of gpuTracks(trace)) {
-      if (isOrderly) continue;
+    for (const [index, track] of gpuTracks(trace)) {
+      if (track.isOrderly) continue;
       const found: number[] = [];
-      forEachOverlap(zones, (zone, other) => blame.has(track, other) || found.push(zone));
-      for (const zone of found) overlapping.add(track, zone);
+      forEachOverlap(track.zones, (zone, other) => {
+        const areWork = isGpuWork(trace, track, zone) && isGpuWork(trace, track, other);
+        if (areWork && !blame.has(index, other)) found.push(zone);
+      });
+      for (const zone of found) overlapping.add(index, zone);
     }
     return faultOf(overlapping, {
       severity: 'info',
@@ -27,10 +35,19 @@ export const overlappingZones: Check = {
   },
 };
 
+/** A start and a duration are rounded apart, so zones that only touch can overlap by the file's smallest step. */
+function resolutionOf({ start, flags }: Zones): Nanoseconds {
+  const first = start[flags.indexOf(0)]!;
+  const isStep = (stepNs: number): boolean =>
+    start.every((time, zone) => flags[zone] !== 0 || (time - first) % stepNs === 0);
+  return COARSE_STEPS_NS.find(isStep) ?? 1;
+}
+
 /** Visits each zone that starts before an earlier sibling has ended, or that reaches outside its parent. */
 function forEachOverlap(zones: Zones, visit: (zone: number, other: number) => void): void {
   const { start, end, parent, flags, length } = zones;
   const order = timeOrder(zones);
+  const roundingNs = resolutionOf(zones);
   // At `parent + 1`: the row after that of the child that so far ends last, or 0.
   const lastEnding = new Uint32Array(length + 1);
   for (let step = 0; step < length; step++) {
@@ -38,11 +55,11 @@ function forEachOverlap(zones: Zones, visit: (zone: number, other: number) => vo
     if (flags[zone] !== 0) continue;
     const above = parent[zone]!;
     const sibling = lastEnding[above + 1]! - 1;
-    if (sibling !== NONE && start[zone]! < end[sibling]!) visit(zone, sibling);
+    if (sibling !== NONE && end[sibling]! - start[zone]! > roundingNs) visit(zone, sibling);
     else if (
       above !== NONE &&
       flags[above] === 0 &&
-      (start[zone]! < start[above]! || end[zone]! > end[above]!)
+      Math.max(start[above]! - start[zone]!, end[zone]! - end[above]!) > roundingNs
     ) {
       visit(zone, above);
     }

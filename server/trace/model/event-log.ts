@@ -3,8 +3,8 @@
  * all are known: only then are tracks named, begins paired with ends, and the earliest time made zero.
  */
 
-import type { Nanoseconds, ZoneKind, ZoneSite } from '../../protocol/capture';
-import { bindFlows, FLOW_POINTS, type FlowRole } from './flows';
+import type { Nanoseconds, ZoneKind, ZoneRole, ZoneSite } from '../../protocol/capture';
+import { bindFlows, FLOW_POINTS, FlowRole } from './flows';
 import { LoggedTrack } from './logged-track';
 import { nestInto, nestingOrder } from './nest';
 import { pairEvents } from './pair-events';
@@ -49,14 +49,37 @@ export class EventLog {
 
   /** Equal labels get one id. A hot loop does well to remember the ids of its own. */
   label(label: Label): number {
-    const key = label.file === undefined ? label.name : [label.name, label.file, label.line].join('\0');
+    const { name, role, file, line } = label;
+    const key = file === undefined && role === undefined ? name : [name, role, file, line].join('\0');
     let id = this.labelIds.get(key);
     if (id === undefined) {
-      this.builder.budget.check('nameLength', label.name.length);
+      this.builder.budget.check('nameLength', name.length);
       this.builder.budget.chargeObject(key);
       this.labelIds.set(key, (id = this.labels.push(label) - 1));
     }
     return id;
+  }
+
+  nameOf(label: number): string {
+    return this.labels[label]!.name;
+  }
+
+  /** The label that differs from this one only in its role. */
+  withRole(label: number, role: ZoneRole): number {
+    return this.label({ ...this.labels[label]!, role });
+  }
+
+  /** Moves some events to a new track, with the flows that arrive as they start. */
+  split(from: LoggedTrack, heading: TrackHeading, isMoved: (row: number) => boolean): LoggedTrack {
+    const to = this.addTrack(heading, from.process);
+    from.moveEvents(to, isMoved);
+    const starts = new Set(to.events.finish().start);
+    for (const start of from.events.finish().start) starts.delete(start);
+    const { track, time, role, length } = this.flowPoints.finish();
+    for (let point = 0; point < length; point++)
+      if (track[point] === from.index && role[point] !== FlowRole.start && starts.has(time[point]!))
+        track[point] = to.index;
+    return to;
   }
 
   /** Gives a `ZoneFlag` to the zone that has this detail, whatever its times. */
@@ -119,7 +142,7 @@ export class EventLog {
       labels,
       this.joinDetails,
     );
-    const orders = events.map(nestingOrder);
+    const orders = events.map((each) => nestingOrder(each, labels));
     const flowPoints = this.flowPoints.finish();
     const causes = bindFlows(flowPoints, events, orders);
     const sitesOf = (kind: ZoneKind): Sites => new Sites(kind, labels, builder);

@@ -1,18 +1,21 @@
 /** Makes a tree of zones that have only times: one that lies within another is its child. */
 
-import type { Nanoseconds } from '../../protocol/capture';
+import type { Nanoseconds, ZoneSite } from '../../protocol/capture';
 import type { FlowPoints } from './flows';
 import { type Events, Phase } from './pair-events';
 import { sortByKey } from './sort';
 import { NONE } from './trace';
 import type { TrackBuilder } from './track-builder';
 
+type Labels = Pick<ZoneSite, 'role'>[];
+
 const orForever = (end: Nanoseconds): Nanoseconds => (Number.isNaN(end) ? Infinity : end);
 
 /** The rows that are zones, strand after strand, by start, and the longer first. */
-export function nestingOrder({ phase, start, end, strand }: Events): Uint32Array {
+export function nestingOrder(events: Events, labels: Labels): Uint32Array {
+  const { phase, start, strand } = events;
   const rows = sortByKey(zoneRows(phase), start);
-  putLongerFirst(rows, start, end);
+  putLongerFirst(rows, events, labels);
   return hasStrands(strand) ? sortByKey(rows, Float64Array.from(strand)) : rows;
 }
 
@@ -23,9 +26,11 @@ function zoneRows(phase: Uint8Array): Uint32Array {
   return rows.subarray(0, count);
 }
 
-/** Among the zones that start together. */
-function putLongerFirst(rows: Uint32Array, start: Float64Array, end: Float64Array): void {
-  const byLength = (a: number, b: number): number => orForever(end[b]!) - orForever(end[a]!) || a - b;
+/** Among the zones that start together. An annotation of a single kernel is as long as that, and holds it. */
+function putLongerFirst(rows: Uint32Array, { start, end, label }: Events, labels: Labels): void {
+  const isAnnotation = (row: number): number => Number(labels[label[row]!]!.role === 'annotation');
+  const byLength = (a: number, b: number): number =>
+    orForever(end[b]!) - orForever(end[a]!) || isAnnotation(b) - isAnnotation(a) || a - b;
   for (let first = 0, next = 1; first < rows.length; first = next++) {
     let isInOrder = true;
     for (; next < rows.length && start[rows[next]!] === start[rows[first]!]; next++)

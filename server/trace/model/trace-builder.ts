@@ -75,7 +75,7 @@ export class TraceBuilder {
     return this.strings.push(text) - 1;
   }
 
-  /** The id of the site with this kind, name and location. The first to come gives the function and colour. */
+  /** The id of the site with this kind, role, name and location. The first to come gives the function and colour. */
   site(site: ZoneSite): number {
     const texts = [site.name, site.function ?? '', site.file ?? ''];
     for (const text of texts) this.budget.check('nameLength', text.length);
@@ -147,8 +147,8 @@ export class TraceBuilder {
   }
 }
 
-export const siteKey = ({ kind, name, file, line }: ZoneSite): string =>
-  JSON.stringify([kind, name, file, line]);
+export const siteKey = ({ kind, role, name, file, line }: ZoneSite): string =>
+  JSON.stringify([kind, role, name, file, line]);
 
 export function byKindAndGroup(a: Track, b: Track): number {
   return KIND_ORDER.indexOf(a.kind) - KIND_ORDER.indexOf(b.kind) || (a.group ?? 0) - (b.group ?? 0);

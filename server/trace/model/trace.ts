@@ -76,6 +76,8 @@ export interface TrackHeading {
   thread?: number;
   /** Among the tracks of one kind, lower groups come first. */
   group?: number;
+  /** Whether it is an in-order stream, in which the work of one launch ends before that of the next begins. */
+  isInOrderStream?: boolean;
 }
 
 export interface Track extends TrackHeading {

@@ -1,6 +1,7 @@
 /**
  * Self time is the part of a zone that none of its children cover. GPU children may overlap or reach
  * outside their parent, so it is the union that counts, within the parent. Flagged children cover nothing.
+ * An annotation or a wait on a GPU track has none, since the device does no work in it.
  */
 
 import type { Nanoseconds, TimeRange } from '../../protocol/capture';
@@ -28,7 +29,7 @@ export function selfTimeBySite(trace: Trace, range = ALL_TIME): Float64Array {
     if (isOrderly && range === ALL_TIME) addOrderlySelfTimes(zones, suspects.length > 0, totals);
     else addSelfTimes(zones, isOrderly ? undefined : timeOrder(zones), range, totals);
   }
-  return totals;
+  return totals.map((selfNs, site) => (trace.sites[site]!.role ? 0 : selfNs));
 }
 
 /** Here each child covers its own length of its parent. */

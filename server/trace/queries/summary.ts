@@ -1,4 +1,4 @@
-import type { Nanoseconds, ZoneKind, ZoneTotal } from '../../protocol/capture';
+import type { Nanoseconds, ZoneKind, ZoneRole, ZoneTotal } from '../../protocol/capture';
 import type { Finding } from '../../protocol/findings';
 import type { Trace } from '../model/trace';
 import type { PerFrame } from './frame-totals';
@@ -26,6 +26,7 @@ export interface Summary {
 export interface ZoneSummary extends Record<keyof Spread, Nanoseconds | null>, Partial<PerFrame> {
   name: string;
   kind: ZoneKind;
+  role?: ZoneRole;
   file?: string;
   line?: number;
   tracks: TrackShare[];
@@ -40,10 +41,10 @@ const NO_SPREAD = { minNs: null, medianNs: null, p95Ns: null, maxNs: null };
 export function summarise(trace: Trace, findings: Finding[] = []): Summary {
   const statistics = new Statistics(trace);
   const selfTimes = selfTimeBySite(trace);
-  const zones = trace.sites.map(({ name, kind, file, line }, site): ZoneSummary => {
+  const zones = trace.sites.map(({ name, kind, role, file, line }, site): ZoneSummary => {
     const { tracks, count, totalNs, excluded, spread = NO_SPREAD, perFrame } = statistics.of(site);
     const selfNs = selfTimes[site]!;
-    return { name, kind, file, line, tracks, count, totalNs, selfNs, ...spread, excluded, ...perFrame };
+    return { name, kind, role, file, line, tracks, count, totalNs, selfNs, ...spread, excluded, ...perFrame };
   });
   const frameSet = leadingFrameSet(trace);
   return {

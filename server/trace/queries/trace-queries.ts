@@ -127,7 +127,7 @@ export class TraceQueries implements TimelineQueries {
       site,
       label: strings[details.name[detail]!] || site.name,
       text: strings[details.text[detail]!] || this.trace.lazyText?.(detail) || undefined,
-      selfNs: selfTime(zones, zone),
+      selfNs: this.trace.sites[zones.site[zone]!]!.role ? 0 : selfTime(zones, zone),
       flags: zones.flags[zone]!,
       ...this.inFrame(track, zone),
       submit: this.submit({ track: trackId, zone }) ?? undefined,

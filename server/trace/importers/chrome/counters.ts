@@ -7,7 +7,8 @@ import { ByteSet } from './byte-set';
 import type { ChromeEvent } from './event';
 import { Ids } from './ids';
 import { JsonCursor } from './json-cursor';
-import { type Process, processName } from './threads';
+import type { Process } from './process';
+import { processName } from './threads';
 
 interface Series {
   plot: Omit<Plot, 'points'>;

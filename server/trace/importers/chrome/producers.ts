@@ -1,5 +1,7 @@
 /** How each program that writes this format shows which tracks are GPU time, and what a frame is. */
 
+import type { ZoneRole } from '../../../protocol/capture';
+
 /** Holds if any one pattern matches. */
 export interface Signs {
   /** Of an event's `cat`, as a whole. */
@@ -14,11 +16,22 @@ export interface Producer {
   /** Anywhere in the file. */
   knownBy: Signs;
   gpu: Signs;
-  /** A caveat for a file that has such a process. */
-  remark?: { process: RegExp; text: string };
 }
 
-const KINETO_GPU = /^(kernel|gpu_memcpy|gpu_memset|gpu_user_annotation|cuda_sync|Kernel|Memcpy|Memset)$/;
+/** Kineto and its forks put the name of their device before a category, and in the label of its process. */
+const DEVICE = '(gpu|cuda|xpu|mtia|npu|hpu|mlu|gcu|musa)';
+export const DEVICE_LABEL = new RegExp(`^${DEVICE} ?\\d+$`, 'i');
+const KINETO_WORK = new RegExp(`^([Kk]ernel|Memcpy|Memset|mtia_ccp_events|${DEVICE}_mem(cpy|set))$`);
+const KINETO_ANNOTATION = new RegExp(`^${DEVICE}_user_annotation$`, 'i');
+const KINETO_WAIT = new RegExp(`^${DEVICE}_sync$`);
+const KINETO_GPU = anyOf(KINETO_WORK, KINETO_ANNOTATION, KINETO_WAIT);
+/** A host's name may stand before it. With `Compute` behind it, it is TensorFlow's time for launching. */
+const XLA_DEVICE = /(^|\s)\/device:[GT]PU:\d+(?!\d| Compute)/;
+const XLA_STREAM = /^Stream #\d+/;
+const TENSORFLOW_STREAM = /GPU:\d+\/(stream:|memcpy)/i;
+const ASCEND_DEVICE = /(^|_)Ascend Hardware\b/;
+/** These sum up, or repeat, the tasks of the device. */
+const ASCEND_DERIVED = /(^|_)(Overlap Analysis|HCCL|Communication)$/;
 const ROCPROF_GPU = /^(GPU\d+|COPY)$/;
 const OPENCL_QUEUE = /^(IOQ|OOQ)\b/;
 export const CHROMIUM_DEVICE = /(^|,)disabled-by-default-gpu\.device(,|$)/;
@@ -26,15 +39,21 @@ export const CHROMIUM_DEVICE = /(^|,)disabled-by-default-gpu\.device(,|$)/;
 /** The categories of `gpu-zones export`. A frame is an instant with its set's name, its number as `id`, and a `dur`. */
 export const EXPORTED = {
   gpu: 'gpu-zones.gpu',
+  annotation: 'gpu-zones.gpu-annotation',
+  wait: 'gpu-zones.gpu-wait',
   cpu: 'gpu-zones.cpu',
   async: 'gpu-zones.async',
   frame: 'gpu-zones.frame',
   partialFrame: 'gpu-zones.partial-frame',
 } as const;
 
+function anyOf(...patterns: RegExp[]): RegExp {
+  return new RegExp(patterns.map(({ source }) => source).join('|'));
+}
+
 /** A file may have several, as when traces were merged. */
 export const PRODUCERS: Record<string, Producer> = {
-  gpuZones: { knownBy: { category: /^gpu-zones\./ }, gpu: { category: /^gpu-zones\.gpu$/ } },
+  gpuZones: { knownBy: { category: /^gpu-zones\./ }, gpu: { category: /^gpu-zones\.gpu/ } },
   // Its GPU process, `CrGpuMain` and the category `gpu` are all time on the CPU.
   chromium: {
     knownBy: {
@@ -47,20 +66,22 @@ export const PRODUCERS: Record<string, Producer> = {
   pytorch: {
     knownBy: {
       category: /^(cpu_op|cuda_runtime|python_function|user_annotation|gpu_user_annotation|cuda_sync)$/,
-      label: /^GPU \d+$/,
+      label: DEVICE_LABEL,
       thread: /^PyTorch Profiler$/,
     },
-    gpu: { category: KINETO_GPU, label: /^GPU \d+$/ },
+    gpu: { category: KINETO_GPU, label: DEVICE_LABEL },
   },
+  legacyPytorch: {
+    knownBy: { process: /^CPU functions$/ },
+    gpu: { process: /^(CUDA|NPU|XPU|MLU) functions$/i },
+  },
+  ascend: { knownBy: { process: ASCEND_DEVICE }, gpu: { process: anyOf(ASCEND_DEVICE, ASCEND_DERIVED) } },
+  xla: { knownBy: { process: XLA_DEVICE }, gpu: { process: XLA_DEVICE } },
   rocprof: { knownBy: { process: /^CPU (HIP|HSA) API$/ }, gpu: { process: ROCPROF_GPU } },
   // `/job:…/device:GPU:0` is the time that launching takes on the CPU.
   tensorflow: {
     knownBy: { process: /^\/(job|device|host|gpu):/i },
-    gpu: { process: /GPU:\d+\/(stream:|memcpy)/i, thread: /^Stream #\d+/ },
-    remark: {
-      process: /GPU:\d+\/stream:all/i,
-      text: 'TensorFlow repeats each kernel on the track "stream:all", so GPU totals count it twice.',
-    },
+    gpu: { process: TENSORFLOW_STREAM, thread: XLA_STREAM },
   },
   openClInterceptLayer: { knownBy: { thread: OPENCL_QUEUE }, gpu: { thread: OPENCL_QUEUE } },
   unitrace: { knownBy: { process: /DEVICE</ }, gpu: { category: /^gpu_op$/, process: /DEVICE</ } },
@@ -68,11 +89,45 @@ export const PRODUCERS: Record<string, Producer> = {
 
 /** For a file of none of the above. ONNX Runtime, whose GPU work has the category `Kernel`, needs no more. */
 export const HOME_MADE: Signs = {
-  category: new RegExp(`${KINETO_GPU.source}|(^|,)\\s*(gpu|Gpu|GPU)(?![a-z])`),
+  category: anyOf(KINETO_GPU, /(^|,)\s*(gpu|Gpu|GPU)(?![a-z])/),
   // A thread that feeds the GPU, or waits for it, runs on the CPU.
   thread: /^(?!.*(cpu|host|submi|launch|worker|driver|wait|watchdog))(.*[^a-z])?gpu/i,
-  process: /^(gpu[ :#_-]?\d*( .*)?|COPY)$/i,
+  process: /^(gpu[ :#_-]?\d*( .*)?|COPY|CUDA functions)$/i,
 };
+
+/** The GPU tracks that run one launch after another. */
+export const IN_ORDER_STREAM: Signs = {
+  category: KINETO_WORK,
+  thread: anyOf(XLA_STREAM, /^IOQ\b/),
+  process: anyOf(ASCEND_DEVICE, ROCPROF_GPU),
+};
+
+/** Holds for a zone on a GPU track if all its patterns match. */
+export interface RoleRule extends Omit<Signs, 'label'> {
+  role: ZoneRole;
+  name?: RegExp;
+}
+
+/** The first that holds decides. Any other zone on a GPU track is work. */
+export const ROLE_RULES: RoleRule[] = [
+  { role: 'annotation', category: anyOf(KINETO_ANNOTATION, /^gpu-zones\.gpu-annotation$/) },
+  { role: 'wait', category: anyOf(KINETO_WAIT, /^gpu-zones\.gpu-wait$/) },
+  { role: 'wait', category: /^mtia_ccp_events$/, name: /^event_(wait|record)/ },
+  { role: 'wait', process: ASCEND_DEVICE, name: /^(EVENT|NOTIFY|CAPTURE|MEM)[_ ]WAIT/i },
+  { role: 'annotation', process: ASCEND_DERIVED },
+  // TensorFlow repeats each kernel and each copy of its streams on one of these.
+  { role: 'annotation', process: /GPU:\d+\/(stream:all|memcpy)/i },
+  // XLA derives these lines from the device's own. One without a name has an id from 0xdeadbeef up.
+  {
+    role: 'annotation',
+    process: XLA_DEVICE,
+    thread:
+      /(Steps|Modules|Name Scope|TraceMe)$|^(TensorFlow|Framework|Async XLA|Host Offload) Ops|^(Source code|Launch Stats|37359\d{5})$/,
+  },
+  { role: 'wait', process: XLA_DEVICE, thread: /Sync( Flag|s)$/ },
+  // On a TPU this line is the work itself.
+  { role: 'annotation', process: /\/device:GPU:/, thread: /^XLA Ops/ },
+];
 
 /** A zone that is a frame, or an instant that ends one. The name's first group is the frame's number. */
 export interface FrameMarker {
@@ -83,7 +138,7 @@ export interface FrameMarker {
 
 export const FRAME_MARKERS: FrameMarker[] = [
   // PyTorch repeats each step on the GPU's stream, as a `gpu_user_annotation`.
-  { set: 'ProfilerStep', name: /^ProfilerStep#(\d{1,15})$/, category: /^(?!gpu_)/ },
+  { set: 'ProfilerStep', name: /^ProfilerStep#(\d{1,15})$/, category: /^(?!\w+_user_annotation)/i },
   { set: 'model_run', name: /^model_run$/, category: /^Session$/ },
   { set: 'DrawFrame', name: /^DrawFrame$/, category: /devtools\.timeline\.frame/ },
 ];

@@ -1,33 +1,11 @@
 import type { EventLog, LoggedTrack } from '../../model/event-log';
-import { Phase } from '../../model/pair-events';
-import { inOrderOf, type TableBuilder } from '../../model/table';
-import { NONE } from '../../model/trace';
 import type { TraceBuilder } from '../../model/trace-builder';
 import type { ChromeEvent } from './event';
+import { findGpuTracks } from './gpu-tracks';
 import { membersOf } from './json-cursor';
-import { HOME_MADE, PRODUCERS, type Signs } from './producers';
+import { CATEGORIES, type Process, type Thread } from './process';
+import { DEVICE_LABEL } from './producers';
 import { type Word, WordMap } from './words';
-
-const CATEGORIES = { category: Int32Array };
-
-export interface Process {
-  pid: Word;
-  id: string;
-  name: string;
-  label: string;
-  sortIndex: number;
-  threads: Map<Word, Thread>;
-}
-
-export interface Thread {
-  id: string;
-  name: string;
-  sortIndex: number;
-  process: Process;
-  track: LoggedTrack;
-  /** Row for row with the track's events. */
-  categories: TableBuilder<typeof CATEGORIES>;
-}
 
 /** Metadata may come last, so the tracks get their names and kinds only at the end. */
 export class Threads {
@@ -94,85 +72,24 @@ export class Threads {
     const bySortIndex = (a: Process | Thread, b: Process | Thread): number => a.sortIndex - b.sortIndex;
     const processes = [...this.processes.values()].sort(bySortIndex);
     const threads = processes.flatMap((process) => [...process.threads.values()].sort(bySortIndex));
-    const categories = new Map(
-      threads.map((thread) => [thread, distinct(thread.categories.finish().category)]),
-    );
-    const gpuSigns = this.gpuSigns(processes, categories);
     const busy = new Set(
       threads.filter(({ categories }) => categories.length > 0).map(({ process }) => process),
     );
 
     threads.forEach((thread, group) => {
-      const { heading } = thread.track;
-      Object.assign(heading, {
-        name: trackName(thread, busy.size > 1),
-        detail: thread.id || undefined,
-        group,
-      });
-      const own = [...categories.get(thread)!];
-      const onGpu = own.filter((word) =>
-        gpuSigns.some((signs) => signs.category?.test(this.event.textOf(word))),
-      );
-      const isAllGpu = own.length > 0 && onGpu.length === own.length;
-      if (isAllGpu || gpuSigns.some((signs) => isNamedBy(signs, thread))) heading.kind = 'gpu';
-      else if (onGpu.length > 0) this.separateGpuZones(thread, new Set(onGpu));
+      const name = trackName(thread, busy.size > 1);
+      Object.assign(thread.track.heading, { name, detail: thread.id || undefined, group });
     });
+    findGpuTracks(processes, this.log, (word) => this.event.textOf(word));
     this.builder.program = programOf([...busy]);
   }
-
-  private gpuSigns(processes: Process[], categories: Map<Thread, Set<Word>>): Signs[] {
-    const words = new Set([...categories.values()].flatMap((own) => [...own]));
-    const producers = Object.values(PRODUCERS).filter(
-      ({ knownBy }) =>
-        processes.some(({ name }) => knownBy.process?.test(name)) ||
-        [...categories.keys()].some((thread) => isNamedBy(knownBy, thread)) ||
-        [...words].some((word) => knownBy.category?.test(this.event.textOf(word))),
-    );
-    for (const { remark } of producers)
-      if (remark && processes.some(({ name }) => remark.process.test(name)))
-        this.builder.notes.remarks.push(remark.text);
-    return producers.length > 0 ? producers.map(({ gpu }) => gpu) : [HOME_MADE];
-  }
-
-  /** A writer may put GPU zones on the thread that read their timestamps back, among that thread's own. */
-  private separateGpuZones({ track, categories }: Thread, gpuCategories: Set<Word>): void {
-    const { category } = categories.finish();
-    const { phase, start } = track.events.finish();
-    const isGpu = new Uint8Array(phase.length);
-    const open: number[] = [];
-    for (const row of inOrderOf(start)) {
-      const begin = phase[row] === Phase.end ? open.pop() : undefined;
-      isGpu[row] = +gpuCategories.has(category[category[row] === NONE ? (begin ?? row) : row]!);
-      if (phase[row] === Phase.begin) open.push(row);
-    }
-    if (!isGpu.includes(0)) track.heading.kind = 'gpu';
-    else {
-      const heading = { ...track.heading, name: `${track.heading.name} (GPU)`, kind: 'gpu' as const };
-      track.moveEvents(this.log.addTrack(heading, track.process), (row) => isGpu[row] === 1);
-    }
-  }
-}
-
-function distinct(words: Int32Array): Set<Word> {
-  const set = new Set<Word>();
-  for (let row = 0; row < words.length; row++)
-    if (row === 0 || words[row] !== words[row - 1]) set.add(words[row]!);
-  return set;
-}
-
-function isNamedBy(signs: Signs, { id, name, process }: Thread): boolean {
-  return Boolean(
-    signs.thread?.test(name || id) ||
-    signs.process?.test(process.name || process.id) ||
-    signs.label?.test(process.label),
-  );
 }
 
 const isNumeric = (id: string): boolean => id === '' || !Number.isNaN(Number(id));
 
 /** PyTorch gives every process the program's name, and tells them apart by their labels. */
 export function processName({ id, name, label }: Process): string {
-  if (/^(CPU|GPU \d+)$/.test(label)) return label;
+  if (label === 'CPU' || DEVICE_LABEL.test(label)) return label;
   return name || label || (isNumeric(id) ? `Process ${id}`.trim() : id);
 }
 

@@ -1,4 +1,5 @@
 import type { Nanoseconds, ZoneRef } from '../../../protocol/capture';
+import { isGpuWork } from '../../model/gpu-work';
 import { NONE, type FrameSet, type Trace } from '../../model/trace';
 import { FrameFinder, frameTimes } from '../frames';
 import { Groups } from '../groups';
@@ -95,6 +96,7 @@ export class FrameCosts {
   private addGpu(cost: FrameCost, row: number): void {
     for (const { track, zones } of this.gpuWorkOf(row)) {
       for (const zone of zones) {
+        if (!isGpuWork(this.trace, this.trace.tracks[track]!, zone)) continue;
         const selfNs = selfTime(this.trace.tracks[track]!.zones, zone);
         cost.gpuNs += selfNs;
         this.add(cost, { track, zone }, selfNs);
