@@ -14,6 +14,8 @@ export interface StatisticsScope {
 export interface TotalsRow extends ZoneTotal {
   /** Absent in an export of totals, which has no sections. */
   siteId?: number;
+  /** Where the filter has matched only the names of sections: one of those. The figures are the whole zone's. */
+  sectionName?: string;
 }
 
 /** Each column's value, from left to right. The page stores these titles, so they must stay. */
@@ -39,7 +41,7 @@ export interface TotalsOrder {
 }
 
 export interface TotalsFilter {
-  /** Each word must be in the name, in any letter case. */
+  /** Each word must be in the zone's name, or each in a section's own, in any letter case. */
   text: string;
   kind?: ZoneKind;
 }
@@ -110,6 +112,6 @@ export interface ZoneProfile {
 
 export interface StatisticsQueries {
   totals(request: TotalsRequest): TotalsPage;
-  /** Null for a zone that the page remembers from before the file was written again. */
+  /** Null for a zone that the capture does not have. */
   zoneProfile(request: ZoneProfileRequest): ZoneProfile | null;
 }

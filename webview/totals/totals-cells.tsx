@@ -62,7 +62,7 @@ export function Cell({ column, row, onShow }: CellProps): VNode {
       role="gridcell"
       class={isFigure(column) ? 'figure' : undefined}
       data-column={column}
-      title={column === 'Name' ? text : undefined}
+      title={column === 'Name' ? describeName(row) : undefined}
     >
       {column === 'Longest' && longest && onShow ? (
         <button
@@ -76,9 +76,15 @@ export function Cell({ column, row, onShow }: CellProps): VNode {
       ) : (
         text
       )}
+      {column === 'Name' && row.sectionName && <i class="section-name"> includes {row.sectionName}</i>}
       {location && <span class="muted"> {location}</span>}
     </div>
   );
+}
+
+function describeName({ name, sectionName }: TotalsRow): string {
+  if (!sectionName) return name;
+  return `${name}\nIt has sections named "${sectionName}". The figures are for all its sections.`;
 }
 
 function textOf(column: TotalsColumn, row: TotalsRow): string | undefined {

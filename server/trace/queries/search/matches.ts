@@ -2,6 +2,7 @@ import type { Nanoseconds, ZoneRef } from '../../../protocol/capture';
 import type { Trace, Zones } from '../../model/trace';
 import type { TrackLayout } from '../track-layout';
 import type { ZoneRows } from '../zone-rows';
+import { holdsText, type MatchingNames, matchingNames } from './zone-names';
 
 /** One row of a track with its matches. */
 interface Run {
@@ -25,7 +26,7 @@ export class Matches {
     private readonly layouts: TrackLayout[],
     text: string,
   ) {
-    const names = matchingNames(trace, text);
+    const names = matchingNames(trace, holdsText(text));
     if (!names.sites.includes(1) && !names.details.includes(1)) return;
     trace.tracks.forEach(({ zones }, track) => {
       const matching = matchingZones(zones, names);
@@ -72,22 +73,6 @@ export class Matches {
   private startOf({ track, zone }: ZoneRef): Nanoseconds {
     return this.trace.tracks[track]!.zones.start[zone]!;
   }
-}
-
-/** 1 for each site, and for each row of details, whose name matches. */
-interface MatchingNames {
-  sites: Uint8Array;
-  details: Uint8Array;
-}
-
-function matchingNames({ sites, strings, details }: Trace, text: string): MatchingNames {
-  const wanted = text.toLowerCase();
-  const holds = (name: string): number => Number(name !== '' && name.toLowerCase().includes(wanted));
-  // Millions of sections may share a few names of their own.
-  const verdicts: (number | undefined)[] = new Array<undefined>(strings.length);
-  const matching = new Uint8Array(details.length);
-  details.name.forEach((name, detail) => (matching[detail] = verdicts[name] ??= holds(strings[name]!)));
-  return { sites: Uint8Array.from(sites, ({ name }) => holds(name)), details: matching };
 }
 
 function matchingZones({ site, detail }: Zones, { sites, details }: MatchingNames): Uint8Array {

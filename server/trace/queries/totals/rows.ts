@@ -6,7 +6,9 @@ import {
   type TotalsOrder,
   type TotalsRow,
 } from '../../../protocol/statistics';
-import { sortedBy, withWords } from '../table-rows';
+import type { Trace } from '../../model/trace';
+import { holdsEachWord, matchedNames } from '../search/zone-names';
+import { sortedBy } from '../table-rows';
 
 const KINDS: ZoneKind[] = ['gpu', 'cpu', 'async'];
 
@@ -27,6 +29,15 @@ export function sortRows(rows: TotalsRow[], { column, descending }: TotalsOrder)
   return sortedBy(rows, TOTALS_COLUMNS[column], descending);
 }
 
-export function filterRows(rows: TotalsRow[], { text, kind }: TotalsFilter): TotalsRow[] {
-  return withWords(kind ? rows.filter((row) => row.kind === kind) : rows, text);
+export function filterRows(rows: TotalsRow[], { text, kind }: TotalsFilter, trace: Trace): TotalsRow[] {
+  const ofKind = kind ? rows.filter((row) => row.kind === kind) : rows;
+  if (text.trim() === '') return ofKind;
+  const test = holdsEachWord(text);
+  if (trace.totals) return ofKind.filter(({ name }) => test(name.toLowerCase()));
+  const matched = matchedNames(trace, test);
+  return ofKind.flatMap((row) => {
+    const name = matched[row.siteId!];
+    if (name === undefined) return [];
+    return name === row.name ? row : { ...row, sectionName: name };
+  });
 }

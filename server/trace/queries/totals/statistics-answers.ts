@@ -29,14 +29,16 @@ export class StatisticsAnswers implements StatisticsQueries {
   totals({ scope, order, filter, offset, limit, siteId }: TotalsRequest): TotalsPage {
     const inScope = this.adding.rows([scope], () => this.rowsIn(scope));
     const sorted = this.sorting.rows([scope, order], () => sortRows(inScope, order));
-    const matching = this.filtering.rows([scope, order, filter], () => filterRows(sorted, filter));
+    const matching = this.filtering.rows([scope, order, filter], () =>
+      filterRows(sorted, filter, this.trace),
+    );
     const from = Math.max(offset, 0);
     return {
       columns: this.whole.columns,
       kinds: this.whole.kinds,
       zonesInScope: inScope.length,
       matching: matching.length,
-      rows: matching.slice(from, from + Math.min(limit, LARGEST_PAGE)).map(withShortName),
+      rows: matching.slice(from, from + Math.min(limit, LARGEST_PAGE)).map(withShortNames),
       indexOfSite: siteId === undefined ? NONE : matching.findIndex((row) => row.siteId === siteId),
     };
   }
@@ -61,6 +63,10 @@ export class StatisticsAnswers implements StatisticsQueries {
   }
 }
 
-function withShortName(row: TotalsRow): TotalsRow {
-  return row.name.length > LONGEST_NAME ? { ...row, name: `${row.name.slice(0, LONGEST_NAME)}…` } : row;
+function withShortNames(row: TotalsRow): TotalsRow {
+  const { name, sectionName } = row;
+  return { ...row, name: shorten(name), ...(sectionName && { sectionName: shorten(sectionName) }) };
 }
+
+const shorten = (name: string): string =>
+  name.length > LONGEST_NAME ? `${name.slice(0, LONGEST_NAME)}…` : name;

@@ -32,5 +32,5 @@ test.each([
   ['.*', []],
   ['', ['Pass 10', 'never ran', 'pass 9']],
 ])('filters by %j', (filter, expected) => {
-  expect(names(filterRows(TOTALS, { text: filter }))).toEqual(expected);
+  expect(names(filterRows(TOTALS, { text: filter }, { totals: TOTALS }))).toEqual(expected);
 });

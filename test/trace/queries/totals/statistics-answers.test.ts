@@ -55,6 +55,16 @@ describe('the table', () => {
     expect(ask({ scope: within(-2, -1) })).toMatchObject({ rows: [], columns: ask({}).columns });
   });
 
+  test("finds a zone by its sections' own names, as the search does, and says by which", async () => {
+    const trace = await openFixture('renderer-0.14.0');
+    const found = (text) => pageOf(trace, { filter: { text } }).rows;
+    const [job] = found('job');
+    expect(job.sectionName).toBeUndefined();
+    expect(found('cull batch')).toEqual([{ ...job, sectionName: expect.stringMatching(/^cull batch \d$/) }]);
+    expect(found(' 3 BATCH')).toEqual([{ ...job, sectionName: 'cull batch 3' }]);
+    expect(found('cull batch 4')).toEqual([]);
+  });
+
   test('sends one page, and says where a zone on another is', () => {
     const trace = traceOf(Array.from({ length: 3000 }, (_, i) => zone(`z${i}`, i * 5000, i * 5001)));
     const page = pageOf(trace, { offset: 10, limit: 2, siteId: siteOf(trace, 'z7') });
