@@ -1,5 +1,5 @@
 import { rollups } from 'd3';
-import type { VNode } from 'preact';
+import type { ComponentChildren, VNode } from 'preact';
 import type { CaptureOverview } from '../server/protocol/capture';
 import { setRepair } from './choices';
 import { Icon } from './components/icon';
@@ -16,13 +16,9 @@ export function Notices({ host, overview }: { host: Host; overview: CaptureOverv
   return (
     <>
       {host.state.isRewritten && (
-        <p class="notice repaired" role="status">
-          <Icon name="refresh" />
-          <span>The file has changed on disk. This is the capture as it was.</span>
-          <button class="link" onClick={() => host.post({ type: 'reopen' })}>
-            Reload
-          </button>
-        </p>
+        <RewrittenNotice onReload={() => host.post({ type: 'reopen' })}>
+          The file has changed on disk. This is the capture as it was.
+        </RewrittenNotice>
       )}
       {repairs.map(([check, label]) => (
         <p class="notice repaired" role="status">
@@ -42,5 +38,22 @@ export function Notices({ host, overview }: { host: Host; overview: CaptureOverv
         </p>
       )}
     </>
+  );
+}
+
+interface RewrittenNoticeProps {
+  children: ComponentChildren;
+  onReload: () => void;
+}
+
+export function RewrittenNotice({ children, onReload }: RewrittenNoticeProps): VNode {
+  return (
+    <p class="notice repaired" role="status">
+      <Icon name="refresh" />
+      <span>{children}</span>
+      <button class="link" onClick={onReload}>
+        Reload
+      </button>
+    </p>
   );
 }

@@ -6,7 +6,15 @@ import type { CaptureDocument } from './capture-document';
 
 export type Capture = Pick<
   CaptureDocument,
-  'uri' | 'status' | 'process' | 'onDidChangeStatus' | 'open' | 'dispose'
+  | 'uri'
+  | 'status'
+  | 'process'
+  | 'isRewritten'
+  | 'onDidChangeStatus'
+  | 'onDidGetRewritten'
+  | 'open'
+  | 'cancel'
+  | 'dispose'
 >;
 
 /**
@@ -16,7 +24,7 @@ export type Capture = Pick<
 export class Comparison {
   status: ComparisonStatus = { type: 'none' };
   private otherUri: Uri | undefined;
-  /** Only while it is being read. Whatever is heard from one that has been dropped is ignored. */
+  /** Once measured, it only watches its file. Whatever is heard from one that has been dropped is ignored. */
   private other: Capture | undefined;
   private readonly watching: { dispose(): void };
 
@@ -44,6 +52,10 @@ export class Comparison {
         this.report({ type: 'reading', other: fileAt(uri), fraction: status.fraction });
       else if (status.type === 'opened') void this.measure(other, own, status.overview);
       else this.fail(other, status.message);
+    });
+    other.onDidGetRewritten(() => {
+      if (other === this.other && this.status.type === 'compared')
+        this.report({ ...this.status, isOtherRewritten: true });
     });
     void other.open();
   }
@@ -74,10 +86,10 @@ export class Comparison {
       if (other !== this.other) return;
       await capture.process.ask('compareWith', { slots, measurements });
       if (other !== this.other) return;
-      this.dropOther();
+      other.cancel();
       const [own, theirs] = [fileAt(capture.uri), fileAt(other.uri)];
       const notes = [...warnings(theirs, overview), ...warnings(own, ownOverview)];
-      this.report({ type: 'compared', own, other: theirs, notes });
+      this.report({ type: 'compared', own, other: theirs, notes, isOtherRewritten: other.isRewritten });
     } catch (error) {
       this.fail(other, (error as Error).message);
     }

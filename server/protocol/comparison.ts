@@ -97,8 +97,8 @@ export type ComparisonStatus =
   | { type: 'none' }
   | { type: 'reading'; other: ComparedFile; fraction: number }
   | { type: 'failed'; other: ComparedFile; message: string }
-  /** `notes` say why either capture's figures may mislead. */
-  | { type: 'compared'; own: ComparedFile; other: ComparedFile; notes: string[] };
+  /** `notes` say why either capture's figures may mislead. `isOtherRewritten` is set once its file has changed. */
+  | { type: 'compared'; own: ComparedFile; other: ComparedFile; notes: string[]; isOtherRewritten: boolean };
 
 export type ComparisonToPage = { type: 'comparison'; status: ComparisonStatus } | { type: 'showComparison' };
 

@@ -1,3 +1,4 @@
+import { writeFile } from 'node:fs/promises';
 import { expect, onTestFinished, test } from 'vitest';
 import { openEditor } from './editor';
 import { TracePanel } from './trace-panel';
@@ -17,7 +18,7 @@ function capture(zones: Record<string, number>) {
   return JSON.stringify(events.flat());
 }
 
-test('compares with another capture, and outlives a bad file, a hidden tab and a reload', async () => {
+test('compares with another capture, and outlives a bad file, a hidden tab, a reload and a new run', async () => {
   const editor = await openEditor({
     files: {
       'before.json': capture({ shadows: 3000, post: 1000 }),
@@ -51,4 +52,15 @@ test('compares with another capture, and outlives a bad file, a hidden tab and a
 
   await Promise.all([editor.page.waitForEvent('load'), editor.runCommand('Developer: Reload Window')]);
   await expect.poll(() => shadows.textContent()).toContain('faster');
+
+  const reload = editor.panel.getByRole('button', { name: 'Reload' });
+  await writeFile(editor.path('before.json'), capture({ shadows: 4900, post: 1000 }));
+  await editor.panel.getByText('before.json has changed on disk').waitFor();
+  await reload.click();
+  await expect.poll(() => shadows.textContent()).toContain('slower4.02 ms4.92 ms');
+  expect(await reload.count()).toBe(0);
+
+  await writeFile(editor.path('after.json'), capture({ shadows: 2000, post: 1000 }));
+  await reload.click();
+  await expect.poll(() => shadows.textContent()).toContain('slower2.02 ms4.92 ms');
 });

@@ -13,7 +13,12 @@ function captureAt(uri) {
     status: { type: 'loading', fraction: 0 },
     process: { ask: vi.fn((name) => Promise.resolve(answers[name])) },
     open: vi.fn(),
+    cancel: vi.fn(),
     dispose: vi.fn(),
+    isRewritten: false,
+    onDidGetRewritten(listener) {
+      this.rewrite = () => ((this.isRewritten = true), listener());
+    },
     onDidChangeStatus: (listener) => (listeners.add(listener), { dispose: () => listeners.delete(listener) }),
     report(status) {
       this.status = status;
@@ -48,6 +53,22 @@ test('hands the other capture’s measurements to the open one, and ends its pro
     slots: ['slot of /captures/new.tracy', 'slot of /captures/old.tracy'],
     measurements: 'bytes of /captures/old.tracy',
   });
+  expect(others[0].cancel).toHaveBeenCalled();
+});
+
+test.each(['before', 'after'])('says that the other file was rewritten %s it was measured', async (when) => {
+  const { others, comparison } = start();
+  if (when === 'before') others[0].rewrite();
+  others[0].report(opened());
+  await expect.poll(() => comparison.status.type).toBe('compared');
+  if (when === 'after') others[0].rewrite();
+  expect(comparison.status).toMatchObject({ isOtherRewritten: true });
+
+  comparison.start(uri('old.tracy'));
+  others[1].report(opened());
+  await expect.poll(() => comparison.status.type).toBe('compared');
+  others[0].rewrite();
+  expect(comparison.status).toMatchObject({ isOtherRewritten: false });
   expect(others[0].dispose).toHaveBeenCalled();
 });
 

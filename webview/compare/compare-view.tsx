@@ -7,6 +7,7 @@ import type { ComparedFile, ComparisonStatus } from '../../server/protocol/compa
 import { Icon, IconButton } from '../components/icon';
 import { formatCount } from '../format';
 import type { Host } from '../host';
+import { RewrittenNotice } from '../notices';
 import { useStore } from '../store';
 import { useSaved } from '../use-saved';
 import { ComparisonStore } from './comparison-store';
@@ -91,7 +92,7 @@ interface ComparedProps extends CompareViewProps {
   status: Extract<ComparisonStatus, { type: 'compared' }>;
 }
 
-function Compared({ host, status: { own, other, notes }, onShow }: ComparedProps): VNode {
+function Compared({ host, status: { own, other, notes, isOtherRewritten }, onShow }: ComparedProps): VNode {
   const store = ComparisonStore.of(host);
   // By its path, so that the next file to be picked is the base again.
   const [swappedWith, setSwappedWith] = useSaved(host, 'comparisonSwappedWith.v1', '');
@@ -105,25 +106,32 @@ function Compared({ host, status: { own, other, notes }, onShow }: ComparedProps
 
   return (
     <section class="comparison">
-      <header>
-        <span class="sides" aria-live="polite">
-          {side('Base', isSwapped ? own : other)}
-          <Icon name="arrow-right" />
-          {side('New', isSwapped ? other : own)}
-        </span>
-        <IconButton
-          icon="arrow-swap"
-          label="Swap Base and New"
-          onClick={() => setSwappedWith(isSwapped ? '' : other.path)}
-        />
-        <IconButton
-          icon="refresh"
-          label="Read the Other Capture Again"
-          onClick={() => store.request('again')}
-        />
-        <IconButton icon="folder-opened" label="Compare With…" onClick={() => store.request('pick')} />
-        <IconButton icon="close" label="Stop Comparing" onClick={() => store.request('stop')} />
-      </header>
+      <div>
+        <header>
+          <span class="sides" aria-live="polite">
+            {side('Base', isSwapped ? own : other)}
+            <Icon name="arrow-right" />
+            {side('New', isSwapped ? other : own)}
+          </span>
+          <IconButton
+            icon="arrow-swap"
+            label="Swap Base and New"
+            onClick={() => setSwappedWith(isSwapped ? '' : other.path)}
+          />
+          <IconButton
+            icon="refresh"
+            label="Read the Other Capture Again"
+            onClick={() => store.request('again')}
+          />
+          <IconButton icon="folder-opened" label="Compare With…" onClick={() => store.request('pick')} />
+          <IconButton icon="close" label="Stop Comparing" onClick={() => store.request('stop')} />
+        </header>
+        {isOtherRewritten && (
+          <RewrittenNotice onReload={() => store.request('again')}>
+            {distinctName(other, own)} has changed on disk. These figures are from the file as it was.
+          </RewrittenNotice>
+        )}
+      </div>
       <ComparisonTable host={host} isSwapped={isSwapped} onShow={onShow} />
       {notes.length > 0 && (
         <details>
