@@ -115,7 +115,8 @@ export function BottomPane({ timeline, theme }: ViewProps): VNode {
     const step = SASH_STEPS[event.key];
     if (!step) return;
     event.preventDefault();
-    resize(paneHeight + step);
+    // A low editor gives the pane less than its chosen height.
+    resize(element.current!.offsetHeight + step);
   }
 
   function stepThroughTabs(event: TargetedKeyboardEvent<HTMLElement>): void {
