@@ -7,7 +7,8 @@ import { HelpOverlay } from './help-overlay';
 import type { Host } from './host';
 import { Notices } from './notices';
 import { BottomPane } from './pane/bottom-pane';
-import { keepSaved, readSaved } from './saved-state';
+import { readSaved } from './saved-state/restore';
+import { keepSaved } from './saved-state/save';
 import { useStore } from './store';
 import { useTheme } from './theme';
 import { listenToKeys } from './timeline/keyboard';
@@ -21,8 +22,8 @@ export function CapturePage({ host, overview }: { host: Host; overview: CaptureO
   const theme = useTheme();
 
   useEffect(() => {
-    timeline.attempt(timeline.start(readSaved(host.api.getState(), overview, host.state.interpretation)));
-    return keepSaved(timeline, (saved) => host.save(saved));
+    timeline.attempt(readSaved(host, overview).then((restored) => timeline.start(restored)));
+    return keepSaved(timeline);
   }, [timeline]);
   useEffect(() => listenToKeys(timeline), [timeline]);
 

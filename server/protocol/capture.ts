@@ -3,6 +3,7 @@
 import type { ChannelInfo, ChannelSamples, ChannelsRequest } from './channels';
 import type { ComparisonQueries } from './comparison';
 import type { PanelFinding, PlacedZone } from './findings';
+import type { IdentityQueries } from './identity';
 import type { MessagePage, MessagesRequest } from './messages';
 import type { SlowFrameQueries } from './outliers';
 import type { PackedViewport } from './packed-viewport';
@@ -219,6 +220,7 @@ export type CaptureQueries = TimelineQueries &
   SlowFrameQueries &
   StatisticsQueries &
   SourceQueries &
+  IdentityQueries &
   ComparisonQueries;
 
 export type QueryName = keyof CaptureQueries;

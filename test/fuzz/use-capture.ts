@@ -71,6 +71,7 @@ function usePanel(answers: Answers) {
     ask('zoneProfile', { siteId: ask('zone', zone).siteId, scope: {} });
     ask('neighbour', { ...zone, direction: 'next' });
     ask('origin', zone);
+    ask('findAgain', ask('identify', { section: zone }));
   }
   for (const set of frameSets.slice(0, MOST_ASKED_ABOUT).keys()) {
     const frames = ask('frames', { ...window, set });

@@ -47,7 +47,7 @@ test('a zone is revealed from a collapsed track, marked, and followed to its sub
   const { timeline, trackNamed } = await openTimeline('renderer');
   const zone = { track: trackNamed('graphics queue'), zone: 1 };
   timeline.collapseAll();
-  timeline.mark([zone]);
+  timeline.mark([zone], 'finding');
   timeline.reveal(zone);
   await settle();
   const { selection, view, marked } = timeline.state;

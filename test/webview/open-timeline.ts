@@ -1,9 +1,13 @@
 import { resolve } from 'node:path';
+import { AS_RECORDED } from '../../server/protocol/findings';
 import type { FromPage } from '../../server/protocol/panel';
+import { examine } from '../../server/trace/checks/examine';
 import { openCapture } from '../../server/trace/importers/open-capture';
+import type { Trace } from '../../server/trace/model/trace';
 import { Answers } from '../../server/trace/queries/answers';
 import { Host } from '../../webview/host';
-import { keepSaved, readSaved } from '../../webview/saved-state';
+import { readSaved } from '../../webview/saved-state/restore';
+import { keepSaved } from '../../webview/saved-state/save';
 import { Timeline } from '../../webview/timeline/timeline';
 
 globalThis.requestAnimationFrame ??= (callback) => void queueMicrotask(() => callback(0));
@@ -14,12 +18,16 @@ export const HEIGHT = 400;
 /** Lets all queries under way be answered. */
 export const settle = () => new Promise((done) => setImmediate(done));
 
-/** The page's model on a real capture, with the real queries behind it and no drawing. */
-export async function openTimeline(name: string, stored?: unknown) {
-  const trace = await openCapture(resolve(import.meta.dirname, `../fixtures/tracy/${name}-0.14.0.tracy`));
-  const answers = new Answers(trace);
+/** The page's model on a fixture or a trace, with the real queries behind it and no drawing. */
+export async function openTimeline(capture: string | Trace, stored?: unknown, interpretation = AS_RECORDED) {
+  const trace =
+    typeof capture === 'string'
+      ? await openCapture(resolve(import.meta.dirname, `../fixtures/tracy/${capture}-0.14.0.tracy`))
+      : capture;
+  const { findings } = examine(trace, interpretation);
+  const answers = new Answers(trace, findings);
   const queries = answers.timeline;
-  const overview = { ...queries.overview(), findings: [], remarks: [], skipped: [] };
+  const overview = { ...queries.overview(), findings, remarks: [], skipped: [] };
   const posted: FromPage[] = [];
   const host: Host = new Host({
     postMessage(message) {
@@ -32,12 +40,14 @@ export async function openTimeline(name: string, stored?: unknown) {
     setState: (state) => (stored = JSON.parse(JSON.stringify(state))),
   });
 
+  host.update({ interpretation });
+
   const timeline = new Timeline(host, overview, () => true);
-  keepSaved(timeline, host.api.setState);
-  await timeline.start(readSaved(stored, overview));
+  keepSaved(timeline);
+  await timeline.start(await readSaved(host, overview));
   timeline.resize(WIDTH, HEIGHT);
   await settle();
 
   const trackNamed = (name: string) => overview.tracks.findIndex((track) => track.name === name);
-  return { timeline, queries, posted, trackNamed, stored: host.api.getState };
+  return { timeline, trace, queries, posted, trackNamed, stored: host.api.getState };
 }

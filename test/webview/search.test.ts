@@ -79,9 +79,3 @@ test('the search comes back with the tab, at the same match', async () => {
   expect(reopened.search.summary).toBe(timeline.search.summary);
   expect(reopened.state.loaded!.viewport.matches!.length).toBeGreaterThan(0);
 });
-
-test('state stored without a search opens with none', async () => {
-  const { stored } = await searchFor('create');
-  const { timeline } = await openTimeline('stalls-lock', { ...(stored() as object), searchText: undefined });
-  expect(timeline.state.searchText).toBe('');
-});

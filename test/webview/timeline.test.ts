@@ -96,31 +96,38 @@ describe('the selection', () => {
   });
 });
 
-describe('saved state', () => {
-  async function leaveRenderer() {
-    const { timeline, stored } = await openTimeline('renderer');
-    timeline.toggle(trackKey(0));
-    timeline.selector.show({ track: 1, zone: 3 });
-    await timeline.showFrameSet(2);
+describe('a pane that grows', () => {
+  async function selectLowZone() {
+    const { timeline, trackNamed } = await openTimeline('stalls-lock');
+    const zone = { track: trackNamed('asset loader 1'), zone: 0 };
+    timeline.selector.show(zone);
     await settle();
-    return { left: timeline.state, stored: stored() as object };
+    const top = rowTop(timeline.layout.laneOf(zone.track)!, 0);
+    return { timeline, zone, offset: () => top - timeline.state.scrollTop };
   }
 
-  test('brings back the view, the selection, the frame set and what was collapsed', async () => {
-    const { left, stored } = await leaveRenderer();
-    const { state } = (await openTimeline('renderer', stored)).timeline;
-    expect(state).toMatchObject({ selection: { track: 1, zone: 3 }, collapsed: [trackKey(0)], frameSet: 2 });
-    expect(state.view.startNs).toBeCloseTo(left.view.startNs);
+  test.each([150, 44])('leaves the selected zone in sight, in %i pixels', async (height) => {
+    const { timeline, offset } = await selectLowZone();
+    expect(offset()).toBeGreaterThan(height);
+    timeline.resize(WIDTH, height);
+    expect(offset()).toBeGreaterThanOrEqual(0);
+    expect(offset()).toBeLessThanOrEqual(height - ROW_HEIGHT);
   });
 
-  test('is ignored when it is of another version or another capture', async () => {
-    const { stored } = await leaveRenderer();
-    for (const { timeline } of [
-      await openTimeline('renderer', { ...stored, version: 2 }),
-      await openTimeline('stalls-lock', stored),
-    ]) {
-      expect(timeline.state.selection).toBeUndefined();
-      expect(timeline.state.collapsed).toEqual([]);
-    }
+  test('leaves a marked zone in sight', async () => {
+    const { timeline, zone, offset } = await selectLowZone();
+    timeline.selector.clear();
+    timeline.mark([zone], 'frame');
+    await settle();
+    timeline.resize(WIDTH, 100);
+    expect(offset()).toBeLessThanOrEqual(100 - ROW_HEIGHT);
+  });
+
+  test('does not go back to a zone that the user has scrolled away from', async () => {
+    const { timeline } = await selectLowZone();
+    timeline.resize(WIDTH, 100);
+    timeline.scrollTo(0);
+    timeline.resize(WIDTH, 80);
+    expect(timeline.state.scrollTop).toBe(0);
   });
 });

@@ -1,11 +1,12 @@
 import type { VNode } from 'preact';
-import { useLayoutEffect, useRef } from 'preact/hooks';
+import { useLayoutEffect, useMemo, useRef } from 'preact/hooks';
 import type { PanelFinding } from '../../server/protocol/findings';
 import type { Severity } from '../../server/protocol/severity';
 import { setRepair } from '../choices';
 import { Facts } from '../components/facts';
 import { Icon } from '../components/icon';
 import { formatLocation, formatSkipped } from '../format';
+import { findingKeys, OPEN_FINDING, type OpenFinding } from '../open-finding';
 import { useSaved } from '../use-saved';
 import { useWanted } from '../use-wanted';
 import type { TabProps } from './bottom-pane';
@@ -18,19 +19,20 @@ const SEVERITY_ICONS: Record<Severity, string> = {
   hint: 'lightbulb',
 };
 
-const NONE_OPEN = { key: '', example: 0, repaired: false };
+const NONE_OPEN: OpenFinding = { key: '', example: 0, repaired: false };
 
 export function FindingsTab({ timeline, makeRoom }: TabProps): VNode {
   const { findings, remarks, skipped } = timeline.overview;
   const list = useRef<HTMLDivElement>(null);
-  const [opened, setOpened] = useSaved(timeline.host, 'finding.v1', NONE_OPEN);
-  // Unlike an index, this still names the finding when a repair has added or removed others.
-  const keyOf = (finding: PanelFinding): string =>
-    `${finding.check} ${findings.filter(({ check }) => check === finding.check).indexOf(finding)}`;
-  const open = findings.find((finding) => keyOf(finding) === opened.key);
+  const [opened, setOpened] = useSaved(timeline.host, OPEN_FINDING, NONE_OPEN);
+  const keys = useMemo(() => findingKeys(findings), [findings]);
+  const keyOf = (finding: PanelFinding): string => keys[findings.indexOf(finding)]!;
+  const open = findings[keys.indexOf(opened.key)];
 
   // The marks outlast this tab, so that each marked zone can be looked at in Selection.
-  useLayoutEffect(() => timeline.mark(open?.zones ?? []), [open]);
+  useLayoutEffect(() => {
+    if (open || timeline.state.markedFor === 'finding') timeline.mark(open?.zones ?? [], 'finding');
+  }, [open]);
 
   // Turning a repair on or off can move the example out of sight, and the view then follows it.
   useLayoutEffect(() => {

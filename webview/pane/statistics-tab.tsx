@@ -1,16 +1,15 @@
 import type { VNode } from 'preact';
-import { useLayoutEffect, useRef } from 'preact/hooks';
+import { useRef } from 'preact/hooks';
 import type { TimeRange, ZoneRef } from '../../server/protocol/capture';
 import type { Timeline, ViewProps } from '../timeline/timeline';
 import { TotalsTable } from '../totals/totals-table';
 import { ZoneCharts } from '../totals/zone-charts';
-import { useSaved } from '../use-saved';
 
 export function StatisticsTab({ timeline, theme }: ViewProps): VNode {
-  const { measured, frameSet } = timeline.state;
+  const { measured, frameSet, chosenSite } = timeline.state;
   const element = useRef<HTMLDivElement>(null);
   const scope = { range: measured, frameSet };
-  const [chosenSite, onChoose] = useChosenSite(timeline);
+  const onChoose = (siteId: number | undefined): void => timeline.update({ chosenSite: siteId });
   const onShow = (zone: ZoneRef): void => timeline.attempt(showKeepingRange(timeline, zone));
   const controls = (
     <>
@@ -59,23 +58,10 @@ function wholeNanoseconds({ startNs, endNs }: TimeRange): TimeRange {
   return { startNs: Math.round(startNs), endNs: Math.round(endNs) };
 }
 
-/** The row that was chosen last, or the zone that was selected since, even while another tab was open. */
-function useChosenSite({
-  host,
-  state,
-}: Timeline): [number | undefined, (siteId: number | undefined) => void] {
-  const { selection } = state;
-  const selected = selection && `${selection.track}:${selection.zone}`;
-  const [chosen, setChosen] = useSaved<{ siteId?: number; selected?: string }>(host, 'totalsZone.v1', {});
-  const siteId = selection && selected !== chosen.selected ? selection.siteId : chosen.siteId;
-  useLayoutEffect(() => setChosen({ siteId, selected }), [selected]);
-  return [siteId, (next) => setChosen({ siteId: next, selected })];
-}
-
 /** `Timeline.reveal` would clear the range, and with it the table and the chart that were just clicked. */
 async function showKeepingRange(timeline: Timeline, zone: ZoneRef): Promise<void> {
   const selection = await timeline.selector.detailsOf(zone);
-  timeline.update({ selection });
+  timeline.select(selection, timeline.state.measured);
   timeline.revealRow(selection.track, selection.row);
   timeline.camera.showAmongNeighbours(selection);
 }

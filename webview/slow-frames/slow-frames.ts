@@ -108,11 +108,14 @@ export class SlowFrames extends Store<SlowFramesState> {
     const { queries } = this.timeline.host;
     const times = this.timeline.frameSet ? await queries.ask('frameTimes', set) : null;
     const saved = this.saved['shown-frame.v1'];
-    const report = times && saved && (await queries.ask('frameReport', { set, frame: saved.number }));
+    const report = times && saved ? await queries.ask('frameReport', { set, frame: saved.number }) : null;
     if (set !== this.timeline.state.frameSet) return;
     // The number may be one of another set, or of a capture that has since been replaced.
-    if (report && report.frame.startNs === saved.startNs && !this.state.shown)
+    const isSameFrame = report?.frame.startNs === saved?.startNs && report?.frame.endNs === saved?.endNs;
+    if (report && isSameFrame && !this.state.shown) {
       this.update({ shown: saved, report });
+      if (this.timeline.state.markedFor === 'frame') this.markCause(report);
+    }
     this.update({ times, slow: new Map(times?.slow.map((frame) => [frame.number, frame])) });
   }
 
@@ -126,9 +129,15 @@ export class SlowFrames extends Store<SlowFramesState> {
     return report;
   }
 
-  private pointOut({ frame, explanation, causes, mainCause }: FrameReport): void {
+  private markCause({ causes, mainCause }: FrameReport): void {
     const cause = mainCause === null ? undefined : causes[mainCause];
-    this.timeline.mark([cause?.section, cause?.blockedBy?.section].filter((zone) => zone !== undefined));
+    const zones = [cause?.section, cause?.blockedBy?.section].filter((zone) => zone !== undefined);
+    this.timeline.mark(zones, 'frame');
+  }
+
+  private pointOut(report: FrameReport): void {
+    const { frame, explanation } = report;
+    this.markCause(report);
     const position = this.positionOf(frame);
     this.timeline.announce(position ? `${explanation} Slow frame ${position}.` : explanation);
   }

@@ -16,9 +16,7 @@ export class Selector {
   constructor(private readonly timeline: Timeline) {}
 
   select(zone: ZoneRef): void {
-    this.enqueue(async () =>
-      this.timeline.update({ selection: await this.detailsOf(zone), measured: undefined }),
-    );
+    this.enqueue(async () => this.timeline.select(await this.detailsOf(zone)));
   }
 
   /** Selects a zone that may be anywhere, and brings it into sight. */
@@ -194,7 +192,7 @@ export class Selector {
   }
 
   private take(zone: ZoneDetails, measured?: TimeRange): void {
-    this.timeline.update({ selection: zone, measured });
+    this.timeline.select(zone, measured);
     this.timeline.revealRow(zone.track, zone.row);
   }
 

@@ -9,7 +9,6 @@ import type {
   ZoneRef,
 } from '../../server/protocol/capture';
 import type { Host } from '../host';
-import type { SavedState } from '../saved-state';
 import { type Found, Search } from '../search/search';
 import { SlowFrames } from '../slow-frames/slow-frames';
 import { Store } from '../store';
@@ -50,10 +49,13 @@ export interface TimelineState {
   stripFrames: Frame[];
   loaded?: Loaded;
   selection?: ZoneDetails;
+  /** The zone whose row is chosen in the statistics. It follows the selection. */
+  chosenSite?: number;
   /** Of the GPU zone that the pointer was last on. */
   hoveredSubmit?: ZoneRef & { submit: Submit };
-  /** The zones of a finding. */
+  /** The zones of the open finding, or those that made a frame slow. */
   marked: ZonePlace[];
+  markedFor?: 'finding' | 'frame';
   /** The moment of a message. */
   markedNs?: Nanoseconds;
   /** Where the arrow keys have got to in a channel's lane. */
@@ -70,6 +72,12 @@ export interface TimelineState {
   helpShown: boolean;
   /** Why the last query failed. */
   problem?: string;
+}
+
+/** Where the user left off. For what is absent, the timeline chooses as it does for a new tab. */
+export interface Restored extends Partial<Pick<TimelineState, 'view' | 'frameSet' | 'collapsed'>> {
+  isSelectionInSight?: boolean;
+  state?: Partial<TimelineState>;
 }
 
 /** A track's header, or a zone on it, and where in the window its menu belongs. */
@@ -93,6 +101,8 @@ export class Timeline extends Store<TimelineState> {
   readonly slowFrames = new SlowFrames(this);
   layout: Layout;
   onContextMenu?: (request: MenuRequest) => void;
+  /** Stands in for `isSelectionInSight` while the tracks have no height. */
+  private wasSelectionInSight = false;
 
   constructor(
     readonly host: Host,
@@ -128,6 +138,12 @@ export class Timeline extends Store<TimelineState> {
     return this.state.pointer && this.zoneAt(this.state.pointer);
   }
 
+  /** Whether its row is on the screen, wherever in time the view is. */
+  get isSelectionInSight(): boolean {
+    const { selection, height } = this.state;
+    return !!selection && (height > 0 ? this.isInSight(selection) : this.wasSelectionInSight);
+  }
+
   get channelHit(): ChannelHit | undefined {
     const { pointer, loaded, scrollTop } = this.state;
     if (!pointer || pointer.y < 0) return undefined;
@@ -142,12 +158,20 @@ export class Timeline extends Store<TimelineState> {
     return loaded && y >= 0 ? zoneAt(loaded.viewport, this.layout, this.scale, x, y + scrollTop) : undefined;
   }
 
-  async start(saved: SavedState | undefined): Promise<void> {
+  async start({
+    view,
+    frameSet,
+    collapsed = [],
+    isSelectionInSight = false,
+    state = {},
+  }: Restored): Promise<void> {
     // A program may mark only frames of its own naming, and leave the main set empty.
     const firstRendered = this.overview.frameSets.findIndex((set) => set.medianNs !== undefined);
-    await this.showFrameSet(saved?.frameSet ?? Math.max(firstRendered, 0));
-    if (saved) await this.restore(saved);
-    else this.camera.moveTo(firstView(this.state.stripFrames, this.overview.tracks) ?? this.overview);
+    await this.showFrameSet(frameSet ?? Math.max(firstRendered, 0));
+    this.setCollapsed(collapsed);
+    this.camera.moveTo(view ?? firstView(this.state.stripFrames, this.overview.tracks) ?? this.overview);
+    this.wasSelectionInSight = isSelectionInSight;
+    this.update(state);
     this.keepLoaded();
     this.search.start();
     this.slowFrames.follow();
@@ -159,8 +183,14 @@ export class Timeline extends Store<TimelineState> {
     this.update({ frameSet, stripFrames: await loadStripFrames(this.host.queries, this.overview, frameSet) });
   }
 
+  /** Scrolls along, so that a pane that grows never covers the zone that was being looked at. */
   resize(width: number, height: number): void {
+    const { selection, marked } = this.state;
+    this.wasSelectionInSight = this.isSelectionInSight;
+    const watched = this.wasSelectionInSight ? selection : marked.find((zone) => this.isInSight(zone));
     this.update({ width, height });
+    if (watched && height > 0 && !this.isInSight(watched, ROW_HEIGHT))
+      this.scrollToRow(watched.track, watched.row);
     this.scrollTo(this.state.scrollTop);
   }
 
@@ -202,12 +232,16 @@ export class Timeline extends Store<TimelineState> {
   revealRow(track: number, row: number): void {
     const hiding = [groupKey(this.overview.tracks[track]!.kind), row > 0 && trackKey(track)];
     this.setCollapsed(this.state.collapsed.filter((key) => !hiding.includes(key)));
-    const top = rowTop(this.layout.laneOf(track)!, row);
-    this.scrollTo(clamp(this.state.scrollTop, top + 2 * ROW_HEIGHT - this.state.height, top - ROW_HEIGHT));
+    this.scrollToRow(track, row);
+  }
+
+  select(selection: ZoneDetails, measured?: TimeRange): void {
+    this.update({ selection, chosenSite: selection.siteId, measured });
   }
 
   /** Replaces the marks. */
-  mark(zones: ZoneRef[]): void {
+  mark(zones: ZoneRef[], markedFor: TimelineState['markedFor']): void {
+    this.update({ markedFor });
     this.selector.mark(zones);
   }
 
@@ -253,24 +287,25 @@ export class Timeline extends Store<TimelineState> {
     this.scrollTo(Math.max(this.state.scrollTop, Math.min(bottom - this.state.height, group.top)));
   }
 
-  private async restore({
-    view,
-    scrollTop,
-    collapsed,
-    measured,
-    paneHeight,
-    selection,
-    searchText = '',
-  }: SavedState): Promise<void> {
-    this.setCollapsed(collapsed);
-    this.camera.moveTo(view);
-    this.update({
-      scrollTop,
-      measured,
-      paneHeight,
-      searchText,
-      selection: selection && (await this.selector.detailsOf(selection)),
-    });
+  /** Nothing for a row that a collapsed track or heading hides. */
+  private topOf(track: number, row: number): number | undefined {
+    const lane = this.layout.laneOf(track);
+    return lane && row < lane.rowCount ? rowTop(lane, row) : undefined;
+  }
+
+  /** Whether at least this many pixels of the zone's row are on the screen. */
+  private isInSight({ track, row }: ZonePlace, pixels = 1): boolean {
+    const { scrollTop, height } = this.state;
+    const top = this.topOf(track, row);
+    if (top === undefined) return false;
+    return Math.min(top + ROW_HEIGHT, scrollTop + height) - Math.max(top, scrollTop) >= pixels;
+  }
+
+  /** As little as leaves a row's room above it and below. */
+  private scrollToRow(track: number, row: number): void {
+    const { scrollTop, height } = this.state;
+    const top = this.topOf(track, row);
+    if (top !== undefined) this.scrollTo(clamp(scrollTop, top + 2 * ROW_HEIGHT - height, top - ROW_HEIGHT));
   }
 
   private keepLoaded(): void {

@@ -2,6 +2,7 @@ import type { CaptureQueries, QueryName, QueryParams, QueryResult } from '../../
 import type { PanelFinding } from '../../protocol/findings';
 import type { Trace } from '../model/trace';
 import { ComparisonAnswers } from './compare/comparison-answers';
+import { IdentityAnswers } from './identity-answers';
 import { SlowFrameAnswers } from './outliers/slow-frame-answers';
 import { SourceAnswers } from './source-answers';
 import { StatisticsAnswers } from './totals/statistics-answers';
@@ -19,6 +20,7 @@ export class Answers {
       new SlowFrameAnswers(trace),
       new StatisticsAnswers(trace),
       new SourceAnswers(trace, findings),
+      new IdentityAnswers(trace),
       new ComparisonAnswers(trace),
     ];
   }
