@@ -54,6 +54,20 @@ describe('track events', () => {
     });
   });
 
+  test("that name no track are of their sequence's thread, which the system may name", async () => {
+    const untracked = (id, time) => [
+      { 10: id, 13: 1, 60: { 1: id, 4: { 1: 1, 2: id } } },
+      { 10: id, 8: time, 11: { 9: 1, 23: 'a' } },
+      { 10: id, 8: time + 10, 11: { 9: 2 } },
+    ];
+    const tree = { 2: { 2: { 1: 2, 2: 'RenderThread', 3: 1 } } };
+    expect(outline(await read(untracked(1, 0), untracked(2, 5), slice(20, 21, 0, 'global'), tree))).toEqual({
+      'cpu Thread 1': ['a 0-10'],
+      'cpu RenderThread': ['a 5-15'],
+      'cpu Default track': ['global 20-21'],
+    });
+  });
+
   test('are counted and left out while their state is lost', async () => {
     const needy = (time) => slice(time, time + 1, 1, 'a').map((packet) => ({ ...packet, 13: 2 }));
     const trace = await read(main, needy(0), { 13: 1 }, needy(10), { 42: 1 }, needy(20));
@@ -196,6 +210,33 @@ describe('legacy events', () => {
     expect(outline(trace)).toEqual({ 'async get': ['get 0-2'], 'async read': ['read 1-3'] });
   });
 
+  test('that share an id close the zone that they name', async () => {
+    const half = (time, phase, name) => legacy(time, phase, { 6: 1 }, { 23: name });
+    const trace = await read(
+      defaults,
+      half(0, 'S', 'a'),
+      half(1, 'S', 'b'),
+      half(5, 'F', 'a'),
+      half(9, 'F', 'b'),
+    );
+    expect(
+      Object.values(outline(trace))
+        .flat()
+        .map((line) => line.trim()),
+    ).toEqual(['a 0-5', 'b 1-9']);
+  });
+
+  test('name their thread and process', async () => {
+    const metadata = (what, name) => legacy(0, 'M', {}, { 23: what, 4: { 10: 'name', 6: name } });
+    const trace = await read(
+      defaults,
+      metadata('thread_name', 'Render'),
+      metadata('process_name', 'game'),
+      legacy(0, 'X', { 3: 1 }),
+    );
+    expect([trace.tracks[0].name, trace.program]).toEqual(['Render', 'game']);
+  });
+
   test('carry flows, alone or on a zone', async () => {
     const trace = await read(
       defaults,
@@ -282,7 +323,162 @@ describe('render stages', () => {
   });
 });
 
+describe('the queues of render stages', () => {
+  const headings = ({ tracks }) => tracks.map(({ name, detail, zones }) => [name, detail, zones.length]);
+
+  test('stay apart if they share a name, interned or listed', async () => {
+    const trace = await read(
+      { 12: { 24: [1, 2].map((id) => ({ 1: id, 2: 'compute' })) } },
+      { 53: { 7: { 2: [{ 1: 'copy' }, { 1: 'copy' }] } } },
+      [stage(0, 50, 'a', { 13: 1 }), stage(10, 5, 'b', { 13: 2 }), stage(60, 5, 'a', { 13: 1 })],
+      [stage(70, 50, 'c', { 3: 0 }), stage(80, 5, 'd', { 3: 1 })],
+    );
+    expect(headings(trace)).toEqual([
+      ['compute', 'queue 1', 2],
+      ['compute', 'queue 2', 1],
+      ['copy', 'queue 0', 1],
+      ['copy', 'queue 1', 1],
+    ]);
+  });
+
+  test('take names from lists that come late, or in several packets', async () => {
+    const listed = (time) => ({ 8: time, 53: { 2: 1, 3: 0, 4: 1 } });
+    const trace = await read(
+      listed(0),
+      [{ 53: { 7: { 3: { 1: 'Binning' } } } }, { 53: { 7: { 3: { 1: 'Render' } } } }],
+      [{ 53: { 7: { 2: { 1: 'graphics' } } } }, { 53: { 7: { 1: { 1: 42 } } } }],
+      listed(5),
+    );
+    expect(outline(trace)).toEqual({ 'gpu graphics': ['Render 0-1', 'Render 5-6'] });
+  });
+
+  test('of another machine have its clocks, and a remark', async () => {
+    const onMachine = (machine, ...packets) => packets.map((packet) => ({ ...packet, 98: machine }));
+    const monotonic = (time) => ({ ...stage(time, 1, 'a'), 58: 3 });
+    const trace = await read(
+      onMachine(0, snapshot([6, 0], [3, 0]), monotonic(10)),
+      onMachine(7, snapshot([6, 500], [3, 0]), monotonic(10)),
+      monotonic(20),
+    );
+    expect(headings(trace)).toEqual([
+      ['Queue 0', undefined, 2],
+      ['Queue 0', 'machine 7', 1],
+    ]);
+    expect([...trace.tracks[0].zones.start]).toEqual([0, 10]);
+    expect(trace.notes.remarks).toEqual([expect.stringContaining('may not line up')]);
+  });
+});
+
+describe('a render stage', () => {
+  const kinds = {
+    12: {
+      24: [
+        { 1: 1, 2: 'queue' },
+        { 1: 2, 2: 'Render' },
+      ],
+      23: [
+        { 1: 5, 2: 100 },
+        { 1: 6, 2: 200 },
+      ],
+    },
+  };
+  const render = (time, more) => ({ 8: time, 53: { 2: 5, 13: 1, 14: 2, 5: 5, ...more } });
+  const naming = (time, type, handle, name, pid = 100) => ({
+    8: time,
+    65: { 1: { 1: pid, 3: type, 4: handle, 5: name } },
+  });
+
+  test("goes by its kernel's name, with the launch as its text", async () => {
+    const kernels = [
+      { 1: 1, 2: '_Z3addPf', 3: 'add(float*)', 4: 'sm_80', 5: { 1: 1, 4: 32 } },
+      { 1: 2, 2: 'gemm' },
+    ];
+    const trace = await read(
+      [kinds, { 12: { 1000: kernels, 1001: { 1: 1, 2: 'registers' } } }],
+      render(0, { 19: 1, 21: { 1: { 1: 8, 2: 4, 3: 1 }, 2: { 1: 64 }, 3: { 2: 'waves', 5: double(1.5) } } }),
+      [render(10, { 19: 2 }), render(20, { 19: 2, 17: 'attention' }), render(30, { 19: 9 })],
+    );
+    expect(outline(trace)['gpu queue']).toEqual([
+      'add(float*) 0-5',
+      'gemm 10-15',
+      'attention 20-25',
+      'Render 30-35',
+    ]);
+    expect(textOf(trace, 0, 0)).toBe(
+      'architecture: sm_80\nregisters: 32\ngrid: 8 × 4 × 1\nworkgroup: 64\nwaves: 1.5',
+    );
+    expect(textOf(trace, 0, 2)).toBe('kernel: gemm');
+  });
+
+  test('goes by the name that its process had given its pass by then', async () => {
+    const trace = await read(
+      kinds,
+      [100, 120, 140].map((time) => render(time, { 9: 16, 8: 16, 12: 17 })),
+      [naming(130, 18, 16, 'Bloom'), naming(110, 18, 16, 'Shadow'), naming(115, 18, 16, 'Compose', 200)],
+      naming(0, 24, 16, 'atlas'),
+    );
+    expect(outline(trace)['gpu queue']).toEqual([
+      'Render 0-5',
+      'Shadow (Render) 20-25',
+      'Bloom (Render) 40-45',
+    ]);
+    expect(textOf(trace, 0, 1)).toBe('render pass: Shadow\nrender target: atlas\ncommand buffer: 0x11');
+  });
+
+  test("belongs to its own process's submit, also where it starts with its parent", async () => {
+    const submit = (time, pid) => ({ 8: time, 65: { 2: { 1: 1, 2: pid, 3: pid, 6: 1 } } });
+    const trace = await read(
+      [kinds, submit(0, 100), submit(10, 200)],
+      [
+        render(50, { 10: 1, 2: 2 }),
+        render(50, { 10: 1 }),
+        render(60, { 10: 1, 5: 6 }),
+        render(70, { 10: 1, 5: 9 }),
+      ],
+    );
+    expect([...trace.tracks[0].submits.start]).toEqual([0, 0, 10, NaN]);
+  });
+
+  test('without a duration is a message, and no zone', async () => {
+    const trace = await read(stage(0, 5, 'draw'), { 8: 9, 53: { 1: 2, 17: 'preempted' } });
+    expect([outline(trace), messagesOf(trace)]).toEqual([{ 'gpu Queue 0': ['draw 0-5'] }, ['preempted']]);
+  });
+});
+
 describe('counters', () => {
+  const sample = (time, value, more) => ({ 8: time, 52: { 2: { 1: 1, 2: value }, ...more } });
+
+  test.each([
+    ['by default', {}, [7, 3, 3]],
+    ['if they look backwards', { 11: 1 }, [7, 3, 3]],
+    ['unless they look forwards', { 11: 2 }, [5, 7, 3]],
+  ])('of the GPU tell of the time before each sample, %s', async (_, direction, values) => {
+    const descriptor = { 1: { 1: 1, 2: 'Busy', ...direction } };
+    const samples = (more) => [sample(30, 3, more), sample(10, 5, more), sample(20, 7, more)];
+    for (const trace of [
+      await read(samples(), { 52: { 1: descriptor } }),
+      await read({ 12: { 47: { 1: 1, 2: descriptor } } }, samples({ 4: 1 })),
+    ]) {
+      expect(plotsOf(trace)).toEqual([['Busy', 'number', values]]);
+      expect([...trace.plots[0].points.time]).toEqual([0, 10, 20]);
+    }
+  });
+
+  test('of the GPU take their GPU from their descriptor, and their clock from a later snapshot', async () => {
+    const trace = await read(
+      [main, ...slice(1000, 1001, 1, 'cpu'), { 52: { 1: { 1: { 1: 1, 2: 'Busy', 7: 37, 8: 0 } }, 3: 1 } }],
+      [{ ...sample(5, 1), 58: 200 }, snapshot([6, 1000], [200, 0])],
+    );
+    expect(plotsOf(trace)).toEqual([['Busy (GPU 1)', 'percent', [1]]]);
+    expect([...trace.plots[0].points.time]).toEqual([5]);
+  });
+
+  test('without a value are counted, and not drawn as zero', async () => {
+    const trace = await read(sample(0, 4), { 8: 1, 52: { 2: { 1: 1 } } }, { 8: 1, 11: { 9: 4, 11: 2 } });
+    expect(plotsOf(trace)).toEqual([['GPU counter 1', 'number', [4]]]);
+    expect([...trace.notes.skipped]).toEqual([['counter samples without a finite value', 2]]);
+  });
+
   test('of the GPU may be interned, with ids of their own in each sequence', async () => {
     const producer = (sequence, gpu, name, value) => ({
       8: 0,

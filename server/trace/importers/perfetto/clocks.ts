@@ -42,8 +42,14 @@ export interface Stamp {
   ns: bigint;
 }
 
+/** The clocks that a packet can name: its sequence's own, and those of the machine that wrote it. */
+export interface Scope {
+  clocks: Map<number, Clock>;
+  machine: number;
+}
+
 export class Clocks {
-  private readonly shared = new Map<number, Clock>();
+  private readonly byMachine = new Map<number, Map<number, Clock>>();
   private primaryId = BOOT_TIME;
   private hasSnapshot = false;
   private originNs?: bigint;
@@ -60,10 +66,10 @@ export class Clocks {
     return this.takenAsIs.size > 1;
   }
 
-  /** @param own The clocks that are private to the packet's sequence. */
-  clock(id: number | undefined, own: Map<number, Clock>): Clock {
+  clock(id: number | undefined, { clocks: own, machine }: Scope): Clock {
     id ||= this.primaryId;
-    const clocks = id >= FIRST_PRIVATE_ID && id <= LAST_PRIVATE_ID ? own : this.shared;
+    if (!this.byMachine.has(machine)) this.byMachine.set(machine, new Map());
+    const clocks = id >= FIRST_PRIVATE_ID && id <= LAST_PRIVATE_ID ? own : this.byMachine.get(machine)!;
     if (!clocks.has(id)) {
       this.budget.chargeObject();
       clocks.set(id, new Clock());
@@ -71,13 +77,13 @@ export class Clocks {
     return clocks.get(id)!;
   }
 
-  readSnapshot(snapshot: Message, own: Map<number, Clock>): void {
+  readSnapshot(snapshot: Message, scope: Scope): void {
     if (!this.hasSnapshot && !this.hasTimes) this.primaryId = snapshot.int(Snapshot.primary) || BOOT_TIME;
     this.hasSnapshot = true;
     const readings = snapshot.messages(Snapshot.clocks).map((entry) => {
       this.budget.chargeObject();
       const id = entry.int(SnapshotClock.id) || this.primaryId;
-      const clock = this.clock(id, own);
+      const clock = this.clock(id, scope);
       clock.unitNs = entry.unsigned(SnapshotClock.unitNs) || 1n;
       const ns = (entry.unsigned(SnapshotClock.timestamp) ?? 0n) * clock.unitNs;
       clock.runningNs = entry.int(SnapshotClock.isIncremental) ? ns : undefined;
@@ -87,7 +93,7 @@ export class Clocks {
     readings.sort((a, b) => a.id - b.id);
     const anchor =
       readings.find(({ id }) => id === this.primaryId) ??
-      readings.find(({ id, clock }) => clock.offsets.length > 0 && !own.has(id)) ??
+      readings.find(({ id, clock }) => clock.offsets.length > 0 && !scope.clocks.has(id)) ??
       readings[0];
     if (!anchor) return;
     const primaryNs = this.onPrimary(anchor);

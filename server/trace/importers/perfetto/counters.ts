@@ -1,14 +1,15 @@
-/** Counters of all three kinds: on tracks of their own, in legacy events, and the GPU's. */
+/** Counters on tracks of their own, and in legacy events. */
 
 import type { Nanoseconds } from '../../../protocol/capture';
 import type { EventLog } from '../../model/event-log';
 import type { Plot } from '../../model/trace';
 import type { TraceBuilder } from '../../model/trace-builder';
 import type { Descriptors } from './descriptors';
-import { counterHeadings, type Heading } from './gpu-counter-names';
 import type { Message } from './message';
-import { GpuCounters, GpuCounterSample, TrackEvent } from './schema';
+import { TrackEvent } from './schema';
 import type { Sequence } from './sequence';
+
+type Heading = Pick<Plot, 'name' | 'unit'>;
 
 interface Series {
   plot: Omit<Plot, 'points'>;
@@ -18,7 +19,6 @@ interface Series {
 
 export class Counters {
   private readonly series = new Map<bigint | string, Series>();
-  private readonly gpuHeadings = new Map<string, Heading>();
 
   constructor(
     private readonly builder: TraceBuilder,
@@ -33,7 +33,7 @@ export class Counters {
       this.builder.skip('samples of thread time and instruction counts');
       return;
     }
-    if (counter?.isIncremental)
+    if (counter?.isIncremental && Number.isFinite(value))
       sequence.counterTotals.set(uuid, (value += sequence.counterTotals.get(uuid) ?? 0));
     this.add(uuid, time, value * (counter?.multiplier ?? 1), () => {
       const { name, detail } = this.descriptors.trackHeading(uuid);
@@ -65,36 +65,13 @@ export class Counters {
     }));
   }
 
-  /** `time` is asked for only if there are samples: a packet of names alone is stamped zero. */
-  readGpu(event: Message, time: (() => Nanoseconds) | undefined, sequence: Sequence): void {
-    const interned = sequence.gpuCounters.get(event.unsigned(GpuCounters.descriptorId));
-    const gpu = interned?.gpu ?? event.int(GpuCounters.gpu) ?? 0;
-    for (const [id, heading] of counterHeadings(event.message(GpuCounters.descriptor), this.builder.budget))
-      this.gpuHeadings.set(`${gpu} ${id}`, heading);
-    const samples = event.messages(GpuCounters.samples);
-    if (!time) {
-      this.builder.skip('events without a time', samples.length);
-      return;
-    }
-    for (const sample of samples) {
-      const id = sample.int(GpuCounterSample.id) ?? 0;
-      const value = sample.double(GpuCounterSample.doubleValue) ?? sample.int(GpuCounterSample.value) ?? 0;
-      const own = interned?.headings.get(id);
-      this.add(`gpu ${gpu} ${id} ${own?.name ?? ''}`, time(), value, () => {
-        const heading = own ?? this.gpuHeadings.get(`${gpu} ${id}`) ?? this.gpuHeadings.get(`0 ${id}`);
-        const name = qualified(heading?.name ?? `GPU counter ${id}`, gpu === 0 ? undefined : `GPU ${gpu}`);
-        return { name, unit: heading?.unit ?? 'number' };
-      });
-    }
-  }
-
   finish(): void {
     for (const { plot, heading } of this.series.values()) Object.assign(plot, heading());
   }
 
   private add(key: bigint | string, time: Nanoseconds, value: number, heading: () => Heading): void {
     if (!Number.isFinite(value)) {
-      this.builder.skip('counter samples that are not finite');
+      this.builder.skip('counter samples without a finite value');
       return;
     }
     if (!this.series.has(key)) {

@@ -3,7 +3,7 @@
 import type { Budget } from '../../model/limits';
 import type { TrackHeading } from '../../model/trace';
 import type { Message } from './message';
-import { Counter, Process, Thread, TrackDescriptor } from './schema';
+import { Counter, Process, ProcessTree, Thread, TrackDescriptor, TreeProcess, TreeThread } from './schema';
 
 export interface ThreadId {
   pid: number;
@@ -31,6 +31,8 @@ export class Descriptors {
   private readonly tracks = new Map<bigint | undefined, Descriptor>();
   private readonly threadNames = new Map<string, string>();
   private readonly processNames = new Map<number | undefined, string>();
+  /** The system's names for all its threads and processes, for those that do not name themselves. */
+  private readonly systemNames = new Map<number | string, string>();
   /** All that Chromium calls GPU is the CPU time of its GPU process. */
   private isChromium = false;
 
@@ -74,18 +76,35 @@ export class Descriptors {
 
   readProcess(process: Message): number {
     const pid = process.int(Process.pid) ?? 0;
-    this.remember(
-      this.processNames,
-      pid,
-      process.string(Process.name) || process.strings(Process.commandLine)[0],
-    );
+    this.nameProcess(pid, process.string(Process.name) || process.strings(Process.commandLine)[0]);
     return pid;
   }
 
   readThread(thread: Message, trackName?: string): ThreadId {
     const id = { pid: thread.int(Thread.pid) ?? 0, tid: thread.int(Thread.tid) ?? 0 };
-    this.remember(this.threadNames, threadKey(id), thread.string(Thread.name) || trackName);
+    this.nameThread(id, thread.string(Thread.name) || trackName);
     return id;
+  }
+
+  readProcessTree(tree: Message): void {
+    for (const process of tree.messages(ProcessTree.processes))
+      this.remember(
+        this.systemNames,
+        process.int(TreeProcess.pid) ?? 0,
+        process.strings(TreeProcess.commandLine)[0],
+      );
+    for (const thread of tree.messages(ProcessTree.threads)) {
+      const id = { pid: thread.int(TreeThread.pid) ?? 0, tid: thread.int(TreeThread.tid) ?? 0 };
+      this.remember(this.systemNames, threadKey(id), thread.string(TreeThread.name));
+    }
+  }
+
+  nameProcess(pid: number, name: string | undefined): void {
+    this.remember(this.processNames, pid, name);
+  }
+
+  nameThread(id: ThreadId, name: string | undefined): void {
+    this.remember(this.threadNames, threadKey(id), name);
   }
 
   pidOf(uuid: bigint): number | undefined {
@@ -104,11 +123,12 @@ export class Descriptors {
   /** Undefined in a file of one process, where it would say nothing. */
   processLabel(pid: number | undefined): string | undefined {
     if (pid === undefined || this.processNames.size < 2) return undefined;
-    return `${this.processNames.get(pid) ?? 'Process'} ${pid}`;
+    return `${this.processNames.get(pid) ?? this.systemNames.get(pid) ?? 'Process'} ${pid}`;
   }
 
   threadHeading(id: ThreadId): TrackHeading {
-    const name = this.threadNames.get(threadKey(id)) ?? `Thread ${id.tid}`;
+    const key = threadKey(id);
+    const name = this.threadNames.get(key) ?? this.systemNames.get(key) ?? `Thread ${id.tid}`;
     const process = this.processLabel(id.pid);
     return {
       name,

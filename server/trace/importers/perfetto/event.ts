@@ -40,8 +40,12 @@ export class Event {
 
   pid(): number | undefined {
     return (
-      this.legacy?.int(Legacy.pid) ?? this.reading.descriptors.pidOf(this.uuid) ?? this.sequence.thread?.pid
+      this.legacy?.int(Legacy.pid) ?? this.reading.descriptors.pidOf(this.uuid) ?? this.sequenceThread()?.pid
     );
+  }
+
+  thread(): ThreadId | undefined {
+    return this.threadWithoutTrack() ?? this.reading.descriptors.get(this.uuid)?.thread;
   }
 
   track(): LoggedTrack {
@@ -71,7 +75,15 @@ export class Event {
   private threadWithoutTrack(): ThreadId | undefined {
     const tid = this.legacy?.int(Legacy.tid);
     if (tid !== undefined) return { pid: this.pid() ?? 0, tid };
-    return this.uuid === 0n ? this.sequence.thread : undefined;
+    return this.sequenceThread();
+  }
+
+  /** Not for an event with a type that names track zero, which is the global track. */
+  private sequenceThread(): ThreadId | undefined {
+    if (this.uuid !== 0n) return undefined;
+    return this.legacy || this.message.unsigned(TrackEvent.track) === undefined
+      ? this.sequence.thread
+      : undefined;
   }
 
   /** A task's location is where it was posted. */

@@ -2,6 +2,7 @@
 
 import { CaptureError } from '../../model/capture-error';
 import { grouped } from '../../model/grouped';
+import type { Notes } from '../../model/trace';
 import type { TraceBuilder } from '../../model/trace-builder';
 import type { Importer } from '../importer';
 import { CaptureInput } from '../input';
@@ -35,7 +36,7 @@ export const perfetto: Importer = {
     });
     if (cutAt !== undefined) builder.notes.cutShort = `in the packet ${cutAt}`;
     reading.finish();
-    if (!reading.clocks.hasTimes) throw nothingToShow(builder.notes.cutShort);
+    if (!reading.clocks.hasTimes) throw nothingToShow(builder.notes);
   },
 };
 
@@ -73,11 +74,12 @@ function readCompressed(content: Uint8Array, reader: PacketReader): void {
   if (splitter.isWithinPacket) throw new Malformed('holds only a part of a packet');
 }
 
-function nothingToShow(cutShort: string | undefined): CaptureError {
+function nothingToShow({ cutShort, skipped }: Notes): CaptureError {
+  const others = skipped.size > 0 ? `, but only ${[...skipped.keys()].join(', ')}` : '';
   return new CaptureError(
     cutShort
       ? `this Perfetto capture is cut short before its first event: the file ends ${cutShort}`
-      : 'this Perfetto capture has no track events, GPU render stages or GPU counters. ' +
+      : `this Perfetto capture has no track events, GPU render stages or GPU counters${others}. ` +
           'Record with the data sources track_event, gpu.renderstages or gpu.counters',
   );
 }

@@ -6,7 +6,7 @@ import { annotationName, annotationNumber } from './annotations';
 import { type Event, UNNAMED } from './event';
 import type { Message } from './message';
 import type { Reading } from './reading';
-import { Legacy, TrackEvent } from './schema';
+import { Annotation, Legacy, TrackEvent } from './schema';
 
 const NS_PER_US = 1000;
 const FLOW_OUT = 2;
@@ -52,8 +52,11 @@ export function readLegacyEvent(event: Event, legacy: Message, reading: Reading)
     case 'C':
       readCounters(event, reading);
       break;
+    case 'M':
+      readMetadata(event, reading);
+      break;
     default:
-      builder.skip(phase === 'M' ? 'metadata events' : 'legacy events on objects, contexts and samples');
+      builder.skip('legacy events on objects, contexts and samples');
   }
   return undefined;
 }
@@ -65,7 +68,7 @@ export function readBoundFlow({ time }: Event, legacy: Message, track: LoggedTra
   log.flow(String(id), track, time, direction === FLOW_OUT ? FlowRole.start : FlowRole.step);
 }
 
-/** Events belong together by category and id, never by name: an end has none. */
+/** Events belong together by category and id, since an end need have no name. */
 function scopedId(event: Event, legacy: Message): string {
   const local = legacy.unsigned(Legacy.localId);
   const id = local ?? legacy.unsigned(Legacy.globalId) ?? legacy.unsigned(Legacy.unscopedId);
@@ -85,4 +88,12 @@ function readCounters(event: Event, { counters }: Reading): void {
     const value = Number(annotationNumber(annotation));
     counters.addNamed(event.pid(), series === 'value' ? name : `${name} ${series}`, event.time, value);
   }
+}
+
+function readMetadata(event: Event, { builder, descriptors }: Reading): void {
+  const [pid, thread] = [event.pid(), event.thread()];
+  const name = event.message.messages(TrackEvent.annotations)[0]?.string(Annotation.string);
+  if (event.name === 'thread_name' && thread) descriptors.nameThread(thread, name);
+  else if (event.name === 'process_name' && pid !== undefined) descriptors.nameProcess(pid, name);
+  else builder.skip('metadata events');
 }

@@ -12,6 +12,8 @@ const GPU_DEVICE_CATEGORY = 'disabled-by-default-gpu.device';
 
 export class Operations {
   private readonly indexes = new Map<bigint | string, number>();
+  /** A number for each name that a legacy operation has begun. */
+  private readonly begun = new Map<string, number>();
   private readonly zones: AsyncLog;
   private readonly trackOf = new Map<number, LoggedTrack>();
 
@@ -32,11 +34,22 @@ export class Operations {
       if (isGpu) this.tracks.markAsGpu(track);
       this.trackOf.set(owner.operation, track);
     }
+    if (event.legacy) {
+      const key = `${owner.operation} ${event.name}`;
+      if (!this.begun.has(key)) {
+        this.builder.budget.chargeObject(key);
+        this.begun.set(key, this.begun.size);
+      }
+      owner.name = this.begun.get(key)!;
+    }
     this.zones.begin(owner, event.time, event.label(), event.detail());
   }
 
+  /** An end closes the innermost zone of its name, or the innermost of all if its operation has no such name. */
   end(id: bigint | string, event: Event): void {
-    this.zones.end(this.ownerOf(id), event.time, event.detail());
+    const owner = this.ownerOf(id);
+    if (event.name !== undefined) owner.name = this.begun.get(`${owner.operation} ${event.name}`) ?? NONE;
+    this.zones.end(owner, event.time, event.detail());
   }
 
   finish(): void {
@@ -44,7 +57,6 @@ export class Operations {
     this.builder.skip('ends of async zones that have no begin', strayCount);
   }
 
-  /** The id says all: an end closes the innermost zone that has it. */
   private ownerOf(id: bigint | string): Owner {
     if (!this.indexes.has(id)) {
       this.builder.budget.chargeObject(String(id));

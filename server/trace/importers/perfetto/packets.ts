@@ -5,7 +5,7 @@ import type { Stamp } from './clocks';
 import { Event } from './event';
 import type { Message } from './message';
 import type { Reading } from './reading';
-import { Bookkeeping, GpuLog, Packet, Thread, TrackEvent, VulkanApi } from './schema';
+import { Bookkeeping, GpuLog, Packet, Thread, TrackDescriptor, TrackEvent } from './schema';
 import { Sequence } from './sequence';
 import { readTrackEvent } from './track-events';
 
@@ -30,7 +30,7 @@ const PASSED_OVER = new Map([
 const KNOWN_FIELDS = new Set<number>([...Object.values(Packet), ...Object.values(Bookkeeping)]);
 
 export class PacketReader {
-  private readonly sequences = new Map<number, Sequence>();
+  private readonly sequences = new Map<number | string, Sequence>();
 
   constructor(private readonly reading: Reading) {}
 
@@ -40,7 +40,7 @@ export class PacketReader {
     const hasItsState = sequence.update(packet);
     this.readDescriptors(packet, sequence);
     const snapshot = packet.message(Packet.clockSnapshot);
-    if (snapshot) clocks.readSnapshot(snapshot, sequence.clocks);
+    if (snapshot) clocks.readSnapshot(snapshot, sequence);
     else if (hasItsState) this.readContent(packet, this.stampOf(packet, sequence), sequence);
     else builder.skip('packets whose names and times were lost with earlier ones');
   }
@@ -49,18 +49,16 @@ export class PacketReader {
   private stampOf(packet: Message, sequence: Sequence): Stamp | undefined {
     const timestamp = packet.unsigned(Packet.timestamp);
     if (timestamp === undefined) return undefined;
-    const clock = this.reading.clocks.clock(
-      packet.int(Packet.clock) ?? sequence.defaults.clock,
-      sequence.clocks,
-    );
+    const clock = this.reading.clocks.clock(packet.int(Packet.clock) ?? sequence.defaults.clock, sequence);
     return { clock, ns: clock.advance(timestamp) };
   }
 
   private sequenceOf(packet: Message): Sequence {
-    const id = packet.int(Packet.sequence) ?? 0;
+    const [number, machine] = [packet.int(Packet.sequence) ?? 0, packet.int(Packet.machine) ?? 0];
+    const id = machine === 0 ? number : `${machine} ${number}`;
     if (!this.sequences.has(id)) {
       this.reading.builder.budget.charge(SEQUENCE_BYTES);
-      this.sequences.set(id, new Sequence(this.reading.builder.budget));
+      this.sequences.set(id, new Sequence(machine, this.reading.builder.budget));
     }
     return this.sequences.get(id)!;
   }
@@ -71,7 +69,11 @@ export class PacketReader {
     if (track) descriptors.readTrack(track);
     const process = packet.message(Packet.process);
     if (process) descriptors.readProcess(process);
-    const thread = packet.message(Packet.thread);
+    const tree = packet.message(Packet.processTree);
+    if (tree) descriptors.readProcessTree(tree);
+    const thread =
+      packet.message(Packet.thread) ??
+      (sequence.isIntact ? track?.message(TrackDescriptor.thread) : undefined);
     if (thread)
       sequence.thread = {
         ...descriptors.readThread(thread),
@@ -84,17 +86,16 @@ export class PacketReader {
     const event = packet.message(Packet.trackEvent);
     const stage = packet.message(Packet.renderStage);
     const samples = packet.message(Packet.gpuCounters);
-    const submit = packet.message(Packet.vulkanApi)?.message(VulkanApi.queueSubmit);
+    const call = packet.message(Packet.vulkanApi);
     const entry = packet.message(Packet.gpuLog);
     if (event) stamp = this.olderStamp(event, sequence) ?? stamp;
 
     if (stage) reading.renderStages.read(stage, stamp, sequence);
-    else if (samples)
-      reading.counters.readGpu(samples, stamp && (() => reading.clocks.time(stamp)), sequence);
-    else if (!event && !submit && !entry) this.passOver(packet);
+    else if (call) reading.renderStages.readVulkanCall(call, stamp);
+    else if (samples) reading.gpuCounters.read(samples, stamp, sequence);
+    else if (!event && !entry) this.passOver(packet);
     else if (!stamp) reading.builder.skip('events without a time');
     else if (event) readTrackEvent(new Event(event, reading.clocks.time(stamp), sequence, reading), reading);
-    else if (submit) reading.renderStages.readQueueSubmit(submit, reading.clocks.time(stamp));
     else if (entry) this.readGpuLog(entry, stamp);
   }
 
@@ -110,12 +111,14 @@ export class PacketReader {
   }
 
   /** Older writers put microseconds of the monotonic clock into the event itself. */
-  private olderStamp(event: Message, { thread, clocks }: Sequence): Stamp | undefined {
+  private olderStamp(event: Message, sequence: Sequence): Stamp | undefined {
+    const { thread } = sequence;
     const delta = event.signed(TrackEvent.deltaUs);
     const us =
       thread && delta !== undefined ? (thread.runningUs += delta) : event.signed(TrackEvent.absoluteUs);
-    return us === undefined
+    // Perfetto takes an absolute time of zero for none.
+    return us === undefined || (us === 0n && delta === undefined)
       ? undefined
-      : { clock: this.reading.clocks.clock(MONOTONIC, clocks), ns: us * NS_PER_US };
+      : { clock: this.reading.clocks.clock(MONOTONIC, sequence), ns: us * NS_PER_US };
   }
 }

@@ -4,6 +4,7 @@ import { Details } from './annotations';
 import { Clocks } from './clocks';
 import { Counters } from './counters';
 import { Descriptors } from './descriptors';
+import { GpuCounters } from './gpu-counters';
 import { Operations } from './operations';
 import { RenderStages } from './render-stages';
 import { Tracks } from './tracks';
@@ -17,6 +18,7 @@ export class Reading {
   readonly details: Details;
   readonly operations: Operations;
   readonly counters: Counters;
+  readonly gpuCounters: GpuCounters;
   readonly renderStages: RenderStages;
 
   constructor(readonly builder: TraceBuilder) {
@@ -27,11 +29,19 @@ export class Reading {
     this.details = new Details(builder);
     this.operations = new Operations(builder, this.log, this.tracks);
     this.counters = new Counters(builder, this.log, this.descriptors);
+    this.gpuCounters = new GpuCounters(builder, this.log, this.clocks);
     this.renderStages = new RenderStages(this);
   }
 
   finish(): void {
-    for (const part of [this.renderStages, this.operations, this.counters, this.tracks, this.log])
+    for (const part of [
+      this.renderStages,
+      this.operations,
+      this.counters,
+      this.gpuCounters,
+      this.tracks,
+      this.log,
+    ])
       part.finish();
     this.builder.program = this.descriptors.program;
     if (this.clocks.mixesUnrelatedClocks)

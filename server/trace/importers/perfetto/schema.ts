@@ -2,6 +2,7 @@
 
 export const Packet = {
   ftrace: 1,
+  processTree: 2,
   clockSnapshot: 6,
   timestamp: 8,
   sequence: 10,
@@ -20,11 +21,11 @@ export const Packet = {
   track: 60,
   gpuLog: 63,
   vulkanApi: 65,
+  machine: 98,
   zstd: 133,
 } as const;
 /** A packet's other fields that describe the recording, and not the program. */
 export const Bookkeeping = {
-  processTree: 2,
   user: 3,
   chromeEvents: 5,
   config: 33,
@@ -39,7 +40,6 @@ export const Bookkeeping = {
   pid: 79,
   isFirst: 87,
   traceId: 89,
-  machine: 98,
   provenance: 124,
 } as const;
 export const SequenceFlag = { stateCleared: 1, needsState: 2 } as const;
@@ -51,9 +51,12 @@ export const Interned = {
   annotationNames: 3,
   locations: 4,
   logBodies: 20,
+  graphicsContexts: 23,
   gpuNames: 24,
   annotationStrings: 29,
   gpuCounters: 47,
+  kernels: 1000,
+  computeArgumentNames: 1001,
 } as const;
 export const InternedEntry = { id: 1, text: 2 } as const;
 export const Location = { file: 2, function: 3, line: 4 } as const;
@@ -74,6 +77,9 @@ export const TrackDescriptor = {
 } as const;
 export const Process = { pid: 1, commandLine: 2, name: 6 } as const;
 export const Thread = { pid: 1, tid: 2, name: 5, referenceUs: 6 } as const;
+export const ProcessTree = { processes: 1, threads: 2 } as const;
+export const TreeProcess = { pid: 1, commandLine: 3 } as const;
+export const TreeThread = { tid: 1, name: 2, pid: 3 } as const;
 export const Counter = { builtinType: 1, unit: 3, multiplier: 4, isIncremental: 5 } as const;
 
 export const TrackEvent = {
@@ -153,23 +159,43 @@ export const RenderStage = {
   duration: 2,
   queueIndex: 3,
   stageIndex: 4,
+  context: 5,
   extraData: 6,
   specifications: 7,
+  renderTarget: 8,
+  renderPass: 9,
   submission: 10,
   gpu: 11,
+  commandBuffer: 12,
   queueId: 13,
   stageId: 14,
   name: 17,
+  kernelId: 19,
   nameId: 20,
+  launch: 21,
+} as const;
+export const GraphicsContext = { pid: 2 } as const;
+export const InternedKernel = { name: 2, demangledName: 3, architecture: 4, arguments: 5 } as const;
+export const Launch = { grid: 1, workgroup: 2, arguments: 3 } as const;
+export const Dimensions = { x: 1, y: 2, z: 3 } as const;
+export const ComputeArgument = {
+  nameId: 1,
+  name: 2,
+  signed: 3,
+  unsigned: 4,
+  double: 5,
+  string: 6,
+  stringId: 7,
 } as const;
 export const Specifications = { queues: 2, stages: 3 } as const;
 export const NamedValue = { name: 1, value: 2 } as const;
-export const VulkanApi = { queueSubmit: 2 } as const;
+export const VulkanApi = { objectName: 1, queueSubmit: 2 } as const;
+export const ObjectName = { pid: 1, type: 3, handle: 4, name: 5 } as const;
 export const QueueSubmit = { duration: 1, pid: 2, tid: 3, submission: 6 } as const;
 
-export const GpuCounters = { descriptor: 1, samples: 2, gpu: 3, descriptorId: 4 } as const;
+export const GpuCounterEvent = { descriptor: 1, samples: 2, gpu: 3, descriptorId: 4 } as const;
 export const InternedGpuCounters = { descriptor: 2, gpu: 3 } as const;
 export const GpuCounterDescriptor = { specs: 1 } as const;
-export const GpuCounterSpec = { id: 1, name: 2, numerators: 7, denominators: 8 } as const;
+export const GpuCounterSpec = { id: 1, name: 2, numerators: 7, denominators: 8, direction: 11 } as const;
 export const GpuCounterSample = { id: 1, value: 2, doubleValue: 3 } as const;
 export const GpuLog = { severity: 1, tag: 2, text: 3 } as const;

@@ -3,10 +3,12 @@
 import type { Label } from '../../model/event-log';
 import type { Budget } from '../../model/limits';
 import type { Clock } from './clocks';
-import { counterHeadings, type GpuCounterSet } from './gpu-counter-names';
+import { type CounterSpec, counterSpecs } from './gpu-counter-specs';
+import { type Kernel, readKernel } from './kernels';
 import type { Message } from './message';
 import {
   Defaults,
+  GraphicsContext,
   Interned,
   InternedEntry,
   InternedGpuCounters,
@@ -26,23 +28,36 @@ export function readLocation(location: Message): SourceLocation {
   };
 }
 
-const TEXT_TABLES = Object.values(Interned).filter(
-  (table) => table !== Interned.locations && table !== Interned.gpuCounters,
-);
+const idOf = (entry: Message): bigint => entry.unsigned(InternedEntry.id) ?? 0n;
+
+const TEXT_TABLES = [
+  Interned.categories,
+  Interned.eventNames,
+  Interned.annotationNames,
+  Interned.annotationStrings,
+  Interned.logBodies,
+  Interned.gpuNames,
+  Interned.computeArgumentNames,
+];
 
 export class Sequence {
   readonly clocks = new Map<number, Clock>();
   readonly locations = new Map<bigint | undefined, SourceLocation>();
-  readonly gpuCounters = new Map<bigint | undefined, GpuCounterSet>();
+  readonly gpuCounters = new Map<bigint | undefined, Map<number, CounterSpec>>();
+  readonly kernels = new Map<bigint | undefined, Kernel>();
+  readonly contextPids = new Map<bigint | undefined, number | undefined>();
   /** The running totals of incremental counters, by track. */
   readonly counterTotals = new Map<bigint, number>();
   defaults: { clock?: number; track?: bigint; extraTracks?: bigint[]; extraDoubleTracks?: bigint[] } = {};
-  /** Older writers name their thread in a packet of its own, and count microseconds from a time in it. */
+  /** The last thread described, which has the events that name no track. Older writers count microseconds from it. */
   thread?: { pid: number; tid: number; runningUs: bigint };
   private readonly texts = new Map<number, Map<bigint | undefined, string>>();
-  private isIntact = false;
+  isIntact = false;
 
-  constructor(private readonly budget: Budget) {}
+  constructor(
+    readonly machine: number,
+    private readonly budget: Budget,
+  ) {}
 
   text(table: number, id: bigint | undefined): string | undefined {
     return this.texts.get(table)?.get(id);
@@ -61,7 +76,8 @@ export class Sequence {
   }
 
   private clear(): void {
-    for (const table of [this.texts, this.locations, this.gpuCounters, this.counterTotals]) table.clear();
+    const { texts, locations, gpuCounters, kernels, contextPids, counterTotals } = this;
+    for (const table of [texts, locations, gpuCounters, kernels, contextPids, counterTotals]) table.clear();
     this.defaults = {};
     this.isIntact = true;
   }
@@ -82,19 +98,27 @@ export class Sequence {
         const text = entry.string(InternedEntry.text) ?? '';
         this.budget.chargeObject(text);
         if (!this.texts.has(table)) this.texts.set(table, new Map());
-        this.texts.get(table)!.set(entry.unsigned(InternedEntry.id) ?? 0n, text);
+        this.texts.get(table)!.set(idOf(entry), text);
       }
     for (const entry of interned.messages(Interned.locations)) {
       const location = readLocation(entry);
       this.budget.chargeObject(location.file ?? '', location.function ?? '');
-      this.locations.set(entry.unsigned(InternedEntry.id) ?? 0n, location);
+      this.locations.set(idOf(entry), location);
     }
     for (const entry of interned.messages(Interned.gpuCounters)) {
       this.budget.chargeObject();
-      this.gpuCounters.set(entry.unsigned(InternedEntry.id) ?? 0n, {
-        gpu: entry.int(InternedGpuCounters.gpu) ?? 0,
-        headings: new Map(counterHeadings(entry.message(InternedGpuCounters.descriptor), this.budget)),
-      });
+      const descriptor = entry.message(InternedGpuCounters.descriptor);
+      const specs = counterSpecs(descriptor, entry.int(InternedGpuCounters.gpu) ?? 0, this.budget);
+      this.gpuCounters.set(idOf(entry), new Map(specs));
+    }
+    for (const entry of interned.messages(Interned.kernels)) {
+      const kernel = readKernel(entry, this);
+      this.budget.chargeObject(kernel.name ?? '', kernel.lines.join());
+      this.kernels.set(idOf(entry), kernel);
+    }
+    for (const entry of interned.messages(Interned.graphicsContexts)) {
+      this.budget.chargeObject();
+      this.contextPids.set(idOf(entry), entry.int(GraphicsContext.pid) || undefined);
     }
   }
 }

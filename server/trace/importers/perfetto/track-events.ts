@@ -70,7 +70,7 @@ function readInstant(event: Event, { log, tracks }: Reading): LoggedTrack | unde
 }
 
 function readCounter({ message, uuid, time, sequence }: Event, { counters }: Reading): void {
-  const value = message.double(TrackEvent.doubleValue) ?? message.int(TrackEvent.value) ?? 0;
+  const value = message.double(TrackEvent.doubleValue) ?? message.int(TrackEvent.value) ?? NaN;
   counters.addToTrack(uuid, time, value, sequence);
 }
 

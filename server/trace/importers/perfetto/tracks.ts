@@ -4,10 +4,20 @@ import type { EventLog, LoggedTrack } from '../../model/event-log';
 import type { TrackHeading } from '../../model/trace';
 import { type Descriptors, type ThreadId, threadKey } from './descriptors';
 
+export interface Queue {
+  machine: number;
+  gpu: number;
+  /** Interned, or an index in the older form. */
+  id: bigint | number;
+  name?: string;
+}
+
 export class Tracks {
   private readonly byKey = new Map<bigint | string, LoggedTrack>();
   private readonly headings = new Map<LoggedTrack, () => TrackHeading>();
   private readonly operations = new Map<bigint, boolean>();
+  /** How many queues of a GPU have each name. */
+  private readonly namesakes = new Map<string, number>();
   private readonly knownAsGpu = new Set<LoggedTrack>();
 
   constructor(
@@ -47,13 +57,20 @@ export class Tracks {
     }));
   }
 
-  ofQueue(gpu: number, name: string): LoggedTrack {
-    return this.find(`queue ${gpu} ${name}`, () => ({
-      name,
-      kind: 'gpu',
-      detail: gpu === 0 ? undefined : `GPU ${gpu}`,
-      group: gpu,
-    }));
+  /** Ids hold only in one sequence, so the name is a part of what tells queues apart. */
+  ofQueue({ machine, gpu, id, name }: Queue): LoggedTrack {
+    const named = `${machine} ${gpu} ${name}`;
+    const key = `queue ${typeof id} ${id} ${named}`;
+    if (!this.byKey.has(key)) this.namesakes.set(named, (this.namesakes.get(named) ?? 0) + 1);
+    return this.find(key, () => {
+      const details = [
+        machine !== 0 && `machine ${machine}`,
+        gpu !== 0 && `GPU ${gpu}`,
+        name !== undefined && this.namesakes.get(named)! > 1 && `queue ${id}`,
+      ];
+      const detail = details.filter(Boolean).join(', ') || undefined;
+      return { name: name ?? `Queue ${id}`, kind: 'gpu', detail, group: gpu };
+    });
   }
 
   markAsGpu(track: LoggedTrack): void {
