@@ -221,10 +221,10 @@ describe('what the file does not say', () => {
   test('a zone becomes the frame by the keyboard alone', async () => {
     const { keyboard } = editor.page;
     const strip = editor.panel.getByRole('img', { name: 'Frame times' });
+    const tracks = editor.panel.locator('.tracks[aria-busy=false]');
     async function chooseSecondItem(label: string) {
-      await editor.panel.locator('.tracks[aria-busy=false]').press('ArrowDown');
       await expect.poll(() => panel.selectedZone()).toBe('tick');
-      await keyboard.press('Shift+F10');
+      await tracks.press('Shift+F10');
       await editor.panel.getByRole('menu').waitFor();
       await keyboard.press('ArrowDown');
       expect(await texts('[role=menuitem]:focus')).toEqual([label]);
@@ -232,6 +232,7 @@ describe('what the file does not say', () => {
     }
     await panel.openFromExplorer('unlabelled.json');
     expect(await strip.count()).toBe(0);
+    await tracks.press('ArrowDown');
     await chooseSecondItem('Treat Zone as a Frame');
     await strip.waitFor();
     await chooseSecondItem('Stop Treating "tick" as a Frame');
