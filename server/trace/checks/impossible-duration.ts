@@ -23,9 +23,10 @@ export const impossibleDuration: Check = {
       severity: 'warning',
       message:
         `${sections(impossible)} on ${listed(impossible.trackNames)} cannot be true: a time or a duration ` +
-        'is negative, or longer than the whole capture.',
+        'is negative, or far outside the rest of the capture.',
       cause:
-        'A timestamp counter wrapped or was reset, or a query was read before it was written or after it was used again.',
+        'A timestamp counter wrapped or was reset, a query was read before it was written or after it was used again, ' +
+        'or the profiler wrote zero or the largest integer for a time that it did not get.',
       effect: 'They are marked, drawn near where they were recorded, and left out of the statistics.',
       advice:
         "Mask timestamps to the counter's valid bits and carry the overflow, and read a query only once it is available.",

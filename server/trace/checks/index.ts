@@ -5,6 +5,8 @@ import { contextExhaustion } from './context-exhaustion';
 import { crossThreadZone } from './cross-thread-zone';
 import { depthGrowth } from './depth-growth';
 import { impossibleDuration } from './impossible-duration';
+import { lateEnd } from './late-end';
+import { malformedEvent } from './malformed-event';
 import { mispairedZones } from './mispaired-zones';
 import { overlappingZones } from './overlapping-zones';
 import { truncatedCapture } from './truncated-capture';
@@ -15,10 +17,12 @@ import { unresolvedTimestamp } from './unresolved-timestamp';
 /** A zone is blamed once, so a cause stands before the checks that would see its symptoms. */
 export const CHECKS: Check[] = [
   truncatedCapture,
+  malformedEvent,
   // Its repair renumbers zones, so it stands before every check that names one.
   mispairedZones,
   crossThreadZone,
   clockSkew,
+  lateEnd,
   impossibleDuration,
   clampedAfterSpike,
   depthGrowth,

@@ -26,6 +26,8 @@ export function frameCounter(trace: Trace): ((time: Nanoseconds) => number) | un
 }
 
 export interface Usual {
+  count: number;
+  minNs: Nanoseconds;
   medianNs: Nanoseconds;
   maxNs: Nanoseconds;
 }
@@ -41,8 +43,8 @@ export function usualDurations(trace: Trace, track: Track): (site: number) => Us
     const trusted = sections[site]![0]?.zones.filter((zone) => flags[zone] === 0);
     if (!trusted?.length) return undefined;
     const durations = new Float64Array(trusted).map((zone) => end[zone]! - start[zone]!);
-    const [medianNs, maxNs] = percentiles(durations, [50, 100]);
-    return { medianNs, maxNs };
+    const [minNs, medianNs, maxNs] = percentiles(durations, [0, 50, 100]);
+    return { count: trusted.length, minNs, medianNs, maxNs };
   }
   return (site) => (known.has(site) ? known : known.set(site, measure(site))).get(site);
 }

@@ -9,6 +9,8 @@ import { faultOf, sections } from './wording';
 const FRAMES_PASSED = 2;
 const TIMES_LONGEST = 2;
 const TIMES_LONGEST_WITHOUT_FRAMES = 10;
+/** No thread is still inside this many sections of one zone, each from another frame. */
+const LEAST_RECURRENCES = 3;
 
 export const unclosedZone: Check = {
   id: 'unclosed-zone',
@@ -19,7 +21,9 @@ export const unclosedZone: Check = {
       const open = blame.unexplained(index, ZoneFlag.open);
       if (open.length === 0) return;
       const isLeaked = leakTest(trace, track);
-      for (const zone of open) (isLeaked(zone) ? leaked : running).add(index, zone);
+      const recurring = recurringSites(trace, track, open);
+      for (const zone of open)
+        (recurring.has(track.zones.site[zone]!) || isLeaked(zone) ? leaked : running).add(index, zone);
     });
     return [
       ...faultOf(leaked, {
@@ -42,6 +46,23 @@ export const unclosedZone: Check = {
     ];
   },
 };
+
+/**
+ * The sites that are left open again and again: each time in another frame, or in another zone that has ended.
+ * A recursion that was still running is neither.
+ */
+function recurringSites(trace: Trace, track: Track, open: Uint32Array): Set<number> {
+  if (track.kind === 'async') return new Set();
+  const { site, parent, flags } = track.zones;
+  const frameAt = frameCounter(trace);
+  const occasions = new Map<number, Set<number>>();
+  for (const zone of open) {
+    const endedAround = flags[parent[zone]!] === 0 ? parent[zone]! : NONE;
+    const occasion = frameAt ? frameAt(frameTimeOf(track, zone)) : endedAround;
+    occasions.set(site[zone]!, (occasions.get(site[zone]!) ?? new Set<number>()).add(occasion));
+  }
+  return new Set([...occasions].filter(([, { size }]) => size >= LEAST_RECURRENCES).map(([each]) => each));
+}
 
 /** Tells a zone that was forgotten from one that was still running. */
 function leakTest(trace: Trace, track: Track): (zone: number) => boolean {

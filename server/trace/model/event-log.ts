@@ -6,6 +6,7 @@
 import type { Nanoseconds, ZoneKind, ZoneRole, ZoneSite } from '../../protocol/capture';
 import { bindFlows, FLOW_POINTS, FlowRole } from './flows';
 import { LoggedTrack } from './logged-track';
+import { LostTimes } from './lost-times';
 import { nestInto, nestingOrder } from './nest';
 import { pairEvents } from './pair-events';
 import { inOrderOf, type TableBuilder } from './table';
@@ -125,9 +126,13 @@ export class EventLog {
     columns.role[point] = role;
   }
 
-  /** Returns the logged time that has become zero. */
-  finish(): Nanoseconds {
+  /**
+   * Returns the logged time that has become zero.
+   * @param clockZero The logged time that the file writes as 0, which may stand for no time.
+   */
+  finish(clockZero = NaN): Nanoseconds {
     const { builder, tracks, labels } = this;
+    this.setAsideLostTimes(clockZero);
     const { earliest: origin, latest } = this.extent();
     builder.recordedUntilNs = Math.max(builder.recordedUntilNs, latest - origin);
     const threads = tracks.map(({ heading, index }) =>
@@ -181,16 +186,37 @@ export class EventLog {
     return this.flowIds.get(id)!;
   }
 
-  private extent(): { earliest: Nanoseconds; latest: Nanoseconds } {
-    const columns = [
+  private setAsideLostTimes(clockZero: Nanoseconds): void {
+    const lost = new LostTimes(this.timeColumns(), clockZero);
+    for (const track of this.tracks) lost.mark(track);
+    for (const table of [this.moments, ...this.counters.map(({ points }) => points)]) {
+      const { time } = table.columns;
+      this.builder.skip(
+        'events without a time',
+        table.drop((row) => lost.has(time[row]!)),
+      );
+    }
+    const { time, role, length } = this.flowPoints.finish();
+    for (let point = 0; point < length; point++) if (lost.has(time[point]!)) role[point] = FlowRole.none;
+    for (const { frames } of this.frameSets) {
+      const { start, end } = frames.columns;
+      frames.drop((row) => lost.has(start[row]!) || lost.has(end[row]!));
+    }
+  }
+
+  private timeColumns(): Float64Array[] {
+    return [
       ...this.tracks.map(({ events }) => events.finish().start),
       ...this.counters.map(({ points }) => points.finish().time),
       ...this.frameSets.map(({ frames }) => frames.finish().start),
       this.moments.finish().time,
     ];
+  }
+
+  private extent(): { earliest: Nanoseconds; latest: Nanoseconds } {
     let earliest = Infinity;
     let latest = -Infinity;
-    for (const times of columns)
+    for (const times of this.timeColumns())
       for (let row = 0; row < times.length; row++) {
         if (times[row]! < earliest) earliest = times[row]!;
         if (times[row]! > latest) latest = times[row]!;

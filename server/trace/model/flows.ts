@@ -18,6 +18,8 @@ export const FlowRole = {
   last: 4,
   /** Like `beforeNext`, but zones that start together take one flow each, the outermost first. */
   inTurn: 5,
+  /** Its time is lost, so it links nothing. */
+  none: 6,
 } as const;
 export type FlowRole = (typeof FlowRole)[keyof typeof FlowRole];
 
@@ -42,6 +44,7 @@ export function bindFlows(
   const inOrder = inOrderOf(time);
   for (let at = 0; at < inOrder.length; at++) {
     const point = inOrder[at]!;
+    if (role[point] === FlowRole.none) continue;
     const cause = role[point] === FlowRole.start ? NONE : latest[flow[point]!]!;
     if (role[point] === FlowRole.start || role[point] === FlowRole.step) latest[flow[point]!] = point;
     else if (role[point] === FlowRole.last) latest[flow[point]!] = NONE;

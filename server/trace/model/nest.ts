@@ -1,6 +1,6 @@
 /** Makes a tree of zones that have only times: one that lies within another is its child. */
 
-import type { Nanoseconds, ZoneSite } from '../../protocol/capture';
+import { type Nanoseconds, ZoneFlag, type ZoneSite } from '../../protocol/capture';
 import type { FlowPoints } from './flows';
 import { type Events, Phase } from './pair-events';
 import { sortByKey } from './sort';
@@ -8,6 +8,9 @@ import { NONE } from './trace';
 import type { TrackBuilder } from './track-builder';
 
 type Labels = Pick<ZoneSite, 'role'>[];
+
+/** A start and a duration are rounded apart, so a zone may outlast the one around it by this much. */
+const ROUNDING_NS = 1;
 
 const orForever = (end: Nanoseconds): Nanoseconds => (Number.isNaN(end) ? Infinity : end);
 
@@ -96,7 +99,8 @@ class Nester {
     const { open } = this;
     const { start, end, strand } = this.events;
     const reach = this.reaches[open.length]!;
-    const isWithin = start[row]! < reach && (end[row]! <= reach || this.neverEnded(row));
+    const isRounded = end[row]! - ROUNDING_NS <= reach && start[row]! + ROUNDING_NS < reach;
+    const isWithin = start[row]! < reach && (end[row]! <= reach || isRounded || this.neverEnded(row));
     return isWithin && strand[row] === strand[open[open.length - 1]!];
   }
 
@@ -112,6 +116,7 @@ class Nester {
     const row = this.open.pop()!;
     const flag = flags.size > 0 && flags.get(events.detail[row]!);
     if (flag) track.endFlagged(events.end[row]! - origin, flag);
+    else if (events.isUntimed[row]) track.endFlagged(NaN, ZoneFlag.impossible);
     else if (this.neverEnded(row)) track.leaveOpen();
     else track.end(events.end[row]! - origin);
   }

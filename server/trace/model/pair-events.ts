@@ -18,6 +18,8 @@ export const EVENTS = {
   end: Float64Array,
   detail: Uint32Array,
   strand: Uint32Array,
+  /** 1 where the file's time is lost, and the row has only a place to be drawn. */
+  isUntimed: Uint8Array,
 };
 export type Events = Table<typeof EVENTS>;
 
@@ -63,6 +65,7 @@ export function pairEvents(
     const [own, other] = [tracks[track]!, tracks[endTrack]!];
     own.phase[row] = Phase.begin;
     own.end[row] = other.start[endRow]!;
+    if (other.isUntimed[endRow]) own.isUntimed[row] = 1;
     if (other.detail[endRow] !== 0) own.detail[row] = joinDetails(own.detail[row]!, other.detail[endRow]!);
     if (track !== endTrack)
       crossings.set(track, (crossings.get(track) ?? new Map<number, number>()).set(row, endTrack));

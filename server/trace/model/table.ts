@@ -51,6 +51,20 @@ export class TableBuilder<S extends Schema> {
     return row;
   }
 
+  /** Returns how many rows it removed. */
+  drop(isDropped: (row: number) => boolean): number {
+    const { length } = this;
+    const columns = Object.values<Column>(this.columns);
+    this.length = 0;
+    for (let row = 0; row < length; row++) {
+      if (isDropped(row)) continue;
+      if (this.length < row) for (const column of columns) column[this.length] = column[row]!;
+      this.length++;
+    }
+    for (const column of columns) column.fill(0, this.length, length);
+    return length - this.length;
+  }
+
   finish(): Table<S> {
     const columns = this.mapColumns((name) => this.columns[name]!.subarray(0, this.length));
     return { ...columns, length: this.length };

@@ -54,6 +54,7 @@ export interface Trace {
 export interface Notes {
   /** Where the file ends early, as in "in its GPU zones" or "at byte 1,024". */
   cutShort?: string;
+  damage?: Damage;
   /** Whether its profiler tells GPU contexts apart by one byte, and so can run out of ids. */
   hasByteContextIds?: boolean;
   /** Whether a program can post a GPU zone after it has run, so that its CPU time need be no submission. */
@@ -64,6 +65,15 @@ export interface Notes {
   remarks: string[];
   /** GPU frames that the file placed before the end of the frame ahead, and that were moved there. */
   shiftedFrames: { startNs: Nanoseconds; byNs: Nanoseconds }[];
+}
+
+/** Where a file breaks the syntax of its format, and was read all the same. */
+export interface Damage {
+  places: number;
+  /** How many of them cost an event. */
+  lostEvents: number;
+  /** As in "byte 1,024". */
+  first: string;
 }
 
 export const STRAY_ENDS = { time: Float64Array, thread: Int32Array, name: Uint32Array };

@@ -26,7 +26,7 @@ test('events come out of batches as they went in', () => {
   const [sent, received] = [new ChromeEvent(), new ChromeEvent()];
   const [before, after] = [[], []];
   const writer = new BatchWriter(sent);
-  const document = new ChromeDocument(false, sent, new Budget(), () => {
+  const document = new ChromeDocument(sent, new Budget(), () => {
     before.push(fieldsOf(sent));
     writer.add();
   });

@@ -7,7 +7,7 @@ import { Budget } from '../../../server/trace/model/limits';
 function read(json) {
   const event = new ChromeEvent();
   const events = [];
-  const document = new ChromeDocument(false, event, new Budget(), () =>
+  const document = new ChromeDocument(event, new Budget(), () =>
     events.push([
       ...[event.phaseWord, event.category, event.name, event.pid, event.tid, event.file].map((word) =>
         event.textOf(word),
@@ -66,6 +66,9 @@ test('whatever the order and spacing of keys, an event says what JSON.parse find
   });
   fc.assert(property, { seed: 1, numRuns: 60 });
 });
+
+test('arguments are read after an event that has null for them', () =>
+  expect(read('[{"args":null},{"args":{"a":1}},{"ph":"X","ts":1}]')[1].at(-1)).toEqual({ a: 1 }));
 
 test('a file may have more kinds of stretch than are remembered', { timeout: 30_000 }, () => {
   const list = Array.from({ length: 35_000 }, (_, index) => ({

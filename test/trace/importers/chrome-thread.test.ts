@@ -7,7 +7,7 @@ import { summarise } from '../../../server/trace/queries/summary';
 import { chromeJson } from '../../bench/chrome-json';
 import { gameRun } from '../../bench/game-run';
 import { bundle } from '../bundle';
-import { importBytes } from '../traces';
+import { comparable, importBytes } from '../traces';
 
 const { folder, script } = await bundle('server/trace/importers/chrome/thread.ts');
 const threadScript = join(folder, 'chrome-thread.js');
@@ -40,10 +40,15 @@ describe.skipIf(availableParallelism() === 1)('a large file, read in a thread', 
     expect(contentOf(await inThread(json, { chunkBytes: 50_000 }))).toEqual(contentOf(inPlace));
   });
 
-  test('names the place of damage', async () => {
-    await expect(inThread(`[{"ph":"X" 1},${text}`)).rejects.toThrow(
-      'damaged at byte 11: expected "," or "}"',
-    );
+  test('mends and drops the same events', async () => {
+    let count = 0;
+    const damages = ['"said":"a "b" c","ts":', '"ts" ', 'ts":', '"size":N/A,"ts":'];
+    const json = text.replaceAll('"ts":', (key) => (++count % 97 === 0 ? damages[count % 4] : key));
+    const inPlace = await importBytes(Buffer.from(json));
+    const { places, lostEvents } = inPlace.notes.damage;
+    expect([places, Math.round(places / lostEvents)]).toEqual([Math.floor(count / 97), 4]);
+    const contentOf = (trace) => JSON.stringify([summarise(trace), trace.notes, comparable(trace).lazyTexts]);
+    expect(contentOf(await inThread(json, { chunkBytes: 50_000 }))).toBe(contentOf(inPlace));
   });
 
   test('keeps to the limits', async () => {

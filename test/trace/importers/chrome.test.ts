@@ -42,9 +42,7 @@ describe('the file', () => {
     ['[{"id":1}]', /is JSON, but it has no events/],
     ['{"traceEvents":[]}', /is JSON, but it has no events/],
     ['[{"ph":"X","na', /ends at byte 14, before any event/],
-    ['[{"ph":"X" "ts":1}]', /Chrome JSON trace is damaged at byte 11: expected "," or "}"/],
-    ['[{"ph":"X","name":"a" "ts":"1"}]', /damaged at byte 22/],
-    [`[${A}]<html>`, /expected the end of the file/],
+    ['[{"ph" 1}]', /damaged at byte 1, and has no event/],
   ])('is refused as %s', (json, message) => expect(read(json)).rejects.toThrow(message));
 
   it('counts what it passes over', async () => {

@@ -30,23 +30,29 @@ export class BatchWriter {
   private times = new Float64Array(FIRST_ROWS * TIMES_PER_ROW);
   private rows = 0;
   private textsSent = 0;
+  /** The bytes in which the events lie, and where each goes in the batch. A mended event has its own. */
+  private readonly parts = new Map<Buffer, number>();
+  private partsLength = 0;
+  private lastPart?: Buffer;
+  private offset = 0;
 
   constructor(private readonly event: ChromeEvent) {}
 
   /** Takes the current event. */
   add(): void {
     const { event } = this;
+    if (event.bytes !== this.lastPart) this.enter(event.bytes);
     let at = this.addRow(event.time, event.duration);
-    const { fields } = this;
+    const { fields, offset } = this;
     fields[at++] = event.phaseWord;
     fields[at++] = event.name;
     fields[at++] = event.category;
     fields[at++] = event.pid;
     fields[at++] = event.tid;
-    fields[at++] = event.args.start;
-    fields[at++] = event.args.end;
-    fields[at++] = event.id.start;
-    fields[at++] = event.id.end;
+    fields[at++] = offset + event.args.start;
+    fields[at++] = offset + event.args.end;
+    fields[at++] = offset + event.id.start;
+    fields[at++] = offset + event.id.end;
     fields[at] =
       (event.hasRareFields ? Flag.hasRareFields : 0) | (event.bindsToEnclosing ? Flag.bindsToEnclosing : 0);
     if (event.hasRareFields) this.addRareFields();
@@ -60,18 +66,29 @@ export class BatchWriter {
     this.rows = 0;
     const times = this.times.subarray(0, rows * TIMES_PER_ROW);
     const fields = this.fields.subarray(0, rows * FIELDS_PER_ROW);
-    const bytes = rows > 0 ? event.bytes : new Uint8Array();
-    const buffer = reusedOrNew(spare, times.byteLength + fields.byteLength + bytes.length);
+    const buffer = reusedOrNew(spare, times.byteLength + fields.byteLength + this.partsLength);
     const batch = {
       texts,
       times: new Float64Array(buffer, 0, times.length),
       fields: new Int32Array(buffer, times.byteLength, fields.length),
-      bytes: new Uint8Array(buffer, times.byteLength + fields.byteLength, bytes.length),
+      bytes: new Uint8Array(buffer, times.byteLength + fields.byteLength, this.partsLength),
     };
     batch.times.set(times);
     batch.fields.set(fields);
-    batch.bytes.set(bytes);
+    for (const [part, offset] of this.parts) batch.bytes.set(part, offset);
+    this.parts.clear();
+    this.partsLength = 0;
+    this.lastPart = undefined;
     return batch;
+  }
+
+  private enter(part: Buffer): void {
+    if (!this.parts.has(part)) {
+      this.parts.set(part, this.partsLength);
+      this.partsLength += part.length;
+    }
+    this.lastPart = part;
+    this.offset = this.parts.get(part)!;
   }
 
   private addRareFields(): void {
@@ -85,8 +102,8 @@ export class BatchWriter {
     fields[at++] = event.location;
     fields[at++] = event.pythonStack;
     fields[at++] = event.excluded;
-    fields[at++] = event.bindId.start;
-    fields[at++] = event.bindId.end;
+    fields[at++] = this.offset + event.bindId.start;
+    fields[at++] = this.offset + event.bindId.end;
     fields[at] =
       (event.idIsLocal ? RareFlag.idIsLocal : 0) |
       (event.flowsIn ? RareFlag.flowsIn : 0) |

@@ -3,21 +3,27 @@
  * event at a time has to fit in memory.
  */
 
+import { grouped } from '../../model/grouped';
 import type { Budget } from '../../model/limits';
+import type { Damage } from '../../model/trace';
 import type { ChromeEvent } from './event';
+import { EventFinder } from './event-finder';
 import { EventReader } from './event-reader';
 import {
   BACKSLASH,
   CLOSE_BRACKET,
   COMMA,
   depthChange,
-  formatByte,
   JsonCursor,
+  MALFORMED,
+  mayFollowString,
   OPEN_BRACE,
   OPEN_BRACKET,
   OUT_OF_BYTES,
   QUOTE,
+  SPACE,
 } from './json-cursor';
+import { mendEvent } from './mend';
 
 type Reading<Result = void> = Generator<void, Result>;
 
@@ -28,14 +34,21 @@ const PASSED_OVER = new Map([
   ['samples', 'lists of samples'],
 ]);
 
+const EVENT_FIELD = /"(ph|ts|dur|pid|tid)"/;
+const TAIL_BYTES = 64;
+
+const formatByte = (position: number): string => `byte ${grouped(position)}`;
+
 /** What there is to say of the file, apart from its events. */
 export interface Ending {
   passedOver: Map<string, number>;
   cutShort?: string;
+  damage?: Damage;
 }
 
 export class ChromeDocument {
   private readonly cursor = new JsonCursor();
+  private readonly finder = new EventFinder(this.cursor);
   private readonly reader: EventReader;
   private readonly reading: Reading;
   private readonly waiting: Uint8Array[] = [];
@@ -44,19 +57,16 @@ export class ChromeDocument {
   /** False where a writer may stop: the format lets a bare list of events go without its closing bracket. */
   private isUnfinished = false;
   private isInEvent = false;
+  private damage?: Damage;
 
-  /**
-   * @param isBareList Whether the events have not even an opening bracket, as when there is one to a line.
-   * @param visit Called each time that `event` has become the next one.
-   */
+  /** @param visit Called each time that `event` has become the next one. */
   constructor(
-    isBareList: boolean,
     event: ChromeEvent,
     private readonly budget: Budget,
     private readonly visit: () => void,
   ) {
     this.reader = new EventReader(this.cursor, event, budget);
-    this.reading = isBareList ? this.events() : this.documents();
+    this.reading = this.documents();
   }
 
   /** The chunk stays the caller's. */
@@ -76,6 +86,7 @@ export class ChromeDocument {
     const isCutShort = this.isUnfinished || this.isInEvent;
     return {
       passedOver,
+      damage: this.damage,
       cutShort: isCutShort ? `at ${formatByte(cursor.offset + cursor.length)}` : undefined,
     };
   }
@@ -83,26 +94,37 @@ export class ChromeDocument {
   private resume(...latest: Uint8Array[]): void {
     this.cursor.refill([...this.waiting.splice(0), ...latest]);
     this.waitingBytes = 0;
-    if (this.reading.next().done) throw this.cursor.damage('an event');
+    this.reading.next();
   }
 
   /** Traces that were joined with `cat`, or appended run after run, are read as one. */
   private *documents(): Reading {
     const { cursor } = this;
     for (;;) {
-      const first = yield* this.whole(() => cursor.peek());
-      if (first === OPEN_BRACE) yield* this.object();
-      else if (first === OPEN_BRACKET) yield* this.list();
-      else throw cursor.damage('the end of the file');
+      try {
+        const first = yield* this.whole(() => cursor.peek());
+        if (first === OPEN_BRACKET) yield* this.list();
+        // Events may stand one to a line, without even an opening bracket.
+        else if (first === OPEN_BRACE && (yield* this.whole(() => this.finder.isAtEvent())))
+          yield* this.restOfList();
+        else yield* this.object(first === OPEN_BRACE);
+      } catch (error) {
+        if (error !== MALFORMED) throw error;
+        const damage = this.noteDamage();
+        if (yield* this.skipToEvent()) damage.lostEvents++;
+        yield* this.restOfList();
+      }
     }
   }
 
-  private *object(): Reading {
+  /** After damage, an object is taken up in its middle. */
+  private *object(isAtStart: boolean): Reading {
     const { cursor } = this;
-    this.isUnfinished = true;
-    let more = yield* this.whole(() => cursor.firstKey());
+    this.isUnfinished = isAtStart;
+    let more = yield* this.whole(() => (isAtStart ? cursor.firstKey() : cursor.nextKey()));
     while (more) {
       const key = cursor.text();
+      if (key === 'ph') this.noteDamage().lostEvents++;
       const first = yield* this.whole(() => cursor.peek());
       if (key === 'traceEvents' && first === OPEN_BRACKET) yield* this.list();
       else if (first === QUOTE || depthChange(first) > 0) yield* this.passOver(PASSED_OVER.get(key));
@@ -114,16 +136,25 @@ export class ChromeDocument {
 
   private *list(): Reading {
     this.cursor.at++;
+    yield* this.restOfList();
+  }
+
+  private *restOfList(): Reading {
     yield* this.events();
     this.cursor.at++;
   }
 
   /** Stops at the closing bracket. */
   private *events(): Reading {
-    while (!this.eventsAtHand()) yield;
+    for (let stop; (stop = this.eventsAtHand());) {
+      if (stop === MALFORMED || (this.isInEvent && this.cursor.isLast && this.canRecover()))
+        yield* this.recover();
+      else yield;
+    }
   }
 
-  private eventsAtHand(): boolean {
+  /** Returns what stopped it before the closing bracket. The cursor is then at the start of the event. */
+  private eventsAtHand(): Error | undefined {
     const { cursor } = this;
     let eventStart = 0;
     this.isInEvent = false;
@@ -136,26 +167,81 @@ export class ChromeDocument {
           this.reader.read();
           this.isInEvent = false;
           this.visit();
-        } else throw cursor.damage('an event');
+        } else return MALFORMED;
       }
-      return true;
+      return undefined;
     } catch (error) {
-      if (error !== OUT_OF_BYTES) throw error;
-      if (this.isInEvent) cursor.at = eventStart;
-      return false;
+      if (error !== OUT_OF_BYTES && error !== MALFORMED) throw error;
+      if (this.isInEvent) {
+        if (error === MALFORMED || cursor.isLast) this.finder.charge(cursor.at - eventStart);
+        cursor.at = eventStart;
+      }
+      return error as Error;
     }
+  }
+
+  /** Whether the event here, in which the file ends, is broken and not cut short. */
+  private canRecover(): boolean {
+    const { cursor } = this;
+    const { at, isEvent } = this.finder.search();
+    return isEvent || mendEvent(cursor.bytes.subarray(cursor.at, at)) !== undefined;
+  }
+
+  /** Reads the broken event here as it was meant, or else passes on to the next. */
+  private *recover(): Reading {
+    const { cursor } = this;
+    const damage = this.noteDamage();
+    const next = yield* this.whole(() => this.finder.next());
+    const mended = mendEvent(cursor.bytes.subarray(cursor.at, next.at));
+    this.isInEvent = false;
+    if (mended) {
+      cursor.detour(mended.json, () => this.reader.read());
+      this.visit();
+      cursor.at += mended.writtenLength;
+    } else {
+      damage.lostEvents++;
+      cursor.at = next.at;
+      yield* this.skipToEvent();
+    }
+  }
+
+  /** Returns whether it passed a piece of another event. */
+  private *skipToEvent(): Reading<boolean> {
+    const { cursor } = this;
+    let hasPassedEvent = false;
+    for (;;) {
+      const { at, isEvent } = yield* this.whole(() => this.finder.next(0));
+      hasPassedEvent ||= EVENT_FIELD.test(cursor.bytes.toString('latin1', cursor.at, at));
+      cursor.at = at;
+      if (isEvent) return hasPassedEvent;
+      if (cursor.isLast && at === cursor.length) break;
+    }
+    // The brackets that close the file have been skipped too.
+    this.isUnfinished &&= !/[\]}]\s*$/.test(cursor.bytes.subarray(-TAIL_BYTES).toString('latin1'));
+    return hasPassedEvent;
+  }
+
+  private noteDamage(): Damage {
+    const { cursor } = this;
+    this.damage ??= { places: 0, lostEvents: 0, first: formatByte(cursor.offset + cursor.at) };
+    this.damage.places++;
+    return this.damage;
   }
 
   /** A string, object or array of any length. It is counted as `what`, unless it is empty. */
   private *passOver(what?: string): Reading {
     const { cursor } = this;
     const start = cursor.offset + cursor.at;
-    let [depth, isInString, isEscaped] = [0, false, false];
+    let [depth, isInString, isEscaped, isAfterString] = [0, false, false, false];
     do {
       while (cursor.at === cursor.length) yield;
       const byte = cursor.bytes[cursor.at++]!;
+      if (isAfterString && byte > SPACE) {
+        if (!mayFollowString(byte)) throw MALFORMED;
+        isAfterString = false;
+      }
       if (isEscaped) isEscaped = false;
-      else if (byte === QUOTE) isInString = !isInString;
+      else if (byte === QUOTE) [isInString, isAfterString] = [!isInString, isInString];
       else if (isInString) isEscaped = byte === BACKSLASH;
       else depth += depthChange(byte);
     } while (depth > 0 || isInString);

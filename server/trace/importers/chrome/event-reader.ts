@@ -2,7 +2,7 @@ import type { Budget } from '../../model/limits';
 import { NONE } from '../../model/trace';
 import type { ChromeEvent, Span } from './event';
 import { Unit } from './exact-time';
-import { CLOSE_BRACE, COMMA, type JsonCursor, OPEN_BRACE } from './json-cursor';
+import { type JsonCursor, OPEN_BRACE } from './json-cursor';
 import { type Stretch, Stretches, Value } from './stretches';
 import { Words } from './words';
 
@@ -51,7 +51,7 @@ export class EventReader {
     switch (value) {
       case Value.ignored: cursor.value(); break;
       case Value.time: event.time.read(cursor, Unit.microseconds); break;
-      case Value.name: this.readName(); break;
+      case Value.name: event.name = this.words.read(event.name); break;
       case Value.duration: event.duration.read(cursor, Unit.microseconds); break;
       case Value.id: this.readSpan(event.id); break;
       default: this.readRareValue(value);
@@ -96,22 +96,5 @@ export class EventReader {
       event.idIsLocal = cursor.lastIs('local');
       this.readSpan(event.id);
     }
-  }
-
-  private readName(): void {
-    if (!this.cursor.valueUnlessNull()) return;
-    const next = this.cursor.peek();
-    if (next !== COMMA && next !== CLOSE_BRACE) this.extendOverQuotes();
-    this.event.name = this.words.ofLast();
-  }
-
-  /** wgpu-profiler does not escape a quote in a label. It writes one event to a line, with the name last. */
-  private extendOverQuotes(): void {
-    const { cursor } = this;
-    const line = cursor.lineFrom(cursor.end);
-    const closing = /" ?\},?\r?$/.exec(line);
-    if (!closing || line.includes('":')) return;
-    cursor.end += closing.index;
-    cursor.at = cursor.end + 1;
   }
 }

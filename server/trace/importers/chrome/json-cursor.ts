@@ -1,5 +1,3 @@
-import { CaptureError } from '../../model/capture-error';
-import { grouped } from '../../model/grouped';
 import { firstMarked, marksOf, QUAD, viewOf } from './bytes';
 
 const code = (character: string): number => character.charCodeAt(0);
@@ -11,7 +9,6 @@ export const OPEN_BRACE = code('{');
 export const CLOSE_BRACE = code('}');
 export const OPEN_BRACKET = code('[');
 export const CLOSE_BRACKET = code(']');
-export const NEWLINE = code('\n');
 /** All up to here counts as white space, so also the zeros that a crash leaves at the end of a file. */
 export const SPACE = code(' ');
 
@@ -20,8 +17,8 @@ const IS_BARE = Uint8Array.from({ length: 256 }, (_, byte) => +/[\w.+#()-]/.test
 
 /** Thrown at the end of the bytes at hand. The caller comes back with more, and starts its value again. */
 export const OUT_OF_BYTES = new Error('out of bytes');
-
-export const formatByte = (position: number): string => `byte ${grouped(position)}`;
+/** Thrown at bytes that are not JSON. It is made once, because a file may have such bytes in every event. */
+export const MALFORMED = new Error('malformed JSON');
 
 /** Walks JSON in place. It builds nothing: a key or value is the bytes from `start` to `end`. */
 export class JsonCursor {
@@ -37,6 +34,8 @@ export class JsonCursor {
   /** Of `bytes`, which are only a window on the file. */
   length: number;
   view: DataView;
+  /** By depth, inside the object or array that is being passed. */
+  private readonly closers: number[] = [];
 
   constructor(public bytes: Buffer = Buffer.alloc(0)) {
     this.length = bytes.length;
@@ -59,6 +58,17 @@ export class JsonCursor {
     }
   }
 
+  /** Runs `read` on other bytes, and comes back. */
+  detour(other: Buffer, read: () => void): void {
+    const { bytes, view, length, at } = this;
+    Object.assign(this, { bytes: other, view: viewOf(other), length: other.length, at: 0 });
+    try {
+      read();
+    } finally {
+      Object.assign(this, { bytes, view, length, at });
+    }
+  }
+
   /** Moves to the next byte that is not white space, and returns it. */
   peek(): number {
     const { bytes, length } = this;
@@ -74,13 +84,13 @@ export class JsonCursor {
 
   /** Enters the object here. Returns whether it has a key, which is then the last thing read. */
   firstKey(): boolean {
-    this.expect(OPEN_BRACE, '"{"');
+    this.expect(OPEN_BRACE);
     return this.key();
   }
 
   /** After a member's value: reads the next key, or leaves the object. */
   nextKey(): boolean {
-    if (this.peek() !== CLOSE_BRACE) this.expect(COMMA, '"," or "}"');
+    if (this.peek() !== CLOSE_BRACE) this.expect(COMMA);
     return this.key();
   }
 
@@ -128,32 +138,20 @@ export class JsonCursor {
     return true;
   }
 
-  /** The rest of a line, with a character for each byte. */
-  lineFrom(start: number): string {
-    const end = this.bytes.indexOf(NEWLINE, start);
-    if (end < 0 && !this.isLast) throw OUT_OF_BYTES;
-    return this.bytes.toString('latin1', start, end < 0 ? undefined : end);
-  }
-
-  damage(expected: string): CaptureError {
-    const place = formatByte(this.offset + this.at);
-    return new CaptureError(`this Chrome JSON trace is damaged at ${place}: expected ${expected}`);
-  }
-
   private key(): boolean {
     const first = this.peek();
     if (first === CLOSE_BRACE) {
       this.at++;
       return false;
     }
-    if (first !== QUOTE) throw this.damage('a key in double quotes');
+    if (first !== QUOTE) throw MALFORMED;
     this.string();
-    this.expect(COLON, '":"');
+    this.expect(COLON);
     return true;
   }
 
-  private expect(byte: number, shown: string): void {
-    if (this.peek() !== byte) throw this.damage(shown);
+  private expect(byte: number): void {
+    if (this.peek() !== byte) throw MALFORMED;
     this.at++;
   }
 
@@ -184,7 +182,7 @@ export class JsonCursor {
     let at = (this.start = this.at);
     while (at < length && IS_BARE[bytes[at]!] === 1) at++;
     if (at === length) throw OUT_OF_BYTES;
-    if (at === this.start) throw this.damage('a value');
+    if (at === this.start) throw MALFORMED;
     this.at = this.end = at;
   }
 
@@ -193,25 +191,47 @@ export class JsonCursor {
     let depth = 0;
     do {
       const byte = this.peek();
-      if (byte === QUOTE) this.string();
-      else {
-        depth += depthChange(byte);
-        this.at++;
+      if (byte === QUOTE) {
+        this.string();
+        const next = this.peek();
+        if (!mayFollowString(next) || (depth > 1 && next === COLON && this.isAtPhase())) throw MALFORMED;
+        continue;
       }
+      if (byte === OPEN_BRACE) this.closers[depth++] = CLOSE_BRACE;
+      else if (byte === OPEN_BRACKET) this.closers[depth++] = CLOSE_BRACKET;
+      else if (depthChange(byte) < 0 && byte !== this.closers[--depth]) throw MALFORMED;
+      this.at++;
     } while (depth > 0);
     this.start = start;
     this.end = this.at;
   }
+
+  /** A bracket that was left open would take in all later events, unless their `"ph": "X"` gave it away. */
+  private isAtPhase(): boolean {
+    if (!this.lastIs('ph')) return false;
+    this.at++;
+    if (this.peek() !== QUOTE) return false;
+    this.string();
+    return this.end - this.start === 1;
+  }
 }
+
+/** After one bare quote, all that is outside strings seems to be inside. This shows it by the next key. */
+export const mayFollowString = (byte: number): boolean =>
+  byte === COMMA || byte === COLON || depthChange(byte) < 0;
 
 export function depthChange(byte: number): number {
   if (byte === OPEN_BRACE || byte === OPEN_BRACKET) return 1;
   return byte === CLOSE_BRACE || byte === CLOSE_BRACKET ? -1 : 0;
 }
 
-/** Home-made writers do not escape Windows paths, so a text with any invalid escape stays as it was written. */
+/** A drive, a Python frame, a file's name or a word follows what would be the escape of a control character. */
+const WINDOWS_PATH = /^[A-Za-z]:\\|\w\\[bf]\w|\\[nrt][\w.-]*\.py\(\d|^[\w./:\\-]+\.[a-z]\w*(:\d+)?$/;
+
+/** Some writers do not escape Windows paths. Such a path, and any text with an invalid escape, stays as written. */
 export function unescape(written: string): string {
   if (!written.includes('\\')) return written;
+  if (/\\[bfnrt]/.test(written) && !/\\[\\"/]/.test(written) && WINDOWS_PATH.test(written)) return written;
   try {
     return JSON.parse(`"${written}"`) as string;
   } catch {

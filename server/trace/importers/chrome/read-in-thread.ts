@@ -9,7 +9,6 @@ import type { Ending } from './document';
 import type { ChromeEvent } from './event';
 
 export interface Task {
-  isBareList: boolean;
   limits: Limits;
 }
 
@@ -21,13 +20,12 @@ const CHUNKS_AHEAD = 8;
 /** Has the same effect as a `ChromeDocument` that is given these chunks. */
 export async function readInThread(
   chunks: AsyncIterable<Uint8Array>,
-  isBareList: boolean,
   event: ChromeEvent,
   budget: Budget,
   visit: () => void,
 ): Promise<Ending> {
   const thread = startThread('chrome-thread', {
-    workerData: { isBareList, limits: budget.limits } satisfies Task,
+    workerData: { limits: budget.limits } satisfies Task,
   });
   // A thread that fails, or runs out of memory, makes this throw.
   const replies = on(thread, 'message');

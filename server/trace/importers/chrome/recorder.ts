@@ -10,10 +10,12 @@ import type { ChromeEvent } from './event';
 import { Frames } from './frames';
 import { Ids } from './ids';
 import { Labels } from './labels';
+import { Origin } from './origin';
 import { EXPORTED } from './producers';
 import { Threads } from './threads';
 
 const MICROSECOND = 1000;
+const SECOND = 1e9;
 /** What Perfetto and Chromium write as the `dur` of a zone that had not ended. */
 const UNFINISHED = -MICROSECOND;
 
@@ -40,8 +42,7 @@ const PASSED_OVER = new Map([
 export class Recorder {
   /** How many objects had a phase, as every trace event does. */
   eventCount = 0;
-  private originSeconds = NaN;
-  private isTooLong = false;
+  private readonly origin: Origin;
   private readonly log: EventLog;
   private readonly threads: Threads;
   private readonly labels: Labels;
@@ -57,6 +58,7 @@ export class Recorder {
   ) {
     const texts = (this.texts = new ArgumentTexts(event, builder));
     const log = (this.log = new EventLog(builder, (begin, end) => texts.join(begin, end)));
+    this.origin = new Origin(event, () => this.recordNow());
     this.threads = new Threads(event, log, builder);
     this.labels = new Labels(event, log);
     this.asyncZones = new AsyncZones(event, this.threads, log, builder);
@@ -67,32 +69,32 @@ export class Recorder {
 
   /** Takes the current event. */
   record(): void {
+    if (this.event.phase !== '') this.eventCount++;
+    this.origin.take();
+  }
+
+  finish(): void {
+    this.origin.settle();
+    this.texts.finish();
+    this.threads.finish();
+    this.asyncZones.finish();
+    this.counters.finish();
+    this.frames.finish();
+    this.log.finish(-this.origin.seconds * SECOND);
+    if (this.builder.recordedUntilNs > Number.MAX_SAFE_INTEGER) this.builder.notes.remarks.push(TOO_LONG);
+  }
+
+  private recordNow(): void {
     const { event, builder } = this;
     if (event.phase === '') {
       // Writers use `{}` to be rid of a comma.
       if (event.name !== NONE || event.time.isKnown) builder.skip('events without a phase');
       return;
     }
-    this.eventCount++;
     if (event.hasCallStack) builder.skip('call stacks');
     if (event.phase === 'M') this.threads.takeMetadata();
     else if (!event.time.isKnown) builder.skip('events without a time');
-    else {
-      if (Number.isNaN(this.originSeconds)) this.originSeconds = event.time.seconds;
-      const time = event.time.since(this.originSeconds);
-      this.isTooLong ||= Math.abs(time) > Number.MAX_SAFE_INTEGER;
-      this.recordAt(time);
-    }
-  }
-
-  finish(): void {
-    if (this.isTooLong) this.builder.notes.remarks.push(TOO_LONG);
-    this.texts.finish();
-    this.threads.finish();
-    this.asyncZones.finish();
-    this.counters.finish();
-    this.frames.finish();
-    this.log.finish();
+    else this.recordAt(event.time.since(this.origin.seconds));
   }
 
   // prettier-ignore
@@ -115,7 +117,8 @@ export class Recorder {
   }
 
   private zone(written: Nanoseconds): void {
-    const { event, originSeconds } = this;
+    const { event } = this;
+    const originSeconds = this.origin.seconds;
     const duration = event.duration.since(0);
     // The end is rounded, and not the duration, so that zones that end together still do.
     let start = Math.round(written);

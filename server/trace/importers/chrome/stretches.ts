@@ -140,6 +140,8 @@ export class Stretches {
     else if (cursor.lastIs('pid')) stretch.pid = words.read(stretch.pid);
     else if (cursor.lastIs('tid')) stretch.tid = words.read(stretch.tid);
     else if (cursor.lastIs('bp')) stretch.bindsToEnclosing = cursor.valueIs('e') || stretch.bindsToEnclosing;
+    // A stretch that ended before `null` here would also match before an object, and pass that over.
+    else if (cursor.lastIs('args')) cursor.value();
     else return false;
     return true;
   }

@@ -8,11 +8,11 @@ import { ChromeDocument } from './document';
 import { ChromeEvent } from './event';
 import type { Reply, Task } from './read-in-thread';
 
-const { isBareList, limits } = workerData as Task;
+const { limits } = workerData as Task;
 const port = parentPort!;
 const event = new ChromeEvent();
 const writer = new BatchWriter(event);
-const document = new ChromeDocument(isBareList, event, new Budget(limits), () => writer.add());
+const document = new ChromeDocument(event, new Budget(limits), () => writer.add());
 
 port.on('message', (chunk: Uint8Array<ArrayBuffer> | null) => {
   try {

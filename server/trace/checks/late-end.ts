@@ -1,0 +1,69 @@
+import { ZoneFlag } from '../../protocol/capture';
+import { isGpuWork } from '../model/gpu-work';
+import { revise } from '../model/revise';
+import { NONE, type Trace, type Track } from '../model/trace';
+import type { Check } from './check';
+import { gpuTracks, usualDurations } from './measures';
+import { faultOf, listed, sections } from './wording';
+
+/** A stream may start the next kernel early, and a short one may then even end first. */
+const LEAST_COVERED = 2;
+const TIMES_USUAL = 3;
+/** Where more of a track's zones hold others, it shows several streams, or the branches of a graph. */
+const MOST_HOLDER_SHARE = 0.02;
+const MOST_HOLDERS_ANYWAY = 2;
+
+export const lateEnd: Check = {
+  id: 'late-end',
+
+  run(trace, { blame }) {
+    const streams = gpuTracks(trace).filter(([, { isInOrderStream }]) => isInOrderStream);
+    const found = streams.flatMap(([index, track]) =>
+      lateZones(trace, track).map((zone) => ({ index, track, zone })),
+    );
+    const late = blame.culprits();
+    for (const { index, zone } of found) late.add(index, zone);
+    if (found.length > 0)
+      revise(trace, () => {
+        for (const { track, zone } of found) track.zones.flags[zone] = ZoneFlag.impossible;
+      });
+    return faultOf(late, {
+      severity: 'warning',
+      message: `${sections(late)} on ${listed(late.trackNames)} cannot have lasted so long: later work of the same in-order stream ran meanwhile.`,
+      cause: 'The profiler took the end timestamp late, or took that of another kernel.',
+      effect: 'They are marked and left out of the statistics. The work that they cover counts in full.',
+      advice: 'Do not look for a slow kernel here. If it recurs, update the profiler and the driver.',
+    });
+  },
+};
+
+function lateZones(trace: Trace, track: Track): number[] {
+  const { start, end, site, length } = track.zones;
+  const covered = coveredLaunches(trace, track);
+  if (covered.size > Math.max(MOST_HOLDERS_ANYWAY, MOST_HOLDER_SHARE * length)) return [];
+  const usual = usualDurations(trace, track);
+  return [...covered.keys()].filter((zone) => {
+    const { count, minNs, medianNs } = usual(site[zone]!)!;
+    // The median of two sections may be the late one, and a lone section has nothing to be compared with.
+    const usualNs = count > 2 ? medianNs : count === 2 ? minNs : 0;
+    return covered.get(zone)! >= LEAST_COVERED && end[zone]! - start[zone]! > TIMES_USUAL * usualNs;
+  });
+}
+
+/** For each piece of work that holds any: how many it holds that are not of its own launch, as a graph's are. */
+function coveredLaunches(trace: Trace, track: Track): Map<number, number> {
+  const { start, end, flags, length } = track.zones;
+  const launched = track.submits?.start;
+  const covered = new Map<number, number>();
+  const running: number[] = [];
+  for (let zone = 0; zone < length; zone++) {
+    if (flags[zone] !== 0 || !isGpuWork(trace, track, zone)) continue;
+    while (running.length > 0 && end[running.at(-1)!]! < end[zone]!) running.pop();
+    const holder = running.at(-1) ?? NONE;
+    const isHeld = holder !== NONE && start[zone]! < end[holder]!;
+    if (isHeld && !(launched && launched[zone] === launched[holder]))
+      covered.set(holder, (covered.get(holder) ?? 0) + 1);
+    running.push(zone);
+  }
+  return covered;
+}
