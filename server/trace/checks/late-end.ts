@@ -12,6 +12,7 @@ const TIMES_USUAL = 3;
 /** Where more of a track's zones hold others, it shows several streams, or the branches of a graph. */
 const MOST_HOLDER_SHARE = 0.02;
 const MOST_HOLDERS_ANYWAY = 2;
+const ANNOTATION_MARGIN_NS = 1000;
 
 export const lateEnd: Check = {
   id: 'late-end',
@@ -19,7 +20,9 @@ export const lateEnd: Check = {
   run(trace, { blame }) {
     const streams = gpuTracks(trace).filter(([, { isInOrderStream }]) => isInOrderStream);
     const found = streams.flatMap(([index, track]) =>
-      lateZones(trace, track).map((zone) => ({ index, track, zone })),
+      lateZones(trace, track)
+        .flatMap((zone) => withAnnotations(trace, track, zone))
+        .map((zone) => ({ index, track, zone })),
     );
     const late = blame.culprits();
     for (const { index, zone } of found) late.add(index, zone);
@@ -48,6 +51,15 @@ function lateZones(trace: Trace, track: Track): number[] {
     const usualNs = count > 2 ? medianNs : count === 2 ? minNs : 0;
     return covered.get(zone)! >= LEAST_COVERED && end[zone]! - start[zone]! > TIMES_USUAL * usualNs;
   });
+}
+
+/** An annotation ends with the last of its kernels, and so as late as this one. */
+function withAnnotations(trace: Trace, track: Track, late: number): number[] {
+  const { end, parent } = track.zones;
+  const zones = [late];
+  for (let zone = parent[late]!; zone !== NONE; zone = parent[zone]!)
+    if (!isGpuWork(trace, track, zone) && end[zone]! - end[late]! <= ANNOTATION_MARGIN_NS) zones.push(zone);
+  return zones;
 }
 
 /** For each piece of work that holds any: how many it holds that are not of its own launch, as a graph's are. */

@@ -9,8 +9,6 @@ import { faultOf, sections } from './wording';
 const FRAMES_PASSED = 2;
 const TIMES_LONGEST = 2;
 const TIMES_LONGEST_WITHOUT_FRAMES = 10;
-/** No thread is still inside this many sections of one zone, each from another frame. */
-const LEAST_RECURRENCES = 3;
 
 export const unclosedZone: Check = {
   id: 'unclosed-zone',
@@ -20,10 +18,13 @@ export const unclosedZone: Check = {
     trace.tracks.forEach((track, index) => {
       const open = blame.unexplained(index, ZoneFlag.open);
       if (open.length === 0) return;
+      const { site } = track.zones;
       const isLeaked = leakTest(trace, track);
-      const recurring = recurringSites(trace, track, open);
-      for (const zone of open)
-        (recurring.has(track.zones.site[zone]!) || isLeaked(zone) ? leaked : running).add(index, zone);
+      const leaks = new Map<number, number>();
+      for (const zone of open.filter(isLeaked)) leaks.set(site[zone]!, (leaks.get(site[zone]!) ?? 0) + 1);
+      // A zone that leaks again and again has also leaked in the last frame.
+      const recurs = (zone: number): boolean => (leaks.get(site[zone]!) ?? 0) > 1;
+      for (const zone of open) (recurs(zone) || isLeaked(zone) ? leaked : running).add(index, zone);
     });
     return [
       ...faultOf(leaked, {
@@ -33,7 +34,7 @@ export const unclosedZone: Check = {
           'An early return, an exception or a condition skipped the end. Where ends carry no names, it may be ' +
           'the end of a zone inside this one, which then took the next end.',
         effect:
-          'They are drawn to the end of the capture and left out of the statistics. Later zones are nested in them.',
+          'They are drawn to the end of the capture and left out of the statistics. Later zones may be nested in them.',
         advice: 'End the zone on every path, best with a scope guard. `gpu-zones check` finds the path.',
       }),
       ...faultOf(running, {
@@ -46,23 +47,6 @@ export const unclosedZone: Check = {
     ];
   },
 };
-
-/**
- * The sites that are left open again and again: each time in another frame, or in another zone that has ended.
- * A recursion that was still running is neither.
- */
-function recurringSites(trace: Trace, track: Track, open: Uint32Array): Set<number> {
-  if (track.kind === 'async') return new Set();
-  const { site, parent, flags } = track.zones;
-  const frameAt = frameCounter(trace);
-  const occasions = new Map<number, Set<number>>();
-  for (const zone of open) {
-    const endedAround = flags[parent[zone]!] === 0 ? parent[zone]! : NONE;
-    const occasion = frameAt ? frameAt(frameTimeOf(track, zone)) : endedAround;
-    occasions.set(site[zone]!, (occasions.get(site[zone]!) ?? new Set<number>()).add(occasion));
-  }
-  return new Set([...occasions].filter(([, { size }]) => size >= LEAST_RECURRENCES).map(([each]) => each));
-}
 
 /** Tells a zone that was forgotten from one that was still running. */
 function leakTest(trace: Trace, track: Track): (zone: number) => boolean {
@@ -78,7 +62,7 @@ function leakTest(trace: Trace, track: Track): (zone: number) => boolean {
   return (zone) => {
     const last = lastDescendants.get(zone)!;
     // The zone around it has ended, and the track went on.
-    if (start[last]! >= (coveredUntil?.(start[zone]!) ?? Infinity)) return true;
+    if (start.at(-1)! >= (coveredUntil?.(start[zone]!) ?? Infinity)) return true;
     const [since, until] = [frameTimeOf(track, zone), frameTimeOf(track, last)];
     const isOlderThan = (times: number): boolean =>
       until - since > times * (usual(site[zone]!)?.maxNs ?? Infinity);

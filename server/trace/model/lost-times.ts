@@ -7,6 +7,7 @@ import type { Nanoseconds } from '../../protocol/capture';
 import type { LoggedTrack } from './logged-track';
 import { Phase } from './pair-events';
 
+const MICROSECOND = 1e3;
 const SECOND = 1e9;
 const HOUR = 3600 * SECOND;
 const DAY = 24 * HOUR;
@@ -30,7 +31,7 @@ export class LostTimes {
     columns: Float64Array[],
     private readonly clockZero: Nanoseconds,
   ) {
-    const times = sampleOf(columns).filter((time) => time !== clockZero);
+    const times = sampleOf(columns).filter((time) => !this.isZero(time));
     const at = (share: number): Nanoseconds =>
       times[Math.round(share * (times.length - 1) - 0.25)] ?? clockZero;
     this.middle = at(0.5);
@@ -39,7 +40,7 @@ export class LostTimes {
 
   /** For a time outside the tracks, where only zero and the impossible are in doubt. */
   has(time: Nanoseconds, leastGapNs = HOUR): boolean {
-    return this.isBeyond(time, time === this.clockZero ? leastGapNs : NO_CLOCK_NS);
+    return this.isBeyond(time, this.isZero(time) ? leastGapNs : NO_CLOCK_NS);
   }
 
   /** Marks the events whose times are lost, and moves each beside its neighbour in the file. */
@@ -72,6 +73,11 @@ export class LostTimes {
         if (phase[row] === Phase.zone) end[row] = now;
       } else now = end[row]! > start[row]! ? end[row]! : start[row]!;
     }
+  }
+
+  /** An annotation starts just before the kernel that it holds. */
+  private isZero(time: Nanoseconds): boolean {
+    return Math.abs(time - this.clockZero) <= MICROSECOND;
   }
 
   private isBeyond(time: Nanoseconds, leastNs: Nanoseconds): boolean {

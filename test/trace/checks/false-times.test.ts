@@ -74,6 +74,12 @@ describe('a kernel that covers later ones', () => {
     expect([row('a').totalNs, row('a').excluded, row('b').selfNs]).toEqual([190_000, 1, 200_000]);
   });
 
+  it('takes the annotation with it that ends as late', async () => {
+    const late = [x('pass', 'gpu_user_annotation', 14.999, 9e5 + 0.002), x('a', 'kernel', 15, 9e5)];
+    const { verdicts, summary } = await examinedJson([...stream('kernel', () => false), ...late]);
+    expect([verdicts, summary.durationNs]).toEqual([['warning late-end 2'], 1_930_000]);
+  });
+
   it.each([
     ['on a queue whose zones nest', stream('gpu', (index) => index === 5)],
     ['where that is common', stream('kernel', (index) => index % 5 === 0)],
@@ -98,6 +104,11 @@ describe('a zone that is left open', () => {
       half('E', outer, 10 * at + 9),
     ]);
     expect((await examinedJson(events)).verdicts).toEqual(['warning unclosed-zone 5']);
+  });
+
+  it('once, in a zone that ended long before the capture did, is a warning', async () => {
+    const events = [half('B', 'tick', 0), half('B', 'a', 1), half('E', 'tick', 9), x('tick', 'op', 10, 9)];
+    expect((await examinedJson(events)).verdicts).toEqual(['warning unclosed-zone 1']);
   });
 
   it('in a recursion at the end of the capture is not', async () =>

@@ -43,7 +43,7 @@ describe.skipIf(availableParallelism() === 1)('a large file, read in a thread', 
   test('mends and drops the same events', async () => {
     let count = 0;
     const damages = ['"said":"a "b" c","ts":', '"ts" ', 'ts":', '"size":N/A,"ts":'];
-    const json = text.replaceAll('"ts":', (key) => (++count % 97 === 0 ? damages[count % 4] : key));
+    const json = `[]${text}`.replaceAll('"ts":', (key) => (++count % 97 === 0 ? damages[count % 4] : key));
     const inPlace = await importBytes(Buffer.from(json));
     const { places, lostEvents } = inPlace.notes.damage;
     expect([places, Math.round(places / lostEvents)]).toEqual([Math.floor(count / 97), 4]);

@@ -226,7 +226,8 @@ export function depthChange(byte: number): number {
 }
 
 /** A drive, a Python frame, a file's name or a word follows what would be the escape of a control character. */
-const WINDOWS_PATH = /^[A-Za-z]:\\|\w\\[bf]\w|\\[nrt][\w.-]*\.py\(\d|^[\w./:\\-]+\.[a-z]\w*(:\d+)?$/;
+const WINDOWS_PATH =
+  /^[A-Z]:\\\w\w|^[a-z]:\\\w+\\|\w\\[bf]\w|\\[nrt][\w.-]*\.py\(\d|^[\w./:\\-]+\.[a-z]\w*(:\d+)?$/;
 
 /** Some writers do not escape Windows paths. Such a path, and any text with an invalid escape, stays as written. */
 export function unescape(written: string): string {

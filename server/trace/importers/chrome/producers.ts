@@ -111,6 +111,8 @@ export interface RoleRule extends Omit<Signs, 'label'> {
 /** The first that holds decides. Any other zone on a GPU track is work. */
 export const ROLE_RULES: RoleRule[] = [
   { role: 'annotation', category: anyOf(KINETO_ANNOTATION, /^gpu-zones\.gpu-annotation$/) },
+  // These carry a kernel's counters. Their times are made up, by dividing the capture evenly.
+  { role: 'annotation', category: /^cuda_profiler_range$/ },
   { role: 'wait', category: anyOf(KINETO_WAIT, /^gpu-zones\.gpu-wait$/) },
   { role: 'wait', category: /^mtia_ccp_events$/, name: /^event_(wait|record)/ },
   { role: 'wait', process: ASCEND_DEVICE, name: /^(EVENT|NOTIFY|CAPTURE|MEM)[_ ]WAIT/i },
