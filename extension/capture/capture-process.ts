@@ -6,6 +6,11 @@ import type { PanelStatus } from '../../server/protocol/panel';
 import { QueryClient } from '../../server/protocol/query-client';
 
 const NOT_OPEN = 'The capture is no longer open.';
+/**
+ * V8 aborts when its heap is full, and Linux kills. Windows has no signals: there Node's abort is exit code 134,
+ * and the allocator of VS Code's own runtime raises an exception of its own.
+ */
+const OUT_OF_MEMORY = new Set(['SIGABRT', 'SIGKILL', 134, 0xe0000008]);
 
 /** The process that holds one capture, so that running out of memory takes down nothing else. */
 export class CaptureProcess {
@@ -57,5 +62,5 @@ export class CaptureProcess {
 
 function describeExit(code: number | null, signal: NodeJS.Signals | null): string {
   const ended = `The process that held it ended with ${signal ?? `exit code ${String(code)}`}.`;
-  return signal === 'SIGKILL' || signal === 'SIGABRT' ? `${ended} It may have run out of memory.` : ended;
+  return OUT_OF_MEMORY.has(signal ?? code ?? 0) ? `${ended} It may have run out of memory.` : ended;
 }

@@ -1,5 +1,6 @@
-import { commands, EventEmitter, type WebviewPanel } from 'vscode';
-import type { Wanted } from '../../server/protocol/panel';
+import { posix } from 'node:path';
+import { commands, Disposable, EventEmitter, type WebviewPanel } from 'vscode';
+import type { FromPage, Wanted } from '../../server/protocol/panel';
 import type { CaptureDocument } from './capture-document';
 
 export interface CaptureTab {
@@ -9,8 +10,9 @@ export interface CaptureTab {
   show(wanted: Wanted): void;
 }
 
-/** The tabs that hold captures, and the one capture whose figures stand in the source. */
+/** The tabs that hold captures, and the one capture whose figures stand in the source: the last that the user turned to. */
 export class OpenCaptures {
+  /** The one that was looked at last comes last. */
   private tabs: CaptureTab[] = [];
   private chosen: CaptureDocument | undefined;
   private readonly changed = new EventEmitter<void>();
@@ -25,6 +27,12 @@ export class OpenCaptures {
     return this.chosen;
   }
 
+  /** With its folder, if another open capture has the same name. */
+  nameOf(capture: CaptureDocument): string {
+    const isShared = this.all.some((other) => other !== capture && other.name === capture.name);
+    return isShared ? `${posix.basename(capture.folder.path)}/${capture.name}` : capture.name;
+  }
+
   choose(capture: CaptureDocument | undefined): void {
     this.chosen = capture;
     void commands.executeCommand('setContext', 'gpuZones.hasCapture', this.tabs.length > 0);
@@ -35,16 +43,23 @@ export class OpenCaptures {
     const { panel, capture } = tab;
     const isNew = !this.all.includes(capture);
     this.tabs.push(tab);
-    const following = capture.onDidChangeStatus(() => {
-      if (capture.status.type !== 'loading' || capture.status.fraction === 0) this.changed.fire();
-    });
+    const listeners = Disposable.from(
+      capture.onDidChangeStatus(() => {
+        if (capture.status.type !== 'loading' || capture.status.fraction === 0) this.changed.fire();
+      }),
+      panel.onDidChangeViewState(() => panel.active && this.turnTo(tab)),
+      // A tab stays active while another capture is picked in the status bar.
+      panel.webview.onDidReceiveMessage(({ type }: FromPage) => {
+        if (type === 'goToSource' || type === 'goToWarning') this.turnTo(tab);
+      }),
+    );
     panel.onDidDispose(() => {
-      following.dispose();
+      listeners.dispose();
       this.tabs = this.tabs.filter((other) => other !== tab);
       const isGone = this.chosen === capture && !this.all.includes(capture);
-      this.choose(isGone ? this.all.at(-1) : this.chosen);
+      this.choose(isGone ? this.tabs.at(-1)?.capture : this.chosen);
     });
-    if (isNew) this.choose(capture);
+    if (isNew || panel.active) this.choose(capture);
   }
 
   reveal(capture: CaptureDocument, wanted?: Wanted): void {
@@ -53,5 +68,10 @@ export class OpenCaptures {
     // Without its column, the tab would be copied into the active one.
     tab?.panel.reveal(tab.panel.viewColumn);
     if (wanted) tab?.show(wanted);
+  }
+
+  private turnTo(tab: CaptureTab): void {
+    this.tabs = [...this.tabs.filter((other) => other !== tab), tab];
+    if (this.chosen !== tab.capture) this.choose(tab.capture);
   }
 }

@@ -12,7 +12,7 @@ export function registerCaptureStatus(context: ExtensionContext, captures: OpenC
   item.command = CHOOSE;
 
   function update(): void {
-    const name = captures.inSource && inertText(captures.inSource.name);
+    const name = captures.inSource && inertText(captures.nameOf(captures.inSource));
     const source = name ? `Timings in the source are from ${name}.` : 'No timings are shown in the source.';
     item.text = `$(pulse) ${name ?? 'No timings'}`;
     item.tooltip = `${source} Click to change that.`;

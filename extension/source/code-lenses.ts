@@ -11,21 +11,16 @@ import {
 } from 'vscode';
 import type { CaptureOverview } from '../../server/protocol/capture';
 import type { Wanted } from '../../server/protocol/panel';
-import type { SourceZone } from '../../server/protocol/source-link';
 import type { CaptureDocument } from '../capture/capture-document';
 import type { OpenCaptures } from '../capture/open-captures';
-import { figuresWording, findingWording, type Wording } from './lens-wording';
+import { type LensLine, lensLines } from './lens-lines';
+import { figuresWording, findingWording, fromCapture, type Wording } from './lens-wording';
 import { ourDiagnostics, relatedWarnings } from './related-warnings';
 import { SOURCE_SETTINGS, type ZonePlaces } from './zone-places';
 
 const REVEAL = 'gpuZones.revealInCapture';
 /** A format string can make hundreds of zones on one line. */
 const MOST_ON_A_LINE = 3;
-
-interface Line {
-  zones: SourceZone[];
-  findings: Set<number>;
-}
 
 export function registerCodeLenses(
   context: ExtensionContext,
@@ -42,16 +37,18 @@ export function registerCodeLenses(
       if (!capture || !overview) return [];
       const lines = await linesOf(document, capture, places);
       return [...lines].flatMap(([index, line]) =>
-        wordLine(line, overview, capture.name).map(({ wanted, ...wording }) => {
-          // The indices mean something else once the capture has been read again.
-          const reveal = (): void =>
-            captures.reveal(capture, capture.overview === overview ? wanted : undefined);
-          return new CodeLens(new Range(index, 0, index, 0), {
-            ...wording,
-            command: REVEAL,
-            arguments: [reveal],
-          });
-        }),
+        wordLine(line, overview, captures.nameOf(capture), captures.all.length > 1).map(
+          ({ wanted, ...wording }) => {
+            // The indices mean something else once the capture has been read again.
+            const reveal = (): void =>
+              captures.reveal(capture, capture.overview === overview ? wanted : undefined);
+            return new CodeLens(new Range(index, 0, index, 0), {
+              ...wording,
+              command: REVEAL,
+              arguments: [reveal],
+            });
+          },
+        ),
       );
     },
   };
@@ -66,36 +63,24 @@ export function registerCodeLenses(
   );
 }
 
-/** By line, counted from 0: the zones that begin there, and the findings about them or about a warning there. */
 async function linesOf(
   document: TextDocument,
   capture: CaptureDocument,
   places: ZonePlaces,
-): Promise<Map<number, Line>> {
+): Promise<Map<number, LensLine>> {
   const { uri } = document;
-  const lines = new Map<number, Line>();
-  function at(index: number): Line {
-    if (!lines.has(index)) lines.set(index, { zones: [], findings: new Set() });
-    return lines.get(index)!;
-  }
-
-  for (const { zone, places: found } of await places.near(capture, document)) {
-    for (const { line } of found.filter(({ path }) => path === uri.fsPath)) {
-      at(line - 1).zones.push(zone);
-      for (const finding of zone.findings) at(line - 1).findings.add(finding);
-    }
-  }
+  const located = await places.near(capture, document);
   const warnings = ourDiagnostics(languages.getDiagnostics(uri)).map((diagnostic) => ({ uri, diagnostic }));
-  if (warnings.length === 0) return lines;
-  for (const { finding, diagnostic } of relatedWarnings(await places.atFault(capture), warnings))
-    at(diagnostic.range.start.line).findings.add(finding);
-  return lines;
+  const atFault = warnings.length > 0 ? await places.atFault(capture, document) : [];
+  return lensLines(uri, located, relatedWarnings(atFault, warnings));
 }
 
+/** @param hasRivals Other captures are open, so the line itself must say whose figures it has. */
 function wordLine(
-  { zones, findings }: Line,
+  { zones, findings }: LensLine,
   overview: CaptureOverview,
   captureName: string,
+  hasRivals: boolean,
 ): (Wording & { wanted?: Wanted })[] {
   const measured = zones.flatMap(({ figures }) => figures ?? []).sort((a, b) => b.totalNs - a.totalNs);
   const ofZones = measured.slice(0, MOST_ON_A_LINE).map((zone) => ({
@@ -112,5 +97,9 @@ function wordLine(
     .sort((a, b) => a - b)
     .slice(0, MOST_ON_A_LINE)
     .map((finding) => ({ ...findingWording(overview.findings[finding]!, captureName), wanted: { finding } }));
-  return [...ofZones, ...rest, ...ofFindings];
+  const figures = [...ofZones, ...rest].map((lens, index, { length }) => ({
+    ...lens,
+    ...fromCapture(lens, captureName, hasRivals && index === length - 1),
+  }));
+  return [...figures, ...ofFindings];
 }

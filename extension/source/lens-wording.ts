@@ -35,6 +35,11 @@ export function figuresWording(zone: ZoneTotal, { frameSets }: CaptureOverview, 
   };
 }
 
+export function fromCapture({ title, tooltip }: Wording, captureName: string, inTitle: boolean): Wording {
+  const origin = `in ${inertText(captureName)}`;
+  return { title: inTitle ? `${title} · ${origin}` : title, tooltip: `${tooltip}, ${origin}` };
+}
+
 export function findingWording({ severity, check, message }: Finding, captureName: string): Wording {
   return { title: `${ICONS[severity]} ${check} in ${inertText(captureName)}`, tooltip: inertText(message) };
 }

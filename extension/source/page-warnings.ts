@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import { Disposable, languages, type WebviewPanel } from 'vscode';
 import type { FromPage, ToPage } from '../../server/protocol/panel';
 import type { CaptureDocument } from '../capture/capture-document';
-import { allWarnings, type RelatedWarning, relatedWarnings, ruleOf } from './related-warnings';
+import { ourDiagnostics, type RelatedWarning, relatedWarnings, ruleOf } from './related-warnings';
 import { columnBeside, showLine } from './show-line';
 import type { ZonePlaces } from './zone-places';
 
@@ -56,3 +56,8 @@ export function connectWarnings(
     }),
   );
 }
+
+const allWarnings = (): Omit<RelatedWarning, 'finding'>[] =>
+  languages
+    .getDiagnostics()
+    .flatMap(([uri, diagnostics]) => ourDiagnostics(diagnostics).map((diagnostic) => ({ uri, diagnostic })));

@@ -1,5 +1,6 @@
-import { type Diagnostic, languages, type Range, type Uri } from 'vscode';
+import type { Diagnostic, Range, Uri } from 'vscode';
 import { DIAGNOSTIC_SOURCE } from '../../server/protocol/diagnostics';
+import { isIn } from './document-paths';
 import type { LocatedZone } from './zone-places';
 
 /** A warning in the source about a zone that a capture's finding blames too. */
@@ -14,12 +15,6 @@ export const ourDiagnostics = (diagnostics: Diagnostic[]): Diagnostic[] =>
 
 export const ruleOf = ({ code }: Diagnostic): string => String(typeof code === 'object' ? code.value : code);
 
-export function allWarnings(): Omit<RelatedWarning, 'finding'>[] {
-  return languages
-    .getDiagnostics()
-    .flatMap(([uri, diagnostics]) => ourDiagnostics(diagnostics).map((diagnostic) => ({ uri, diagnostic })));
-}
-
 /** A warning stands where the user must act, which may be far from its zone; it then points at the zone's begin. */
 export function relatedWarnings(
   zones: LocatedZone[],
@@ -31,9 +26,7 @@ export function relatedWarnings(
       ...(diagnostic.relatedInformation ?? []).map(({ location }) => location),
     ];
     const about = zones.filter(({ places }) =>
-      places.some(({ path, line }) =>
-        locations.some((at) => at.uri.fsPath === path && covers(at.range, line - 1)),
-      ),
+      places.some((place) => locations.some((at) => isIn(place, at.uri) && covers(at.range, place.line - 1))),
     );
     const findings = new Set(about.flatMap(({ zone }) => zone.findings));
     return [...findings].sort((a, b) => a - b).map((finding) => ({ finding, uri, diagnostic }));

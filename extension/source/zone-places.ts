@@ -1,4 +1,3 @@
-import { win32 } from 'node:path';
 import { type Event, type TextDocument, workspace } from 'vscode';
 import type { CaptureOverview } from '../../server/protocol/capture';
 import {
@@ -14,17 +13,17 @@ import {
 import type { CaptureDocument } from '../capture/capture-document';
 import type { Example } from '../example';
 import type { LanguageServer } from '../language-server';
+import { describeDocuments, mayBeIn } from './document-paths';
 
 export const SOURCE_SETTINGS = 'gpuZones.source';
+
+type Mappings = FindSourceParams['pathMappings'];
 
 export interface LocatedZone {
   zone: SourceZone;
   /** More than one where only the user could tell, or where several markers share a name. */
   places: SourcePlace[];
 }
-
-/** Windows' rules accept both separators. */
-const fileNameOf = (path: string): string => win32.basename(path).normalize().toLowerCase();
 
 /** Asks a capture for its zones, and the language server for where they stand today. */
 export class ZonePlaces {
@@ -48,18 +47,18 @@ export class ZonePlaces {
 
   /** The zones that may be in `document`. Their places tell which are. */
   near(capture: CaptureDocument, document: TextDocument): Promise<LocatedZone[]> {
-    const name = fileNameOf(document.uri.fsPath);
-    return this.locate(capture, ({ file }) => !file || fileNameOf(file) === name);
+    return this.locate(capture, (zone) => mayBeIn(zone, document.uri), document);
   }
 
-  async atFault(capture: CaptureDocument): Promise<LocatedZone[]> {
+  async atFault(capture: CaptureDocument, asking?: TextDocument): Promise<LocatedZone[]> {
     if (!capture.overview?.findings.length) return [];
-    return this.locate(capture, ({ findings }) => findings.length > 0);
+    return this.locate(capture, ({ findings }) => findings.length > 0, asking);
   }
 
   private async locate(
     capture: CaptureDocument,
     isWanted: (zone: SourceZone) => boolean,
+    asking?: TextDocument,
   ): Promise<LocatedZone[]> {
     const { overview, process } = capture;
     if (!overview) return [];
@@ -69,22 +68,22 @@ export class ZonePlaces {
     const params: LocateZonesParams = {
       origins: zones.map((zone) => ({ ...zone, figures: undefined, findings: undefined })),
       copies: await process.ask('embeddedSources', [...new Set(zones.flatMap(({ file }) => file ?? []))]),
-      ...this.circumstances(capture),
+      ...this.circumstances(capture, asking),
     };
     const places = await this.server.ask<SourcePlace[][]>(LOCATE_ZONES, params);
     return zones.map((zone, index) => ({ zone, places: places[index]! }));
   }
 
   /** What the language server needs to know of the editor, to find any zone. */
-  private circumstances(capture: CaptureDocument): Omit<FindSourceParams, 'origin'> {
+  private circumstances(capture: CaptureDocument, asking?: TextDocument): Omit<FindSourceParams, 'origin'> {
+    const settings = workspace.getConfiguration(SOURCE_SETTINGS);
+    const ofExample = this.example.pathMappingsOf(capture.uri);
+    // A workspace's settings may come from anyone, but the user's own may name any share.
+    const own = ofExample ?? settings.inspect<Mappings>('pathMappings')?.globalValue;
     return {
-      unsaved: workspace.textDocuments
-        .filter((document) => document.isDirty && document.uri.scheme === 'file')
-        .map((document) => [document.uri.fsPath, document.getText()]),
-      pathMappings:
-        this.example.pathMappingsOf(capture.uri) ??
-        workspace.getConfiguration(SOURCE_SETTINGS).get<Record<string, unknown>>('pathMappings') ??
-        {},
+      ...describeDocuments(workspace.textDocuments, asking),
+      pathMappings: ofExample ?? settings.get<Mappings>('pathMappings') ?? {},
+      trusted: Object.values(own ?? {}).filter((folder) => typeof folder === 'string'),
     };
   }
 }

@@ -18,9 +18,13 @@ export function serveSourceLinks(connection: Connection, checker: Checker): Zone
   /** The editor cannot tell which paths are one file, so it gets each path as it spells that file itself. */
   async function locate(
     origins: ZoneOrigin[],
-    { unsaved, pathMappings, open = [], trusted }: Omit<FindSourceParams, 'origin'>,
+    { unsaved, pathMappings, open = [], trusted = [] }: Omit<FindSourceParams, 'origin'>,
   ): Promise<SourceSearch[]> {
-    const searches = await locator.locate(origins, checker.roots, { unsaved, pathMappings, trusted });
+    const searches = await locator.locate(origins, checker.roots, {
+      unsaved,
+      pathMappings,
+      trusted: [...trusted, ...open],
+    });
     const documents = new Spellings(open);
     const found = new Set(
       searches.flatMap(({ places, rejected }) => [...places.map(({ path }) => path), ...rejected]),

@@ -17,7 +17,7 @@ export const FIND_SOURCE = 'gpuZones/findSource';
 
 export interface FindSourceParams {
   origin: ZoneOrigin;
-  /** The text of files with unsaved edits, by absolute path. */
+  /** The text of files with unsaved edits, by absolute path. Of several for one file, the last counts. */
   unsaved: [path: string, text: string][];
   /** The paths of the editor's documents. A place in one of these files is spelt like the first that leads to it. */
   open?: string[];

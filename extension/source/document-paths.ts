@@ -1,0 +1,32 @@
+/** All that the extension does with the paths of source files. It needs no editor, so tests can run it on Windows. */
+
+import { win32 } from 'node:path';
+import type { TextDocument, Uri } from 'vscode';
+import type { FindSourceParams, SourcePlace, SourceZone } from '../../server/protocol/source-link';
+
+/** @param asking The document that the answer is for. Its file may be open under another path too. */
+export function describeDocuments(
+  documents: readonly TextDocument[],
+  asking?: TextDocument,
+): Pick<FindSourceParams, 'open' | 'unsaved'> {
+  const files = [...new Set(asking ? [asking, ...documents] : documents)].filter(
+    ({ uri }) => uri.scheme === 'file',
+  );
+  return {
+    open: files.map(({ uri }) => uri.fsPath),
+    unsaved: files
+      .filter(({ isDirty }) => isDirty)
+      .reverse()
+      .map((document) => [document.uri.fsPath, document.getText()]),
+  };
+}
+
+/** The language server has spelt the place as `describeDocuments` did. */
+export const isIn = ({ path }: SourcePlace, uri: Uri): boolean => path === uri.fsPath;
+
+/** A quick test, which spares the language server most of a capture's zones. */
+export const mayBeIn = ({ file }: SourceZone, uri: Uri): boolean =>
+  !file || fileNameOf(file) === fileNameOf(uri.fsPath);
+
+/** Windows' rules accept both separators. */
+const fileNameOf = (path: string): string => win32.basename(path).normalize().toLowerCase();
