@@ -7,7 +7,20 @@ export default defineConfig({
         define: {
           GRAMMAR_FOLDER: JSON.stringify(`${import.meta.dirname}/node_modules/@vscode/tree-sitter-wasm/wasm`),
         },
-        test: { name: 'unit', include: ['test/**/*.test.ts'], exclude: ['test/e2e/**'], testTimeout: 30_000 },
+        test: {
+          name: 'unit',
+          include: ['test/**/*.test.ts'],
+          exclude: ['test/{e2e,windows}/**'],
+          testTimeout: 30_000,
+        },
+      },
+      {
+        test: {
+          name: 'windows',
+          include: ['test/windows/*.test.ts'],
+          testTimeout: 180_000,
+          hookTimeout: 180_000,
+        },
       },
       {
         test: {

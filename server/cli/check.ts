@@ -41,7 +41,11 @@ export function addCheckCommand(program: Command): void {
 async function check(paths: string[], options: Options): Promise<void> {
   if (options.explain && options.format === 'sarif') throw new Error('--explain needs --format text or json');
   const missing = paths.find((path) => !existsSync(path));
-  if (missing !== undefined) throw new Error(`${missing}: no such file or folder`);
+  if (missing !== undefined) {
+    // The shells of Windows pass wildcards on as they are.
+    const advice = missing.includes('*') ? '; a wildcard is not expanded, so name its folder' : '';
+    throw new Error(`${missing}: no such file or folder${advice}`);
+  }
 
   await tuneForOneRun();
   const spellings = new Spellings();

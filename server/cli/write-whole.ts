@@ -3,6 +3,7 @@ import { rmSync } from 'node:fs';
 import { open, realpath, rename, stat, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { getSystemErrorMap } from 'node:util';
+import { realPath } from '../workspace/paths';
 
 const CHUNK_LENGTH = 2 ** 18;
 const INTERRUPTS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
@@ -12,7 +13,9 @@ export async function isSameFile(first: string, second: string): Promise<boolean
   const [a, b] = await Promise.all(
     [first, second].map((path) => stat(path, { bigint: true }).catch(() => null)),
   );
-  return !!a && !!b && a.dev === b.dev && a.ino === b.ino;
+  if (!a || !b) return false;
+  // Some network and virtual drives give every file the number 0.
+  return a.ino === 0n ? realPath(first) === realPath(second) : a.dev === b.dev && a.ino === b.ino;
 }
 
 /** Writes beside the file and then renames, so that a failure leaves what was there. A link is written through. */

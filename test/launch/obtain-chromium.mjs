@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { chromium } from 'playwright-core';
+import { installWithApt } from './apt.mjs';
 import { findOnPath, MissingProgram, run } from './programs.mjs';
 
 const NAMES = ['chromium', 'google-chrome', 'google-chrome-stable', 'chromium-browser', 'microsoft-edge'];
@@ -24,19 +25,15 @@ export function obtainChromium() {
     throw new MissingProgram(`GPU_ZONES_CHROMIUM names ${chosen}, which does not exist.`);
   }
 
-  const browser = find() ?? installWithApt() ?? installWithPlaywright();
+  const browser = find() ?? installFromDebian() ?? installWithPlaywright();
   if (browser) return browser;
   throw new MissingProgram('Chromium could not be installed. Put it on PATH, or set GPU_ZONES_CHROMIUM.');
 }
 
 const find = () => findOnPath(...NAMES) ?? USUAL_PLACES.find((path) => existsSync(path));
 
-function installWithApt() {
-  if (process.getuid?.() !== 0 || !findOnPath('apt-get')) return undefined;
-  console.log('Installing Chromium with apt-get');
-  const options = { env: { ...process.env, DEBIAN_FRONTEND: 'noninteractive' } };
-  run('apt-get', ['update', '-qq'], options);
-  run('apt-get', ['install', '-qq', '--no-install-recommends', 'chromium', 'fonts-dejavu-core'], options);
+function installFromDebian() {
+  installWithApt('chromium', 'fonts-dejavu-core');
   return find();
 }
 

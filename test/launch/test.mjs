@@ -3,6 +3,7 @@ import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { obtainChromium } from './obtain-chromium.mjs';
 import { obtainCodeServer } from './obtain-code-server.mjs';
+import { obtainWine } from './obtain-wine.mjs';
 import { MissingProgram, npmRun, projectRoot } from './programs.mjs';
 
 const outcomes = [];
@@ -14,11 +15,10 @@ function step(script) {
   if (!passed) process.exitCode = 1;
 }
 
-/** Why the end-to-end tests cannot run here, if they cannot. */
-function obtainEndToEndPrograms() {
+/** Why the tests that need these programs cannot run here, if they cannot. */
+function obstacleTo(...obtainers) {
   try {
-    obtainCodeServer();
-    obtainChromium();
+    for (const obtain of obtainers) obtain();
   } catch (error) {
     if (error instanceof MissingProgram) return error.message;
     throw error;
@@ -35,7 +35,10 @@ function skipEndToEnd(reason) {
 }
 
 for (const script of ['lint', 'types', 'build', 'test:unit']) step(script);
-const obstacle = obtainEndToEndPrograms();
+const withoutWine = obstacleTo(obtainWine);
+if (withoutWine) outcomes.push('SKIPPED test:windows', withoutWine);
+else step('test:windows');
+const obstacle = obstacleTo(obtainCodeServer, obtainChromium);
 if (obstacle) skipEndToEnd(obstacle);
 else step('test:e2e');
 console.log(`\n${outcomes.join('\n')}`);
