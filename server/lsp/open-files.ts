@@ -12,7 +12,7 @@ export interface OpenDocument {
 
 interface Tab extends OpenDocument {
   uri: string;
-  /** The file as it was last seen on disk. The protocol does not say whether a document has unsaved edits. */
+  /** The file as it was on disk. The protocol does not say whether a document has unsaved edits. */
   saved?: { version: string; text: string };
   isMissing: boolean;
 }
@@ -97,7 +97,8 @@ function lookAtDisk(tab: Tab): boolean {
   const path = pathOf(tab.uri);
   const stats = isAbsolute(path) ? statOf(path) : undefined;
   const version = stats && `${stats.mtimeMs} ${stats.size}`;
-  if (version && version !== tab.saved?.version) {
+  // A tab that has not yet followed a change on disk has no edits for that.
+  if (version && version !== tab.saved?.version && !isUnedited(tab)) {
     const text = readSource(path);
     tab.saved = typeof text === 'string' ? { version, text } : undefined;
   }
@@ -107,8 +108,10 @@ function lookAtDisk(tab: Tab): boolean {
 }
 
 /** The tab only shows what a deleted or renamed file used to hold. A new file, or one with unsaved edits, is source. */
-const isRemoved = ({ isMissing, saved, text }: Tab): boolean =>
-  isMissing && saved !== undefined && comparable(saved.text) === comparable(text);
+const isRemoved = (tab: Tab): boolean => tab.isMissing && isUnedited(tab);
+
+const isUnedited = ({ saved, text }: Tab): boolean =>
+  saved !== undefined && comparable(saved.text) === comparable(text);
 
 /** An editor has its own line ends, and may have read the file in another encoding. */
 const comparable = (text: string): string => text.replace(/[^\t\n -~]+/g, '').trimEnd();

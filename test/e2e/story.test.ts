@@ -97,6 +97,35 @@ test('a finding and a warning about one zone lead to each other, and the status 
   await expect.poll(() => lenses().count()).toBe(3);
 });
 
+test('the figures follow the capture that was looked at last, and name it', async () => {
+  const titles = async () => (await lenses().allTextContents()).map((text) => text.trim());
+  await panel.open('renderer.tracy');
+  await editor.page.locator('.tab.active').dblclick();
+  await panel.open('stalls.tracy');
+  await editor.page.locator('.tab.active').dblclick();
+  await editor.page.locator('.tab', { hasText: 'renderer.tracy' }).click();
+  await expect.poll(() => timings().textContent()).toContain('renderer.tracy');
+
+  // A jump turns to its capture even when another was picked meanwhile.
+  await timings().click();
+  await editor.picks.filter({ hasText: 'stalls.tracy' }).click();
+  await expect.poll(() => timings().textContent()).toContain('stalls.tracy');
+  await editor.panel.getByRole('tab', { name: 'Statistics' }).click();
+  await editor.panel.getByRole('searchbox', { name: 'Filter' }).fill('lighting');
+  await expect
+    .poll(() => editor.panel.locator('.totals [role=status]').textContent())
+    .toMatch(/^\d of \d+ zones$/);
+  await editor.panel.getByRole('grid').press('ArrowDown');
+  await button('Go to Source').click();
+  await expect.poll(() => editor.activeFile()).toBe('renderer.cpp');
+  await expect.poll(titles).toContainEqual(expect.stringMatching(/^GPU .* per frame .* in renderer\.tracy$/));
+
+  await editor.page.locator('.tab', { hasText: 'stalls.tracy' }).click();
+  await expect.poll(titles).not.toContainEqual(expect.stringContaining('renderer.tracy'));
+  await editor.runCommand('View: Close Editor');
+  await expect.poll(titles).toContainEqual(expect.stringMatching(/^GPU .* worst [\d.]+ .s$/));
+});
+
 test('a capture that is written again offers a reload', async () => {
   await panel.open('latest.tracy');
   await copyFile(editor.path('renderer.tracy'), editor.path('latest.tracy'));

@@ -1,4 +1,4 @@
-import { rm, writeFile } from 'node:fs/promises';
+import { rename, rm, writeFile } from 'node:fs/promises';
 import { expect, onTestFinished, test } from 'vitest';
 import { type Editor, type EditorOptions, exampleWorkspace, openEditor } from './editor';
 
@@ -49,4 +49,17 @@ test('the problems of every root follow changes on disk', async () => {
   await writeFile(editor.path('engine/new.cu'), LEAKY);
   await rm(editor.path('game/b.cpp'));
   await expect.poll(problemsOf(editor)).toEqual(['new.cu:3 unclosed-zone']);
+});
+
+test('a file that is renamed on disk leaves no warning in its tab, until that is edited', async () => {
+  const editor = await open({ files: { 'engine/old.cpp': LEAKY } });
+  await editor.openFile('engine/old.cpp');
+  await expect.poll(problemsOf(editor)).toEqual(['old.cpp:3 unclosed-zone']);
+  await rename(editor.path('engine/old.cpp'), editor.path('engine/new.cpp'));
+  await expect.poll(problemsOf(editor)).toEqual(['new.cpp:3 unclosed-zone']);
+  expect(await editor.activeFile()).toBe('old.cpp');
+
+  await editor.goToLine(1);
+  await editor.page.keyboard.insertText('\n');
+  await expect.poll(problemsOf(editor)).toEqual(['new.cpp:3 unclosed-zone', 'old.cpp:4 unclosed-zone']);
 });

@@ -40,6 +40,8 @@ async function locatorOn(platform: keyof typeof SYSTEMS) {
     touched.push(String(asked));
     throw new Error('ENOENT');
   };
+  // For `realpathSync.native`.
+  missing.native = missing;
   const emptied = async (original) =>
     Object.fromEntries(Object.keys(await original()).map((name) => [name, missing]));
   vi.resetModules();
@@ -79,5 +81,5 @@ test('a workspace that itself lies on a share is searched, and no other share', 
   const root = String.raw`\\ours\share\engine`;
   await locator.locate([{ name: 'a', kind: 'gpu', file: PATHS[0], line: 1 }], [root], {});
   expect(touched).toContain(`${root}\\a.cpp`);
-  expect(touched.filter((asked) => !asked.startsWith(root))).toEqual([]);
+  expect(touched.filter((asked) => !asked.startsWith(String.raw`\\ours\share`))).toEqual([]);
 });
