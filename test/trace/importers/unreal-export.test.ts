@@ -178,12 +178,65 @@ test("a spreadsheet's sum is no timer, even if a timer has no total", async () =
   expect([...notes.skipped]).toEqual([['timers without a finite total', 1]]);
 });
 
+describe('a summary row', () => {
+  const [a, b, c] = ['a,10,4,1', 'b,20,2,2', 'c,31,1.5,0.5'];
+  const read = (...rows) => importText(['Name,Count,Incl,Excl', ...rows, ''].join('\n'));
+  const namesOf = ({ totals }) => totals.map(({ name }) => name);
+
+  test.each([
+    ['sorted to the top', ['Total,61,7.5,3.5', a, b, c]],
+    ['with a colon', [a, b, c, 'TOTAL:,61,7.5,3.5']],
+    ['without a title', [a, b, c, ',61,7.5,3.5']],
+    ['in another language', [a, b, c, '合計,61,7.5,3.5']],
+    [
+      'above others',
+      [a, b, c, 'Total,61,7.5,3.5', 'Average,20.333,2.5,1.167', 'Max,31,4,2', 'Min,10,1.5,0.5'],
+    ],
+    ['for each group', [a, b, 'Subtotal,30,6,3', c, 'Subtotal,31,1.5,0.5', 'Grand Total,61,7.5,3.5']],
+  ])('is no timer: %s', async (_, rows) => {
+    const trace = await read(...rows);
+    expect([namesOf(trace), [...trace.notes.skipped]]).toEqual([['a', 'b', 'c'], []]);
+  });
+
+  test.each(['Total,,7.5,', 'Total,61', 'Average,20.33333,2.5,1.167', 'Total,900,80,40'])(
+    'is counted as passed over if its figures do not prove it: %s',
+    async (row) => {
+      const trace = await read(a, b, c, row);
+      expect([namesOf(trace), [...trace.notes.skipped]]).toEqual([['a', 'b', 'c'], [['summary rows', 1]]]);
+    },
+  );
+
+  test.each([
+    ['around all others', 'Total,10,7.5,0'],
+    ['that runs as often as all others', 'Total,61,0.2,0.2'],
+    ['around each of the others', 'Total,61,7.5,0.001'],
+    ['that never ran', 'Total,0,0,0'],
+  ])('is told from a timer called Total %s', async (_, row) => {
+    expect(namesOf(await read(a, b, c, row))).toEqual(['a', 'b', 'c', 'Total']);
+    expect(namesOf(await read(row, a, b, c))).toEqual(['Total', 'a', 'b', 'c']);
+  });
+
+  test.each([
+    'ThreadName,TimerName,StartTime,EndTime\nGame,Total,1,2\nGame,b,3,4\nTotal,,4,6\n',
+    'TimerName,ThreadName,StartTime,EndTime\nTotal,Game,1,2\nb,Game,3,4\nTotal,,4,6\n',
+    'TimerName,StartTime,EndTime\nTotal,1,2\nb,3,4\nTotal,4,6\n',
+    'ThreadId,TimerName,StartTime,Duration\n1,Total,1,1\n1,b,3,1\nTotal,,,2\n',
+  ])('is no timing event in %j', async (text) => {
+    const { tracks, sites, notes } = await importText(text);
+    expect(tracks.map(({ zones }) => Array.from(zones.site, (site) => sites[site].name))).toEqual([
+      ['Total', 'b'],
+    ]);
+    expect([...notes.skipped]).toEqual([['summary rows', 1]]);
+  });
+});
+
 describe('bad input', () => {
   test.each([
     [timers, 'list of timers, which has names but no times'],
     [threads, 'list of threads'],
     ['EVENTS,FrameTime,GPU/BasePass\n,16.6,2\n', 'CsvProfiler'],
     ['TimerName,Duration\na,1\n', 'two of the columns StartTime, EndTime and Duration'],
+    ['Name,Count,Incl\n,-,ms\na,1,1\n', 'line 2: its Count is "-"'],
     ['Name,Incl,Excl\na,1,1\n', 'needs the column Count'],
     [HEADER, 'a header, but no events'],
     [`${HEADER}T,a,1,soon,0\n`, 'line 2: its EndTime is "soon"'],

@@ -40,6 +40,10 @@ export class Column {
     return text;
   }
 
+  isBlank(cells: Cells): boolean {
+    return this.exists && !cells[this.position]?.trim();
+  }
+
   whole(cells: Cells): number {
     const text = this.text(cells).trim();
     const isPlain = WHOLE.test(text);

@@ -8,6 +8,7 @@ import type { CaptureInput } from '../input';
 import { Companions, type Timer } from './companions';
 import type { Header } from './header';
 import { type Cells, Column } from './row';
+import { isSummaryTitle, SUMMARY_ROWS } from './summary-rows';
 import { readRows } from './table';
 import { fillTrack, framesOf, ROWS } from './timeline';
 
@@ -17,6 +18,7 @@ const GPU_THREAD = /^GPU(\d*|\d+-.+)$/i;
 const FRAME_THREADS = ['Game Frames', 'Rendering Frames'];
 /** From here on, nine significant digits no longer reach below a microsecond. */
 const COARSE_FROM_NS = 100e9;
+const SUM_TOLERANCE = 1e-6;
 
 const TITLES = [
   'ThreadId',
@@ -67,6 +69,7 @@ class TimingEvents {
   private readonly timerIndexes = new Map<number | string, number>();
   private readonly unnamedTimers = new Set<Timer>();
   private unnamedThreadCount = 0;
+  private readonly sums = { rows: 0, start: 0, end: 0 };
 
   constructor(
     private readonly columns: Columns,
@@ -76,6 +79,12 @@ class TimingEvents {
 
   add(cells: Cells): void {
     const { ThreadId, ThreadName, TimerId, TimerName, StartTime, EndTime, Duration, Depth } = this.columns;
+    // Insights fills every cell, and a spreadsheet's sum does not.
+    const mayBeSum = cells[0]!.trim() !== '' && isSummaryTitle(cells[0]!);
+    if (mayBeSum && Object.values(this.columns).some((column) => column.isBlank(cells))) {
+      this.builder.skip(SUMMARY_ROWS);
+      return;
+    }
     // Start and end come first: they are rounded alike, so zones that touch in the capture still do.
     const start = StartTime.exists ? StartTime.time(cells) : EndTime.time(cells) - Duration.time(cells);
     const end = EndTime.exists ? EndTime.time(cells) : start + Duration.time(cells);
@@ -83,6 +92,16 @@ class TimingEvents {
     const threadId = ThreadId.exists ? ThreadId.whole(cells) : undefined;
     const timerId = TimerId.exists ? TimerId.whole(cells) : undefined;
     const [threadName, timerName] = [ThreadName.text(cells).trim(), TimerName.text(cells)];
+
+    const { sums } = this;
+    const isNear = (time: number, sum: number): boolean => Math.abs(time - sum) <= SUM_TOLERANCE * sum;
+    if (mayBeSum && sums.rows > 1 && isNear(start, sums.start) && isNear(end, sums.end)) {
+      this.builder.skip(SUMMARY_ROWS);
+      return;
+    }
+    sums.rows++;
+    sums.start += start || 0;
+    sums.end += end || 0;
 
     const timer = this.timerIndex(timerId, timerName);
     this.timeline(threadId, threadName).rows.push({ timer, start, end, depth });
