@@ -1,5 +1,6 @@
 import { closeSync, openSync, readSync, statSync } from 'node:fs';
 import { CaptureError } from '../model/capture-error';
+import { refusalOfFolder } from './foreign-files';
 import type { CaptureFile } from './importer';
 
 /** Lends `use` the regular file at `path`. */
@@ -9,7 +10,8 @@ export async function withFile<Result>(
 ): Promise<Result> {
   // Asked before opening, because opening a pipe waits for its writer.
   const stats = statSync(path);
-  if (!stats.isFile()) throw new CaptureError(`this is ${stats.isDirectory() ? 'a folder, ' : ''}not a file`);
+  if (stats.isDirectory()) throw new CaptureError(refusalOfFolder(path) ?? 'this is a folder, not a file');
+  if (!stats.isFile()) throw new CaptureError('this is not a file');
 
   const descriptor = openSync(path, 'r');
   const read = (position: number, length: number, room?: Uint8Array): Uint8Array => {

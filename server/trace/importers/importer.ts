@@ -6,7 +6,7 @@ export interface CaptureFile {
   size: number;
   /** Returns fewer bytes only at the end of the file. It may put them in `room`, which must be long enough. */
   read(position: number, length: number, room?: Uint8Array): Uint8Array;
-  /** Absent for a capture that is not on disk. Only for finding the files beside it, never for telling its format. */
+  /** Absent for a capture that is not on disk. For finding the files beside it and wording a refusal, never for choosing a reader. */
   path?: string;
 }
 

@@ -4,6 +4,7 @@ import type { Trace } from '../model/trace';
 import { TraceBuilder } from '../model/trace-builder';
 import type { CaptureFile, Importer, Progress } from './importer';
 import { chrome } from './chrome';
+import { refusalByContent, refusalByName } from './foreign-files';
 import { CaptureInput } from './input';
 import { perfetto } from './perfetto';
 import { pyrogenesis } from './pyrogenesis';
@@ -36,13 +37,17 @@ export async function importCapture(file: CaptureFile, options: ImportOptions = 
   const input = new CaptureInput(file, builder, progress, options.chunkBytes);
 
   const head = await input.head();
+  const refusal = refusalByContent(head, file.path);
+  if (refusal) throw new CaptureError(refusal);
   const text = await input.headText();
   const importer = IMPORTERS.find((candidate) => candidate.recognises(head, text));
   if (!importer) {
     const { cutShort } = builder.notes;
     if (cutShort) throw new CaptureError(`the file ends ${cutShort}, before its format can be told`);
     const formats = IMPORTERS.map(({ name }) => name).join(', ');
-    throw new CaptureError(`this is not a capture in a format that GPU Zones reads (${formats})`);
+    throw new CaptureError(
+      refusalByName(file.path) ?? `this is not a capture in a format that GPU Zones reads (${formats})`,
+    );
   }
   try {
     await importer.read(input, builder);

@@ -75,7 +75,7 @@ function readCompressed(content: Uint8Array, reader: PacketReader): void {
 }
 
 function nothingToShow({ cutShort, skipped }: Notes): CaptureError {
-  const others = skipped.size > 0 ? `, but only ${[...skipped.keys()].join(', ')}` : '';
+  const others = skipped.size > 0 ? ` (passed over: ${[...skipped.keys()].join(', ')})` : '';
   return new CaptureError(
     cutShort
       ? `this Perfetto capture is cut short before its first event: the file ends ${cutShort}`
