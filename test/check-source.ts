@@ -8,8 +8,8 @@ const EXPECTATION = /\/\/ expect: (.*)$/;
 export const pathOf = (name: string) => resolve('/project', name);
 const byName = (files: Files) => (typeof files === 'string' ? { 'a.cpp': files } : files);
 
-export function workspaceOf(files: Files) {
-  const workspace = new Workspace([pathOf('.')]);
+export function workspaceOf(files: Files, roots = [pathOf('.')]) {
+  const workspace = new Workspace(roots);
   for (const [name, text] of Object.entries(byName(files))) workspace.setDocument(pathOf(name), text);
   return workspace;
 }
@@ -20,14 +20,14 @@ export const diagnose = async (files: Files) => (await workspaceOf(files).check(
  * Asserts that the diagnostics are exactly those that the source announces: a line that ends in
  * `// expect: RULE` has a warning or an error of that rule, and one with `// expect: info RULE` has a remark.
  */
-export async function check(files: Files) {
+export async function check(files: Files, roots?: string[]) {
   const expected = Object.entries(byName(files)).flatMap(([name, text]) =>
     text.split('\n').flatMap((line, index) => {
       const rules = EXPECTATION.exec(line)?.[1].split(', ') ?? [];
       return rules.map((rule) => `${pathOf(name)}:${index + 1} ${rule}`);
     }),
   );
-  const report = await workspaceOf(files).check();
+  const report = await workspaceOf(files, roots).check();
   const found = report.diagnostics.map(
     ({ file, start, severity, rule }) => `${file}:${start.line} ${severity === 'info' ? 'info ' : ''}${rule}`,
   );
@@ -36,8 +36,8 @@ export async function check(files: Files) {
 }
 
 /** The same for correct code, which must also have been recognised: silence alone could be blindness. */
-export async function checkQuiet(files: Files) {
-  expect((await check(files)).sites).toBeGreaterThan(0);
+export async function checkQuiet(files: Files, roots?: string[]) {
+  expect((await check(files, roots)).sites).toBeGreaterThan(0);
 }
 
 /** A function around `body`, in which `push("name");` and `pop();` are sokol's debug groups. */

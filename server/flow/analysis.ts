@@ -11,6 +11,7 @@ const MAX_CALL_DEPTH = 64;
 export interface Definitions {
   routines(name: string, caller: Routine): Routine[];
   types(name: string): TypeDefinition[];
+  typeOfGlobal(name: string, user: Routine): string | undefined;
   isHalting(name: string): boolean;
   districtOf(routine: Routine): string;
   isNamedIn(district: string, word: string): boolean;
@@ -77,6 +78,7 @@ export class Analysis {
       catalogue: this.catalogue,
       routines: recorded((name) => this.definitions.routines(name, routine)),
       types: recorded((name) => this.definitions.types(name)),
+      typeOfGlobal: recorded((name) => this.definitions.typeOfGlobal(name, routine)),
       isHalting: recorded((name) => this.definitions.isHalting(name)),
       isNear: (other) => this.definitions.districtOf(other) === district,
       isNamedNear: recorded((word) => this.definitions.isNamedIn(district, word)),

@@ -7,6 +7,7 @@ import { enforce } from '../source/limits';
 import type { Assignment, Call, Jump, Lambda, Span } from '../source/zone-program';
 import { bindEffect, bindEvent, isLocal } from './bind-effects';
 import { type Cursor, exitBy, siteAt } from './cursor';
+import type { EventEffect } from './events';
 import {
   functionsGivenTo,
   handsOnParameter,
@@ -27,6 +28,9 @@ export interface Lambdas {
   /** Checks it alone, and returns marks for what it leaves undone. */
   apart(lambda: Lambda, at: Cursor): Mark[];
 }
+
+const cancelsAmong = (events: EventEffect[], call: Call, at: Cursor): Instruction[] =>
+  events.filter(({ event }) => event === 'cancel').map((effect) => bindEvent(effect, call, at, true));
 
 export class CallBinder {
   /** Every call that is markup, once. */
@@ -85,7 +89,7 @@ export class CallBinder {
     return [];
   }
 
-  /** An object that begins nothing, made only so that its destructor ends the zone begun before it. */
+  /** An object that begins nothing, made only so that its destructor ends the zone begun before it, or cancels a list. */
   private endsOnDestruction(call: Call, at: Cursor): Instruction[] {
     const { use } = call;
     if (use.kind !== 'stored' || call.receiver || call.manualLifetime) return [];
@@ -93,7 +97,10 @@ export class CallBinder {
     const isOwed = (end: Effect): boolean =>
       end.role === 'end' &&
       this.sites.some((site) => site.role === 'begin' && !site.guard && shareFamily(site, end));
-    return this.mark(this.resolver.effectsOfDestructor(call.name).filter(isOwed), call, at);
+    return [
+      ...this.mark(this.resolver.effectsOfDestructor(call.name).filter(isOwed), call, at),
+      ...cancelsAmong(this.resolver.eventsOfDestructor(call.name), call, at),
+    ];
   }
 
   /** A token that is copied or passed on may be ended anywhere. */
@@ -111,7 +118,15 @@ export class CallBinder {
         span: call.span,
         label: typeof label === 'number' ? call.args[label]?.text : label,
       };
-      return { kind: 'fork', then: [...this.mark(before, call, at), ...this.jump(jump, call, at)], else: [] };
+      return {
+        kind: 'fork',
+        then: [
+          ...this.mark(before, call, at),
+          ...cancelsAmong(events, call, at),
+          ...this.jump(jump, call, at),
+        ],
+        else: [],
+      };
     });
     const isWatched = [call.name, call.qualifier ?? ''].some((word) =>
       this.library.catalogue.isWatched(word),

@@ -17,13 +17,14 @@ export function bindEffect(
   returned: ReadonlySet<string>,
 ): Instruction[] {
   const { role, apis, incidental, onlyIfOpen, thread, through } = effect;
+  const target = targetOf(effect.target, through.length > 0, call, at);
   // Spreading the site would cost several times as much, for every begin and end.
   const mark: Mark = Object.assign(siteAt(at, call), {
     role: role === 'end' ? 'end' : 'begin',
     apis,
     through,
     name: nameOf(effect, call, at),
-    target: targetOf(effect.target, through.length > 0, call, at),
+    target: effect.mayBeThread ? { text: '', via: '', ...target, mayBeThread: true } : target,
     doubt: effect.doubt ?? (dependsOnUnknown(effect, call) ? 'unknown' : undefined),
     incidental,
     onlyIfOpen,
@@ -59,7 +60,8 @@ function nameOf({ name, role }: Effect, call: Call, at: Cursor): Expression | un
 
 export function bindEvent(effect: EventEffect, call: Call, at: Cursor, isWatched: boolean): Event {
   const target = targetOf(effect.target, effect.through !== undefined, call, at);
-  return { ...effect, ...siteAt(at, call), kind: 'event', target, isWatched };
+  const result = effect.event === 'enterPass' && call.use.kind === 'stored' ? call.use.variable : undefined;
+  return { ...effect, ...siteAt(at, call), kind: 'event', target, result, isWatched };
 }
 
 function targetOf(target: Effect['target'], isWrapped: boolean, call: Call, at: Cursor): Mark['target'] {

@@ -20,6 +20,7 @@ import { eventsIn } from './events';
 import type { Library } from './library';
 import { byFamily, type Enclosure, type Event, type Instruction, type Mark, marksIn } from './marks';
 import { leftOver } from './summary';
+import { settleOverloads } from './targets';
 import { Scope } from './variables';
 import { judge, type Verdict } from './verdict';
 
@@ -103,6 +104,7 @@ export class Binder implements Lambdas {
   }
 
   private judged(program: Instruction[]): Body {
+    settleOverloads(program);
     doubtFirstAndLast(program);
     doubtBookkeeping(program);
     const marks = marksIn(program).filter(({ doubt }) => doubt !== 'temporary');

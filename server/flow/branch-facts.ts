@@ -103,6 +103,8 @@ const subjectsUsedBy = (each: Instruction): string[] => {
   return (each.kind === 'fork' || each.kind === 'repeat') && each.condition ? subjectsOf(each.condition) : [];
 };
 
+const cancels = (each: Instruction): boolean => each.kind === 'event' && each.event === 'cancel';
+
 export function track(program: Instruction[], marks: ReadonlySet<Mark>): Tracking {
   const instructions = flatten(program);
   const isOurs = (each: Instruction): each is Mark => each.kind === 'mark' && marks.has(each) && !each.doubt;
@@ -114,7 +116,7 @@ export function track(program: Instruction[], marks: ReadonlySet<Mark>): Trackin
     if (arm.kind === 'arm' && netOf(certain.filter(({ within }) => within.includes(arm))) !== 0)
       for (const subject of subjectsOf(arm.test.condition)) wanted.add(subject);
   for (const each of instructions) {
-    const arms = childrenOf(each).filter((arm) => netOf(arm.filter(isOurs)) !== 0);
+    const arms = childrenOf(each).filter((arm) => netOf(arm.filter(isOurs)) !== 0 || arm.some(cancels));
     // The fork of a `bool Begin()` is not written in the source, so it is no enclosure.
     if (arms.length > 0) for (const subject of subjectsUsedBy(each)) wanted.add(subject);
     for (const beside of arms.flat())

@@ -16,6 +16,7 @@ export interface Effect extends Pick<Mark, 'doubt' | 'incidental' | 'onlyIfOpen'
   /** The argument that names the zone, or the name itself. */
   name?: number | Expression;
   target?: Slot | 'thread';
+  mayBeThread?: boolean;
   handle?: Slot | 'result' | { shared: string };
   /** The call's result says whether it happened: by being true, or by some code that we do not follow. */
   toldBy?: 'truth' | 'code';
@@ -65,6 +66,7 @@ function uniteTwo(a: Effect, b: Effect): Effect {
     apis: [...new Set([...a.apis, ...b.apis])],
     name: a.name ?? b.name,
     target: typeof a.target === 'number' ? a.target : (b.target ?? a.target),
+    mayBeThread: a.mayBeThread ?? b.mayBeThread,
     doubt: a.doubt && b.doubt,
     incidental: a.incidental && b.incidental,
     onlyIfOpen: a.onlyIfOpen && b.onlyIfOpen,

@@ -1,7 +1,6 @@
 /** What happens beside zones and matters to them: a list is finished, a pass entered, a context made. */
 
-import type { Api, Slot } from '../markup/api';
-import type { EventKind } from '../markup/dialect';
+import type { Api, EventKind, Slot } from '../markup/api';
 import { soundsLike } from '../markup/names';
 import type { Routine } from '../source/zone-program';
 import { type Event, type Exit, flatten, type Instruction } from './marks';
@@ -37,13 +36,14 @@ export function eventsForCallers(
   returns: Exit[],
   slotOf: (target: string) => Slot | undefined,
 ): EventEffect[] {
-  const kept: Event[] = [];
+  let kept: Event[] = [];
   for (const each of events) {
     const entered =
       each.event === 'leavePass' ? kept.findLastIndex(({ event }) => event === 'enterPass') : -1;
     // What happens inside a whole pass has been judged here.
     if (entered >= 0)
       kept.splice(entered, Infinity, ...kept.slice(entered).filter(({ event }) => event === 'deferredDraw'));
+    else if (each.event === 'leaveFiber') kept = kept.filter(({ event }) => event !== 'enterFiber');
     else if (concernsCallers(each, routine, returns)) kept.push(each);
   }
   return kept
@@ -82,6 +82,11 @@ function concernsCallers(each: Event, routine: Routine, returns: Exit[]): boolea
       );
     case 'collect':
       return each.through === undefined || /collect/i.test(routine.name);
+    case 'cancel':
+      return each.isWatched === true;
+    case 'leaveFiber':
+      return false;
+    case 'enterFiber':
     case 'deferredDraw':
       return true;
   }

@@ -8,6 +8,8 @@ export interface Library {
   /** The definitions of this name that the routine can call, if any of that name can matter to markup. */
   routines(name: string): Routine[];
   types(name: string): TypeDefinition[];
+  /** The type of a variable that the routine's file declares outside all functions and classes. */
+  typeOfGlobal(name: string): string | undefined;
   isHalting(name: string): boolean;
   /** Whether it is in the routine's own part of the tree, as all are unless it is very large. */
   isNear(other: Routine): boolean;

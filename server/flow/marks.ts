@@ -27,6 +27,8 @@ export interface Target {
   text: string;
   /** How the call names it. Targets that are named in different ways cannot be compared. */
   via: string;
+  /** The overload is unknown, so `text` may be no list, and the zone the thread's. */
+  mayBeThread?: boolean;
 }
 
 /** A branch arm or a loop that a step stands in. */
@@ -69,6 +71,8 @@ export interface Mark {
   thread?: Thread;
   /** The call whose job records this on a list that it has captured. */
   capturedBy?: string;
+  /** The calls that entered the pass or fiber in which paths come to it, and `undefined` if some come in none. */
+  inside?: (Event | undefined)[];
   /** Position among the marks, exits and landings of the routine. */
   order: number;
   within: Enclosure[];
@@ -82,6 +86,8 @@ export interface Event
     Omit<EventEffect, 'target'>,
     Pick<Mark, 'routine' | 'span' | 'callee' | 'target' | 'order' | 'within'> {
   kind: 'event';
+  /** The variable that holds the pass which it enters. */
+  result?: string;
   /** Its name is telling enough to follow it through wrappers. */
   isWatched?: boolean;
 }

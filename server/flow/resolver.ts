@@ -1,8 +1,10 @@
 /** Finds what a call means: from the catalogue, or from the definitions that it can reach. Unknown is quiet. */
 
 import type { Entry, Sighting } from '../markup/catalogue';
+import type { Value } from '../markup/cpp/values';
 import { selfDescribing, wordsOf } from '../markup/names';
-import type { Call, Routine } from '../source/zone-program';
+import type { Call, Expression, Routine } from '../source/zone-program';
+import type { EventEffect } from './events';
 import type { Library } from './library';
 import { doubted, type Effect, NEUTRAL, type Summary, unite } from './effects';
 import { resemble, Types } from './types';
@@ -28,18 +30,37 @@ export class Resolver {
     return fields.reduce((type, field) => type && this.types.fieldType(type, field), rootType);
   }
 
+  /** The same, also of a global and of what `auto` is another name for. An alias is followed by what it stands for. */
+  private declaredTypes(text: string, scope: Scope): string[] {
+    const name = scope.initialValue(text).replace(/\[[^\]]*\]$/, '');
+    const isGlobal = /^\w+$/.test(name) && !scope.find(name);
+    const type = this.typeOf(name, scope) ?? (isGlobal ? this.library.typeOfGlobal(name) : undefined);
+    return [type, type && this.library.typeOfGlobal(type)].filter((each) => each !== undefined);
+  }
+
+  private valueOf({ text, isConverted }: Expression, scope: Scope): Value {
+    if (isConverted) return { text: '' };
+    const type = this.declaredTypes(text, scope).at(-1);
+    return { text: scope.initialValue(text), type, isPointer: scope.find(text)?.isPointer };
+  }
+
   sighting(call: Call, scope: Scope): Sighting {
     const { name, receiver, qualifier, args } = call;
     const { owner, namespaces } = this.routine;
     return {
-      name,
+      // A member's initialiser constructs it.
+      name: (call.use.kind === 'member' && this.typeOf(name, scope)) || name,
       isMethod: receiver !== undefined,
       args: args.map(({ text }) => text),
+      argument: (position) => this.valueOf(args[position]!, scope),
       on: () => {
         const around = (receiver ?? qualifier) ? [] : [owner, ...namespaces];
-        return [receiver?.text, receiver && this.typeOf(receiver.text, scope), qualifier, ...around].filter(
-          (text) => text !== undefined,
-        );
+        return [
+          receiver?.text,
+          ...(receiver ? this.declaredTypes(receiver.text, scope) : []),
+          qualifier,
+          ...around,
+        ].filter((text) => text !== undefined);
       },
     };
   }
@@ -57,7 +78,8 @@ export class Resolver {
 
     const defined = this.agreedMeaning(call, candidates, scope);
     const event = defined.effects.length > 0 ? undefined : catalogue.event(sighting);
-    if (event) return { ...NEUTRAL, events: [event] };
+    // A namesake of one API's call may be a wrapper over another's.
+    if (event && !(event.api && defined.events.length > 0)) return { ...NEUTRAL, events: [event] };
     const twin = defined.effects.length === 0 ? selfDescribing(call.name) : undefined;
     if (!twin) return defined;
     // A result that is kept may be a guard, or a token with rules of its own.
@@ -81,7 +103,15 @@ export class Resolver {
   }
 
   effectsOfDestructor(type: string): Effect[] {
-    return this.effectsOfAll(this.library.routines(type).filter(({ kind }) => kind === 'destructor'));
+    return this.effectsOfAll(this.destructorsOf(type));
+  }
+
+  eventsOfDestructor(type: string): EventEffect[] {
+    return this.destructorsOf(type).flatMap((routine) => this.library.summaryOf(routine)?.events ?? []);
+  }
+
+  private destructorsOf(type: string): Routine[] {
+    return this.library.routines(type).filter(({ kind }) => kind === 'destructor');
   }
 
   /** What the functions of this name do when they are run by a thread. */

@@ -67,6 +67,8 @@ function analyse(routine: Routine, steps: Step[], library: Library): RoutineFact
   const written = instructions.flatMap((each) =>
     each.kind === 'assign' && !locals.has(each.variable) ? [each.variable] : [],
   );
+  const isShared = ({ event, target }: Event): boolean =>
+    event !== 'cancel' || !locals.has(target?.text ?? '');
   const isBare = otherStatements === 0;
   const waysOut = routine.kind === 'macro' ? waysOutOf(program) : undefined;
 
@@ -87,7 +89,16 @@ function analyse(routine: Routine, steps: Step[], library: Library): RoutineFact
     possibleSpawners,
     returns,
     locals,
-    summary: summarise({ routine, verdicts, doubtful, events, returns, waysOut, spawns, isBare }),
+    summary: summarise({
+      routine,
+      verdicts,
+      doubtful,
+      events: events.filter(isShared),
+      returns,
+      waysOut,
+      spawns,
+      isBare,
+    }),
     isBare,
     unchecked: isDamaged ? 'damaged' : undefined,
   };

@@ -156,6 +156,7 @@ function asSeenByCaller(mark: Mark, judged: Judged): Effect {
       parametersIn(subject, routine).some((index) => index === nameSlot),
     ),
     target: target?.text === THREAD ? 'thread' : target && slotOf(target.text, routine),
+    mayBeThread: target?.mayBeThread,
     handle: isGuard ? undefined : handleFor(mark),
     doubt,
     incidental: !isMeantHalf(mark, judged.isBare),

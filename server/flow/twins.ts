@@ -40,6 +40,8 @@ export function twinsIn(all: RoutineFacts[]): Twins[] {
     const isSole = (mark: Mark): boolean =>
       !facts.sites.some((other) => other !== mark && shareFamily(other, mark));
     const isPlain = !facts.verdicts.some(({ toldBy }) => toldBy);
+    // Where a list is cancelled, its zone needs no end.
+    if (facts.events.some(({ event }) => event === 'cancel')) return [];
     return facts.halves
       .filter(
         (mark) => isPlain && isSole(mark) && isMeantHalf(mark, facts.isBare) && !mark.guard && !mark.handle,

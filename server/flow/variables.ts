@@ -4,6 +4,7 @@ import type { Mark } from './marks';
 
 export interface Variable {
   type?: string;
+  isPointer?: boolean;
   scope: Scope;
   isParameter: boolean;
   /** What was assigned to it or to its members, oldest first. */
@@ -28,8 +29,8 @@ export class Scope {
     private readonly parent?: Scope,
     parameters: Parameter[] = [],
   ) {
-    for (const { name, type } of parameters)
-      this.variables.set(name, { type, scope: this, isParameter: true, contents: [] });
+    for (const { name, type, isPointer } of parameters)
+      this.variables.set(name, { type, isPointer, scope: this, isParameter: true, contents: [] });
   }
 
   find(name: string): Variable | undefined {
@@ -38,12 +39,20 @@ export class Scope {
 
   record(assignment: Assignment): void {
     const { variable: text, declares, value } = assignment;
-    if (declares)
-      this.variables.set(text, { type: declares.type, scope: this, isParameter: false, contents: [] });
+    if (declares) this.variables.set(text, { ...declares, scope: this, isParameter: false, contents: [] });
     const variable = this.find(rootVariable(text));
     if (!variable || !value) return;
     variable.contents.push(assignment);
     if (PATH.test(text) && !text.includes('.')) variable.lambda = value.lambda;
+  }
+
+  /** What a local that is declared with no type, and set only once, was set to. Otherwise `text` itself. */
+  initialValue(text: string): string {
+    const variable = this.find(text);
+    const [only, ...others] = variable?.isParameter || variable?.type ? [] : (variable?.contents ?? []);
+    return only?.variable === text && others.length === 0 && !only.value!.isConverted
+      ? only.value!.text
+      : text;
   }
 
   /** Follows `auto* list = m_list.Get()` back to `m_list`. */

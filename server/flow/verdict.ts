@@ -14,6 +14,8 @@ export interface Leak {
   /** The jump over its end. Without one, the end stands under a condition. */
   exit?: Exit;
   ends: Mark[];
+  /** Only ways of giving up end it, so the main path may leave it open for other code to end. */
+  mayBeMeant?: boolean;
 }
 
 /** An end that closes a zone on some paths and finds none on this one. */
@@ -31,7 +33,7 @@ export interface Outcome {
   marks: Mark[];
 }
 
-export interface Verdict extends Pick<Walk, 'encounters' | 'intrusions'> {
+export interface Verdict extends Pick<Walk, 'encounters' | 'intrusions' | 'passes'> {
   pairs: Pair[];
   leaks: Leak[];
   strays: Stray[];
@@ -59,6 +61,8 @@ export function judge(program: Instruction[], family: Mark[]): Verdict {
   const partners = new Partners([...new Set(proven)], family);
   const result = plain.endings.every(isBalanced) ? plain : walk(subject, partners);
 
+  for (const [mark, entries] of result.entries) mark.inside = [...entries];
+
   const regular = result.endings.filter((ending) => !isThrown(ending));
   const pairs = [...result.pairs, ...pairsOutOfOrder(regular)];
   const others = (mark: Mark): Mark[] => [
@@ -83,23 +87,43 @@ export function judge(program: Instruction[], family: Mark[]): Verdict {
     const net = netAt(ending);
     for (const { begin, skippedBy } of zones.filter(({ begin }) => net > 0 && !isLoose(begin, ending))) {
       const exit = skippedBy ?? (isThrown(ending) ? ending.exit : undefined);
-      leaks.set(`${begin.order} ${exit?.order ?? ''}`, { begin, exit, ends: others(begin) });
+      const key = `${begin.order} ${exit?.order ?? ''}`;
+      const mayBeMeant =
+        !exit &&
+        leaks.get(key)?.mayBeMeant !== false &&
+        !givesUp(ending, begin) &&
+        endsOnlyToGiveUp(begin, result);
+      leaks.set(key, { begin, exit, ends: others(begin), mayBeMeant });
     }
     for (const end of ends.filter((mark) => net < 0 && !mark.onlyIfOpen && !isLoose(mark, ending)))
       strays.set(end, { end, begins: others(end), closedBy: earlierEnd(end, others(end), ending, result) });
     const left = [...ends, ...zones.map(({ begin }) => begin)].filter((mark) => isLoose(mark, ending));
     if (!isThrown(ending)) outcomes.push({ exit: ending.exit, marks: [...new Set(left)] });
   }
-  const { encounters, intrusions } = result;
+  const { encounters, intrusions, passes } = result;
   return {
     pairs,
     encounters,
     intrusions,
+    passes,
     ...certainOf([...leaks.values()], [...strays.values()]),
     outcomes,
     toldBy,
   };
 }
+
+/** Whether a path leaves from a branch after `begin`, or by an error, and reports no success. */
+const givesUp = (ending: Ending, begin: Mark): boolean =>
+  isThrown(ending) ||
+  (ending.exit !== undefined &&
+    ending.exit.within.length > begin.within.length &&
+    !/^(?:true|TRUE|Ok\(.*)$/.test(ending.exit.jump?.value ?? ''));
+
+const endsOnlyToGiveUp = (begin: Mark, result: Walk): boolean =>
+  begin.handle === undefined &&
+  result.endings.every(
+    (ending) => givesUp(ending, begin) || !pairsOn(ending.path, result).some((pair) => pair.begin === begin),
+  );
 
 /** Jobs run in any order, so an end that is written before its begin is still that zone's. */
 function pairsOutOfOrder(endings: Ending[]): Pair[] {

@@ -1,6 +1,7 @@
 /** Walks every path of a bound program for one family of marks. Paths that have become equal are merged. */
 
 import { enforce } from '../source/limits';
+import type { Assignment } from '../source/zone-program';
 import { assign, decide, type Facts, factsKey, forget, NO_FACTS, reads, type Tracking } from './branch-facts';
 import {
   type Event,
@@ -15,6 +16,8 @@ import {
   shareFamily,
 } from './marks';
 import type { Partners } from './partners';
+import { endsPass, type Inside, leavesFiber, losesPass, type Pass, uniteInside } from './surroundings';
+import { areDifferentLists, endsWhereBegun } from './targets';
 
 /** A first round, and one that starts from what a round leaves behind. */
 const LOOP_ROUNDS = 2;
@@ -25,6 +28,8 @@ export interface OpenZone {
   skippedBy?: Exit;
   /** Something doubtful may have closed it. */
   excused?: boolean;
+  /** The call that has thrown its list away, after which it needs no end and may not have one. */
+  cancelledBy?: Event;
 }
 
 export interface Path {
@@ -34,6 +39,7 @@ export interface Path {
   /** Something doubtful may have begun a zone, so that no later end is a stray. */
   lenient: boolean;
   facts: Facts;
+  inside?: Inside;
   /** The pairs made on the way here, as bits that index `Walk.pairs`. Merging paths unites them. */
   paired: bigint;
 }
@@ -61,6 +67,9 @@ export interface Walk {
   encounters: Encounter[];
   /** Ends that come while the innermost zone is a guard's. */
   intrusions: Pair[];
+  passes: Pass[];
+  /** For each mark, what `Mark.inside` is to say. */
+  entries: Map<Mark, Set<Event | undefined>>;
 }
 
 export interface Subject {
@@ -81,6 +90,8 @@ class Walker {
   private readonly pairs: Pair[] = [];
   private readonly encounters = new Map<string, Encounter>();
   private readonly intrusions = new Map<Mark, Pair>();
+  private readonly passes: Pass[] = [];
+  private readonly entries: Walk['entries'] = new Map();
   /** Paths that have taken an exit and not yet reached its landing. */
   private jumping: Required<Ending>[] = [];
   private steps = 0;
@@ -101,6 +112,8 @@ class Walker {
       pairs: this.pairs,
       encounters: [...this.encounters.values()],
       intrusions: [...this.intrusions.values()],
+      passes: this.passes,
+      entries: this.entries,
     };
   }
 
@@ -128,22 +141,12 @@ class Walker {
     switch (instruction.kind) {
       case 'mark':
         return this.subject.marks.has(instruction)
-          ? merge(paths.map((path) => this.mark(instruction, path)))
+          ? merge(paths.map((path) => this.mark(instruction, this.noteInside(instruction, path))))
           : paths;
       case 'event':
-        for (const { begin, excused } of paths.flatMap(({ open }) => open))
-          if (!excused && !begin.thread)
-            this.encounters.set(`${begin.order} ${instruction.order}`, { begin, event: instruction });
-        return paths;
-      case 'assign': {
-        const { subjects } = this.subject.tracking;
-        if (![...subjects].some((subject) => reads(subject, instruction.variable))) return paths;
-        return merge(
-          paths.flatMap((path) =>
-            assign(instruction, path.facts, subjects).map((facts) => ({ ...path, facts })),
-          ),
-        );
-      }
+        return this.event(instruction, paths);
+      case 'assign':
+        return this.assign(instruction, paths);
       case 'fork':
         return this.fork(instruction, paths);
       case 'repeat':
@@ -162,6 +165,37 @@ class Walker {
       case 'halt':
         return [];
     }
+  }
+
+  private event(event: Event, paths: Path[]): Path[] {
+    if (event.event === 'cancel') return merge(paths.map((path) => cancel(event, path)));
+    for (const { begin, excused } of paths.flatMap(({ open }) => open))
+      if (!excused && !begin.thread) this.encounter(begin, event);
+    const enters = event.event === 'enterPass' || event.event === 'enterFiber';
+    if (enters && [...this.subject.marks].some(({ apis }) => apis.includes(event.api!)))
+      return merge(paths.map((path) => ({ ...path, inside: { entry: event, marks: [] } })));
+    for (const { inside } of paths)
+      if (inside && endsPass(event, inside.entry)) this.passes.push({ ...inside, exit: event });
+    return leave(paths, (entry) => endsPass(event, entry) || leavesFiber(event, entry));
+  }
+
+  private encounter(begin: Mark, event: Event): void {
+    this.encounters.set(`${begin.order} ${event.order}`, { begin, event });
+  }
+
+  private assign(assignment: Assignment, incoming: Path[]): Path[] {
+    const paths = leave(incoming, (entry) => losesPass(assignment, entry));
+    const { subjects } = this.subject.tracking;
+    if (![...subjects].some((subject) => reads(subject, assignment.variable))) return paths;
+    return merge(
+      paths.flatMap((path) => assign(assignment, path.facts, subjects).map((facts) => ({ ...path, facts }))),
+    );
+  }
+
+  private noteInside(mark: Mark, path: Path): Path {
+    const { inside } = path;
+    this.entries.set(mark, (this.entries.get(mark) ?? new Set<Event | undefined>()).add(inside?.entry));
+    return inside ? { ...path, inside: { ...inside, marks: [...inside.marks, mark] } } : path;
   }
 
   private split(condition: Fork['condition'], paths: Path[], tracked: ReadonlySet<string>): [Path[], Path[]] {
@@ -235,6 +269,7 @@ class Walker {
     this.noteIntrusion(mark, path);
     const zone = this.zoneClosedBy(mark, path.open);
     if (zone) {
+      if (zone.cancelledBy) this.encounter(zone.begin, zone.cancelledBy);
       const open = path.open.filter((other) => other !== zone);
       return { ...path, open, paired: path.paired | this.bitOf(zone.begin, mark) };
     }
@@ -243,10 +278,9 @@ class Walker {
 
   private noteIntrusion(end: Mark, { open, lenient }: Path): void {
     if (end.handle !== undefined || end.incidental || lenient) return;
-    const innermost = open.findLast(
-      ({ begin }) => shareFamily(begin, end) && begin.target?.text === end.target?.text,
-    );
-    if (innermost?.begin.guard) this.intrusions.set(end, { begin: innermost.begin, end });
+    const innermost = open.findLast(({ begin }) => shareFamily(begin, end) && endsWhereBegun(begin, end));
+    if (innermost?.begin.guard && !innermost.begin.target?.mayBeThread)
+      this.intrusions.set(end, { begin: innermost.begin, end });
   }
 
   private zoneClosedBy(end: Mark, open: readonly OpenZone[]): OpenZone | undefined {
@@ -258,7 +292,7 @@ class Walker {
       if (end.incidental || partners.of(end).length > 0)
         return candidates.findLast(({ begin }) => partners.of(begin).length === 0);
     }
-    return candidates.findLast(({ begin }) => begin.target?.text === end.target?.text) ?? candidates.at(-1);
+    return candidates.findLast(({ begin }) => endsWhereBegun(begin, end)) ?? candidates.at(-1);
   }
 
   private bitOf(begin: Mark, end: Mark): bigint {
@@ -272,11 +306,33 @@ const excuse = (path: Path): Path => ({
   open: path.open.map(({ begin }) => ({ begin, excused: true })),
 });
 
-function keyOf({ open, strays, lenient, facts }: Path): string {
+function cancel(event: Event, path: Path): Path {
+  const list = event.target?.text;
+  const open = path.open.map((zone): OpenZone => {
+    const { begin } = zone;
+    const own = begin.target?.text;
+    if (zone.excused || !begin.apis.includes(event.api!) || (list && own && areDifferentLists(list, own)))
+      return zone;
+    // A wrapper may cancel on some of its paths only.
+    return { begin, excused: true, cancelledBy: own === list && !event.through ? event : undefined };
+  });
+  return { ...path, open };
+}
+
+/** Takes paths out of the pass or fiber that they are in, if `isLeft` says so. */
+function leave(paths: Path[], isLeft: (entry: Event) => boolean): Path[] {
+  const leaves = ({ inside }: Path): boolean => inside !== undefined && isLeft(inside.entry);
+  return paths.some(leaves)
+    ? merge(paths.map((path) => (leaves(path) ? { ...path, inside: undefined } : path)))
+    : paths;
+}
+
+function keyOf({ open, strays, lenient, facts, inside }: Path): string {
   const zones = open.map(
-    ({ begin, skippedBy, excused }) => `${begin.order}:${excused ? '?' : (skippedBy?.order ?? '')}`,
+    ({ begin, skippedBy, excused, cancelledBy }) =>
+      `${begin.order}:${excused ? '?' : ''}${(excused ? cancelledBy : skippedBy)?.order ?? ''}`,
   );
-  return `${zones.join()}|${strays.map(({ order }) => order).join()}|${String(lenient)}|${factsKey(facts)}`;
+  return `${zones.join()}|${strays.map(({ order }) => order).join()}|${String(lenient)}|${inside?.entry.order ?? ''}|${factsKey(facts)}`;
 }
 
 function merge(paths: Path[]): Path[] {
@@ -285,7 +341,12 @@ function merge(paths: Path[]): Path[] {
   for (const path of paths) {
     const key = keyOf(path);
     const twin = merged.get(key);
-    merged.set(key, twin ? { ...twin, paired: twin.paired | path.paired } : path);
+    merged.set(
+      key,
+      twin
+        ? { ...twin, paired: twin.paired | path.paired, inside: uniteInside(twin.inside, path.inside) }
+        : path,
+    );
   }
   enforce.paths(merged.size);
   return [...merged.values()];

@@ -18,6 +18,12 @@ export interface Contract {
   capturedList?: Consequence;
   crossList?: Consequence;
   outlivesRecording?: Consequence;
+  /** Present where a list may not be used once it is cancelled. */
+  endsAfterCancel?: Consequence;
+  /** Present where a zone belongs to the pass that is open on its list, if one is. */
+  crossPass?: Consequence;
+  /** Present where a list takes no markup while a pass is open on it. */
+  lockedByPass?: Consequence;
   /** Present where an end repeats the name of its zone. */
   wrongName?: Consequence;
   /** Present where a zone times the commands between its two ends, in the order of their recording. */
@@ -44,27 +50,54 @@ export type Role =
 /** An argument's position, or the object that the method is called on. */
 export type Slot = number | 'receiver';
 
+export type ValueKind = 'integer' | 'string' | 'pointer';
+
 /** What a call must look like, for names that are too common to go by. */
 export interface Shape {
   /** A regular expression's source, matched against the whole name. */
   names: string;
   /** Must match the receiver's type or spelling, or the qualifier. */
   on?: RegExp;
+  /** Must match none of those. */
+  notOn?: RegExp;
   /** True for methods alone, false for free functions alone. */
   method?: boolean;
   argumentCount?: [least: number, most: number];
   /** The argument at this position, as written, must match. */
   argument?: [position: number, pattern: RegExp];
+  /** What one overload's first parameters take. It holds only if the arguments rule out the name's other overloads. */
+  overload?: ValueKind[];
 }
 
 export interface CallForm extends Shape {
   role: Role;
   /** The list, encoder, queue or context that receives the call; `thread` where the zone is the thread's. */
   target?: Slot | 'thread';
+  /** The overload is unknown: `target` may be no list at all, and the zone the thread's. */
+  mayBeThread?: boolean;
   /** By default, the first argument that holds a string. */
   name?: number;
   /** Where a begin leaves its token, and where an end is given it. */
   handle?: Slot | 'result';
+}
+
+export type EventKind =
+  /** Closes, finishes or submits its target. */
+  | 'finish'
+  /** Throws away what its target has recorded, with the zones that are open on it. */
+  | 'cancel'
+  | 'enterPass'
+  | 'leavePass'
+  /** Its target is the fiber's name. */
+  | 'enterFiber'
+  | 'leaveFiber'
+  /** Hands a draw to a layer that sorts draws and replays them later. */
+  | 'deferredDraw';
+
+/** A call that is no markup, but that matters to a zone which is open at the time. */
+export interface EventForm extends Shape {
+  event: EventKind;
+  target?: Slot;
 }
 
 export interface Api {
@@ -73,6 +106,8 @@ export interface Api {
   family?: string;
   contract: Contract;
   calls: CallForm[];
+  /** Events that concern the zones of this API alone. */
+  events?: EventForm[];
   /** Words of events that are worth following through wrappers once this API is in use. */
   watches?: string[];
 }

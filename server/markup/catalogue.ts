@@ -1,6 +1,7 @@
-import type { Api, CallForm, Shape } from './api';
+import type { Api, CallForm, EventForm, Shape, ValueKind } from './api';
 import { STAYS_ON_THREAD } from './control';
-import type { Dialect, EventForm, ThreadBoundary } from './dialect';
+import { kindOf, type Value } from './cpp/values';
+import type { Dialect, ThreadBoundary } from './dialect';
 import { SELF_DESCRIBING_HINT, selfDescribing } from './names';
 
 /** As much of a call as the catalogue goes by. */
@@ -13,12 +14,16 @@ export interface Sighting {
    */
   on(): string[];
   args: string[];
+  /** What the argument at a position stands for, and its declared type. */
+  argument(position: number): Value;
 }
 
 export interface Entry {
   api: Api;
   form: CallForm;
 }
+
+export type KnownEvent = EventForm & { api?: Api };
 
 const whole = (names: string): RegExp => new RegExp(`^(?:${names})$`);
 
@@ -43,19 +48,35 @@ class ShapeIndex<Row> {
   }
 
   find(call: Sighting): Row | undefined {
-    return this.named(call.name).find(({ shape }) => fits(call, shape))?.row;
+    const rows = this.named(call.name);
+    const isAmbiguous = (overload: Shape): boolean =>
+      rows.some(({ shape }) => shape !== overload && shape.overload && fits(call, shape));
+    return rows.find(({ shape }) => fits(call, shape) && !(shape.overload && isAmbiguous(shape)))?.row;
   }
 }
 
-function fits(call: Sighting, { on, method, argumentCount, argument }: Shape): boolean {
+function fits(call: Sighting, { on, notOn, method, argumentCount, argument, overload }: Shape): boolean {
   const [least, most] = argumentCount ?? [0, Infinity];
   return (
     (!on || call.on().some((text) => on.test(text))) &&
+    (!notOn || !call.on().some((text) => notOn.test(text))) &&
     (method === undefined || method === call.isMethod) &&
-    (call.args.length >= least || (most === Infinity && call.args.includes('__VA_ARGS__'))) &&
+    (call.args.length >= least || (most === Infinity && call.args.some(isPack))) &&
     call.args.length <= most &&
-    (!argument || argument[1].test(call.args[argument[0]] ?? ''))
+    (!argument || argument[1].test(call.args[argument[0]] ?? '')) &&
+    (!overload || mayTake(call, overload))
   );
+}
+
+/** It stands for any number of arguments. */
+const isPack = (text: string): boolean => /__VA_ARGS__|\.\.\.$/.test(text);
+
+function mayTake(call: Sighting, parameters: ValueKind[]): boolean {
+  const packAt = call.args.findIndex(isPack);
+  if (packAt < 0 && call.args.length < parameters.length) return false;
+  return parameters
+    .slice(0, packAt < 0 ? undefined : packAt)
+    .every((kind, position) => (kindOf(call.argument(position)) ?? kind) === kind);
 }
 
 /** The meaning of calls into libraries, which have no definition in the workspace to tell it. */
@@ -64,12 +85,13 @@ export class Catalogue {
   readonly hint: RegExp;
   private readonly entries: ShapeIndex<Entry>;
   private readonly boundaries: ShapeIndex<ThreadBoundary>;
-  private readonly events: ShapeIndex<EventForm>;
+  private readonly events: ShapeIndex<KnownEvent>;
   private readonly halting: ShapeIndex<Shape>;
 
   constructor(readonly dialect: Dialect) {
     const { apis, threadBoundaries, events, neverReturns } = dialect;
-    this.events = new ShapeIndex(events, (form) => form);
+    const ownEvents = apis.flatMap((api) => api.events?.map((form) => ({ ...form, api })) ?? []);
+    this.events = new ShapeIndex<KnownEvent>([...events, ...ownEvents], (form) => form);
     this.halting = new ShapeIndex(neverReturns, (shape) => shape);
     const entries = apis.flatMap((api) => api.calls.map((form) => ({ api, form })));
     this.entries = new ShapeIndex(entries, ({ form }) => form);
@@ -96,7 +118,7 @@ export class Catalogue {
       .find(({ row }) => row.form.role === 'guard' || row.form.handle === 'result')?.row;
   }
 
-  event(call: Sighting): EventForm | undefined {
+  event(call: Sighting): KnownEvent | undefined {
     return this.events.find(call);
   }
 

@@ -11,6 +11,9 @@ export const SCOPE_EXIT =
 export const FILLS_HOLDER = /^[eE]mplace$/;
 export const RELEASES_GUARD = /^(?:delete|[rR]eset|[eE]nd|Dispose|end_zone|end_query)$/;
 
+/** Standard containers, whose `emplace` makes an element from its arguments. */
+export const CONTAINER = /^(?:vector|deque|(?:forward_)?list|queue|stack|(?:unordered_)?map)$/;
+
 /** Conditions that another thread or the profiler changes. */
 export const CHANGES_BY_ITSELF =
   /^TracyC?IsConnected$|GetProfiler\(\)\.IsConnected\(|Client::is_connected\(|\.load\(/;

@@ -127,7 +127,7 @@ export const CSHARP: Dialect = {
   ],
   events: [
     { event: 'finish', names: 'Release', on: /CommandBufferPool$/, target: 0 },
-    { event: 'finish', names: '(?:vk)?EndCommandBuffer', target: 0 },
+    { event: 'finish', names: `(?:vk)?EndCommandBuffer|${WEBGPU_OBJECT}(?:End|Finish)`, target: 0 },
     { event: 'finish', names: 'Close|End|Finish|Release', argumentCount: [0, 0], target: 'receiver' },
   ],
   neverReturns: [{ names: 'Exit|FailFast', on: /(?:^|\.)Environment$/ }],

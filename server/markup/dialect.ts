@@ -1,4 +1,4 @@
-import type { Api, Shape, Slot } from './api';
+import type { Api, EventForm, Shape } from './api';
 
 export type Language = 'cpp' | 'rust' | 'csharp' | 'javascript';
 
@@ -8,20 +8,6 @@ export interface ThreadBoundary extends Shape {
   parallel?: boolean;
   /** All that one such call, or its receiver or first argument, is given runs in order on one thread. */
   serial?: 'call' | 'receiver' | 'argument';
-}
-
-export type EventKind =
-  /** Closes, finishes or submits its target. */
-  | 'finish'
-  | 'enterPass'
-  | 'leavePass'
-  /** Hands a draw to a layer that sorts draws and replays them later. */
-  | 'deferredDraw';
-
-/** A call that is no markup, but that matters to a zone which is open at the time. */
-export interface EventForm extends Shape {
-  event: EventKind;
-  target?: Slot;
 }
 
 /** What the libraries of one language mean. In each list, the first row that matches holds. */

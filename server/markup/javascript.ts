@@ -7,6 +7,7 @@ const DEBUG_GROUPS: Api = {
   title: 'WebGPU',
   contract: WEBGPU,
   calls: pair('pushDebugGroup', 'popDebugGroup', { method: true, target: 'receiver', name: 0 }),
+  events: [{ event: 'enterPass', names: 'begin(?:Render|Compute)Pass', method: true, target: 'receiver' }],
 };
 
 const PLAYCANVAS: Api = {

@@ -5,11 +5,11 @@ export const collectInRenderPass: Rule = {
   id: 'collect-in-render-pass',
   description: 'TracyVkCollect stands inside a render pass.',
 
-  check: ({ routines }) =>
+  check: ({ routines, isWhole }) =>
     routines.flatMap(({ events }) =>
       events
         .filter(({ event, api }) => event === 'collect' && api?.contract.collectInPass)
-        .flatMap((collect) => report(collect, events)),
+        .flatMap((collect) => report(collect, events, isWhole)),
     ),
 };
 
@@ -27,13 +27,19 @@ const areAlternatives = (first: Event, second: Event): boolean =>
     ),
   );
 
-function report(collect: Event, events: Event[]): Finding[] {
+function report(collect: Event, events: Event[], isWhole: boolean): Finding[] {
   const { severity, text } = collect.api!.contract.collectInPass!;
   const borders = events.filter(
-    (each) => each.event.endsWith('Pass') && !isOnOtherList(each, collect) && !areAlternatives(each, collect),
+    (each) =>
+      each.event.endsWith('Pass') &&
+      !each.api &&
+      !isOnOtherList(each, collect) &&
+      !areAlternatives(each, collect),
   );
   const before = borders.findLast(({ order }) => order < collect.order);
   const after = borders.find(({ order }) => order > collect.order);
+  // A callee that was not read may begin or end a pass, unless both ends of this one are in sight.
+  if (!isWhole && (!before || after?.event !== 'leavePass')) return [];
   // What one call does by itself has been judged inside it.
   const isSameCall = (first: Event, second: Event): boolean => first.span.start === second.span.start;
 

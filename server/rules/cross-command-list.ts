@@ -1,33 +1,33 @@
 import type { Target } from '../flow/marks';
 import { THREAD } from '../flow/effects';
+import { areComparable, areDifferentLists } from '../flow/targets';
 import { crossesThreads } from '../flow/verdict';
 import type { Pair } from '../flow/walk';
+import { acrossPasses } from './passes';
 import { type Finding, type Rule, verdictsOf } from './rule';
 import { beginsHere, capitalised, code, strictest, zone } from './wording';
-
-/** A variable, member or element with a fixed index. Anything else may be an alias of whatever it is compared with. */
-const SIMPLE = /^(?:[\w.]|::|\[\d+\])+$/;
 
 export const crossCommandList: Rule = {
   id: 'cross-command-list',
   description: 'A zone begins on one command list, encoder or pass and ends on another.',
 
   check: (facts) =>
-    verdictsOf(facts).flatMap(({ pairs }) => {
+    verdictsOf(facts).flatMap((verdict) => {
+      const { pairs } = verdict;
       const alwaysCrosses = ({ end }: Pair): boolean =>
         pairs.every((pair) => pair.end !== end || crossesLists(pair));
       return pairs
         .filter((pair) => crossesLists(pair) && !crossesThreads(pair) && alwaysCrosses(pair))
-        .flatMap(report);
+        .flatMap(report)
+        .concat(acrossPasses(verdict));
     }),
 };
 
-function crossesLists({ begin: { target: first }, end: { target: second } }: Pair): boolean {
-  if (!first || !second || first.via !== second.via || first.text === second.text) return false;
-  const [shorter, longer] = [first.text, second.text].sort((a, b) => a.length - b.length) as [string, string];
-  const isPartOfOther = longer.startsWith(`${shorter}.`) || longer.endsWith(`.${shorter}`);
-  return !isPartOfOther && [shorter, longer].every((text) => text === THREAD || SIMPLE.test(text));
-}
+const crossesLists = ({ begin: { target: first }, end: { target: second } }: Pair): boolean =>
+  first !== undefined &&
+  second !== undefined &&
+  areComparable(first, second) &&
+  areDifferentLists(first.text, second.text);
 
 function report({ begin, end }: Pair): Finding[] {
   const consequence = strictest([begin, end], 'crossList');

@@ -3,6 +3,7 @@ import type { RoutineFacts } from '../flow/routine-facts';
 import { crossesThreads } from '../flow/verdict';
 import type { Encounter, Pair } from '../flow/walk';
 import { RUNS_ON_WORKERS } from '../markup/control';
+import { Fibers } from './fibers';
 import { type Facts, type Finding, type Place, type Rule, verdictsOf } from './rule';
 import { beginsHere, capitalised, code, strictest, zone } from './wording';
 
@@ -10,17 +11,22 @@ export const crossThreadZone: Rule = {
   id: 'cross-thread-zone',
   description: 'A zone begins on one thread and ends on another, or is open across a suspension.',
 
-  check: (facts) => [
-    ...verdictsOf(facts).flatMap(({ pairs, encounters }) => [
-      ...pairs.filter(crossesThreads).flatMap(handedOver),
-      ...encounters
-        .filter(({ event, begin }) => event.event === 'suspend' && !begin.incidental)
-        .flatMap(suspended),
-    ]),
-    ...facts.routines.flatMap(sharedRecorders),
-    ...facts.routines.flatMap(capturedLists),
-    ...twinsOnThreads(facts).flatMap(handedOver),
-  ],
+  check(facts) {
+    const fibers = new Fibers(facts);
+    const crossing = (pairs: Pair[]): Finding[] =>
+      pairs.map((pair) => fibers.leftBehind(pair)).flatMap(handedOver);
+    return [
+      ...verdictsOf(facts).flatMap(({ pairs, encounters }) => [
+        ...crossing(pairs.filter(crossesThreads)),
+        ...encounters
+          .filter(({ event, begin }) => event.event === 'suspend' && !begin.incidental)
+          .flatMap((each) => suspended(fibers.leftBehindAt(each))),
+      ]),
+      ...facts.routines.flatMap(sharedRecorders),
+      ...facts.routines.flatMap(capturedLists),
+      ...crossing(twinsOnThreads(facts)),
+    ];
+  },
 };
 
 function report({ begin, end }: Pair, at: Place, path: string): Finding[] {

@@ -1,13 +1,16 @@
-import type { Finding, Rule } from './rule';
+import { type Finding, hasUnseen, type Rule } from './rule';
 import { beginsHere } from './wording';
+
+const COLLECTS = /collect|resolve_queries|gpu_time/i;
 
 export const missingCollect: Rule = {
   id: 'missing-collect',
   description: 'A kind of context has zones, and nothing in the workspace collects it.',
 
-  check({ all, isWhole }) {
-    if (!isWhole) return [];
-    const events = all.flatMap((facts) => facts.events);
+  check(facts) {
+    if (hasUnseen(facts, ({ text }) => COLLECTS.test(text))) return [];
+    const { all } = facts;
+    const events = all.flatMap((each) => each.events);
     const zones = all.flatMap(({ routine, sites }) => (routine.kind === 'macro' ? [] : sites));
     // Without the making of a context in sight, this is a library, and its user collects.
     const contexts = events.filter(({ event, through }) => event === 'context' && !through);

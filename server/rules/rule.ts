@@ -1,6 +1,5 @@
 import { type Exit, type Mark, shareFamily } from '../flow/marks';
 import type { RoutineFacts } from '../flow/routine-facts';
-import { isMeantHalf } from '../flow/summary';
 import type { Leak, Stray, Verdict } from '../flow/verdict';
 import type { Pair } from '../flow/walk';
 import type { Severity } from '../protocol/severity';
@@ -58,14 +57,16 @@ export const pairsBeside = (mark: Mark, { routines }: Facts): Pair[] =>
     .flatMap(({ pairs }) => pairs)
     .filter(({ begin }) => shareFamily(begin, mark));
 
-/** Of a part of a project, less the halves that look meant: their twin may be in the rest. */
-export const sureOrphans = ({ orphans, isWhole, all }: Facts, role: Mark['role']): Mark[] =>
-  orphans.filter(
-    (mark) =>
-      mark.role === role &&
-      (isWhole ||
-        !isMeantHalf(
-          mark,
-          all.some(({ routine, isBare }) => isBare && routine === mark.routine),
-        )),
+/** Whether some code was not read, or a routine that `matters` was past a limit. */
+export const hasUnseen = ({ isWhole, all }: Facts, matters: (routine: Routine) => boolean): boolean =>
+  !isWhole || all.some(({ unchecked, routine }) => unchecked === 'intricate' && matters(routine));
+
+/** Whether a caller or a method of the same class may balance `mark`, out of our sight. */
+export const mayHaveUnseenPartner = ({ routine: { name, owner } }: Mark, facts: Facts): boolean =>
+  hasUnseen(facts, (other) => other.text.includes(name) || (owner !== undefined && other.owner === owner));
+
+/** The orphans that unseen code cannot balance either. No other function can end a token that stays in a local. */
+export const sureOrphans = (facts: Facts, role: Mark['role']): Mark[] =>
+  facts.orphans.filter(
+    (mark) => mark.role === role && (mark.handle !== undefined || !mayHaveUnseenPartner(mark, facts)),
   );

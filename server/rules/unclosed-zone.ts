@@ -1,7 +1,7 @@
-import { type Exit, leavesRoutine, type Mark, rootOf } from '../flow/marks';
+import { type Event, type Exit, leavesRoutine, type Mark, rootOf } from '../flow/marks';
 import { changesInBetween, type Leak, onlyAround } from '../flow/verdict';
 import type { Pair } from '../flow/walk';
-import { type Finding, pairsBeside, type Rule, sureOrphans } from './rule';
+import { type Facts, type Finding, mayHaveUnseenPartner, pairsBeside, type Rule, sureOrphans } from './rule';
 import { beginsHere, capitalised, code, listed, sourceAt, strictest, when, zone } from './wording';
 
 /** A Rust function also leaves by its last expression, which has no keyword. */
@@ -13,7 +13,9 @@ export const unclosedZone: Rule = {
 
   check(facts) {
     const byRoutine = facts.routines.flatMap(({ verdicts }) => {
-      const leaks = verdicts.flatMap((verdict) => verdict.leaks);
+      const leaks = verdicts
+        .flatMap((verdict) => verdict.leaks)
+        .filter((leak) => !isCancelledByCaller(leak, facts));
       const exits = new Set(
         leaks.flatMap(({ exit }) => exit ?? []).filter((exit) => !repeatsThrow(exit, leaks)),
       );
@@ -24,7 +26,10 @@ export const unclosedZone: Rule = {
             leaks.filter((leak) => leak.exit === exit),
           ),
         ),
-        ...leaks.filter((leak) => !leak.exit && !changesInBetween(leak)).map(endedOnCondition),
+        ...leaks
+          .filter((leak) => !leak.exit && !changesInBetween(leak))
+          .filter(({ begin, mayBeMeant }) => !mayBeMeant || !mayHaveUnseenPartner(begin, facts))
+          .map(endedOnCondition),
       ];
     });
     return [
@@ -33,6 +38,18 @@ export const unclosedZone: Rule = {
     ];
   },
 };
+
+/** A function may report a failure to a caller that then cancels the list, and the zone with it. */
+function isCancelledByCaller({ begin, exit }: Leak, { all }: Facts): boolean {
+  if (!exit || !leavesRoutine(exit) || (exit.jump?.value === undefined && exit.jump?.how !== 'throw'))
+    return false;
+  const followsCall = ({ event, api, routine, span }: Event): boolean =>
+    event === 'cancel' &&
+    routine !== begin.routine &&
+    begin.apis.includes(api!) &&
+    routine.text.slice(0, span.start).includes(`${begin.routine.name}(`);
+  return all.some(({ events }) => events.some(followsCall));
+}
 
 /** Any call in a `try` may throw, and any `?` fail. The first to do so with a zone open stands for them all. */
 function repeatsThrow(exit: Exit, leaks: Leak[]): boolean {
@@ -103,11 +120,11 @@ function neverEnded(begin: Mark, beside: Pair[]): Finding {
       pair.begin.layout === begin.layout && pair.begin.order < begin.order && begin.order < pair.end.order,
   );
   const { severity, text } = strictest([begin], 'unclosed')!;
-  const { name } = begin.routine;
+  const callers = begin.handle === undefined ? ' or by any caller' : ', which keeps its token to itself';
   return {
     at: begin,
     severity,
-    message: `${capitalised(zone(begin))} is never ended, in ${code(name)} or by any caller. ${text}`,
+    message: `${capitalised(zone(begin))} is never ended, in ${code(begin.routine.name)}${callers}. ${text}`,
     related: [
       ...(rootOf(begin).routine === begin.routine ? [] : [beginsHere(begin)]),
       ...(around

@@ -13,6 +13,8 @@ const TRANSPARENT = [
 const IS_PLAIN = /^(?!this\.|self\.)[\w:]*(?:\.(?!this\.|self\.)\w+)*$/;
 const WRAPPED = /^(?:\w+_cast<[^()]*>|std::(?:move|c?ref))?\(([^()]*(?:\([^()]*\)[^()]*)*)\)$/;
 
+const CONVERTED = /^\(*(?:\*|\w+_cast\b)/;
+
 export const ZERO = '0';
 const ZEROES = /^(?:0[uUlL]*|false|FALSE|VK_FALSE|NO|nullptr|NULL|null|nil|undefined|None|VK_NULL_HANDLE)$/;
 const ONES = /^(?:true|TRUE|VK_TRUE|YES)$/;
@@ -32,7 +34,11 @@ export function plainText(source: string): string {
 
 export function expression(source: string): Expression {
   const string = STRING.exec(source);
-  return { text: plainText(source), literal: string?.[2] ?? string?.[3] };
+  return {
+    text: plainText(source),
+    literal: string?.[2] ?? string?.[3],
+    isConverted: CONVERTED.test(source),
+  };
 }
 
 /** The variables that `text` reads: its identifiers, less members and the contents of strings. */

@@ -15,6 +15,8 @@ export interface Expression {
   /** The first string literal in it, unquoted. */
   literal?: string;
   lambda?: Lambda;
+  /** `text` has lost a cast or a `*`, so the value need not have the type of what `text` names. */
+  isConverted?: boolean;
 }
 
 export type Condition =
@@ -66,7 +68,7 @@ export interface Assignment {
   /** `value` read as a condition. */
   truth?: Condition;
   /** Present when this also declares the variable. */
-  declares?: { type?: string };
+  declares?: Pick<Parameter, 'type' | 'isPointer'>;
 }
 
 /** Code that does not run where it stands. One that is an argument or a value is found in that expression. */
@@ -156,6 +158,7 @@ export interface Parameter {
   name: string;
   /** The bare name of the type, seen through pointers and holders such as `unique_ptr`. */
   type?: string;
+  isPointer?: boolean;
   optional?: boolean;
 }
 
@@ -199,6 +202,8 @@ export interface Outline {
   types: TypeDefinition[];
   /** Functions declared never to return. */
   halting: string[];
+  /** The type of a variable that is declared outside all functions and classes, as in `Parameter.type`. */
+  typeOfGlobal?(name: string): string | undefined;
 }
 
 /** What the `return`s among `steps` give, those of lambdas aside. */

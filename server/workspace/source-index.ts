@@ -162,6 +162,10 @@ export class SourceIndex implements Definitions {
     return [...this.typesByName.get(name)];
   }
 
+  typeOfGlobal(name: string, user: Routine): string | undefined {
+    return this.fileOf(user).outline.typeOfGlobal?.(name);
+  }
+
   isHalting(name: string): boolean {
     this.loadDefinersOf(name, 'callees');
     return this.halting.get(name).length > 0;

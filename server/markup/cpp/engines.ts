@@ -37,8 +37,17 @@ export const ENGINES: Api[] = [
     contract: {
       ...PORTABLE,
       crossThread: warning('A command buffer may be used only on the thread that acquired it.'),
+      endsAfterCancel: error('Its end then uses a command buffer that SDL has taken back.'),
+      crossPass: warning('On Metal, a group inside a pass belongs to that pass, so the two do not pair.'),
     },
     calls: pair('SDL_PushGPUDebugGroup', 'SDL_PopGPUDebugGroup', { target: 0, name: 1 }),
+    events: [
+      { event: 'cancel', names: 'SDL_CancelGPUCommandBuffer', target: 0 },
+      { event: 'enterPass', names: 'SDL_BeginGPU(?:Render|Compute|Copy)Pass', target: 0 },
+      { event: 'finish', names: 'SDL_EndGPU(?:Render|Compute|Copy)Pass', target: 0 },
+      { event: 'finish', names: 'SDL_SubmitGPUCommandBuffer(?:AndAcquireFence)?', target: 0 },
+    ],
+    watches: ['SDL_CancelGPUCommandBuffer'],
   },
   {
     title: 'NVRHI',

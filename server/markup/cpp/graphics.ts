@@ -5,13 +5,13 @@ import {
   type Contract,
   CURRENT_CONTEXT,
   error,
+  type EventForm,
   IN_TURN,
   info,
   NESTING,
   ONE_LIST,
   ONE_THREAD,
   pair,
-  type Shape,
   warning,
 } from '../api';
 
@@ -66,19 +66,16 @@ export const WEBGPU: Contract = {
   unmatched: error('It pops an outer group, or fails validation if there is none.'),
   crossList: error('Each pass and encoder has its own stack of groups, so both fail validation.'),
   outlivesRecording: error('WebGPU fails validation when a pass or encoder ends with a group open.'),
+  lockedByPass: error('A pass locks its encoder until it ends, so the encoder fails validation.'),
 };
 
-const PIX_BEGIN = 'PIXBegin(?:Retail)?Event';
-const PIX_END = 'PIXEnd(?:Retail)?Event';
-const PIX_SCOPE = 'PIXScoped(?:Retail)?Event';
-const PIX_GUARD = `${PIX_SCOPE}Object`;
-
-/** How to tell the overloads that take no context: they start with the colour, and the name follows. */
-const WITHOUT_CONTEXT: Omit<Shape, 'names'>[] = [
-  { argumentCount: [2, 2] },
-  { argument: [1, /"/] },
-  { argument: [0, /^\d|colou?r/i] },
+/** The calls that begin an event, each with an overload for a context and one for the thread. */
+const pixBegins = (details: Omit<CallForm, 'role' | 'names'>, variant = ''): CallForm[] => [
+  { role: 'begin', names: `PIXBegin${variant}Event`, method: false, ...details },
+  { role: 'scope', names: `PIXScoped${variant}Event`, ...details },
+  { role: 'guard', names: `PIXScoped${variant}EventObject`, ...details },
 ];
+const PIX_END = 'PIXEnd(?:Retail)?Event';
 
 /** What WinPixEventRuntime's library exports, for programs that do without its header. */
 export const PIX_EXPORTS: CallForm[] = pair(
@@ -86,6 +83,13 @@ export const PIX_EXPORTS: CallForm[] = pair(
   'PIXEndEventOnCommand(?:List|Queue)',
   { target: 0, name: 2 },
 );
+
+const VULKAN_RESET: EventForm = {
+  event: 'cancel',
+  names: vulkan('ResetCommandBuffer'),
+  argumentCount: [2, 2],
+  target: 0,
+};
 
 const WEBGPU_OBJECT = 'wgpu(?:Command|RenderPass|ComputePass|RenderBundle)Encoder';
 
@@ -109,6 +113,7 @@ export const GRAPHICS_APIS: Api[] = [
   {
     title: 'Vulkan labels',
     contract: VULKAN,
+    events: [VULKAN_RESET],
     calls: [
       ...pair(vulkan('CmdBeginDebugUtilsLabel(?:EXT)?'), vulkan('CmdEndDebugUtilsLabel(?:EXT)?'), {
         target: 0,
@@ -133,16 +138,11 @@ export const GRAPHICS_APIS: Api[] = [
     ],
   },
   {
-    // These stand before the overloads with a context, since the first match wins.
     title: 'PIX CPU events',
     family: 'PIX',
     contract: PIX_CPU,
     calls: [
-      ...WITHOUT_CONTEXT.flatMap((shape): CallForm[] => [
-        { role: 'begin', names: PIX_BEGIN, method: false, target: 'thread', name: 1, ...shape },
-        { role: 'scope', names: PIX_SCOPE, target: 'thread', name: 1, ...shape },
-        { role: 'guard', names: PIX_GUARD, target: 'thread', name: 1, ...shape },
-      ]),
+      ...pixBegins({ overload: ['integer', 'string'], target: 'thread', name: 1 }),
       { role: 'end', names: PIX_END, method: false, target: 'thread', argumentCount: [0, 0] },
     ],
   },
@@ -150,10 +150,10 @@ export const GRAPHICS_APIS: Api[] = [
     title: 'PIX',
     contract: PIX,
     calls: [
-      { role: 'begin', names: PIX_BEGIN, method: false, target: 0, name: 2, argumentCount: [3, Infinity] },
+      ...pixBegins({ overload: ['pointer', 'integer', 'string'], target: 0, name: 2 }),
+      ...pixBegins({ argumentCount: [2, Infinity], target: 0, mayBeThread: true }),
+      ...pixBegins({ argumentCount: [3, Infinity], target: 0, name: 2 }, 'Retail'),
       { role: 'end', names: PIX_END, method: false, target: 0, argumentCount: [1, 1] },
-      { role: 'scope', names: PIX_SCOPE, target: 0, name: 2 },
-      { role: 'guard', names: PIX_GUARD, target: 0, name: 2, argumentCount: [3, Infinity] },
       ...PIX_EXPORTS,
       ...pair('BeginEvent', 'EndEvent', {
         on: /^ID3D12|(?:command|cmd)_?(?:list|queue)/i,
@@ -187,6 +187,10 @@ export const GRAPHICS_APIS: Api[] = [
     calls: [
       ...pair(`${WEBGPU_OBJECT}PushDebugGroup`, `${WEBGPU_OBJECT}PopDebugGroup`, { target: 0, name: 1 }),
       ...pair('PushDebugGroup', 'PopDebugGroup', { on: /encoder|pass$/i, target: 'receiver', name: 0 }),
+    ],
+    events: [
+      { event: 'enterPass', names: '(?:wgpu)?CommandEncoderBegin(?:Render|Compute)Pass', target: 0 },
+      { event: 'enterPass', names: 'Begin(?:Render|Compute)Pass', on: /encoder/i, target: 'receiver' },
     ],
   },
   {

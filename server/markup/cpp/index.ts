@@ -10,7 +10,6 @@ export const CPP: Dialect = {
   threadBoundaries: THREAD_BOUNDARIES,
   events: [
     { event: 'finish', names: '\\w*[vV]kEndCommandBuffer|wgpu\\w+Encoder(?:End|Finish)', target: 0 },
-    { event: 'finish', names: 'SDL_SubmitGPUCommandBuffer(?:AndAcquireFence)?', target: 0 },
     {
       event: 'finish',
       names: '[cC]lose|[eE]nd|[fF]inish|endEncoding|commit',

@@ -1,3 +1,4 @@
+import { CONTAINER } from '../control';
 import type { ThreadBoundary } from '../dialect';
 
 const SUBMIT = [
@@ -5,6 +6,8 @@ const SUBMIT = [
   '(?:_?(?:[tT]ask|[jJ]ob|[wW]ork)s?)?',
 ].join('');
 const POOL = /job|pool|task|executor|scheduler|workers|arena|flow|^(?:tbb|tf|tg|js)$/i;
+
+const EMPLACE = 'emplace(?:_back|_front)?|try_emplace';
 
 /** The first that matches holds. */
 export const THREAD_BOUNDARIES: ThreadBoundary[] = [
@@ -27,8 +30,10 @@ export const THREAD_BOUNDARIES: ThreadBoundary[] = [
   { names: 'add_(?:native_|template_)?group_task|TaskSet', parallel: true },
 
   { names: 'j?thread|Thread|(?:silent_)?(?:dependent_)?async|packaged_task' },
-  { names: 'emplace_back|emplace', on: /thread|worker|flow|^tf$/i },
-  { names: 'pthread_create|thrd_create|CreateThread|_beginthread(?:ex)?|SDL_CreateThread' },
+  { names: EMPLACE, on: /<thread>$/ },
+  // Where the container is declared to hold something else, its name says nothing.
+  { names: EMPLACE, on: /thread|worker|flow|^tf$/i, notOn: CONTAINER },
+  { names: 'create_thread|pthread_create|thrd_create|CreateThread|_beginthread(?:ex)?|SDL_CreateThread' },
   {
     names:
       'dispatch_(?:async|group_async|group_notify|after|barrier_async)(?:_f)?|addOperationWithBlock|detachNewThreadWithBlock',

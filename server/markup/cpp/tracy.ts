@@ -73,6 +73,8 @@ const PASS_CALLS = [
   ...[...PASSES, 'Rendering2EXT', 'Rendering2KHR'].flatMap((pass) => [`vkCmdEnd${pass}`, `end${pass}`]),
 ];
 
+const ENTER_FIBER = ['TracyFiberEnter', 'TracyFiberEnterHint', 'TracyCFiberEnter', '___tracy_fiber_enter'];
+
 export const TRACY: Api[] = [
   {
     ...backEnd({ title: 'OpenGL', prefix: 'TracyGpu', scopeType: 'GpuCtxScope', name: 0 }),
@@ -126,5 +128,12 @@ export const TRACY: Api[] = [
       crossThread: error('Tracy ends the capture when a zone ends on another thread.'),
     },
     calls: pair('TracyCZoneN?C?S?', 'TracyCZoneEnd', { handle: 0 }),
+    // Only CPU zones follow a fiber: a GPU zone carries the id of the real thread.
+    events: [
+      { event: 'enterFiber', names: ENTER_FIBER.join('|'), target: 0 },
+      { event: 'enterFiber', names: 'EnterFiber', on: /^tracy::Profiler$/, target: 0 },
+      { event: 'leaveFiber', names: 'TracyC?FiberLeave|___tracy_fiber_leave' },
+    ],
+    watches: [...ENTER_FIBER, 'EnterFiber'],
   },
 ];

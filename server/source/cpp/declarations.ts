@@ -7,6 +7,7 @@ import type { Parameter, Routine } from '../zone-program';
 import { afterGroup, splitAtCommas, topLevel } from './text';
 
 const HOLDER = /(?:ptr|ref|optional|handle|^id)$/i;
+const THREAD = /^[\w:]*[tT]hread$/;
 const QUALIFIERS =
   /\b(?:const|volatile|static|inline|constexpr|mutable|virtual|struct|class|typename|extern|_Nullable|_Nonnull|__weak|__strong)\b/g;
 const NOT_A_NAME = /^(?:noexcept|throw|decltype|requires|alignas|__\w+|_[A-Z]\w+_)$/;
@@ -14,12 +15,24 @@ const ACCESS = /\b(?:public|protected|private)\s*:(?!:)/g;
 
 export const isMacroName = (name: string): boolean => /^[A-Z_][A-Z\d_]+$/.test(name);
 
-/** The name that a type goes by: `Foo` for `const ns::Foo<T>*` and for `std::unique_ptr<Foo>`. */
+/**
+ * The name that a type goes by: `Foo` for `const ns::Foo<T>*` and for `std::unique_ptr<Foo>`. A container of threads
+ * goes by a name such as `vector<thread>`, since adding to it starts one.
+ */
 export function bareType(type: string): string | undefined {
   const [, outer = '', inner] = /^([^<]*)(?:<(.*)>)?/s.exec(type.replace(QUALIFIERS, '')) ?? [];
   const name = outer.match(/\w+/g)?.at(-1);
   if (name && inner && HOLDER.test(name)) return bareType(inner.split(',')[0]!);
+  if (name && inner && splitAtCommas(inner).some((each) => THREAD.test(each))) return `${name}<thread>`;
+  // Without its pointer, `char` stands for a string, which a byte is not.
+  if (name === 'char' && /signed\b/.test(outer)) return 'uint8_t';
   return name === 'auto' ? undefined : name;
+}
+
+/** The type that `auto` takes from a value, where that is a container of threads. */
+export function threadsMadeBy(value: string): string | undefined {
+  const type = bareType(/^[\w:]+<[^({]*>(?=\s*[({])/.exec(value)?.[0] ?? '');
+  return type?.endsWith('<thread>') ? type : undefined;
 }
 
 /** Reads `Type name = default`, as of a parameter or a field. */
@@ -27,7 +40,12 @@ export function variable(declaration: string): Parameter {
   const valueAt = topLevel(declaration).search(/[={[]/);
   const head = valueAt < 0 ? declaration : declaration.slice(0, valueAt);
   const [, type = head, name = ''] = /^(.*[\s*&>])(\w+)\s*$/s.exec(head) ?? [];
-  return { name, type: bareType(type), optional: declaration[valueAt] === '=' };
+  return {
+    name,
+    type: bareType(type),
+    isPointer: /\*[^>]*$/.test(type),
+    optional: declaration[valueAt] === '=',
+  };
 }
 
 export function fieldsIn(classBody: string): Map<string, string> {
@@ -44,6 +62,14 @@ export function fieldsIn(classBody: string): Map<string, string> {
     start += member.length + 1;
   }
   return fields;
+}
+
+/** The types of the variables and aliases that these statements declare. */
+export function variablesDeclaredBy(statements: string[]): Map<string, string> {
+  const variables = statements.map((statement) =>
+    variable(statement.trim().replace(/^using\s+(\w+)\s*=(.*)/s, '$2 $1')),
+  );
+  return new Map(variables.flatMap(({ name, type }) => (name && type ? [[name, type]] : [])));
 }
 
 export type Head =

@@ -2,7 +2,7 @@ import { expression, plainText } from '../expressions';
 import { type Callee, DISCARDED, Lowering } from '../lowering';
 import type { Node } from '../syntax-node';
 import type { Expression, Lambda, Step, Use } from '../zone-program';
-import { bareType, variable } from './declarations';
+import { bareType, threadsMadeBy, variable } from './declarations';
 import { maskNoise, topLevel } from './text';
 
 const FACTORY = /^(?:std::)?[mM]ake_?(?:unique|shared|optional)\s*<(.*)>$/is;
@@ -143,7 +143,10 @@ export abstract class CppExpressions extends Lowering {
     const type = declaration.childForFieldName('type') ?? declarator;
     const value = declarator.childForFieldName('value') ?? declaration.childForFieldName('value');
     const name = /\w+/.exec(declarator.text.replace(/\bconst\b/, ''))?.[0] ?? '';
-    const declares = { type: bareType(type.text) };
+    const declares = {
+      type: bareType(type.text) ?? threadsMadeBy(value?.text ?? ''),
+      isPointer: declarator.text.startsWith('*'),
+    };
     // `Label label(cmd);` reads as the declaration of a function.
     const list = declarator.childForFieldName('parameters') ?? value;
     const isObject = !BUILT_IN_TYPES.has(type.type) && /^\w/.test(declarator.text);

@@ -6,7 +6,7 @@
 import { enforce } from '../limits';
 import { lineStart } from '../line-start';
 import type { Outline, Routine, Step, TypeDefinition } from '../zone-program';
-import { type CallForm, fieldsIn, type Head, type Signature } from './declarations';
+import { type CallForm, fieldsIn, type Head, type Signature, variablesDeclaredBy } from './declarations';
 import { readDirective } from './directives';
 import type { HeadReader } from './head-reader';
 import { LazyCallForm } from './lazy-call-form';
@@ -52,7 +52,15 @@ function recover(text: string, heads: HeadReader, reader: BodyReader): Outline {
 }
 
 class Outliner {
-  readonly result: Outline = { routines: [], types: [], halting: [] };
+  readonly result: Outline = {
+    routines: [],
+    types: [],
+    halting: [],
+    typeOfGlobal: (name) => (this.globals ??= variablesDeclaredBy(this.statements.map(maskNoise))).get(name),
+  };
+  /** What stands outside functions and classes, up to a semicolon or an initialiser's brace. */
+  private readonly statements: string[] = [];
+  private globals?: Map<string, string>;
   private frame?: Frame;
   private headAt = 0;
   private balanced = true;
@@ -76,10 +84,20 @@ class Outliner {
       else if (token.startsWith('@')) this.classKeyword(token, index);
       else if (token === '{') this.open(index);
       else if (token === '}') this.close(index);
-      else if (token === ';' && !this.precedesMethodBody(index)) this.headAt = index + 1;
+      else if (token === ';' && !this.precedesMethodBody(index)) this.endStatement(index);
     }
     this.result.halting = [...this.text.matchAll(HALTING)].map((match) => match[1]!);
     return this.balanced && !this.frame;
+  }
+
+  private endStatement(at: number): void {
+    this.noteStatement(this.frame, this.headAt, at);
+    this.headAt = at + 1;
+  }
+
+  private noteStatement(around: Frame | undefined, start: number, end: number): void {
+    if ((!around || around.head.kind === 'namespace') && end - start < MAX_HEAD_LENGTH)
+      this.statements.push(this.text.slice(start, end));
   }
 
   private isDead(): boolean {
@@ -137,6 +155,7 @@ class Outliner {
       level: frame ? frame.level + 1 : 0,
     };
     enforce.declarationDepth(this.frame.level);
+    if (this.frame.head.kind === 'other') this.noteStatement(frame, start, braceAt);
     this.headAt = braceAt + 1;
   }
 

@@ -1,0 +1,39 @@
+/** Compares the lists that calls name, by their spelling. */
+
+import { THREAD } from './effects';
+import { flatten, type Instruction, type Mark, marksIn, type Target } from './marks';
+
+/** A variable, member or element with a fixed index. Anything else may be an alias of whatever it is compared with. */
+const SIMPLE = /^(?:[\w.]|::|\[\d+\])+$/;
+
+const isPartOf = (part: string, whole: string): boolean =>
+  whole.startsWith(`${part}.`) || whole.endsWith(`.${part}`);
+
+/** Whether two spellings surely name two lists. */
+export const areDifferentLists = (first: string, second: string): boolean =>
+  first !== second &&
+  !isPartOf(first, second) &&
+  !isPartOf(second, first) &&
+  [first, second].every((text) => text === THREAD || SIMPLE.test(text));
+
+/** Whether two targets are named in a way that allows comparing them. */
+export const areComparable = (first: Target, second: Target): boolean =>
+  first.via === second.via && !first.mayBeThread && !second.mayBeThread;
+
+/** Whether `end` names the place where `begin` was recorded, or may do so in an overload that is unknown. */
+export const endsWhereBegun = (begin: Mark, end: Mark): boolean =>
+  begin.target?.text === end.target?.text ||
+  (begin.target?.mayBeThread === true && (end.target?.text ?? THREAD) === THREAD);
+
+/** What another call of the routine takes as its list is one, which settles the overload. */
+export function settleOverloads(program: Instruction[]): void {
+  const unsettled = marksIn(program).filter(({ target }) => target?.mayBeThread);
+  if (unsettled.length === 0) return;
+  const lists = flatten(program).flatMap((each) =>
+    (each.kind === 'mark' || each.kind === 'event') && each.target && !each.target.mayBeThread
+      ? [each.target.text]
+      : [],
+  );
+  for (const mark of unsettled)
+    if (lists.includes(mark.target!.text)) mark.target = { ...mark.target!, mayBeThread: undefined };
+}
