@@ -236,6 +236,8 @@ describe('what the file does not say', () => {
     await chooseSecondItem('Treat Zone as a Frame');
     await strip.waitFor();
     await chooseSecondItem('Stop Treating "tick" as a Frame');
+    await strip.waitFor({ state: 'detached' });
+    await tracks.press('Escape');
     await editor.panel.getByText('No frames are marked').waitFor();
   });
 });
