@@ -1,8 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Connection } from 'vscode-languageserver/node';
-import type { Diagnostic } from '../protocol/diagnostics';
+import type { Fix } from '../rules/fixes/fix';
 import { Pace } from '../workspace/pace';
 import type { Report } from '../workspace/report';
+import { safeFixes } from '../workspace/safe-fixes';
 import type { Workspace } from '../workspace/workspace';
 import { Publisher } from './diagnostics';
 import { type OpenDocument, OpenFiles } from './open-files';
@@ -55,21 +56,11 @@ export class Checker {
     return this.enqueue(async () => this.latest && read(this.latest));
   }
 
-  /** The diagnostics that each of `texts` would have in the place of an open file's. For use within `withReport`. */
-  async tryOut(path: string, texts: string[]): Promise<Diagnostic[][]> {
-    const document = this.files.get(path);
-    if (!document || texts.length === 0) return [];
-    const checkWith = (text: string): Promise<Report> => {
-      this.workspace.setDocument(path, text, document.languageId);
-      return this.workspace.check();
-    };
-    try {
-      const results: Diagnostic[][] = [];
-      for (const text of texts) results.push((await checkWith(text)).diagnostics);
-      return results;
-    } finally {
-      this.latest = await checkWith(document.text);
-    }
+  /** The safe fixes for each of the latest report's `diagnostics`. For use within `withReport`. */
+  async tryOut(diagnostics: Report['diagnostics']): Promise<Fix[][]> {
+    const { fixes, report } = await safeFixes(this.workspace, this.latest!, diagnostics);
+    this.latest = report;
+    return fixes;
   }
 
   private enqueue<Result>(task: () => Promise<Result>): Promise<Result> {

@@ -8,8 +8,7 @@ import {
 } from 'vscode-languageserver/node';
 import type { TextDocument } from 'vscode-languageserver-textdocument';
 import type { Diagnostic } from '../protocol/diagnostics';
-import { fixesFor } from '../rules/fixes';
-import { applyEdits, type Fix } from '../rules/fixes/fix';
+import type { Fix } from '../rules/fixes/fix';
 import { silence } from '../rules/fixes/silence';
 import { frontEndFor } from '../source/front-ends';
 import type { Report } from '../workspace/report';
@@ -71,42 +70,15 @@ async function actionsFor(
   const current = diagnostics.filter(
     ({ finding }) => finding && report.fileOf(finding.at.routine).text === text,
   );
-  const candidates = current.flatMap((diagnostic) =>
-    candidatesFor(diagnostic, report, document).map((fix) => ({ diagnostic, fix })),
-  );
-  const outcomes = await checker.tryOut(
-    checker.files.pathOf(document.uri),
-    candidates.map(({ fix }) => applyEdits(text, fix.edits)),
-  );
-  const proven = candidates.filter(({ diagnostic }, index) =>
-    mends(diagnostic, report.diagnostics, outcomes[index]),
-  );
-  return current.flatMap((diagnostic) => {
-    const fixes = proven.filter((each) => each.diagnostic === diagnostic).map(({ fix }) => fix);
-    const silencing = silence(text, document.offsetAt(rangeOf(diagnostic).start), diagnostic.rule);
-    return [...fixes, ...(silencing ? [silencing] : [])].map((fix) => ({
+  const fixes = await checker.tryOut(current);
+  return current.flatMap((diagnostic, index) => {
+    const { language } = frontEndFor(diagnostic.file, document.languageId)!;
+    const silencing = silence(text, document.offsetAt(rangeOf(diagnostic).start), diagnostic.rule, language);
+    return [...fixes[index]!, ...(silencing ? [silencing] : [])].map((fix) => ({
       ...asAction(fix, diagnostic, document),
-      isPreferred: fix === fixes[0],
+      isPreferred: fix === fixes[index]![0],
     }));
   });
-}
-
-function candidatesFor({ finding, file: path }: Reported, report: Report, document: TextDocument): Fix[] {
-  const language = frontEndFor(path, document.languageId)?.language;
-  return finding && language
-    ? fixesFor(finding, report.routines, { path, text: document.getText(), language })
-    : [];
-}
-
-/** The diagnostic has gone, and nothing has come in its place, here or in a caller. */
-function mends(diagnostic: Diagnostic, before: Diagnostic[], after?: Diagnostic[]): boolean {
-  const count = (all: Diagnostic[], like: Diagnostic): number =>
-    all.filter(({ file, rule }) => file === like.file && rule === like.rule).length;
-  return (
-    after !== undefined &&
-    count(after, diagnostic) < count(before, diagnostic) &&
-    after.every((each) => count(after, each) <= count(before, each))
-  );
 }
 
 function asAction({ title, edits }: Fix, diagnostic: Diagnostic, document: TextDocument): CodeAction {

@@ -94,6 +94,24 @@ export class Workspace {
     return this.report(pace);
   }
 
+  /** The check as it would be if a source file had another text. The next check finds the file as it was. */
+  async checkWith(path: string, text: string): Promise<Report> {
+    const document = this.documents.get(path);
+    this.documents.set(path, { text, frontEnd: this.sources.get(path)!.frontEnd });
+    this.touch(path);
+    try {
+      return await this.check();
+    } finally {
+      if (document) this.documents.set(path, document);
+      else this.documents.delete(path);
+      this.touch(path);
+    }
+  }
+
+  languageOf(path: string): FrontEnd['language'] | undefined {
+    return this.sources.get(path)?.frontEnd.language;
+  }
+
   /** What the open files show by their own paths, before the rest is analysed. `check` goes on from there. */
   async preview(pace: Pace): Promise<Report['diagnostics']> {
     const open = new Set(this.documents.keys());

@@ -46,7 +46,9 @@ async function check(files: Record<string, string>) {
     }
     assert.doesNotMatch(message, /\bundefined\b|NaN|\[object /, 'a message has a hole');
     if (!finding) continue;
-    const fixes = fixesFor(finding, report.routines, { path, text, language: frontEndFor(path)!.language });
+    const { outline } = report.fileOf(finding.at.routine);
+    const { language } = frontEndFor(path)!;
+    const fixes = fixesFor(finding, report.routines, { path, text, outline, language });
     for (const edit of fixes.flatMap(({ edits }) => edits))
       assert.ok(
         edit.start >= 0 && edit.start <= edit.end && edit.end <= text.length,

@@ -26,8 +26,8 @@ describe('JavaScript and TypeScript', () => {
       `
  export function sky(encoder, night) {
    encoder.pushDebugGroup('sky')
--  if (night) { dim(); return }
-+  if (night) { dim(); encoder.popDebugGroup(); return }
+-  if (night) { drawStars(); return }
++  if (night) { drawStars(); encoder.popDebugGroup(); return }
    encoder.popDebugGroup()
  }`,
       'a.js',
@@ -82,7 +82,7 @@ describe('C#', () => {
              if (cloud.Covers)
 -                return cloud.Draw(cmd);
 +            {
-+                var result = cloud.Draw(cmd);
++                bool result = cloud.Draw(cmd);
 +                cmd.EndSample("Sky");
 +                return result;
 +            }
@@ -134,7 +134,7 @@ describe('Objective-C++', () => {
      [encoder pushDebugGroup:@"sky"];
 -    if (night) return [self drawStars:encoder];
 +    if (night) {
-+        auto result = [self drawStars:encoder];
++        BOOL result = [self drawStars:encoder];
 +        [encoder popDebugGroup];
 +        return result;
 +    }

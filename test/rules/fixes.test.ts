@@ -147,8 +147,8 @@ describe('add the end before the exit', () => {
     ));
 
   test.each([
-    ['a.cpp', 'bool', 'auto'],
-    ['a.cpp', 'const Image&', 'auto&&'],
+    ['a.cpp', 'bool', 'bool'],
+    ['a.cpp', 'const Image&', 'const Image&'],
     ['a.c', 'static struct image *', 'struct image *'],
   ])('after the work of the returned value, in %s for %s', (name, type, declared) =>
     fix(
@@ -195,7 +195,7 @@ describe('add the end before the exit', () => {
      case 1:
 -        return draw(cmd);
 +        {
-+            auto result2 = draw(cmd);
++            int result2 = draw(cmd);
 +            end(cmd);
 +            return result2;
 +        }
@@ -364,7 +364,7 @@ describe('remove a stray end', () => {
 
 describe('silence the line', () => {
   const silenced = (text: string) => {
-    const found = silence(text, text.indexOf('return'), 'unclosed-zone');
+    const found = silence(text, text.indexOf('return'), 'unclosed-zone', 'cpp');
     return found && applyEdits(text, found.edits);
   };
 
@@ -372,6 +372,10 @@ describe('silence the line', () => {
     expect(silenced('{\r\n\tif (a) return;\r\n}')).toBe(
       '{\r\n\t// gpu-zones-disable-next-line unclosed-zone\r\n\tif (a) return;\r\n}',
     );
+  });
+
+  test('not inside a literal', () => {
+    expect(silenced('log(R"(one\ntwo)"); return;')).toBeUndefined();
   });
 
   test('not inside a macro', () => {

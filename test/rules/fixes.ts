@@ -1,10 +1,9 @@
 import { extname } from 'node:path';
 import { expect } from 'vitest';
-import { fixesFor } from '../../server/rules/fixes';
 import { applyEdits } from '../../server/rules/fixes/fix';
-import { frontEndFor } from '../../server/source/front-ends';
 import { loadGrammar } from '../../server/source/grammar';
-import { pathOf, workspaceOf } from '../check-source';
+import { safeFixes } from '../../server/workspace/safe-fixes';
+import { workspaceOf } from '../check-source';
 
 const GRAMMARS = { '.rs': 'rust', '.cs': 'c-sharp', '.js': 'javascript', '.ts': 'typescript' };
 
@@ -21,11 +20,13 @@ async function syntaxErrors(name: string, text: string) {
  */
 export async function fixed(text: string, name = 'a.cpp', others: Record<string, string> = {}) {
   const check = (source: string) => workspaceOf({ ...others, [name]: source }).check();
-  const { diagnostics, routines } = await check(text);
+  const workspace = workspaceOf({ ...others, [name]: text });
+  const report = await workspace.check();
+  const { diagnostics } = report;
   expect(diagnostics).not.toEqual([]);
-  const file = { path: pathOf(name), text, language: frontEndFor(name)!.language };
+  const { fixes } = await safeFixes(workspace, report, diagnostics.slice(0, 1));
   const results: Record<string, string> = {};
-  for (const { title, edits } of fixesFor(diagnostics[0].finding!, routines, file)) {
+  for (const { title, edits } of fixes[0]) {
     const result = applyEdits(text, edits);
     const left = (await check(result)).diagnostics.map(({ message }) => message);
     expect(left.length, result).toBeLessThan(diagnostics.length);

@@ -1,34 +1,78 @@
 import type { Language } from '../../markup/dialect';
-import type { Span } from '../../source/zone-program';
+import type { Outline, Routine, Span } from '../../source/zone-program';
 import { mask } from './mask';
-import type { Style } from './style';
+import { type Style, styleOf } from './style';
+
+export interface SourceFile {
+  path: string;
+  text: string;
+  language: Language;
+  outline: Outline;
+}
 
 export interface Statement extends Span {
   /** Where it is the whole body of an `if`, `else`, loop or `match` arm, with no braces: that one's head. */
   head?: Span;
 }
 
-const CONTROL = /^(?:if|for|foreach|while|switch|match|loop|using|lock)\b(?!\s+var\b)(?:\s+constexpr)?/;
-const HEAD_KEYWORD = /\b(?:if|for|foreach|while|using|lock)(?:\s+constexpr)?\s*$/;
-const LONGEST_HEAD_KEYWORD = 24;
-const LAMBDA_HEAD = /[\]^]\w*\s*(?:\([^{};]*\))?[^{};()]*$/;
-const RUST_CLOSURE_HEAD = /(?:\|\s*(?:->[^{};]*)?|\basync(?:\s+move)?\s*)$/;
+const CONTROL = /^(?:if|for|foreach|while|switch|match|loop|using|lock|fixed)\b(?:\s+constexpr)?/;
+const HEAD_KEYWORD = /\b(?:if|for|foreach|while|using|lock|fixed)(?:\s+constexpr)?\s*$/;
+const LONGEST_HEAD = 200;
+const BLOCK = /^(?:(?:unsafe|try|finally|catch\b[^{};]*)\s*)?\{/;
+const LABEL = /^(?:case\b(?:[^:;]|::)*|\w+\s*):(?!:)/;
+const MACRO_HEAD = /^(?:\s*#\s*define\s+)?\w+(?:\([^)]*\))?/;
+const BEFORE_OWN_BLOCK =
+  /(?:[;{}:]|\b(?:try|finally|unsafe|checked|unchecked|catch)|\b(?:switch|catch)\s*\([^{}]*\))$/;
+const RUST_CLOSURE_HEAD = /(?:\|\s*(?:->[^{};]*)?|\basync(?:\s+move)?|\bfn\b[^{};]*)$/;
 const OPEN_ENDED = /[=,.?:+\-*/&|<>]/;
+
+function matchBrackets(text: string): { openers: Int32Array; ends: Map<number, number> } {
+  const [openers, ends] = [new Int32Array(text.length), new Map<number, number>()];
+  const open: number[] = [];
+  for (let at = 0; at < text.length; at++) {
+    openers[at] = open.at(-1) ?? -1;
+    if ('([{'.includes(text[at]!)) open.push(at);
+    else if (')]}'.includes(text[at]!) && open.length > 0) ends.set(open.pop()!, at + 1);
+  }
+  return { openers, ends };
+}
 
 /** The source of one routine, read as brackets and statements, which all our languages write alike. */
 export class Code {
+  readonly text: string;
   readonly masked: string;
+  readonly language: Language;
+  private readonly brackets: ReturnType<typeof matchBrackets>;
+  private knownStyle?: Style;
 
   constructor(
-    readonly text: string,
-    readonly language: Language,
-    readonly style: Style,
+    readonly routine: Routine,
+    readonly file: SourceFile,
+    private readonly definitions = new Map<string, Code[]>(),
   ) {
-    this.masked = mask(text, language);
+    this.language = file.language;
+    this.text = file.text.slice(routine.origin, routine.origin + routine.text.length);
+    this.masked = mask(routine.kind === 'macro' ? this.text.replaceAll('#', ' ') : this.text, file.language);
+    this.brackets = matchBrackets(this.masked);
   }
 
   get signature(): string {
-    return this.masked.slice(0, this.masked.indexOf('{'));
+    return this.masked.slice(0, Math.max(0, this.opener(this.masked.lastIndexOf('}'))));
+  }
+
+  get body(): Span {
+    const name = this.routine.kind === 'macro' ? MACRO_HEAD.exec(this.text)?.[0] : undefined;
+    return { start: name?.length ?? this.signature.length, end: this.text.length };
+  }
+
+  get style(): Style {
+    const { text } = this.file;
+    const { origin } = this.routine;
+    this.knownStyle ??= styleOf(
+      text.slice(text.lastIndexOf('\n', origin) + 1, origin + this.text.length),
+      text,
+    );
+    return this.knownStyle;
   }
 
   source({ start, end }: Span): string {
@@ -38,6 +82,18 @@ export class Code {
   /** Without comments and the contents of strings. */
   bare({ start, end }: Span): string {
     return this.masked.slice(start, end);
+  }
+
+  /** What the file defines under this name. */
+  definitionsOf(name: string): Code[] {
+    if (!this.definitions.has(name)) {
+      const routines = this.file.outline.routines.filter((routine) => routine.name === name);
+      this.definitions.set(
+        name,
+        routines.map((routine) => new Code(routine, this.file, this.definitions)),
+      );
+    }
+    return this.definitions.get(name)!;
   }
 
   /** Where the first code at or after `at` starts. */
@@ -68,7 +124,8 @@ export class Code {
 
   /** A comment may follow. */
   endsLine(at: number): boolean {
-    return this.next(at) > this.lineEnd(at);
+    const end = this.lineEnd(at);
+    return this.next(at) > end && !/\/\*(?!.*\*\/)/.test(this.text.slice(at, end));
   }
 
   hasDirective(span: Span): boolean {
@@ -77,28 +134,45 @@ export class Code {
 
   /** The offset after the bracket that closes the one at `open`. */
   afterGroup(open: number): number {
-    for (let at = open, depth = 0; at < this.masked.length; at++) {
-      if ('([{'.includes(this.masked[at]!)) depth++;
-      else if (')]}'.includes(this.masked[at]!) && --depth === 0) return at + 1;
-    }
-    return this.masked.length;
+    return this.brackets.ends.get(open) ?? this.masked.length;
   }
 
   /** The innermost bracket that is open at `inside`, or -1. */
   opener(inside: number): number {
-    for (let at = inside - 1, depth = 0; at >= 0; at--) {
-      if (')]}'.includes(this.masked[at]!)) depth++;
-      else if ('([{'.includes(this.masked[at]!) && depth-- === 0) return at;
-    }
-    return -1;
+    return this.brackets.openers[inside] ?? -1;
   }
 
-  /** Of C++ and Rust, and in a block of Objective-C. */
+  /** The blocks around `at`, innermost first. The last is the routine's body. */
+  blocksAround(at: number): Span[] {
+    const blocks: Span[] = [];
+    for (let start = this.opener(at); start >= 0; start = this.opener(start))
+      if (this.masked[start] === '{') blocks.push({ start, end: this.afterGroup(start) });
+    return blocks;
+  }
+
+  /** The code that leads up to `at`, as much of it as a keyword or a head needs. */
+  before(at: number): string {
+    const end = this.previous(at);
+    return this.masked.slice(Math.max(0, end - LONGEST_HEAD), end);
+  }
+
+  /** Whether `at` may stand in a lambda, a closure or a local function. */
   isInLambda(at: number): boolean {
-    const head = this.language === 'rust' ? RUST_CLOSURE_HEAD : LAMBDA_HEAD;
-    for (let brace = this.opener(at); brace > this.signature.length; brace = this.opener(brace))
-      if (head.test(this.masked.slice(0, brace)) && !this.headBefore(brace)) return true;
-    return false;
+    const isForeign = ({ start }: Span): boolean =>
+      this.language === 'rust'
+        ? RUST_CLOSURE_HEAD.test(this.before(start))
+        : !this.headBefore(start) && !BEFORE_OWN_BLOCK.test(this.before(start));
+    return this.blocksAround(at).slice(0, -1).some(isForeign);
+  }
+
+  isLabel({ start }: Span): boolean {
+    return this.language !== 'rust' && LABEL.test(this.masked.slice(start));
+  }
+
+  /** Whether the block's last statement leaves it by one of these keywords. */
+  endsWith(block: Span, keywords: RegExp): boolean {
+    const last = this.statementsIn(block.start).at(-1);
+    return last !== undefined && keywords.test(/^\w*/.exec(this.bare(last))![0]);
   }
 
   /** The statement that `span` is the whole of, with its semicolon. */
@@ -119,8 +193,13 @@ export class Code {
     const head = this.headBefore(start);
     const last = this.masked[this.previous(start) - 1] ?? ';';
     const isInBlock = (this.masked[this.opener(start)] ?? '{') === '{';
-    const isAfterStatement = /[;{}:]/.test(last) || (this.startsLine(start) && !OPEN_ENDED.test(last));
-    return isInBlock && (head ?? isAfterStatement) ? { start, end: this.endOf(start), head } : undefined;
+    // Elsewhere, a line without a semicolon may be a macro that stands for a head, or an attribute.
+    const isAfterLine = this.language === 'javascript' && this.startsLine(start) && !OPEN_ENDED.test(last);
+    const isAfterLabel =
+      last === ':' && this.statementsIn(this.opener(start)).some((each) => each.start === start);
+    if (!isInBlock || !(head ?? (/[;{}]/.test(last) || isAfterLine || isAfterLabel))) return undefined;
+    const end = this.endOf(start);
+    return this.hasDirective({ start: head?.start ?? start, end }) ? undefined : { start, end, head };
   }
 
   /** The statements of the same block that follow `statement`. */
@@ -140,8 +219,13 @@ export class Code {
   /** The head of the construct whose body starts at `start`. */
   headBefore(start: number): Span | undefined {
     const end = this.previous(start);
+    const [attribute] = /\[\[\w+\]\]$/.exec(this.before(start)) ?? [];
+    if (attribute) {
+      const head = this.headBefore(end - attribute.length);
+      return head && { start: head.start, end };
+    }
     const endingAt = (at: number, pattern: RegExp): Span | undefined => {
-      const found = pattern.exec(this.masked.slice(Math.max(0, at - LONGEST_HEAD_KEYWORD), at));
+      const found = pattern.exec(this.masked.slice(Math.max(0, at - LONGEST_HEAD), at));
       return found ? { start: at - found[0].length, end } : undefined;
     };
     if (this.language === 'rust') return endingAt(end, /=>$/);
@@ -155,12 +239,20 @@ export class Code {
     const keyword = CONTROL.exec(this.masked.slice(start))?.[0];
     if (keyword === undefined) return undefined;
     const head = this.next(start + keyword.length);
+    if (this.language !== 'rust' && this.masked[head] !== '(') return undefined;
     const body = this.language === 'rust' ? this.find(head, /\{/) : this.next(this.afterGroup(head));
     return { start: body, end: this.endOf(body) };
   }
 
-  private endOf(start: number): number {
-    if (this.masked[start] === '{') return this.afterGroup(start);
+  /** Where the statement or label that starts at `start` ends. */
+  endOf(start: number): number {
+    const rest = this.masked.slice(start);
+    if (this.isLabel({ start, end: start })) return start + LABEL.exec(rest)![0].length;
+    if (BLOCK.test(rest)) {
+      const end = this.afterGroup(this.masked.indexOf('{', start));
+      if (/^\s*(?:catch|finally)\b/.test(this.masked.slice(end))) return this.endOf(this.next(end));
+      return this.language === 'rust' && this.masked[end] === ';' ? end + 1 : end;
+    }
     const body = this.bodyOf(start);
     if (!body) return this.endOfSimple(start);
     const next = this.next(body.end);
@@ -183,7 +275,7 @@ export class Code {
     ];
     if (!/\w/.test(following)) return false;
     if (this.language === 'javascript') return !OPEN_ENDED.test(soFar.at(-1) ?? '');
-    return /^(?:[A-Z][A-Z\d_]*|\w+\([^]*\)|(?:try|unsafe)\b[^]*\})$/.test(soFar);
+    return /^(?:[A-Z][A-Z\d_]*|\w+\([^]*\))$/.test(soFar);
   }
 
   /** The first match from `from` on that is not inside further brackets. */

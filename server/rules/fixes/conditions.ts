@@ -1,14 +1,11 @@
 import type { Enclosure, Mark } from '../../flow/marks';
 import type { Code } from './code';
-import { assignedIn, doesWork, isUnaffectedBy } from './reading';
+import { between } from './fix';
+import type { Markup } from './markup';
 import { braced, indented } from './rewrite';
+import { keepsValue } from './values';
 
 type Arm = Extract<Enclosure, { kind: 'arm' }>;
-
-/** The end as it is written, if it is a statement that does nothing else and so can be copied or removed. */
-export function writtenEnd(code: Code, end: Mark): ReturnType<Code['statement']> {
-  return end.implicit || end.incidental ? undefined : code.statement(end.span);
-}
 
 /** Those of `enclosures` that code inside `others` is not known to satisfy. */
 export function beyond(enclosures: Enclosure[], others: Enclosure[]): Enclosure[] {
@@ -17,29 +14,37 @@ export function beyond(enclosures: Enclosure[], others: Enclosure[]): Enclosure[
   return enclosures.filter((each) => !others.map(meaning).includes(meaning(each)));
 }
 
-/** `lines` under the conditions of `enclosures`, if those can be tested again at offset `at`. */
+/** `lines`, which stand for `end`, under the conditions of `enclosures`, if those can be tested again at offset `at`. */
 export function under(
-  code: Code,
+  markup: Markup,
+  end: Mark,
   enclosures: Enclosure[],
   lines: string[],
   at: number,
 ): string[] | undefined {
-  const arms = enclosures.filter((each) => each.kind === 'arm').filter((arm) => canRepeat(code, arm, at));
+  const { code } = markup;
+  const arms = enclosures
+    .filter((each) => each.kind === 'arm')
+    .filter((arm) => canRepeat(markup, end, arm, at));
   if (arms.length < enclosures.length) return undefined;
   // Innermost first.
   return arms.reduceRight((body, arm) => (arm.test.directive ? ifDefined : ifTrue)(code, arm, body), lines);
 }
 
-function canRepeat(code: Code, { test, isCase, holds }: Arm, at: number): boolean {
-  if (test.directive) return /^#\s*if/.test(code.source(test.span));
-  const condition = code.bare(test.span);
-  const isPattern = /^let\b/.test(condition);
-  const isOfIf = /\bif(?:\s+constexpr)?\s*\(?\s*$/.test(code.masked.slice(0, test.span.start));
-  if (isCase || !isOfIf || doesWork(condition) || (isPattern ? !holds : assignedIn(condition).length > 0))
-    return false;
-  const between =
-    at < test.span.start ? { start: at, end: test.span.start } : { start: test.span.end, end: at };
-  return isUnaffectedBy(condition, code.bare(between));
+function canRepeat(markup: Markup, end: Mark, { test, isCase }: Arm, at: number): boolean {
+  const { code } = markup;
+  if (test.directive) {
+    const passed = code.source(between(Math.min(at, test.span.start), Math.max(at, test.span.start)));
+    return /^#\s*if[^\\]*$/.test(code.source(test.span)) && !/#\s*(?:define|undef|include)/.test(passed);
+  }
+  const isOfIf = /\bif(?:\s+constexpr)?\s*\(?$/.test(code.before(test.span.start));
+  const hasComment = /\/\/|#/.test(code.source(test.span));
+  return (
+    !isCase &&
+    isOfIf &&
+    !hasComment &&
+    keepsValue(code, test.span, at, markup.callees, markup.listOf(end).operands)
+  );
 }
 
 function ifDefined(code: Code, { test, holds }: Arm, body: string[]): string[] {

@@ -1,136 +1,132 @@
 import type { Exit, Mark } from '../../flow/marks';
-import type { RoutineFacts } from '../../flow/routine-facts';
 import type { Leak } from '../../flow/verdict';
 import type { Span } from '../../source/zone-program';
 import { code as quoted, listed } from '../wording';
-import type { Code, Statement } from './code';
-import { beyond, under, writtenEnd } from './conditions';
-import { contains, type Edit, type Fix } from './fix';
+import { beyond, under } from './conditions';
+import { effectByName } from './effects';
+import type { Fix } from './fix';
+import { isHeldAt } from './holders';
+import type { Markup } from './markup';
+import { callsIn } from './phrases';
+import { placesIn, reaches, runUpTo } from './placement';
 import { spellOutQuestionMark } from './question-mark';
-import { declaredIn, doesWork, mentions, unusedName } from './reading';
-import { braced, linesOf, replace } from './rewrite';
+import { returnAfter } from './returned-value';
+import { affixed, linesOf, replace } from './rewrite';
 
-/** @param isC There is no `auto`. */
+interface Ending {
+  leak: Leak;
+  end: Mark;
+}
+
 export function endBeforeExit(
-  code: Code,
+  markup: Markup,
   { exit, leaks }: { exit: Exit; leaks: Leak[] },
-  facts: RoutineFacts,
-  isC: boolean,
 ): Fix | undefined {
-  if (!exit.jump || exit.hiddenIn !== undefined) return undefined;
-  const { span } = exit.jump;
-  const finish = finishBefore(code, span, leaks, facts);
-  const endings = leaks
-    .toSorted((a, b) => b.begin.order - a.begin.order)
-    .map((leak) => endingOf(code, leak, exit, (finish?.statement ?? span).start));
-  if (!endings.every((ending) => ending !== undefined)) return undefined;
+  if (!exit.jump || exit.hiddenIn !== undefined || exit.isGuess) return undefined;
+  const all = leaks.toSorted((a, b) => b.begin.order - a.begin.order).map((leak) => endingOf(markup, leak));
+  if (!all.every((ending) => ending !== undefined)) return undefined;
   // One call of a wrapper may end several zones.
-  const calls = [...new Map(endings.map((ending) => [ending.end.span.start, ending])).values()];
-  const lines = calls.flatMap((ending) => ending.lines);
-  const action = `Call ${listed(calls.map(({ end }) => quoted(end.callee)))}`;
-  if (finish) {
-    const edits = replace(code, finish.statement, [...lines, ...linesOf(code, finish.statement)]);
-    return edits && { title: `${action} before ${quoted(finish.callee)}`, edits };
-  }
-  const keyword = /\?$/.exec(code.bare(span))?.[0] ?? /^\w+/.exec(code.bare(span))?.[0] ?? exit.jump.how;
-  const edits = keyword === '?' ? spellOutQuestionMark(code, span, lines) : before(code, span, lines, isC);
-  return edits && { title: `${action} before this ${quoted(keyword)}`, edits };
+  const endings = [...new Map(all.map((ending) => [ending.end.span.start, ending])).values()];
+  const { span, how } = exit.jump;
+  const isQuestionMark = markup.code.bare(span).endsWith('?');
+  const fix = isQuestionMark
+    ? atQuestionMark(markup, endings, exit, span)
+    : onTheWay(markup, endings, exit, span);
+  const keyword = isQuestionMark ? '?' : (/^\w+/.exec(markup.code.bare(span))?.[0] ?? how);
+  const where = fix?.before === undefined ? `this ${quoted(keyword)}` : quoted(fix.before);
+  return (
+    fix && {
+      title: `Call ${listed(endings.map(({ end }) => quoted(end.callee)))} before ${where}`,
+      edits: fix.edits,
+    }
+  );
 }
 
-/** The statement of the exit's own branch that closes or submits the list, after which an end comes too late. */
-function finishBefore(
-  code: Code,
-  jump: Span,
-  leaks: Leak[],
-  { verdicts }: RoutineFacts,
-): { statement: Statement; callee: string } | undefined {
-  const block = code.opener(jump.start);
-  const exit = code.statement(jump);
-  const isOwnBranch = !exit?.head && leaks.every(({ begin }) => begin.span.start < block);
-  const onTheWay = isOwnBranch
-    ? code.statementsIn(block).filter(({ start }) => start <= jump.start)
-    : exit
-      ? [exit]
-      : [];
-  const finishes = verdicts
-    .flatMap(({ encounters }) => encounters)
-    .filter(({ begin, event }) => event.event === 'finish' && event.target?.text === begin.target?.text)
-    .filter(({ begin }) => leaks.some((leak) => leak.begin === begin));
-  for (const statement of onTheWay) {
-    const found = finishes.find(({ event }) => contains(statement, event.span));
-    if (found) return { statement, callee: found.event.callee };
-  }
-  return undefined;
+/** The plainest of the ends that the exit skips. */
+function endingOf(markup: Markup, leak: Leak): Ending | undefined {
+  const [end] = leak.ends
+    .filter((each) => each.routine === leak.begin.routine && markup.statementOf(each))
+    .sort((a, b) => a.within.length - b.within.length || b.order - a.order);
+  return end && { leak, end };
 }
 
-/** The code that ends the leaked zone, taken from the plainest of its ends. */
-function endingOf(
-  code: Code,
-  { begin, ends }: Leak,
+/** The code that ends the leaked zone at `at`. */
+function linesAt(
+  markup: Markup,
+  { leak: { begin, ends }, end }: Ending,
   exit: Exit,
   at: number,
-): { end: Mark; lines: string[] } | undefined {
-  const [end] = ends
-    .filter((each) => each.routine === begin.routine && writtenEnd(code, each))
-    .sort((a, b) => a.within.length - b.within.length || b.order - a.order);
-  if (!end) return undefined;
-  const statement = writtenEnd(code, end)!;
-  if (mentions(code.bare(statement), declaredIn(code.bare({ start: at, end: statement.start }))))
-    return undefined;
-
+): string[] | undefined {
   const ofBegin = beyond(begin.within, exit.within);
   const ofEnd = beyond(end.within, exit.within);
   // Where several ends share the paths, their conditions say which is reached, not whether the zone is open.
   const conditions = ends.length === 1 && ofEnd.length > 0 ? ofEnd : ofBegin;
-  const call = linesOf(code, statement);
-  if (code.language === 'rust' && !call.at(-1)!.endsWith(';')) call.push(`${call.pop()!};`);
-  const lines = under(code, conditions, call, at);
-  return lines && { end, lines };
+  const call = markup.copyOf(end, begin, at);
+  return call && under(markup, end, conditions, call, at);
 }
 
-function before(code: Code, jump: Span, ends: string[], isC: boolean): Edit[] | undefined {
-  const statement = code.statement(jump);
-  if (!statement) return undefined;
-  const returnsWork = /^(?:co_)?return\b/.test(code.bare(jump)) && doesWork(code.bare(jump));
-  const lines = returnsWork ? afterValue(code, statement, ends, isC) : [...ends, ...linesOf(code, statement)];
-  if (!lines) return undefined;
-  const isUnendedArm = code.language === 'rust' && statement.head && !lines.at(-1)!.endsWith(';');
-  return replace(code, statement, isUnendedArm ? lines.with(-1, `${lines.at(-1)!};`) : lines);
+/** `before` is the call that the ends come before, where the user might have expected it inside the zone. */
+type Placed = Pick<Fix, 'edits'> & { before?: string };
+
+function atQuestionMark(
+  markup: Markup,
+  endings: Ending[],
+  exit: Exit,
+  { end: at }: Span,
+): Placed | undefined {
+  const { code } = markup;
+  const lines = endings.map((ending) => {
+    const { leak, end } = ending;
+    const list = markup.listOf(end);
+    const isSound = reaches(code, list, leak.begin, end, at) && !isHeldAt(code, leak.begin, end, at);
+    return isSound ? linesAt(markup, ending, exit, at) : undefined;
+  });
+  const edits = lines.every((each) => each !== undefined)
+    ? spellOutQuestionMark(code, at, lines.flat())
+    : undefined;
+  return edits && { edits };
 }
 
-/** The value of `return draw();` belongs inside the zone, so it is computed first. */
-function afterValue(code: Code, statement: Statement, ends: string[], isC: boolean): string[] | undefined {
-  const [, keyword, value = '', semicolon] = /^(\w+)\s*([^]*?)(;?)$/.exec(
-    linesOf(code, statement).join('\n'),
-  )!;
-  const type = typeOfResult(code, statement, isC);
-  if (type === undefined || (code.language === 'cpp' && value.startsWith('{'))) return undefined;
-  const terminator = code.language === 'javascript' ? semicolon! : ';';
-  if (type === 'void') return [...`${value};`.split('\n'), ...ends, `${keyword!};`];
-  const name = unusedName('result', code.masked);
-  const lines = [
-    ...`${type} ${name} = ${value}${terminator}`.split('\n'),
-    ...ends,
-    `${keyword!} ${name}${semicolon!}`,
-  ];
-  // No jump to a label may pass a declaration.
-  const hasLabels = /(?:^|[;{}])\s*(?:case\b|\w+\s*:(?!:))/.test(
-    code.masked.slice(code.opener(statement.start)),
+function onTheWay(markup: Markup, endings: Ending[], exit: Exit, jump: Span): Placed | undefined {
+  const { code } = markup;
+  const last = code.statement(jump);
+  if (!last) return undefined;
+  const run = runUpTo(
+    code,
+    last,
+    endings.map(({ leak }) => leak.begin),
   );
-  return hasLabels && !statement.head && code.language === 'cpp' ? braced(code, '', lines) : lines;
-}
 
-function typeOfResult(code: Code, { start }: Statement, isC: boolean): string | undefined {
-  if (code.language !== 'cpp') return { rust: 'let', csharp: 'var', javascript: 'const' }[code.language];
-  // A lambda's result may be void, and nothing says so.
-  if (code.isInLambda(start)) return undefined;
-  const [, ofMethod, declared = ofMethod ?? ''] =
-    /^\s*[-+]\s*\(([^)]*)\)|^([^(]*?)\s*[\w:~]+\s*\(/.exec(code.signature) ?? [];
-  const type = declared
-    .replace(/\b(?:static|inline|extern)\b/g, '')
-    .replace(/\s+/g, ' ')
-    .trim();
-  if (/\bvoid\b[^*>]*$/.test(type)) return 'void';
-  if (isC) return type || undefined;
-  return type.includes('&') ? 'auto&&' : 'auto';
+  // From the outermost zone inwards, since none may end after the one around it.
+  const linesBefore: string[][] = [...run.map(() => []), []];
+  let place = run.length;
+  for (const ending of endings.toReversed()) {
+    const places = placesIn(markup, run, ending.leak.begin, ending.end);
+    if (!places || place < places.earliest) return undefined;
+    place = Math.min(place, places.best);
+    const lines = linesAt(markup, ending, exit, (run[place] ?? last).start);
+    if (!lines) return undefined;
+    linesBefore[place]!.unshift(...lines);
+  }
+
+  const afterValue = linesBefore.at(-1)!;
+  const edits = run.map((statement, index) => {
+    const isRewritten = statement === last && afterValue.length > 0;
+    if (!isRewritten && linesBefore[index]!.length === 0) return [];
+    const own = isRewritten ? returnAfter(code, last, afterValue) : linesOf(code, statement);
+    const isUnendedArm = code.language === 'rust' && statement.head && !own?.at(-1)!.endsWith(';');
+    const isJump = /^(?:return|break|continue)\b/.test(code.bare(statement));
+    return (
+      own &&
+      replace(code, statement, [
+        ...linesBefore[index]!,
+        ...affixed('', own, isUnendedArm && isJump ? ';' : ''),
+      ])
+    );
+  });
+  if (!edits.every((each) => each !== undefined)) return undefined;
+  const next = callsIn(code.bare(run[place] ?? { start: 0, end: 0 })).find(
+    (call) => effectByName(call) !== 'none',
+  );
+  return { edits: edits.flat(), before: next?.name || undefined };
 }

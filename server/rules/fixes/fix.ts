@@ -15,6 +15,10 @@ export const insert = (at: number, text: string): Edit => ({ start: at, end: at,
 export const contains = (outer: Span, inner: Span): boolean =>
   outer.start <= inner.start && inner.end <= outer.end;
 
+export const between = (start: number, end: number): Span => ({ start, end });
+
+export const covers = ({ start, end }: Span, at: number): boolean => start <= at && at < end;
+
 export function applyEdits(text: string, edits: Edit[]): string {
   return edits
     .toSorted((a, b) => a.start - b.start)

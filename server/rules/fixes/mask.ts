@@ -11,14 +11,29 @@ const anyOf = (...patterns: RegExp[]): RegExp =>
 
 const NOISE: Record<Language, RegExp> = {
   cpp: anyOf(COMMENT, DIRECTIVE, /R"(?<fence>[^\s()"]*)\([^]*?\)\k<fence>"/, STRING, CHARACTER),
-  csharp: anyOf(COMMENT, DIRECTIVE, /"""[^]*?"""|@\$?"(?:[^"]|"")*"/, STRING, CHARACTER),
+  csharp: anyOf(
+    COMMENT,
+    DIRECTIVE,
+    /"""[^]*?"""|(?:@\$?|\$@)"(?:[^"]|"")*"|\$"(?:[^"\\]|\\.)*"/,
+    STRING,
+    CHARACTER,
+  ),
   rust: anyOf(COMMENT, /\br(?<fence>#*)"[^]*?"\k<fence>/, STRING, CHARACTER),
   javascript: anyOf(COMMENT, /`(?:[^`\\]|\\[^])*`|'(?:[^'\\\n]|\\.)*'/, STRING, JAVASCRIPT_PATTERN),
 };
 
-/** At equal length: blanks comments and directives but for their line breaks, and fills literals with quotes. */
+const INTERPOLATES = /^(?:`|@?\$)/;
+
+/**
+ * At equal length: blanks comments and directives but for their line breaks, and fills literals with quotes.
+ * The code that a literal interpolates stays, in parentheses.
+ */
 export function mask(text: string, language: Language): string {
-  return text.replace(NOISE[language], (token) =>
-    /^(?:#|\/[/*])/.test(token) ? token.replace(/[^\r\n]/g, ' ') : '"'.repeat(token.length),
-  );
+  return text.replace(NOISE[language], (token) => {
+    if (/^(?:#|\/[/*])/.test(token)) return token.replace(/[^\r\n]/g, ' ');
+    if (!INTERPOLATES.test(token)) return '"'.repeat(token.length);
+    return token.replace(/\{([^{};\n]*)\}|[^]/g, (_, code?: string) =>
+      code === undefined ? '"' : `(${code})`,
+    );
+  });
 }

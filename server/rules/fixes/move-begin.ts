@@ -1,32 +1,34 @@
 import type { Mark } from '../../flow/marks';
-import type { RoutineFacts } from '../../flow/routine-facts';
 import type { Leak } from '../../flow/verdict';
-import { variablesIn } from '../../source/expressions';
 import type { Span } from '../../source/zone-program';
 import { zone } from '../wording';
-import type { Code } from './code';
-import { contains, type Fix, insert } from './fix';
-import { doesWork, isUnaffectedBy, mentions } from './reading';
+import { isInert } from './effects';
+import { between, contains, type Fix, insert } from './fix';
+import type { Markup } from './markup';
+import { callsIn, mentions, pathsIn, writtenIn } from './phrases';
 import { erase } from './rewrite';
+import { mayTakeByReference } from './values';
+import { codeBetween, declarationsIn, meansTheSame } from './variables';
 
 /** Offered only where the zone loses nothing: what it would leave out just decides whether to go on. */
-export function moveBegin(code: Code, { begin, exit }: Leak, facts: RoutineFacts): Fix | undefined {
-  const statement = begin.incidental ? undefined : code.statementStoring(begin.span);
+export function moveBegin(markup: Markup, { begin, exit }: Leak): Fix | undefined {
+  const { code, facts } = markup;
+  const statement = markup.statementOf(begin);
   if (!statement || statement.head || !exit?.jump || exit.isGuess) return undefined;
   const exits = facts.verdicts
     .flatMap(({ leaks }) => leaks)
     .flatMap((leak) => (leak.begin === begin && leak.exit?.jump ? [leak.exit.jump.span] : []));
   const following = code.after(statement);
-  const firstWork = following.findIndex((each) => !isPrelude(code, each, begin, exits, facts));
+  const firstWork = following.findIndex((each) => !isPrelude(markup, each, begin, exits));
   const last = following
     .slice(0, Math.max(firstWork, 0))
     .findLast((each) => exits.some((span) => contains(each, span)));
   if (!last || last.end < exit.jump.span.end) return undefined;
 
-  const passed = { start: statement.end, end: last.end };
+  const passed = between(statement.end, last.end);
   const hasOwnLines =
     code.startsLine(statement.start) && code.endsLine(statement.end) && code.endsLine(last.end);
-  if (!hasOwnLines || code.hasDirective(passed) || !isUnaffectedBy(code.bare(statement), code.bare(passed)))
+  if (!hasOwnLines || code.hasDirective(passed) || !canPass(markup, begin, statement, passed))
     return undefined;
   const { lineBreak } = code.style;
   const lines = code.source({ start: code.lineStart(statement.start), end: code.lineEnd(statement.end) });
@@ -39,24 +41,43 @@ export function moveBegin(code: Code, { begin, exit }: Leak, facts: RoutineFacts
   };
 }
 
-function isPrelude(
-  code: Code,
-  statement: Span,
-  begin: Mark,
-  exits: Span[],
-  { sites }: RoutineFacts,
-): boolean {
+function canPass({ code, facts }: Markup, begin: Mark, statement: Span, passed: Span): boolean {
+  const [call, text] = [code.bare(begin.span), code.bare(passed)];
+  const operands = pathsIn(call);
+  const stored = writtenIn(code.bare(statement));
+  // A token is now set later, which only its own new variable can hide from the paths that leave.
+  const isTokenPrivate =
+    stored.length === 0 ||
+    (declarationsIn(code, statement).length > 0 && !mentions(text, stored) && !/\bgoto\b/.test(text));
+  const hidingMacros = facts.returns.map(({ hiddenIn }) => hiddenIn);
+  return (
+    isTokenPrivate &&
+    meansTheSame(code, call, statement.start, passed.end) &&
+    !(code.language === 'rust' && mentions(text, operands)) &&
+    !callsIn(codeBetween(code, passed.start, passed.end)).some(
+      (each) => !hidingMacros.includes(each.name) && mayTakeByReference(code, each, operands),
+    )
+  );
+}
+
+function isPrelude(markup: Markup, statement: Span, begin: Mark, exits: Span[]): boolean {
+  const { code } = markup;
   const text = code.bare(statement);
-  if (sites.some(({ span }) => contains(statement, span))) return false;
-  if (mentions(text, variablesIn(begin.handle ?? '')) || /^(?:case\b|\w+\s*:(?!:))/.test(text)) return false;
+  if (markup.sitesIn(statement).length > 0 || code.isLabel(statement)) return false;
   const exit = exits.findLast((span) => contains(statement, span));
-  const body = text.startsWith('if') ? code.bodyOf(statement.start) : undefined;
-  if (!exit) return !doesWork(text);
-  // A macro that hides the exit: only its arguments count.
-  if (!body) return !doesWork(exit.start === statement.start ? text.replace(/^\w+/, '') : text);
+  const body = /^if\b/.test(text) ? code.bodyOf(statement.start) : undefined;
+  if (!exit || !body) {
+    const declares = declarationsIn(code, statement).length > 0 && !code.bodyOf(statement.start);
+    if (declares) return text.includes('=') && isInert(code, text.replace(/^[^=]*=/, ''));
+    // A macro that hides the exit: only its arguments count.
+    return exit?.start === statement.start && isInert(code, text.replace(/^\w+/, ''));
+  }
   const alwaysLeaves =
-    body.end === statement.end && /^[\s;]*\}?$/.test(code.bare({ start: exit.end, end: body.end }));
+    body.end === statement.end &&
+    /^[\s;]*\}?$/.test(code.bare(between(exit.end, body.end))) &&
+    code.statement(exit)?.head?.start === (code.masked[body.start] === '{' ? undefined : statement.start);
+  const list = markup.listOf(begin);
   const records =
-    mentions(code.bare(body), variablesIn(begin.target?.text ?? '')) || doesWork(code.bare(exit));
-  return alwaysLeaves && !records && !doesWork(code.bare({ start: statement.start, end: body.start }));
+    mentions(code.bare(body), list.names) || list.effectsIn(code.bare(body)).includes('records');
+  return alwaysLeaves && !records && isInert(code, code.bare(between(statement.start, body.start)));
 }

@@ -1,45 +1,76 @@
-import type { Mark } from '../../flow/marks';
-import type { Code } from './code';
-import { type Edit, type Fix, insert } from './fix';
-import { mentions, unusedName } from './reading';
+import { type Mark, netOf } from '../../flow/marks';
+import type { Code, Statement } from './code';
+import { between, type Edit, type Fix, insert } from './fix';
+import type { Markup } from './markup';
+import { mentions } from './phrases';
+import { enclose } from './scope';
+import { unusedName } from './variables';
 
-export function nameGuard(code: Code, guard: Mark): Fix | undefined {
+const KEYWORDS = { cpp: 'auto', csharp: 'using var', javascript: 'using', rust: 'let' };
+
+export function nameGuard(markup: Markup, guard: Mark): Fix | undefined {
+  const { code } = markup;
   const statement = code.statementStoring(guard.span);
-  // As the whole body of an `if`, it would die at once under any name.
-  if (!statement || statement.head) return undefined;
-  const prefix = { start: statement.start, end: guard.span.start };
+  if (!statement) return undefined;
+  const prefix = between(statement.start, guard.span.start);
   if (!/^(?:(?:let\s+|var\s+)?_\s*=\s*)?$/.test(code.bare(prefix))) return undefined;
-  const name = unusedName(code.language === 'rust' ? '_zone' : 'zone', code.masked);
-  const declaredBy = (keyword: string): Edit => ({ ...prefix, text: `${keyword} ${name} = ` });
-  const fix = (edit: Edit): Fix => ({
-    title: 'Name the guard, so that it lasts to the end of the block',
-    edits: [edit],
-  });
-
-  switch (code.language) {
-    case 'cpp':
-      return fix(asDeclaration(code, guard, name) ?? declaredBy('auto'));
-    case 'csharp':
-      return fix(declaredBy('using var'));
-    case 'javascript':
-      return fix(declaredBy('using'));
-    case 'rust': {
-      // While the guard lives, nothing else may use what it borrows.
-      const lent = [...code.bare(guard.span).matchAll(/&mut\s+(\w+)/g)].map((match) => match[1]!);
-      if (guard.target) lent.push(guard.target.text);
-      const isUsedLater = code.after(statement).some((later) => mentions(code.bare(later), lent));
-      return isUsedLater && /scope/.test(guard.callee) ? undefined : fix(declaredBy('let'));
-    }
-  }
+  const name = unusedName(code, code.language === 'rust' ? '_zone' : 'zone');
+  const declaration = code.language === 'cpp' ? asDeclaration(code, guard, name) : undefined;
+  const edit = lasting(
+    markup,
+    guard,
+    statement,
+    declaration ?? { ...prefix, text: `${KEYWORDS[code.language]} ${name} = ` },
+  );
+  return edit && { title: 'Name the guard, so that it lasts to the end of the block', edits: [edit] };
 }
 
 /** In C# a guard that nobody disposes of never ends its zone. */
-export function disposeGuard(code: Code, guard: Mark): Fix | undefined {
+export function disposeGuard(markup: Markup, guard: Mark): Fix | undefined {
+  const { code } = markup;
   if (code.language !== 'csharp' || guard.role !== 'begin' || guard.handle === undefined) return undefined;
   const statement = code.statementStoring(guard.span);
-  const isDeclared = statement && !statement.head && /^\S+\s+\w+\s*=/.test(code.bare(statement));
-  if (!isDeclared) return nameGuard(code, guard);
-  return { title: "Declare the guard with 'using'", edits: [insert(statement.start, 'using ')] };
+  const [, name] = /^\S+\s+(\w\w+|[^_\W])\s*=/.exec(statement ? code.bare(statement) : '') ?? [];
+  if (!statement || name === undefined) return nameGuard(markup, guard);
+  // Whoever is handed the guard may dispose of it too.
+  if (mentions(code.masked.slice(statement.end), [name])) return undefined;
+  const edit = lasting(markup, guard, statement, insert(statement.start, 'using '));
+  return edit && { title: "Declare the guard with 'using'", edits: [edit] };
+}
+
+/** Gives `declare`, in a block if it needs one, where the guard can safely live until its block ends. */
+function lasting(markup: Markup, guard: Mark, statement: Statement, declare: Edit): Edit | undefined {
+  const { code } = markup;
+  // As the whole body of an `if`, it would die at once under any name. A temporary argument would die before it.
+  if (statement.head || !markup.isPure(guard)) return undefined;
+  if (code.language !== 'javascript' && !code.bare(statement).endsWith(';')) return undefined;
+  const following = code.after(statement);
+  const label = following.find((each) => code.isLabel(each));
+  const covered = following.filter(({ start }) => start < (label?.start ?? Infinity));
+  const rest = between(statement.end, covered.at(-1)?.end ?? statement.end);
+  const text = code.bare(rest);
+
+  const list = markup.listOf(guard);
+  const lastUse = covered.map((each) => code.bare(each)).findLast((each) => mentions(each, list.names)) ?? '';
+  // Of Rust's guards, only those of Tracy and NVTX are known to borrow nothing.
+  const borrows =
+    code.language === 'rust' &&
+    (guard.through.length > 0 || !guard.apis.every(({ title }) => /tracy|NVTX/.test(title)));
+  if (
+    list.isLostIn(text) ||
+    (list.mayBeOwned && list.isInDoubtIn(lastUse)) ||
+    (borrows && mentions(text, list.operands)) ||
+    /\b(?:co_)?(?:await|yield)\b/.test(text) ||
+    netOf(markup.sitesIn(rest)) !== 0
+  )
+    return undefined;
+
+  // No jump may pass the declaration.
+  const targets = [...code.masked.matchAll(/\bgoto\s+(\w+)/g)].map(([, name]) => `${name!}:`);
+  const inBlock = code.bare(between(rest.start, following.at(-1)?.end ?? 0));
+  if (targets.some((target) => inBlock.includes(target))) return undefined;
+  const isInSwitch = code.statementsIn(code.opener(statement.start)).some((each) => code.isLabel(each));
+  return isInSwitch ? enclose(markup, [statement, ...covered], declare) : declare;
 }
 
 /** `Guard(…)` becomes `Guard name(…)`, which needs neither a copy nor a move. */

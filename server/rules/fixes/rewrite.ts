@@ -2,18 +2,25 @@
 
 import type { Span } from '../../source/zone-program';
 import type { Code, Statement } from './code';
+import { isInert } from './effects';
 import { type Edit, insert } from './fix';
-import { doesWork } from './reading';
 
-export const isDirective = (line: string): boolean => /^\s*#(?!\[)/.test(line);
+const isDirective = (line: string): boolean => /^\s*#(?!\[)/.test(line);
+
+/** A line break in a literal is masked, so that the literal stays in one piece and is never indented. */
+export function rawLinesOf(code: Code, span: Span): string[] {
+  return [...code.bare(span).matchAll(/(?<=^|\n)[^\r\n]*/g)].map(({ 0: line, index }) =>
+    code.source({ start: span.start + index, end: span.start + index + line.length }),
+  );
+}
 
 export function linesOf(code: Code, span: Span): string[] {
   const indent = code.indentAt(span.start);
-  return code
-    .source(span)
-    .split(/\r?\n/)
-    .map((line) => (line.startsWith(indent) ? line.slice(indent.length) : line));
+  return rawLinesOf(code, span).map((line) => (line.startsWith(indent) ? line.slice(indent.length) : line));
 }
+
+export const affixed = (prefix: string, lines: string[], suffix: string): string[] =>
+  lines.map((line, at) => (at === 0 ? prefix : '') + line + (at === lines.length - 1 ? suffix : ''));
 
 export const indented = (lines: string[], indent: string): string[] =>
   lines.map((line) => (line === '' || isDirective(line) ? line : indent + line));
@@ -26,8 +33,9 @@ export function braced({ style }: Code, head: string, body: string[]): string[] 
 /** Code for the middle of a line, where JavaScript needs its semicolons after all. */
 function inOneLine(lines: string[]): string | undefined {
   if (lines.some((line) => isDirective(line) || line.includes('//'))) return undefined;
+  const isHead = (line: string): boolean => /^\s*if\s*\((?:[^()]|\([^()]*\))*\)$/.test(line);
   const needsSemicolon = (line: string, next?: string): boolean =>
-    next !== undefined && /^\s*\w/.test(next) && line.endsWith(')') && !/^\s*if\b/.test(line);
+    next !== undefined && /^\s*\w/.test(next) && line.endsWith(')') && !isHead(line);
   return lines.map((line, at) => line.trim() + (needsSemicolon(line, lines[at + 1]) ? ';' : '')).join(' ');
 }
 
@@ -49,7 +57,8 @@ function replaceBody(code: Code, { start, end }: Span, head: Span, lines: string
   const isArm = code.source(head) === '=>';
   // A block needs no comma after it.
   const last = isArm && code.masked[end] === ',' ? end + 1 : end;
-  if (!code.endsLine(last) || !(isArm || /^\s*(?:\}\s*)?(?:else\s+)?$/.test(beforeHead))) {
+  const isHeadOpen = code.startsLine(start) && !code.endsLine(head.end);
+  if (!code.endsLine(last) || isHeadOpen || !(isArm || /^\s*(?:\}\s*)?(?:else\s+)?$/.test(beforeHead))) {
     const text = inOneLine(lines);
     return text === undefined ? undefined : [{ start, end, text: `{ ${text} }` }];
   }
@@ -90,12 +99,18 @@ export function ifAround(code: Code, statement: Span): Statement | undefined {
   const whole = keyword === undefined ? undefined : code.statementFrom(keyword);
   if (!whole || whole.end !== body.end || code.bodyOf(whole.start)?.start !== body.start) return undefined;
   const isChained = whole.head ?? code.masked.slice(0, code.previous(whole.start)).endsWith('else');
-  const hasEffects = doesWork(code.bare({ start: whole.start, end: body.start }));
-  return isChained || hasEffects || code.hasDirective(whole) ? undefined : whole;
+  return !isChained && isInert(code, code.bare({ start: whole.start, end: body.start })) ? whole : undefined;
 }
 
 export function remove(code: Code, statement: Statement): Edit {
   const whole = ifAround(code, statement) ?? statement;
+  // Without its semicolon, JavaScript would read the lines around it as one.
+  if (
+    code.language === 'javascript' &&
+    !whole.head &&
+    /[([`+\-/"]/.test(code.masked[code.next(whole.end)] ?? '')
+  )
+    return { start: whole.start, end: whole.end, text: ';' };
   // In C a label must have a statement after it.
   const isNeeded =
     whole.head ?? /:\s*\}$/.test(code.masked.slice(0, whole.start) + code.masked[code.next(whole.end)]!);
