@@ -135,3 +135,10 @@ describe('code that is being typed', () => {
     expect(await diagnose(source)).toMatchObject([{ rule: 'not-checked' }]);
   });
 });
+
+test("a class that is sealed, in Microsoft's spelling of final, keeps its name", () =>
+  check(`ref class View sealed : public IView { void OpenPass() { sg_push_debug_group("z"); } void ClosePass() { sg_pop_debug_group(); } };
+    struct Other { void OpenPass() { log(); } };
+    void draw(View& view, Other& other) { other.OpenPass(); view.OpenPass();
+      if (a) return; // expect: unclosed-zone
+      view.ClosePass(); }`));

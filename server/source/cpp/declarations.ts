@@ -107,7 +107,7 @@ export function readHead(head: string): Head {
   if (type && !/\)\s*(?:const\s*)?$/.test(top)) {
     const lastWord = (text: string): string =>
       text
-        .replace(/\bfinal\b/, '')
+        .replace(/\b(?:final|sealed)\b/, '')
         .match(/\w+/g)
         ?.at(-1) ?? '';
     return { kind: 'class', name: lastWord(type[1]!), bases: type[2]?.split(',').map(lastWord) ?? [] };

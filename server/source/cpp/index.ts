@@ -15,7 +15,7 @@ import { maskNoise, splitAtCommas } from './text';
 const HEAD = 'X::X()';
 const MACRO = /#[ \t]*define[ \t]+(\w+)(?:\(|[ \t]+[A-Za-z_\\])/g;
 const TYPE =
-  /\b(?:class|struct)\s+(?:[A-Z_]+\s+)?(\w+)\s*(?:final\s*)?[:{]|@(?:interface|implementation|protocol)\s+(\w+)/g;
+  /\b(?:class|struct)\s+(?:[A-Z_]+\s+)?(\w+)\s*(?:(?:final|sealed)\s*)?[:{]|@(?:interface|implementation|protocol)\s+(\w+)/g;
 
 /** C, C++, CUDA, Objective-C and Objective-C++. */
 export const cpp: FrontEnd = {
