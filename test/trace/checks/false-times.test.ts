@@ -21,6 +21,7 @@ describe.each([
     ['a start of 2^64 µs', 2n ** 64n, 5],
     ['a start a week off', base + 604_800_000_000n, 5],
     ['a duration of 2^63 ns', base + 50n, '9223372036854775.807'],
+    ['a duration that is no number', base + 50n, '-nan(ind)'],
     ['an end of zero', base + 50n, -base - 50n],
   ])('%s costs its own section, wherever it stands', async (_, ts, dur) => {
     for (const cat of ['kernel', 'cpu_op'])

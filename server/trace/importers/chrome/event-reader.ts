@@ -52,7 +52,7 @@ export class EventReader {
       case Value.ignored: cursor.value(); break;
       case Value.time: event.time.read(cursor, Unit.microseconds); break;
       case Value.name: event.name = this.words.read(event.name); break;
-      case Value.duration: event.duration.read(cursor, Unit.microseconds); break;
+      case Value.duration: this.readDuration(); break;
       case Value.id: this.readSpan(event.id); break;
       default: this.readRareValue(value);
     }
@@ -79,6 +79,13 @@ export class EventReader {
       case Value.callStack: if (cursor.valueUnlessNull()) event.hasCallStack = true; break;
       default: cursor.value();
     }
+  }
+
+  /** Without a duration a zone is open. With one that is no number it has ended, but at no possible time. */
+  private readDuration(): void {
+    const { cursor, event } = this;
+    event.duration.read(cursor, Unit.microseconds);
+    if (!event.duration.isKnown && !cursor.lastIs('null')) event.duration.seconds = Infinity;
   }
 
   private readSpan(span: Span): void {

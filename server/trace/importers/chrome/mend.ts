@@ -94,7 +94,7 @@ class Mender {
       if (error !== MALFORMED) throw error;
     }
     this.at = start;
-    const end = this.finds(/\}(?=\s*\}\s*(,?\s*$|\]))/g);
+    const end = this.finds(/\}(?=\s*\}\s*(,\s*$|$|\]))/g);
     if (!end || PLACING_FIELD.test(this.text.slice(start, end.index))) throw MALFORMED;
     this.at = end.index + 1;
     return '{}';
