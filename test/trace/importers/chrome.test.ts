@@ -83,7 +83,7 @@ describe('zones', () => {
   });
 
   it('come with a remark where they are too far apart for that', async () =>
-    expect((await read([x('a', 1, 1), x('b', 1.7e15, 1)])).notes.remarks).toEqual([
+    expect((await read([x('a', 5, 1), x('b', 1.7e15, 1)])).notes.remarks).toEqual([
       expect.stringContaining('rounded'),
     ]));
 
