@@ -12,6 +12,8 @@ export interface OpenDocument {
 
 interface Tab extends OpenDocument {
   uri: string;
+  /** Absent until this text has been handed over. */
+  path?: string;
   /** The file as it was on disk. The protocol does not say whether a document has unsaved edits. */
   saved?: { version: string; text: string };
   isMissing: boolean;
@@ -31,7 +33,8 @@ export class OpenFiles {
   constructor(private readonly workspace: Workspace) {}
 
   /** The path under which reports have the document. */
-  readonly pathOf = (uri: string): string => this.workspace.spellingOf(pathOf(uri));
+  readonly pathOf = (uri: string): string =>
+    this.tabs.get(uri)?.path ?? this.workspace.spellingOf(pathOf(uri));
 
   /** The URI under which the editor has the file open, or else would find it in its folders. */
   readonly uriOf = (path: string): string => this.checked.get(path)?.[0]?.uri ?? uriOf(path);
@@ -81,9 +84,8 @@ export class OpenFiles {
     const before = this.checked;
     this.checked = new Map();
     for (const tab of this.tabs.values()) {
-      if (isRemoved(tab)) continue;
-      const path = this.pathOf(tab.uri);
-      this.checked.set(path, [tab, ...(this.checked.get(path) ?? [])]);
+      tab.path = this.workspace.spellingOf(pathOf(tab.uri));
+      if (!isRemoved(tab)) this.checked.set(tab.path, [tab, ...(this.checked.get(tab.path) ?? [])]);
     }
     for (const path of before.keys()) if (!this.checked.has(path)) this.workspace.closeDocument(path);
     for (const [path, [tab]] of this.checked)
