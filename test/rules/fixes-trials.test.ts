@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { safeFixes } from '../../server/workspace/safe-fixes';
 import { Workspace } from '../../server/workspace/workspace';
-import { expectNoFix } from '../rules/fixes';
+import { expectNoFix } from './fixes';
 
 const LEAKY = 'void f() {\n  nvtxRangePushA("a");\n  draw();\n  if (lost) return;\n  nvtxRangePop();\n}\n';
 
