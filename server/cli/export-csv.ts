@@ -1,5 +1,6 @@
 import { NONE, type Trace } from '../trace/model/trace';
-import { FrameFinder, frameTimes, leadingFrameSet } from '../trace/queries/frames';
+import { frameTimes } from '../trace/frames/membership';
+import { FrameFinder, leadingFrameSet } from '../trace/queries/frames';
 import { sectionNotes } from '../trace/queries/section-notes';
 import { csvLine } from './csv';
 

@@ -1,19 +1,25 @@
 import { counted } from '../trace/checks/wording';
-import type { Cause, Outlier } from '../protocol/outliers';
+import type { Cause, ExplainedStretch, Outlier } from '../protocol/outliers';
 import { explanation, groupByCause, lostTime, roughDuration } from '../trace/queries/outliers/wording';
+import { placeOf } from '../trace/queries/limit-wording';
 import { printable } from './terminal';
 
 const MOST_GROUPS = 10;
 const MOST_OTHER_FRAMES = 8;
 
-export function outliersText(outliers: Outlier[]): string {
-  if (outliers.length === 0) return 'No frame is much slower than its neighbours.';
+export function outliersText(outliers: Outlier[], stretches: ExplainedStretch[]): string {
+  if (outliers.length + stretches.length === 0) return 'No frame is much slower than its neighbours.';
   const groups = groupByCause(outliers);
-  const total = `${counted(outliers.length, 'slow frame')}, ${roughDuration(lostTime(outliers))} over typical in all.`;
-  const hidden = groups.length - MOST_GROUPS;
+  const lostNs = stretches.reduce((sum, stretch) => sum + stretch.lostNs, 0);
+  const hidden = Math.max(0, stretches.length - MOST_GROUPS) + Math.max(0, groups.length - MOST_GROUPS);
   const paragraphs = [
+    ...stretches.slice(0, MOST_GROUPS).map((stretch) => [stretch.explanation, ...stretch.causes.flatMap(causeLines)]),
     ...groups.slice(0, MOST_GROUPS).map(groupLines),
-    [...(hidden > 0 ? [`… and ${counted(hidden, 'more cause')}; --format json has them all`] : []), total],
+    [
+      ...(hidden > 0 ? [`… and ${counted(hidden, 'more cause')}; --format json has them all`] : []),
+      ...(stretches.length > 0 ? [`${stretches.length} slow ${stretches.length === 1 ? 'stretch' : 'stretches'}, ${roughDuration(lostNs)} lost in all.`] : []),
+      ...(outliers.length > 0 ? [`${counted(outliers.length, 'slow frame')}, ${roughDuration(lostTime(outliers))} over typical in all.`] : []),
+    ],
   ];
   return paragraphs.map((lines) => lines.map(printable).join('\n')).join('\n\n');
 }
@@ -25,6 +31,7 @@ function groupLines(group: Outlier[]): string[] {
   const lines = [
     explanation(worst),
     ...worst.causes.flatMap(causeLines),
+    ...(worst.wait ? [`  Waited:  ${roughDuration(worst.wait.waitNs)} ${placeOf(worst.wait)}${place(worst.wait)}`] : []),
     `  Typical: frame ${worst.typicalFrame} (${roughDuration(worst.typicalNs)})`,
   ];
   if (others.length === 0) return lines;

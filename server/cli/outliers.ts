@@ -1,9 +1,12 @@
 import { Option, type Command } from 'commander';
+import type { Cause, ExplainedStretch, Outlier } from '../protocol/outliers';
+import { frameModelOf } from '../trace/frames/frame-model';
 import { spanOfFrames } from '../trace/queries/frame-range';
 import { leadingFrameSet } from '../trace/queries/frames';
 import { findOutliers } from '../trace/queries/outliers';
-import type { Outlier } from '../protocol/outliers';
-import { explanation, groupByCause } from '../trace/queries/outliers/wording';
+import { findStretches } from '../trace/queries/outliers/stretches';
+import { explainedStretch, explanation, groupByCause } from '../trace/queries/outliers/wording';
+import { withoutSection } from '../trace/queries/summary';
 import { outliersText } from './outliers-text';
 import { about, addReadingOptions, readCapture, type ReadingOptions } from './read-capture';
 import { printableJson } from './terminal';
@@ -17,7 +20,7 @@ interface OutliersOptions extends ReadingOptions {
 export function addOutliersCommand(program: Command): void {
   const command = program
     .command('outliers')
-    .description("show a capture's slow frames, and why each was slow")
+    .description("show a capture's slow frames and slow stretches, and why each was slow")
     .argument('<capture>', 'a profiler capture, in any format that GPU Zones reads')
     .addOption(
       new Option('--format <format>', 'how to print it').choices(Object.keys(FORMATS)).default('text'),
@@ -34,24 +37,31 @@ export function addOutliersCommand(program: Command): void {
       throw new Error(`${path}: the capture marks no frames. ${advice}`);
     }
     const span = frames && about(path, () => spanOfFrames(trace, frames));
-    const outliers = findOutliers(trace, set).filter(
-      ({ startNs }) => !span || (startNs >= span.startNs && startNs < span.endNs),
-    );
-    process.stdout.write(`${FORMATS[options.format](outliers)}\n`);
+    const isChosen = (startNs: number, endNs: number): boolean => !span || (endNs > span.startNs && startNs < span.endNs);
+    const outliers = findOutliers(trace, set).filter(({ startNs, durationNs }) => isChosen(startNs, startNs + durationNs));
+    const stretches = findStretches(frameModelOf(trace, set)).filter(({ startNs, endNs }) => isChosen(startNs, endNs));
+    process.stdout.write(`${FORMATS[options.format](outliers, stretches.map(explainedStretch))}\n`);
   });
 }
 
 /** Only the timeline has a use for the sections' indexes. */
-function outliersJson(outliers: Outlier[]): string {
+const plainCause = (cause: Cause): object => ({
+  ...cause,
+  section: undefined,
+  blockedBy: cause.blockedBy && { ...cause.blockedBy, section: undefined },
+});
+
+function outliersJson(outliers: Outlier[], stretches: ExplainedStretch[]): string {
   return printableJson({
     outliers: outliers.map((outlier) => ({
-      ...outlier,
+      ...withoutSection(outlier),
       explanation: explanation(outlier),
-      causes: outlier.causes.map((cause) => ({
-        ...cause,
-        section: undefined,
-        blockedBy: cause.blockedBy && { ...cause.blockedBy, section: undefined },
-      })),
+      causes: outlier.causes.map(plainCause),
+    })),
+    stretches: stretches.map((stretch) => ({
+      ...stretch,
+      limit: withoutSection(stretch.limit),
+      causes: stretch.causes.map(plainCause),
     })),
     groups: groupByCause(outliers).map((group) => ({ frames: group.map(({ frame }) => frame) })),
   });

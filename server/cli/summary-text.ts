@@ -21,6 +21,7 @@ export function summaryText(summary: SummaryReport): string {
   });
   const heading = [program && name(program), printable(format), durationNs > 0 && time(durationNs)];
   const paragraphs = [
+    summary.limit ? [printable(summary.limit.explanation)] : [],
     [heading.filter(Boolean).join(' · '), frameLine(summary)],
     table(tracks, [
       { title: 'Track', cell: (track) => name(track.name), isText: true },

@@ -1,5 +1,6 @@
-import type { Nanoseconds, Rgb, ZoneKind, ZoneRef } from './capture';
+import type { Nanoseconds, Rgb, TimeRange, ZoneKind, ZoneRef } from './capture';
 import type { Histogram } from './histogram';
+import type { ExplainedLimit, Limit, WaitSite } from './limit';
 
 export interface Outlier {
   /** The number that the capture's own profiler shows. */
@@ -14,8 +15,32 @@ export interface Outlier {
   mainCause: number | null;
   /** The excess of the frame's own thread outside any zone. */
   unzonedExcessNs: Nanoseconds;
-  /** The largest excess first. */
+  /** The largest excess first. A wait for the GPU or the display is never one. */
   causes: Cause[];
+  /** Where it waited for either, if that was much of its excess. */
+  wait?: WaitSite;
+}
+
+/** A run of frames that are slower than the fastest level which the capture sustains. */
+export interface Stretch extends TimeRange {
+  /** The numbers of its first and last frame. */
+  first: number;
+  last: number;
+  trend: 'sustained' | 'creeping';
+  /** What its frames took together, over that level. */
+  lostNs: Nanoseconds;
+  /** That level. */
+  typicalNs: Nanoseconds;
+  medianNs: Nanoseconds;
+  limit: Limit;
+  /** For each frame, as are the excesses of the causes. */
+  unzonedExcessNs: Nanoseconds;
+  /** On the processor that limits it, the largest excess first. */
+  causes: Cause[];
+}
+
+export interface ExplainedStretch extends Stretch {
+  explanation: string;
 }
 
 export interface Cause {
@@ -68,7 +93,7 @@ export interface CauseGroup {
 }
 
 /** Why a frame took as long as it did. One that does not stand out has no causes. */
-export interface FrameReport extends Pick<Outlier, 'causes' | 'mainCause' | 'unzonedExcessNs'> {
+export interface FrameReport extends Pick<Outlier, 'causes' | 'mainCause' | 'unzonedExcessNs' | 'wait'> {
   explanation: string;
   frame: FrameSketch;
   /** Absent if the set has no other frame. */
@@ -95,6 +120,10 @@ export interface SketchedZone {
 }
 
 export interface SlowFrameQueries {
+  /** Of the frames that begin in the range, or of all. Null if none of them is rendered. */
+  limit(request: { set: number; range?: TimeRange }): ExplainedLimit | null;
+  /** The most time lost first. */
+  stretches(set: number): ExplainedStretch[];
   /** Null for a set without rendered frames. */
   frameTimes(set: number): FrameTimes | null;
   framesOver(request: { set: number; limitNs: Nanoseconds }): number;

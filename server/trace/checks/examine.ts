@@ -7,7 +7,8 @@ import { CHECKS } from '.';
 import { defaultFrames, framesOfZone } from '../model/frame-zones';
 import { markAsGpu } from '../model/gpu-tracks';
 import type { Trace, Track } from '../model/trace';
-import { frameNumberAt, frameTimeOf, leadingFrameSet } from '../queries/frames';
+import { assignToFrames, frameTimeOf } from '../frames/membership';
+import { frameNumberAt, leadingFrameSet } from '../queries/frames';
 import { Blame } from './blame';
 import { MOST_EXAMPLES, type Fault } from './check';
 import { listed, quoted } from './wording';
@@ -36,6 +37,7 @@ export function examine(trace: Trace, interpretation = AS_RECORDED): Examination
     trace.frameSets = markedSets;
     applyFrameZone(trace, frameZone);
   }
+  assignToFrames(trace, leadingFrameSet(trace));
 
   const findings = faults.map(({ check, fault, isRepairOn }) => findingOf(trace, check, fault, isRepairOn));
   findings.sort((a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity));

@@ -1,6 +1,6 @@
 import { ZoneFlag } from '../../protocol/capture';
 import { NONE, type Trace, type Track } from '../model/trace';
-import { frameTimeOf } from '../queries/frames';
+import { frameTimeOf } from '../frames/membership';
 import type { Check } from './check';
 import { coverageOf, frameCounter, usualDurations } from './measures';
 import { faultOf, sections } from './wording';

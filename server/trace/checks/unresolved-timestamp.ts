@@ -1,6 +1,7 @@
 import { ZoneFlag, type Nanoseconds } from '../../protocol/capture';
 import type { Trace } from '../model/trace';
-import { frameTimeOf, leadingFrameSet } from '../queries/frames';
+import { frameTimeOf } from '../frames/membership';
+import { leadingFrameSet } from '../queries/frames';
 import type { Check } from './check';
 import { MILLISECOND } from './measures';
 import { faultOf, listed, sections } from './wording';

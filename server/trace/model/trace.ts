@@ -59,6 +59,8 @@ export interface Notes {
   hasByteContextIds?: boolean;
   /** Whether a program can post a GPU zone after it has run, so that its CPU time need be no submission. */
   allowsPostedZones?: boolean;
+  /** Whether each frame's GPU work was placed at the start of the frame, whenever it ran. */
+  isGpuClockPinned?: boolean;
   /** What the reader passed over, by a plural noun such as "call stacks". */
   skipped: Map<string, number>;
   /** Sentences on how far its times can be trusted. */
@@ -102,6 +104,8 @@ export interface Track extends TrackHeading {
   isOrderly: boolean;
   /** Row for row with `zones`: when and where each was recorded, or else set going. NaN for one with no such cause. */
   submits?: Table<typeof SUBMITS>;
+  /** Row for row with `zones`: a time in the frame to which each belongs. GPU tracks get it once they are checked. */
+  frameTimes?: Float64Array;
   suspects: Table<typeof SUSPECTS>;
   /** The zones that ended on another thread, and that thread. */
   endThreads: Map<number, number>;

@@ -4,7 +4,8 @@ import type { TimeRange } from '../../protocol/capture';
 import { CaptureError } from '../model/capture-error';
 import { NONE, type FrameSet, type Trace, type Track } from '../model/trace';
 import { extent } from '../model/trace-builder';
-import { frameTimes, leadingFrameSet } from './frames';
+import { frameTimes } from '../frames/membership';
+import { leadingFrameSet } from './frames';
 
 /** By the numbers that the capture's own profiler shows, both included. */
 export interface FrameRange {
@@ -69,6 +70,7 @@ function cutTrack(track: Track, rows: Uint32Array): Track {
     endNs: zones.end.reduce((last, time) => Math.max(last, time), -Infinity),
     zones,
     submits: track.submits && pick(track.submits, rows),
+    frameTimes: track.frameTimes && Float64Array.from(rows, (zone) => track.frameTimes![zone]!),
     suspects,
     endThreads: new Map(endThreads.map(([zone, thread]) => [newRows[zone]!, thread])),
   };

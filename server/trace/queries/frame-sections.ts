@@ -1,6 +1,7 @@
 import type { Nanoseconds, ZoneRef } from '../../protocol/capture';
 import { NONE, type FrameSet, type Trace, type Zones } from '../model/trace';
-import { FrameFinder, frameTimeOf } from './frames';
+import { frameTimeOf } from '../frames/membership';
+import { FrameFinder } from './frames';
 
 export interface FrameSections {
   zones: ZoneRef[];

@@ -1,5 +1,5 @@
 import type { Frames, Nanoseconds, TimeWindow } from '../../protocol/capture';
-import { NONE, type FrameSet, type Trace, type Track } from '../model/trace';
+import { NONE, type FrameSet, type Trace } from '../model/trace';
 import { Groups } from './groups';
 import { boundedWindow, IntervalIndex } from './interval-index';
 import { percentiles } from './percentile';
@@ -25,24 +25,6 @@ export function frameStatistics({ frames }: FrameSet): FrameStatistics | undefin
   if (durations.length === 0) return undefined;
   const [medianNs, p95Ns, p99Ns, maxNs] = percentiles(durations, [50, 95, 99, 100]);
   return { count: durations.length, medianNs, p95Ns, p99Ns, maxNs };
-}
-
-/** GPU work belongs to the frame that submitted it. Where this has NaN, or is absent, a zone's start decides. */
-export const submitTimes = ({ kind, submits }: Track): Float64Array | undefined =>
-  kind === 'gpu' ? submits?.start : undefined;
-
-/** The time that decides each zone's frame. */
-export function frameTimes(track: Track): Float64Array {
-  const { start } = track.zones;
-  const submitted = submitTimes(track);
-  if (!submitted?.includes(NaN)) return submitted ?? start;
-  return submitted.map((time, zone) => (Number.isNaN(time) ? start[zone]! : time));
-}
-
-/** `frameTimes` for one zone. */
-export function frameTimeOf(track: Track, zone: number): Nanoseconds {
-  const submitted = submitTimes(track)?.[zone] ?? NaN;
-  return Number.isNaN(submitted) ? track.zones.start[zone]! : submitted;
 }
 
 /** The number that the capture's own profiler shows for the rendered frame at a time. */

@@ -2,7 +2,8 @@
 
 import type { Nanoseconds } from '../../protocol/capture';
 import { NONE, type Trace, type Track, ZERO_NS } from '../model/trace';
-import { FrameFinder, frameTimeOf, leadingFrameSet } from './frames';
+import { frameTimeOf } from '../frames/membership';
+import { FrameFinder, leadingFrameSet } from './frames';
 
 export class Samples {
   /** The duration of each trustworthy section. */

@@ -1,7 +1,8 @@
 /** Tells a number that counts, as in `upload 812`, from one that is part of a name, as in `cascade 0`. */
 
 import { NONE, type Trace } from '../model/trace';
-import { FrameFinder, frameTimeOf, leadingFrameSet } from './frames';
+import { frameTimeOf } from '../frames/membership';
+import { FrameFinder, leadingFrameSet } from './frames';
 
 const NUMBER = /\d+/g;
 const AFTER_FRAME_WORD = /(?<![a-z])frame[ _#:=([-]{0,3}$/i;

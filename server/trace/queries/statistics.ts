@@ -3,7 +3,8 @@ import type { StatisticsScope } from '../../protocol/statistics';
 import { NONE, type FrameSet, type Trace } from '../model/trace';
 import { Durations } from './durations';
 import { FrameTotals, type PerFrame } from './frame-totals';
-import { frameTimeOf, leadingFrameSet, submitTimes } from './frames';
+import { frameTimeOf, frameTimes } from '../frames/membership';
+import { leadingFrameSet } from './frames';
 import { ALL_TIME, countOf, isInRange, sectionsBySite, type TrackSections } from './sections';
 
 export interface TrackShare {
@@ -108,7 +109,7 @@ export class Statistics {
   private collect({ track, zones }: TrackSections, tally: Tally): void {
     const { start, end, flags } = track.zones;
     const { durations, frameTotals, range } = this;
-    const submitted = submitTimes(track) ?? start;
+    const times = frameTimes(track);
     const hasSuspects = track.suspects.length > 0;
     const isWhole = range === ALL_TIME;
     for (let section = 0; section < zones.length; section++) {
@@ -118,8 +119,7 @@ export class Statistics {
       if ((hasSuspects && flags[zone] !== 0) || !(isWhole || isInRange(from, until, range))) continue;
       const durationNs = until - from;
       durations.add(durationNs);
-      const time = submitted[zone]!;
-      frameTotals?.add(Number.isNaN(time) ? from : time, durationNs);
+      frameTotals?.add(times[zone]!, durationNs);
       tally.count++;
       tally.totalNs += isWhole ? durationNs : Math.min(until, range.endNs) - Math.max(from, range.startNs);
       if (durationNs <= tally.longestNs) continue;

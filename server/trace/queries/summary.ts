@@ -1,8 +1,11 @@
 import type { Nanoseconds, ZoneKind, ZoneRole, ZoneTotal } from '../../protocol/capture';
 import type { Finding } from '../../protocol/findings';
+import type { ExplainedLimit, WaitSite } from '../../protocol/limit';
+import { frameModelOf } from '../frames/frame-model';
 import type { Trace } from '../model/trace';
 import type { PerFrame } from './frame-totals';
 import { frameStatistics, leadingFrameSet, type FrameStatistics } from './frames';
+import { explainedLimitOf } from './limit-wording';
 import { selfTimeBySite } from './self-time';
 import { Statistics, type Spread, type TrackShare } from './statistics';
 
@@ -13,6 +16,7 @@ export interface Summary {
   durationNs: Nanoseconds;
   tracks: { name: string; kind: ZoneKind; zones: number }[];
   frames: FrameStatistics | null;
+  limit: ExplainedLimit | null;
   /** The greatest total first. */
   zones: ZoneSummary[];
   /** The most severe first. */
@@ -53,11 +57,18 @@ export function summarise(trace: Trace, findings: Finding[] = []): Summary {
     durationNs: trace.endNs - trace.startNs,
     tracks: trace.tracks.map((track) => ({ name: track.name, kind: track.kind, zones: track.zones.length })),
     frames: (frameSet && frameStatistics(frameSet)) ?? null,
+    limit: frameSet ? withoutSection(explainedLimitOf(frameModelOf(trace, frameSet))) : null,
     zones: [...zones, ...(trace.totals ?? []).map(summariseTotal)].sort((a, b) => b.totalNs - a.totalNs),
     findings,
     ...readersNotes(trace),
   };
 }
+
+/** Only the timeline has a use for a section's index. */
+export const withoutSection = <Each extends { wait?: WaitSite }>(each: Each): Each => ({
+  ...each,
+  wait: each.wait && { ...each.wait, section: undefined },
+});
 
 export function readersNotes({ notes }: Trace): Pick<Summary, 'remarks' | 'skipped'> {
   return { remarks: notes.remarks, skipped: [...notes.skipped].map(([what, count]) => ({ what, count })) };

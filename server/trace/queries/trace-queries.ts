@@ -24,7 +24,8 @@ import { type Channel, channelsOf, extentOfChannels, sampleChannels } from './ch
 import { extentOf } from './extent';
 import { sectionsInFrame } from './frame-sections';
 import { frameBeside } from './frame-steps';
-import { FrameFinder, frameStatistics, FrameStrip, frameTimeOf, leadingFrameSet } from './frames';
+import { frameTimeOf } from '../frames/membership';
+import { FrameFinder, frameStatistics, FrameStrip, leadingFrameSet } from './frames';
 import { MessageList } from './messages';
 import { RecentSearches } from './search/recent-searches';
 import { selfTime } from './self-time';

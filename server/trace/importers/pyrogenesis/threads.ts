@@ -32,7 +32,8 @@ export function addThreads(recordings: Recording[], builder: TraceBuilder): void
   }
   addMessages(threads, builder);
   if (framed.length > 0) addFrames(main ?? framed[0]!, builder);
-  if (recordings.some(isPinnedToCpuFrames)) builder.notes.remarks.push(PINNED_REMARK);
+  builder.notes.isGpuClockPinned = recordings.some(isPinnedToCpuFrames);
+  if (builder.notes.isGpuClockPinned) builder.notes.remarks.push(PINNED_REMARK);
   if (recordings.some(({ hasWrapped }) => hasWrapped)) builder.notes.remarks.push(WRAPPED_REMARK);
 }
 

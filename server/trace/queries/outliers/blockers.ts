@@ -2,11 +2,11 @@
 
 import type { Nanoseconds, TimeRange, ZoneRef } from '../../../protocol/capture';
 import { NONE, type Trace } from '../../model/trace';
-import type { FrameCosts } from './frame-costs';
-import type { Habits } from './habits';
+import { type FrameModel, timeIn } from '../../frames/frame-model';
+import { Habits } from './habits';
 import type { Blocker, Cause } from '../../../protocol/outliers';
-import { lengthOf, middleOf, overlapOf, siteOf, spanOf, zonesAround } from './spans';
-import { Waits, type Wait } from './waits';
+import { lengthOf, middleOf, overlapOf, siteOf, spanOf, zonesAround } from '../../frames/spans';
+import { RecordedWaits, type Wait } from './recorded-waits';
 
 /** Of a zone's excess that waiting must explain, and of a wait that the blocking zone must cover. */
 const LEAST_SHARE = 0.5;
@@ -14,19 +14,19 @@ const LEAST_SHARE = 0.5;
 const LEAST_OVERLAP_SHARE = 0.75;
 /** Two zones end together within this time, or this share of the excess if that is more. */
 const TOGETHER = { ns: 300_000, share: 0.03 };
-/** Such a zone is long because its thread had nothing to do. */
-const IDLE_NAME = /wait|idle|sleep/i;
 
 export class Blockers {
-  private readonly waits: Waits;
+  private readonly trace: Trace;
+  private readonly ownTrack: number;
+  private readonly waits: RecordedWaits;
+  private readonly habits: Habits;
 
-  constructor(
-    private readonly trace: Trace,
-    private readonly ownTrack: number,
-    private readonly costs: FrameCosts,
-    private readonly habits: Habits,
-  ) {
-    this.waits = new Waits(trace, trace.tracks[ownTrack]?.thread ?? NONE);
+  constructor(private readonly model: FrameModel) {
+    const { trace, ownTrack, set } = model;
+    this.trace = trace;
+    this.ownTrack = ownTrack;
+    this.waits = new RecordedWaits(trace, trace.tracks[ownTrack]?.thread ?? NONE);
+    this.habits = new Habits(trace, set.frames.length);
   }
 
   byLock(cause: Cause, frame: TimeRange): Blocker | undefined {
@@ -89,18 +89,18 @@ export class Blockers {
     const leadNs = blocked.endNs - span.endNs;
     if (leadNs < -slackNs || leadNs > slackNs + usualWorkNs) return false;
     if (overlapOf(span, blocked) < LEAST_OVERLAP_SHARE * excessNs) return false;
-    if (IDLE_NAME.test(trace.sites[siteOf(trace, section)]!.name) || habits.runsAllTheTime(section))
-      return false;
+    // A thread with nothing to do spends most of the capture in one zone.
+    if (habits.runsAllTheTime(section)) return false;
     // A zone of every frame that ends after the slow one was more likely waiting for it.
     return habits.isUnusual(section) && (leadNs >= 0 || !habits.runsEveryFrame(section));
   }
 
   /** Those in the self time of the cause's zone. */
   private waitsIn(cause: Cause, waits: Wait[]): Wait[] {
-    const { costs, ownTrack: track } = this;
+    const { model, ownTrack: track } = this;
     return waits.filter((wait) => {
       const [zone] = zonesAround(this.trace.tracks[track]!.zones, middleOf(wait));
-      return zone !== undefined && costs.keyOf({ track, zone }) === costs.keyOf(cause.section);
+      return zone !== undefined && model.keyOf({ track, zone }) === model.keyOf(cause.section);
     });
   }
 
@@ -121,9 +121,6 @@ export class Blockers {
     return { zone: name, file, line, section };
   }
 }
-
-const timeIn = (waits: Wait[], frame: TimeRange): Nanoseconds =>
-  waits.reduce((sum, wait) => sum + overlapOf(wait, frame), 0);
 
 /** The longest wait for another thread, if the waits of its kind explain the cause. */
 function mainWait(

@@ -1,18 +1,24 @@
-import type { Nanoseconds } from '../../../protocol/capture';
-import type { CauseGroup, FrameReport, FrameSpan, FrameTimes } from '../../../protocol/outliers';
+import type { Nanoseconds, TimeRange } from '../../../protocol/capture';
+import type { ExplainedLimit } from '../../../protocol/limit';
+import type { CauseGroup, ExplainedStretch, FrameReport, FrameSpan, FrameTimes } from '../../../protocol/outliers';
+import { type FrameModel, frameModelOf } from '../../frames/frame-model';
+import { firstIndex } from '../../model/search';
 import type { FrameSet, Trace } from '../../model/trace';
 import { histogramOf } from '../histogram';
+import { explainedLimitOf } from '../limit-wording';
 import { Explainer } from '.';
 import { Sketcher } from './sketcher';
 import { Neighbourhoods, type SlowFrame } from './slow-frames';
-import { frameSpanAt } from './spans';
-import { causeTitle, explanation, groupByCause, lostTime, mainCauseOf, roughDuration } from './wording';
+import { frameSpanAt } from '../../frames/spans';
+import { findStretches } from './stretches';
+import { causeTitle, explainedStretch, explanation, groupByCause, lostTime, mainCauseOf, roughDuration } from './wording';
 
 /** What the panel asks about one set of frames. Zones are not looked at until a cause is wanted. */
 export class FrameSetReview {
   private readonly neighbourhoods: Neighbourhoods;
   private readonly slow: SlowFrame[];
   private lazyExplainer?: Explainer;
+  private knownStretches?: ExplainedStretch[];
   private groups?: CauseGroup[];
 
   constructor(
@@ -21,6 +27,19 @@ export class FrameSetReview {
   ) {
     this.neighbourhoods = new Neighbourhoods(set);
     this.slow = this.neighbourhoods.slowFrames();
+  }
+
+  limit(range?: TimeRange): ExplainedLimit | null {
+    if (this.neighbourhoods.rows.length === 0) return null;
+    const { start, length } = this.set.frames;
+    const rowFrom = (timeNs: Nanoseconds): number => firstIndex(0, length, (row) => start[row]! >= timeNs);
+    const model = range ? this.model.within(rowFrom(range.startNs), rowFrom(range.endNs) - 1) : this.model;
+    return model ? explainedLimitOf(model) : null;
+  }
+
+  stretches(): ExplainedStretch[] {
+    if (this.neighbourhoods.rows.length === 0) return [];
+    return (this.knownStretches ??= findStretches(this.model).map(explainedStretch));
   }
 
   times(): FrameTimes | null {
@@ -53,7 +72,7 @@ export class FrameSetReview {
     const index = neighbourhoods.rows.indexOf(row);
     if (index < 0) return null;
     const compared = neighbourhoods.compare(index);
-    const sketcher = new Sketcher(this.trace, this.set, this.explainer.costs);
+    const sketcher = new Sketcher(this.model);
     if (!neighbourhoods.standsOut(index)) {
       const took = roughDuration(neighbourhoods.durations[index]!);
       return {
@@ -65,18 +84,23 @@ export class FrameSetReview {
       };
     }
     const outlier = this.explainer.explain(compared);
-    const { causes, mainCause, unzonedExcessNs } = outlier;
+    const { causes, mainCause, unzonedExcessNs, wait } = outlier;
     const isStartUp = !this.slow.some((slow) => slow.row === row);
     return {
       explanation: explanation(outlier) + (isStartUp ? ' As part of the start-up, it is not listed.' : ''),
       causes,
       mainCause,
       unzonedExcessNs,
+      wait,
       ...sketcher.sketch(compared, mainCauseOf(outlier)),
     };
   }
 
   private get explainer(): Explainer {
-    return (this.lazyExplainer ??= new Explainer(this.trace, this.set));
+    return (this.lazyExplainer ??= new Explainer(this.model));
+  }
+
+  private get model(): FrameModel {
+    return frameModelOf(this.trace, this.set);
   }
 }

@@ -1,7 +1,7 @@
 import type { Nanoseconds, ZoneRef } from '../../../protocol/capture';
 import { NONE, type Trace } from '../../model/trace';
 import { median } from '../percentile';
-import { lengthOf, siteOf, spanOf } from './spans';
+import { lengthOf, siteOf, spanOf } from '../../frames/spans';
 
 /** Of the capture's length. */
 const CONSTANT_SHARE = 0.5;

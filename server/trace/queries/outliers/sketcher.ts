@@ -3,9 +3,9 @@
 import type { Nanoseconds, TimeRange, ZoneRef } from '../../../protocol/capture';
 import type { Cause, FrameReport, FrameSketch, SketchedZone } from '../../../protocol/outliers';
 import { NONE, type FrameSet, type Trace } from '../../model/trace';
-import type { FrameCosts } from './frame-costs';
+import type { FrameModel } from '../../frames/frame-model';
 import type { SlowFrame } from './slow-frames';
-import { frameSpanAt, lengthOf, spanAt, zonesDuring } from './spans';
+import { frameSpanAt, lengthOf, spanAt, zonesDuring } from '../../frames/spans';
 
 const MOST_ROWS = { thread: 3, gpu: 2, blocker: 2 };
 const MOST_GPU_TRACKS = 2;
@@ -23,11 +23,13 @@ interface Lane {
 }
 
 export class Sketcher {
-  constructor(
-    private readonly trace: Trace,
-    private readonly set: FrameSet,
-    private readonly costs: FrameCosts,
-  ) {}
+  private readonly trace: Trace;
+  private readonly set: FrameSet;
+
+  constructor(private readonly model: FrameModel) {
+    this.trace = model.trace;
+    this.set = model.set;
+  }
 
   sketch({ row, typicalRows }: SlowFrame, cause?: Cause): Pick<FrameReport, 'frame' | 'typical' | 'spanNs'> {
     const [typicalRow] = typicalRows;
@@ -46,7 +48,7 @@ export class Sketcher {
     const isLit = (section: ZoneRef): boolean =>
       section.track === blocker?.track
         ? section.zone === blocker.zone
-        : cause !== undefined && this.costs.keyOf(section) === this.costs.keyOf(cause.section);
+        : cause !== undefined && this.model.keyOf(section) === this.model.keyOf(cause.section);
     const sketchOf = (frameRow: number, frameLanes: Lane[]): FrameSketch => ({
       ...frameSpanAt(this.set, frameRow),
       lanes: frameLanes
@@ -66,8 +68,7 @@ export class Sketcher {
 
   /** The cause's, then those that the frame gave most zones. */
   private gpuTracksFor(row: number, cause?: Cause): number[] {
-    const busy = this.costs
-      .gpuWorkOf(row)
+    const busy = this.model.gpu.zonesOf(row)
       .filter(({ zones }) => zones.length > 0)
       .sort((a, b) => b.zones.length - a.zones.length)
       .map(({ track }) => track);
@@ -76,7 +77,7 @@ export class Sketcher {
   }
 
   private lanesOf(row: number, gpuTracks: number[], cause?: Cause): Lane[] {
-    const { ownTrack } = this.costs;
+    const { ownTrack } = this.model;
     const gpuLanes = gpuTracks.map((track) => this.gpuLane(track, row, cause));
     return ownTrack === NONE ? gpuLanes : [this.threadLane(ownTrack, row, cause), ...gpuLanes];
   }
@@ -100,7 +101,7 @@ export class Sketcher {
     const awaited = cause?.submittedInFrame;
     const zones = (awaited === undefined ? [row] : [awaited - this.set.firstNumber, row])
       .flatMap((submitter) => [
-        ...this.costs.gpuWorkOf(submitter).find((work) => work.track === track)!.zones,
+        ...this.model.gpu.zonesOf(submitter).find((work) => work.track === track)!.zones,
       ])
       .filter((zone) => end[zone]! > frame.startNs && start[zone]! < latestNs);
     return this.laneOf(track, zones, MOST_ROWS.gpu);

@@ -1,5 +1,6 @@
-import type { Nanoseconds } from '../../../protocol/capture';
-import type { CauseGroup, FrameReport, FrameTimes, SlowFrameQueries } from '../../../protocol/outliers';
+import type { Nanoseconds, TimeRange } from '../../../protocol/capture';
+import type { ExplainedLimit } from '../../../protocol/limit';
+import type { CauseGroup, ExplainedStretch, FrameReport, FrameTimes, SlowFrameQueries } from '../../../protocol/outliers';
 import type { Trace } from '../../model/trace';
 import { FrameSetReview } from './frame-set-review';
 
@@ -7,6 +8,14 @@ export class SlowFrameAnswers implements SlowFrameQueries {
   private readonly reviews: FrameSetReview[] = [];
 
   constructor(private readonly trace: Trace) {}
+
+  limit({ set, range }: { set: number; range?: TimeRange }): ExplainedLimit | null {
+    return this.reviewOf(set).limit(range);
+  }
+
+  stretches(set: number): ExplainedStretch[] {
+    return this.reviewOf(set).stretches();
+  }
 
   frameTimes(set: number): FrameTimes | null {
     return this.reviewOf(set).times();

@@ -1,10 +1,11 @@
-/** Which frames are slow. Each is judged by its neighbours, so a heavy scene is not a row of outliers. */
+/** Which frames are slow. Each is judged by its neighbours, so a heavy scene is one slow stretch and not a row of outliers. */
 
 import type { Nanoseconds } from '../../../protocol/capture';
+import { renderedRows } from '../../frames/frame-model';
 import type { FrameSet } from '../../model/trace';
 import { median } from '../percentile';
 
-const NEIGHBOURHOOD = 19;
+export const NEIGHBOURHOOD = 19;
 const LEAST_EXCESS_SHARE = 0.2;
 /** The least excess is half a typical frame, within these bounds: at 240 Hz, 4 ms is a whole frame. */
 const LEAST_EXCESS = { share: 0.5, fromNs: 1e6, toNs: 4e6 };
@@ -27,10 +28,9 @@ export class Neighbourhoods {
   readonly rows: Uint32Array;
   readonly durations: Float64Array;
 
-  constructor({ frames }: FrameSet) {
-    this.rows = new Uint32Array(frames.length)
-      .map((_, row) => row)
-      .filter((row) => frames.partial[row] === 0);
+  constructor(set: FrameSet) {
+    const { frames } = set;
+    this.rows = renderedRows(set);
     this.durations = new Float64Array(this.rows).map((row) => frames.end[row]! - frames.start[row]!);
   }
 
@@ -88,7 +88,7 @@ export class Neighbourhoods {
   }
 }
 
-function leastExcessOver(typicalNs: Nanoseconds): Nanoseconds {
+export function leastExcessOver(typicalNs: Nanoseconds): Nanoseconds {
   const { share, fromNs, toNs } = LEAST_EXCESS;
   return Math.max(LEAST_EXCESS_SHARE * typicalNs, Math.min(Math.max(share * typicalNs, fromNs), toNs));
 }

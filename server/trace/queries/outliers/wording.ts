@@ -1,5 +1,6 @@
 import type { Nanoseconds } from '../../../protocol/capture';
-import type { Cause, Outlier } from '../../../protocol/outliers';
+import type { Cause, ExplainedStretch, Outlier, Stretch } from '../../../protocol/outliers';
+import { placeOf } from '../limit-wording';
 
 const NS_PER_MS = 1e6;
 const NS_PER_SECOND = 1e9;
@@ -27,6 +28,27 @@ export function explanation(outlier: Outlier): string {
   ].join(' ');
 }
 
+const WHILE_LIMITED = { gpu: ' GPU-bound,', cpu: ' CPU-bound,', serial: ' serial,', paced: '', unknown: '' };
+
+export function explainedStretch(stretch: Stretch): ExplainedStretch {
+  const { first, last, trend, lostNs, typicalNs, medianNs, limit, causes, unzonedExcessNs } = stretch;
+  const pace =
+    trend === 'creeping'
+      ? `grew slower and slower from ${roughDuration(typicalNs)}`
+      : `took ${roughDuration(medianNs)} each instead of ${roughDuration(typicalNs)}`;
+  const lost = `Frames ${first} to ${last}${WHILE_LIMITED[limit.verdict] && ','}${WHILE_LIMITED[limit.verdict]} ${pace}, and lost ${roughDuration(lostNs)}.`;
+  const [cause] = causes;
+  const excessNs = lostNs / (last - first + 1);
+  let why = 'No work grew.';
+  if (limit.verdict === 'serial' && limit.wait && (cause?.excessNs ?? 0) < excessNs / 4)
+    why = `The CPU waited for the GPU ${placeOf(limit.wait)}, so that they took turns.`;
+  else if (unzonedExcessNs > Math.max(cause?.excessNs ?? 0, excessNs / 4))
+    why = `Their thread spent ${roughDuration(unzonedExcessNs)} more a frame outside any zone.`;
+  else if (cause)
+    why = `${cause.zone} grew most, by ${roughDuration(cause.excessNs)} a frame${cause.kind === 'gpu' ? ' on the GPU' : ''}.`;
+  return { ...stretch, explanation: `${lost} ${why}` };
+}
+
 function causeSentence({ zone, kind, excessNs, submittedInFrame, blockedBy }: Cause): string {
   const longer = `${zone} took ${roughDuration(excessNs)} more than usual`;
   if (submittedInFrame !== undefined) return `${longer} on the GPU, submitted in frame ${submittedInFrame}.`;
@@ -47,7 +69,15 @@ function causeSentence({ zone, kind, excessNs, submittedInFrame, blockedBy }: Ca
 const isMostlyUnzoned = ({ gpuBound, unzonedExcessNs, durationNs, typicalNs }: Outlier): boolean =>
   !gpuBound && unzonedExcessNs > (durationNs - typicalNs) / 2;
 
+/** It waited, and no work grew by enough to say why. */
+const hasOnlyWaited = ({ gpuBound, wait, causes, durationNs, typicalNs }: Outlier): boolean =>
+  !gpuBound && wait !== undefined && (causes[0]?.excessNs ?? 0) < (durationNs - typicalNs) / 4;
+
 function withoutMainCause(outlier: Outlier): string {
+  if (hasOnlyWaited(outlier) && !isMostlyUnzoned(outlier)) {
+    const { waitNs, on } = outlier.wait!;
+    return `It waited ${roughDuration(waitNs)} for the ${on === 'gpu' ? 'GPU' : 'display'} ${placeOf(outlier.wait!)}, though no zone's work grew by much.`;
+  }
   if (isMostlyUnzoned(outlier))
     return `Its thread spent ${roughDuration(outlier.unzonedExcessNs)} more than usual outside any zone.`;
   const largest = outlier.causes.find(({ kind }) => (kind === 'gpu') === outlier.gpuBound);
@@ -61,7 +91,8 @@ function withoutMainCause(outlier: Outlier): string {
 export function causeTitle(outlier: Outlier): string {
   const cause = mainCauseOf(outlier);
   if (!cause && outlier.gpuBound) return 'GPU-bound, no one zone';
-  if (!cause) return isMostlyUnzoned(outlier) ? 'Outside any zone' : 'No one zone';
+  if (!cause && isMostlyUnzoned(outlier)) return 'Outside any zone';
+  if (!cause) return hasOnlyWaited(outlier) ? `A wait ${placeOf(outlier.wait!)}` : 'No one zone';
   const { zone, kind, blockedBy } = cause;
   if (!blockedBy) return kind === 'gpu' ? `${zone} on the GPU` : zone;
   const blocked = blockedBy.evidence === 'overlap' ? 'perhaps blocked' : 'blocked';
@@ -76,7 +107,7 @@ export function groupByCause(outliers: Outlier[]): Outlier[][] {
     const key = JSON.stringify(
       cause
         ? [cause.kind, cause.zone, cause.file, cause.line, cause.blockedBy?.zone, cause.blockedBy?.lock]
-        : [outlier.gpuBound, isMostlyUnzoned(outlier)],
+        : causeTitle(outlier),
     );
     if (!groups.has(key)) groups.set(key, []);
     groups.get(key)!.push(outlier);

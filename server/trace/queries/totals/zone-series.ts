@@ -3,7 +3,8 @@
 import type { TimeRange } from '../../../protocol/capture';
 import type { SeriesBar, ZoneSeries } from '../../../protocol/statistics';
 import { NONE, type FrameSet } from '../../model/trace';
-import { FrameFinder, frameTimeOf } from '../frames';
+import { frameTimeOf } from '../../frames/membership';
+import { FrameFinder } from '../frames';
 import { ALL_TIME, isInRange, type TrackSections } from '../sections';
 
 export const MOST_BARS = 120;

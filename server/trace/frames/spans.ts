@@ -1,10 +1,10 @@
 /** Looking up one thread's zones by time. A thread records its zones in order of start. */
 
-import type { Nanoseconds, TimeRange, ZoneRef } from '../../../protocol/capture';
-import type { FrameSpan } from '../../../protocol/outliers';
-import { firstIndex } from '../../model/search';
-import { NONE, type FrameSet, type Trace, type Zones } from '../../model/trace';
-import { nearestTrusted } from '../tree';
+import type { Nanoseconds, TimeRange, ZoneRef } from '../../protocol/capture';
+import type { FrameSpan } from '../../protocol/outliers';
+import { firstIndex } from '../model/search';
+import { NONE, type FrameSet, type Trace, type Zones } from '../model/trace';
+import { nearestTrusted } from '../queries/tree';
 
 export const lengthOf = ({ startNs, endNs }: TimeRange): Nanoseconds => endNs - startNs;
 

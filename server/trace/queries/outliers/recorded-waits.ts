@@ -6,7 +6,7 @@ import { NONE, type Trace } from '../../model/trace';
 import type { Channel } from '../channels';
 import { lockChannels } from '../channels/locks';
 import { schedulingChannels } from '../channels/scheduling';
-import { overlapOf, spanAt } from './spans';
+import { overlapOf, spanAt } from '../../frames/spans';
 
 export interface Wait extends TimeRange {
   /** The thread that held the lock or did the waking, or `NONE`. */
@@ -19,7 +19,7 @@ export interface Wait extends TimeRange {
 const HOLDING: number[] = [Activity.holding, Activity.holdingShared];
 const ASLEEP: number[] = [Activity.waiting, Activity.uninterruptible, Activity.stopped, Activity.switchedOut];
 
-export class Waits {
+export class RecordedWaits {
   private readonly locks: Channel[];
   private readonly scheduling?: Channel;
   private readonly thread: string;

@@ -1,8 +1,8 @@
 /** Captures do not say which thread marks the frames. It is the one whose zones keep step with the marks. */
 
-import type { TimeRange } from '../../../protocol/capture';
-import { NONE, type FrameSet, type Trace, type Zones } from '../../model/trace';
-import { median } from '../percentile';
+import type { TimeRange } from '../../protocol/capture';
+import { NONE, type FrameSet, type Trace, type Zones } from '../model/trace';
+import { median } from '../queries/percentile';
 import { firstZoneFrom, lengthOf, spanAt } from './spans';
 
 const SAMPLED_FRAMES = 50;

@@ -1,0 +1,143 @@
+/** The one model of a frame: what is work, what is waiting, and for what. Verdicts, causes, gates and budgets read it. */
+
+import type { Nanoseconds, TimeRange, ZoneRef } from '../../protocol/capture';
+import type { Awaited } from '../../protocol/limit';
+import { type FrameSet, NONE, type Trace } from '../model/trace';
+import { FrameSample } from './frame-sample';
+import { frameThreadTrack } from './frame-thread';
+import { GpuFrames } from './gpu-frames';
+import { segmentsOf } from './segments';
+import { lengthOf, overlapOf, siteOf, spanAt } from './spans';
+import { sumOf } from './spread';
+import { type Wait, Waits } from './waits';
+import { zoneKeys } from './zone-keys';
+
+/** One zone's self time in one frame, under whatever parents. */
+export interface ZoneCost {
+  selfNs: Nanoseconds;
+  /** The section with the longest piece of it, and that piece. */
+  section: ZoneRef;
+  longestNs: Nanoseconds;
+}
+
+/** By `FrameModel.keyOf`. */
+export type ZoneCosts = Map<number, ZoneCost>;
+
+/** How a thread spent one frame. */
+export interface ThreadFrame {
+  waits: Wait[];
+  /** The frame's time, less all waits. */
+  busyNs: Nanoseconds;
+  /** Without the waits for the GPU and the display. One for another thread stays, as the place where it was blocked. */
+  costs: ZoneCosts;
+  /** What `costs` would have outside any zone. */
+  unzonedNs: Nanoseconds;
+}
+
+/** A range with fewer frames goes by what the whole capture has shown. */
+const FEWEST_FRAMES_TO_LEARN = 48;
+const MOST_KEPT_FRAMES = 64;
+
+/** The waits that are followed to what they waited for. */
+export const isFollowed = ({ on }: { on: Awaited }): boolean => on === 'gpu' || on === 'display';
+
+const models = new WeakMap<FrameSet, FrameModel>();
+
+/** Shared by all that ask about one set of frames. It must have a rendered frame. */
+export function frameModelOf(trace: Trace, set: FrameSet): FrameModel {
+  if (models.get(set)?.trace !== trace) models.set(set, new FrameModel(trace, set, renderedRows(set)));
+  return models.get(set)!;
+}
+
+export const renderedRows = ({ frames }: FrameSet): Uint32Array =>
+  new Uint32Array(frames.length).map((_, row) => row).filter((row) => frames.partial[row] === 0);
+
+export class FrameModel {
+  readonly sample: FrameSample;
+  readonly gpu: GpuFrames;
+  /** The track of the thread that marks the frames, or `NONE`. */
+  readonly ownTrack: number;
+  private readonly keys: Uint32Array;
+  private readonly waitsByTrack = new Map<number, Waits>();
+  private readonly kept = new Map<number, ThreadFrame>();
+
+  /** @param rows Of rendered frames. */
+  constructor(
+    readonly trace: Trace,
+    readonly set: FrameSet,
+    readonly rows: Uint32Array,
+    private readonly whole?: FrameModel,
+  ) {
+    this.sample = new FrameSample(trace, set, rows);
+    this.gpu = whole?.gpu ?? new GpuFrames(trace, set, this.sample.typicalNs, this.sample.rows);
+    this.ownTrack = whole?.ownTrack ?? frameThreadTrack(trace, set);
+    this.keys = zoneKeys(trace);
+  }
+
+  /** The model of some of the frames, in which other zones may wait. Undefined if none of them is rendered. */
+  within(firstRow: number, lastRow: number): FrameModel | undefined {
+    const rows = this.rows.filter((row) => row >= firstRow && row <= lastRow);
+    return rows.length === 0 ? undefined : new FrameModel(this.trace, this.set, rows, this);
+  }
+
+  /** The same for all sections of one zone. */
+  keyOf(section: ZoneRef): number {
+    return this.keys[siteOf(this.trace, section)]!;
+  }
+
+  /** Of any CPU track. */
+  waitsOf(track: number): Waits {
+    if (this.whole && this.rows.length < FEWEST_FRAMES_TO_LEARN) return this.whole.waitsOf(track);
+    if (!this.waitsByTrack.has(track)) this.waitsByTrack.set(track, new Waits(this.trace, track, this.sample, this.gpu));
+    return this.waitsByTrack.get(track)!;
+  }
+
+  /** A frame on its own thread. A zone that reaches outside the frame counts for the part inside. */
+  cpuOf(row: number): ThreadFrame {
+    let frame = this.kept.get(row);
+    if (frame) return frame;
+    frame = this.measure(row);
+    if (this.kept.size === MOST_KEPT_FRAMES) this.kept.delete(this.kept.keys().next().value!);
+    this.kept.set(row, frame);
+    return frame;
+  }
+
+  /** The work that a frame submitted, as far as it had run by a time. */
+  gpuCostsOf(row: number, untilNs = Infinity): ZoneCosts {
+    const costs: ZoneCosts = new Map();
+    for (const { section, startNs, endNs } of this.gpu.of(row).work)
+      this.add(costs, section, Math.min(endNs, untilNs) - startNs);
+    return costs;
+  }
+
+  private measure(row: number): ThreadFrame {
+    const { ownTrack: track } = this;
+    const span = spanAt(this.set.frames, row);
+    const costs: ZoneCosts = new Map();
+    if (track === NONE) return { waits: [], busyNs: lengthOf(span), costs, unzonedNs: lengthOf(span) };
+
+    const waits = this.waitsOf(track).in(row);
+    const followed = waits.filter(isFollowed);
+    let unzonedNs = 0;
+    for (const segment of segmentsOf(this.trace.tracks[track]!.zones, span)) {
+      const inside = { startNs: Math.max(segment.startNs, span.startNs), endNs: Math.min(segment.endNs, span.endNs) };
+      const selfNs = Math.max(0, lengthOf(inside) - timeIn(followed, inside));
+      if (segment.zone === NONE) unzonedNs += selfNs;
+      else this.add(costs, { track, zone: segment.zone }, selfNs);
+    }
+    return { waits, busyNs: lengthOf(span) - timeIn(waits, span), costs, unzonedNs };
+  }
+
+  private add(costs: ZoneCosts, section: ZoneRef, ns: Nanoseconds): void {
+    if (ns <= 0) return;
+    const key = this.keyOf(section);
+    const cost = costs.get(key) ?? costs.set(key, { selfNs: 0, section, longestNs: 0 }).get(key)!;
+    cost.selfNs += ns;
+    if (ns <= cost.longestNs) return;
+    cost.section = section;
+    cost.longestNs = ns;
+  }
+}
+
+export const timeIn = (waits: TimeRange[], span: TimeRange): Nanoseconds =>
+  waits.length === 0 ? 0 : sumOf(waits.map((wait) => overlapOf(wait, span)));

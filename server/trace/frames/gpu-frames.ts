@@ -1,0 +1,239 @@
+/** What the GPU did for each frame, on all its queues. */
+
+import type { Nanoseconds, TimeRange, ZoneRef } from '../../protocol/capture';
+import { isGpuWork } from '../model/gpu-work';
+import { type FrameSet, NONE, type Trace, type Track } from '../model/trace';
+import { FrameFinder } from '../queries/frames';
+import { Groups } from '../queries/groups';
+import { childrenOf } from '../queries/tree';
+import { frameTimes, MOST_FRAMES_IN_FLIGHT } from './membership';
+import { lengthOf, overlapOf, spanAt } from './spans';
+import { medianOf, sumOf } from './spread';
+import { zoneKeys } from './zone-keys';
+
+/** A part of a zone's self time in which the GPU worked. */
+export interface GpuWork extends TimeRange {
+  section: ZoneRef;
+  /** NaN if the capture does not say. */
+  submittedNs: Nanoseconds;
+}
+
+/** A moment that a thread can wait for: a queue has finished a frame, or has run out of work. */
+export interface Completion {
+  timeNs: Nanoseconds;
+  submittedNs: Nanoseconds;
+}
+
+export interface GpuFrame extends TimeRange {
+  row: number;
+  work: GpuWork[];
+  /** The union of `work`, in order. */
+  busy: TimeRange[];
+  busyNs: Nanoseconds;
+  /** The part of `busyNs` that lies in a zone around the whole frame, and in no pass. */
+  unzonedNs: Nanoseconds;
+  /** In order. */
+  completions: Completion[];
+  /** Whether a zone's times are missing or untrustworthy. */
+  isIncomplete: boolean;
+}
+
+/** A zone whose children leave less of it than this only wraps them. */
+const WRAPPER_SELF_SHARE = 0.05;
+/** Of a typical frame. Without submission times, a shorter gap is no sign of an empty queue. */
+const LEAST_IDLE_SHARE = 0.02;
+/** Clocks that were matched once, and never calibrated, disagree by this much. */
+export const CLOCK_TOLERANCE_NS = 1e6;
+const SAMPLED_FRAMES = 32;
+const MOST_KEPT_WORK = 200_000;
+
+interface Queue {
+  index: number;
+  track: Track;
+  /** Group n + 1 has the zones of frame n. */
+  byFrame: Groups;
+}
+
+export class GpuFrames {
+  /** Whether GPU times can be held against CPU times. */
+  readonly sharesCpuClock: boolean;
+  private readonly queues: Queue[];
+  private readonly keys: Uint32Array;
+  private readonly wrappers: Set<number>;
+  private readonly kept = new Map<number, GpuFrame>();
+  private keptWork = 0;
+
+  /** @param sample Rows of rendered frames. */
+  constructor(
+    private readonly trace: Trace,
+    private readonly set: FrameSet,
+    private readonly typicalFrameNs: Nanoseconds,
+    sample: number[],
+  ) {
+    const finder = new FrameFinder(set.frames);
+    this.keys = zoneKeys(trace);
+    this.queues = trace.tracks.flatMap((track, index) => {
+      if (track.kind !== 'gpu') return [];
+      const times = frameTimes(track);
+      const groupOf = new Uint32Array(times.length);
+      for (let zone = 0; zone < times.length; zone++) groupOf[zone] = finder.at(times[zone]!) + 1;
+      return [{ index, track, byFrame: Groups.of(groupOf, set.frames.length + 1) }];
+    });
+    const stride = Math.ceil(sample.length / SAMPLED_FRAMES);
+    const rows = sample.filter((_, index) => index % stride === 0);
+    this.sharesCpuClock = !trace.notes.isGpuClockPinned && this.queues.every((queue) => this.isInStep(queue, rows));
+    this.wrappers = this.findWrappers(rows);
+  }
+
+  /** The trustworthy zones that a frame submitted, for each GPU track. */
+  zonesOf(row: number): { track: number; zones: Uint32Array }[] {
+    return this.queues.map((queue) => ({ track: queue.index, zones: trustedZones(queue, row) }));
+  }
+
+  /** Whether the zone's children stand for all its work. */
+  isWrapper(site: number): boolean {
+    return this.wrappers.has(this.keys[site]!);
+  }
+
+  of(row: number): GpuFrame {
+    let frame = this.kept.get(row);
+    if (frame) return frame;
+    frame = this.measure(row);
+    for (const [oldest, { work }] of this.kept) {
+      if (this.keptWork < MOST_KEPT_WORK || this.kept.size <= 2 * MOST_FRAMES_IN_FLIGHT) break;
+      this.kept.delete(oldest);
+      this.keptWork -= work.length + 1;
+    }
+    this.kept.set(row, frame);
+    this.keptWork += frame.work.length + 1;
+    return frame;
+  }
+
+  /** The frames on which the GPU worked during a part of the CPU's frame `row`. */
+  during(row: number, span: TimeRange): GpuFrame[] {
+    const frames: GpuFrame[] = [];
+    const last = Math.min(row + 1, this.set.frames.length - 1);
+    for (let other = Math.max(0, row - MOST_FRAMES_IN_FLIGHT); other <= last; other++) {
+      const frame = this.of(other);
+      if (overlapOf(frame, span) > 0) frames.push(frame);
+    }
+    return frames;
+  }
+
+  private measure(row: number): GpuFrame {
+    let work: GpuWork[] = [];
+    let completions: Completion[] = [];
+    let [unzonedNs, isIncomplete] = [0, false];
+    for (const queue of this.queues) {
+      const all = trustedZones(queue, row);
+      isIncomplete ||= all.length < queue.byFrame.get(row + 1).length;
+      const zones = all.filter((zone) => isGpuWork(this.trace, queue.track, zone));
+      if (zones.length === 0) continue;
+      const around = zoneAroundAll(queue.track, zones);
+      const own: GpuWork[] = [];
+      for (const zone of zones) this.addWork(queue, zone, own);
+      own.sort((a, b) => a.startNs - b.startNs);
+      unzonedNs += sumOf(own.filter(({ section }) => section.zone === around).map(lengthOf));
+      const endNs = zones.reduce((last, zone) => Math.max(last, queue.track.zones.end[zone]!), -Infinity);
+      completions = completions.concat(this.completionsOf(own, endNs));
+      work = work.concat(own);
+    }
+    const busy = unionOf(work);
+    const busyNs = sumOf(busy.map(lengthOf));
+    completions.sort((a, b) => a.timeNs - b.timeNs);
+    const [startNs, endNs] = [busy[0]?.startNs ?? Infinity, completions.at(-1)?.timeNs ?? -Infinity];
+    unzonedNs = Math.min(unzonedNs, busyNs);
+    return { row, startNs, endNs, work, busy, busyNs, unzonedNs, completions, isIncomplete };
+  }
+
+  /** A GPU that has reached a command which the CPU has yet to record stands still, whatever zone is open. */
+  private addWork({ index, track }: Queue, zone: number, work: GpuWork[]): void {
+    const { zones, submits } = track;
+    const { start, end, site, parent, flags } = zones;
+    const hasChildren = parent[zone + 1] === zone;
+    if (hasChildren && this.isWrapper(site[zone]!)) return;
+    const section = { track: index, zone };
+    const submittedNs = submits?.start[zone] ?? NaN;
+    const canStarve = this.sharesCpuClock && start[zone]! >= submittedNs;
+    let fromNs = start[zone]!;
+    const addUntil = (endNs: Nanoseconds, recordedNs = NaN): void => {
+      const isStarved = canStarve && recordedNs > fromNs && recordedNs <= endNs + CLOCK_TOLERANCE_NS;
+      const startNs = isStarved ? recordedNs : fromNs;
+      if (endNs > startNs) work.push({ startNs, endNs, section, submittedNs });
+    };
+    if (hasChildren)
+      for (const child of childrenOf(zones, zone).filter((each) => flags[each] === 0)) {
+        addUntil(Math.min(start[child]!, end[zone]!), submits?.start[child]);
+        fromNs = Math.max(fromNs, end[child]!);
+      }
+    addUntil(end[zone]!, submits?.end[zone]);
+  }
+
+  /** @param work Of one queue, in order. */
+  private completionsOf(work: GpuWork[], lastNs: Nanoseconds): Completion[] {
+    const completions: Completion[] = [];
+    let latest = work[0];
+    if (!latest) return [];
+    for (const next of work) {
+      const idleNs = next.startNs - latest.endNs;
+      const ranDry = Number.isNaN(next.submittedNs)
+        ? idleNs > LEAST_IDLE_SHARE * this.typicalFrameNs
+        : idleNs > 0 && next.submittedNs > latest.endNs;
+      if (ranDry) completions.push({ timeNs: latest.endNs, submittedNs: latest.submittedNs });
+      if (next.endNs > latest.endNs) latest = next;
+    }
+    return [...completions, { timeNs: lastNs, submittedNs: latest.submittedNs }];
+  }
+
+  /** Work starts after it was submitted, and within the frames that can be in flight. */
+  private isInStep(queue: Queue, rows: number[]): boolean {
+    const { zones, submits } = queue.track;
+    const lags = rows
+      .flatMap((row) => trustedZones(queue, row)[0] ?? [])
+      .map((zone) => zones.start[zone]! - (submits?.start[zone] ?? NaN));
+    const lagNs = medianOf(lags.filter((lag) => !Number.isNaN(lag)));
+    return !(lagNs < -2 * CLOCK_TOLERANCE_NS || lagNs > (MOST_FRAMES_IN_FLIGHT - 2) * this.typicalFrameNs);
+  }
+
+  /** Nor is the time between a frame's passes known to be work, unless the capture says when they were recorded. */
+  private findWrappers(rows: number[]): Set<number> {
+    const selfShares = new Map<number, number[]>();
+    for (const queue of this.queues) {
+      const { zones, submits } = queue.track;
+      for (const trusted of rows.map((row) => trustedZones(queue, row))) {
+        const around = zoneAroundAll(queue.track, trusted);
+        for (const zone of trusted.filter((each) => zones.parent[each + 1] === each)) {
+          const children = childrenOf(zones, zone).map((child) => spanAt(zones, child));
+          const share = 1 - sumOf(unionOf(children).map(lengthOf)) / lengthOf(spanAt(zones, zone));
+          const isUnknown = zone === around && Number.isNaN(submits?.end[zone] ?? NaN);
+          const key = this.keys[zones.site[zone]!]!;
+          (selfShares.get(key) ?? selfShares.set(key, []).get(key)!).push(isUnknown ? 0 : share || 0);
+        }
+      }
+    }
+    const wrappers = [...selfShares].filter(([, shares]) => medianOf(shares) < WRAPPER_SELF_SHARE);
+    return new Set(wrappers.map(([key]) => key));
+  }
+}
+
+const trustedZones = ({ track, byFrame }: Queue, row: number): Uint32Array =>
+  track.suspects.length === 0
+    ? byFrame.get(row + 1)
+    : byFrame.get(row + 1).filter((zone) => track.zones.flags[zone] === 0);
+
+/** The zone that holds all the others of a frame, or `NONE`. */
+function zoneAroundAll({ zones }: Track, members: Uint32Array): number {
+  const first = members[0]!;
+  const holdsAll = members.length > 1 && members.every((zone) => zone === first || zones.parent[zone]! >= first);
+  return holdsAll ? first : NONE;
+}
+
+function unionOf(spans: TimeRange[]): TimeRange[] {
+  const union: TimeRange[] = [];
+  for (const { startNs, endNs } of spans.toSorted((a, b) => a.startNs - b.startNs)) {
+    const last = union.at(-1);
+    if (last && startNs <= last.endNs) last.endNs = Math.max(last.endNs, endNs);
+    else union.push({ startNs, endNs });
+  }
+  return union;
+}

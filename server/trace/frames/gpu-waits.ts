@@ -1,0 +1,69 @@
+/** Tells by its timing that a thread waits for the GPU: the wait ends when the GPU finishes, however long that takes. */
+
+import type { Nanoseconds, TimeRange } from '../../protocol/capture';
+import { firstIndex } from '../model/search';
+import { CLOCK_TOLERANCE_NS, type GpuFrame } from './gpu-frames';
+import { lengthOf, middleOf, overlapOf } from './spans';
+import { jitterOf, sumOf } from './spread';
+
+/** A thread that is woken at once ends this soon after the GPU. */
+const PROMPT = { ns: 150_000, share: 0.02 };
+/** Of a segment: how far from a completion it may end, and how much of it the GPU must fill. */
+const NEAR_SHARE = 0.25;
+const LEAST_BUSY_SHARE = 0.5;
+/** Of a zone's segments, by count or by time. */
+const LEAST_ENDING_SHARE = 0.6;
+const FEWEST_FOR_JITTER = 5;
+/** Work ends no closer to the GPU than its own length varies. A wait does. */
+const JITTER_RATIO = { anyOffset: 0.5, neverEarly: 0.85 };
+
+/** How a segment ends with the GPU. */
+export interface Ending {
+  /** Negative where the clocks disagree. */
+  delayNs: Nanoseconds;
+  lengthNs: Nanoseconds;
+  awaited: GpuFrame;
+}
+
+/** Undefined unless the GPU worked through the segment, on what it had been given by then, and finished near its end. */
+export function endingOf(segment: TimeRange, frames: GpuFrame[]): Ending | undefined {
+  const lengthNs = lengthOf(segment);
+  const earliestDelayNs = -Math.min(NEAR_SHARE * lengthNs, 2 * CLOCK_TOLERANCE_NS);
+  let best: Ending | undefined;
+  for (const awaited of frames) {
+    const { completions } = awaited;
+    const after = firstIndex(0, completions.length, (each) => completions[each]!.timeNs > segment.endNs);
+    for (const { timeNs, submittedNs } of completions.slice(Math.max(0, after - 1), after + 1)) {
+      const delayNs = segment.endNs - timeNs;
+      if (delayNs < earliestDelayNs || delayNs > NEAR_SHARE * lengthNs || submittedNs > middleOf(segment)) continue;
+      if (!best || Math.abs(delayNs) < Math.abs(best.delayNs)) best = { delayNs, lengthNs, awaited };
+    }
+  }
+  return best && busyWithin(segment, frames) >= LEAST_BUSY_SHARE * lengthNs ? best : undefined;
+}
+
+export const isPrompt = ({ delayNs, lengthNs }: Ending): boolean =>
+  delayNs >= 0 && delayNs <= Math.min(PROMPT.ns, PROMPT.share * lengthNs);
+
+/** @param endings Of those of `segments` that have one, in order of time. */
+export function waitsForGpu(segments: TimeRange[], endings: Ending[]): boolean {
+  const lengths = endings.map(({ lengthNs }) => lengthNs);
+  const isOften =
+    endings.length >= LEAST_ENDING_SHARE * segments.length ||
+    (endings.length >= FEWEST_FOR_JITTER && sumOf(lengths) >= LEAST_ENDING_SHARE * sumOf(segments.map(lengthOf)));
+  if (!isOften || endings.length < 2) return false;
+  const mostly = (holds: (ending: Ending) => boolean): boolean => endings.filter(holds).length >= 0.9 * endings.length;
+  if (mostly(isPrompt)) return true;
+  if (endings.length < FEWEST_FOR_JITTER) return false;
+  const ratio = jitterOf(endings.map(({ delayNs }) => delayNs)) / jitterOf(lengths);
+  return ratio < (mostly(({ delayNs }) => delayNs >= 0) ? JITTER_RATIO.neverEarly : JITTER_RATIO.anyOffset);
+}
+
+function busyWithin(span: TimeRange, frames: GpuFrame[]): Nanoseconds {
+  let busyNs = 0;
+  for (const { busy } of frames) {
+    let at = firstIndex(0, busy.length, (each) => busy[each]!.endNs > span.startNs);
+    for (; at < busy.length && busy[at]!.startNs < span.endNs; at++) busyNs += overlapOf(busy[at]!, span);
+  }
+  return busyNs;
+}

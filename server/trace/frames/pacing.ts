@@ -1,0 +1,57 @@
+/** Tells by its timing that a thread waits for the display or a limiter: the wait ends on a beat, whatever came before. */
+
+import type { Nanoseconds, TimeRange } from '../../protocol/capture';
+import { lengthOf } from './spans';
+import { deviationOf, medianOf } from './spread';
+
+const FEWEST_PERIODS = 8;
+/** Over this many frames, free-running jitter adds up to four times that of one. A prime, to miss work that alternates. */
+const LONG_SPAN = 17;
+const FEWEST_LONG_SPANS = 20;
+const MOST_LOCKED_GROWTH = 2;
+/** A period further than this share from the usual one has missed its beat. */
+const ON_BEAT_SHARE = 0.25;
+const COMMON_RATES_HZ = [20, 24, 25, 30, 40, 45, 48, 50, 60, 72, 75, 80, 90, 100, 120, 144, 165, 240, 360];
+const RATE_TOLERANCE = 0.01;
+/** A limiter that sleeps for whole milliseconds oversleeps by up to this, and by much the same each time. */
+const OVERSLEEP = { ns: 150_000, deviationShare: 0.003 };
+const MILLISECOND = 1e6;
+
+export interface Beat {
+  periodNs: Nanoseconds;
+  /**
+   * How much the time between its ends varies, over how much its length does. Work cannot have less than 1: only a
+   * wait shrinks as the rest of the frame grows.
+   */
+  unsteadiness: number;
+  /** Its ends keep to a grid, as a display's do, so that their jitter does not add up. */
+  isLocked: boolean;
+  /** The period is one that a program would ask for. */
+  isRound: boolean;
+}
+
+/** @param byRow One zone's longest segment in each frame that has one, in order. */
+export function beatOf(byRow: Map<number, TimeRange>): Beat | undefined {
+  const periodBefore = (row: number): Nanoseconds => (byRow.get(row)?.endNs ?? NaN) - (byRow.get(row - 1)?.endNs ?? NaN);
+  const rows = [...byRow.keys()].filter((row) => byRow.has(row - 1));
+  if (rows.length < FEWEST_PERIODS) return undefined;
+  const periods = rows.map(periodBefore);
+  const [periodNs, deviationNs] = [medianOf(periods), deviationOf(periods)];
+
+  const longSpans: Nanoseconds[] = [];
+  let onBeat = 0;
+  for (const row of byRow.keys()) {
+    onBeat = Math.abs(periodBefore(row) - periodNs) <= ON_BEAT_SHARE * periodNs ? onBeat + 1 : 0;
+    if (onBeat >= LONG_SPAN) longSpans.push(byRow.get(row)!.endNs - byRow.get(row - LONG_SPAN)!.endNs);
+  }
+  const isOverslept = periodNs % MILLISECOND <= OVERSLEEP.ns && deviationNs <= OVERSLEEP.deviationShare * periodNs;
+  return {
+    periodNs,
+    unsteadiness: deviationNs / deviationOf(rows.map((row) => lengthOf(byRow.get(row)!))),
+    isLocked: longSpans.length >= FEWEST_LONG_SPANS && deviationOf(longSpans) <= MOST_LOCKED_GROWTH * deviationNs,
+    isRound: isOverslept || (isCommonRate(periodNs) && deviationNs <= 2 * RATE_TOLERANCE * periodNs),
+  };
+}
+
+export const isCommonRate = (periodNs: Nanoseconds): boolean =>
+  COMMON_RATES_HZ.some((hz) => Math.abs((periodNs * hz) / 1e9 - 1) <= RATE_TOLERANCE);

@@ -1,0 +1,184 @@
+/**
+ * Which of a thread's time is waiting, and for what. It learns from a sample of frames which zones wait, by their
+ * timing alone, and then judges each segment of those zones by itself.
+ */
+
+import type { Nanoseconds, TimeRange } from '../../protocol/capture';
+import type { Awaited } from '../../protocol/limit';
+import { firstIndex } from '../model/search';
+import { LockAction, NONE, type Trace, type Zones } from '../model/trace';
+import type { FrameSample } from './frame-sample';
+import type { GpuFrame, GpuFrames } from './gpu-frames';
+import { type Ending, endingOf, isPrompt, waitsForGpu } from './gpu-waits';
+import { type Beat, beatOf } from './pacing';
+import { type Segment, segmentsOf } from './segments';
+import { lengthOf, overlapOf } from './spans';
+import { medianOf } from './spread';
+import { awaitedThread } from './thread-waits';
+import { zoneKeys } from './zone-keys';
+
+export interface Wait extends TimeRange {
+  on: Awaited;
+  /** In whose self time it lies. `NONE` outside any zone. */
+  zone: number;
+  /** The GPU's frame that it ended with. */
+  gpuFrame?: GpuFrame;
+  /** The track of the thread that it waited for. */
+  track?: number;
+  /** Of the display or the limiter. */
+  periodNs?: Nanoseconds;
+}
+
+/** What the sample shows of the segments at one place in the code. */
+interface Habit extends Pick<Wait, 'track' | 'periodNs'> {
+  on?: Awaited;
+  /** Zero unless most frames have such a segment. */
+  usualNs: Nanoseconds;
+}
+
+// Shares of a typical frame.
+const LEAST_WAIT_SHARE = 0.01;
+const LEAST_THREAD_WAIT_SHARE = 0.05;
+const LEAST_STRETCH_SHARE = 0.15;
+/** Under this, the length of a segment makes up for the rest of the frame. */
+const ABSORBING_UNSTEADINESS = 0.6;
+/** On a grid, a wait also takes up the jitter of the wake-up before it. Work has 1.4 or more. */
+const LOCKED_UNSTEADINESS = 1.25;
+/** A wait for a beat is over within about one period. */
+const LONGEST_BEAT_SHARE = 1.1;
+/** Taking a free lock takes less. */
+const LEAST_LOCK_WAIT_NS = 2000;
+
+export class Waits {
+  private readonly zones: Zones;
+  private readonly keys: Uint32Array;
+  private readonly habits = new Map<number, Habit>();
+  private readonly forLocks: TimeRange[];
+  private readonly usualGpuNs: Nanoseconds;
+
+  constructor(
+    private readonly trace: Trace,
+    private readonly track: number,
+    private readonly sample: FrameSample,
+    private readonly gpu: GpuFrames,
+  ) {
+    this.zones = trace.tracks[track]!.zones;
+    this.keys = zoneKeys(trace);
+    this.forLocks = lockWaits(trace, trace.tracks[track]!.thread ?? NONE);
+    this.usualGpuNs = medianOf(sample.rows.map((row) => gpu.of(row).busyNs));
+    this.learn();
+  }
+
+  /** Whether any zone of the thread is known to wait frame after frame. */
+  get areKnown(): boolean {
+    return [...this.habits.values()].some(({ on }) => on !== undefined);
+  }
+
+  /** From the start of a frame to that of the next, in order. They may reach outside. */
+  in(row: number): Wait[] {
+    const span = this.sample.periodOf(row);
+    const inferred = this.longSegments(row).flatMap((segment) => this.waitIn(segment, row) ?? []);
+    const { forLocks } = this;
+    const [from, to] = [span.startNs, span.endNs].map((timeNs, isEnd) =>
+      firstIndex(0, forLocks.length, (each) => forLocks[each]![isEnd ? 'startNs' : 'endNs'] > timeNs),
+    );
+    const recorded = forLocks.slice(from, to).map((wait): Wait => ({ ...wait, on: 'lock', zone: NONE }));
+    const isExplained = (wait: Wait): boolean => recorded.some((lock) => overlapOf(lock, wait) > lengthOf(wait) / 2);
+    const kept = inferred.filter((wait) => !isExplained(wait));
+    const apart = recorded.filter((lock) => !kept.some((wait) => overlapOf(lock, wait) > 0));
+    return [...kept, ...apart].sort((a, b) => a.startNs - b.startNs);
+  }
+
+  private waitIn(segment: Segment, row: number): Wait | undefined {
+    const { startNs, endNs, zone } = segment;
+    const { on, usualNs = 0, track, periodNs } = this.habits.get(this.keyOf(segment)) ?? {};
+    const excessNs = lengthOf(segment) - usualNs;
+    const isStretched = excessNs > LEAST_STRETCH_SHARE * this.sample.typicalNs;
+    const ending = on === 'gpu' || isStretched ? this.endingOf(segment, row) : undefined;
+    if (ending) {
+      // One ending may be chance. It is not when the GPU was late by as much, or when a rare zone ends right on it.
+      const wasGpuLate = ending.awaited.busyNs - this.usualGpuNs >= excessNs / 2;
+      if (on === 'gpu' || wasGpuLate || (usualNs === 0 && isPrompt(ending)))
+        return { startNs, endNs, zone, on: 'gpu', gpuFrame: ending.awaited };
+    }
+    if (!on) return undefined;
+    // What nothing explains is the zone's own time.
+    const longestNs = on === 'gpu' ? usualNs : on === 'display' ? LONGEST_BEAT_SHARE * periodNs! : Infinity;
+    if (longestNs === 0) return undefined;
+    return { startNs, endNs: Math.min(endNs, startNs + longestNs), zone, on, track, periodNs };
+  }
+
+  private learn(): void {
+    const observed = new Map<number, { segments: Segment[]; endings: Ending[]; byRow: Map<number, Segment> }>();
+    for (const row of this.sample.rows) {
+      const { endNs } = this.sample.periodOf(row);
+      for (const segment of this.longSegments(row).filter((each) => each.endNs <= endNs)) {
+        const key = this.keyOf(segment);
+        if (!observed.has(key)) observed.set(key, { segments: [], endings: [], byRow: new Map() });
+        const { segments, endings, byRow } = observed.get(key)!;
+        segments.push(segment);
+        const ending = this.endingOf(segment, row);
+        if (ending) endings.push(ending);
+        if (!byRow.has(row) || lengthOf(segment) > lengthOf(byRow.get(row)!)) byRow.set(row, segment);
+      }
+    }
+    const beats = new Map([...observed].map(([key, { byRow }]) => [key, beatOf(byRow)]));
+    const steadiest = Math.min(...[...beats.values()].map((beat) => beat?.unsteadiness ?? NaN).filter((each) => each >= 0));
+    for (const [key, { segments, endings, byRow }] of observed) {
+      const lengthNs = medianOf([...byRow.values()].map(lengthOf));
+      const usualNs = 2 * byRow.size >= this.sample.rows.length ? lengthNs : 0;
+      const beat = beats.get(key);
+      const kind = this.kindOf(segments, endings, lengthNs, beat, beat?.unsteadiness === steadiest);
+      this.habits.set(key, { usualNs, ...kind });
+    }
+  }
+
+  private kindOf(
+    segments: Segment[],
+    endings: Ending[],
+    lengthNs: Nanoseconds,
+    beat: Beat | undefined,
+    isSteadiest: boolean,
+  ): Omit<Habit, 'usualNs'> {
+    const { unsteadiness = Infinity, isLocked, isRound, periodNs } = beat ?? {};
+    const absorbs = unsteadiness < ABSORBING_UNSTEADINESS;
+    // Under vsync the GPU may itself wait for the display, so that a wait for its fence ends on the beat too.
+    if (isLocked && (absorbs || (isSteadiest && unsteadiness < LOCKED_UNSTEADINESS))) return { on: 'display', periodNs };
+    if (waitsForGpu(segments, endings)) return { on: 'gpu' };
+    if (absorbs && isRound) return { on: 'display', periodNs };
+    const isLong = lengthNs >= LEAST_THREAD_WAIT_SHARE * this.sample.typicalNs;
+    const track = isLong ? awaitedThread(this.trace, this.track, segments) : NONE;
+    if (track !== NONE) return { on: 'thread', track };
+    return absorbs ? { on: 'unknown' } : {};
+  }
+
+  private endingOf(segment: Segment, row: number): Ending | undefined {
+    return this.gpu.sharesCpuClock ? endingOf(segment, this.gpu.during(row, segment)) : undefined;
+  }
+
+  private longSegments(row: number): Segment[] {
+    return segmentsOf(this.zones, this.sample.periodOf(row), LEAST_WAIT_SHARE * this.sample.typicalNs);
+  }
+
+  /** A gap between zones is known by the zones around and after it. */
+  private keyOf({ zone, next }: Segment): number {
+    const [around, after] = [zone, next].map((each) => (each === NONE ? 0 : this.keys[this.zones.site[each]!]! + 1));
+    return around! * (this.keys.length + 1) + after!;
+  }
+}
+
+/** In order. A thread waits for one lock at a time. */
+function lockWaits({ locks }: Trace, thread: number): TimeRange[] {
+  const waits: TimeRange[] = [];
+  for (const { events } of locks) {
+    let startNs = NaN;
+    for (let event = 0; event < events.length; event++) {
+      if (events.thread[event] !== thread) continue;
+      const [action, timeNs] = [events.action[event], events.time[event]!];
+      const isObtained = action === LockAction.obtain || action === LockAction.obtainShared;
+      if (isObtained && timeNs - startNs > LEAST_LOCK_WAIT_NS) waits.push({ startNs, endNs: timeNs });
+      startNs = action === LockAction.wait || action === LockAction.waitShared ? timeNs : NaN;
+    }
+  }
+  return waits.sort((a, b) => a.startNs - b.startNs);
+}

@@ -1,0 +1,74 @@
+/** The slow stretches of a capture, and why each was slow. */
+
+import type { Cause, Stretch } from '../../../protocol/outliers';
+import type { FrameModel, ZoneCosts } from '../../frames/frame-model';
+import { limitOf } from '../../frames/limit';
+import { medianOf, sumOf } from '../../frames/spread';
+import { excessOf, grownZones, leadingCauses } from './causes';
+import { Neighbourhoods } from './slow-frames';
+import { slowStretches } from './slow-stretches';
+
+const SAMPLED_FRAMES = 48;
+
+/** The most time lost first. */
+export function findStretches(model: FrameModel): Stretch[] {
+  const { rows, durations } = new Neighbourhoods(model.set);
+  const { stretches, levelNs, usual } = slowStretches(durations);
+  if (stretches.length === 0) return [];
+  const { frames, firstNumber } = model.set;
+  const usualRows = evenly(usual.map((index) => rows[index]!));
+  const usualCpu = usualRows.map((row) => model.cpuOf(row).costs);
+  const usualGpu = usualRows.map((row) => model.gpuCostsOf(row));
+  const usualUnzonedNs = medianOf(usualRows.map((row) => model.cpuOf(row).unzonedNs));
+
+  return stretches
+    .map(({ first, last, lostNs, isCreeping }): Stretch => {
+      const [firstRow, lastRow] = [rows[first]!, rows[last]!];
+      const part = model.within(firstRow, lastRow)!;
+      const sample = evenly([...part.rows]);
+      const limit = limitOf(part);
+      const cpu = grownZones(model, meanCosts(sample.map((row) => part.cpuOf(row).costs)), usualCpu);
+      const gpu = grownZones(model, meanCosts(sample.map((row) => part.gpuCostsOf(row))), usualGpu);
+      const excessNs = lostNs / part.rows.length;
+      return {
+        first: firstNumber + firstRow,
+        last: firstNumber + lastRow,
+        startNs: frames.start[firstRow]!,
+        endNs: frames.end[lastRow]!,
+        trend: isCreeping ? 'creeping' : 'sustained',
+        lostNs,
+        typicalNs: levelNs,
+        medianNs: medianOf([...durations.subarray(first, last + 1)]),
+        limit,
+        unzonedExcessNs: Math.max(0, medianOf(sample.map((row) => part.cpuOf(row).unzonedNs)) - usualUnzonedNs),
+        causes: leadingCauses(limitingCauses(limit.verdict, cpu, gpu, excessNs), excessNs),
+      };
+    })
+    .sort((a, b) => b.lostNs - a.lostNs);
+}
+
+/** Work that grew on the processor which has time to spare cost nothing. */
+function limitingCauses(verdict: Stretch['limit']['verdict'], cpu: Cause[], gpu: Cause[], excessNs: number): Cause[] {
+  if (verdict === 'gpu') return gpu;
+  if (verdict === 'cpu') return cpu;
+  // Where waits cannot be seen, the zone that grew as much as the GPU's work is likely to be one.
+  return verdict === 'unknown' && excessOf(gpu) >= excessNs / 2 ? gpu : [...cpu, ...gpu];
+}
+
+const evenly = (rows: number[]): number[] =>
+  rows.length <= SAMPLED_FRAMES
+    ? rows
+    : Array.from({ length: SAMPLED_FRAMES }, (_, step) => rows[Math.floor(((step + 0.5) * rows.length) / SAMPLED_FRAMES)]!);
+
+/** Without each zone's worst tenth, which are slow frames of their own. Its section is from a frame near that mean. */
+function meanCosts(frames: ZoneCosts[]): ZoneCosts {
+  const kept = Math.ceil(0.9 * frames.length);
+  const means: ZoneCosts = new Map();
+  for (const key of new Set(frames.flatMap((costs) => [...costs.keys()]))) {
+    const present = frames.flatMap((costs) => costs.get(key) ?? []).sort((a, b) => a.selfNs - b.selfNs);
+    const counted = present.slice(0, Math.max(0, present.length - (frames.length - kept)));
+    const selfNs = sumOf(counted.map((cost) => cost.selfNs)) / kept;
+    if (selfNs > 0) means.set(key, { ...counted[counted.length >> 1]!, selfNs });
+  }
+  return means;
+}
