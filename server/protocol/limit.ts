@@ -31,7 +31,7 @@ export interface Limit {
   gpuBusyNs: Nanoseconds | null;
   /** The wait that shows the verdict: in a serial frame, the one that forces it. */
   wait?: WaitSite;
-  /** Another thread than the frame's own, if that is the limit. */
+  /** Another thread, whose work the frame's own waits for. */
   thread?: string;
   /** Of a paced frame: how much more work would fit. */
   headroomNs?: Nanoseconds;

@@ -66,7 +66,7 @@ export class FrameModel {
     readonly trace: Trace,
     readonly set: FrameSet,
     readonly rows: Uint32Array,
-    private readonly whole?: FrameModel,
+    readonly whole?: FrameModel,
   ) {
     this.sample = new FrameSample(trace, set, rows);
     this.gpu = whole?.gpu ?? new GpuFrames(trace, set, this.sample.typicalNs, this.sample.rows);
@@ -102,11 +102,11 @@ export class FrameModel {
     return frame;
   }
 
-  /** The work that a frame submitted, as far as it had run by a time. */
+  /** The passes that a frame submitted, as far as they had run by a time. */
   gpuCostsOf(row: number, untilNs = Infinity): ZoneCosts {
     const costs: ZoneCosts = new Map();
-    for (const { section, startNs, endNs } of this.gpu.of(row).work)
-      this.add(costs, section, Math.min(endNs, untilNs) - startNs);
+    for (const { section, startNs, endNs, isUnzoned } of this.gpu.of(row).work)
+      if (!isUnzoned) this.add(costs, section, Math.min(endNs, untilNs) - startNs);
     return costs;
   }
 

@@ -1,7 +1,8 @@
 import type { Nanoseconds, TimeRange } from '../../protocol/capture';
 import type { FrameSet, Trace } from '../model/trace';
+import { percentiles } from '../queries/percentile';
 import { lengthOf } from './spans';
-import { medianOf } from './spread';
+import { evenly } from './spread';
 
 /** Frames are taken in runs, since pacing shows only from one frame to the next. */
 const RUN_LENGTH = 48;
@@ -11,7 +12,10 @@ const MOST_ZONES = 200_000;
 
 /** Enough of some rendered frames to learn what is usual in them, at a cost that does not grow with the capture. */
 export class FrameSample {
+  /** In runs, to learn from. */
   readonly rows: number[];
+  /** Those whose time is near the median, from all over the capture. */
+  readonly ordinary: number[];
   /** From the start of one frame to that of the next. */
   readonly typicalNs: Nanoseconds;
 
@@ -30,7 +34,11 @@ export class FrameSample {
         : Array.from({ length: runs }, (_, run) => Math.floor((run + 0.5) * share - RUN_LENGTH / 2)).flatMap(
             (first) => [...all.subarray(first, first + RUN_LENGTH)],
           );
-    this.typicalNs = medianOf(this.rows.map((row) => lengthOf(this.periodOf(row))));
+    const periods = new Float64Array(all).map((row) => lengthOf(this.periodOf(row)));
+    const [leastNs, typicalNs, mostNs] = percentiles(periods.slice(), [25, 50, 75]);
+    const isOrdinary = (index: number): boolean => all.length <= RUN_LENGTH || (periods[index]! >= leastNs && periods[index]! <= mostNs);
+    this.typicalNs = typicalNs;
+    this.ordinary = evenly(all.filter((_, index) => isOrdinary(index)), runs * RUN_LENGTH / 2);
   }
 
   /** With the time up to the next frame, in which a program that marks only its work may wait. */

@@ -8,7 +8,7 @@ import { Groups } from '../queries/groups';
 import { childrenOf } from '../queries/tree';
 import { frameTimes, MOST_FRAMES_IN_FLIGHT } from './membership';
 import { lengthOf, overlapOf, spanAt } from './spans';
-import { medianOf, sumOf } from './spread';
+import { evenly, medianOf, sumOf } from './spread';
 import { zoneKeys } from './zone-keys';
 
 /** A part of a zone's self time in which the GPU worked. */
@@ -16,6 +16,8 @@ export interface GpuWork extends TimeRange {
   section: ZoneRef;
   /** NaN if the capture does not say. */
   submittedNs: Nanoseconds;
+  /** Whether it lies in a zone around the whole frame, and in no pass. */
+  isUnzoned: boolean;
 }
 
 /** A moment that a thread can wait for: a queue has finished a frame, or has run out of work. */
@@ -30,7 +32,7 @@ export interface GpuFrame extends TimeRange {
   /** The union of `work`, in order. */
   busy: TimeRange[];
   busyNs: Nanoseconds;
-  /** The part of `busyNs` that lies in a zone around the whole frame, and in no pass. */
+  /** The part of `busyNs` that lies in no pass. */
   unzonedNs: Nanoseconds;
   /** In order. */
   completions: Completion[];
@@ -79,8 +81,7 @@ export class GpuFrames {
       for (let zone = 0; zone < times.length; zone++) groupOf[zone] = finder.at(times[zone]!) + 1;
       return [{ index, track, byFrame: Groups.of(groupOf, set.frames.length + 1) }];
     });
-    const stride = Math.ceil(sample.length / SAMPLED_FRAMES);
-    const rows = sample.filter((_, index) => index % stride === 0);
+    const rows = evenly(sample, SAMPLED_FRAMES);
     this.sharesCpuClock = !trace.notes.isGpuClockPinned && this.queues.every((queue) => this.isInStep(queue, rows));
     this.wrappers = this.findWrappers(rows);
   }
@@ -114,10 +115,17 @@ export class GpuFrames {
     const frames: GpuFrame[] = [];
     const last = Math.min(row + 1, this.set.frames.length - 1);
     for (let other = Math.max(0, row - MOST_FRAMES_IN_FLIGHT); other <= last; other++) {
-      const frame = this.of(other);
-      if (overlapOf(frame, span) > 0) frames.push(frame);
+      if (this.mayOverlap(other, span) && overlapOf(this.of(other), span) > 0) frames.push(this.of(other));
     }
     return frames;
+  }
+
+  /** Spares most frames their measuring. */
+  private mayOverlap(row: number, { startNs, endNs }: TimeRange): boolean {
+    return this.queues.some(({ track: { zones }, byFrame }) => {
+      const members = byFrame.get(row + 1);
+      return members.some((zone) => zones.end[zone]! > startNs) && members.some((zone) => zones.start[zone]! < endNs);
+    });
   }
 
   private measure(row: number): GpuFrame {
@@ -131,9 +139,9 @@ export class GpuFrames {
       if (zones.length === 0) continue;
       const around = zoneAroundAll(queue.track, zones);
       const own: GpuWork[] = [];
-      for (const zone of zones) this.addWork(queue, zone, own);
+      for (const zone of zones) this.addWork(queue, zone, zone === around, own);
       own.sort((a, b) => a.startNs - b.startNs);
-      unzonedNs += sumOf(own.filter(({ section }) => section.zone === around).map(lengthOf));
+      unzonedNs += sumOf(own.filter(({ isUnzoned }) => isUnzoned).map(lengthOf));
       const endNs = zones.reduce((last, zone) => Math.max(last, queue.track.zones.end[zone]!), -Infinity);
       completions = completions.concat(this.completionsOf(own, endNs));
       work = work.concat(own);
@@ -147,7 +155,7 @@ export class GpuFrames {
   }
 
   /** A GPU that has reached a command which the CPU has yet to record stands still, whatever zone is open. */
-  private addWork({ index, track }: Queue, zone: number, work: GpuWork[]): void {
+  private addWork({ index, track }: Queue, zone: number, isUnzoned: boolean, work: GpuWork[]): void {
     const { zones, submits } = track;
     const { start, end, site, parent, flags } = zones;
     const hasChildren = parent[zone + 1] === zone;
@@ -159,7 +167,7 @@ export class GpuFrames {
     const addUntil = (endNs: Nanoseconds, recordedNs = NaN): void => {
       const isStarved = canStarve && recordedNs > fromNs && recordedNs <= endNs + CLOCK_TOLERANCE_NS;
       const startNs = isStarved ? recordedNs : fromNs;
-      if (endNs > startNs) work.push({ startNs, endNs, section, submittedNs });
+      if (endNs > startNs) work.push({ startNs, endNs, section, submittedNs, isUnzoned });
     };
     if (hasChildren)
       for (const child of childrenOf(zones, zone).filter((each) => flags[each] === 0)) {

@@ -37,7 +37,7 @@ export function limitOf(model: FrameModel): Limit {
   const gpu = gpuLoadOf(model);
   const own = ownTrack === NONE ? undefined : new ThreadLoad(model, ownTrack);
   const cpuBusyNs =
-    own && medianOf(sample.rows.map((row, at) => lengthOf(spanAt(set.frames, row)) - timeIn(own.waits[at]!, spanAt(set.frames, row))));
+    own && medianOf(sample.ordinary.map((row, at) => lengthOf(spanAt(set.frames, row)) - timeIn(own.waits[at]!, spanAt(set.frames, row))));
   return {
     ...judge(model, gpu, own),
     frameNs: sample.typicalNs,
@@ -50,8 +50,10 @@ const unknown = (missing: Missing, wait?: WaitSite): Judgement => ({ verdict: 'u
 
 function judge(model: FrameModel, gpu: GpuLoad, thread?: ThreadLoad, isOwn = true): Judgement {
   const frameNs = model.sample.typicalNs;
-  if (model.trace.frameSets.length > 0 && model.set.frames.length < FEWEST_FRAMES) return unknown('frames');
-  const isGpuFull = (share: number): boolean => gpu.busyNs >= share * frameNs;
+  if ((model.whole ?? model).rows.length < FEWEST_FRAMES) return unknown('frames');
+  // Queues whose clocks disagree have no union, which shows as more work than fits in a frame.
+  const isPossible = !gpu.missing || gpu.busyNs <= (1 + LARGE_WAIT) * frameNs;
+  const isGpuFull = (share: number): boolean => isPossible && gpu.busyNs >= share * frameNs;
   if (!thread) return isGpuFull(GPU_FULL.awaited) ? { verdict: 'gpu' } : unknown('cpu-zones');
 
   const shareOf = (...awaited: Awaited[]): number => thread.waitingFor(awaited) / frameNs;
@@ -81,7 +83,7 @@ function judge(model: FrameModel, gpu: GpuLoad, thread?: ThreadLoad, isOwn = tru
 }
 
 function gpuLoadOf({ gpu, sample }: FrameModel): GpuLoad {
-  const all = sample.rows.map((row) => gpu.of(row));
+  const all = sample.ordinary.map((row) => gpu.of(row));
   const whole = all.filter(({ isIncomplete }) => !isIncomplete);
   const isIncomplete = 2 * whole.length < all.length;
   const frames = isIncomplete ? all : whole;
@@ -101,7 +103,7 @@ class ThreadLoad {
     private readonly model: FrameModel,
     private readonly track: number,
   ) {
-    this.waits = model.sample.rows.map((row) => model.waitsOf(track).in(row));
+    this.waits = model.sample.ordinary.map((row) => model.waitsOf(track).in(row));
   }
 
   waitingFor(awaited: Awaited[]): Nanoseconds {
@@ -143,7 +145,7 @@ class ThreadLoad {
     const { trace, sample, set } = this.model;
     const { zones } = trace.tracks[this.track]!;
     return medianOf(
-      sample.rows.map((row, at) => {
+      sample.ordinary.map((row, at) => {
         const [frame, period] = [spanAt(set.frames, row), sample.periodOf(row)];
         const spansFrame = (zone: number): boolean => overlapOf(spanAt(zones, zone), frame) === lengthOf(frame);
         const unzoned = segmentsOf(zones, period).filter(({ zone }) => zone === NONE || spansFrame(zone));
@@ -154,7 +156,7 @@ class ThreadLoad {
 
   private medianTime(counts: (wait: Wait) => boolean): Nanoseconds {
     const { sample } = this.model;
-    return medianOf(sample.rows.map((row, at) => timeIn(this.waits[at]!.filter(counts), sample.periodOf(row))));
+    return medianOf(sample.ordinary.map((row, at) => timeIn(this.waits[at]!.filter(counts), sample.periodOf(row))));
   }
 
   private keyOf({ zone }: Wait): number {
@@ -162,8 +164,10 @@ class ThreadLoad {
   }
 }
 
-export function waitSiteOf({ trace }: FrameModel, track: number, { on, zone }: Wait, waitNs: Nanoseconds): WaitSite {
+export function waitSiteOf(model: FrameModel, track: number, { on, zone }: Wait, waitNs: Nanoseconds): WaitSite {
   if (zone === NONE) return { zone: null, on, waitNs };
-  const { name, file, line } = trace.sites[siteOf(trace, { track, zone })]!;
-  return { zone: name, file, line, section: { track, zone }, on, waitNs };
+  const site = siteOf(model.trace, { track, zone });
+  const { name, file, line } = model.trace.sites[site]!;
+  const isNumbered = model.keyOf({ track, zone }) !== site;
+  return { zone: isNumbered ? name.replace(/[ _#:=-]*\d+$/, '') : name, file, line, section: { track, zone }, on, waitNs };
 }

@@ -2,13 +2,17 @@
 
 import type { Nanoseconds, TimeRange } from '../../protocol/capture';
 import { lengthOf } from './spans';
-import { deviationOf, medianOf } from './spread';
+import { deviationOf, jitterOf, medianOf, serialCorrelationOf } from './spread';
 
 const FEWEST_PERIODS = 8;
 /** Over this many frames, free-running jitter adds up to four times that of one. A prime, to miss work that alternates. */
 const LONG_SPAN = 17;
 const FEWEST_LONG_SPANS = 20;
 const MOST_LOCKED_GROWTH = 2;
+/** On a grid a long period is followed by a short one. At an odd rate, that must be this many standard errors clear. */
+const REBOUND = { correlation: -0.2, errors: 3.5 };
+/** Less is the rounding of timestamps. */
+const LEAST_JITTER_NS = 1000;
 /** A period further than this share from the usual one has missed its beat. */
 const ON_BEAT_SHARE = 0.25;
 const COMMON_RATES_HZ = [20, 24, 25, 30, 40, 45, 48, 50, 60, 72, 75, 80, 90, 100, 120, 144, 165, 240, 360];
@@ -45,11 +49,17 @@ export function beatOf(byRow: Map<number, TimeRange>): Beat | undefined {
     if (onBeat >= LONG_SPAN) longSpans.push(byRow.get(row)!.endNs - byRow.get(row - LONG_SPAN)!.endNs);
   }
   const isOverslept = periodNs % MILLISECOND <= OVERSLEEP.ns && deviationNs <= OVERSLEEP.deviationShare * periodNs;
+  const isRound = isOverslept || (isCommonRate(periodNs) && deviationNs <= 2 * RATE_TOLERANCE * periodNs);
+  const byChance = isRound ? 0 : -REBOUND.errors / Math.sqrt(periods.length);
+  const lengthJitterNs = jitterOf(rows.map((row) => lengthOf(byRow.get(row)!)));
   return {
     periodNs,
-    unsteadiness: deviationNs / deviationOf(rows.map((row) => lengthOf(byRow.get(row)!))),
-    isLocked: longSpans.length >= FEWEST_LONG_SPANS && deviationOf(longSpans) <= MOST_LOCKED_GROWTH * deviationNs,
-    isRound: isOverslept || (isCommonRate(periodNs) && deviationNs <= 2 * RATE_TOLERANCE * periodNs),
+    unsteadiness: lengthJitterNs < LEAST_JITTER_NS ? Infinity : jitterOf(periods) / lengthJitterNs,
+    isLocked:
+      longSpans.length >= FEWEST_LONG_SPANS &&
+      deviationOf(longSpans) <= MOST_LOCKED_GROWTH * deviationNs &&
+      serialCorrelationOf(periods) < Math.min(REBOUND.correlation, byChance),
+    isRound,
   };
 }
 

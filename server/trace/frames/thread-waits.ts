@@ -3,6 +3,7 @@
 import type { TimeRange } from '../../protocol/capture';
 import { NONE, type Trace, type Zones } from '../model/trace';
 import { firstZoneFrom, lengthOf, overlapOf, spanAt, zonesAround } from './spans';
+import { evenly } from './spread';
 
 /** How soon a thread is woken: this time, or this share of its wait if that is more. */
 const WAKING = { ns: 100_000, share: 0.03 };
@@ -18,8 +19,7 @@ const MOST_CHANCE_RATIO = 0.3;
 
 /** The track of the thread that these segments of `track` most often wait for, or `NONE` if they do not wait. */
 export function awaitedThread({ tracks }: Trace, track: number, all: TimeRange[]): number {
-  const stride = Math.ceil(all.length / MOST_SEGMENTS);
-  const segments = all.filter((_, index) => index % stride === 0);
+  const segments = evenly(all, MOST_SEGMENTS);
   if (segments.length < FEWEST_SEGMENTS) return NONE;
   const awaitedBy = (segment: TimeRange): number =>
     tracks.findIndex(({ kind, zones }, other) => kind === 'cpu' && other !== track && finishesWith(zones, segment));

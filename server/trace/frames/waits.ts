@@ -74,6 +74,11 @@ export class Waits {
     return [...this.habits.values()].some(({ on }) => on !== undefined);
   }
 
+  /** Whether a zone is known to wait frame after frame. */
+  isWaiting(zone: number): boolean {
+    return this.habits.get(this.keyOf({ zone, next: NONE }))?.on !== undefined;
+  }
+
   /** From the start of a frame to that of the next, in order. They may reach outside. */
   in(row: number): Wait[] {
     const span = this.sample.periodOf(row);
@@ -123,7 +128,7 @@ export class Waits {
       }
     }
     const beats = new Map([...observed].map(([key, { byRow }]) => [key, beatOf(byRow)]));
-    const steadiest = Math.min(...[...beats.values()].map((beat) => beat?.unsteadiness ?? NaN).filter((each) => each >= 0));
+    const steadiest = Math.min(...[...beats.values()].map((beat) => beat?.unsteadiness ?? Infinity));
     for (const [key, { segments, endings, byRow }] of observed) {
       const lengthNs = medianOf([...byRow.values()].map(lengthOf));
       const usualNs = 2 * byRow.size >= this.sample.rows.length ? lengthNs : 0;
@@ -161,7 +166,7 @@ export class Waits {
   }
 
   /** A gap between zones is known by the zones around and after it. */
-  private keyOf({ zone, next }: Segment): number {
+  private keyOf({ zone, next }: Pick<Segment, 'zone' | 'next'>): number {
     const [around, after] = [zone, next].map((each) => (each === NONE ? 0 : this.keys[this.zones.site[each]!]! + 1));
     return around! * (this.keys.length + 1) + after!;
   }

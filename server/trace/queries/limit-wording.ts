@@ -40,9 +40,7 @@ function sentenceOf(limit: Limit): string {
     case 'gpu':
       return `GPU-bound: ${load(busy)}${thenWaits}.`;
     case 'cpu':
-      return thread === undefined
-        ? `CPU-bound: ${load(busy.toReversed())}.`
-        : `CPU-bound on ${thread}: ${load(busy)}, then ${waits ?? 'waits'} for that thread.`;
+      return `CPU-bound: ${load(thread === undefined ? busy.toReversed() : busy)}${thenWaits}${waits ? ` for ${thread!}` : ''}.`;
     case 'serial':
       return `Serial: ${load(busy)}, but not at once, because the CPU ${waits ?? 'waits'} until the GPU has run out of work.`;
     case 'paced':

@@ -4,9 +4,10 @@ import type { Nanoseconds, TimeRange } from '../../../protocol/capture';
 import type { Cause, Outlier } from '../../../protocol/outliers';
 import { type FrameModel, frameModelOf, isFollowed, type ThreadFrame, timeIn, type ZoneCosts } from '../../frames/frame-model';
 import { waitSiteOf } from '../../frames/limit';
-import { lengthOf, overlapOf, spanAt } from '../../frames/spans';
+import { lengthOf, overlapOf, spanAt, spanOf } from '../../frames/spans';
 import { medianOf } from '../../frames/spread';
-import { type FrameSet, NONE, type Trace } from '../../model/trace';
+import type { Wait } from '../../frames/waits';
+import type { FrameSet, Trace } from '../../model/trace';
 import { Blockers } from './blockers';
 import { excessOf, grownZones, leadingCauses } from './causes';
 import { slowFrames, type SlowFrame } from './slow-frames';
@@ -44,20 +45,23 @@ export class Explainer {
       Math.max(0, figure(own, frame) - medianOf(typicalRows.map((each) => figure(model.cpuOf(each), spanAt(frames, each)))));
     const waitExcessNs = overTypical(({ waits }, span) => timeIn(waits.filter(isFollowed), span));
     const unzonedExcessNs = overTypical(({ unzonedNs }) => unzonedNs);
-    const cpu = grownZones(model, own.costs, typicalRows.map((each) => model.cpuOf(each).costs));
+    let cpu = grownZones(model, own.costs, typicalRows.map((each) => model.cpuOf(each).costs));
 
     const usualGpu = typicalRows.map((each) => model.gpuCostsOf(each));
     const waits = own.waits.filter((wait) => isFollowed(wait) && overlapOf(wait, frame) > 0);
     const hasWaited = waitExcessNs >= LEAST_WAITED_SHARE * excessNs;
-    const hidesWaits = model.ownTrack === NONE || !model.gpu.sharesCpuClock || unzonedExcessNs >= MAIN_SHARE * excessNs;
     let gpu = hasWaited && model.gpu.sharesCpuClock ? this.gpuWorkDuring(row, waits.at(-1)!.endNs, usualGpu) : [];
-    if (hidesWaits && excessOf(gpu) < MAIN_SHARE * excessNs) gpu = this.gpuWorkBefore(row, excessNs, usualGpu) ?? gpu;
-
+    const gpuUnzonedNs = hasWaited ? this.unzonedOnGpu(waits, typicalRows) : 0;
     for (const cause of cpu)
       if (cause.excessNs >= LEAST_BLOCKED_SHARE * excessNs)
-        cause.blockedBy =
-          this.blockers.byLock(cause, frame) ??
-          (excessOf(gpu) < MAIN_SHARE * cause.excessNs ? this.blockers.withoutLock(cause, frame) : undefined);
+        cause.blockedBy = this.blockers.byLock(cause, frame) ?? this.blockers.withoutLock(cause, frame);
+
+    // A wait may not be seen for what it is: by a wrong clock, for want of a zone, or through a thread in between.
+    const unsure = cpu.filter((cause) => cause.excessNs >= MAIN_SHARE * excessNs && this.mayBeWait(cause, frame));
+    if (excessOf(gpu) < MAIN_SHARE * excessNs && (unsure.length > 0 || unzonedExcessNs >= MAIN_SHARE * excessNs)) {
+      const earlier = this.gpuWorkBefore(row, excessNs, usualGpu);
+      if (earlier) [gpu, cpu] = [earlier, cpu.filter((cause) => !unsure.includes(cause))];
+    }
     const blockedNs = excessOf(cpu.filter(({ blockedBy }) => blockedBy));
 
     // Under vsync, a little more work than fits in a frame costs a whole interval.
@@ -66,8 +70,8 @@ export class Explainer {
     const usualGpuNs = medianOf(typicalRows.map((each) => model.gpu.of(each).busyNs));
     const gpuMissedBeat = isPaced && usualGpuNs + excessOf(gpu) > periodNs && excessOf(gpu) > excessOf(cpu);
     const cpuMissedBeat = isPaced && lengthOf(frame) - timeIn(waits.filter(({ on }) => on === 'display'), frame) > periodNs;
-    const gpuBound = (gpuMissedBeat || excessOf(gpu) >= MAIN_SHARE * excessNs) && blockedNs < MAIN_SHARE * excessNs;
-    const toExplainNs = gpuBound ? excessOf(gpu) : Math.max(cpuMissedBeat ? 0 : excessNs, excessOf(cpu) + unzonedExcessNs);
+    const gpuBound = (gpuMissedBeat || excessOf(gpu) + gpuUnzonedNs >= MAIN_SHARE * excessNs) && blockedNs < MAIN_SHARE * excessNs;
+    const toExplainNs = gpuBound ? excessOf(gpu) + gpuUnzonedNs : Math.max(cpuMissedBeat ? 0 : excessNs, excessOf(cpu) + unzonedExcessNs);
 
     const causes = leadingCauses([...cpu, ...gpu], excessNs);
     const leader = causes.findIndex(({ kind }) => (kind === 'gpu') === gpuBound);
@@ -84,6 +88,19 @@ export class Explainer {
       causes,
       wait: longest && waitSiteOf(model, model.ownTrack, longest, overlapOf(longest, frame)),
     };
+  }
+
+  private mayBeWait({ section, blockedBy }: Cause, frame: TimeRange): boolean {
+    const { model } = this;
+    if (blockedBy) return blockedBy.evidence !== 'lock';
+    const spansFrame = overlapOf(spanOf(model.trace, section), frame) === lengthOf(frame);
+    return spansFrame || !model.gpu.sharesCpuClock || model.waitsOf(section.track).isWaiting(section.zone);
+  }
+
+  /** How much more than usual the awaited frames spent in no pass. */
+  private unzonedOnGpu(waits: Wait[], typicalRows: number[]): Nanoseconds {
+    const usualNs = medianOf(typicalRows.map((each) => this.model.gpu.of(each).unzonedNs));
+    return Math.max(0, ...waits.map(({ gpuFrame }) => (gpuFrame?.unzonedNs ?? 0) - usualNs));
   }
 
   /** What grew in the GPU's frames, whichever they were, that ran from the start of this frame to the end of its wait. */

@@ -44,6 +44,11 @@ export class Neighbourhoods {
     return slow;
   }
 
+  /** The durations, with a typical one in the place of each that stands out. */
+  withoutSlowFrames(): Float64Array {
+    return this.durations.map((ns, index) => (this.standsOut(index) ? median(this.around(index)) : ns));
+  }
+
   standsOut(index: number): boolean {
     if (!this.exceedsHalfOfThoseAround(index)) return false;
     const around = this.around(index);

@@ -60,7 +60,7 @@ export function slowStretches(durations: Float64Array): Stretches {
 }
 
 /** For each frame, the median of those around it. */
-export function levelsOf(durations: Float64Array): Float64Array {
+function levelsOf(durations: Float64Array): Float64Array {
   const window = new Float64Array(Math.min(NEIGHBOURHOOD, durations.length));
   return durations.map((_, index) => {
     const from = Math.max(0, Math.min(index - (window.length >> 1), durations.length - window.length));

@@ -3,7 +3,7 @@
 import type { Cause, Stretch } from '../../../protocol/outliers';
 import type { FrameModel, ZoneCosts } from '../../frames/frame-model';
 import { limitOf } from '../../frames/limit';
-import { medianOf, sumOf } from '../../frames/spread';
+import { evenly, medianOf, sumOf } from '../../frames/spread';
 import { excessOf, grownZones, leadingCauses } from './causes';
 import { Neighbourhoods } from './slow-frames';
 import { slowStretches } from './slow-stretches';
@@ -12,11 +12,13 @@ const SAMPLED_FRAMES = 48;
 
 /** The most time lost first. */
 export function findStretches(model: FrameModel): Stretch[] {
-  const { rows, durations } = new Neighbourhoods(model.set);
+  const neighbourhoods = new Neighbourhoods(model.set);
+  const { rows } = neighbourhoods;
+  const durations = neighbourhoods.withoutSlowFrames();
   const { stretches, levelNs, usual } = slowStretches(durations);
   if (stretches.length === 0) return [];
   const { frames, firstNumber } = model.set;
-  const usualRows = evenly(usual.map((index) => rows[index]!));
+  const usualRows = evenly(usual, SAMPLED_FRAMES).map((index) => rows[index]!);
   const usualCpu = usualRows.map((row) => model.cpuOf(row).costs);
   const usualGpu = usualRows.map((row) => model.gpuCostsOf(row));
   const usualUnzonedNs = medianOf(usualRows.map((row) => model.cpuOf(row).unzonedNs));
@@ -25,7 +27,7 @@ export function findStretches(model: FrameModel): Stretch[] {
     .map(({ first, last, lostNs, isCreeping }): Stretch => {
       const [firstRow, lastRow] = [rows[first]!, rows[last]!];
       const part = model.within(firstRow, lastRow)!;
-      const sample = evenly([...part.rows]);
+      const sample = evenly(part.rows, SAMPLED_FRAMES);
       const limit = limitOf(part);
       const cpu = grownZones(model, meanCosts(sample.map((row) => part.cpuOf(row).costs)), usualCpu);
       const gpu = grownZones(model, meanCosts(sample.map((row) => part.gpuCostsOf(row))), usualGpu);
@@ -54,11 +56,6 @@ function limitingCauses(verdict: Stretch['limit']['verdict'], cpu: Cause[], gpu:
   // Where waits cannot be seen, the zone that grew as much as the GPU's work is likely to be one.
   return verdict === 'unknown' && excessOf(gpu) >= excessNs / 2 ? gpu : [...cpu, ...gpu];
 }
-
-const evenly = (rows: number[]): number[] =>
-  rows.length <= SAMPLED_FRAMES
-    ? rows
-    : Array.from({ length: SAMPLED_FRAMES }, (_, step) => rows[Math.floor(((step + 0.5) * rows.length) / SAMPLED_FRAMES)]!);
 
 /** Without each zone's worst tenth, which are slow frames of their own. Its section is from a frame near that mean. */
 function meanCosts(frames: ZoneCosts[]): ZoneCosts {
