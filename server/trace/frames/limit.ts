@@ -136,7 +136,7 @@ class ThreadLoad {
   leavesWorkQueued(): boolean {
     const { gpu, set } = this.model;
     const waits = this.waits.flat().filter(({ gpuFrame }) => gpuFrame && gpuFrame.row + 1 < set.frames.length);
-    const queued = waits.filter(({ gpuFrame, startNs }) => gpu.of(gpuFrame!.row + 1).work[0]?.submittedNs! < startNs);
+    const queued = waits.filter(({ gpuFrame, startNs }) => (gpu.of(gpuFrame!.row + 1).work[0]?.submittedNs ?? NaN) < startNs);
     return 2 * sumOf(queued.map(lengthOf)) > sumOf(waits.map(lengthOf));
   }
 

@@ -17,8 +17,10 @@ const LEAST_JITTER_NS = 1000;
 const ON_BEAT_SHARE = 0.25;
 const COMMON_RATES_HZ = [20, 24, 25, 30, 40, 45, 48, 50, 60, 72, 75, 80, 90, 100, 120, 144, 165, 240, 360];
 const RATE_TOLERANCE = 0.01;
-/** A limiter that sleeps for whole milliseconds oversleeps by up to this, and by much the same each time. */
-const OVERSLEEP = { ns: 150_000, deviationShare: 0.003 };
+/** A limiter that sleeps from the start of the frame oversleeps by up to this. */
+const OVERSLEEP_NS = 200_000;
+/** Of the period: how steady it must be to count as a common rate, and as a number of milliseconds. */
+const STEADY = { rate: 0.02, milliseconds: 0.003 };
 const MILLISECOND = 1e6;
 
 export interface Beat {
@@ -48,8 +50,9 @@ export function beatOf(byRow: Map<number, TimeRange>): Beat | undefined {
     onBeat = Math.abs(periodBefore(row) - periodNs) <= ON_BEAT_SHARE * periodNs ? onBeat + 1 : 0;
     if (onBeat >= LONG_SPAN) longSpans.push(byRow.get(row)!.endNs - byRow.get(row - LONG_SPAN)!.endNs);
   }
-  const isOverslept = periodNs % MILLISECOND <= OVERSLEEP.ns && deviationNs <= OVERSLEEP.deviationShare * periodNs;
-  const isRound = isOverslept || (isCommonRate(periodNs) && deviationNs <= 2 * RATE_TOLERANCE * periodNs);
+  const isRound =
+    (isCommonRate(periodNs) && deviationNs <= STEADY.rate * periodNs) ||
+    (periodNs % MILLISECOND <= OVERSLEEP_NS && deviationNs <= STEADY.milliseconds * periodNs);
   const byChance = isRound ? 0 : -REBOUND.errors / Math.sqrt(periods.length);
   const lengthJitterNs = jitterOf(rows.map((row) => lengthOf(byRow.get(row)!)));
   return {
@@ -64,4 +67,6 @@ export function beatOf(byRow: Map<number, TimeRange>): Beat | undefined {
 }
 
 export const isCommonRate = (periodNs: Nanoseconds): boolean =>
-  COMMON_RATES_HZ.some((hz) => Math.abs((periodNs * hz) / 1e9 - 1) <= RATE_TOLERANCE);
+  COMMON_RATES_HZ.map((hz) => periodNs - 1e9 / hz).some(
+    (lateNs) => lateNs >= -RATE_TOLERANCE * periodNs && lateNs <= Math.max(RATE_TOLERANCE * periodNs, OVERSLEEP_NS),
+  );

@@ -1,49 +1,82 @@
 /** Tells by its timing that a thread waits for another: the wait ends as soon as the other has finished something. */
 
-import type { TimeRange } from '../../protocol/capture';
+import type { Nanoseconds, TimeRange } from '../../protocol/capture';
 import { NONE, type Trace, type Zones } from '../model/trace';
-import { firstZoneFrom, lengthOf, overlapOf, spanAt, zonesAround } from './spans';
-import { evenly } from './spread';
+import { firstZoneFrom, lengthOf, zonesAround } from './spans';
+import { evenly, jitterOf } from './spread';
+import { zoneKeys } from './zone-keys';
 
 /** How soon a thread is woken: this time, or this share of its wait if that is more. */
-const WAKING = { ns: 100_000, share: 0.03 };
-/** Of the wait: how much the other's zone covers, or else how long that thread then rests. */
-const LEAST_COVER_SHARE = 0.5;
+const WAKING = { ns: 200_000, share: 0.03 };
+/** A thread that begins nothing for this share of the wait has run out of work. */
 const LEAST_REST_SHARE = 0.1;
+/** Stands for that, in the place of the zone that ended. */
+const RAN_OUT = -2;
 const LEAST_ENDING_SHARE = 0.7;
 const FEWEST_SEGMENTS = 4;
 const MOST_SEGMENTS = 48;
+const MOST_LAST_ZONES = 16;
 /** Among many busy threads something always ends. These earlier points of a segment show how often by chance. */
 const CONTROL_SHARES = [0.6, 0.8];
 const MOST_CHANCE_RATIO = 0.3;
+/** Work ends no closer to another thread's than its own length varies. A wait does. */
+const MOST_JITTER_RATIO = 0.85;
+
+interface Finish {
+  track: number;
+  delayNs: Nanoseconds;
+  lengthNs: Nanoseconds;
+}
 
 /** The track of the thread that these segments of `track` most often wait for, or `NONE` if they do not wait. */
-export function awaitedThread({ tracks }: Trace, track: number, all: TimeRange[]): number {
+export function awaitedThread(trace: Trace, track: number, all: TimeRange[]): number {
   const segments = evenly(all, MOST_SEGMENTS);
   if (segments.length < FEWEST_SEGMENTS) return NONE;
-  const awaitedBy = (segment: TimeRange): number =>
-    tracks.findIndex(({ kind, zones }, other) => kind === 'cpu' && other !== track && finishesWith(zones, segment));
-  const awaited = segments.map(awaitedBy).filter((other) => other !== NONE);
-  if (awaited.length < LEAST_ENDING_SHARE * segments.length) return NONE;
-
   const controls = CONTROL_SHARES.flatMap((share) =>
     segments.map((segment) => ({ ...segment, endNs: segment.startNs + share * lengthOf(segment) })),
   );
-  const byChance = controls.filter((control) => awaitedBy(control) !== NONE).length / CONTROL_SHARES.length;
-  if (byChance > MOST_CHANCE_RATIO * awaited.length) return NONE;
-  const countOf = (other: number): number => awaited.filter((each) => each === other).length;
-  return awaited.reduce((most, other) => (countOf(other) > countOf(most) ? other : most));
+  let byChance: Map<number, Finish[]> | undefined;
+  for (const [key, finishes] of finishesByZone(trace, track, segments)) {
+    if (finishes.length < LEAST_ENDING_SHARE * segments.length) continue;
+    const [delays, lengths] = [finishes.map(({ delayNs }) => delayNs), finishes.map(({ lengthNs }) => lengthNs)];
+    if (jitterOf(delays) > MOST_JITTER_RATIO * jitterOf(lengths)) continue;
+    byChance ??= finishesByZone(trace, track, controls);
+    if ((byChance.get(key)?.length ?? 0) / CONTROL_SHARES.length > MOST_CHANCE_RATIO * finishes.length) continue;
+    const countOf = (finish: Finish): number => finishes.filter((each) => each.track === finish.track).length;
+    return finishes.reduce((most, finish) => (countOf(finish) > countOf(most) ? finish : most)).track;
+  }
+  return NONE;
 }
 
-function finishesWith(zones: Zones, segment: TimeRange): boolean {
-  const lengthNs = lengthOf(segment);
-  const sinceNs = segment.endNs - Math.min(Math.max(WAKING.ns, WAKING.share * lengthNs), lengthNs / 10);
-  const endsInTime = (zone: number): boolean => zones.end[zone]! >= sinceNs && zones.end[zone]! < segment.endNs;
-  const covers = (zone: number): boolean => overlapOf(spanAt(zones, zone), segment) >= LEAST_COVER_SHARE * lengthNs;
-  if (zonesAround(zones, sinceNs).some((zone) => endsInTime(zone) && covers(zone))) return true;
+/** For each zone, on whichever other thread: the latest of its ends just before that of each segment. */
+function finishesByZone(trace: Trace, ownTrack: number, segments: TimeRange[]): Map<number, Finish[]> {
+  const keys = zoneKeys(trace);
+  const byZone = new Map<number, Finish[]>();
+  for (const segment of segments) {
+    const latest = new Map<number, Finish>();
+    for (const [track, { kind, zones }] of trace.tracks.entries()) {
+      if (kind !== 'cpu' || track === ownTrack) continue;
+      const next = firstZoneFrom(zones, segment.endNs);
+      const hasRunOut = !(zones.start[next]! < segment.endNs + LEAST_REST_SHARE * lengthOf(segment));
+      for (const zone of zonesEndingWith(zones, segment, next)) {
+        const finish = { track, delayNs: segment.endNs - zones.end[zone]!, lengthNs: lengthOf(segment) };
+        for (const key of [keys[zones.site[zone]!]!, ...(hasRunOut && zones.parent[zone] === NONE ? [RAN_OUT] : [])])
+          if (finish.delayNs < (latest.get(key)?.delayNs ?? Infinity)) latest.set(key, finish);
+      }
+    }
+    for (const [key, finish] of latest) (byZone.get(key) ?? byZone.set(key, []).get(key)!).push(finish);
+  }
+  return byZone;
+}
 
-  const next = firstZoneFrom(zones, segment.endNs);
-  if (next === 0 || zones.start[next]! < segment.endNs + LEAST_REST_SHARE * lengthNs) return false;
-  const last = zonesAround(zones, zones.start[next - 1]!).at(-1) ?? next - 1;
-  return endsInTime(last);
+/** @param next The first zone that begins after the segment. */
+function zonesEndingWith(zones: Zones, segment: TimeRange, next: number): number[] {
+  const lengthNs = lengthOf(segment);
+  const sinceNs = segment.endNs - Math.min(Math.max(WAKING.ns, WAKING.share * lengthNs), lengthNs / 4);
+  const begunSince = firstZoneFrom(zones, sinceNs);
+  const latest = Array.from({ length: Math.min(next - begunSince, MOST_LAST_ZONES) }, (_, back) => next - 1 - back);
+  const around = latest.length === 0 ? [] : zonesAround(zones, zones.start[latest.at(-1)!]!);
+  return [...zonesAround(zones, sinceNs), ...around, ...latest].filter(
+    (zone) => zones.flags[zone] === 0 && zones.end[zone]! < segment.endNs,
+  );
 }

@@ -102,7 +102,7 @@ export class Waits {
     const ending = on === 'gpu' || isStretched ? this.endingOf(segment, row) : undefined;
     if (ending) {
       // One ending may be chance. It is not when the GPU was late by as much, or when a rare zone ends right on it.
-      const wasGpuLate = ending.awaited.busyNs - this.usualGpuNs >= excessNs / 2;
+      const wasGpuLate = this.gpu.during(row, segment).some(({ busyNs }) => busyNs - this.usualGpuNs >= excessNs / 2);
       if (on === 'gpu' || wasGpuLate || (usualNs === 0 && isPrompt(ending)))
         return { startNs, endNs, zone, on: 'gpu', gpuFrame: ending.awaited };
     }

@@ -232,7 +232,7 @@ describe('blockers', () => {
     ['goes on afterwards', [zone('upload', AT, AT + 46)]],
     ['ends long before', [zone('upload', AT, AT + 35)]],
     ['overlaps only the end', [zone('upload', AT + 20, AT + 42)]],
-    ['is idle', [zone('WaitForTasks', AT, AT + 42)]],
+    ['is idle', [zone('rest', 0, AT - 1), zone('rest', AT, AT + 42), zone('rest', AT + 43, 990)]],
     ['was held up by the slow zone', [...everyday, zone('record', AT, AT + 42.1)]],
   ])('no zone is suspected that %s', (_, loader) => {
     expect(blockerOf(capture({ loader }))).toBeUndefined();

@@ -13,7 +13,7 @@ import { excessOf, grownZones, leadingCauses } from './causes';
 import { slowFrames, type SlowFrame } from './slow-frames';
 
 /** Where waits cannot be seen, GPU work from this many frames before may still be the cause. */
-const USUAL_FRAMES_IN_FLIGHT = 3;
+const USUAL_FRAMES_IN_FLIGHT = 4;
 // Shares of the frame's excess.
 const LEAST_BLOCKED_SHARE = 0.2;
 const LEAST_WAITED_SHARE = 0.25;

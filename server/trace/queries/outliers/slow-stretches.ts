@@ -12,6 +12,8 @@ const FEWEST_FRAMES = 10;
 /** How far a level may be over the fastest and still be the same: a share of that, or as many jitters if more. */
 const SAME_LEVEL = { share: 0.03, jitters: 1 };
 const LEAST_JITTERS = 2;
+const GPU_SLACK = 1.1;
+const MOST_FILLING_RUNS = 32;
 /** A stretch is creeping if its last third loses this many times what its first does. */
 const CREEPING_GROWTH = 2;
 
@@ -31,11 +33,12 @@ export interface Stretches {
   usual: number[];
 }
 
-export function slowStretches(durations: Float64Array): Stretches {
+/** @param gpuEndNs When the GPU finished the frame at an index. */
+export function slowStretches(durations: Float64Array, gpuEndNs: (index: number) => Nanoseconds): Stretches {
   const count = durations.length;
   if (count < 2 * FEWEST_FRAMES) return { stretches: [], levelNs: NaN, usual: [] };
   const levels = levelsOf(durations);
-  const fastest = fastestRun(durations);
+  const fastest = fastestRun(durations, gpuEndNs);
   const jitterNs = Math.max(jitterOf(fastest), deviationOf(fastest));
   const marginOver = (ns: Nanoseconds): Nanoseconds => Math.max(SAME_LEVEL.share * ns, SAME_LEVEL.jitters * jitterNs);
   // The fastest of many medians is fast by luck too, so all the frames that are like it settle the level.
@@ -45,18 +48,43 @@ export function slowStretches(durations: Float64Array): Stretches {
   const raisedNs = levelNs + marginOver(levelNs);
   const slowNs = levelNs + Math.max(leastExcessOver(levelNs), LEAST_JITTERS * jitterNs);
 
-  const stretches: SlowStretch[] = [];
-  for (let from = 0, to = 0; from < count; from = to + 1) {
-    for (to = from; to < count && levels[to]! > raisedNs; ) to++;
-    if (levels.subarray(from, to).filter((ns) => ns > slowNs).length < FEWEST_FRAMES) continue;
-    // A median blurs an edge by a frame or two.
-    let [first, last] = [from, to - 1];
-    while (first < last && durations[first]! <= raisedNs) first++;
-    while (last > first && durations[last]! <= raisedNs) last--;
-    const losses = Array.from(durations.subarray(first, last + 1), (ns) => ns - levelNs);
-    stretches.push({ first, last, lostNs: sumOf(losses), isCreeping: isCreeping(losses) });
-  }
+  const lossesIn = ([from, to]: Run): number[] => Array.from(durations.subarray(from, to), (ns) => ns - levelNs);
+  const stretches = runsOver(levels, raisedNs, [0, count]).flatMap((raised) => {
+    const slow = runsOver(levels, slowNs, raised).filter(([from, to]) => to - from >= FEWEST_FRAMES);
+    // A creep is slow from where it leaves the level, long before any frame of it is.
+    const isCreeping = slow.length > 0 && creeps(lossesIn(raised));
+    return (isCreeping ? [raised] : joined(slow)).map(([from, to]): SlowStretch => {
+      // A median blurs an edge by a frame or two.
+      const edgeNs = isCreeping ? raisedNs : slowNs;
+      while (to - from > 1 && durations[from]! <= edgeNs) from++;
+      while (to - from > 1 && durations[to - 1]! <= edgeNs) to--;
+      return { first: from, last: to - 1, lostNs: sumOf(lossesIn([from, to])), isCreeping };
+    });
+  });
   return { stretches, levelNs, usual };
+}
+
+/** From an index up to another. */
+type Run = [from: number, to: number];
+
+function runsOver(levels: Float64Array, limitNs: Nanoseconds, [from, until]: Run): Run[] {
+  const runs: Run[] = [];
+  for (let to = from; from < until; from = ++to) {
+    while (to < until && levels[to]! > limitNs) to++;
+    if (to > from) runs.push([from, to]);
+  }
+  return runs;
+}
+
+/** A level that wavers around the limit is one stretch. */
+function joined(runs: Run[]): Run[] {
+  const all: Run[] = [];
+  for (const [from, to] of runs) {
+    const last = all.at(-1);
+    if (last && from - last[1] < 2 * NEIGHBOURHOOD) last[1] = to;
+    else all.push([from, to]);
+  }
+  return all;
 }
 
 /** For each frame, the median of those around it. */
@@ -69,19 +97,23 @@ function levelsOf(durations: Float64Array): Float64Array {
   });
 }
 
-function fastestRun(durations: Float64Array): number[] {
+function fastestRun(durations: Float64Array, gpuEndNs: (index: number) => Nanoseconds): number[] {
   const length = Math.min(Math.max(Math.floor(SUSTAINED.share * durations.length), SUSTAINED.from), SUSTAINED.to);
-  let best = { from: 0, ns: Infinity };
-  for (let from = 0; from + length <= durations.length; from += length >> 3) {
-    const run = durations.slice(from, from + length).sort();
-    // By the upper quartile, so that the level lasts for most of the run.
-    const ns = run[(3 * length) >> 2]!;
-    if (ns < best.ns) best = { from, ns };
-  }
-  return [...durations.subarray(best.from, best.from + length)];
+  const runs: { from: number; ns: Nanoseconds }[] = [];
+  // By the upper quartile, so that the level lasts for most of the run.
+  for (let from = 0; from + length <= durations.length; from += length >> 3)
+    runs.push({ from, ns: durations.slice(from, from + length).sort()[(3 * length) >> 2]! });
+  runs.sort((a, b) => a.ns - b.ns);
+  // While its queue fills, the CPU runs faster than the GPU can sustain.
+  const keepsUp = ({ from }: { from: number }): boolean => {
+    const steps = Array.from({ length: length - 1 }, (_, step) => gpuEndNs(from + step + 1) - gpuEndNs(from + step));
+    return !(medianOf(steps.filter(Number.isFinite)) > GPU_SLACK * median(durations.slice(from, from + length)));
+  };
+  const { from } = runs.slice(0, MOST_FILLING_RUNS).find(keepsUp) ?? runs[0]!;
+  return [...durations.subarray(from, from + length)];
 }
 
-function isCreeping(losses: number[]): boolean {
+function creeps(losses: number[]): boolean {
   const third = Math.floor(losses.length / 3);
   const [early, middle, late] = [0, 1, 2].map((part) => medianOf(losses.slice(part * third, (part + 1) * third)));
   const stepNs = (late! - early!) / 5;

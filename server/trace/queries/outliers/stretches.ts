@@ -15,7 +15,7 @@ export function findStretches(model: FrameModel): Stretch[] {
   const neighbourhoods = new Neighbourhoods(model.set);
   const { rows } = neighbourhoods;
   const durations = neighbourhoods.withoutSlowFrames();
-  const { stretches, levelNs, usual } = slowStretches(durations);
+  const { stretches, levelNs, usual } = slowStretches(durations, (index) => model.gpu.of(rows[index]!).endNs);
   if (stretches.length === 0) return [];
   const { frames, firstNumber } = model.set;
   const usualRows = evenly(usual, SAMPLED_FRAMES).map((index) => rows[index]!);
