@@ -49,6 +49,7 @@ test('leads with the worst frame, and gives both source lines', async () => {
 
 test('prints JSON, in which a numbered frame zone is no cause', async () => {
   expect(JSON.parse(await outliers(steps('work'), '--frame-zone', 'step', '--format', 'json'))).toEqual({
+    stretches: [],
     outliers: [
       {
         frame: 20,

@@ -114,7 +114,7 @@ export class FrameModel {
     const { ownTrack: track } = this;
     const span = spanAt(this.set.frames, row);
     const costs: ZoneCosts = new Map();
-    if (track === NONE) return { waits: [], busyNs: lengthOf(span), costs, unzonedNs: lengthOf(span) };
+    if (track === NONE) return { waits: [], busyNs: lengthOf(span), costs, unzonedNs: 0 };
 
     const waits = this.waitsOf(track).in(row);
     const followed = waits.filter(isFollowed);

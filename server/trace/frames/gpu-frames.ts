@@ -6,7 +6,7 @@ import { type FrameSet, NONE, type Trace, type Track } from '../model/trace';
 import { FrameFinder } from '../queries/frames';
 import { Groups } from '../queries/groups';
 import { childrenOf } from '../queries/tree';
-import { frameTimes, MOST_FRAMES_IN_FLIGHT } from './membership';
+import { frameTimes, LEAST_IDLE_SHARE, MOST_FRAMES_IN_FLIGHT } from './membership';
 import { lengthOf, overlapOf, spanAt } from './spans';
 import { evenly, medianOf, sumOf } from './spread';
 import { zoneKeys } from './zone-keys';
@@ -42,8 +42,6 @@ export interface GpuFrame extends TimeRange {
 
 /** A zone whose children leave less of it than this only wraps them. */
 const WRAPPER_SELF_SHARE = 0.05;
-/** Of a typical frame. Without submission times, a shorter gap is no sign of an empty queue. */
-const LEAST_IDLE_SHARE = 0.02;
 /** Clocks that were matched once, and never calibrated, disagree by this much. */
 export const CLOCK_TOLERANCE_NS = 1e6;
 const SAMPLED_FRAMES = 32;

@@ -25,8 +25,11 @@ export interface Ending {
   awaited: GpuFrame;
 }
 
-/** Undefined unless the GPU worked through the segment, on what it had been given by then, and finished near its end. */
-export function endingOf(segment: TimeRange, frames: GpuFrame[]): Ending | undefined {
+/**
+ * Undefined unless the GPU worked through the segment, on what it had been given by then, and finished near its end.
+ * @param slackNs How long before the end is still near.
+ */
+export function endingOf(segment: TimeRange, frames: GpuFrame[], slackNs: Nanoseconds = 0): Ending | undefined {
   const lengthNs = lengthOf(segment);
   const earliestDelayNs = -Math.min(NEAR_SHARE * lengthNs, 2 * CLOCK_TOLERANCE_NS);
   let best: Ending | undefined;
@@ -35,7 +38,7 @@ export function endingOf(segment: TimeRange, frames: GpuFrame[]): Ending | undef
     const after = firstIndex(0, completions.length, (each) => completions[each]!.timeNs > segment.endNs);
     for (const { timeNs, submittedNs } of completions.slice(Math.max(0, after - 1), after + 1)) {
       const delayNs = segment.endNs - timeNs;
-      if (delayNs < earliestDelayNs || delayNs > NEAR_SHARE * lengthNs || submittedNs > middleOf(segment)) continue;
+      if (delayNs < earliestDelayNs || delayNs > Math.max(NEAR_SHARE * lengthNs, slackNs) || submittedNs > middleOf(segment)) continue;
       if (!best || Math.abs(delayNs) < Math.abs(best.delayNs)) best = { delayNs, lengthNs, awaited };
     }
   }

@@ -3,12 +3,16 @@
 import type { Nanoseconds } from '../../protocol/capture';
 import { firstIndex } from '../model/search';
 import { type FrameSet, NONE, type Trace, type Track } from '../model/trace';
+import { evenly, medianOf } from './spread';
 import { zoneKeys } from './zone-keys';
 
 /** No swap chain lets the CPU run further ahead. */
 export const MOST_FRAMES_IN_FLIGHT = 8;
 /** A pass that runs once a frame has this many sections for each frame that its track spans. */
 const ONCE_A_FRAME = { least: 0.8, most: 1.1 };
+/** Of a frame. A shorter gap between GPU zones is no sign of an empty queue. */
+export const LEAST_IDLE_SHARE = 0.02;
+const MOST_SAMPLES = 32;
 
 /** For each zone, a time in its frame. */
 export const frameTimes = (track: Track): Float64Array => track.frameTimes ?? submitTimes(track);
@@ -71,17 +75,29 @@ function timesByOrder(trace: Trace, track: Track, { frames }: FrameSet): Float64
   return times;
 }
 
-/** The starts of the first top-level zone that runs once a frame, if there is one. */
+/** Where the GPU's frames begin, going by the first top-level zone that runs once a frame, if there is one. */
 function gpuFrameStarts(trace: Trace, { zones }: Track, frameCount: number): number[] | undefined {
+  const { start, end, site, parent, length } = zones;
   const keys = zoneKeys(trace);
-  const startsByKey = new Map<number, number[]>();
-  for (let zone = 0; zone < zones.length; zone++) {
-    if (zones.parent[zone] !== NONE) continue;
-    const key = keys[zones.site[zone]!]!;
-    (startsByKey.get(key) ?? startsByKey.set(key, []).get(key)!).push(zones.start[zone]!);
-  }
-  const least = Math.max(2, ONCE_A_FRAME.least * frameCount);
-  return [...startsByKey.values()]
-    .find(({ length }) => length >= least && length <= ONCE_A_FRAME.most * frameCount + 1)
-    ?.sort((a, b) => a - b);
+  const top = new Uint32Array(length).map((_, zone) => zone).filter((zone) => parent[zone] === NONE);
+  top.sort((a, b) => start[a]! - start[b]! || a - b);
+  const placesByKey = new Map<number, number[]>();
+  top.forEach((zone, place) => {
+    const key = keys[site[zone]!]!;
+    (placesByKey.get(key) ?? placesByKey.set(key, []).get(key)!).push(place);
+  });
+  const [least, most] = [Math.max(2, ONCE_A_FRAME.least * frameCount), ONCE_A_FRAME.most * frameCount + 1];
+  const places = [...placesByKey.values()].find((each) => each.length >= least && each.length <= most);
+  if (!places) return undefined;
+
+  // That zone may not be a frame's first. The first follows the longest idle time, or else begins the track.
+  const perFrame = Math.min(...places.slice(1, MOST_SAMPLES).map((place, index) => place - places[index]!));
+  const sample = evenly(places.slice(1), MOST_SAMPLES);
+  const idleNs = Array.from({ length: perFrame }, (_, back) =>
+    medianOf(sample.map((place) => start[top[place - back]!]! - end[top[place - back - 1]!]! || 0)),
+  );
+  const longest = idleNs.reduce((best, ns, back) => (ns > idleNs[best]! ? back : best), 0);
+  const frameNs = (start[top[places.at(-1)!]!]! - start[top[places[0]!]!]!) / (places.length - 1);
+  const back = idleNs[longest]! > LEAST_IDLE_SHARE * frameNs ? longest : Math.min(places[0]!, perFrame - 1);
+  return places.map((place, index) => start[top[Math.max(place - back, (places[index - 1] ?? -1) + 1)]!]!);
 }

@@ -8,7 +8,7 @@ import type { Awaited } from '../../protocol/limit';
 import { firstIndex } from '../model/search';
 import { LockAction, NONE, type Trace, type Zones } from '../model/trace';
 import type { FrameSample } from './frame-sample';
-import type { GpuFrame, GpuFrames } from './gpu-frames';
+import { CLOCK_TOLERANCE_NS, type GpuFrame, type GpuFrames } from './gpu-frames';
 import { type Ending, endingOf, isPrompt, waitsForGpu } from './gpu-waits';
 import { type Beat, beatOf } from './pacing';
 import { type Segment, segmentsOf } from './segments';
@@ -100,12 +100,10 @@ export class Waits {
     const excessNs = lengthOf(segment) - usualNs;
     const isStretched = excessNs > LEAST_STRETCH_SHARE * this.sample.typicalNs;
     const ending = on === 'gpu' || isStretched ? this.endingOf(segment, row) : undefined;
-    if (ending) {
-      // One ending may be chance. It is not when the GPU was late by as much, or when a rare zone ends right on it.
-      const wasGpuLate = this.gpu.during(row, segment).some(({ busyNs }) => busyNs - this.usualGpuNs >= excessNs / 2);
-      if (on === 'gpu' || wasGpuLate || (usualNs === 0 && isPrompt(ending)))
-        return { startNs, endNs, zone, on: 'gpu', gpuFrame: ending.awaited };
-    }
+    // One ending may be chance. It is not when a rare zone ends right on it, or when the GPU was late by as much.
+    const isSure = ending && (on === 'gpu' || (usualNs === 0 && isPrompt(ending)));
+    const sure = isSure ? ending : isStretched ? this.lateEndingOf(segment, row, excessNs) : undefined;
+    if (sure) return { startNs, endNs, zone, on: 'gpu', gpuFrame: sure.awaited };
     if (!on) return undefined;
     // What nothing explains is the zone's own time.
     const longestNs = on === 'gpu' ? usualNs : on === 'display' ? LONGEST_BEAT_SHARE * periodNs! : Infinity;
@@ -159,6 +157,14 @@ export class Waits {
 
   private endingOf(segment: Segment, row: number): Ending | undefined {
     return this.gpu.sharesCpuClock ? endingOf(segment, this.gpu.during(row, segment)) : undefined;
+  }
+
+  /** The display, or a thread in between, can add up to a frame to a wait for the GPU. */
+  private lateEndingOf(segment: Segment, row: number, excessNs: Nanoseconds): Ending | undefined {
+    const frames = this.gpu.sharesCpuClock ? this.gpu.during(row, segment) : [];
+    const isLate = ({ busyNs, endNs }: GpuFrame): boolean =>
+      busyNs - this.usualGpuNs >= excessNs / 2 && endNs <= segment.endNs + 2 * CLOCK_TOLERANCE_NS;
+    return frames.some(isLate) ? endingOf(segment, frames, this.sample.typicalNs) : undefined;
   }
 
   private longSegments(row: number): Segment[] {

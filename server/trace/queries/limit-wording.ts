@@ -20,7 +20,7 @@ const ADVICE: Record<Missing, string> = {
   frames: 'Record more frames: a wait shows only by how it varies.',
   'gpu-zones': 'Without GPU zones, a wait for the GPU looks like work. Put one around each pass.',
   'gpu-times': 'Most frames have GPU zones without times. Mend what the findings name.',
-  'gpu-clock': "The GPU's clock is not the CPU's, so waits cannot be seen. Calibrate it, or turn on the repair of a clock-skew finding.",
+  'gpu-clock': "The GPU's clock is not the CPU's, so waits cannot be seen. Calibrate the GPU context, or apply the repair if a finding offers one.",
   'cpu-zones': "Most of the frame is in no CPU zone. Put zones around the frame's work, its fence wait and its present.",
   'awaited-work': 'Put zones around the work that it waits for, on the GPU or on another thread.',
   'wait-zone': "Frames come at a display's rate, but no zone shows a wait for it. Put one around present.",

@@ -130,8 +130,7 @@ describe('the GPU', () => {
   test('has its work counted in the frame that submitted it, and no thread is blamed for the wait', () => {
     const gpu = (at, frame) => pass([at + 5, at + 6], at + 100, at + (frame === 30 ? 138 : 103));
     const outlier = outlierOf(capture({ slow, gpu, loader: [zone('upload', AT + 7, AT + 47.9)] }));
-    expect(causesOf(outlier)).toEqual(['gpu shadows 35', 'cpu present 32']);
-    expect(outlier.causes[1].blockedBy).toBeUndefined();
+    expect(causesOf(outlier)).toEqual(['gpu shadows 35']);
     expect(explanation(outlier)).toContain('GPU-bound. shadows took 35 ms more than usual on the GPU.');
   });
 

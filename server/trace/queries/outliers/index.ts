@@ -7,7 +7,7 @@ import { waitSiteOf } from '../../frames/limit';
 import { lengthOf, overlapOf, spanAt, spanOf } from '../../frames/spans';
 import { medianOf } from '../../frames/spread';
 import type { Wait } from '../../frames/waits';
-import type { FrameSet, Trace } from '../../model/trace';
+import { type FrameSet, NONE, type Trace } from '../../model/trace';
 import { Blockers } from './blockers';
 import { excessOf, grownZones, leadingCauses } from './causes';
 import { slowFrames, type SlowFrame } from './slow-frames';
@@ -58,7 +58,8 @@ export class Explainer {
 
     // A wait may not be seen for what it is: by a wrong clock, for want of a zone, or through a thread in between.
     const unsure = cpu.filter((cause) => cause.excessNs >= MAIN_SHARE * excessNs && this.mayBeWait(cause, frame));
-    if (excessOf(gpu) < MAIN_SHARE * excessNs && (unsure.length > 0 || unzonedExcessNs >= MAIN_SHARE * excessNs)) {
+    const mayHaveWaited = unsure.length > 0 || unzonedExcessNs >= MAIN_SHARE * excessNs || model.ownTrack === NONE;
+    if (excessOf(gpu) < MAIN_SHARE * excessNs && mayHaveWaited) {
       const earlier = this.gpuWorkBefore(row, excessNs, usualGpu);
       if (earlier) [gpu, cpu] = [earlier, cpu.filter((cause) => !unsure.includes(cause))];
     }
