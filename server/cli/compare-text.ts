@@ -1,20 +1,25 @@
 /** A comparison for people to read, on a terminal or in a pull request. */
 
 import type { ZoneKind } from '../protocol/capture';
-import { type Basis, verdictText, type ZoneComparison } from '../protocol/comparison';
+import { type Basis, type FrameComparison, type Judgement, verdictText, type ZoneComparison } from '../protocol/comparison';
+import type { Limit, LimitVerdict } from '../protocol/limit';
 import { counted } from '../trace/checks/wording';
 import { type Comparison, tallyOf } from '../trace/queries/compare/comparison';
+import type { Regression } from '../trace/queries/compare/gate';
 import { markdownTable, markdownText } from './markdown';
+import { printable } from './terminal';
 import { count, KIND_NAMES, name, table, time, type Column } from './text-table';
 
 export interface ComparisonReport extends Comparison {
-  maxRegression?: { percent: number; exceededBy: { name: string; kind: ZoneKind }[] };
+  maxRegression?: { percent: number; regressions: Regression[]; exceededBy: { name: string; kind: ZoneKind }[] };
 }
 
 /** How a format shows a name from a capture. */
 type Spelling = (name: string) => string;
 
-const MOST_NAMED = 5;
+const MOST_NAMED = 8;
+const LIMITS: Record<LimitVerdict, string> = { gpu: 'GPU', cpu: 'CPU', serial: 'Serial', paced: 'Paced', unknown: 'Unknown' };
+const FRAME_FIGURES: Record<string, string> = { median: 'the median frame', mean: 'the mean frame', hitch: 'the median hitch' };
 const BASES: Record<Basis, string> = {
   frame: 'Times are medians per frame.',
   section: 'Times are medians per section, since a capture marks no frames.',
@@ -22,7 +27,9 @@ const BASES: Record<Basis, string> = {
 };
 
 export function compareText(report: ComparisonReport): string {
+  const { frames } = report;
   return paragraphs([
+    frames ? [frameLine(frames), `  Base: ${printable(frames.baseLimit.explanation)}`, `  New:  ${printable(frames.newLimit.explanation)}`] : [],
     [`${tally(report)} ${BASES[report.basis]}`],
     table(report.zones, columns(report, name)),
     limitLines(report, name),
@@ -41,8 +48,9 @@ export function compareMarkdown(report: ComparisonReport): string {
     '</details>',
   ];
   return paragraphs([
-    [`**GPU Zones: ${tally(report)}** ${BASES[report.basis]}`],
-    limitLines(report, spell),
+    ...(report.frames
+      ? [[`**GPU Zones: ${frameLine(report.frames)}**`], frameTable(report.frames, spell), limitLines(report, spell), [`${tally(report)} ${BASES[report.basis]}`]]
+      : [[`**GPU Zones: ${tally(report)}** ${BASES[report.basis]}`], limitLines(report, spell)]),
     tableOf(report.zones.filter(({ verdict }) => verdict !== 'same')),
     unchanged.length > 0 ? folded : [],
   ]);
@@ -60,15 +68,51 @@ function tally(comparison: Comparison): string {
   return `${counts.join(', ') || 'No zones'}.`;
 }
 
-function limitLines({ maxRegression }: ComparisonReport, spell: Spelling): string[] {
+function frameLine(frames: FrameComparison): string {
+  const { baseNs, newNs, verdict, baseHitches, newHitches } = frames;
+  const size = verdict === 'same' ? (frames.noiseNs === null ? 'too few to judge' : 'within noise') : change(frames);
+  const hitches = baseHitches + newHitches > 0 ? ` Hitches: ${count(baseHitches)} → ${count(newHitches)}.` : '';
+  return `Frame time ${time(baseNs)} → ${time(newNs)} (${size}).${hitches}`;
+}
+
+function frameTable(frames: FrameComparison, spell: Spelling): string[] {
+  const limitText = ({ verdict, wait, headroomNs }: Limit): string =>
+    LIMITS[verdict] +
+    (verdict === 'serial' && wait?.zone ? `, by ${spell(wait.zone)}` : '') +
+    (verdict === 'paced' ? `, ${time(headroomNs)} of headroom` : '');
+  const rows = [
+    { side: 'Base', ns: frames.baseNs, p95Ns: frames.baseP95Ns, hitches: frames.baseHitches, limit: frames.baseLimit },
+    { side: 'New', ns: frames.newNs, p95Ns: frames.newP95Ns, hitches: frames.newHitches, limit: frames.newLimit },
+  ];
+  return markdownTable(rows, [
+    { title: 'Capture', cell: (row) => row.side, isText: true },
+    { title: 'Limit', cell: (row) => limitText(row.limit), isText: true },
+    { title: 'Frame', cell: (row) => time(row.ns) },
+    { title: 'p95', cell: (row) => time(row.p95Ns) },
+    { title: 'CPU busy', cell: ({ limit }) => time(limit.verdict === 'unknown' ? null : limit.cpuBusyNs) },
+    { title: 'GPU busy', cell: (row) => time(row.limit.gpuBusyNs) },
+    { title: 'Hitches', cell: (row) => count(row.hitches) },
+  ]);
+}
+
+function limitLines({ maxRegression, frames }: ComparisonReport, spell: Spelling): string[] {
   if (!maxRegression) return [];
-  const { percent, exceededBy } = maxRegression;
-  if (exceededBy.length === 0) return [`Within the limit: no zone is clearly more than ${percent}% slower.`];
-  const named = exceededBy
-    .slice(0, MOST_NAMED)
-    .map((zone) => `${spell(zone.name)} (${KIND_NAMES[zone.kind]})`);
-  if (exceededBy.length > MOST_NAMED) named.push(`and ${count(exceededBy.length - MOST_NAMED)} more`);
-  return [`Over the limit of ${percent}%: ${named.join(', ')}.`];
+  const { percent, regressions } = maxRegression;
+  if (regressions.length === 0)
+    return [
+      frames
+        ? `Within the limit: neither the frame nor a zone's work is clearly more than ${percent}% slower, and no work or hitches are new.`
+        : `Within the limit: no zone is clearly more than ${percent}% slower.`,
+    ];
+  const named = regressions.slice(0, MOST_NAMED).map((each) => `- ${regressionText(each, spell)}`);
+  if (regressions.length > MOST_NAMED) named.push(`- and ${count(regressions.length - MOST_NAMED)} more`);
+  return [`Over the limit of ${percent}%:`, ...named];
+}
+
+function regressionText({ name, kind, base, new: next }: Regression, spell: Spelling): string {
+  if (kind === 'frame' && name === 'hitches') return `hitches: ${count(base!)} → ${count(next)}`;
+  const subject = kind === 'frame' ? FRAME_FIGURES[name]! : `${spell(name)} (${KIND_NAMES[kind]})`;
+  return `${subject}: ${base === null ? 'new, with' : `${time(base)} →`} ${time(next)}`;
 }
 
 function columns({ basis }: Comparison, spell: Spelling): Column<ZoneComparison>[] {
@@ -88,7 +132,7 @@ function columns({ basis }: Comparison, spell: Spelling): Column<ZoneComparison>
   ];
 }
 
-function change({ baseNs, newNs }: ZoneComparison): string {
+function change({ baseNs, newNs }: Judgement): string {
   if (!baseNs || newNs === null) return '–';
   return `${newNs < baseNs ? '-' : '+'}${((100 * Math.abs(newNs - baseNs)) / baseNs).toFixed(1)}%`;
 }

@@ -1,9 +1,11 @@
 import { Option, type Command } from 'commander';
-import { compareTraces, regressions } from '../trace/queries/compare/comparison';
+import { compareMeasurements, measureBoth } from '../trace/queries/compare/comparison';
+import { regressionsOf } from '../trace/queries/compare/gate';
 import { FEWEST_SAMPLES } from '../trace/queries/compare/noise';
+import { type FrameRange, withinFrames } from '../trace/queries/frame-range';
 import { compareMarkdown, compareText, type ComparisonReport } from './compare-text';
-import { parsePercent } from './option-values';
-import { addReadingOptions, readCapture, type ReadingOptions } from './read-capture';
+import { parseFrameRange, parsePercent } from './option-values';
+import { about, addReadingOptions, readCapture, type ReadingOptions } from './read-capture';
 import { printableJson } from './terminal';
 
 const FORMATS = { text: compareText, json: printableJson, markdown: compareMarkdown };
@@ -11,39 +13,51 @@ const FORMATS = { text: compareText, json: printableJson, markdown: compareMarkd
 interface CompareOptions extends ReadingOptions {
   format: keyof typeof FORMATS;
   maxRegression?: number;
+  baseFrames?: FrameRange;
+  newFrames?: FrameRange;
 }
 
 export function addCompareCommand(program: Command): void {
   const command = program
     .command('compare')
-    .description('show which zones became slower or faster')
+    .description('show whether the frame, and which zones, became slower or faster')
     .argument('<base>', 'the capture from before the change')
-    .argument('<new>', 'the capture from after it, in any format')
+    .argument('[new]', 'the capture from after it, in any format; without it, two ranges of the first are compared')
+    .option('--base-frames <a..b>', "the base's frames, in the place of --frames", parseFrameRange)
+    .option('--new-frames <a..b>', "the new capture's frames, in the place of --frames", parseFrameRange)
     .addOption(
       new Option('--format <format>', 'how to print it').choices(Object.keys(FORMATS)).default('text'),
     )
     .option(
       '--max-regression <percent>',
-      'fail if a zone is slower by more than this, and by more than its noise',
+      "fail if the frame or a zone's work is slower by more than this and its noise, or if work or hitches are new",
       parsePercent,
     );
   addReadingOptions(command).action(printComparison);
 }
 
-async function printComparison(basePath: string, newPath: string, options: CompareOptions): Promise<void> {
-  const base = await readCapture(basePath, options);
-  const next = await readCapture(newPath, options);
-  const report: ComparisonReport = compareTraces(base.trace, next.trace);
+async function printComparison(basePath: string, otherPath: string | undefined, options: CompareOptions): Promise<void> {
+  const { frames, baseFrames = frames, newFrames = frames, maxRegression: percent, ...reading } = options;
+  if (otherPath === undefined && !(options.baseFrames && options.newFrames))
+    throw new Error('give a second capture, or two ranges of this one with --base-frames and --new-frames');
+  const newPath = otherPath ?? basePath;
+  const base = await readCapture(basePath, reading);
+  const next = newPath === basePath ? base : await readCapture(newPath, reading);
+  const sides = measureBoth(
+    baseFrames ? about(basePath, () => withinFrames(base.trace, baseFrames)) : base.trace,
+    newFrames ? about(newPath, () => withinFrames(next.trace, newFrames)) : next.trace,
+  );
+  const report: ComparisonReport = compareMeasurements(...sides);
 
-  const percent = options.maxRegression;
   if (percent !== undefined) {
-    if (report.zones.every(({ noiseNs }) => noiseNs === null))
+    if ([...report.zones, ...(report.frames ? [report.frames] : [])].every(({ noiseNs }) => noiseNs === null))
       throw new Error(
         `${basePath} and ${newPath} share no zone with ${FEWEST_SAMPLES} samples in each, so no regression could be seen`,
       );
-    const exceededBy = regressions(report, percent).map(({ name, kind }) => ({ name, kind }));
-    report.maxRegression = { percent, exceededBy };
-    if (exceededBy.length > 0) process.exitCode = 1;
+    const regressions = regressionsOf(report, ...sides, percent);
+    const exceededBy = regressions.flatMap(({ name, kind }) => (kind === 'frame' ? [] : { name, kind }));
+    report.maxRegression = { percent, regressions, exceededBy };
+    if (regressions.length > 0) process.exitCode = 1;
   }
   process.stdout.write(`${FORMATS[options.format](report)}\n`);
 }

@@ -1,12 +1,8 @@
 import { InvalidArgumentError } from 'commander';
-import type { ZoneBudget } from '../trace/queries/budgets';
+import { type Budget, budgetOf } from '../protocol/budgets';
 import type { FrameRange } from '../trace/queries/frame-range';
 
-const DECIMAL = String.raw`\d+(?:\.\d*)?|\.\d+`;
-/** Micro has two code points. */
-const UNITS: Record<string, number> = { ns: 1, us: 1e3, '\u00b5s': 1e3, '\u03bcs': 1e3, ms: 1e6, s: 1e9 };
-const BUDGET = new RegExp(String.raw`^(.+)=\s*(${DECIMAL})\s*(${Object.keys(UNITS).join('|')})$`, 'is');
-const PERCENT = new RegExp(`^(${DECIMAL})%?$`);
+const PERCENT = /^(\d+(?:\.\d*)?|\.\d+)%?$/;
 
 export function parseFrameRange(text: string): FrameRange {
   const [, from, to = from] = /^(\d*)(?:\.\.(\d*))?$/.exec(text.trim()) ?? [];
@@ -16,12 +12,13 @@ export function parseFrameRange(text: string): FrameRange {
   return range;
 }
 
-export function parseBudget(text: string): ZoneBudget {
-  const [, zone, amount, unit = ''] = BUDGET.exec(text.trim()) ?? [];
-  const unitNs = UNITS[unit.toLowerCase()];
-  if (!zone || !unitNs)
-    throw new InvalidArgumentError('Give a zone and a time in ns, us, ms or s, as in gpu:shadows=2ms.');
-  return { zone: zone.trim(), limitNs: Math.round(Number(amount) * unitNs) };
+export function parseBudget(text: string): Budget {
+  const [, subject, amount] = /^(.+)=([^=]*)$/s.exec(text.trim()) ?? [];
+  if (subject === undefined)
+    throw new InvalidArgumentError('Give a zone or a figure of the frame, and its limit, as in gpu:shadows=2ms or frame:p99=16.7ms.');
+  const budget = budgetOf(subject, amount!);
+  if ('mistake' in budget) throw new InvalidArgumentError(`The limit must be ${budget.mistake}.`);
+  return budget;
 }
 
 export function parsePercent(text: string): number {

@@ -1,7 +1,8 @@
+import type { BudgetResult } from '../protocol/budgets';
 import type { Finding, FindingExample } from '../protocol/findings';
 import { counted } from '../trace/checks/wording';
-import type { BudgetResult } from '../trace/queries/budgets';
 import type { Summary, ZoneSummary } from '../trace/queries/summary';
+import { budgetLine } from './budgets';
 import type { ZoneSource } from './source';
 import { printable } from './terminal';
 import { count, KIND_NAMES, name, table, time, type Column } from './text-table';
@@ -41,13 +42,6 @@ export function summaryText(summary: SummaryReport): string {
     .filter((lines) => lines.length > 0)
     .map((lines) => lines.join('\n'))
     .join('\n\n');
-}
-
-export function budgetLine(budget: BudgetResult): string {
-  return (
-    `${budget.exceeded ? 'Over' : 'Within'} budget: ${budget.kind}:${name(budget.name)} takes ${time(budget.p95Ns)} ` +
-    `of ${time(budget.limitNs)} (p95 of ${counted(budget.frames, 'frame')}).`
-  );
 }
 
 function frameLine({ frames }: Summary): string {

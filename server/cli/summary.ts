@@ -1,41 +1,47 @@
 import { Option, type Command } from 'commander';
-import { checkBudgets, type ZoneBudget } from '../trace/queries/budgets';
+import type { Budget } from '../protocol/budgets';
+import { checkBudgets } from '../trace/queries/budgets';
 import { summarise } from '../trace/queries/summary';
+import { budgetLine, budgetsJson, withConfiguredBudgets } from './budgets';
 import { parseBudget } from './option-values';
 import { about, addReadingOptions, readCapture, type ReadingOptions } from './read-capture';
 import { summaryCsv } from './summary-csv';
-import { budgetLine, summaryText } from './summary-text';
+import { type SummaryReport, summaryText } from './summary-text';
 import { printableJson } from './terminal';
 
-const FORMATS = { text: summaryText, json: printableJson, csv: summaryCsv };
+const FORMATS = { text: summaryText, json: summaryJson, csv: summaryCsv };
 
 interface SummaryOptions extends ReadingOptions {
   format: keyof typeof FORMATS;
-  budget?: ZoneBudget[];
+  budget?: Budget[];
+  /** False with `--no-budgets`. */
+  budgets: boolean;
   source?: string;
 }
 
 export function addSummaryCommand(program: Command): void {
   const command = program
     .command('summary')
-    .description("show a capture's tracks, frame times, zone statistics and findings")
+    .description("show what limits a capture's frames, and its tracks, frame times, zone statistics and findings")
     .argument('<capture>', 'a profiler capture, in any format that GPU Zones reads')
     .addOption(
       new Option('--format <format>', 'how to print it').choices(Object.keys(FORMATS)).default('text'),
     )
     .option('--source <dir>', 'find each zone in this source tree')
     .option(
-      '--budget <zone=time>',
-      "fail if the zone's 95th percentile per frame is over this, as in gpu:shadows=2ms; may be repeated",
-      (text: string, earlier?: ZoneBudget[]) => [...(earlier ?? []), parseBudget(text)],
-    );
+      '--budget <name=limit>',
+      "fail if a zone's 95th percentile per frame, or a figure of the frame, is over this, as in gpu:shadows=2ms, frame:p99=16.7ms, frame:gpu=12ms or frame:hitches=2; may be repeated",
+      (text: string, earlier?: Budget[]) => [...(earlier ?? []), parseBudget(text)],
+    )
+    .option('--no-budgets', 'leave out the budgets of .gpu-zones.json');
   addReadingOptions(command).action(printSummary);
 }
 
 async function printSummary(path: string, options: SummaryOptions): Promise<void> {
-  const { format, budget, source } = options;
+  const { format, budget = [], source } = options;
+  const wanted = options.budgets ? await withConfiguredBudgets(budget, path) : budget;
   const { trace, findings } = await readCapture(path, options);
-  const budgets = budget && about(path, () => checkBudgets(trace, budget));
+  const budgets = wanted.length === 0 ? undefined : about(path, () => checkBudgets(trace, wanted));
   const summary = summarise(trace, findings);
   let { zones } = summary;
   // Only now, since it brings in the whole checker.
@@ -47,4 +53,8 @@ async function printSummary(path: string, options: SummaryOptions): Promise<void
     // The table has no place to say why the command failed.
     if (format === 'csv') console.error(budgetLine(result));
   }
+}
+
+function summaryJson({ budgets, ...summary }: SummaryReport): string {
+  return printableJson({ ...summary, budgets: budgets && budgetsJson(budgets) });
 }

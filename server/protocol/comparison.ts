@@ -4,6 +4,7 @@
  */
 
 import type { Nanoseconds, ZoneKind, ZoneRef } from './capture';
+import type { ExplainedLimit } from './limit';
 
 /** Medians per frame; medians per section without frames; means per section for exports of totals. */
 export type Basis = 'frame' | 'section' | 'mean';
@@ -29,11 +30,28 @@ export interface ZoneComparison extends Judgement {
   kind: ZoneKind;
   /** The comparison's, or `section` for a zone that runs outside all frames. */
   basis: Basis;
+  /** Its time per frame without waits, where waits are part of it. */
+  work?: Pick<Judgement, 'baseNs' | 'newNs' | 'noiseNs' | 'verdict'>;
 }
 
-/** For people, who must not read "same" where nothing could be told. */
-export const verdictText = ({ verdict, noiseNs }: Judgement): string =>
-  verdict === 'same' && noiseNs === null ? 'too rare to judge' : verdict;
+/** The frames of two captures. The figures of a `Judgement` are those of the frame time. */
+export interface FrameComparison extends Judgement {
+  /** Without the slow frames. */
+  baseMeanNs: Nanoseconds;
+  newMeanNs: Nanoseconds;
+  /** Slow frames in a row count once. */
+  baseHitches: number;
+  newHitches: number;
+  baseLimit: ExplainedLimit;
+  newLimit: ExplainedLimit;
+}
+
+/** For people, who must not read "same" where nothing could be told, nor "slower" for a wait. */
+export function verdictText({ verdict, noiseNs, work }: Judgement & Pick<ZoneComparison, 'work'>): string {
+  if (verdict === 'slower' && work && work.verdict !== 'slower') return 'waits longer';
+  if (verdict === 'faster' && work && work.verdict !== 'faster') return 'waits less';
+  return verdict === 'same' && noiseNs === null ? 'too rare to judge' : verdict;
+}
 
 /** Two histograms on one scale. Each bin holds a share of its side's samples; a side without any has no bins. */
 export interface Distributions {
@@ -43,7 +61,7 @@ export interface Distributions {
   next: number[];
 }
 
-export interface ComparisonRow extends Judgement, Pick<ZoneComparison, 'name' | 'basis'> {
+export interface ComparisonRow extends Judgement, Pick<ZoneComparison, 'name' | 'basis' | 'work'> {
   /** The row of the frame time has none. */
   kind?: ZoneKind;
   distributions: Distributions;
@@ -69,6 +87,7 @@ export interface ComparisonRequest {
 
 export interface ComparisonPage {
   basis: Basis;
+  frames: FrameComparison | null;
   /** How many zones have each `verdictText`, whatever the filter. */
   tally: [verdict: string, zones: number][];
   /** How many rows pass the filter. The frame time is the first, if both captures have frames. */

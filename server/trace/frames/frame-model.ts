@@ -88,7 +88,7 @@ export class FrameModel {
   /** Of any CPU track. */
   waitsOf(track: number): Waits {
     if (this.whole && this.rows.length < FEWEST_FRAMES_TO_LEARN) return this.whole.waitsOf(track);
-    if (!this.waitsByTrack.has(track)) this.waitsByTrack.set(track, new Waits(this.trace, track, this.sample, this.gpu));
+    if (!this.waitsByTrack.has(track)) this.waitsByTrack.set(track, new Waits(this.trace, track, this.sample, this.gpu, track === this.ownTrack));
     return this.waitsByTrack.get(track)!;
   }
 

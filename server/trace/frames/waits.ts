@@ -61,6 +61,8 @@ export class Waits {
     private readonly track: number,
     private readonly sample: FrameSample,
     private readonly gpu: GpuFrames,
+    /** Another thread's time outside its zones is rest, whatever ends it. */
+    private readonly marksFrames: boolean,
   ) {
     this.zones = trace.tracks[track]!.zones;
     this.keys = zoneKeys(trace);
@@ -69,9 +71,14 @@ export class Waits {
     this.learn();
   }
 
-  /** Whether any zone of the thread is known to wait frame after frame. */
+  /** Whether anything on the thread is known to wait frame after frame. */
   get areKnown(): boolean {
     return [...this.habits.values()].some(({ on }) => on !== undefined);
+  }
+
+  /** Whether its waits can move a median. */
+  get areCommon(): boolean {
+    return this.areKnown || this.forLocks.length > 0;
   }
 
   /** Whether a zone is known to wait frame after frame. */
@@ -150,7 +157,7 @@ export class Waits {
     if (waitsForGpu(segments, endings)) return { on: 'gpu' };
     if (absorbs && isRound) return { on: 'display', periodNs };
     const isLong = lengthNs >= LEAST_THREAD_WAIT_SHARE * this.sample.typicalNs;
-    const track = isLong ? awaitedThread(this.trace, this.track, segments) : NONE;
+    const track = isLong && (this.marksFrames || segments[0]!.zone !== NONE) ? awaitedThread(this.trace, this.track, segments) : NONE;
     if (track !== NONE) return { on: 'thread', track };
     return absorbs ? { on: 'unknown' } : {};
   }

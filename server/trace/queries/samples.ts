@@ -5,23 +5,18 @@ import { NONE, type Trace, type Track, ZERO_NS } from '../model/trace';
 import { frameTimeOf } from '../frames/membership';
 import { FrameFinder, leadingFrameSet } from './frames';
 
-export class Samples {
-  /** The duration of each trustworthy section. */
-  readonly sections: Nanoseconds[] = [];
-  excluded = 0;
-  /** While a track is read: the outermost of its sections that are open, or NONE. */
-  outermost = NONE;
+/** A sum for each frame that has anything. */
+class FrameSums {
   private readonly byFrame = new Map<number, Nanoseconds>();
   /** Sections mostly come frame by frame, so the latest frame's are added up apart, which is quicker. */
   private frame = NONE;
   private frameNs = ZERO_NS;
 
-  addToFrame(frame: number, durationNs: Nanoseconds): void {
+  add(frame: number, durationNs: Nanoseconds): void {
     if (frame !== this.frame) this.moveTo(frame);
     this.frameNs += durationNs;
   }
 
-  /** The sum in each frame of the leading set that has the zone. A section inside another adds nothing. */
   perFrame(): Nanoseconds[] {
     this.moveTo(NONE);
     return [...this.byFrame.values()];
@@ -34,14 +29,31 @@ export class Samples {
   }
 }
 
-/** Gives each site's sections to the samples that `bySite` has for it, if any. Sites may share their samples. */
-export function collectSamples(trace: Trace, bySite: (Samples | undefined)[]): void {
-  const frameSet = leadingFrameSet(trace);
-  const finder = frameSet && new FrameFinder(frameSet.frames);
-  for (const track of trace.tracks) collectTrack(track, bySite, finder);
+export class Samples {
+  /** The duration of each trustworthy section. */
+  readonly sections: Nanoseconds[] = [];
+  /** In the frames of the leading set. A section inside another adds nothing. */
+  readonly time = new FrameSums();
+  /** The same without waits, if they were given. */
+  readonly work = new FrameSums();
+  /** The last that has it. */
+  track = NONE;
+  excluded = 0;
+  /** While a track is read: the outermost of its sections that are open, or NONE. */
+  outermost = NONE;
 }
 
-function collectTrack(track: Track, bySite: (Samples | undefined)[], finder?: FrameFinder): void {
+/** How much of one section of a track is work. */
+export type WorkOf = (zone: number) => Nanoseconds;
+
+/** Gives each site's sections to the samples that `bySite` has for it, if any. Sites may share their samples. */
+export function collectSamples(trace: Trace, bySite: (Samples | undefined)[], workOn?: (track: number) => WorkOf): void {
+  const frameSet = leadingFrameSet(trace);
+  const finder = frameSet && new FrameFinder(frameSet.frames);
+  trace.tracks.forEach((track, index) => collectTrack(track, index, bySite, finder, workOn?.(index)));
+}
+
+function collectTrack(track: Track, index: number, bySite: (Samples | undefined)[], finder?: FrameFinder, workOf?: WorkOf): void {
   const { start, end, site, parent, flags, length } = track.zones;
   let innermost = NONE;
   function leaveUpTo(ancestor: number): void {
@@ -64,8 +76,11 @@ function collectTrack(track: Track, bySite: (Samples | undefined)[], finder?: Fr
     samples.sections.push(durationNs);
     if (samples.outermost !== NONE) continue;
     samples.outermost = zone;
+    samples.track = index;
     const frame = finder?.at(frameTimeOf(track, zone)) ?? NONE;
-    if (frame !== NONE) samples.addToFrame(frame, durationNs);
+    if (frame === NONE) continue;
+    samples.time.add(frame, durationNs);
+    if (workOf) samples.work.add(frame, workOf(zone));
   }
   leaveUpTo(NONE);
 }

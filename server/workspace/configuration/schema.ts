@@ -1,6 +1,7 @@
 /** The form of `.gpu-zones.json`. Users keep these files, so a key is never removed or given another meaning. */
 
 import * as z from 'zod';
+import { type Budget, budgetOf } from '../../protocol/budgets';
 import { SEVERITIES } from '../../protocol/severity';
 import { RULES } from '../../rules/rules';
 
@@ -67,6 +68,17 @@ const pattern = z
   .string({ error: 'must be a pattern in quotes' })
   .regex(/^[^{]*$/, 'is read like a line of .gitignore, which has no {a,b}: write one pattern for each');
 
+const budgets = z
+  .record(z.string(), z.union([z.string(), z.number()], { error: 'must be a time in quotes, or a number of hitches' }), {
+    error: 'must be an object in { }',
+  })
+  .superRefine((all, context) => {
+    for (const [subject, amount] of Object.entries(all)) {
+      const budget = budgetOf(subject, String(amount));
+      if ('mistake' in budget) context.addIssue({ code: 'custom', path: [subject], message: `must be ${budget.mistake}` });
+    }
+  });
+
 export const SETTINGS = z
   .strictObject({
     $schema: z.string().optional(),
@@ -84,6 +96,9 @@ export const SETTINGS = z
       .array(pattern)
       .default([])
       .describe('Files and folders that are not read, written like the lines of a .gitignore.'),
+    budgets: budgets
+      .optional()
+      .describe('Limits for gpu-zones summary and the CodeLens, as in "gpu:shadows": "2ms", "frame:p99": "16.7ms" or "frame:hitches": 2.'),
   })
   .meta({ title: 'GPU Zones configuration', allowComments: true, allowTrailingCommas: true });
 
@@ -92,3 +107,6 @@ export type Pair = z.infer<typeof pair>;
 export type Guard = z.infer<typeof guard>;
 
 export const DEFAULT_SETTINGS: Settings = SETTINGS.parse({});
+
+export const budgetsIn = ({ budgets = {} }: Settings): Budget[] =>
+  Object.entries(budgets).map(([subject, amount]) => budgetOf(subject, String(amount)) as Budget);

@@ -26,9 +26,9 @@ export class ComparisonTable {
   ) {
     this.comparison = compareMeasurements(base, next);
     this.tally = tallyOf(this.comparison);
-    if (base.frameTime && next.frameTime) {
-      const judgement = compareMedians(base.frameTime, next.frameTime);
-      const distributions = distributionsOf(judgement, base.frameTime, next.frameTime);
+    if (base.frames && next.frames) {
+      const judgement = compareMedians(base.frames.time, next.frames.time);
+      const distributions = distributionsOf(judgement, base.frames.time, next.frames.time);
       this.frameRows.push({ name: 'Frame time', basis: 'frame', ...judgement, distributions });
     }
   }
@@ -40,7 +40,8 @@ export class ComparisonTable {
     const end = first + Math.min(request.count, MOST_ROWS);
     const [from, to] = [first, end].map((row) => Math.max(0, row - frameRows.length));
     const rows = [...frameRows.slice(first, end), ...zones.slice(from, to).map((zone) => this.rowOf(zone))];
-    return { basis: this.comparison.basis, tally, rowCount: frameRows.length + zones.length, first, rows };
+    const { basis, frames } = this.comparison;
+    return { basis, frames, tally, rowCount: frameRows.length + zones.length, first, rows };
   }
 
   private arranged({ order, filter }: ComparisonRequest): ZoneComparison[] {

@@ -1,6 +1,7 @@
 import type { Nanoseconds } from '../../../protocol/capture';
 import {
   type Basis,
+  type FrameComparison,
   type Judgement,
   type Verdict,
   VERDICTS,
@@ -9,16 +10,21 @@ import {
 } from '../../../protocol/comparison';
 import type { Trace } from '../../model/trace';
 import { stableNames } from '../stable-names';
-import { measure, type MeasuredZone, type Measurements, zoneKey } from './measurements';
+import { measure, type MeasuredFrames, type MeasuredZone, type Measurements, zoneKey } from './measurements';
 import { FEWEST_SAMPLES, noiseOfMeans, noiseOfMedians } from './noise';
 import type { Spread } from './spread';
 
 /** The JSON of `gpu-zones compare`, which scripts rely on. */
 export interface Comparison {
   basis: Basis;
+  /** Null unless both captures have frames. */
+  frames: FrameComparison | null;
   /** In the order of `VERDICTS`, and the greatest change first. */
   zones: ZoneComparison[];
 }
+
+/** A zone with less work in it than this is a wait. */
+const WAIT_WORK_SHARE = 0.02;
 
 /** What is compared, on one side. A mean has no spread. */
 interface Figure {
@@ -27,9 +33,9 @@ interface Figure {
   spread?: Spread;
 }
 
-export function compareTraces(base: Trace, next: Trace): Comparison {
+export function measureBoth(base: Trace, next: Trace): [Measurements, Measurements] {
   const stable = stableNames(base, next);
-  return compareMeasurements(measure(base, stable), measure(next, stable));
+  return [measure(base, stable), measure(next, stable)];
 }
 
 export function compareMeasurements(base: Measurements, next: Measurements): Comparison {
@@ -40,18 +46,23 @@ export function compareMeasurements(base: Measurements, next: Measurements): Com
   const zones = [...keys].map((key) => compareZone(before.get(key), after.get(key), basis));
   const change = ({ baseNs, newNs }: ZoneComparison): number => Math.abs((newNs ?? 0) - (baseNs ?? 0));
   zones.sort((a, b) => VERDICTS.indexOf(a.verdict) - VERDICTS.indexOf(b.verdict) || change(b) - change(a));
-  return { basis, zones };
+  return { basis, frames: base.frames && next.frames ? compareFrames(base.frames, next.frames) : null, zones };
+}
+
+function compareFrames(base: MeasuredFrames, next: MeasuredFrames): FrameComparison {
+  return {
+    ...compareMedians(base.time, next.time),
+    baseMeanNs: base.meanNs,
+    newMeanNs: next.meanNs,
+    baseHitches: base.hitches.length,
+    newHitches: next.hitches.length,
+    baseLimit: base.limit,
+    newLimit: next.limit,
+  };
 }
 
 export const compareMedians = (base: Spread, next: Spread): Judgement =>
   judge(medianOf(base), medianOf(next));
-
-/** The zones that are slower by more than their noise, and by more than this. */
-export function regressions({ zones }: Comparison, percent: number): ZoneComparison[] {
-  return zones.filter(
-    ({ verdict, baseNs, newNs }) => verdict === 'slower' && 100 * (newNs! - baseNs!) > percent * baseNs!,
-  );
-}
 
 /** The samples that a zone's figure stands for. */
 export const spreadOn = (basis: Basis, zone?: MeasuredZone): Spread | undefined =>
@@ -79,7 +90,17 @@ function compareZone(
   const basis = preferred === 'frame' && isOutsideFrames ? 'section' : preferred;
   const figureOf = (zone: MeasuredZone): Figure =>
     basis === 'mean' ? meanOf(zone) : medianOf(spreadOn(basis, zone));
-  return { name, kind, basis, ...judge(base && figureOf(base), next && figureOf(next)) };
+  const work = basis === 'frame' ? compareWork(base, next) : undefined;
+  return { name, kind, basis, ...judge(base && figureOf(base), next && figureOf(next)), work };
+}
+
+/** A zone that is all waiting on one side is a wait on the other too, though it may be too short there to show it. */
+function compareWork(base?: MeasuredZone, next?: MeasuredZone): ZoneComparison['work'] {
+  const shares = [base, next].flatMap((zone) => (zone?.work ? zone.work.medianNs / zone.perFrame!.medianNs : []));
+  if (!shares.some((share) => share < 1)) return undefined;
+  const { baseNs, newNs, noiseNs, verdict } = judge(base && medianOf(base.work), next && medianOf(next.work));
+  const isWait = base && next && shares.some((share) => share < WAIT_WORK_SHARE);
+  return { baseNs, newNs, noiseNs, verdict: isWait ? 'same' : verdict };
 }
 
 function meanOf({ count, totalNs }: MeasuredZone): Figure {

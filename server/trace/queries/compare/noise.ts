@@ -7,7 +7,7 @@ import { CONFIDENCE, type Spread } from './spread';
 export const FEWEST_SAMPLES = 5;
 
 /** Two runs of one build differ by about this, however long they are. */
-const DRIFT_BETWEEN_RUNS = 0.02;
+export const DRIFT_BETWEEN_RUNS = 0.02;
 /** Many formats round to it. */
 const TIMER_STEP_NS = 1000;
 /** Totals say nothing of their spread, so a generous one is assumed. One stall also moves a mean. */

@@ -1,0 +1,78 @@
+/** What fails `compare --max-regression`: slower frames, new hitches, and work that grew or is new. Never a wait. */
+
+import type { ZoneKind } from '../../../protocol/capture';
+import type { FrameComparison, Judgement, ZoneComparison } from '../../../protocol/comparison';
+import { leastExcessOver } from '../outliers/slow-frames';
+import { compareMedians, type Comparison } from './comparison';
+import { type MeasuredFrames, type Measurements, zoneKey } from './measurements';
+import { DRIFT_BETWEEN_RUNS } from './noise';
+import { spreadOf } from './spread';
+
+// Shares of the base's frame time. Zones of microseconds differ by more than any limit from one run to the next.
+const LEAST_GROWTH_SHARE = 0.005;
+const LEAST_NEW_SHARE = 0.02;
+/** New hitches are more than this many over what the base leads one to expect, plus as many standard deviations. */
+const STRAY_HITCHES = { count: 2, deviations: 3 };
+
+export interface Regression {
+  /** Of the frame: `median`, `mean`, `hitches`, or `hitch` for the median length of one. */
+  name: string;
+  kind: ZoneKind | 'frame';
+  /** Nanoseconds, or a number of hitches. Null for a zone that is new. */
+  base: number | null;
+  new: number;
+}
+
+type Change = Pick<Judgement, 'baseNs' | 'newNs' | 'verdict'>;
+
+/** Those of the frame first. */
+export function regressionsOf({ frames, zones }: Comparison, base: Measurements, next: Measurements, percent: number): Regression[] {
+  const exceeds = ({ verdict, baseNs, newNs }: Change): boolean =>
+    verdict === 'slower' && 100 * (newNs! - baseNs!) > percent * baseNs!;
+
+  function hasGrown(zone: ZoneComparison): boolean {
+    const change = zone.work ?? zone;
+    const sides = [base, next].map((side) => side.zones.get(zoneKey(zone)));
+    if (sides.some((side) => side?.isNeverWork)) return false;
+    if (!frames || zone.basis !== 'frame') return exceeds(change);
+    const growthNs = change.newNs! - (change.baseNs ?? 0);
+    // What may be a wait, and grew with the frame no slower for it, has only taken up what other zones gave.
+    const isFrameSlower = frames.verdict === 'slower' && frames.newNs! - frames.baseNs! >= growthNs / 2;
+    if (sides.every((side) => side?.mayBeWait ?? true) && !isFrameSlower) return false;
+    if (zone.verdict !== 'added') return exceeds(change) && growthNs > LEAST_GROWTH_SHARE * frames.baseNs!;
+    if (zone.kind === 'async' || 2 * zone.newSamples < frames.newSamples) return false;
+    // A zone that was renamed, or put around old work, adds nothing to the total.
+    const [beforeNs, afterNs] = [base.frames!.workNs[zone.kind], next.frames!.workNs[zone.kind]];
+    return growthNs > LEAST_NEW_SHARE * frames.baseNs! && afterNs - beforeNs > Math.max(growthNs / 2, DRIFT_BETWEEN_RUNS * beforeNs);
+  }
+
+  const ofZones = zones.filter(hasGrown).map(({ name, kind, work, ...time }): Regression => {
+    const { baseNs, newNs } = work ?? time;
+    return { name, kind, base: baseNs, new: newNs! };
+  });
+  return [...(frames ? frameRegressions(frames, base.frames!, next.frames!, exceeds) : []), ...ofZones];
+}
+
+function frameRegressions(
+  frames: FrameComparison,
+  base: MeasuredFrames,
+  next: MeasuredFrames,
+  exceeds: (change: Change) => boolean,
+): Regression[] {
+  const found: Regression[] = [];
+  const add = (name: string, before: number, after: number): number => found.push({ name, kind: 'frame', base: before, new: after });
+  const isMeanSlower = frames.noiseNs !== null && next.meanNs - base.meanNs > frames.noiseNs;
+  if (exceeds(frames)) add('median', frames.baseNs!, frames.newNs!);
+  else if (exceeds({ baseNs: base.meanNs, newNs: next.meanNs, verdict: isMeanSlower ? 'slower' : 'same' }))
+    add('mean', base.meanNs, next.meanNs);
+
+  // A frame that stands out only because the others have become faster is no new hitch.
+  const hitches = next.hitches.filter((ns) => ns > base.time.medianNs + leastExcessOver(base.time.medianNs));
+  const scale = next.time.count / base.time.count;
+  const expected = base.hitches.length * scale;
+  const strays = STRAY_HITCHES.count + STRAY_HITCHES.deviations * Math.sqrt(expected * Math.max(1, scale));
+  const [before, after] = [spreadOf(base.hitches), spreadOf(hitches)];
+  if (hitches.length > expected + strays) add('hitches', base.hitches.length, hitches.length);
+  else if (before && after && exceeds(compareMedians(before, after))) add('hitch', before.medianNs, after.medianNs);
+  return found;
+}
