@@ -62,7 +62,16 @@ export default defineConfig(
     'Rules know neither syntax trees nor LSP.',
   ),
   border(['server/{workspace,link}/**'], editor, 'Only server/lsp speaks to an editor.'),
-  border(['server/trace/model/**'], folders('importers', 'checks', 'queries'), 'The model knows no format.'),
+  border(
+    ['server/trace/model/**'],
+    folders('importers', 'frames', 'checks', 'queries'),
+    'The model knows no format.',
+  ),
+  border(
+    ['server/trace/frames/**'],
+    folders('importers', 'checks', 'queries'),
+    'Frames know no format and no wording.',
+  ),
   border(['server/trace/importers/**'], folders('checks', 'queries'), 'Importers only fill the model.'),
   border(['server/trace/{checks,queries}/**'], folders('importers'), 'Checks and queries know no format.'),
 );

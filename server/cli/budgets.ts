@@ -28,9 +28,18 @@ export async function withConfiguredBudgets(given: Budget[], capture: string): P
   return [...budgetsIn(settings).filter((budget) => !overridden.has(subjectOf(budget))), ...given];
 }
 
-export function budgetLine({ name: zone, kind, figure, value, limit, samples, exceeded }: BudgetResult): string {
+export function budgetLine({
+  name: zone,
+  kind,
+  figure,
+  value,
+  limit,
+  samples,
+  exceeded,
+}: BudgetResult): string {
   const start = `${exceeded ? 'Over' : 'Within'} budget: ${kind}:${name(zone)}`;
-  if (figure === 'hitches') return `${start} is ${count(value)} of ${count(limit)} (in ${counted(samples, 'frame')}).`;
+  if (figure === 'hitches')
+    return `${start} is ${count(value)} of ${count(limit)} (in ${counted(samples, 'frame')}).`;
   const basis = figure === 'gpu' || figure === 'cpu' ? 'median' : figure;
   return `${start} takes ${time(value)} of ${time(limit)} (${basis} of ${counted(samples, figure === 'mean' ? 'section' : 'frame')}).`;
 }

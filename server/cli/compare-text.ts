@@ -1,7 +1,13 @@
 /** A comparison for people to read, on a terminal or in a pull request. */
 
 import type { ZoneKind } from '../protocol/capture';
-import { type Basis, type FrameComparison, type Judgement, verdictText, type ZoneComparison } from '../protocol/comparison';
+import {
+  type Basis,
+  type FrameComparison,
+  type Judgement,
+  verdictText,
+  type ZoneComparison,
+} from '../protocol/comparison';
 import type { Limit, LimitVerdict } from '../protocol/limit';
 import { counted } from '../trace/checks/wording';
 import { type Comparison, tallyOf } from '../trace/queries/compare/comparison';
@@ -11,15 +17,29 @@ import { printable } from './terminal';
 import { count, KIND_NAMES, name, table, time, type Column } from './text-table';
 
 export interface ComparisonReport extends Comparison {
-  maxRegression?: { percent: number; regressions: Regression[]; exceededBy: { name: string; kind: ZoneKind }[] };
+  maxRegression?: {
+    percent: number;
+    regressions: Regression[];
+    exceededBy: { name: string; kind: ZoneKind }[];
+  };
 }
 
 /** How a format shows a name from a capture. */
 type Spelling = (name: string) => string;
 
 const MOST_NAMED = 8;
-const LIMITS: Record<LimitVerdict, string> = { gpu: 'GPU', cpu: 'CPU', serial: 'Serial', paced: 'Paced', unknown: 'Unknown' };
-const FRAME_FIGURES: Record<string, string> = { median: 'the median frame', mean: 'the mean frame', hitch: 'the median hitch' };
+const LIMITS: Record<LimitVerdict, string> = {
+  gpu: 'GPU',
+  cpu: 'CPU',
+  serial: 'Serial',
+  paced: 'Paced',
+  unknown: 'Unknown',
+};
+const FRAME_FIGURES: Record<string, string> = {
+  median: 'the median frame',
+  mean: 'the mean frame',
+  hitch: 'the median hitch',
+};
 const BASES: Record<Basis, string> = {
   frame: 'Times are medians per frame.',
   section: 'Times are medians per section, since a capture marks no frames.',
@@ -29,7 +49,13 @@ const BASES: Record<Basis, string> = {
 export function compareText(report: ComparisonReport): string {
   const { frames } = report;
   return paragraphs([
-    frames ? [frameLine(frames), `  Base: ${printable(frames.baseLimit.explanation)}`, `  New:  ${printable(frames.newLimit.explanation)}`] : [],
+    frames
+      ? [
+          frameLine(frames),
+          `  Base: ${printable(frames.baseLimit.explanation)}`,
+          `  New:  ${printable(frames.newLimit.explanation)}`,
+        ]
+      : [],
     [`${tally(report)} ${BASES[report.basis]}`],
     table(report.zones, columns(report, name)),
     limitLines(report, name),
@@ -49,7 +75,12 @@ export function compareMarkdown(report: ComparisonReport): string {
   ];
   return paragraphs([
     ...(report.frames
-      ? [[`**GPU Zones: ${frameLine(report.frames)}**`], frameTable(report.frames, spell), limitLines(report, spell), [`${tally(report)} ${BASES[report.basis]}`]]
+      ? [
+          [`**GPU Zones: ${frameLine(report.frames)}**`],
+          frameTable(report.frames, spell),
+          limitLines(report, spell),
+          [`${tally(report)} ${BASES[report.basis]}`],
+        ]
       : [[`**GPU Zones: ${tally(report)}** ${BASES[report.basis]}`], limitLines(report, spell)]),
     tableOf(report.zones.filter(({ verdict }) => verdict !== 'same')),
     unchanged.length > 0 ? folded : [],
@@ -70,8 +101,10 @@ function tally(comparison: Comparison): string {
 
 function frameLine(frames: FrameComparison): string {
   const { baseNs, newNs, verdict, baseHitches, newHitches } = frames;
-  const size = verdict === 'same' ? (frames.noiseNs === null ? 'too few to judge' : 'within noise') : change(frames);
-  const hitches = baseHitches + newHitches > 0 ? ` Hitches: ${count(baseHitches)} → ${count(newHitches)}.` : '';
+  const size =
+    verdict === 'same' ? (frames.noiseNs === null ? 'too few to judge' : 'within noise') : change(frames);
+  const hitches =
+    baseHitches + newHitches > 0 ? ` Hitches: ${count(baseHitches)} → ${count(newHitches)}.` : '';
   return `Frame time ${time(baseNs)} → ${time(newNs)} (${size}).${hitches}`;
 }
 
@@ -81,8 +114,20 @@ function frameTable(frames: FrameComparison, spell: Spelling): string[] {
     (verdict === 'serial' && wait?.zone ? `, by ${spell(wait.zone)}` : '') +
     (verdict === 'paced' ? `, ${time(headroomNs)} of headroom` : '');
   const rows = [
-    { side: 'Base', ns: frames.baseNs, p95Ns: frames.baseP95Ns, hitches: frames.baseHitches, limit: frames.baseLimit },
-    { side: 'New', ns: frames.newNs, p95Ns: frames.newP95Ns, hitches: frames.newHitches, limit: frames.newLimit },
+    {
+      side: 'Base',
+      ns: frames.baseNs,
+      p95Ns: frames.baseP95Ns,
+      hitches: frames.baseHitches,
+      limit: frames.baseLimit,
+    },
+    {
+      side: 'New',
+      ns: frames.newNs,
+      p95Ns: frames.newP95Ns,
+      hitches: frames.newHitches,
+      limit: frames.newLimit,
+    },
   ];
   return markdownTable(rows, [
     { title: 'Capture', cell: (row) => row.side, isText: true },

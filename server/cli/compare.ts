@@ -22,7 +22,10 @@ export function addCompareCommand(program: Command): void {
     .command('compare')
     .description('show whether the frame, and which zones, became slower or faster')
     .argument('<base>', 'the capture from before the change')
-    .argument('[new]', 'the capture from after it, in any format; without it, two ranges of the first are compared')
+    .argument(
+      '[new]',
+      'the capture from after it, in any format; without it, two ranges of the first are compared',
+    )
     .option('--base-frames <a..b>', "the base's frames, in the place of --frames", parseFrameRange)
     .option('--new-frames <a..b>', "the new capture's frames, in the place of --frames", parseFrameRange)
     .addOption(
@@ -36,7 +39,11 @@ export function addCompareCommand(program: Command): void {
   addReadingOptions(command).action(printComparison);
 }
 
-async function printComparison(basePath: string, otherPath: string | undefined, options: CompareOptions): Promise<void> {
+async function printComparison(
+  basePath: string,
+  otherPath: string | undefined,
+  options: CompareOptions,
+): Promise<void> {
   const { frames, baseFrames = frames, newFrames = frames, maxRegression: percent, ...reading } = options;
   if (otherPath === undefined && !(options.baseFrames && options.newFrames))
     throw new Error('give a second capture, or two ranges of this one with --base-frames and --new-frames');

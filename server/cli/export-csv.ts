@@ -1,6 +1,6 @@
 import { NONE, type Trace } from '../trace/model/trace';
 import { frameTimes } from '../trace/frames/membership';
-import { FrameFinder, leadingFrameSet } from '../trace/queries/frames';
+import { FrameFinder, leadingFrameSet } from '../trace/frames/frame-sets';
 import { sectionNotes } from '../trace/queries/section-notes';
 import { csvLine } from './csv';
 

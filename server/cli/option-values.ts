@@ -15,7 +15,9 @@ export function parseFrameRange(text: string): FrameRange {
 export function parseBudget(text: string): Budget {
   const [, subject, amount] = /^(.+)=([^=]*)$/s.exec(text.trim()) ?? [];
   if (subject === undefined)
-    throw new InvalidArgumentError('Give a zone or a figure of the frame, and its limit, as in gpu:shadows=2ms or frame:p99=16.7ms.');
+    throw new InvalidArgumentError(
+      'Give a zone or a figure of the frame, and its limit, as in gpu:shadows=2ms or frame:p99=16.7ms.',
+    );
   const budget = budgetOf(subject, amount!);
   if ('mistake' in budget) throw new InvalidArgumentError(`The limit must be ${budget.mistake}.`);
   return budget;

@@ -13,12 +13,22 @@ export function outliersText(outliers: Outlier[], stretches: ExplainedStretch[])
   const lostNs = stretches.reduce((sum, stretch) => sum + stretch.lostNs, 0);
   const hidden = Math.max(0, stretches.length - MOST_GROUPS) + Math.max(0, groups.length - MOST_GROUPS);
   const paragraphs = [
-    ...stretches.slice(0, MOST_GROUPS).map((stretch) => [stretch.explanation, ...stretch.causes.flatMap(causeLines)]),
+    ...stretches
+      .slice(0, MOST_GROUPS)
+      .map((stretch) => [stretch.explanation, ...stretch.causes.flatMap(causeLines)]),
     ...groups.slice(0, MOST_GROUPS).map(groupLines),
     [
       ...(hidden > 0 ? [`… and ${counted(hidden, 'more cause')}; --format json has them all`] : []),
-      ...(stretches.length > 0 ? [`${stretches.length} slow ${stretches.length === 1 ? 'stretch' : 'stretches'}, ${roughDuration(lostNs)} lost in all.`] : []),
-      ...(outliers.length > 0 ? [`${counted(outliers.length, 'slow frame')}, ${roughDuration(lostTime(outliers))} over typical in all.`] : []),
+      ...(stretches.length > 0
+        ? [
+            `${stretches.length} slow ${stretches.length === 1 ? 'stretch' : 'stretches'}, ${roughDuration(lostNs)} lost in all.`,
+          ]
+        : []),
+      ...(outliers.length > 0
+        ? [
+            `${counted(outliers.length, 'slow frame')}, ${roughDuration(lostTime(outliers))} over typical in all.`,
+          ]
+        : []),
     ],
   ];
   return paragraphs.map((lines) => lines.map(printable).join('\n')).join('\n\n');
@@ -31,7 +41,9 @@ function groupLines(group: Outlier[]): string[] {
   const lines = [
     explanation(worst),
     ...worst.causes.flatMap(causeLines),
-    ...(worst.wait ? [`  Waited:  ${roughDuration(worst.wait.waitNs)} ${placeOf(worst.wait)}${place(worst.wait)}`] : []),
+    ...(worst.wait
+      ? [`  Waited:  ${roughDuration(worst.wait.waitNs)} ${placeOf(worst.wait)}${place(worst.wait)}`]
+      : []),
     `  Typical: frame ${worst.typicalFrame} (${roughDuration(worst.typicalNs)})`,
   ];
   if (others.length === 0) return lines;

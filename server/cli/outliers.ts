@@ -2,7 +2,7 @@ import { Option, type Command } from 'commander';
 import type { Cause, ExplainedStretch, Outlier } from '../protocol/outliers';
 import { frameModelOf } from '../trace/frames/frame-model';
 import { spanOfFrames } from '../trace/queries/frame-range';
-import { leadingFrameSet } from '../trace/queries/frames';
+import { leadingFrameSet } from '../trace/frames/frame-sets';
 import { findOutliers } from '../trace/queries/outliers';
 import { findStretches } from '../trace/queries/outliers/stretches';
 import { explainedStretch, explanation, groupByCause } from '../trace/queries/outliers/wording';
@@ -37,9 +37,14 @@ export function addOutliersCommand(program: Command): void {
       throw new Error(`${path}: the capture marks no frames. ${advice}`);
     }
     const span = frames && about(path, () => spanOfFrames(trace, frames));
-    const isChosen = (startNs: number, endNs: number): boolean => !span || (endNs > span.startNs && startNs < span.endNs);
-    const outliers = findOutliers(trace, set).filter(({ startNs, durationNs }) => isChosen(startNs, startNs + durationNs));
-    const stretches = findStretches(frameModelOf(trace, set)).filter(({ startNs, endNs }) => isChosen(startNs, endNs));
+    const isChosen = (startNs: number, endNs: number): boolean =>
+      !span || (endNs > span.startNs && startNs < span.endNs);
+    const outliers = findOutliers(trace, set).filter(({ startNs, durationNs }) =>
+      isChosen(startNs, startNs + durationNs),
+    );
+    const stretches = findStretches(frameModelOf(trace, set)).filter(({ startNs, endNs }) =>
+      isChosen(startNs, endNs),
+    );
     process.stdout.write(`${FORMATS[options.format](outliers, stretches.map(explainedStretch))}\n`);
   });
 }

@@ -22,7 +22,9 @@ interface SummaryOptions extends ReadingOptions {
 export function addSummaryCommand(program: Command): void {
   const command = program
     .command('summary')
-    .description("show what limits a capture's frames, and its tracks, frame times, zone statistics and findings")
+    .description(
+      "show what limits a capture's frames, and its tracks, frame times, zone statistics and findings",
+    )
     .argument('<capture>', 'a profiler capture, in any format that GPU Zones reads')
     .addOption(
       new Option('--format <format>', 'how to print it').choices(Object.keys(FORMATS)).default('text'),

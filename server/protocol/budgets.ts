@@ -35,7 +35,9 @@ export function budgetOf(subject: string, amount: string): Budget | { mistake: s
   const limit = Math.round(Number(number) * (UNITS[unit.toLowerCase()] ?? NaN));
   const frame = FRAME_FIGURES.find((figure) => figure === FRAME.exec(subject.trim())?.[1]!.toLowerCase());
   if (frame === 'hitches')
-    return /^\s*\d{1,15}\s*$/.test(amount) ? { frame, limit: Number(amount) } : { mistake: 'a number of slow frames, as in 2' };
+    return /^\s*\d{1,15}\s*$/.test(amount)
+      ? { frame, limit: Number(amount) }
+      : { mistake: 'a number of slow frames, as in 2' };
   if (!Number.isFinite(limit)) return { mistake: 'a time in ns, us, ms or s, as in 2ms' };
   return frame ? { frame, limit } : { zone: subject.trim(), limit };
 }

@@ -7,7 +7,8 @@ export type LimitVerdict = 'gpu' | 'cpu' | 'serial' | 'paced' | 'unknown';
 export type Awaited = 'gpu' | 'display' | 'thread' | 'lock' | 'unknown';
 
 /** What a capture lacks for a verdict. */
-export type Missing = 'frames' | 'gpu-zones' | 'gpu-times' | 'gpu-clock' | 'cpu-zones' | 'awaited-work' | 'wait-zone';
+export type Missing =
+  'frames' | 'gpu-zones' | 'gpu-times' | 'gpu-clock' | 'cpu-zones' | 'awaited-work' | 'wait-zone';
 
 /** A place where a thread waits. */
 export interface WaitSite {

@@ -21,7 +21,11 @@ const next = capture('next.json', 40, (frame) => [
 
 test('calls a zone slower or faster only beyond its noise', () => {
   expect(run('compare', base, next).stdout).toMatchInlineSnapshot(`
-    "1 slower, 1 faster, 1 added, 1 removed, 2 same. Times are medians per frame.
+    "Frame time 16.00 ms → 16.00 ms (within noise).
+      Base: The limit is unknown: of a 16 ms frame, the GPU works 5.98 ms. Most of the frame is in no CPU zone. Put zones around the frame's work, its fence wait and its present.
+      New:  The limit is unknown: of a 16 ms frame, the GPU works 6.68 ms. Most of the frame is in no CPU zone. Put zones around the frame's work, its fence wait and its present.
+
+    1 slower, 1 faster, 1 added, 1 removed, 2 same. Times are medians per frame.
 
     Zone     Kind      Base        New  Change       Noise  Samples  Verdict
     shadows  GPU    3.02 ms    3.92 ms  +29.8%   ±60.38 µs  40 / 40  slower
@@ -37,7 +41,7 @@ test('calls a zone slower or faster only beyond its noise', () => {
 test('fails only for a zone that is over both the limit and its noise', () => {
   const over = run('compare', base, next, '--max-regression', '10', '--format', 'markdown');
   expect(over.status).toBe(1);
-  expect(over.stdout).toContain('Over the limit of 10%: `shadows` (GPU).');
+  expect(over.stdout).toContain('Over the limit of 10%:\n- `shadows` (GPU): 3.02 ms → 3.92 ms\n\n');
   expect(over.stdout).toContain('| `@new\\|` | GPU | – | 10.00 µs |');
   expect(run('compare', base, next, '--max-regression', '30%').status).toBe(0);
   expect(run('compare', base, next, '--max-regression', 'ten').status).toBe(2);

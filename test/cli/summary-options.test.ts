@@ -46,8 +46,12 @@ test.each([
 });
 
 test('reads budgets and ranges', () => {
-  expect(parseBudget('lod=2 = .5 MS')).toEqual({ zone: 'lod=2', limitNs: 5e5 });
-  for (const bad of ['a', 'a=2', '=2ms', 'a=-2ms']) expect(() => parseBudget(bad)).toThrow('Give a zone');
+  expect(parseBudget('lod=2 = .5 MS')).toEqual({ zone: 'lod=2', limit: 5e5 });
+  for (const bad of ['a', '=2ms']) expect(() => parseBudget(bad)).toThrow('Give a zone');
+  for (const bad of ['a=2', 'a=-2ms', 'frame:p99=2'])
+    expect(() => parseBudget(bad)).toThrow('must be a time');
+  expect(parseBudget('Frame:Hitches=2')).toEqual({ frame: 'hitches', limit: 2 });
+  expect(() => parseBudget('frame:hitches=2ms')).toThrow('a number of slow frames');
   expect(parseFrameRange('7')).toEqual({ first: 7, last: 7 });
   expect(parseFrameRange('7..')).toEqual({ first: 7, last: Infinity });
   for (const bad of ['', '..', '3-5', '5..3']) expect(() => parseFrameRange(bad)).toThrow();

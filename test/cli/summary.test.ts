@@ -21,7 +21,9 @@ test('prints tables, and nothing on standard error', () => {
   const { status, stdout, stderr } = summary(fixture('fault-open-gpu-zone-0.14.0'));
   expect([status, stderr]).toEqual([0, '']);
   expect(stdout).toMatchInlineSnapshot(`
-    "fault_open_zone · Tracy 0.14.0 · 208.99 ms
+    "The limit is unknown: of a 4 ms frame, the GPU works 1 ms. The GPU's clock is not the CPU's, so waits cannot be seen. Calibrate the GPU context, or apply the repair if a finding offers one.
+
+    fault_open_zone · Tracy 0.14.0 · 208.99 ms
     6 frames: median 4.00 ms, p95 5.25 ms, p99 5.25 ms, max 5.25 ms
 
     Track         Kind  Zones
@@ -39,7 +41,7 @@ test('prints tables, and nothing on standard error', () => {
     warning: 1 section of "water" never ended, though the program went on. [unclosed-zone]
       At:     water · direct queue · frame 5 · 256.78 ms · fault_open_zone.cpp:12
       Cause:  An early return, an exception or a condition skipped the end. Where ends carry no names, it may be the end of a zone inside this one, which then took the next end.
-      Effect: They are drawn to the end of the capture and left out of the statistics. Later zones are nested in them.
+      Effect: They are drawn to the end of the capture and left out of the statistics. Later zones may be nested in them.
       Advice: End the zone on every path, best with a scope guard. \`gpu-zones check\` finds the path.
     "
   `);

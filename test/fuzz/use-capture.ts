@@ -9,8 +9,13 @@ import { CHECKS } from '../../server/trace/checks';
 import { examine } from '../../server/trace/checks/examine';
 import { CaptureError } from '../../server/trace/model/capture-error';
 import { Answers } from '../../server/trace/queries/answers';
-import { leadingFrameSet } from '../../server/trace/queries/frames';
+import { compareMeasurements, measureBoth } from '../../server/trace/queries/compare/comparison';
+import { regressionsOf } from '../../server/trace/queries/compare/gate';
+import { frameModelOf } from '../../server/trace/frames/frame-model';
+import { leadingFrameSet } from '../../server/trace/frames/frame-sets';
 import { findOutliers } from '../../server/trace/queries/outliers';
+import { findStretches } from '../../server/trace/queries/outliers/stretches';
+import { explainedStretch } from '../../server/trace/queries/outliers/wording';
 import { summarise } from '../../server/trace/queries/summary';
 import { comparable, importBytes } from '../trace/traces';
 import type { Outcome } from './target';
@@ -37,7 +42,15 @@ export async function useCapture(bytes: Buffer): Promise<Outcome> {
   const { findings } = examine(trace, { gpuTracks: [], repairs });
   sound('summary text', summaryText(sound('summary', summarise(trace, findings))));
   const set = leadingFrameSet(trace);
-  if (set) sound('outliers text', outliersText(sound('outliers', findOutliers(trace, set))));
+  if (set) {
+    const stretches = sound('stretches', findStretches(frameModelOf(trace, set)).map(explainedStretch));
+    sound('outliers text', outliersText(sound('outliers', findOutliers(trace, set)), stretches));
+  }
+  if (turn === 1) {
+    const sides = measureBoth(trace, trace);
+    const comparison = sound('comparison', compareMeasurements(...sides));
+    assert.deepEqual(regressionsOf(comparison, ...sides, 0), [], 'it is slower than itself');
+  }
   usePanel(new Answers(trace, findings));
   if (turn === 2 && !trace.totals) await useExports(trace);
   return 'read';

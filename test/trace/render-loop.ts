@@ -37,16 +37,32 @@ export function loopJson(loop: Loop) {
   const choices = new Random(`${loop.seed ?? 1}`);
   const random = () => choices.below(2 ** 30) / 2 ** 30;
   const us = (ms) => Math.round(ms * 1e6) / 1e3;
-  const events = Object.entries(TRACKS).map(([tid, name]) => ({ ph: 'M', name: 'thread_name', pid: 1, tid: +tid, args: { name } }));
+  const events = Object.entries(TRACKS).map(([tid, name]) => ({
+    ph: 'M',
+    name: 'thread_name',
+    pid: 1,
+    tid: +tid,
+    args: { name },
+  }));
   const submitter = renderThread ? RENDER : MAIN;
 
   function zone(tid, name, from, to, submittedAt?) {
     const offset = tid >= GRAPHICS ? (loop.gpuClockOffsetMs ?? 0) : 0;
     const ts = us(from + offset);
-    events.push({ ph: 'X', name: name === 'frame' ? name : rename(name), pid: 1, tid, ts, dur: us(to + offset) - ts });
+    events.push({
+      ph: 'X',
+      name: name === 'frame' ? name : rename(name),
+      pid: 1,
+      tid,
+      ts,
+      dur: us(to + offset) - ts,
+    });
     const flow = { name: 'submit', cat: 'submit', id: events.length, pid: 1 };
     if (hasSubmissions && submittedAt !== undefined)
-      events.push({ ...flow, ph: 's', tid: submitter, ts: us(submittedAt) }, { ...flow, ph: 'f', bp: 'e', tid, ts });
+      events.push(
+        { ...flow, ph: 's', tid: submitter, ts: us(submittedAt) },
+        { ...flow, ph: 'f', bp: 'e', tid, ts },
+      );
     return to;
   }
   function work(tid, zones, frame, now, submittedAt?) {
@@ -82,7 +98,12 @@ export function loopJson(loop: Loop) {
       now = wait(MAIN, 'hand over', work(MAIN, loop.cpu, frame, now), renderDone);
       const free = wait(RENDER, 'fence', now + 0.01, gpuDone[frame - inFlight]);
       renderDone = submit(RENDER, frame, work(RENDER, renderThread, frame, free));
-    } else now = submit(MAIN, frame, work(MAIN, loop.cpu, frame, wait(MAIN, 'fence', now, gpuDone[frame - inFlight])));
+    } else
+      now = submit(
+        MAIN,
+        frame,
+        work(MAIN, loop.cpu, frame, wait(MAIN, 'fence', now, gpuDone[frame - inFlight])),
+      );
     if (pacing?.by === 'limiter') now = wait(MAIN, 'sleep', now, start + 1000 / pacing.hz);
     zone(MAIN, 'frame', start, (now += 0.002));
   }

@@ -3,7 +3,7 @@
 import { ZoneFlag, type Nanoseconds } from '../../protocol/capture';
 import { recordedTimes, retime, revise, type Times } from '../model/revise';
 import { NONE, type Trace, type Track } from '../model/trace';
-import { median, percentiles } from '../queries/percentile';
+import { median, percentiles } from '../model/percentile';
 import type { Check } from './check';
 import { type Drift, type Offset, type Skew, wordsFor } from './clock-skew-words';
 import {

@@ -8,7 +8,7 @@ import { defaultFrames, framesOfZone } from '../model/frame-zones';
 import { markAsGpu } from '../model/gpu-tracks';
 import type { Trace, Track } from '../model/trace';
 import { assignToFrames, frameTimeOf } from '../frames/membership';
-import { frameNumberAt, leadingFrameSet } from '../queries/frames';
+import { frameNumberAt, leadingFrameSet } from '../frames/frame-sets';
 import { Blame } from './blame';
 import { MOST_EXAMPLES, type Fault } from './check';
 import { listed, quoted } from './wording';

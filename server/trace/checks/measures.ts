@@ -3,8 +3,8 @@
 import type { Nanoseconds } from '../../protocol/capture';
 import { firstIndex } from '../model/search';
 import type { Trace, Track } from '../model/trace';
-import { frameStatistics, leadingFrameSet } from '../queries/frames';
-import { percentiles } from '../queries/percentile';
+import { frameStatistics, leadingFrameSet } from '../frames/frame-sets';
+import { percentiles } from '../model/percentile';
 import { sectionsBySite } from '../queries/sections';
 
 export const MILLISECOND = 1e6;

@@ -1,7 +1,7 @@
 import type { Nanoseconds } from '../../protocol/capture';
 import { isGpuWork } from '../model/gpu-work';
 import { NONE, type Zones } from '../model/trace';
-import { timeOrder } from '../queries/tree';
+import { timeOrder } from '../model/tree';
 import type { Check } from './check';
 import { gpuTracks } from './measures';
 import { faultOf, listed, sections } from './wording';

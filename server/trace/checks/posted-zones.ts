@@ -4,7 +4,7 @@
  */
 
 import type { Nanoseconds } from '../../protocol/capture';
-import { median } from '../queries/percentile';
+import { median } from '../model/percentile';
 import { partsOf, rangeOf, recordingSpan, type Sample, steadyChange, WANDER_NS } from './lags';
 import { MILLISECOND } from './measures';
 

@@ -1,7 +1,7 @@
 import type { Nanoseconds } from '../../protocol/capture';
 import type { FindingExample } from '../../protocol/findings';
 import { NONE, type Trace, type Track } from '../model/trace';
-import { frameNumberAt } from '../queries/frames';
+import { frameNumberAt } from '../frames/frame-sets';
 import { MOST_EXAMPLES, type Check, type Fault } from './check';
 import { coverageOf, frameCounter } from './measures';
 import { counted, listed } from './wording';

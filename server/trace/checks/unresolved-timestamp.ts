@@ -1,7 +1,7 @@
 import { ZoneFlag, type Nanoseconds } from '../../protocol/capture';
 import type { Trace } from '../model/trace';
 import { frameTimeOf } from '../frames/membership';
-import { leadingFrameSet } from '../queries/frames';
+import { leadingFrameSet } from '../frames/frame-sets';
 import type { Check } from './check';
 import { MILLISECOND } from './measures';
 import { faultOf, listed, sections } from './wording';

@@ -8,7 +8,7 @@ import { frameThreadTrack } from './frame-thread';
 import { GpuFrames } from './gpu-frames';
 import { segmentsOf } from './segments';
 import { lengthOf, overlapOf, siteOf, spanAt } from './spans';
-import { sumOf } from './spread';
+import { sumOf } from './medians';
 import { type Wait, Waits } from './waits';
 import { zoneKeys } from './zone-keys';
 
@@ -88,7 +88,11 @@ export class FrameModel {
   /** Of any CPU track. */
   waitsOf(track: number): Waits {
     if (this.whole && this.rows.length < FEWEST_FRAMES_TO_LEARN) return this.whole.waitsOf(track);
-    if (!this.waitsByTrack.has(track)) this.waitsByTrack.set(track, new Waits(this.trace, track, this.sample, this.gpu, track === this.ownTrack));
+    if (!this.waitsByTrack.has(track))
+      this.waitsByTrack.set(
+        track,
+        new Waits(this.trace, track, this.sample, this.gpu, track === this.ownTrack),
+      );
     return this.waitsByTrack.get(track)!;
   }
 
@@ -120,7 +124,10 @@ export class FrameModel {
     const followed = waits.filter(isFollowed);
     let unzonedNs = 0;
     for (const segment of segmentsOf(this.trace.tracks[track]!.zones, span)) {
-      const inside = { startNs: Math.max(segment.startNs, span.startNs), endNs: Math.min(segment.endNs, span.endNs) };
+      const inside = {
+        startNs: Math.max(segment.startNs, span.startNs),
+        endNs: Math.min(segment.endNs, span.endNs),
+      };
       const selfNs = Math.max(0, lengthOf(inside) - timeIn(followed, inside));
       if (segment.zone === NONE) unzonedNs += selfNs;
       else this.add(costs, { track, zone: segment.zone }, selfNs);

@@ -1,8 +1,8 @@
 import type { Nanoseconds, TimeRange } from '../../protocol/capture';
 import type { FrameSet, Trace } from '../model/trace';
-import { percentiles } from '../queries/percentile';
+import { percentiles } from '../model/percentile';
 import { lengthOf } from './spans';
-import { evenly } from './spread';
+import { evenly } from './medians';
 
 /** Frames are taken in runs, since pacing shows only from one frame to the next. */
 const RUN_LENGTH = 48;
@@ -36,9 +36,13 @@ export class FrameSample {
           );
     const periods = new Float64Array(all).map((row) => lengthOf(this.periodOf(row)));
     const [leastNs, typicalNs, mostNs] = percentiles(periods.slice(), [25, 50, 75]);
-    const isOrdinary = (index: number): boolean => all.length <= RUN_LENGTH || (periods[index]! >= leastNs && periods[index]! <= mostNs);
+    const isOrdinary = (index: number): boolean =>
+      all.length <= RUN_LENGTH || (periods[index]! >= leastNs && periods[index]! <= mostNs);
     this.typicalNs = typicalNs;
-    this.ordinary = evenly(all.filter((_, index) => isOrdinary(index)), runs * RUN_LENGTH / 2);
+    this.ordinary = evenly(
+      all.filter((_, index) => isOrdinary(index)),
+      (runs * RUN_LENGTH) / 2,
+    );
   }
 
   /** With the time up to the next frame, in which a program that marks only its work may wait. */

@@ -2,7 +2,7 @@
 
 import type { TimeRange } from '../../protocol/capture';
 import { NONE, type FrameSet, type Trace, type Zones } from '../model/trace';
-import { median } from '../queries/percentile';
+import { median } from '../model/percentile';
 import { firstZoneFrom, lengthOf, spanAt } from './spans';
 
 const SAMPLED_FRAMES = 50;

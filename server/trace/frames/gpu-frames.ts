@@ -3,12 +3,12 @@
 import type { Nanoseconds, TimeRange, ZoneRef } from '../../protocol/capture';
 import { isGpuWork } from '../model/gpu-work';
 import { type FrameSet, NONE, type Trace, type Track } from '../model/trace';
-import { FrameFinder } from '../queries/frames';
-import { Groups } from '../queries/groups';
-import { childrenOf } from '../queries/tree';
+import { FrameFinder } from './frame-sets';
+import { Groups } from '../model/groups';
+import { childrenOf } from '../model/tree';
 import { frameTimes, LEAST_IDLE_SHARE, MOST_FRAMES_IN_FLIGHT } from './membership';
 import { lengthOf, overlapOf, spanAt } from './spans';
-import { evenly, medianOf, sumOf } from './spread';
+import { evenly, medianOf, sumOf } from './medians';
 import { zoneKeys } from './zone-keys';
 
 /** A part of a zone's self time in which the GPU worked. */
@@ -80,7 +80,8 @@ export class GpuFrames {
       return [{ index, track, byFrame: Groups.of(groupOf, set.frames.length + 1) }];
     });
     const rows = evenly(sample, SAMPLED_FRAMES);
-    this.sharesCpuClock = !trace.notes.isGpuClockPinned && this.queues.every((queue) => this.isInStep(queue, rows));
+    this.sharesCpuClock =
+      !trace.notes.isGpuClockPinned && this.queues.every((queue) => this.isInStep(queue, rows));
     this.wrappers = this.findWrappers(rows);
   }
 
@@ -122,7 +123,10 @@ export class GpuFrames {
   private mayOverlap(row: number, { startNs, endNs }: TimeRange): boolean {
     return this.queues.some(({ track: { zones }, byFrame }) => {
       const members = byFrame.get(row + 1);
-      return members.some((zone) => zones.end[zone]! > startNs) && members.some((zone) => zones.start[zone]! < endNs);
+      return (
+        members.some((zone) => zones.end[zone]! > startNs) &&
+        members.some((zone) => zones.start[zone]! < endNs)
+      );
     });
   }
 
@@ -230,7 +234,8 @@ const trustedZones = ({ track, byFrame }: Queue, row: number): Uint32Array =>
 /** The zone that holds all the others of a frame, or `NONE`. */
 function zoneAroundAll({ zones }: Track, members: Uint32Array): number {
   const first = members[0]!;
-  const holdsAll = members.length > 1 && members.every((zone) => zone === first || zones.parent[zone]! >= first);
+  const holdsAll =
+    members.length > 1 && members.every((zone) => zone === first || zones.parent[zone]! >= first);
   return holdsAll ? first : NONE;
 }
 

@@ -4,7 +4,7 @@ import type { Nanoseconds, TimeRange } from '../../protocol/capture';
 import { firstIndex } from '../model/search';
 import { CLOCK_TOLERANCE_NS, type GpuFrame } from './gpu-frames';
 import { lengthOf, middleOf, overlapOf } from './spans';
-import { jitterOf, sumOf } from './spread';
+import { jitterOf, sumOf } from './medians';
 
 /** A thread that is woken at once ends this soon after the GPU. */
 const PROMPT = { ns: 150_000, share: 0.02 };
@@ -29,7 +29,11 @@ export interface Ending {
  * Undefined unless the GPU worked through the segment, on what it had been given by then, and finished near its end.
  * @param slackNs How long before the end is still near.
  */
-export function endingOf(segment: TimeRange, frames: GpuFrame[], slackNs: Nanoseconds = 0): Ending | undefined {
+export function endingOf(
+  segment: TimeRange,
+  frames: GpuFrame[],
+  slackNs: Nanoseconds = 0,
+): Ending | undefined {
   const lengthNs = lengthOf(segment);
   const earliestDelayNs = -Math.min(NEAR_SHARE * lengthNs, 2 * CLOCK_TOLERANCE_NS);
   let best: Ending | undefined;
@@ -38,7 +42,12 @@ export function endingOf(segment: TimeRange, frames: GpuFrame[], slackNs: Nanose
     const after = firstIndex(0, completions.length, (each) => completions[each]!.timeNs > segment.endNs);
     for (const { timeNs, submittedNs } of completions.slice(Math.max(0, after - 1), after + 1)) {
       const delayNs = segment.endNs - timeNs;
-      if (delayNs < earliestDelayNs || delayNs > Math.max(NEAR_SHARE * lengthNs, slackNs) || submittedNs > middleOf(segment)) continue;
+      if (
+        delayNs < earliestDelayNs ||
+        delayNs > Math.max(NEAR_SHARE * lengthNs, slackNs) ||
+        submittedNs > middleOf(segment)
+      )
+        continue;
       if (!best || Math.abs(delayNs) < Math.abs(best.delayNs)) best = { delayNs, lengthNs, awaited };
     }
   }
@@ -53,9 +62,11 @@ export function waitsForGpu(segments: TimeRange[], endings: Ending[]): boolean {
   const lengths = endings.map(({ lengthNs }) => lengthNs);
   const isOften =
     endings.length >= LEAST_ENDING_SHARE * segments.length ||
-    (endings.length >= FEWEST_FOR_JITTER && sumOf(lengths) >= LEAST_ENDING_SHARE * sumOf(segments.map(lengthOf)));
+    (endings.length >= FEWEST_FOR_JITTER &&
+      sumOf(lengths) >= LEAST_ENDING_SHARE * sumOf(segments.map(lengthOf)));
   if (!isOften || endings.length < 2) return false;
-  const mostly = (holds: (ending: Ending) => boolean): boolean => endings.filter(holds).length >= 0.9 * endings.length;
+  const mostly = (holds: (ending: Ending) => boolean): boolean =>
+    endings.filter(holds).length >= 0.9 * endings.length;
   if (mostly(isPrompt)) return true;
   if (endings.length < FEWEST_FOR_JITTER) return false;
   const ratio = jitterOf(endings.map(({ delayNs }) => delayNs)) / jitterOf(lengths);

@@ -7,7 +7,7 @@ import { type FrameModel, timeIn } from './frame-model';
 import { isCommonRate } from './pacing';
 import { segmentsOf } from './segments';
 import { lengthOf, overlapOf, siteOf, spanAt } from './spans';
-import { deviationOf, medianOf, sumOf } from './spread';
+import { deviationOf, medianOf, sumOf } from './medians';
 import type { Wait } from './waits';
 
 const FEWEST_FRAMES = 3;
@@ -37,7 +37,12 @@ export function limitOf(model: FrameModel): Limit {
   const gpu = gpuLoadOf(model);
   const own = ownTrack === NONE ? undefined : new ThreadLoad(model, ownTrack);
   const cpuBusyNs =
-    own && medianOf(sample.ordinary.map((row, at) => lengthOf(spanAt(set.frames, row)) - timeIn(own.waits[at]!, spanAt(set.frames, row))));
+    own &&
+    medianOf(
+      sample.ordinary.map(
+        (row, at) => lengthOf(spanAt(set.frames, row)) - timeIn(own.waits[at]!, spanAt(set.frames, row)),
+      ),
+    );
   return {
     ...judge(model, gpu, own),
     frameNs: sample.typicalNs,
@@ -122,7 +127,8 @@ class ThreadLoad {
 
   mainWait(awaited: Awaited): WaitSite | undefined {
     const wait = this.longest(awaited);
-    const waitNs = wait && this.medianTime((each) => each.on === awaited && this.keyOf(each) === this.keyOf(wait));
+    const waitNs =
+      wait && this.medianTime((each) => each.on === awaited && this.keyOf(each) === this.keyOf(wait));
     return waitNs ? waitSiteOf(this.model, this.track, wait, waitNs) : undefined;
   }
 
@@ -135,8 +141,12 @@ class ThreadLoad {
   /** Whether, when its waits for the GPU begin, a later frame has mostly been recorded already. */
   leavesWorkQueued(): boolean {
     const { gpu, set } = this.model;
-    const waits = this.waits.flat().filter(({ gpuFrame }) => gpuFrame && gpuFrame.row + 1 < set.frames.length);
-    const queued = waits.filter(({ gpuFrame, startNs }) => (gpu.of(gpuFrame!.row + 1).work[0]?.submittedNs ?? NaN) < startNs);
+    const waits = this.waits
+      .flat()
+      .filter(({ gpuFrame }) => gpuFrame && gpuFrame.row + 1 < set.frames.length);
+    const queued = waits.filter(
+      ({ gpuFrame, startNs }) => (gpu.of(gpuFrame!.row + 1).work[0]?.submittedNs ?? NaN) < startNs,
+    );
     return 2 * sumOf(queued.map(lengthOf)) > sumOf(waits.map(lengthOf));
   }
 
@@ -147,7 +157,8 @@ class ThreadLoad {
     return medianOf(
       sample.ordinary.map((row, at) => {
         const [frame, period] = [spanAt(set.frames, row), sample.periodOf(row)];
-        const spansFrame = (zone: number): boolean => overlapOf(spanAt(zones, zone), frame) === lengthOf(frame);
+        const spansFrame = (zone: number): boolean =>
+          overlapOf(spanAt(zones, zone), frame) === lengthOf(frame);
         const unzoned = segmentsOf(zones, period).filter(({ zone }) => zone === NONE || spansFrame(zone));
         return sumOf(unzoned.map((segment) => overlapOf(segment, period) - timeIn(this.waits[at]!, segment)));
       }),
@@ -156,7 +167,9 @@ class ThreadLoad {
 
   private medianTime(counts: (wait: Wait) => boolean): Nanoseconds {
     const { sample } = this.model;
-    return medianOf(sample.ordinary.map((row, at) => timeIn(this.waits[at]!.filter(counts), sample.periodOf(row))));
+    return medianOf(
+      sample.ordinary.map((row, at) => timeIn(this.waits[at]!.filter(counts), sample.periodOf(row))),
+    );
   }
 
   private keyOf({ zone }: Wait): number {
@@ -164,10 +177,22 @@ class ThreadLoad {
   }
 }
 
-export function waitSiteOf(model: FrameModel, track: number, { on, zone }: Wait, waitNs: Nanoseconds): WaitSite {
+export function waitSiteOf(
+  model: FrameModel,
+  track: number,
+  { on, zone }: Wait,
+  waitNs: Nanoseconds,
+): WaitSite {
   if (zone === NONE) return { zone: null, on, waitNs };
   const site = siteOf(model.trace, { track, zone });
   const { name, file, line } = model.trace.sites[site]!;
   const isNumbered = model.keyOf({ track, zone }) !== site;
-  return { zone: isNumbered ? name.replace(/[ _#:=-]*\d+$/, '') : name, file, line, section: { track, zone }, on, waitNs };
+  return {
+    zone: isNumbered ? name.replace(/[ _#:=-]*\d+$/, '') : name,
+    file,
+    line,
+    section: { track, zone },
+    on,
+    waitNs,
+  };
 }

@@ -3,7 +3,7 @@
 import type { Nanoseconds } from '../../protocol/capture';
 import { firstIndex } from '../model/search';
 import { type FrameSet, NONE, type Trace, type Track } from '../model/trace';
-import { evenly, medianOf } from './spread';
+import { evenly, medianOf } from './medians';
 import { zoneKeys } from './zone-keys';
 
 /** No swap chain lets the CPU run further ahead. */

@@ -2,7 +2,7 @@
 
 import type { Nanoseconds, TimeRange } from '../../protocol/capture';
 import { lengthOf } from './spans';
-import { deviationOf, jitterOf, medianOf, serialCorrelationOf } from './spread';
+import { deviationOf, jitterOf, medianOf, serialCorrelationOf } from './medians';
 
 const FEWEST_PERIODS = 8;
 /** Over this many frames, free-running jitter adds up to four times that of one. A prime, to miss work that alternates. */
@@ -38,7 +38,8 @@ export interface Beat {
 
 /** @param byRow One zone's longest segment in each frame that has one, in order. */
 export function beatOf(byRow: Map<number, TimeRange>): Beat | undefined {
-  const periodBefore = (row: number): Nanoseconds => (byRow.get(row)?.endNs ?? NaN) - (byRow.get(row - 1)?.endNs ?? NaN);
+  const periodBefore = (row: number): Nanoseconds =>
+    (byRow.get(row)?.endNs ?? NaN) - (byRow.get(row - 1)?.endNs ?? NaN);
   const rows = [...byRow.keys()].filter((row) => byRow.has(row - 1));
   if (rows.length < FEWEST_PERIODS) return undefined;
   const periods = rows.map(periodBefore);
@@ -68,5 +69,6 @@ export function beatOf(byRow: Map<number, TimeRange>): Beat | undefined {
 
 export const isCommonRate = (periodNs: Nanoseconds): boolean =>
   COMMON_RATES_HZ.map((hz) => periodNs - 1e9 / hz).some(
-    (lateNs) => lateNs >= -RATE_TOLERANCE * periodNs && lateNs <= Math.max(RATE_TOLERANCE * periodNs, OVERSLEEP_NS),
+    (lateNs) =>
+      lateNs >= -RATE_TOLERANCE * periodNs && lateNs <= Math.max(RATE_TOLERANCE * periodNs, OVERSLEEP_NS),
   );

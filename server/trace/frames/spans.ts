@@ -4,7 +4,7 @@ import type { Nanoseconds, TimeRange, ZoneRef } from '../../protocol/capture';
 import type { FrameSpan } from '../../protocol/outliers';
 import { firstIndex } from '../model/search';
 import { NONE, type FrameSet, type Trace, type Zones } from '../model/trace';
-import { nearestTrusted } from '../queries/tree';
+import { nearestTrusted } from '../model/tree';
 
 export const lengthOf = ({ startNs, endNs }: TimeRange): Nanoseconds => endNs - startNs;
 

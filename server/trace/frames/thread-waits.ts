@@ -3,7 +3,7 @@
 import type { Nanoseconds, TimeRange } from '../../protocol/capture';
 import { NONE, type Trace, type Zones } from '../model/trace';
 import { firstZoneFrom, lengthOf, zonesAround } from './spans';
-import { evenly, jitterOf } from './spread';
+import { evenly, jitterOf } from './medians';
 import { zoneKeys } from './zone-keys';
 
 /** How soon a thread is woken: this time, or this share of its wait if that is more. */
@@ -38,10 +38,14 @@ export function awaitedThread(trace: Trace, track: number, all: TimeRange[]): nu
   let byChance: Map<number, Finish[]> | undefined;
   for (const [key, finishes] of finishesByZone(trace, track, segments)) {
     if (finishes.length < LEAST_ENDING_SHARE * segments.length) continue;
-    const [delays, lengths] = [finishes.map(({ delayNs }) => delayNs), finishes.map(({ lengthNs }) => lengthNs)];
+    const [delays, lengths] = [
+      finishes.map(({ delayNs }) => delayNs),
+      finishes.map(({ lengthNs }) => lengthNs),
+    ];
     if (jitterOf(delays) > MOST_JITTER_RATIO * jitterOf(lengths)) continue;
     byChance ??= finishesByZone(trace, track, controls);
-    if ((byChance.get(key)?.length ?? 0) / CONTROL_SHARES.length > MOST_CHANCE_RATIO * finishes.length) continue;
+    if ((byChance.get(key)?.length ?? 0) / CONTROL_SHARES.length > MOST_CHANCE_RATIO * finishes.length)
+      continue;
     const countOf = (finish: Finish): number => finishes.filter((each) => each.track === finish.track).length;
     return finishes.reduce((most, finish) => (countOf(finish) > countOf(most) ? finish : most)).track;
   }
@@ -60,7 +64,10 @@ function finishesByZone(trace: Trace, ownTrack: number, segments: TimeRange[]): 
       const hasRunOut = !(zones.start[next]! < segment.endNs + LEAST_REST_SHARE * lengthOf(segment));
       for (const zone of zonesEndingWith(zones, segment, next)) {
         const finish = { track, delayNs: segment.endNs - zones.end[zone]!, lengthNs: lengthOf(segment) };
-        for (const key of [keys[zones.site[zone]!]!, ...(hasRunOut && zones.parent[zone] === NONE ? [RAN_OUT] : [])])
+        for (const key of [
+          keys[zones.site[zone]!]!,
+          ...(hasRunOut && zones.parent[zone] === NONE ? [RAN_OUT] : []),
+        ])
           if (finish.delayNs < (latest.get(key)?.delayNs ?? Infinity)) latest.set(key, finish);
       }
     }
@@ -74,7 +81,10 @@ function zonesEndingWith(zones: Zones, segment: TimeRange, next: number): number
   const lengthNs = lengthOf(segment);
   const sinceNs = segment.endNs - Math.min(Math.max(WAKING.ns, WAKING.share * lengthNs), lengthNs / 4);
   const begunSince = firstZoneFrom(zones, sinceNs);
-  const latest = Array.from({ length: Math.min(next - begunSince, MOST_LAST_ZONES) }, (_, back) => next - 1 - back);
+  const latest = Array.from(
+    { length: Math.min(next - begunSince, MOST_LAST_ZONES) },
+    (_, back) => next - 1 - back,
+  );
   const around = latest.length === 0 ? [] : zonesAround(zones, zones.start[latest.at(-1)!]!);
   return [...zonesAround(zones, sinceNs), ...around, ...latest].filter(
     (zone) => zones.flags[zone] === 0 && zones.end[zone]! < segment.endNs,

@@ -13,7 +13,7 @@ import { type Ending, endingOf, isPrompt, waitsForGpu } from './gpu-waits';
 import { type Beat, beatOf } from './pacing';
 import { type Segment, segmentsOf } from './segments';
 import { lengthOf, overlapOf } from './spans';
-import { medianOf } from './spread';
+import { medianOf } from './medians';
 import { awaitedThread } from './thread-waits';
 import { zoneKeys } from './zone-keys';
 
@@ -95,7 +95,8 @@ export class Waits {
       firstIndex(0, forLocks.length, (each) => forLocks[each]![isEnd ? 'startNs' : 'endNs'] > timeNs),
     );
     const recorded = forLocks.slice(from, to).map((wait): Wait => ({ ...wait, on: 'lock', zone: NONE }));
-    const isExplained = (wait: Wait): boolean => recorded.some((lock) => overlapOf(lock, wait) > lengthOf(wait) / 2);
+    const isExplained = (wait: Wait): boolean =>
+      recorded.some((lock) => overlapOf(lock, wait) > lengthOf(wait) / 2);
     const kept = inferred.filter((wait) => !isExplained(wait));
     const apart = recorded.filter((lock) => !kept.some((wait) => overlapOf(lock, wait) > 0));
     return [...kept, ...apart].sort((a, b) => a.startNs - b.startNs);
@@ -119,7 +120,10 @@ export class Waits {
   }
 
   private learn(): void {
-    const observed = new Map<number, { segments: Segment[]; endings: Ending[]; byRow: Map<number, Segment> }>();
+    const observed = new Map<
+      number,
+      { segments: Segment[]; endings: Ending[]; byRow: Map<number, Segment> }
+    >();
     for (const row of this.sample.rows) {
       const { endNs } = this.sample.periodOf(row);
       for (const segment of this.longSegments(row).filter((each) => each.endNs <= endNs)) {
@@ -153,11 +157,15 @@ export class Waits {
     const { unsteadiness = Infinity, isLocked, isRound, periodNs } = beat ?? {};
     const absorbs = unsteadiness < ABSORBING_UNSTEADINESS;
     // Under vsync the GPU may itself wait for the display, so that a wait for its fence ends on the beat too.
-    if (isLocked && (absorbs || (isSteadiest && unsteadiness < LOCKED_UNSTEADINESS))) return { on: 'display', periodNs };
+    if (isLocked && (absorbs || (isSteadiest && unsteadiness < LOCKED_UNSTEADINESS)))
+      return { on: 'display', periodNs };
     if (waitsForGpu(segments, endings)) return { on: 'gpu' };
     if (absorbs && isRound) return { on: 'display', periodNs };
     const isLong = lengthNs >= LEAST_THREAD_WAIT_SHARE * this.sample.typicalNs;
-    const track = isLong && (this.marksFrames || segments[0]!.zone !== NONE) ? awaitedThread(this.trace, this.track, segments) : NONE;
+    const track =
+      isLong && (this.marksFrames || segments[0]!.zone !== NONE)
+        ? awaitedThread(this.trace, this.track, segments)
+        : NONE;
     if (track !== NONE) return { on: 'thread', track };
     return absorbs ? { on: 'unknown' } : {};
   }
@@ -180,7 +188,9 @@ export class Waits {
 
   /** A gap between zones is known by the zones around and after it. */
   private keyOf({ zone, next }: Pick<Segment, 'zone' | 'next'>): number {
-    const [around, after] = [zone, next].map((each) => (each === NONE ? 0 : this.keys[this.zones.site[each]!]! + 1));
+    const [around, after] = [zone, next].map((each) =>
+      each === NONE ? 0 : this.keys[this.zones.site[each]!]! + 1,
+    );
     return around! * (this.keys.length + 1) + after!;
   }
 }

@@ -8,7 +8,7 @@ import { NONE } from '../model/trace';
 import { type FrameModel, timeIn } from './frame-model';
 import { segmentsOf } from './segments';
 import { lengthOf, overlapOf } from './spans';
-import { evenly, medianOf, sumOf } from './spread';
+import { evenly, medianOf, sumOf } from './medians';
 
 const SAMPLED_FRAMES = 48;
 /** A thread whose zones cover more of the frame than this has its idle time inside one of them. */
@@ -69,7 +69,10 @@ function zonedWorkOf(model: FrameModel, track: number): Nanoseconds {
       const period = sample.periodOf(row);
       const waits = model.waitsOf(track).in(row);
       const zoned = segmentsOf(trace.tracks[track]!.zones, period).filter(({ zone }) => zone !== NONE);
-      const inside = zoned.map(({ startNs, endNs }) => ({ startNs: Math.max(startNs, period.startNs), endNs: Math.min(endNs, period.endNs) }));
+      const inside = zoned.map(({ startNs, endNs }) => ({
+        startNs: Math.max(startNs, period.startNs),
+        endNs: Math.min(endNs, period.endNs),
+      }));
       return sumOf(inside.map((span) => overlapOf(span, period) - timeIn(waits, span)));
     }),
   );

@@ -3,10 +3,10 @@ import type { ZoneKind } from '../../protocol/capture';
 import { frameModelOf } from '../frames/frame-model';
 import { CaptureError } from '../model/capture-error';
 import type { FrameSet, Trace } from '../model/trace';
-import { frameStatistics, leadingFrameSet } from './frames';
+import { frameStatistics, leadingFrameSet } from '../frames/frame-sets';
 import { explainedLimitOf } from './limit-wording';
 import { slowFrames } from './outliers/slow-frames';
-import { percentiles } from './percentile';
+import { percentiles } from '../model/percentile';
 import { collectSamples, Samples } from './samples';
 import { stableNames } from './stable-names';
 
@@ -20,7 +20,8 @@ export function checkBudgets(trace: Trace, budgets: Budget[]): BudgetResult[] {
   let names: string[][] | undefined;
   function measure(budget: Budget): Measure {
     if (trace.totals) return measureTotal(trace, budget);
-    if (!set) throw new CaptureError('a budget is per frame, and no frames are marked; --frame-zone can name them');
+    if (!set)
+      throw new CaptureError('a budget is per frame, and no frames are marked; --frame-zone can name them');
     if ('frame' in budget) return measureFrame(trace, set, budget.frame, budget.limit);
     return measureZone(trace, (names ??= spellingsOf(trace)), budget.zone);
   }
@@ -32,7 +33,13 @@ export function checkBudgets(trace: Trace, budgets: Budget[]): BudgetResult[] {
 
 function measureFrame(trace: Trace, set: FrameSet, figure: FrameFigure, limitNs: number): Measure {
   const { count, ...times } = frameStatistics(set)!;
-  const measured = (value: number): Measure => ({ name: figure, kind: 'frame', figure, value, samples: count });
+  const measured = (value: number): Measure => ({
+    name: figure,
+    kind: 'frame',
+    figure,
+    value,
+    samples: count,
+  });
   if (figure === 'hitches') return measured(slowFrames(set).length);
   if (figure !== 'gpu' && figure !== 'cpu') return measured(times[`${figure}Ns`]);
 
@@ -42,8 +49,11 @@ function measureFrame(trace: Trace, set: FrameSet, figure: FrameFigure, limitNs:
   const isTooHigh = figure === 'cpu' && verdict === 'unknown' && busyNs! > limitNs;
   const isTooLow = figure === 'gpu' && missing === 'gpu-times' && busyNs! <= limitNs;
   if (busyNs === null && verdict !== 'unknown')
-    throw new CaptureError(`frame:${figure} cannot be judged, since its frames have no ${figure.toUpperCase()} zones`);
-  if (busyNs === null || isTooHigh || isTooLow) throw new CaptureError(`frame:${figure} cannot be judged. ${explanation}`);
+    throw new CaptureError(
+      `frame:${figure} cannot be judged, since its frames have no ${figure.toUpperCase()} zones`,
+    );
+  if (busyNs === null || isTooHigh || isTooLow)
+    throw new CaptureError(`frame:${figure} cannot be judged. ${explanation}`);
   return measured(busyNs);
 }
 
@@ -60,7 +70,8 @@ function measureZone(trace: Trace, names: string[][], zone: string): Measure {
     throw new CaptureError(
       `${excluded} of the ${excluded + sections.length} sections of "${zone}" are excluded, so its budget cannot be judged`,
     );
-  if (frames.length === 0) throw new CaptureError(`"${zone}" runs in no frame, so its budget cannot be judged`);
+  if (frames.length === 0)
+    throw new CaptureError(`"${zone}" runs in no frame, so its budget cannot be judged`);
   const [value] = percentiles(Float64Array.from(frames), [95]);
   return { name, kind, figure: 'p95', value, samples: frames.length };
 }
@@ -71,7 +82,9 @@ function measureTotal({ totals = [] }: Trace, budget: Budget): Measure {
     throw new CaptureError(
       `an export of totals has no frames, so frame:${budget.frame} cannot be judged; give the budget to the frame's timer, by its name`,
     );
-  const name = [budget.zone, KIND_PREFIX.exec(budget.zone)?.[2]].find((each) => totals.some((total) => total.name === each));
+  const name = [budget.zone, KIND_PREFIX.exec(budget.zone)?.[2]].find((each) =>
+    totals.some((total) => total.name === each),
+  );
   if (name === undefined) throw noSuchZone(budget.zone);
   const rows = totals.filter((total) => total.name === name);
   const samples = rows.reduce((sum, { count }) => sum + count, 0);

@@ -1,5 +1,5 @@
 import type { Nanoseconds } from '../../protocol/capture';
-import { rankOf, valuesAtRanks } from './percentile';
+import { rankOf, valuesAtRanks } from '../model/percentile';
 
 /** As many counters as stay in a processor's cache. */
 const MOST_COUNTERS = 2 ** 16;

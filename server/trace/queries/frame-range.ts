@@ -5,7 +5,7 @@ import { CaptureError } from '../model/capture-error';
 import { NONE, type FrameSet, type Trace, type Track } from '../model/trace';
 import { extent } from '../model/trace-builder';
 import { frameTimes } from '../frames/membership';
-import { leadingFrameSet } from './frames';
+import { leadingFrameSet } from '../frames/frame-sets';
 
 /** By the numbers that the capture's own profiler shows, both included. */
 export interface FrameRange {

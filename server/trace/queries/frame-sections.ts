@@ -1,7 +1,7 @@
 import type { Nanoseconds, ZoneRef } from '../../protocol/capture';
 import { NONE, type FrameSet, type Trace, type Zones } from '../model/trace';
 import { frameTimeOf } from '../frames/membership';
-import { FrameFinder } from './frames';
+import { FrameFinder } from '../frames/frame-sets';
 
 export interface FrameSections {
   zones: ZoneRef[];

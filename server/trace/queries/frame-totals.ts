@@ -1,7 +1,7 @@
 import type { Nanoseconds, TimeRange } from '../../protocol/capture';
 import { NONE, type FrameSet } from '../model/trace';
-import { FrameFinder } from './frames';
-import { median } from './percentile';
+import { FrameFinder } from '../frames/frame-sets';
+import { median } from '../model/percentile';
 
 /** Medians over the frames that have the zone. */
 export interface PerFrame {

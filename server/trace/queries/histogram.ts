@@ -1,6 +1,6 @@
 import type { Nanoseconds } from '../../protocol/capture';
 import type { Histogram } from '../../protocol/histogram';
-import { percentiles } from './percentile';
+import { percentiles } from '../model/percentile';
 
 const BIN_COUNT = 48;
 /** Of the last edge to the first, so that an even frame rate is one peak, and not its jitter magnified. */

@@ -20,8 +20,10 @@ const ADVICE: Record<Missing, string> = {
   frames: 'Record more frames: a wait shows only by how it varies.',
   'gpu-zones': 'Without GPU zones, a wait for the GPU looks like work. Put one around each pass.',
   'gpu-times': 'Most frames have GPU zones without times. Mend what the findings name.',
-  'gpu-clock': "The GPU's clock is not the CPU's, so waits cannot be seen. Calibrate the GPU context, or apply the repair if a finding offers one.",
-  'cpu-zones': "Most of the frame is in no CPU zone. Put zones around the frame's work, its fence wait and its present.",
+  'gpu-clock':
+    "The GPU's clock is not the CPU's, so waits cannot be seen. Calibrate the GPU context, or apply the repair if a finding offers one.",
+  'cpu-zones':
+    "Most of the frame is in no CPU zone. Put zones around the frame's work, its fence wait and its present.",
   'awaited-work': 'Put zones around the work that it waits for, on the GPU or on another thread.',
   'wait-zone': "Frames come at a display's rate, but no zone shows a wait for it. Put one around present.",
 };
@@ -33,7 +35,9 @@ function sentenceOf(limit: Limit): string {
     ...(cpuBusyNs === null ? [] : [`the CPU works ${time(cpuBusyNs)}`]),
   ];
   const load = (parts: string[]): string =>
-    parts.length === 0 ? `a frame takes ${time(frameNs)}` : `of a ${time(frameNs)} frame, ${parts.join(' and ')}`;
+    parts.length === 0
+      ? `a frame takes ${time(frameNs)}`
+      : `of a ${time(frameNs)} frame, ${parts.join(' and ')}`;
   const waits = wait && `waits ${time(wait.waitNs)} ${placeOf(wait)}`;
   const thenWaits = waits ? `, then ${waits}` : '';
   switch (verdict) {
@@ -47,7 +51,10 @@ function sentenceOf(limit: Limit): string {
       return `Paced at ${Number((1e9 / frameNs).toPrecision(3))} Hz with ${time(headroomNs!)} of headroom${gpuBusyNs === null ? ' on the CPU' : ''}: ${load(busy)}${thenWaits}.`;
     case 'unknown': {
       // Without a verdict, what is counted as the CPU's work may be waiting.
-      const known = missing === 'awaited-work' ? `${load(busy)}${thenWaits}` : load(gpuBusyNs === null ? [] : busy.slice(0, 1));
+      const known =
+        missing === 'awaited-work'
+          ? `${load(busy)}${thenWaits}`
+          : load(gpuBusyNs === null ? [] : busy.slice(0, 1));
       return `The limit is unknown: ${known}. ${ADVICE[missing!]}`;
     }
   }

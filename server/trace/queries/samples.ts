@@ -3,7 +3,7 @@
 import type { Nanoseconds } from '../../protocol/capture';
 import { NONE, type Trace, type Track, ZERO_NS } from '../model/trace';
 import { frameTimeOf } from '../frames/membership';
-import { FrameFinder, leadingFrameSet } from './frames';
+import { FrameFinder, leadingFrameSet } from '../frames/frame-sets';
 
 /** A sum for each frame that has anything. */
 class FrameSums {
@@ -47,13 +47,23 @@ export class Samples {
 export type WorkOf = (zone: number) => Nanoseconds;
 
 /** Gives each site's sections to the samples that `bySite` has for it, if any. Sites may share their samples. */
-export function collectSamples(trace: Trace, bySite: (Samples | undefined)[], workOn?: (track: number) => WorkOf): void {
+export function collectSamples(
+  trace: Trace,
+  bySite: (Samples | undefined)[],
+  workOn?: (track: number) => WorkOf,
+): void {
   const frameSet = leadingFrameSet(trace);
   const finder = frameSet && new FrameFinder(frameSet.frames);
   trace.tracks.forEach((track, index) => collectTrack(track, index, bySite, finder, workOn?.(index)));
 }
 
-function collectTrack(track: Track, index: number, bySite: (Samples | undefined)[], finder?: FrameFinder, workOf?: WorkOf): void {
+function collectTrack(
+  track: Track,
+  index: number,
+  bySite: (Samples | undefined)[],
+  finder?: FrameFinder,
+  workOf?: WorkOf,
+): void {
   const { start, end, site, parent, flags, length } = track.zones;
   let innermost = NONE;
   function leaveUpTo(ancestor: number): void {

@@ -7,7 +7,7 @@
 import type { Nanoseconds, TimeRange } from '../../protocol/capture';
 import { NONE, type Trace, type Zones } from '../model/trace';
 import { ALL_TIME } from './sections';
-import { childrenOf, timeOrder } from './tree';
+import { childrenOf, timeOrder } from '../model/tree';
 
 export function selfTime(zones: Zones, zone: number): Nanoseconds {
   const { start, end, flags } = zones;

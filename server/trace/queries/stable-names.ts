@@ -2,7 +2,7 @@
 
 import { NONE, type Trace } from '../model/trace';
 import { frameTimeOf } from '../frames/membership';
-import { FrameFinder, leadingFrameSet } from './frames';
+import { FrameFinder, leadingFrameSet } from '../frames/frame-sets';
 
 const NUMBER = /\d+/g;
 const AFTER_FRAME_WORD = /(?<![a-z])frame[ _#:=([-]{0,3}$/i;

@@ -4,7 +4,7 @@ import { NONE, type FrameSet, type Trace } from '../model/trace';
 import { Durations } from './durations';
 import { FrameTotals, type PerFrame } from './frame-totals';
 import { frameTimeOf, frameTimes } from '../frames/membership';
-import { leadingFrameSet } from './frames';
+import { leadingFrameSet } from '../frames/frame-sets';
 import { ALL_TIME, countOf, isInRange, sectionsBySite, type TrackSections } from './sections';
 
 export interface TrackShare {

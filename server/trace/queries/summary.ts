@@ -4,7 +4,7 @@ import type { ExplainedLimit, WaitSite } from '../../protocol/limit';
 import { frameModelOf } from '../frames/frame-model';
 import type { Trace } from '../model/trace';
 import type { PerFrame } from './frame-totals';
-import { frameStatistics, leadingFrameSet, type FrameStatistics } from './frames';
+import { frameStatistics, leadingFrameSet, type FrameStatistics } from '../frames/frame-sets';
 import { explainedLimitOf } from './limit-wording';
 import { selfTimeBySite } from './self-time';
 import { Statistics, type Spread, type TrackShare } from './statistics';

@@ -25,13 +25,14 @@ import { extentOf } from './extent';
 import { sectionsInFrame } from './frame-sections';
 import { frameBeside } from './frame-steps';
 import { frameTimeOf } from '../frames/membership';
-import { FrameFinder, frameStatistics, FrameStrip, leadingFrameSet } from './frames';
+import { FrameFinder, frameStatistics, leadingFrameSet } from '../frames/frame-sets';
+import { FrameStrip } from './frame-strip';
 import { MessageList } from './messages';
 import { RecentSearches } from './search/recent-searches';
 import { selfTime } from './self-time';
 import { statisticsOf } from './statistics';
 import { TrackLayout } from './track-layout';
-import { childrenOf } from './tree';
+import { childrenOf } from '../model/tree';
 import { viewport } from './viewport';
 
 const MOST_SECTIONS = 2000;

@@ -1,8 +1,8 @@
 import type { Nanoseconds } from '../../protocol/capture';
 import { NONE, type Zones } from '../model/trace';
-import { Groups } from './groups';
+import { Groups } from '../model/groups';
 import { RowEnds } from './row-ends';
-import { timeOrder } from './tree';
+import { timeOrder } from '../model/tree';
 import { ZoneRows } from './zone-rows';
 
 /**

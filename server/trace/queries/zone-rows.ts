@@ -3,7 +3,7 @@ import { firstIndex } from '../model/search';
 import type { Zones } from '../model/trace';
 import { type CoarseRow, coarseRowsOf } from './coarse-row';
 import { copyRows, type ZoneSample } from './drawn-zones';
-import type { Groups } from './groups';
+import type { Groups } from '../model/groups';
 import { IntervalIndex } from './interval-index';
 
 /** Some or all zones of a track by row, each row in order of time. */

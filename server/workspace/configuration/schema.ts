@@ -69,13 +69,18 @@ const pattern = z
   .regex(/^[^{]*$/, 'is read like a line of .gitignore, which has no {a,b}: write one pattern for each');
 
 const budgets = z
-  .record(z.string(), z.union([z.string(), z.number()], { error: 'must be a time in quotes, or a number of hitches' }), {
-    error: 'must be an object in { }',
-  })
+  .record(
+    z.string(),
+    z.union([z.string(), z.number()], { error: 'must be a time in quotes, or a number of hitches' }),
+    {
+      error: 'must be an object in { }',
+    },
+  )
   .superRefine((all, context) => {
     for (const [subject, amount] of Object.entries(all)) {
       const budget = budgetOf(subject, String(amount));
-      if ('mistake' in budget) context.addIssue({ code: 'custom', path: [subject], message: `must be ${budget.mistake}` });
+      if ('mistake' in budget)
+        context.addIssue({ code: 'custom', path: [subject], message: `must be ${budget.mistake}` });
     }
   });
 
@@ -98,7 +103,9 @@ export const SETTINGS = z
       .describe('Files and folders that are not read, written like the lines of a .gitignore.'),
     budgets: budgets
       .optional()
-      .describe('Limits for gpu-zones summary and the CodeLens, as in "gpu:shadows": "2ms", "frame:p99": "16.7ms" or "frame:hitches": 2.'),
+      .describe(
+        'Limits for gpu-zones summary and the CodeLens, as in "gpu:shadows": "2ms", "frame:p99": "16.7ms" or "frame:hitches": 2.',
+      ),
   })
   .meta({ title: 'GPU Zones configuration', allowComments: true, allowTrailingCommas: true });
 

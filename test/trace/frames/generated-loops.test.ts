@@ -11,7 +11,19 @@ import { type Loop, traceOfLoop } from '../render-loop';
 const SEEDS = Array.from({ length: Number(process.env.GPU_ZONES_LOOPS ?? 8) }, (_, seed) => seed);
 const CPU = ['update', 'cull', 'record', 'animate'];
 const GPU = ['shadows', 'gbuffer', 'lighting', 'post', 'fog'];
-const NAMES = [...CPU, ...GPU, 'probes', 'translate', 'fence', 'submit', 'present', 'sleep', 'read back', 'hand over', 'scene'];
+const NAMES = [
+  ...CPU,
+  ...GPU,
+  'probes',
+  'translate',
+  'fence',
+  'submit',
+  'present',
+  'sleep',
+  'read back',
+  'hand over',
+  'scene',
+];
 const total = (zones = {}) => Object.values<number>(zones).reduce((sum, ms) => sum + ms, 0);
 
 /** A loop of this kind, and a way to draw more numbers. */
@@ -27,7 +39,12 @@ function generate(kind: string, seed: number) {
   const hz = random.pick([30, 60, 90, 120, 144]);
   const ms = kind === 'paced' ? 1000 / hz : between(6, 40);
   const less = () => ms * between(0.2, 0.8);
-  const [cpuMs, gpuMs] = { gpu: [less(), ms], cpu: [ms, less()], serial: [less(), less()], paced: [less(), less()] }[kind];
+  const [cpuMs, gpuMs] = {
+    gpu: [less(), ms],
+    cpu: [ms, less()],
+    serial: [less(), less()],
+    paced: [less(), less()],
+  }[kind];
   const loop: Loop = {
     seed,
     rename,
@@ -41,7 +58,10 @@ function generate(kind: string, seed: number) {
     hasSubmissions: !random.oneIn(3),
     hasGpuFrameZone: random.oneIn(2),
     gpuClockOffsetMs: random.oneIn(4) ? between(-0.2, 0.2) : 0,
-    renderThread: kind !== 'serial' && random.oneIn(4) ? { translate: Math.min(cpuMs, gpuMs) * between(0.3, 0.8) } : undefined,
+    renderThread:
+      kind !== 'serial' && random.oneIn(4)
+        ? { translate: Math.min(cpuMs, gpuMs) * between(0.3, 0.8) }
+        : undefined,
     ...(kind === 'serial' && (random.oneIn(2) ? { inFlight: 1 } : { readsBack: true })),
     ...(kind === 'paced' && { pacing: { by: random.pick(['vsync', 'limiter', 'swap chain'] as const), hz } }),
   };
@@ -49,7 +69,8 @@ function generate(kind: string, seed: number) {
 }
 
 const modelOf = (trace) => frameModelOf(trace, trace.frameSets[0]);
-const near = (ms, share) => expect.toSatisfy((ns) => Math.abs(ns / 1e6 - ms) <= share * ms + 0.15, `${ms} ms`);
+const near = (ms, share) =>
+  expect.toSatisfy((ns) => Math.abs(ns / 1e6 - ms) <= share * ms + 0.15, `${ms} ms`);
 
 describe.each(['gpu', 'cpu', 'serial', 'paced'])('a loop whose limit is %s', (kind) => {
   test.each(SEEDS)('gets that verdict and its figures, and has nothing slow (%i)', async (seed) => {
@@ -68,8 +89,13 @@ describe.each(['gpu', 'cpu', 'serial', 'paced'])('a loop whose limit is %s', (ki
   test.each(SEEDS)('has each spike blamed on the zone that had it (%i)', async (seed) => {
     const { loop, random, between, frameMs } = generate(kind, seed);
     const zones = Object.keys({ ...loop.cpu, ...loop.gpu, ...loop.compute });
-    const spikes = [25, 60, 95].map((frame) => ({ frame, zone: random.pick(zones), ms: frameMs * between(4, 30) }));
-    const extraMs = (zone, frame) => spikes.find((spike) => spike.zone === zone && spike.frame === frame)?.ms ?? 0;
+    const spikes = [25, 60, 95].map((frame) => ({
+      frame,
+      zone: random.pick(zones),
+      ms: frameMs * between(4, 30),
+    }));
+    const extraMs = (zone, frame) =>
+      spikes.find((spike) => spike.zone === zone && spike.frame === frame)?.ms ?? 0;
     const trace = await traceOfLoop({ ...loop, extraMs });
     const outliers = findOutliers(trace, trace.frameSets[0]);
     const blamed = spikes.map(({ frame }) => {
@@ -85,7 +111,10 @@ describe.each(['gpu', 'cpu', 'serial', 'paced'])('a loop whose limit is %s', (ki
     const [grown, ms] = [random.pick(Object.keys({ ...loop.cpu, ...loop.gpu })), frameMs * between(1.7, 3)];
     const extraMs = (zone, frame) => (zone === grown && frame >= 50 && frame < 90 ? ms : 0);
     const [stretch, ...others] = findStretches(modelOf(await traceOfLoop({ ...loop, extraMs })));
-    expect({ ...stretch, others, cause: stretch?.causes[0]?.zone }, JSON.stringify({ loop, grown, ms })).toMatchObject({
+    expect(
+      { ...stretch, others, cause: stretch?.causes[0]?.zone },
+      JSON.stringify({ loop, grown, ms }),
+    ).toMatchObject({
       first: expect.closeTo(53, -1),
       last: expect.closeTo(92, -1),
       trend: 'sustained',

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { ComparisonAnswers } from '../../../server/trace/queries/compare/comparison-answers';
-import { compareTraces } from '../../../server/trace/queries/compare/comparison';
+import { compareMeasurements, measureBoth } from '../../../server/trace/queries/compare/comparison';
 import { openFixture, traceOf, zone } from '../traces';
 
 const MS = 1e6;
@@ -60,7 +60,9 @@ test('swaps base and new', () => {
 
 test('gives the figures of the command line', async () => {
   const [base, next] = await Promise.all(['renderer-0.14.0', 'stalls-lock-0.14.0'].map(openFixture));
-  expect(compare(next, base).page().rows.slice(1)).toMatchObject(compareTraces(base, next).zones);
+  expect(compare(next, base).page().rows.slice(1)).toMatchObject(
+    compareMeasurements(...measureBoth(base, next)).zones,
+  );
 });
 
 test('sorts zones that lack the figure last, and filters by name, kind and verdict', () => {

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { FrameFinder } from '../../../server/trace/queries/frames';
+import { FrameFinder } from '../../../server/trace/frames/frame-sets';
 
 test('finds the rendered frame at a time, however uneven the frames and in whatever order it is asked', () => {
   const length = fc.oneof(fc.nat(3), fc.nat(300));

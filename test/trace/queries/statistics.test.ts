@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { percentiles } from '../../../server/trace/queries/percentile';
+import { percentiles } from '../../../server/trace/model/percentile';
 import { selfTime, selfTimeBySite } from '../../../server/trace/queries/self-time';
 import { summarise } from '../../../server/trace/queries/summary';
 import { openFixture, submitted, traceOf, zone } from '../traces';

@@ -46,7 +46,11 @@ export function compareMeasurements(base: Measurements, next: Measurements): Com
   const zones = [...keys].map((key) => compareZone(before.get(key), after.get(key), basis));
   const change = ({ baseNs, newNs }: ZoneComparison): number => Math.abs((newNs ?? 0) - (baseNs ?? 0));
   zones.sort((a, b) => VERDICTS.indexOf(a.verdict) - VERDICTS.indexOf(b.verdict) || change(b) - change(a));
-  return { basis, frames: base.frames && next.frames ? compareFrames(base.frames, next.frames) : null, zones };
+  return {
+    basis,
+    frames: base.frames && next.frames ? compareFrames(base.frames, next.frames) : null,
+    zones,
+  };
 }
 
 function compareFrames(base: MeasuredFrames, next: MeasuredFrames): FrameComparison {
@@ -96,7 +100,9 @@ function compareZone(
 
 /** A zone that is all waiting on one side is a wait on the other too, though it may be too short there to show it. */
 function compareWork(base?: MeasuredZone, next?: MeasuredZone): ZoneComparison['work'] {
-  const shares = [base, next].flatMap((zone) => (zone?.work ? zone.work.medianNs / zone.perFrame!.medianNs : []));
+  const shares = [base, next].flatMap((zone) =>
+    zone?.work ? zone.work.medianNs / zone.perFrame!.medianNs : [],
+  );
   if (!shares.some((share) => share < 1)) return undefined;
   const { baseNs, newNs, noiseNs, verdict } = judge(base && medianOf(base.work), next && medianOf(next.work));
   const isWait = base && next && shares.some((share) => share < WAIT_WORK_SHARE);

@@ -26,7 +26,12 @@ export interface Regression {
 type Change = Pick<Judgement, 'baseNs' | 'newNs' | 'verdict'>;
 
 /** Those of the frame first. */
-export function regressionsOf({ frames, zones }: Comparison, base: Measurements, next: Measurements, percent: number): Regression[] {
+export function regressionsOf(
+  { frames, zones }: Comparison,
+  base: Measurements,
+  next: Measurements,
+  percent: number,
+): Regression[] {
   const exceeds = ({ verdict, baseNs, newNs }: Change): boolean =>
     verdict === 'slower' && 100 * (newNs! - baseNs!) > percent * baseNs!;
 
@@ -43,7 +48,10 @@ export function regressionsOf({ frames, zones }: Comparison, base: Measurements,
     if (zone.kind === 'async' || 2 * zone.newSamples < frames.newSamples) return false;
     // A zone that was renamed, or put around old work, adds nothing to the total.
     const [beforeNs, afterNs] = [base.frames!.workNs[zone.kind], next.frames!.workNs[zone.kind]];
-    return growthNs > LEAST_NEW_SHARE * frames.baseNs! && afterNs - beforeNs > Math.max(growthNs / 2, DRIFT_BETWEEN_RUNS * beforeNs);
+    return (
+      growthNs > LEAST_NEW_SHARE * frames.baseNs! &&
+      afterNs - beforeNs > Math.max(growthNs / 2, DRIFT_BETWEEN_RUNS * beforeNs)
+    );
   }
 
   const ofZones = zones.filter(hasGrown).map(({ name, kind, work, ...time }): Regression => {
@@ -60,7 +68,8 @@ function frameRegressions(
   exceeds: (change: Change) => boolean,
 ): Regression[] {
   const found: Regression[] = [];
-  const add = (name: string, before: number, after: number): number => found.push({ name, kind: 'frame', base: before, new: after });
+  const add = (name: string, before: number, after: number): number =>
+    found.push({ name, kind: 'frame', base: before, new: after });
   const isMeanSlower = frames.noiseNs !== null && next.meanNs - base.meanNs > frames.noiseNs;
   if (exceeds(frames)) add('median', frames.baseNs!, frames.newNs!);
   else if (exceeds({ baseNs: base.meanNs, newNs: next.meanNs, verdict: isMeanSlower ? 'slower' : 'same' }))
@@ -73,6 +82,7 @@ function frameRegressions(
   const strays = STRAY_HITCHES.count + STRAY_HITCHES.deviations * Math.sqrt(expected * Math.max(1, scale));
   const [before, after] = [spreadOf(base.hitches), spreadOf(hitches)];
   if (hitches.length > expected + strays) add('hitches', base.hitches.length, hitches.length);
-  else if (before && after && exceeds(compareMedians(before, after))) add('hitch', before.medianNs, after.medianNs);
+  else if (before && after && exceeds(compareMedians(before, after)))
+    add('hitch', before.medianNs, after.medianNs);
   return found;
 }

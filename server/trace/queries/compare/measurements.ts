@@ -6,7 +6,7 @@ import type { ExplainedLimit } from '../../../protocol/limit';
 import { type FrameModel, frameModelOf } from '../../frames/frame-model';
 import { totalWorkOf, showsItsWaits, workOn } from '../../frames/work';
 import type { Trace } from '../../model/trace';
-import { leadingFrameSet } from '../frames';
+import { leadingFrameSet } from '../../frames/frame-sets';
 import { explainedLimitOf } from '../limit-wording';
 import { Neighbourhoods } from '../outliers/slow-frames';
 import { collectSamples, Samples } from '../samples';

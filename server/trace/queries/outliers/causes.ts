@@ -2,7 +2,7 @@ import type { Nanoseconds } from '../../../protocol/capture';
 import type { Cause } from '../../../protocol/outliers';
 import type { FrameModel, ZoneCosts } from '../../frames/frame-model';
 import { siteOf } from '../../frames/spans';
-import { medianOf, sumOf } from '../../frames/spread';
+import { medianOf, sumOf } from '../../frames/medians';
 
 const MOST_CAUSES = 5;
 /** Of the time that is to be explained. */

@@ -1,6 +1,12 @@
 import type { Nanoseconds, TimeRange } from '../../../protocol/capture';
 import type { ExplainedLimit } from '../../../protocol/limit';
-import type { CauseGroup, ExplainedStretch, FrameReport, FrameSpan, FrameTimes } from '../../../protocol/outliers';
+import type {
+  CauseGroup,
+  ExplainedStretch,
+  FrameReport,
+  FrameSpan,
+  FrameTimes,
+} from '../../../protocol/outliers';
 import { type FrameModel, frameModelOf } from '../../frames/frame-model';
 import { firstIndex } from '../../model/search';
 import type { FrameSet, Trace } from '../../model/trace';
@@ -11,7 +17,15 @@ import { Sketcher } from './sketcher';
 import { Neighbourhoods, type SlowFrame } from './slow-frames';
 import { frameSpanAt } from '../../frames/spans';
 import { findStretches } from './stretches';
-import { causeTitle, explainedStretch, explanation, groupByCause, lostTime, mainCauseOf, roughDuration } from './wording';
+import {
+  causeTitle,
+  explainedStretch,
+  explanation,
+  groupByCause,
+  lostTime,
+  mainCauseOf,
+  roughDuration,
+} from './wording';
 
 /** What the panel asks about one set of frames. Zones are not looked at until a cause is wanted. */
 export class FrameSetReview {

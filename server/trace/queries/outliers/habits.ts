@@ -1,6 +1,6 @@
 import type { Nanoseconds, ZoneRef } from '../../../protocol/capture';
 import { NONE, type Trace } from '../../model/trace';
-import { median } from '../percentile';
+import { median } from '../../model/percentile';
 import { lengthOf, siteOf, spanOf } from '../../frames/spans';
 
 /** Of the capture's length. */

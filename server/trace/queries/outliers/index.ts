@@ -2,10 +2,17 @@
 
 import type { Nanoseconds, TimeRange } from '../../../protocol/capture';
 import type { Cause, Outlier } from '../../../protocol/outliers';
-import { type FrameModel, frameModelOf, isFollowed, type ThreadFrame, timeIn, type ZoneCosts } from '../../frames/frame-model';
+import {
+  type FrameModel,
+  frameModelOf,
+  isFollowed,
+  type ThreadFrame,
+  timeIn,
+  type ZoneCosts,
+} from '../../frames/frame-model';
 import { waitSiteOf } from '../../frames/limit';
 import { lengthOf, overlapOf, spanAt, spanOf } from '../../frames/spans';
-import { medianOf } from '../../frames/spread';
+import { medianOf } from '../../frames/medians';
 import type { Wait } from '../../frames/waits';
 import { type FrameSet, NONE, type Trace } from '../../model/trace';
 import { Blockers } from './blockers';
@@ -42,23 +49,35 @@ export class Explainer {
     const excessNs = lengthOf(frame) - typicalNs;
     const own = model.cpuOf(row);
     const overTypical = (figure: (own: ThreadFrame, frame: TimeRange) => Nanoseconds): Nanoseconds =>
-      Math.max(0, figure(own, frame) - medianOf(typicalRows.map((each) => figure(model.cpuOf(each), spanAt(frames, each)))));
+      Math.max(
+        0,
+        figure(own, frame) -
+          medianOf(typicalRows.map((each) => figure(model.cpuOf(each), spanAt(frames, each)))),
+      );
     const waitExcessNs = overTypical(({ waits }, span) => timeIn(waits.filter(isFollowed), span));
     const unzonedExcessNs = overTypical(({ unzonedNs }) => unzonedNs);
-    let cpu = grownZones(model, own.costs, typicalRows.map((each) => model.cpuOf(each).costs));
+    let cpu = grownZones(
+      model,
+      own.costs,
+      typicalRows.map((each) => model.cpuOf(each).costs),
+    );
 
     const usualGpu = typicalRows.map((each) => model.gpuCostsOf(each));
     const waits = own.waits.filter((wait) => isFollowed(wait) && overlapOf(wait, frame) > 0);
     const hasWaited = waitExcessNs >= LEAST_WAITED_SHARE * excessNs;
-    let gpu = hasWaited && model.gpu.sharesCpuClock ? this.gpuWorkDuring(row, waits.at(-1)!.endNs, usualGpu) : [];
+    let gpu =
+      hasWaited && model.gpu.sharesCpuClock ? this.gpuWorkDuring(row, waits.at(-1)!.endNs, usualGpu) : [];
     const gpuUnzonedNs = hasWaited ? this.unzonedOnGpu(waits, typicalRows) : 0;
     for (const cause of cpu)
       if (cause.excessNs >= LEAST_BLOCKED_SHARE * excessNs)
         cause.blockedBy = this.blockers.byLock(cause, frame) ?? this.blockers.withoutLock(cause, frame);
 
     // A wait may not be seen for what it is: by a wrong clock, for want of a zone, or through a thread in between.
-    const unsure = cpu.filter((cause) => cause.excessNs >= MAIN_SHARE * excessNs && this.mayBeWait(cause, frame));
-    const mayHaveWaited = unsure.length > 0 || unzonedExcessNs >= MAIN_SHARE * excessNs || model.ownTrack === NONE;
+    const unsure = cpu.filter(
+      (cause) => cause.excessNs >= MAIN_SHARE * excessNs && this.mayBeWait(cause, frame),
+    );
+    const mayHaveWaited =
+      unsure.length > 0 || unzonedExcessNs >= MAIN_SHARE * excessNs || model.ownTrack === NONE;
     if (excessOf(gpu) < MAIN_SHARE * excessNs && mayHaveWaited) {
       const earlier = this.gpuWorkBefore(row, excessNs, usualGpu);
       if (earlier) [gpu, cpu] = [earlier, cpu.filter((cause) => !unsure.includes(cause))];
@@ -70,9 +89,20 @@ export class Explainer {
     const isPaced = waits.some(({ on }) => on === 'display');
     const usualGpuNs = medianOf(typicalRows.map((each) => model.gpu.of(each).busyNs));
     const gpuMissedBeat = isPaced && usualGpuNs + excessOf(gpu) > periodNs && excessOf(gpu) > excessOf(cpu);
-    const cpuMissedBeat = isPaced && lengthOf(frame) - timeIn(waits.filter(({ on }) => on === 'display'), frame) > periodNs;
-    const gpuBound = (gpuMissedBeat || excessOf(gpu) + gpuUnzonedNs >= MAIN_SHARE * excessNs) && blockedNs < MAIN_SHARE * excessNs;
-    const toExplainNs = gpuBound ? excessOf(gpu) + gpuUnzonedNs : Math.max(cpuMissedBeat ? 0 : excessNs, excessOf(cpu) + unzonedExcessNs);
+    const cpuMissedBeat =
+      isPaced &&
+      lengthOf(frame) -
+        timeIn(
+          waits.filter(({ on }) => on === 'display'),
+          frame,
+        ) >
+        periodNs;
+    const gpuBound =
+      (gpuMissedBeat || excessOf(gpu) + gpuUnzonedNs >= MAIN_SHARE * excessNs) &&
+      blockedNs < MAIN_SHARE * excessNs;
+    const toExplainNs = gpuBound
+      ? excessOf(gpu) + gpuUnzonedNs
+      : Math.max(cpuMissedBeat ? 0 : excessNs, excessOf(cpu) + unzonedExcessNs);
 
     const causes = leadingCauses([...cpu, ...gpu], excessNs);
     const leader = causes.findIndex(({ kind }) => (kind === 'gpu') === gpuBound);
@@ -108,7 +138,9 @@ export class Explainer {
   private gpuWorkDuring(row: number, untilNs: Nanoseconds, usual: ZoneCosts[]): Cause[] {
     const { model } = this;
     const span = { startNs: model.set.frames.start[row]!, endNs: untilNs };
-    const grown = model.gpu.during(row, span).flatMap((frame) => this.grownOnGpu(frame.row, row, usual, untilNs));
+    const grown = model.gpu
+      .during(row, span)
+      .flatMap((frame) => this.grownOnGpu(frame.row, row, usual, untilNs));
     const byZone = new Map<number, Cause>();
     for (const cause of grown.sort((a, b) => b.excessNs - a.excessNs)) {
       const first = byZone.get(model.keyOf(cause.section));
@@ -130,6 +162,9 @@ export class Explainer {
   private grownOnGpu(gpuRow: number, slowRow: number, usual: ZoneCosts[], untilNs?: Nanoseconds): Cause[] {
     const { model } = this;
     const submittedInFrame = gpuRow < slowRow ? model.set.firstNumber + gpuRow : undefined;
-    return grownZones(model, model.gpuCostsOf(gpuRow, untilNs), usual).map((cause) => ({ ...cause, submittedInFrame }));
+    return grownZones(model, model.gpuCostsOf(gpuRow, untilNs), usual).map((cause) => ({
+      ...cause,
+      submittedInFrame,
+    }));
   }
 }

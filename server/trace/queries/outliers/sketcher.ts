@@ -68,7 +68,8 @@ export class Sketcher {
 
   /** The cause's, then those that the frame gave most zones. */
   private gpuTracksFor(row: number, cause?: Cause): number[] {
-    const busy = this.model.gpu.zonesOf(row)
+    const busy = this.model.gpu
+      .zonesOf(row)
       .filter(({ zones }) => zones.length > 0)
       .sort((a, b) => b.zones.length - a.zones.length)
       .map(({ track }) => track);

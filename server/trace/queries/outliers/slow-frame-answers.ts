@@ -1,6 +1,12 @@
 import type { Nanoseconds, TimeRange } from '../../../protocol/capture';
 import type { ExplainedLimit } from '../../../protocol/limit';
-import type { CauseGroup, ExplainedStretch, FrameReport, FrameTimes, SlowFrameQueries } from '../../../protocol/outliers';
+import type {
+  CauseGroup,
+  ExplainedStretch,
+  FrameReport,
+  FrameTimes,
+  SlowFrameQueries,
+} from '../../../protocol/outliers';
 import type { Trace } from '../../model/trace';
 import { FrameSetReview } from './frame-set-review';
 

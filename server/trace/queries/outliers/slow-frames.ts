@@ -3,7 +3,7 @@
 import type { Nanoseconds } from '../../../protocol/capture';
 import { renderedRows } from '../../frames/frame-model';
 import type { FrameSet } from '../../model/trace';
-import { median } from '../percentile';
+import { median } from '../../model/percentile';
 
 export const NEIGHBOURHOOD = 19;
 const LEAST_EXCESS_SHARE = 0.2;

@@ -1,8 +1,8 @@
 /** Runs of frames that are slower than the fastest level which the capture sustains. */
 
 import type { Nanoseconds } from '../../../protocol/capture';
-import { deviationOf, jitterOf, medianOf, sumOf } from '../../frames/spread';
-import { median } from '../percentile';
+import { deviationOf, jitterOf, medianOf, sumOf } from '../../frames/medians';
+import { median } from '../../model/percentile';
 import { leastExcessOver, NEIGHBOURHOOD } from './slow-frames';
 
 /** A level is sustained if it lasts this share of the capture, within these bounds. */
@@ -40,7 +40,8 @@ export function slowStretches(durations: Float64Array, gpuEndNs: (index: number)
   const levels = levelsOf(durations);
   const fastest = fastestRun(durations, gpuEndNs);
   const jitterNs = Math.max(jitterOf(fastest), deviationOf(fastest));
-  const marginOver = (ns: Nanoseconds): Nanoseconds => Math.max(SAME_LEVEL.share * ns, SAME_LEVEL.jitters * jitterNs);
+  const marginOver = (ns: Nanoseconds): Nanoseconds =>
+    Math.max(SAME_LEVEL.share * ns, SAME_LEVEL.jitters * jitterNs);
   // The fastest of many medians is fast by luck too, so all the frames that are like it settle the level.
   const usualUpToNs = medianOf(fastest) + marginOver(medianOf(fastest));
   const usual = [...levels.keys()].filter((index) => levels[index]! <= usualUpToNs);
@@ -48,7 +49,8 @@ export function slowStretches(durations: Float64Array, gpuEndNs: (index: number)
   const raisedNs = levelNs + marginOver(levelNs);
   const slowNs = levelNs + Math.max(leastExcessOver(levelNs), LEAST_JITTERS * jitterNs);
 
-  const lossesIn = ([from, to]: Run): number[] => Array.from(durations.subarray(from, to), (ns) => ns - levelNs);
+  const lossesIn = ([from, to]: Run): number[] =>
+    Array.from(durations.subarray(from, to), (ns) => ns - levelNs);
   const stretches = runsOver(levels, raisedNs, [0, count]).flatMap((raised) => {
     const slow = runsOver(levels, slowNs, raised).filter(([from, to]) => to - from >= FEWEST_FRAMES);
     // A creep is slow from where it leaves the level, long before any frame of it is.
@@ -98,7 +100,10 @@ function levelsOf(durations: Float64Array): Float64Array {
 }
 
 function fastestRun(durations: Float64Array, gpuEndNs: (index: number) => Nanoseconds): number[] {
-  const length = Math.min(Math.max(Math.floor(SUSTAINED.share * durations.length), SUSTAINED.from), SUSTAINED.to);
+  const length = Math.min(
+    Math.max(Math.floor(SUSTAINED.share * durations.length), SUSTAINED.from),
+    SUSTAINED.to,
+  );
   const runs: { from: number; ns: Nanoseconds }[] = [];
   // By the upper quartile, so that the level lasts for most of the run.
   for (let from = 0; from + length <= durations.length; from += length >> 3)
@@ -106,8 +111,14 @@ function fastestRun(durations: Float64Array, gpuEndNs: (index: number) => Nanose
   runs.sort((a, b) => a.ns - b.ns);
   // While its queue fills, the CPU runs faster than the GPU can sustain.
   const keepsUp = ({ from }: { from: number }): boolean => {
-    const steps = Array.from({ length: length - 1 }, (_, step) => gpuEndNs(from + step + 1) - gpuEndNs(from + step));
-    return !(medianOf(steps.filter(Number.isFinite)) > GPU_SLACK * median(durations.slice(from, from + length)));
+    const steps = Array.from(
+      { length: length - 1 },
+      (_, step) => gpuEndNs(from + step + 1) - gpuEndNs(from + step),
+    );
+    return !(
+      medianOf(steps.filter(Number.isFinite)) >
+      GPU_SLACK * median(durations.slice(from, from + length))
+    );
   };
   const { from } = runs.slice(0, MOST_FILLING_RUNS).find(keepsUp) ?? runs[0]!;
   return [...durations.subarray(from, from + length)];
@@ -115,7 +126,9 @@ function fastestRun(durations: Float64Array, gpuEndNs: (index: number) => Nanose
 
 function creeps(losses: number[]): boolean {
   const third = Math.floor(losses.length / 3);
-  const [early, middle, late] = [0, 1, 2].map((part) => medianOf(losses.slice(part * third, (part + 1) * third)));
+  const [early, middle, late] = [0, 1, 2].map((part) =>
+    medianOf(losses.slice(part * third, (part + 1) * third)),
+  );
   const stepNs = (late! - early!) / 5;
   return late! > CREEPING_GROWTH * early! && middle! > early! + stepNs && late! > middle! + stepNs;
 }

@@ -3,7 +3,7 @@
 import type { Cause, Stretch } from '../../../protocol/outliers';
 import type { FrameModel, ZoneCosts } from '../../frames/frame-model';
 import { limitOf } from '../../frames/limit';
-import { evenly, medianOf, sumOf } from '../../frames/spread';
+import { evenly, medianOf, sumOf } from '../../frames/medians';
 import { excessOf, grownZones, leadingCauses } from './causes';
 import { Neighbourhoods } from './slow-frames';
 import { slowStretches } from './slow-stretches';
@@ -42,7 +42,10 @@ export function findStretches(model: FrameModel): Stretch[] {
         typicalNs: levelNs,
         medianNs: medianOf([...durations.subarray(first, last + 1)]),
         limit,
-        unzonedExcessNs: Math.max(0, medianOf(sample.map((row) => part.cpuOf(row).unzonedNs)) - usualUnzonedNs),
+        unzonedExcessNs: Math.max(
+          0,
+          medianOf(sample.map((row) => part.cpuOf(row).unzonedNs)) - usualUnzonedNs,
+        ),
         causes: leadingCauses(limitingCauses(limit.verdict, cpu, gpu, excessNs), excessNs),
       };
     })
@@ -50,7 +53,12 @@ export function findStretches(model: FrameModel): Stretch[] {
 }
 
 /** Work that grew on the processor which has time to spare cost nothing. */
-function limitingCauses(verdict: Stretch['limit']['verdict'], cpu: Cause[], gpu: Cause[], excessNs: number): Cause[] {
+function limitingCauses(
+  verdict: Stretch['limit']['verdict'],
+  cpu: Cause[],
+  gpu: Cause[],
+  excessNs: number,
+): Cause[] {
   if (verdict === 'gpu') return gpu;
   if (verdict === 'cpu') return cpu;
   // Where waits cannot be seen, the zone that grew as much as the GPU's work is likely to be one.

@@ -80,7 +80,10 @@ function withoutMainCause(outlier: Outlier): string {
   }
   if (isMostlyUnzoned(outlier))
     return `Its thread spent ${roughDuration(outlier.unzonedExcessNs)} more than usual outside any zone.`;
-  const onGpuNs = outlier.causes.reduce((sum, { kind, excessNs }) => (kind === 'gpu' ? sum + excessNs : sum), 0);
+  const onGpuNs = outlier.causes.reduce(
+    (sum, { kind, excessNs }) => (kind === 'gpu' ? sum + excessNs : sum),
+    0,
+  );
   if (outlier.gpuBound && onGpuNs < (outlier.durationNs - outlier.typicalNs) / 4)
     return 'Most of the extra GPU time lies between its passes, in no zone of its own.';
   const largest = outlier.causes.find(({ kind }) => (kind === 'gpu') === outlier.gpuBound);

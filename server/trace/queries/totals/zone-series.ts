@@ -4,7 +4,7 @@ import type { TimeRange } from '../../../protocol/capture';
 import type { SeriesBar, ZoneSeries } from '../../../protocol/statistics';
 import { NONE, type FrameSet } from '../../model/trace';
 import { frameTimeOf } from '../../frames/membership';
-import { FrameFinder } from '../frames';
+import { FrameFinder } from '../../frames/frame-sets';
 import { ALL_TIME, isInRange, type TrackSections } from '../sections';
 
 export const MOST_BARS = 120;

@@ -1,4 +1,4 @@
-import { NONE, type Zones } from '../model/trace';
+import { NONE, type Zones } from './trace';
 import { Groups } from './groups';
 
 /**

@@ -1,6 +1,6 @@
 /** Measures of a few hundred values that a stall among them does not move. All are NaN without values. */
 
-import { median } from '../queries/percentile';
+import { median } from '../model/percentile';
 
 const GOLDEN_RATIO = 1.618033988749895;
 
@@ -31,5 +31,8 @@ export const sumOf = (values: readonly number[]): number => values.reduce((sum, 
 export function evenly<Item>(items: ArrayLike<Item>, count: number): Item[] {
   if (items.length <= count) return Array.from(items);
   const stride = items.length / count;
-  return Array.from({ length: count }, (_, step) => items[Math.floor((step + ((step * GOLDEN_RATIO) % 1)) * stride)]!);
+  return Array.from(
+    { length: count },
+    (_, step) => items[Math.floor((step + ((step * GOLDEN_RATIO) % 1)) * stride)]!,
+  );
 }
