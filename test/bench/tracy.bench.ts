@@ -1,7 +1,12 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { readCapture } from '../../server/cli/read-capture';
+import { frameModelOf } from '../../server/trace/frames/frame-model';
+import { leadingFrameSet } from '../../server/trace/frames/frame-sets';
+import { limitOf } from '../../server/trace/frames/limit';
+import { assignToFrames } from '../../server/trace/frames/membership';
 import { sharedData } from '../shared-data';
-import type { Benchmark } from './benchmark';
+import { type Benchmark, percentile, timed } from './benchmark';
 import { findProgram, run, runProduct } from './processes';
 
 const CAPTURE = 'traces/tracy/large-10m-0.14.0.tracy';
@@ -30,4 +35,24 @@ const tracy: Benchmark = {
   },
 };
 
-export const benchmarks = [tracy];
+/** One round, since only the first run of the model is as cold as the command's. */
+const frameModel: Benchmark = {
+  name: 'frame-model',
+  peer: 'the rest of summary',
+  must: { time: 0.1 },
+  rounds: 1,
+  async prepare() {
+    const capture = sharedData(CAPTURE);
+    if (!existsSync(capture)) return { missing: `set GPU_ZONES_DATA to a folder that has ${CAPTURE}` };
+    const { trace } = await readCapture(capture, {});
+    const set = leadingFrameSet(trace)!;
+    const model = await timed(() => {
+      assignToFrames(trace, set);
+      limitOf(frameModelOf(trace, set));
+    });
+    const whole = Array.from({ length: 5 }, () => runProduct('summary', capture).ms);
+    return { product: () => model, peer: () => ({ ms: percentile(whole, 50) - model.ms }) };
+  },
+};
+
+export const benchmarks = [tracy, frameModel];
