@@ -44,9 +44,10 @@ export function searchForMarkup(context: ExtensionContext, onFound: () => void):
     workspace.onDidChangeWorkspaceFolders(({ added }) => added.forEach(({ uri }) => addPath(uri))),
   ];
   thread.on('error', onFound).on('message', (reply: MarkupSearchReply) => {
-    if ('found' in reply) return onFound();
-    const watcher = workspace.createFileSystemWatcher(reply.watch, false, false, true);
-    listeners.push(watcher, watcher.onDidCreate(addPath), watcher.onDidChange(addPath));
+    if ('watch' in reply) {
+      const watcher = workspace.createFileSystemWatcher(reply.watch, false, false, true);
+      listeners.push(watcher, watcher.onDidCreate(addPath), watcher.onDidChange(addPath));
+    } else onFound();
   });
   workspace.textDocuments.forEach(addDocument);
   workspace.workspaceFolders?.forEach(({ uri }) => addPath(uri));

@@ -1,6 +1,5 @@
 import type { BudgetResult } from '../protocol/budgets';
 import type { Finding, FindingExample } from '../protocol/findings';
-import { counted } from '../trace/checks/wording';
 import type { Summary, ZoneSummary } from '../trace/queries/summary';
 import { budgetLine } from './budgets';
 import type { ZoneSource } from './source';

@@ -21,7 +21,7 @@ const read = (file: string) => readFileSync(join(projectRoot, file), 'utf8');
 
 test('the .vsix is small, and holds what runs, the manual and the pictures that the manifest names', () => {
   expect(statSync(inject('vsix')).size).toBeLessThan(MAX_VSIX_BYTES);
-  const expected = /^(dist|docs|extension\/media)\/|^(package\.json|README\.md|LICENSE)$/;
+  const expected = /^(dist|docs|extension\/media)\/|^(package\.json|README\.md|CHANGELOG\.md|LICENSE)$/;
   expect(files.filter((file) => !expected.test(file) || file.endsWith('.map'))).toEqual([]);
   const steps = manifest.contributes.walkthroughs.flatMap(({ steps }) => steps);
   expect(files).toEqual(expect.arrayContaining([manifest.icon, ...steps.map(({ media }) => media.svg)]));
