@@ -1,5 +1,6 @@
 import {
   type CaptureNotes,
+  type FrameRange,
   type Nanoseconds,
   type TrackInfo,
   ZoneFlag,
@@ -51,6 +52,11 @@ export function formatShortNumber(value: number): string {
 export function formatCount(count: number, noun: string, style: 'exact' | 'short' = 'exact'): string {
   const digits = (style === 'exact' ? plainNumber : shortNumber).format(count);
   return `${digits} ${noun}${count === 1 ? '' : 's'}`;
+}
+
+/** "frames 100–180" */
+export function formatFrames({ first, last }: FrameRange): string {
+  return first === last ? `frame ${first}` : `frames ${first}–${last}`;
 }
 
 /** "renderer.cpp:62", whichever system the path is from. */

@@ -1,6 +1,6 @@
 import { InvalidArgumentError } from 'commander';
 import { type Budget, budgetOf } from '../protocol/budgets';
-import type { FrameRange } from '../trace/queries/frame-range';
+import type { FrameRange } from '../protocol/capture';
 
 const PERCENT = /^(\d+(?:\.\d*)?|\.\d+)%?$/;
 

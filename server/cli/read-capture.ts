@@ -7,7 +7,8 @@ import { examine } from '../trace/checks/examine';
 import { openCapture } from '../trace/importers/open-capture';
 import { CaptureError } from '../trace/model/capture-error';
 import type { Trace } from '../trace/model/trace';
-import { withinFrames, type FrameRange } from '../trace/queries/frame-range';
+import type { FrameRange } from '../protocol/capture';
+import { withinFrames } from '../trace/queries/frame-range';
 import { parseFrameRange } from './option-values';
 import { withProgress } from './terminal';
 

@@ -16,6 +16,12 @@ export type Nanoseconds = number;
 /** 0xRRGGBB, or 0 where the program chose none. */
 export type Rgb = number;
 
+/** By the numbers that the capture's own profiler shows, both included. */
+export interface FrameRange {
+  first: number;
+  last: number;
+}
+
 export interface TimeRange {
   startNs: Nanoseconds;
   endNs: Nanoseconds;

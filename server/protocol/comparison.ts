@@ -3,7 +3,7 @@
  * measurements to the process of the open one, and the page asks that for the rows in sight.
  */
 
-import type { Nanoseconds, ZoneKind, ZoneRef } from './capture';
+import type { FrameRange, Nanoseconds, ZoneKind, ZoneRef } from './capture';
 import type { ExplainedLimit } from './limit';
 
 /** Medians per frame; medians per section without frames; means per section for exports of totals. */
@@ -53,6 +53,10 @@ export function verdictText({ verdict, noiseNs, work }: Judgement & Pick<ZoneCom
   return verdict === 'same' && noiseNs === null ? 'too rare to judge' : verdict;
 }
 
+/** Whether all that changed is how long it waits. */
+export const isChangedWait = (zone: Parameters<typeof verdictText>[0]): boolean =>
+  zone.verdict !== 'same' && verdictText(zone) !== zone.verdict;
+
 /** Two histograms on one scale. Each bin holds a share of its side's samples; a side without any has no bins. */
 export interface Distributions {
   fromNs: Nanoseconds;
@@ -64,6 +68,8 @@ export interface Distributions {
 export interface ComparisonRow extends Judgement, Pick<ZoneComparison, 'name' | 'basis' | 'work'> {
   /** The row of the frame time has none. */
   kind?: ZoneKind;
+  /** Where the filter found it by the name of one of its sections. */
+  sectionName?: string;
   distributions: Distributions;
 }
 
@@ -75,10 +81,19 @@ export interface ComparisonOrder {
   descending: boolean;
 }
 
+/** Two ranges of one set of the open capture's frames. */
+export interface ComparedRanges {
+  set: number;
+  base: FrameRange;
+  next: FrameRange;
+}
+
 export interface ComparisonRequest {
+  /** Compares these, in place of the open capture and the other. */
+  ranges?: ComparedRanges;
   /** The open capture is the new one, unless this is set. */
   isSwapped: boolean;
-  /** Each word must be in a zone's name, or be its kind or its verdict. */
+  /** Each word must be in a name of the zone, or be its kind or its verdict. */
   filter: string;
   order: ComparisonOrder;
   first: number;
@@ -104,7 +119,7 @@ export interface ComparisonQueries {
   compareWith(other: { slots: string[]; measurements: Uint8Array } | null): null;
   comparison(request: ComparisonRequest): ComparisonPage;
   /** A section of median length, if the open capture has any. */
-  comparedZone(zone: { name: string; kind: ZoneKind }): ZoneRef | null;
+  comparedZone(zone: { name: string; kind: ZoneKind; ranges?: ComparedRanges }): ZoneRef | null;
 }
 
 export interface ComparedFile {

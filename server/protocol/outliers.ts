@@ -1,4 +1,4 @@
-import type { Nanoseconds, Rgb, TimeRange, ZoneKind, ZoneRef } from './capture';
+import type { FrameRange, Nanoseconds, Rgb, TimeRange, ZoneKind, ZoneRef } from './capture';
 import type { Histogram } from './histogram';
 import type { ExplainedLimit, Limit, WaitSite } from './limit';
 
@@ -41,6 +41,15 @@ export interface Stretch extends TimeRange {
 
 export interface ExplainedStretch extends Stretch {
   explanation: string;
+}
+
+export interface ListedStretch extends ExplainedStretch {
+  /** The frames to compare it with: those before it, or those after it if it opens the capture. */
+  baseline?: FrameRange;
+}
+
+export interface LimitOfFrames extends ExplainedLimit {
+  frames: FrameRange;
 }
 
 export interface Cause {
@@ -121,9 +130,9 @@ export interface SketchedZone {
 
 export interface SlowFrameQueries {
   /** Of the frames that begin in the range, or of all. Null if none of them is rendered. */
-  limit(request: { set: number; range?: TimeRange }): ExplainedLimit | null;
+  limit(request: { set: number; range?: TimeRange }): LimitOfFrames | null;
   /** The most time lost first. */
-  stretches(set: number): ExplainedStretch[];
+  stretches(set: number): ListedStretch[];
   /** Null for a set without rendered frames. */
   frameTimes(set: number): FrameTimes | null;
   framesOver(request: { set: number; limitNs: Nanoseconds }): number;

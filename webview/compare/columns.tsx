@@ -4,6 +4,7 @@ import {
   type ComparisonColumn,
   type ComparisonOrder,
   type ComparisonRow,
+  isChangedWait,
   type Verdict,
   verdictText,
 } from '../../server/protocol/comparison';
@@ -36,6 +37,7 @@ const COLUMNS: Column[] = [
     cell: (row, basis) => (
       <span title={row.name}>
         {row.kind ? row.name : <b>{row.name}</b>}
+        {row.sectionName && <span class="muted"> includes {row.sectionName}</span>}
         {row.basis !== basis && <span class="muted"> per section</span>}
       </span>
     ),
@@ -44,10 +46,10 @@ const COLUMNS: Column[] = [
   {
     id: 'verdict',
     title: 'Verdict',
-    hint: 'Slower or faster only where the change is greater than the noise',
+    hint: 'Slower or faster only where the change is greater than the noise, and is not just in how long it waits',
     cell: (row) => (
-      <span class={`is-${row.verdict}`}>
-        <Icon name={VERDICT_ICONS[row.verdict]} />
+      <span class={isChangedWait(row) ? 'is-wait' : `is-${row.verdict}`}>
+        <Icon name={isChangedWait(row) ? 'watch' : VERDICT_ICONS[row.verdict]} />
         {verdictText(row)}
       </span>
     ),

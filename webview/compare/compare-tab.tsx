@@ -1,7 +1,23 @@
 import type { VNode } from 'preact';
+import type { ZoneRef } from '../../server/protocol/capture';
 import type { TabProps } from '../pane/bottom-pane';
+import { useStore } from '../store';
 import { CompareView } from './compare-view';
+import { RangeComparison } from './range-comparison';
 
 export function CompareTab({ timeline }: TabProps): VNode {
-  return <CompareView host={timeline.host} onShow={(zone) => timeline.reveal(zone)} />;
+  const { host, slowFrames, state } = timeline;
+  const { comparedStretch: stretch } = useStore(slowFrames);
+  const onShow = (zone: ZoneRef): void => timeline.reveal(zone);
+  if (!stretch?.baseline) return <CompareView host={host} onShow={onShow} />;
+  const { first, last, baseline } = stretch;
+  return (
+    <RangeComparison
+      key={`${state.frameSet} ${first}`}
+      host={host}
+      ranges={{ set: state.frameSet, base: baseline, next: { first, last } }}
+      onShow={onShow}
+      onStop={() => slowFrames.compare(undefined)}
+    />
+  );
 }

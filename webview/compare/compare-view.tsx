@@ -1,7 +1,6 @@
 import '../styles/compare.css';
 
 import type { VNode } from 'preact';
-import { useLayoutEffect, useRef } from 'preact/hooks';
 import type { ZoneRef } from '../../server/protocol/capture';
 import type { ComparedFile, ComparisonStatus } from '../../server/protocol/comparison';
 import { Icon, IconButton } from '../components/icon';
@@ -12,6 +11,7 @@ import { useStore } from '../store';
 import { useSaved } from '../use-saved';
 import { ComparisonStore } from './comparison-store';
 import { ComparisonTable } from './comparison-table';
+import { useKeptFocus } from './use-kept-focus';
 import { distinctName } from './wording';
 
 interface CompareViewProps {
@@ -21,12 +21,7 @@ interface CompareViewProps {
 
 export function CompareView({ host, onShow }: CompareViewProps): VNode {
   const { status } = useStore(ComparisonStore.of(host));
-  const element = useRef<HTMLDivElement>(null);
-  // Each stage replaces the button that led to it, which must not cost the keyboard its place.
-  useLayoutEffect(() => {
-    const isAdrift = document.hasFocus() && document.activeElement === document.body;
-    if (isAdrift) element.current?.querySelector('button')?.focus();
-  }, [status?.type]);
+  const element = useKeptFocus(status?.type);
 
   return (
     <div ref={element} class="compare-view">

@@ -1,13 +1,19 @@
 import type { VNode } from 'preact';
 import { useLayoutEffect, useState } from 'preact/hooks';
 import type { ZoneRef } from '../../server/protocol/capture';
-import type { ComparisonOrder, ComparisonPage, ComparisonRow } from '../../server/protocol/comparison';
+import type {
+  ComparedRanges,
+  ComparisonOrder,
+  ComparisonPage,
+  ComparisonRow,
+} from '../../server/protocol/comparison';
 import { Icon } from '../components/icon';
 import { VirtualRows } from '../components/virtual-rows';
 import { formatNumber } from '../format';
 import type { Host } from '../host';
 import { useSaved } from '../use-saved';
 import { cellsOf, headings } from './columns';
+import { FramesSummary } from './frames-summary';
 import { BASES } from './wording';
 
 /** Rows are fetched three blocks at a time: the one in sight, and one to either side. */
@@ -16,18 +22,20 @@ const REGRESSIONS_FIRST: ComparisonOrder = { column: 'verdict', descending: true
 
 interface ComparisonTableProps {
   host: Host;
+  /** Without them, it compares the open capture with the other. */
+  ranges?: ComparedRanges;
   isSwapped: boolean;
   /** Absent where there is no timeline. */
   onShow?: (zone: ZoneRef) => void;
 }
 
-export function ComparisonTable({ host, isSwapped, onShow }: ComparisonTableProps): VNode {
+export function ComparisonTable({ host, ranges, isSwapped, onShow }: ComparisonTableProps): VNode {
   const [filter, setFilter] = useSaved(host, 'comparisonFilter.v1', '');
   const [order, setOrder] = useSaved(host, 'comparisonOrder.v1', REGRESSIONS_FIRST);
   const [block, setBlock] = useState(0);
   const [page, setPage] = useState<ComparisonPage>();
   const [remark, setRemark] = useState<string>();
-  const rowsKey = JSON.stringify([isSwapped, filter, order]);
+  const rowsKey = JSON.stringify([ranges, isSwapped, filter, order]);
   const report = (error: unknown): void => setRemark((error as Error).message);
 
   useLayoutEffect(() => {
@@ -35,7 +43,7 @@ export function ComparisonTable({ host, isSwapped, onShow }: ComparisonTableProp
     setRemark(undefined);
     // Answers come in the order of their queries, so the last to arrive is the one that is wanted.
     host.queries
-      .ask('comparison', { isSwapped, filter, order, first, count: 3 * BLOCK_ROWS })
+      .ask('comparison', { ranges, isSwapped, filter, order, first, count: 3 * BLOCK_ROWS })
       .then(setPage, report);
   }, [rowsKey, block]);
 
@@ -46,7 +54,7 @@ export function ComparisonTable({ host, isSwapped, onShow }: ComparisonTableProp
     const { name, kind } = rowAt(index) ?? {};
     setRemark(undefined);
     if (!action || name === undefined || !kind) return;
-    const zone = await host.queries.ask('comparedZone', { name, kind });
+    const zone = await host.queries.ask('comparedZone', { name, kind, ranges });
     if (zone) action(zone);
     else setRemark('Only the other capture has this zone.');
   }
@@ -56,6 +64,7 @@ export function ComparisonTable({ host, isSwapped, onShow }: ComparisonTableProp
   const hasZones = page.rowCount > 1 || page.first > 0 || page.rows.some(({ kind }) => kind);
   return (
     <>
+      {page.frames && <FramesSummary frames={page.frames} />}
       <div class="filters">
         <input
           type="search"

@@ -65,7 +65,10 @@ export function BottomPane({ timeline, theme }: ViewProps): VNode {
   const active = tabs.find((tab) => tab.title === title) ?? SELECTION;
   // Saved at once, or a zone selected from Findings would change the tab that opens next time.
   useLayoutEffect(() => setTitle(title), []);
-  useComparisonPicked(timeline.host, () => activate(COMPARE));
+  useComparisonPicked(timeline.host, () => {
+    timeline.slowFrames.compare(undefined);
+    activate(COMPARE);
+  });
   timeline.slowFrames.onExplain = () => activate(SLOW_FRAMES);
 
   // What is picked on the timeline wants its details. What a tab picks must leave that tab in place.

@@ -3,15 +3,16 @@ import { useLayoutEffect, useMemo } from 'preact/hooks';
 import { CauseList } from '../slow-frames/cause-list';
 import { FrameExplanation } from '../slow-frames/frame-explanation';
 import { FrameHistogram } from '../slow-frames/frame-histogram';
+import { StretchExplanation } from '../slow-frames/stretch-explanation';
 import { useStore } from '../store';
 import '../styles/slow-frames.css';
-import type { ViewProps } from '../timeline/timeline';
+import type { TabProps } from './bottom-pane';
 
-export function SlowFramesTab({ timeline, theme }: ViewProps): VNode {
+export function SlowFramesTab({ timeline, theme, showTab }: TabProps): VNode {
   const { slowFrames } = timeline;
   const state = useStore(slowFrames);
-  const { times, report } = state;
-  useLayoutEffect(() => slowFrames.preview(), [times]);
+  const { times, report, stretches, shownStretch } = state;
+  useLayoutEffect(() => slowFrames.preview(), [times, stretches]);
 
   // The pane renders at every step of a pan, which changes nothing here.
   return useMemo(() => {
@@ -23,6 +24,16 @@ export function SlowFramesTab({ timeline, theme }: ViewProps): VNode {
         <FrameHistogram timeline={timeline} histogram={times.histogram} />
         <CauseList timeline={timeline} />
         {report && <FrameExplanation timeline={timeline} theme={theme} report={report} />}
+        {shownStretch && (
+          <StretchExplanation
+            timeline={timeline}
+            stretch={shownStretch}
+            onCompare={() => {
+              slowFrames.compare(shownStretch);
+              showTab('Compare');
+            }}
+          />
+        )}
       </div>
     );
   }, [state, theme]);

@@ -1,19 +1,19 @@
 import type { TargetedKeyboardEvent, VNode } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
-import type { CauseGroup } from '../../server/protocol/outliers';
+import type { CauseGroup, ListedStretch } from '../../server/protocol/outliers';
 import { Icon } from '../components/icon';
-import { formatCount, formatDuration, formatNumber } from '../format';
+import { formatCount, formatDuration, formatFrames, formatNumber } from '../format';
 import { clamp, spanOf } from '../timeline/time-range';
 import type { Timeline } from '../timeline/timeline';
 import { useAnswer } from '../use-answer';
 
-const AT_FIRST = { groups: 50, frames: 8 };
+const AT_FIRST = { groups: 50, frames: 8, stretches: 4 };
 /** Each "more" multiplies what is listed, so that a few reach the end of any list. */
 const GROWTH = 8;
 
-/** Every slow frame, under its cause. It is one stop for Tab, and the arrows move within it. */
+/** The slow stretches, and every slow frame under its cause. It is one stop for Tab, and the arrows move within it. */
 export function CauseList({ timeline }: { timeline: Timeline }): VNode {
-  const { shown } = timeline.slowFrames.state;
+  const { shown, stretches, shownStretch } = timeline.slowFrames.state;
   const element = useRef<HTMLDivElement>(null);
   const groups = useAnswer(
     timeline,
@@ -24,13 +24,13 @@ export function CauseList({ timeline }: { timeline: Timeline }): VNode {
   const [listed, more] = useListed(groups ?? [], AT_FIRST.groups, current);
   useLayoutEffect(() => {
     element.current?.querySelector('[aria-current=true]')?.scrollIntoView({ block: 'nearest' });
-  }, [shown, groups]);
+  }, [shown, shownStretch, groups]);
 
-  if (!groups) return <p class="cause-list muted">Looking for causes…</p>;
-  if (groups.length === 0) {
+  if (!groups || !stretches) return <p class="cause-list muted">Looking for causes…</p>;
+  if (groups.length === 0 && stretches.length === 0) {
     return (
       <p class="cause-list">
-        <Icon name="pass" /> No frame stands out from those around it.
+        <Icon name="pass" /> No frame stands out from those around it, and no stretch is slow.
       </p>
     );
   }
@@ -42,14 +42,55 @@ export function CauseList({ timeline }: { timeline: Timeline }): VNode {
       aria-label="Slow frames by cause"
       onKeyDown={moveFocus}
     >
+      {stretches.length > 0 && <Stretches timeline={timeline} stretches={stretches} hasTabStop={!current} />}
       {listed.map((group) => (
         <Group
           key={group.frames[0]!.number}
           timeline={timeline}
           group={group}
-          hasTabStop={group === (current ?? groups[0])}
+          hasTabStop={group === (current ?? (stretches.length === 0 && groups[0]))}
         />
       ))}
+      {more}
+    </div>
+  );
+}
+
+interface StretchesProps {
+  timeline: Timeline;
+  stretches: ListedStretch[];
+  hasTabStop: boolean;
+}
+
+function Stretches({ timeline: { slowFrames }, stretches, hasTabStop }: StretchesProps): VNode {
+  const current = slowFrames.state.shownStretch;
+  const [listed, more] = useListed(stretches, AT_FIRST.stretches, current);
+  return (
+    <div role="group" aria-label="Slow stretches">
+      <h2 aria-hidden="true" onClick={() => slowFrames.showStretch(stretches[0]!)}>
+        Slow stretches
+      </h2>
+      {listed.map((stretch) => {
+        const { first, last, trend, lostNs, explanation } = stretch;
+        const lost = `${formatDuration(lostNs)} lost`;
+        return (
+          <button
+            key={first}
+            class="chip stretch"
+            title={explanation}
+            aria-label={`Stretch of ${formatFrames(stretch)}, ${trend}, ${lost}`}
+            aria-current={stretch === current}
+            tabIndex={hasTabStop && stretch === (current ?? stretches[0]) ? 0 : -1}
+            onClick={() => slowFrames.showStretch(stretch)}
+          >
+            <span class="muted">
+              #{first}–{last}
+            </span>
+            {trend}
+            <span class="lost">{lost}</span>
+          </button>
+        );
+      })}
       {more}
     </div>
   );

@@ -2,11 +2,11 @@ import type { VNode } from 'preact';
 import { useId, useState } from 'preact/hooks';
 import type { FrameTimes } from '../../server/protocol/outliers';
 import { HistogramChart, type HistogramMarker } from '../components/histogram';
-import { formatDuration, formatNumber } from '../format';
+import { formatNumber } from '../format';
 import { spanOf } from '../timeline/time-range';
 import type { Timeline } from '../timeline/timeline';
 import { useAnswer } from '../use-answer';
-import { formatTarget, isPaced, limitOf, PACED_JITTER, parseTarget, timeOf } from './target';
+import { formatTarget, isPaced, longestOnTarget, PACED_JITTER, parseTarget, timeOf } from './target';
 
 /** How the frame times are spread, and how many miss the target. */
 export function FrameHistogram({
@@ -19,15 +19,17 @@ export function FrameHistogram({
   const noteId = useId();
   const [draft, setDraft] = useState<string>();
   const [isRefused, setRefused] = useState(false);
-  const limitNs = limitOf(target, histogram.medianNs);
-  const missed = useAnswer(timeline, () => host.queries.ask('framesOver', { set: state.frameSet, limitNs }), [
-    limitNs,
-  ]);
-  const markers: HistogramMarker[] = [{ kind: 'target', ns: timeOf(target) }];
+  const limitNs = target && longestOnTarget(target, histogram.medianNs);
+  const missed = useAnswer(
+    timeline,
+    () => (limitNs ? host.queries.ask('framesOver', { set: state.frameSet, limitNs }) : undefined),
+    [limitNs],
+  );
+  const markers: HistogramMarker[] = target ? [{ kind: 'target', ns: timeOf(target) }] : [];
   if (shown) markers.push({ kind: 'current', ns: spanOf(shown) });
 
   function commit(text: string): void {
-    const typed = parseTarget(text, target.unit);
+    const typed = parseTarget(text, target?.unit ?? 'Hz');
     const isReadable = typed !== undefined || text.trim() === '';
     setRefused(!isReadable);
     if (!isReadable) return;
@@ -35,18 +37,19 @@ export function FrameHistogram({
     slowFrames.setTarget(typed);
   }
 
-  const margin = isPaced(target, histogram.medianNs) ? ` by over ${100 * PACED_JITTER}%` : '';
+  const margin = target && isPaced(target, histogram.medianNs) ? ` by over ${100 * PACED_JITTER}%` : '';
   const misses =
-    missed !== undefined && `${formatNumber(missed)} of ${formatNumber(histogram.count)} miss it${margin}`;
+    target &&
+    missed !== undefined &&
+    `${formatNumber(missed)} of ${formatNumber(histogram.count)} miss it${margin}`;
   return (
     <section class="frame-histogram">
       <div class="frame-target">
-        <label
-          title={`${formatDuration(timeOf(target))} a frame. Type a rate or a time, or nothing to have it inferred.`}
-        >
+        <label title="Type a rate or a time. Without one, the target is the pacing that was measured, if any.">
           Target{' '}
           <input
-            value={draft ?? formatTarget(target)}
+            value={draft ?? (target ? formatTarget(target) : '')}
+            placeholder="none"
             aria-invalid={isRefused}
             aria-describedby={noteId}
             onInput={(event) => setDraft(event.currentTarget.value)}

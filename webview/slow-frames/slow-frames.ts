@@ -1,10 +1,16 @@
 import { greatest } from 'd3';
 import type { TimeRange } from '../../server/protocol/capture';
-import type { FrameReport, FrameSpan, FrameTimes } from '../../server/protocol/outliers';
+import type {
+  FrameReport,
+  FrameSpan,
+  FrameTimes,
+  LimitOfFrames,
+  ListedStretch,
+} from '../../server/protocol/outliers';
 import { Store } from '../store';
 import { middleOf, overlaps, spanOf } from '../timeline/time-range';
 import type { Timeline } from '../timeline/timeline';
-import { inferTarget, type Target } from './target';
+import { measuredTarget, type Target } from './target';
 
 export type SlowFrame = FrameTimes['slow'][number];
 
@@ -13,6 +19,8 @@ interface Saved {
   /** By the name of the frame set. */
   'frame-targets.v1'?: [string, Target][];
   'shown-frame.v1'?: FrameSpan;
+  'shown-stretch.v1'?: TimeRange;
+  'compared-stretch.v1'?: TimeRange;
 }
 
 interface SlowFramesState {
@@ -20,24 +28,43 @@ interface SlowFramesState {
   times?: FrameTimes | null;
   /** By number. */
   slow: ReadonlyMap<number, SlowFrame>;
+  /** Of the whole set. These two come after its times. */
+  limit?: LimitOfFrames | null;
+  stretches?: ListedStretch[];
   chosenTarget?: Target;
   /** The frame to explain. Until its report has come, the one before stays. */
   shown?: FrameSpan;
   report?: FrameReport;
+  /** Is explained in place of a frame. */
+  shownStretch?: ListedStretch;
+  /** Has the Compare tab, in place of another capture. */
+  comparedStretch?: ListedStretch;
 }
 
-/** Which frames of the chosen set are slow, which one is being looked at, and why it was slow. */
+const NOTHING_KNOWN: SlowFramesState = {
+  times: undefined,
+  slow: new Map(),
+  limit: undefined,
+  stretches: undefined,
+  shown: undefined,
+  report: undefined,
+  shownStretch: undefined,
+  comparedStretch: undefined,
+};
+
+/** What limits the chosen set, which of its frames and stretches are slow, and which one is being looked at. */
 export class SlowFrames extends Store<SlowFramesState> {
   /** Brings the explanation into sight. */
   onExplain?: () => void;
   private loading?: { set: number; done: Promise<void> };
 
   constructor(private readonly timeline: Timeline) {
-    super({ slow: new Map() });
+    super(NOTHING_KNOWN);
   }
 
-  get target(): Target {
-    return this.state.chosenTarget ?? inferTarget(this.timeline.frameSet?.medianNs ?? 0);
+  get target(): Target | undefined {
+    const { chosenTarget, limit } = this.state;
+    return chosenTarget ?? (limit ? measuredTarget(limit) : undefined);
   }
 
   /** Keeps up with the choice of set. The first zones go first, since one process answers both. */
@@ -48,7 +75,7 @@ export class SlowFrames extends Store<SlowFramesState> {
     });
   }
 
-  /** Without one, the target is inferred again. */
+  /** Without one, the target is the measured pacing, if any. */
   setTarget(chosenTarget: Target | undefined): void {
     const others = this.saved['frame-targets.v1']?.filter(([name]) => name !== this.setName) ?? [];
     this.save({ 'frame-targets.v1': chosenTarget ? [...others, [this.setName, chosenTarget]] : others });
@@ -58,17 +85,40 @@ export class SlowFrames extends Store<SlowFramesState> {
   /** Goes to a frame, marks its cause and explains it. */
   show(frame: FrameSpan): void {
     const { number, startNs, endNs } = frame;
-    this.save({ 'shown-frame.v1': { number, startNs, endNs } });
+    this.save({ 'shown-frame.v1': { number, startNs, endNs }, 'shown-stretch.v1': undefined });
     this.timeline.camera.fit(frame);
     this.timeline.attempt(this.explain(frame).then((report) => report && this.pointOut(report)));
     this.onExplain?.();
   }
 
-  /** Explains the frame that was last shown, or else the worst, and leaves the timeline alone. */
+  /** Goes to a stretch, explains it, and has it compared with the frames next to it. */
+  showStretch(stretch: ListedStretch): void {
+    this.save({ 'shown-stretch.v1': timesOf(stretch), 'shown-frame.v1': undefined });
+    this.update({ shownStretch: stretch, shown: undefined, report: undefined });
+    this.compare(stretch);
+    this.timeline.camera.fit(stretch);
+    if (this.timeline.state.markedFor === 'frame') this.timeline.mark([], 'frame');
+    this.timeline.announce(stretch.explanation);
+    this.onExplain?.();
+  }
+
+  /** Without one, the Compare tab goes back to comparing captures. */
+  compare(comparedStretch: ListedStretch | undefined): void {
+    this.save({ 'compared-stretch.v1': comparedStretch && timesOf(comparedStretch) });
+    this.update({ comparedStretch });
+  }
+
+  /** Explains what was last shown, or else what lost most time, and leaves the timeline alone. */
   preview(): void {
-    const { times, shown } = this.state;
-    if (!times || shown) return;
-    const worst = greatest(times.slow, (frame) => spanOf(frame) - frame.typicalNs);
+    const { times, stretches, shown, shownStretch } = this.state;
+    if (!times || !stretches || shown || shownStretch) return;
+    const lostBy = (frame: SlowFrame): number => spanOf(frame) - frame.typicalNs;
+    const worst = greatest(times.slow, lostBy);
+    const [costliest] = stretches;
+    if (costliest && (!worst || costliest.lostNs > lostBy(worst))) {
+      this.update({ shownStretch: costliest });
+      return;
+    }
     const frame = worst ?? times.histogram.bins.at(-1)!.longest;
     this.timeline.attempt(this.explain(frame).then(() => undefined));
   }
@@ -104,7 +154,7 @@ export class SlowFrames extends Store<SlowFramesState> {
 
   private async loadSet(set: number): Promise<void> {
     const chosenTarget = new Map(this.saved['frame-targets.v1']).get(this.setName);
-    this.update({ times: undefined, slow: new Map(), shown: undefined, report: undefined, chosenTarget });
+    this.update({ ...NOTHING_KNOWN, chosenTarget });
     const { queries } = this.timeline.host;
     const times = this.timeline.frameSet ? await queries.ask('frameTimes', set) : null;
     const saved = this.saved['shown-frame.v1'];
@@ -117,11 +167,27 @@ export class SlowFrames extends Store<SlowFramesState> {
       if (this.timeline.state.markedFor === 'frame') this.markCause(report);
     }
     this.update({ times, slow: new Map(times?.slow.map((frame) => [frame.number, frame])) });
+    if (times) this.timeline.attempt(this.loadVerdicts(set));
+    else this.update({ limit: null, stretches: [] });
+  }
+
+  /** These look at zones. One is asked for at a time, so that a pan need not wait for both. */
+  private async loadVerdicts(set: number): Promise<void> {
+    const { queries } = this.timeline.host;
+    const limit = await queries.ask('limit', { set });
+    if (set !== this.timeline.state.frameSet) return;
+    this.update({ limit });
+    const stretches = await queries.ask('stretches', set);
+    if (set !== this.timeline.state.frameSet) return;
+    const find = (saved?: TimeRange): ListedStretch | undefined =>
+      stretches.find(({ startNs, endNs }) => startNs === saved?.startNs && endNs === saved.endNs);
+    const { 'shown-stretch.v1': shown, 'compared-stretch.v1': compared } = this.saved;
+    this.update({ stretches, shownStretch: find(shown), comparedStretch: find(compared) });
   }
 
   /** Gives nothing if another frame is wanted by the time of the answer. */
   private async explain(shown: FrameSpan): Promise<FrameReport | undefined> {
-    this.update({ shown });
+    this.update({ shown, shownStretch: undefined });
     const set = this.timeline.state.frameSet;
     const report = await this.timeline.host.queries.ask('frameReport', { set, frame: shown.number });
     if (!report || this.state.shown !== shown) return undefined;
@@ -154,6 +220,8 @@ export class SlowFrames extends Store<SlowFramesState> {
     this.timeline.host.save(fields);
   }
 }
+
+const timesOf = ({ startNs, endNs }: TimeRange): TimeRange => ({ startNs, endNs });
 
 /** A frame that only reaches into the view from behind has been passed, unless it holds the middle. */
 function isBehind(frame: TimeRange, view: TimeRange, direction: 1 | -1): boolean {

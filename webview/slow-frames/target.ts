@@ -1,6 +1,7 @@
 /** The frame time that the user aims for. */
 
 import type { Nanoseconds } from '../../server/protocol/capture';
+import type { Limit } from '../../server/protocol/limit';
 import { SECOND } from '../format';
 
 export interface Target {
@@ -10,11 +11,6 @@ export interface Target {
 
 const NS_PER_MS = 1e6;
 const RANGE = { fromNs: 1e3, toNs: 3600 * SECOND.ns };
-/** The fastest first. */
-const USUAL_RATES = [240, 144, 120, 90, 60, 30, 20, 10];
-/** Nobody aims for these unless a display sets the pace. */
-const DISPLAY_RATES = [360, 165, 100, 80, 75, 72, 50, 45, 40];
-const ROUND_DIGITS = [1, 2, 5, 10];
 /** A median this close to the target means that something, such as vsync, holds the program to it. */
 const PACED_WITHIN = 0.02;
 /** Half of a paced program's frames are a little long, and none of those is late. */
@@ -49,20 +45,14 @@ export function isPaced(target: Target, medianNs: Nanoseconds): boolean {
   return Math.abs(medianNs / timeOf(target) - 1) <= PACED_WITHIN;
 }
 
-/** The rate that paces the program, else the fastest usual one that its median frame meets, else a round time. */
-export function inferTarget(medianNs: Nanoseconds): Target {
-  const rate = (value: number): Target => ({ value, unit: 'Hz' });
-  const power = 10 ** Math.floor(Math.log10(medianNs / NS_PER_MS));
-  const times = ROUND_DIGITS.map((digit): Target => ({ value: digit * power, unit: 'ms' }));
-  return (
-    DISPLAY_RATES.map(rate).find((target) => isPaced(target, medianNs)) ??
-    [...USUAL_RATES.map(rate), ...times].find(
-      (target) => medianNs <= timeOf(target) || isPaced(target, medianNs),
-    )!
-  );
+/** The rate that paces the program, if one does. Any other guess would move with a regression, and hide it. */
+export function measuredTarget({ verdict, frameNs }: Limit): Target | undefined {
+  return verdict === 'paced'
+    ? { value: Number((SECOND.ns / frameNs).toPrecision(3)), unit: 'Hz' }
+    : undefined;
 }
 
 /** A longer frame misses the target. */
-export function limitOf(target: Target, medianNs: Nanoseconds): Nanoseconds {
+export function longestOnTarget(target: Target, medianNs: Nanoseconds): Nanoseconds {
   return timeOf(target) * (isPaced(target, medianNs) ? 1 + PACED_JITTER : 1);
 }

@@ -1,11 +1,11 @@
 import { max } from 'd3';
 import type { TargetedPointerEvent, VNode } from 'preact';
 import { useMemo, useRef, useState } from 'preact/hooks';
-import type { FrameSpan } from '../../server/protocol/outliers';
+import type { FrameSpan, ListedStretch } from '../../server/protocol/outliers';
 import { Canvas } from '../components/canvas';
 import { Tooltip } from '../components/tooltip';
-import { formatCount, formatDuration } from '../format';
-import { formatTarget, timeOf } from '../slow-frames/target';
+import { formatCount, formatDuration, formatFrames } from '../format';
+import { formatTarget } from '../slow-frames/target';
 import { extentOf, stripFrameAt } from './frames';
 import { Brush } from './paint/brush';
 import { paintFrameStrip, STRIP_HEIGHT } from './paint/frame-strip';
@@ -19,7 +19,8 @@ const MIN_WINDOW_WIDTH = 3;
 export function FrameStrip({ timeline, theme }: ViewProps): VNode {
   const { stripFrames, width, view } = timeline.state;
   const { slowFrames } = timeline;
-  const { times, slow } = slowFrames.state;
+  const { times, slow, stretches, shownStretch } = slowFrames.state;
+  const { target } = slowFrames;
   const medianNs = timeline.frameSet?.medianNs ?? 0;
   const scale = new TimeScale(extentOf(stripFrames), width);
   const [pointer, setPointer] = useState<{ x: number; clientX: number; clientY: number }>();
@@ -28,6 +29,11 @@ export function FrameStrip({ timeline, theme }: ViewProps): VNode {
     stripFrameAt(stripFrames, times?.slow ?? [], scale, x);
   const hovered = pointer && frameAt(pointer.x);
   const typicalNs = hovered && slow.get(hovered.number)?.typicalNs;
+  const stretchOf = ({ number }: FrameSpan): ListedStretch | undefined =>
+    stretches?.find(({ first, last }) => first <= number && number <= last);
+  const hoveredStretch = hovered && stretchOf(hovered);
+  const counts = [formatCount(slow.size, 'slow frame')];
+  if (stretches?.length) counts.push(`${stretches.length} slow stretch${stretches.length > 1 ? 'es' : ''}`);
   const slowestNs = useMemo(() => max(stripFrames, spanOf) ?? 0, [stripFrames]);
   const left = clamp(scale.toX(view.startNs), 0, width - MIN_WINDOW_WIDTH);
   const right = clamp(scale.toX(view.endNs), left + MIN_WINDOW_WIDTH, width);
@@ -51,7 +57,9 @@ export function FrameStrip({ timeline, theme }: ViewProps): VNode {
     const frame = press.current?.dragging === false && frameAt(press.current.x);
     press.current = undefined;
     if (!frame) return;
+    const stretch = stretchOf(frame);
     if (slow.has(frame.number)) slowFrames.show(frame);
+    else if (stretch && stretch !== shownStretch) slowFrames.showStretch(stretch);
     else timeline.camera.fit(frame);
   }
 
@@ -63,18 +71,27 @@ export function FrameStrip({ timeline, theme }: ViewProps): VNode {
         <dt>Median</dt>
         <dd>{formatDuration(medianNs)}</dd>
         <dt>Target</dt>
-        <dd>{formatTarget(slowFrames.target)}</dd>
+        <dd>{target ? formatTarget(target) : 'none'}</dd>
       </dl>
       <div class="bars">
         <Canvas
           role="img"
-          aria-label={times ? `Frame times, with ${formatCount(slow.size, 'slow frame')}` : 'Frame times'}
+          aria-label={times ? `Frame times, with ${counts.join(' and ')}` : 'Frame times'}
           width={width}
           height={STRIP_HEIGHT}
           paint={(context, ratio) =>
             paintFrameStrip(new Brush(context, ratio, theme), timeline, scale, hovered)
           }
-          inputs={[theme, stripFrames, slow, timeOf(slowFrames.target), hovered?.number]}
+          inputs={[
+            theme,
+            stripFrames,
+            slow,
+            stretches,
+            shownStretch,
+            target?.value,
+            target?.unit,
+            hovered?.number,
+          ]}
           onPointerDown={down}
           onPointerMove={move}
           onPointerUp={up}
@@ -94,6 +111,12 @@ export function FrameStrip({ timeline, theme }: ViewProps): VNode {
           </p>
           {typicalNs !== undefined && (
             <p class="muted">{(spanOf(hovered) / typicalNs).toFixed(1)}× typical. Click to see why.</p>
+          )}
+          {hoveredStretch && (
+            <p class="muted">
+              In a slow stretch: {formatFrames(hoveredStretch)} lost {formatDuration(hoveredStretch.lostNs)}.
+              {typicalNs === undefined && hoveredStretch !== shownStretch && ' Click to see why.'}
+            </p>
           )}
         </Tooltip>
       )}

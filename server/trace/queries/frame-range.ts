@@ -1,17 +1,11 @@
 /** Cuts a trace down to some of its frames. */
 
-import type { TimeRange } from '../../protocol/capture';
+import type { FrameRange, TimeRange } from '../../protocol/capture';
 import { CaptureError } from '../model/capture-error';
 import { NONE, type FrameSet, type Trace, type Track } from '../model/trace';
 import { extent } from '../model/trace-builder';
 import { frameTimes } from '../frames/membership';
 import { leadingFrameSet } from '../frames/frame-sets';
-
-/** By the numbers that the capture's own profiler shows, both included. */
-export interface FrameRange {
-  first: number;
-  last: number;
-}
 
 /** The time that the range's rendered frames take. Throws if it has none. */
 export function spanOfFrames(trace: Trace, { first, last }: FrameRange): TimeRange {

@@ -1,4 +1,4 @@
-/** Sorting and filtering for the panel's tables, which may have 100,000 rows. */
+/** Sorting for the panel's tables, which may have 100,000 rows. */
 
 type Value = string | number | null | undefined;
 
@@ -31,18 +31,4 @@ export function sortedBy<Row>(rows: Row[], valueOf: (row: Row) => Value, descend
 function sortKeyOf(value: Value): string | number | undefined {
   if (typeof value !== 'string') return value ?? undefined;
   return value.toLowerCase().replace(/\d+/g, (digits) => digits.padStart(DIGITS_OF_64_BITS, '0'));
-}
-
-/** The rows that have each word of `text` in their name, in any letter case, or as one of their tags. */
-export function withWords<Row extends { name: string }>(
-  rows: Row[],
-  text: string,
-  tagsOf: (row: Row) => string[] = () => [],
-): Row[] {
-  const words = text.toLowerCase().match(/\S+/g);
-  if (!words) return rows;
-  return rows.filter((row) => {
-    const name = row.name.toLowerCase();
-    return words.every((word) => name.includes(word) || tagsOf(row).includes(word));
-  });
 }

@@ -60,9 +60,10 @@ test('swaps base and new', () => {
 
 test('gives the figures of the command line', async () => {
   const [base, next] = await Promise.all(['renderer-0.14.0', 'stalls-lock-0.14.0'].map(openFixture));
-  expect(compare(next, base).page().rows.slice(1)).toMatchObject(
-    compareMeasurements(...measureBoth(base, next)).zones,
-  );
+  const { zones } = compareMeasurements(...measureBoth(base, next));
+  const rows = compare(next, base).page().rows.slice(1);
+  expect(rows).toHaveLength(zones.length);
+  expect(rows).toEqual(expect.arrayContaining(zones.map((zone) => expect.objectContaining(zone))));
 });
 
 test('sorts zones that lack the figure last, and filters by name, kind and verdict', () => {

@@ -1,22 +1,39 @@
 import { deserialize, serialize } from 'node:v8';
-import type { Nanoseconds, ZoneKind, ZoneRef } from '../../../protocol/capture';
-import type { ComparisonPage, ComparisonQueries, ComparisonRequest } from '../../../protocol/comparison';
+import type { Nanoseconds, TimeRange, ZoneKind, ZoneRef } from '../../../protocol/capture';
+import type {
+  ComparedRanges,
+  ComparisonPage,
+  ComparisonQueries,
+  ComparisonRequest,
+} from '../../../protocol/comparison';
+import { frameTimeOf } from '../../frames/membership';
 import type { Trace } from '../../model/trace';
-import { countingSlots, namesWithout } from '../stable-names';
+import { spanOfFrames, withinFrames } from '../frame-range';
+import { matchedNames, type NameTest } from '../search/zone-names';
+import { countingSlots, namesWithout, stableNames } from '../stable-names';
 import { ComparisonTable } from './comparison-table';
 import { measure, type Measurements, zoneKey } from './measurements';
 
+interface Side {
+  measurements: Measurements;
+  /** When it is in the open capture. Absent for another file. */
+  span?: TimeRange;
+}
+
 interface Compared {
-  own: Measurements;
-  other: Measurements;
-  /** The stable name of each of the trace's sites. */
-  siteNames: string[];
+  base: Side;
+  next: Side;
+  /** The `zoneKey` of each of the trace's sites. */
+  siteKeys: string[];
   /** By whether base and new are swapped. */
   tables: Map<boolean, ComparisonTable>;
 }
 
+const ALL_TIME: TimeRange = { startNs: -Infinity, endNs: Infinity };
+
 export class ComparisonAnswers implements ComparisonQueries {
-  private compared?: Compared;
+  private withFile?: Compared;
+  private ofRanges?: { key: string; compared: Compared };
 
   constructor(private readonly trace: Trace) {}
 
@@ -29,48 +46,85 @@ export class ComparisonAnswers implements ComparisonQueries {
   }
 
   compareWith(other: { slots: string[]; measurements: Uint8Array } | null): null {
-    this.compared = undefined;
+    this.withFile = undefined;
     if (!other) return null;
     const stable = namesWithout(other.slots);
-    this.compared = {
-      own: measure(this.trace, stable),
-      other: deserialize(other.measurements) as Measurements,
-      siteNames: this.trace.sites.map(({ name }) => stable(name)),
-      tables: new Map(),
-    };
+    this.withFile = this.pair(
+      { measurements: deserialize(other.measurements) as Measurements },
+      { measurements: measure(this.trace, stable), span: ALL_TIME },
+      stable,
+    );
     return null;
   }
 
   comparison(request: ComparisonRequest): ComparisonPage {
-    const { own, other, tables } = this.current();
-    const { isSwapped } = request;
-    if (!tables.has(isSwapped))
-      tables.set(isSwapped, isSwapped ? new ComparisonTable(own, other) : new ComparisonTable(other, own));
+    const { isSwapped, ranges } = request;
+    const { base, next, siteKeys, tables } = this.current(ranges);
+    if (!tables.has(isSwapped)) {
+      const [before, after] = isSwapped ? [next, base] : [base, next];
+      const search = (test: NameTest): Map<string, string> =>
+        new Map(
+          matchedNames(this.trace, test).flatMap((name, site) => (name ? [[siteKeys[site]!, name]] : [])),
+        );
+      tables.set(isSwapped, new ComparisonTable(before.measurements, after.measurements, search));
+    }
     return tables.get(isSwapped)!.page(request);
   }
 
-  comparedZone(wanted: { name: string; kind: ZoneKind }): ZoneRef | null {
-    const { own, siteNames } = this.current();
-    const isWanted = this.trace.sites.map(
-      ({ kind }, site) => kind === wanted.kind && siteNames[site] === wanted.name,
-    );
-    return findSection(this.trace, isWanted, own.zones.get(zoneKey(wanted))?.perSection?.medianNs);
+  comparedZone(wanted: { name: string; kind: ZoneKind; ranges?: ComparedRanges }): ZoneRef | null {
+    const { base, next, siteKeys } = this.current(wanted.ranges);
+    const key = zoneKey(wanted);
+    const { measurements, span } = next.measurements.zones.has(key) ? next : base;
+    if (!span) return null;
+    const isWanted = siteKeys.map((siteKey) => siteKey === key);
+    return findSection(this.trace, isWanted, span, measurements.zones.get(key)?.perSection?.medianNs);
   }
 
-  private current(): Compared {
-    if (!this.compared) throw new Error('The capture is not being compared with another.');
-    return this.compared;
+  private current(ranges?: ComparedRanges): Compared {
+    if (ranges) {
+      const key = JSON.stringify(ranges);
+      if (this.ofRanges?.key !== key) this.ofRanges = { key, compared: this.compareRanges(ranges) };
+      return this.ofRanges.compared;
+    }
+    if (!this.withFile) throw new Error('The capture is not being compared with another.');
+    return this.withFile;
+  }
+
+  private compareRanges({ set, base, next }: ComparedRanges): Compared {
+    const frameSet = this.trace.frameSets[set];
+    if (!frameSet) throw new RangeError('The capture has no such set of frames.');
+    // Figures per frame go by a trace's leading set.
+    const trace = { ...this.trace, frameSets: [frameSet] };
+    const [before, after] = [withinFrames(trace, base), withinFrames(trace, next)];
+    const stable = stableNames(before, after);
+    return this.pair(
+      { measurements: measure(before, stable), span: spanOfFrames(trace, base) },
+      { measurements: measure(after, stable), span: spanOfFrames(trace, next) },
+      stable,
+    );
+  }
+
+  private pair(base: Side, next: Side, stable: (name: string) => string): Compared {
+    const siteKeys = this.trace.sites.map(({ kind, name }) => zoneKey({ kind, name: stable(name) }));
+    return { base, next, siteKeys, tables: new Map() };
   }
 }
 
 /** The first trustworthy section of this length. Without a length, none is trustworthy, and any will do. */
-function findSection({ tracks }: Trace, isWanted: boolean[], durationNs?: Nanoseconds): ZoneRef | null {
-  for (const [track, { zones }] of tracks.entries()) {
-    const { start, end, site, flags, length } = zones;
+function findSection(
+  { tracks }: Trace,
+  isWanted: boolean[],
+  span: TimeRange,
+  durationNs?: Nanoseconds,
+): ZoneRef | null {
+  for (const [index, track] of tracks.entries()) {
+    const { start, end, site, flags, length } = track.zones;
     for (let zone = 0; zone < length; zone++) {
       if (!isWanted[site[zone]!]) continue;
+      const timeNs = frameTimeOf(track, zone);
+      if (timeNs < span.startNs || timeNs >= span.endNs) continue;
       if (durationNs === undefined || (flags[zone] === 0 && end[zone]! - start[zone]! === durationNs))
-        return { track, zone };
+        return { track: index, zone };
     }
   }
   return null;

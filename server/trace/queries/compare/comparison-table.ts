@@ -5,7 +5,7 @@ import type {
   ZoneComparison,
 } from '../../../protocol/comparison';
 import { Step } from '../table-rows';
-import { filterZones, sortZones } from './arrange';
+import { filterZones, type FoundZone, type NameSearch, sortZones, withWaitsAfterWork } from './arrange';
 import { compareMeasurements, compareMedians, type Comparison, spreadOn, tallyOf } from './comparison';
 import { distributionsOf } from './distributions';
 import { type Measurements, zoneKey } from './measurements';
@@ -18,13 +18,15 @@ export class ComparisonTable {
   private readonly tally: ComparisonPage['tally'];
   private readonly frameRows: ComparisonRow[] = [];
   private readonly sorting = new Step<ZoneComparison>();
-  private readonly filtering = new Step<ZoneComparison>();
+  private readonly filtering = new Step<FoundZone>();
 
   constructor(
     private readonly base: Measurements,
     private readonly next: Measurements,
+    private readonly search: NameSearch,
   ) {
-    this.comparison = compareMeasurements(base, next);
+    const comparison = compareMeasurements(base, next);
+    this.comparison = { ...comparison, zones: withWaitsAfterWork(comparison.zones) };
     this.tally = tallyOf(this.comparison);
     if (base.frames && next.frames) {
       const judgement = compareMedians(base.frames.time, next.frames.time);
@@ -44,12 +46,12 @@ export class ComparisonTable {
     return { basis, frames, tally, rowCount: frameRows.length + zones.length, first, rows };
   }
 
-  private arranged({ order, filter }: ComparisonRequest): ZoneComparison[] {
+  private arranged({ order, filter }: ComparisonRequest): FoundZone[] {
     const sorted = this.sorting.rows([order], () => sortZones(this.comparison.zones, order));
-    return this.filtering.rows([order, filter], () => filterZones(sorted, filter));
+    return this.filtering.rows([order, filter], () => filterZones(sorted, filter, this.search));
   }
 
-  private rowOf(zone: ZoneComparison): ComparisonRow {
+  private rowOf(zone: FoundZone): ComparisonRow {
     const [base, next] = [this.base, this.next].map(({ zones }) =>
       spreadOn(zone.basis, zones.get(zoneKey(zone))),
     );

@@ -1,11 +1,11 @@
-import type { Nanoseconds, TimeRange } from '../../../protocol/capture';
-import type { ExplainedLimit } from '../../../protocol/limit';
+import type { FrameRange, Nanoseconds, TimeRange } from '../../../protocol/capture';
 import type {
   CauseGroup,
-  ExplainedStretch,
   FrameReport,
   FrameSpan,
   FrameTimes,
+  LimitOfFrames,
+  ListedStretch,
 } from '../../../protocol/outliers';
 import { type FrameModel, frameModelOf } from '../../frames/frame-model';
 import { firstIndex } from '../../model/search';
@@ -13,6 +13,7 @@ import type { FrameSet, Trace } from '../../model/trace';
 import { histogramOf } from '../histogram';
 import { explainedLimitOf } from '../limit-wording';
 import { Explainer } from '.';
+import { baselineOf } from './baseline';
 import { Sketcher } from './sketcher';
 import { Neighbourhoods, type SlowFrame } from './slow-frames';
 import { frameSpanAt } from '../../frames/spans';
@@ -32,7 +33,7 @@ export class FrameSetReview {
   private readonly neighbourhoods: Neighbourhoods;
   private readonly slow: SlowFrame[];
   private lazyExplainer?: Explainer;
-  private knownStretches?: ExplainedStretch[];
+  private knownStretches?: ListedStretch[];
   private groups?: CauseGroup[];
 
   constructor(
@@ -43,17 +44,20 @@ export class FrameSetReview {
     this.slow = this.neighbourhoods.slowFrames();
   }
 
-  limit(range?: TimeRange): ExplainedLimit | null {
+  limit(range?: TimeRange): LimitOfFrames | null {
     if (this.neighbourhoods.rows.length === 0) return null;
     const { start, length } = this.set.frames;
     const rowFrom = (timeNs: Nanoseconds): number => firstIndex(0, length, (row) => start[row]! >= timeNs);
     const model = range ? this.model.within(rowFrom(range.startNs), rowFrom(range.endNs) - 1) : this.model;
-    return model ? explainedLimitOf(model) : null;
+    return model ? { ...explainedLimitOf(model), frames: framesOf(model) } : null;
   }
 
-  stretches(): ExplainedStretch[] {
+  stretches(): ListedStretch[] {
     if (this.neighbourhoods.rows.length === 0) return [];
-    return (this.knownStretches ??= findStretches(this.model).map(explainedStretch));
+    return (this.knownStretches ??= findStretches(this.model).map((stretch, _, all) => ({
+      ...explainedStretch(stretch),
+      baseline: baselineOf(stretch, all, framesOf(this.model)),
+    })));
   }
 
   times(): FrameTimes | null {
@@ -117,4 +121,8 @@ export class FrameSetReview {
   private get model(): FrameModel {
     return frameModelOf(this.trace, this.set);
   }
+}
+
+function framesOf({ set, rows }: FrameModel): FrameRange {
+  return { first: set.firstNumber + rows[0]!, last: set.firstNumber + rows.at(-1)! };
 }

@@ -1,10 +1,10 @@
 import type { Nanoseconds, TimeRange } from '../../../protocol/capture';
-import type { ExplainedLimit } from '../../../protocol/limit';
 import type {
   CauseGroup,
-  ExplainedStretch,
   FrameReport,
   FrameTimes,
+  LimitOfFrames,
+  ListedStretch,
   SlowFrameQueries,
 } from '../../../protocol/outliers';
 import type { Trace } from '../../model/trace';
@@ -15,11 +15,11 @@ export class SlowFrameAnswers implements SlowFrameQueries {
 
   constructor(private readonly trace: Trace) {}
 
-  limit({ set, range }: { set: number; range?: TimeRange }): ExplainedLimit | null {
+  limit({ set, range }: { set: number; range?: TimeRange }): LimitOfFrames | null {
     return this.reviewOf(set).limit(range);
   }
 
-  stretches(set: number): ExplainedStretch[] {
+  stretches(set: number): ListedStretch[] {
     return this.reviewOf(set).stretches();
   }
 

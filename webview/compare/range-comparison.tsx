@@ -1,0 +1,45 @@
+import type { VNode } from 'preact';
+import type { ZoneRef } from '../../server/protocol/capture';
+import type { ComparedRanges } from '../../server/protocol/comparison';
+import { Icon, IconButton } from '../components/icon';
+import { formatFrames } from '../format';
+import type { Host } from '../host';
+import { ComparisonStore } from './comparison-store';
+import { ComparisonTable } from './comparison-table';
+import { useKeptFocus } from './use-kept-focus';
+
+interface RangeComparisonProps {
+  host: Host;
+  ranges: ComparedRanges;
+  onShow: (zone: ZoneRef) => void;
+  onStop: () => void;
+}
+
+/** A slow stretch against the frames next to it. */
+export function RangeComparison({ host, ranges, onShow, onStop }: RangeComparisonProps): VNode {
+  const element = useKeptFocus();
+  const { base, next } = ranges;
+  return (
+    <div ref={element} class="comparison">
+      <header>
+        <span class="sides">
+          <span class="side base">
+            <b>Base</b> {formatFrames(base)}{' '}
+            <span class="muted">({base.first < next.first ? 'before' : 'after'} it)</span>
+          </span>
+          <Icon name="arrow-right" />
+          <span class="side new">
+            <b>New</b> {formatFrames(next)} <span class="muted">(slow stretch)</span>
+          </span>
+        </span>
+        <IconButton
+          icon="folder-opened"
+          label="Compare With…"
+          onClick={() => ComparisonStore.of(host).request('pick')}
+        />
+        <IconButton icon="close" label="Stop Comparing These Frames" onClick={onStop} />
+      </header>
+      <ComparisonTable host={host} ranges={ranges} isSwapped={false} onShow={onShow} />
+    </div>
+  );
+}
