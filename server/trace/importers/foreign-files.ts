@@ -14,8 +14,7 @@ interface ForeignFile {
 }
 
 const RECORD_ZONES = 'To see GPU zones here, record the program with Tracy, or write them as Chrome JSON';
-const NSIGHT_TO_JSON =
-  'to Chrome JSON with a script such as nsys2json, open that, and treat its streams as GPU time (--gpu-track Stream)';
+const NSIGHT_TO_JSON = 'to Chrome JSON with a script such as nsys2json, and open that';
 const UNPACK = 'Unpack it, and open the capture inside. Only gzip is read as it is';
 
 /** The first that fits counts, so a tool's own file stands before the container that it is stored in. */

@@ -16,6 +16,10 @@ const launch = (id, from, to) => [
 
 it.each([
   ['work', 'CUDA functions', '', '', 'addmm'],
+  ['work', 'Device 0', 'Stream 7', 'cuda', 'gemm'],
+  ['annotation', 'Device 0', 'NVTX Kernel Thread 12', 'nvtx-kernel', 'forward'],
+  ['cpu', 'Device 0', 'NVTX Thread 12', 'nvtx', 'forward'],
+  ['cpu', 'Audio', 'Stream 7', '', 'mix'],
   ['work', 'MTIA 0', 'Stream 1', 'mtia_ccp_events', 'pe_exe'],
   ['wait', 'MTIA 0', 'Stream 1', 'mtia_ccp_events', 'event_wait'],
   ['wait', 'python', '', 'xpu_sync', 'Sync'],

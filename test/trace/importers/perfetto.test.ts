@@ -26,6 +26,13 @@ describe('track events', () => {
     expect(outline(trace)).toEqual({ 'cpu main': ['outer 0-100', ' inner 20-30'] });
   });
 
+  test('with a timestamp of zero do not stretch a capture that was made long after boot', async () => {
+    const hours = 5 * 3600e9;
+    const zones = [0, 1, 2, 3, 4, 5].map((at) => slice(hours + at * 100, hours + at * 100 + 50, 1, 'work'));
+    const trace = await read(main, ...zones, slice(0, 0, 1, 'lost'));
+    expect(Math.max(...trace.tracks[0].zones.end)).toBe(550);
+  });
+
   test('take names and tracks from their own sequence, until it is cleared', async () => {
     const state = (id, track, name) => ({
       10: id,

@@ -98,6 +98,7 @@ function isNamedBy(signs: Signs, { id, name, process }: Thread): boolean {
   return Boolean(
     signs.thread?.test(name || id) ||
     signs.process?.test(process.name || process.id) ||
+    signs.path?.test(`${process.name || process.id}/${name || id}`) ||
     signs.label?.test(process.label),
   );
 }

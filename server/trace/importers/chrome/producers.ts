@@ -8,6 +8,8 @@ export interface Signs {
   category?: RegExp;
   thread?: RegExp;
   process?: RegExp;
+  /** Of `process/thread`, where neither name says enough alone. */
+  path?: RegExp;
   /** Of `process_labels`. */
   label?: RegExp;
 }
@@ -34,6 +36,10 @@ const ASCEND_DEVICE = /(^|_)Ascend Hardware\b/;
 const ASCEND_DERIVED = /(^|_)(Overlap Analysis|HCCL|Communication)$/;
 const ROCPROF_GPU = /^(GPU\d+|COPY)$/;
 const OPENCL_QUEUE = /^(IOQ|OOQ)\b/;
+const NSYS_STREAM = /(^|\s)Device \d+\/Stream \d+$/;
+/** An NVTX range, stretched over the kernels that were launched in it. */
+const NSYS_RANGE = /^nvtx-kernel$/;
+const NSYS_GPU: Signs = { path: NSYS_STREAM, category: NSYS_RANGE };
 export const CHROMIUM_DEVICE = /(^|,)disabled-by-default-gpu\.device(,|$)/;
 
 /** The categories of `gpu-zones export`. A frame is an instant with its set's name, its number as `id`, and a `dur`. */
@@ -84,6 +90,8 @@ export const PRODUCERS: Record<string, Producer> = {
     gpu: { process: TENSORFLOW_STREAM, thread: XLA_STREAM },
   },
   openClInterceptLayer: { knownBy: { thread: OPENCL_QUEUE }, gpu: { thread: OPENCL_QUEUE } },
+  // It files the CPU's threads under `Device n` too.
+  nsys2json: { knownBy: NSYS_GPU, gpu: NSYS_GPU },
   unitrace: { knownBy: { process: /DEVICE</ }, gpu: { category: /^gpu_op$/, process: /DEVICE</ } },
 };
 
@@ -100,17 +108,18 @@ export const IN_ORDER_STREAM: Signs = {
   category: KINETO_WORK,
   thread: anyOf(XLA_STREAM, /^IOQ\b/),
   process: anyOf(ASCEND_DEVICE, ROCPROF_GPU),
+  path: NSYS_STREAM,
 };
 
 /** Holds for a zone on a GPU track if all its patterns match. */
-export interface RoleRule extends Omit<Signs, 'label'> {
+export interface RoleRule extends Omit<Signs, 'label' | 'path'> {
   role: ZoneRole;
   name?: RegExp;
 }
 
 /** The first that holds decides. Any other zone on a GPU track is work. */
 export const ROLE_RULES: RoleRule[] = [
-  { role: 'annotation', category: anyOf(KINETO_ANNOTATION, /^gpu-zones\.gpu-annotation$/) },
+  { role: 'annotation', category: anyOf(KINETO_ANNOTATION, NSYS_RANGE, /^gpu-zones\.gpu-annotation$/) },
   // These carry a kernel's counters. Their times are made up, by dividing the capture evenly.
   { role: 'annotation', category: /^cuda_profiler_range$/ },
   { role: 'wait', category: anyOf(KINETO_WAIT, /^gpu-zones\.gpu-wait$/) },

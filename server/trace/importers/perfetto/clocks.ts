@@ -62,6 +62,11 @@ export class Clocks {
     return this.originNs !== undefined;
   }
 
+  /** The time that a timestamp of 0 on the primary clock becomes. */
+  get zero(): Nanoseconds {
+    return -Number(this.originNs ?? 0n);
+  }
+
   get mixesUnrelatedClocks(): boolean {
     return this.takenAsIs.size > 1;
   }

@@ -34,15 +34,9 @@ export class Reading {
   }
 
   finish(): void {
-    for (const part of [
-      this.renderStages,
-      this.operations,
-      this.counters,
-      this.gpuCounters,
-      this.tracks,
-      this.log,
-    ])
+    for (const part of [this.renderStages, this.operations, this.counters, this.gpuCounters, this.tracks])
       part.finish();
+    this.log.finish(this.clocks.zero);
     this.builder.program = this.descriptors.program;
     if (this.clocks.mixesUnrelatedClocks)
       this.builder.notes.remarks.push(
