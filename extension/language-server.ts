@@ -7,6 +7,7 @@ import {
   window,
 } from 'vscode';
 import type { LanguageClient } from 'vscode-languageclient/node';
+import { BUDGETS_CHANGED } from '../server/protocol/budgets';
 import { ConfigurationMistakes } from './configuration-mistakes';
 import { createLanguageClient } from './language-client';
 import { searchForMarkup } from './markup-search';
@@ -25,6 +26,8 @@ export class LanguageServer {
   private lastDeathAt = -Infinity;
   private readonly started = new EventEmitter<void>();
   readonly onDidStart = this.started.event;
+  private readonly budgetsChanged = new EventEmitter<void>();
+  readonly onDidChangeBudgets = this.budgetsChanged.event;
 
   constructor(
     private readonly context: ExtensionContext,
@@ -33,6 +36,7 @@ export class LanguageServer {
     this.search = searchForMarkup(context, () => void this.start());
     context.subscriptions.push(
       this.started,
+      this.budgetsChanged,
       this.mistakes,
       commands.registerCommand('gpuZones.restartLanguageServer', () => this.start()),
     );
@@ -45,6 +49,7 @@ export class LanguageServer {
       if (client === this.client) void this.reportDeath();
     });
     this.client = client;
+    client.onNotification(BUDGETS_CHANGED, () => this.budgetsChanged.fire());
     try {
       await client.start();
       this.log.info('The language server has started.');
@@ -62,6 +67,11 @@ export class LanguageServer {
     this.client = undefined;
     // This fails for a server that hangs or is still starting, which the client then kills.
     await client?.stop().catch(() => undefined);
+  }
+
+  /** False until there has been markup, or a question for it. */
+  get isWanted(): boolean {
+    return !this.search;
   }
 
   ask<Answer>(method: string, ...params: [] | [object]): Promise<Answer> {

@@ -9,10 +9,13 @@ import {
   type TextDocument,
   workspace,
 } from 'vscode';
-import type { CaptureOverview } from '../../server/protocol/capture';
+import type { BudgetVerdict } from '../../server/protocol/budgets';
+import type { CaptureOverview, ZoneTotal } from '../../server/protocol/capture';
 import type { Wanted } from '../../server/protocol/panel';
 import type { CaptureDocument } from '../capture/capture-document';
 import type { OpenCaptures } from '../capture/open-captures';
+import { budgetWording } from './budget-wording';
+import type { Budgets } from './budgets';
 import { type LensLine, lensLines } from './lens-lines';
 import { figuresWording, findingWording, fromCapture, type Wording } from './lens-wording';
 import { ourDiagnostics, relatedWarnings } from './related-warnings';
@@ -26,6 +29,7 @@ export function registerCodeLenses(
   context: ExtensionContext,
   captures: OpenCaptures,
   places: ZonePlaces,
+  budgets: Budgets,
 ): void {
   const changed = new EventEmitter<void>();
   const refresh = (): void => changed.fire();
@@ -36,8 +40,9 @@ export function registerCodeLenses(
       const overview = capture?.overview;
       if (!capture || !overview) return [];
       const lines = await linesOf(document, capture, places);
+      const verdicts = lines.size > 0 ? await budgets.judge(capture, [document.uri.fsPath]) : [];
       return [...lines].flatMap(([index, line]) =>
-        wordLine(line, overview, captures.nameOf(capture), captures.all.length > 1).map(
+        wordLine(line, verdicts, overview, captures.nameOf(capture), captures.all.length > 1).map(
           ({ wanted, ...wording }) => {
             // The indices mean something else once the capture has been read again.
             const reveal = (): void =>
@@ -57,6 +62,7 @@ export function registerCodeLenses(
     languages.registerCodeLensProvider({ scheme: 'file' }, provider),
     commands.registerCommand(REVEAL, (reveal: () => void) => reveal()),
     captures.onDidChange(refresh),
+    budgets.onDidChange(refresh),
     places.onDidBecomeAvailable(refresh),
     languages.onDidChangeDiagnostics(() => captures.inSource?.overview?.findings.length && refresh()),
     workspace.onDidChangeConfiguration((change) => change.affectsConfiguration(SOURCE_SETTINGS) && refresh()),
@@ -78,6 +84,7 @@ async function linesOf(
 /** @param hasRivals Other captures are open, so the line itself must say whose figures it has. */
 function wordLine(
   { zones, findings }: LensLine,
+  verdicts: BudgetVerdict[],
   overview: CaptureOverview,
   captureName: string,
   hasRivals: boolean,
@@ -101,5 +108,18 @@ function wordLine(
     ...lens,
     ...fromCapture(lens, captureName, hasRivals && index === length - 1),
   }));
-  return [...figures, ...ofFindings];
+  const keyOf = ({ kind, name }: BudgetVerdict['zones'][number]): string => `${kind}:${name}`;
+  const here = new Set(zones.map(keyOf));
+  const ofBudgets = verdicts
+    .filter((verdict) => verdict.zones.some((zone) => here.has(keyOf(zone))))
+    .map((verdict) => ({
+      ...budgetWording(verdict, here.size > 1),
+      wanted: longestOf(measured.filter((zone) => verdict.zones.some((each) => keyOf(each) === keyOf(zone)))),
+    }));
+  return [...figures, ...ofBudgets, ...ofFindings];
+}
+
+function longestOf(zones: ZoneTotal[]): Wanted | undefined {
+  const zone = zones.toSorted((a, b) => (b.maxNs ?? 0) - (a.maxNs ?? 0))[0]?.longest;
+  return zone && { zone };
 }

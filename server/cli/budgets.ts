@@ -2,47 +2,68 @@
 
 import { existsSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
-import type { Budget, BudgetResult } from '../protocol/budgets';
+import {
+  type Budget,
+  type BudgetResult,
+  budgetSentence,
+  subjectOf,
+  type UnjudgedBudget,
+} from '../protocol/budgets';
+import { CONFIGURATION_FILE } from '../protocol/configuration-file';
 import { counted } from '../trace/checks/wording';
+import { CaptureError } from '../trace/model/capture-error';
+import type { Trace } from '../trace/model/trace';
+import { judgeBudgets } from '../trace/queries/budgets';
 import { foldersAbove } from '../workspace/paths';
-import { count, name, time } from './text-table';
+import { printable } from './terminal';
+import { time } from './text-table';
 
-const FILE = '.gpu-zones.json';
-
-const subjectOf = (budget: Budget): string => ('frame' in budget ? `frame:${budget.frame}` : budget.zone);
-
-/** Adds those of the configuration that is nearest to the working directory, or else to the capture. */
-export async function withConfiguredBudgets(given: Budget[], capture: string): Promise<Budget[]> {
-  const file = [resolve(FILE), resolve(capture)]
+/** Those of the configuration that is nearest to the working directory, or else to the capture. */
+export async function configuredBudgets(capture: string): Promise<Budget[]> {
+  const file = [resolve(CONFIGURATION_FILE), resolve(capture)]
     .flatMap(foldersAbove)
-    .map((folder) => join(folder, FILE))
+    .map((folder) => join(folder, CONFIGURATION_FILE))
     .find(existsSync);
-  if (file === undefined) return given;
+  if (file === undefined) return [];
   // Only now, since they bring in the schema and the rules.
   const { Configurations } = await import('../workspace/configuration/configurations');
   const { budgetsIn } = await import('../workspace/configuration/schema');
   const { placeOf } = await import('./check-output');
   const { settings, mistakes } = new Configurations().inFolder(dirname(file));
   if (mistakes[0]) throw new Error(`${placeOf(mistakes[0])}: ${mistakes[0].message}`);
-  const overridden = new Set(given.map(subjectOf));
-  return [...budgetsIn(settings).filter((budget) => !overridden.has(subjectOf(budget))), ...given];
+  return budgetsIn(settings);
 }
 
-export function budgetLine({
-  name: zone,
-  kind,
-  figure,
-  value,
-  limit,
-  samples,
-  exceeded,
-}: BudgetResult): string {
-  const start = `${exceeded ? 'Over' : 'Within'} budget: ${kind}:${name(zone)}`;
-  if (figure === 'hitches')
-    return `${start} is ${count(value)} of ${count(limit)} (in ${counted(samples, 'frame')}).`;
-  const basis = figure === 'gpu' || figure === 'cpu' ? 'median' : figure;
-  return `${start} takes ${time(value)} of ${time(limit)} (${basis} of ${counted(samples, figure === 'mean' ? 'section' : 'frame')}).`;
+export interface BudgetReport {
+  budgets?: BudgetResult[];
+  unjudgedBudgets?: UnjudgedBudget[];
 }
+
+/**
+ * Throws if a budget that was given for this capture cannot be judged. The configuration's apply to every capture,
+ * so one that does not fit must not cost the user the summary.
+ */
+export function reportBudgets(trace: Trace, configured: Budget[], given: Budget[]): BudgetReport {
+  const subjects = new Set(given.map(subjectOf));
+  const wanted = [...given, ...configured.filter((budget) => !subjects.has(subjectOf(budget)))];
+  if (wanted.length === 0) return {};
+  const verdicts = judgeBudgets(trace, wanted);
+  const ofGiven = verdicts.splice(0, given.length).map((verdict) => {
+    if ('reason' in verdict) throw new CaptureError(verdict.reason);
+    return verdict;
+  });
+  // Only the capture can tell that `shadows` and `gpu:shadows` are one zone.
+  const isOverridden = (result: BudgetResult): boolean =>
+    ofGiven.some(({ kind, name }) => kind === result.kind && name === result.name);
+  const judged = verdicts.flatMap((verdict) => ('reason' in verdict || isOverridden(verdict) ? [] : verdict));
+  const unjudged = verdicts.flatMap((verdict) =>
+    'reason' in verdict ? { name: verdict.name, reason: verdict.reason } : [],
+  );
+  return { budgets: [...judged, ...ofGiven], unjudgedBudgets: unjudged.length > 0 ? unjudged : undefined };
+}
+
+export const budgetLine = (verdict: BudgetResult | UnjudgedBudget): string =>
+  budgetSentence(verdict, { name: printable, time, counted });
 
 export const budgetsJson = (results: BudgetResult[]): object[] =>
   results.map(({ name, kind, figure, value, limit, samples, exceeded }) => ({

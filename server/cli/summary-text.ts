@@ -1,16 +1,15 @@
-import type { BudgetResult } from '../protocol/budgets';
 import type { Finding, FindingExample } from '../protocol/findings';
+import { counted } from '../trace/checks/wording';
 import type { Summary, ZoneSummary } from '../trace/queries/summary';
-import { budgetLine } from './budgets';
+import { budgetLine, type BudgetReport } from './budgets';
 import type { ZoneSource } from './source';
 import { printable } from './terminal';
 import { count, KIND_NAMES, name, table, time, type Column } from './text-table';
 
 type ZoneRow = ZoneSummary & { source?: ZoneSource };
 
-export interface SummaryReport extends Summary {
+export interface SummaryReport extends Summary, BudgetReport {
   zones: ZoneRow[];
-  budgets?: BudgetResult[];
 }
 
 export function summaryText(summary: SummaryReport): string {
@@ -35,7 +34,13 @@ export function summaryText(summary: SummaryReport): string {
       : [],
     ...findings.map(findingLines),
     noteLines(summary),
-    (summary.budgets ?? []).map(budgetLine),
+    [
+      ...(summary.budgets ?? []).map(budgetLine),
+      // Standard error has the reasons, but a saved report must not look complete.
+      ...(summary.unjudgedBudgets
+        ? [`${counted(summary.unjudgedBudgets.length, 'budget')} could not be judged.`]
+        : []),
+    ],
   ];
   return paragraphs
     .filter((lines) => lines.length > 0)

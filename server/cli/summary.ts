@@ -1,8 +1,7 @@
 import { Option, type Command } from 'commander';
 import type { Budget } from '../protocol/budgets';
-import { checkBudgets } from '../trace/queries/budgets';
 import { summarise } from '../trace/queries/summary';
-import { budgetLine, budgetsJson, withConfiguredBudgets } from './budgets';
+import { budgetLine, budgetsJson, configuredBudgets, reportBudgets } from './budgets';
 import { parseBudget } from './option-values';
 import { about, addReadingOptions, readCapture, type ReadingOptions } from './read-capture';
 import { summaryCsv } from './summary-csv';
@@ -41,19 +40,24 @@ export function addSummaryCommand(program: Command): void {
 
 async function printSummary(path: string, options: SummaryOptions): Promise<void> {
   const { format, budget = [], source } = options;
-  const wanted = options.budgets ? await withConfiguredBudgets(budget, path) : budget;
+  const configured = options.budgets ? await configuredBudgets(path) : [];
   const { trace, findings } = await readCapture(path, options);
-  const budgets = wanted.length === 0 ? undefined : about(path, () => checkBudgets(trace, wanted));
+  const { budgets, unjudgedBudgets } = about(path, () => reportBudgets(trace, configured, budget));
   const summary = summarise(trace, findings);
   let { zones } = summary;
   // Only now, since it brings in the whole checker.
   if (source !== undefined) zones = await (await import('./source')).withSources(zones, trace, source);
-  process.stdout.write(`${FORMATS[format]({ ...summary, zones, budgets })}\n`);
+  process.stdout.write(`${FORMATS[format]({ ...summary, zones, budgets, unjudgedBudgets })}\n`);
 
   for (const result of budgets?.filter(({ exceeded }) => exceeded) ?? []) {
     process.exitCode = 1;
     // The table has no place to say why the command failed.
     if (format === 'csv') console.error(budgetLine(result));
+  }
+  if (unjudgedBudgets) {
+    const advice = '--no-budgets leaves out the budgets of .gpu-zones.json.';
+    console.error([...unjudgedBudgets.map(budgetLine), advice].join('\n'));
+    process.exitCode = 2;
   }
 }
 

@@ -17,7 +17,7 @@ export class Checker {
   roots: string[] = [];
   /** Absent until the first check is over. Its places may be out of date: `withReport` gives true ones. */
   latest?: Report;
-  onReport?: (report: Report) => void;
+  readonly reportListeners: ((report: Report) => void)[] = [];
   readonly files: OpenFiles;
   private readonly publisher: Publisher;
   private queue: Promise<unknown> = Promise.resolve();
@@ -80,7 +80,7 @@ export class Checker {
       // The first check is the long one, and the open files need not wait for all of it.
       if (!this.latest) this.publisher.publish(await this.workspace.preview(pace));
       this.latest = await this.workspace.check(pace);
-      this.onReport?.(this.latest);
+      for (const listener of this.reportListeners) listener(this.latest);
       this.publisher.publish(this.latest.diagnostics);
     } catch (error) {
       this.latest = undefined;

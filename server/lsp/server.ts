@@ -9,6 +9,7 @@ import {
 import { TextDocument } from 'vscode-languageserver-textdocument';
 import { displayName, version } from '../../package.json';
 import { Workspace } from '../workspace/workspace';
+import { serveBudgets } from './budgets';
 import { Checker } from './checker';
 import { ClientAbilities, rootsOf } from './client-abilities';
 import { DiskPoll } from './disk-poll';
@@ -47,7 +48,7 @@ export function serve(connection: Connection): void {
     if (client.watchesFiles) {
       const watchers = new FileWatchers(connection);
       watchers.watchFiles().catch(pollOnSave);
-      checker.onReport = (report) => watchers.watchFoldersOf(report);
+      checker.reportListeners.push((report) => watchers.watchFoldersOf(report));
     } else pollOnSave();
     checker.schedule(true);
   });
@@ -70,6 +71,7 @@ export function serve(connection: Connection): void {
   serveQuickFixes(connection, documents, checker, client);
   serveHoversAndHighlights(connection, documents, checker, client);
   serveRecognisedMarkup(connection, checker);
+  serveBudgets(connection, checker, workspace);
   documents.listen(connection);
   connection.listen();
 }

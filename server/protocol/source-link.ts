@@ -1,3 +1,4 @@
+import type { Budget, BudgetVerdict } from './budgets';
 import type { ZoneKind, ZoneTotal } from './capture';
 
 /** All that a capture knows of where a zone came from. */
@@ -63,5 +64,6 @@ export interface SourceZone extends Omit<ZoneOrigin, 'embeddedSource'> {
 export interface SourceQueries {
   /** Those with findings, and the costliest of the rest. */
   sourceZones(): SourceZone[];
+  budgetVerdicts(budgets: Budget[]): BudgetVerdict[];
   embeddedSources(files: string[]): LocateZonesParams['copies'];
 }

@@ -2,7 +2,7 @@
 
 import { basename } from 'node:path';
 import { FRONT_ENDS } from '../source/front-ends';
-import { CONFIGURATION_FILE } from './configuration/schema';
+import { CONFIGURATION_FILE } from '../protocol/configuration-file';
 import { foldersAbove } from './paths';
 
 const LONGEST_FOLDER_NAME = 32;

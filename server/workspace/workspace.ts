@@ -108,6 +108,10 @@ export class Workspace {
     }
   }
 
+  configurationOf(path: string): Configuration {
+    return this.configurations.of(path);
+  }
+
   languageOf(path: string): FrontEnd['language'] | undefined {
     return this.sources.get(path)?.frontEnd.language;
   }

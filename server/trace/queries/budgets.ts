@@ -1,5 +1,12 @@
-import { type Budget, type BudgetResult, FRAME_FIGURES, type FrameFigure } from '../../protocol/budgets';
-import type { ZoneKind } from '../../protocol/capture';
+import {
+  type Budget,
+  type BudgetResult,
+  type BudgetVerdict,
+  FRAME_FIGURES,
+  type FrameFigure,
+  subjectOf,
+} from '../../protocol/budgets';
+import type { ZoneTotal } from '../../protocol/capture';
 import { frameModelOf } from '../frames/frame-model';
 import { CaptureError } from '../model/capture-error';
 import type { FrameSet, Trace } from '../model/trace';
@@ -11,23 +18,34 @@ import { collectSamples, Samples } from './samples';
 import { stableNames } from './stable-names';
 
 type Measure = Omit<BudgetResult, 'limit' | 'exceeded'>;
+type Zone = BudgetVerdict['zones'][number];
 
 const KIND_PREFIX = /^(gpu|cpu|async):(?!:)(.*)$/is;
 
-/** Throws for a budget that cannot be judged, which must never look like one that is kept. */
-export function checkBudgets(trace: Trace, budgets: Budget[]): BudgetResult[] {
+/** One verdict for each budget. One that cannot be judged says why, and never looks like one that is kept. */
+export function judgeBudgets(trace: Trace, budgets: Budget[]): BudgetVerdict[] {
   const set = leadingFrameSet(trace);
-  let names: string[][] | undefined;
-  function measure(budget: Budget): Measure {
-    if (trace.totals) return measureTotal(trace, budget);
-    if (!set)
-      throw new CaptureError('a budget is per frame, and no frames are marked; --frame-zone can name them');
-    if ('frame' in budget) return measureFrame(trace, set, budget.frame, budget.limit);
-    return measureZone(trace, (names ??= spellingsOf(trace)), budget.zone);
-  }
+  let stable: ((name: string) => string) | undefined;
   return budgets.map((budget) => {
-    const measured = measure(budget);
-    return { ...measured, limit: budget.limit, exceeded: measured.value > budget.limit };
+    const { name, zones } =
+      'zone' in budget
+        ? findZones(trace, (stable ??= stableNames(trace)), budget.zone)
+        : { name: '', zones: [] };
+    const found = { zones: zones.map(({ name, kind }) => ({ name, kind })) };
+    function measure(): Measure {
+      if (trace.totals) return measureTotals(trace.totals, budget, name, zones);
+      if (!set)
+        throw new CaptureError('a budget is per frame, and no frames are marked; --frame-zone can name them');
+      if ('frame' in budget) return measureFrame(trace, set, budget.frame, budget.limit);
+      return measureZones(trace, budget.zone, name, zones);
+    }
+    try {
+      const measured = measure();
+      return { ...measured, ...found, limit: budget.limit, exceeded: measured.value > budget.limit };
+    } catch (error) {
+      if (error instanceof CaptureError) return { name: subjectOf(budget), reason: error.message, ...found };
+      throw error;
+    }
   });
 }
 
@@ -57,12 +75,18 @@ function measureFrame(trace: Trace, set: FrameSet, figure: FrameFigure, limitNs:
   return measured(busyNs);
 }
 
-function measureZone(trace: Trace, names: string[][], zone: string): Measure {
-  const { name, kind, isMeant } = findZone(trace, names, zone);
+function measureZones(trace: Trace, zone: string, name: string, zones: Zone[]): Measure {
+  const [kind, ...others] = [...new Set(zones.map((each) => each.kind))].sort();
+  if (!kind) throw noSuchZone(zone);
+  if (others.length > 0) {
+    const choices = [kind, ...others].map((each) => `"${each}:${name}"`).join(' or ');
+    throw new CaptureError(`zones of several kinds are named "${name}"; give the budget to ${choices}`);
+  }
   const samples = new Samples();
+  const meant = new Set(zones);
   collectSamples(
     trace,
-    isMeant.map((is) => (is ? samples : undefined)),
+    trace.sites.map((site) => (meant.has(site) ? samples : undefined)),
   );
   const { sections, excluded } = samples;
   const frames = samples.time.perFrame();
@@ -76,26 +100,18 @@ function measureZone(trace: Trace, names: string[][], zone: string): Measure {
   return { name, kind, figure: 'p95', value, samples: frames.length };
 }
 
-/** Totals do not tell the GPU's zones from the CPU's, so a kind in front of the name is passed over. */
-function measureTotal({ totals = [] }: Trace, budget: Budget): Measure {
+function measureTotals(totals: ZoneTotal[], budget: Budget, name: string, zones: Zone[]): Measure {
   if ('frame' in budget)
     throw new CaptureError(
       `an export of totals has no frames, so frame:${budget.frame} cannot be judged; give the budget to the frame's timer, by its name`,
     );
-  const name = [budget.zone, KIND_PREFIX.exec(budget.zone)?.[2]].find((each) =>
-    totals.some((total) => total.name === each),
-  );
-  if (name === undefined) throw noSuchZone(budget.zone);
-  const rows = totals.filter((total) => total.name === name);
+  if (zones.length === 0) throw noSuchZone(budget.zone);
+  const meant = new Set(zones);
+  const rows = totals.filter((total) => meant.has(total));
   const samples = rows.reduce((sum, { count }) => sum + count, 0);
   if (samples === 0) throw new CaptureError(`"${name}" never runs, so its budget cannot be judged`);
   const value = Math.round(rows.reduce((sum, { totalNs }) => sum + totalNs, 0) / samples);
   return { name, kind: rows[0]!.kind, figure: 'mean', value, samples };
-}
-
-function spellingsOf(trace: Trace): string[][] {
-  const stable = stableNames(trace);
-  return trace.sites.map(({ name }) => [name, stable(name)]);
 }
 
 function noSuchZone(zone: string): CaptureError {
@@ -103,26 +119,20 @@ function noSuchZone(zone: string): CaptureError {
   return new CaptureError(`there is a budget for "${zone}", but no such zone${figures}`);
 }
 
-/** `names` has each site's spellings. */
-function findZone(
-  { sites }: Trace,
-  names: string[][],
-  zone: string,
-): { name: string; kind: ZoneKind; isMeant: boolean[] } {
-  const [, prefix, rest] = KIND_PREFIX.exec(zone) ?? [];
-  // A name may itself begin with `gpu:`.
-  const readings = [
-    ...(prefix ? [{ kind: prefix.toLowerCase(), name: rest! }] : []),
-    { kind: '', name: zone },
-  ];
-  for (const { kind, name } of readings) {
-    const isMeant = sites.map((site, id) => names[id]!.includes(name) && (!kind || site.kind === kind));
-    const kinds = [...new Set(sites.filter((_, id) => isMeant[id]).map((site) => site.kind))].sort();
-    if (kinds.length === 1) return { name, kind: kinds[0]!, isMeant };
-    if (kinds.length > 1) {
-      const choices = kinds.map((each) => `"${each}:${name}"`).join(' or ');
-      throw new CaptureError(`zones of several kinds are named "${name}"; give the budget to ${choices}`);
-    }
+function findZones(
+  { sites, totals }: Trace,
+  stable: (name: string) => string,
+  subject: string,
+): { name: string; zones: Zone[] } {
+  const all: Zone[] = totals ?? sites;
+  const named = (name: string): Zone[] =>
+    all.filter((zone) => zone.name === name || (name.includes('#') && stable(zone.name) === name));
+  const [, kind, name] = KIND_PREFIX.exec(subject) ?? [];
+  if (kind && name) {
+    // Totals do not tell the GPU's zones from the CPU's.
+    const zones = named(name).filter((zone) => totals ?? zone.kind === kind.toLowerCase());
+    if (zones.length > 0) return { name, zones };
   }
-  throw noSuchZone(zone);
+  // A name may itself begin with `gpu:`.
+  return { name: subject, zones: named(subject) };
 }

@@ -1,7 +1,9 @@
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
+import type { Budget, BudgetVerdict } from '../../protocol/budgets';
 import type { PanelFinding } from '../../protocol/findings';
 import type { LocateZonesParams, SourceQueries, SourceZone } from '../../protocol/source-link';
 import type { Trace } from '../model/trace';
+import { judgeBudgets } from './budgets';
 import { statisticsOf } from './statistics';
 import { zoneTotals } from './totals/zone-totals';
 
@@ -26,6 +28,10 @@ export class SourceAnswers implements SourceQueries {
       .filter((zone) => zone.figures ?? zone.findings.length > 0)
       .sort((a, b) => weight(b) - weight(a))
       .slice(0, MOST_ZONES);
+  }
+
+  budgetVerdicts(budgets: Budget[]): BudgetVerdict[] {
+    return judgeBudgets(this.trace, budgets);
   }
 
   embeddedSources(files: string[]): LocateZonesParams['copies'] {

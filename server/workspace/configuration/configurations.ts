@@ -1,11 +1,12 @@
 import { existsSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join } from 'node:path';
+import { CONFIGURATION_FILE } from '../../protocol/configuration-file';
 import type { Diagnostic } from '../../protocol/diagnostics';
 import { readSource } from '../files';
 import { Lines } from '../lines';
 import { PathPatterns } from '../path-patterns';
 import { parseSettings } from './parse';
-import { CONFIGURATION_FILE, DEFAULT_SETTINGS, type Settings } from './schema';
+import { DEFAULT_SETTINGS, type Settings } from './schema';
 
 /** The `rule` of a diagnostic about a configuration file. It cannot be turned off. */
 export const INVALID_CONFIGURATION = 'invalid-configuration';

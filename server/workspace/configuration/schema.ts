@@ -1,11 +1,15 @@
 /** The form of `.gpu-zones.json`. Users keep these files, so a key is never removed or given another meaning. */
 
 import * as z from 'zod';
-import { type Budget, budgetOf } from '../../protocol/budgets';
+import {
+  type Budget,
+  budgetOf,
+  FRAME_FIGURES,
+  type FrameFigure,
+  isUnknownFigure,
+} from '../../protocol/budgets';
 import { SEVERITIES } from '../../protocol/severity';
 import { RULES } from '../../rules/rules';
-
-export const CONFIGURATION_FILE = '.gpu-zones.json';
 
 const IDENTIFIER = String.raw`[^\s!-#%-/:-@\[-^\x60{-~]+`;
 const CALLEE = new RegExp(String.raw`^(?:${IDENTIFIER}(?:::|\.|->))*${IDENTIFIER}!?$`);
@@ -68,6 +72,17 @@ const pattern = z
   .string({ error: 'must be a pattern in quotes' })
   .regex(/^[^{]*$/, 'is read like a line of .gitignore, which has no {a,b}: write one pattern for each');
 
+const FRAME_BUDGETS: Record<FrameFigure, string> = {
+  median: 'The median frame time, as in "16.7ms".',
+  p95: 'The frame time at the 95th percentile, as in "16.7ms".',
+  p99: 'The frame time at the 99th percentile, as in "16.7ms".',
+  max: 'The longest frame, as in "33ms".',
+  gpu: 'The time for which the GPU is busy in an ordinary frame, as in "12ms".',
+  cpu: 'The time for which the CPU is busy in an ordinary frame, as in "8ms".',
+  hitches: 'The number of slow frames, as in 2.',
+};
+const UNKNOWN_FIGURE = `is no figure of the frame, which has ${FRAME_FIGURES.join(', ')}. A zone of that name needs cpu: or gpu: in front`;
+
 const budgets = z
   .record(
     z.string(),
@@ -79,9 +94,20 @@ const budgets = z
   .superRefine((all, context) => {
     for (const [subject, amount] of Object.entries(all)) {
       const budget = budgetOf(subject, String(amount));
-      if ('mistake' in budget)
+      if (isUnknownFigure(subject))
+        context.addIssue({ code: 'custom', path: [subject], message: UNKNOWN_FIGURE });
+      else if ('mistake' in budget)
         context.addIssue({ code: 'custom', path: [subject], message: `must be ${budget.mistake}` });
     }
+  })
+  // The editor completes these keys.
+  .meta({
+    properties: Object.fromEntries(
+      FRAME_FIGURES.map((figure) => [
+        `frame:${figure}`,
+        { description: FRAME_BUDGETS[figure], type: figure === 'hitches' ? ['integer', 'string'] : 'string' },
+      ]),
+    ),
   });
 
 export const SETTINGS = z

@@ -1,0 +1,46 @@
+import { existsSync } from 'node:fs';
+import { basename } from 'node:path';
+import { Disposable } from 'vscode';
+import {
+  type BudgetVerdict,
+  type ConfiguredBudgets,
+  FIND_BUDGETS,
+  subjectOf,
+} from '../../server/protocol/budgets';
+import type { CaptureOverview } from '../../server/protocol/capture';
+import { CONFIGURATION_FILE } from '../../server/protocol/configuration-file';
+import type { CaptureDocument } from '../capture/capture-document';
+import type { LanguageServer } from '../language-server';
+
+/** Asks the language server for the budgets of a file, and a capture for its verdicts on them. */
+export class Budgets {
+  /** By the budgets, for each reading of a capture. */
+  private readonly verdicts = new WeakMap<CaptureOverview, Map<string, Promise<BudgetVerdict[]>>>();
+
+  constructor(private readonly server: LanguageServer) {}
+
+  onDidChange(listener: () => void): Disposable {
+    return Disposable.from(this.server.onDidChangeBudgets(listener), this.server.onDidStart(listener));
+  }
+
+  /** @param paths The first that has a configuration gives the budgets. */
+  async judge({ overview, process }: CaptureDocument, paths: string[]): Promise<BudgetVerdict[]> {
+    // A capture alone is no reason to start the language server.
+    const isConfiguration = (path: string): boolean =>
+      basename(path) === CONFIGURATION_FILE && existsSync(path);
+    if (!overview || !(this.server.isWanted || paths.some(isConfiguration))) return [];
+    const { budgets, hasMistakes } = await this.server.ask<ConfiguredBudgets>(FIND_BUDGETS, { paths });
+    if (budgets.length === 0) return [];
+    const known = this.verdicts.get(overview) ?? new Map<string, Promise<BudgetVerdict[]>>();
+    this.verdicts.set(overview, known);
+    const key = JSON.stringify(budgets);
+    if (!known.has(key)) known.set(key, process.ask('budgetVerdicts', budgets));
+    const verdicts = await known.get(key)!;
+    if (!hasMistakes) return verdicts;
+    return verdicts.map(({ zones }, index) => ({
+      name: subjectOf(budgets[index]!),
+      reason: '.gpu-zones.json has a mistake',
+      zones,
+    }));
+  }
+}
