@@ -17,6 +17,8 @@ export interface Loop {
   wakeMs?: number;
   pacing?: { by: 'vsync' | 'limiter' | 'swap chain'; hz: number };
   readsBack?: boolean;
+  /** How long the queue holds a frame before it runs it. */
+  heldMs?: number;
   /** The game's thread hands each frame to this one, which does the waiting for the GPU. */
   renderThread?: Record<string, number>;
   hasSubmissions?: boolean;
@@ -82,7 +84,7 @@ export function loopJson(loop: Loop) {
   function submit(tid, frame, now) {
     const submittedAt = now + 0.02;
     now = zone(tid, 'submit', now + 0.002, now + 0.06);
-    let start = Math.max(gpuDone[frame - 1] ?? 0, now + 0.05) + 0.002;
+    let start = Math.max(gpuDone[frame - 1] ?? 0, now + 0.05 + (loop.heldMs ?? 0)) + 0.002;
     if (pacing?.by === 'swap chain') start = nextBeat(start);
     const end = work(GRAPHICS, loop.gpu, frame, start, submittedAt) + 0.002;
     if (loop.hasGpuFrameZone) zone(GRAPHICS, 'scene', start, end, submittedAt);

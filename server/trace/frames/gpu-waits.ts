@@ -2,7 +2,7 @@
 
 import type { Nanoseconds, TimeRange } from '../../protocol/capture';
 import { firstIndex } from '../model/search';
-import { CLOCK_TOLERANCE_NS, type GpuFrame } from './gpu-frames';
+import { CLOCK_TOLERANCE_NS, type Completion, type GpuFrame } from './gpu-frames';
 import { lengthOf, middleOf, overlapOf } from './spans';
 import { jitterOf, sumOf } from './medians';
 
@@ -26,7 +26,7 @@ export interface Ending {
 }
 
 /**
- * Undefined unless the GPU worked through the segment, on what it had been given by then, and finished near its end.
+ * Undefined unless the GPU had work through the segment, and finished near its end what it had been given by then.
  * @param slackNs How long before the end is still near.
  */
 export function endingOf(
@@ -36,7 +36,7 @@ export function endingOf(
 ): Ending | undefined {
   const lengthNs = lengthOf(segment);
   const earliestDelayNs = -Math.min(NEAR_SHARE * lengthNs, 2 * CLOCK_TOLERANCE_NS);
-  let best: Ending | undefined;
+  let best: (Ending & Completion) | undefined;
   for (const awaited of frames) {
     const { completions } = awaited;
     const after = firstIndex(0, completions.length, (each) => completions[each]!.timeNs > segment.endNs);
@@ -48,10 +48,14 @@ export function endingOf(
         submittedNs > middleOf(segment)
       )
         continue;
-      if (!best || Math.abs(delayNs) < Math.abs(best.delayNs)) best = { delayNs, lengthNs, awaited };
+      if (!best || Math.abs(delayNs) < Math.abs(best.delayNs))
+        best = { delayNs, lengthNs, awaited, timeNs, submittedNs };
     }
   }
-  return best && busyWithin(segment, frames) >= LEAST_BUSY_SHARE * lengthNs ? best : undefined;
+  if (!best) return undefined;
+  // A queue can hold work without running any, as when it waits for another device.
+  const wasHeld = !Number.isNaN(best.submittedNs) && isPrompt(best);
+  return wasHeld || busyWithin(segment, frames) >= LEAST_BUSY_SHARE * lengthNs ? best : undefined;
 }
 
 export const isPrompt = ({ delayNs, lengthNs }: Ending): boolean =>

@@ -17,6 +17,8 @@ const GPU_FULL = { awaited: 0.9, always: 0.97 };
 const LEAST_WAIT = 0.02;
 /** Less is not worth a verdict of its own. */
 const LARGE_WAIT = 0.1;
+/** By which a wait for the GPU may outlast all of the GPU's work. */
+const MOST_UNEXPLAINED_WAIT = 0.25;
 const MOST_UNZONED = 0.5;
 const OFF_BEAT = 0.05;
 /** No loop that runs free is this steady. */
@@ -29,6 +31,8 @@ interface GpuLoad {
   busyNs: Nanoseconds;
   /** Without the time that lies in no pass. */
   passesNs: Nanoseconds;
+  /** `busyNs` over the frame's time. NaN if it cannot be believed. */
+  share: number;
   missing?: Missing;
 }
 
@@ -53,37 +57,64 @@ export function limitOf(model: FrameModel): Limit {
 
 const unknown = (missing: Missing, wait?: WaitSite): Judgement => ({ verdict: 'unknown', missing, wait });
 
-function judge(model: FrameModel, gpu: GpuLoad, thread?: ThreadLoad, isOwn = true): Judgement {
-  const frameNs = model.sample.typicalNs;
+/** The first rule that holds gives the verdict. `thread` is the frame's own, or one that it waits for. */
+function judge(model: FrameModel, gpu: GpuLoad, thread?: ThreadLoad): Judgement {
   if ((model.whole ?? model).rows.length < FEWEST_FRAMES) return unknown('frames');
-  // Queues whose clocks disagree have no union, which shows as more work than fits in a frame.
-  const isPossible = !gpu.missing || gpu.busyNs <= (1 + LARGE_WAIT) * frameNs;
-  const isGpuFull = (share: number): boolean => isPossible && gpu.busyNs >= share * frameNs;
-  if (!thread) return isGpuFull(GPU_FULL.awaited) ? { verdict: 'gpu' } : unknown('cpu-zones');
+  if (!thread) return gpu.share >= GPU_FULL.awaited ? { verdict: 'gpu' } : unknown('cpu-zones');
+  return (
+    byDisplay(model, gpu, thread) ??
+    byGpu(gpu, thread) ??
+    byOtherThread(model, gpu, thread) ??
+    byOwnWork(model, gpu, thread)
+  );
+}
 
-  const shareOf = (...awaited: Awaited[]): number => thread.waitingFor(awaited) / frameNs;
-  if (shareOf('display') >= LEAST_WAIT && thread.isOnBeat() && gpu.passesNs < GPU_FULL.always * frameNs) {
-    const headroomNs = Math.min(thread.waitingFor(['display']), frameNs - gpu.passesNs);
-    return { verdict: 'paced', wait: thread.mainWait('display'), headroomNs };
-  }
-  const waits = shareOf('gpu', 'display', 'thread', 'unknown') >= LEAST_WAIT;
+function byDisplay(model: FrameModel, gpu: GpuLoad, thread: ThreadLoad): Judgement | undefined {
+  if (thread.shareOf('display') < LEAST_WAIT || !thread.isOnBeat()) return undefined;
+  const frameNs = model.sample.typicalNs;
+  if (gpu.passesNs >= GPU_FULL.always * frameNs) return undefined;
+  if (!gpu.missing && gpuSetsRate(model)) return { verdict: 'gpu', wait: thread.mainWait('gpu') };
+  const headroomNs = Math.min(thread.waitingFor(['display']), frameNs - gpu.passesNs);
+  return { verdict: 'paced', wait: thread.mainWait('display'), headroomNs };
+}
+
+/** A GPU that needs 1.7 intervals makes most frames take two and the rest one, and is never idle. */
+function gpuSetsRate({ sample, gpu }: FrameModel): boolean {
+  const periodOf = (row: number): Nanoseconds => lengthOf(sample.periodOf(row));
+  const rows = sample.rows.filter((row) => periodOf(row) <= (1 + OFF_BEAT) * sample.typicalNs);
+  const passesNs = medianOf(rows.map((row) => gpu.of(row).busyNs - gpu.of(row).unzonedNs));
+  return passesNs * rows.length >= GPU_FULL.always * sumOf(rows.map(periodOf));
+}
+
+function byGpu(gpu: GpuLoad, thread: ThreadLoad): Judgement | undefined {
   const wait = thread.mainWait('gpu');
-  if (isGpuFull(waits ? GPU_FULL.awaited : GPU_FULL.always)) return { verdict: 'gpu', wait };
+  const waitsAtAll = thread.shareOf('gpu', 'display', 'thread', 'unknown') >= LEAST_WAIT;
+  if (gpu.share >= (waitsAtAll ? GPU_FULL.awaited : GPU_FULL.always)) return { verdict: 'gpu', wait };
   // The GPU is not idle for want of work while it has more queued, though its zones may not cover all of that.
-  if (shareOf('gpu') >= LEAST_WAIT && thread.leavesWorkQueued()) return { verdict: 'gpu', wait };
-  if (shareOf('gpu') >= LARGE_WAIT) return gpu.missing ? unknown(gpu.missing) : { verdict: 'serial', wait };
-
-  if (isOwn && shareOf('thread') >= LARGE_WAIT) {
-    const { track } = thread.longest('thread')!;
-    const other = judge(model, gpu, new ThreadLoad(model, track!), false);
-    if (other.verdict !== 'cpu') return other;
-    return { verdict: 'cpu', thread: model.trace.tracks[track!]!.name, wait: thread.mainWait('thread') };
-  }
+  if (thread.shareOf('gpu') >= LEAST_WAIT && thread.leavesWorkQueued()) return { verdict: 'gpu', wait };
+  if (thread.shareOf('gpu') < LARGE_WAIT) return undefined;
   if (gpu.missing) return unknown(gpu.missing);
-  if (shareOf('unknown', 'display') >= LARGE_WAIT)
+  const isExplained = thread.shareOf('gpu') - gpu.share <= MOST_UNEXPLAINED_WAIT;
+  return isExplained ? { verdict: 'serial', wait } : unknown('awaited-work', wait);
+}
+
+/** Whatever limits the thread that the frame waits for limits the frame. */
+function byOtherThread(model: FrameModel, gpu: GpuLoad, thread: ThreadLoad): Judgement | undefined {
+  if (!thread.marksFrames || thread.shareOf('thread') < LARGE_WAIT) return undefined;
+  const track = thread.longest('thread')!.track!;
+  const other = judge(model, gpu, new ThreadLoad(model, track));
+  if (other.verdict !== 'cpu') return other;
+  return { verdict: 'cpu', thread: model.trace.tracks[track]!.name, wait: thread.mainWait('thread') };
+}
+
+/** The CPU is the limit only if no wait can be hiding in what looks like its work. */
+function byOwnWork({ sample }: FrameModel, gpu: GpuLoad, thread: ThreadLoad): Judgement {
+  const frameNs = sample.typicalNs;
+  if (gpu.missing) return unknown(gpu.missing);
+  if (thread.shareOf('unknown', 'display') >= LARGE_WAIT)
     return unknown('awaited-work', thread.mainWait('unknown') ?? thread.mainWait('display'));
-  if (isOwn && thread.unzonedNs() > MOST_UNZONED * frameNs) return unknown('cpu-zones');
-  const deviationNs = deviationOf(model.sample.rows.map((row) => lengthOf(model.sample.periodOf(row))));
+  if (thread.marksFrames && thread.unzonedNs() > MOST_UNZONED * frameNs) return unknown('cpu-zones');
+  const deviationNs = deviationOf(sample.rows.map((row) => lengthOf(sample.periodOf(row))));
   return isCommonRate(frameNs) && deviationNs < STEADY * frameNs ? unknown('wait-zone') : { verdict: 'cpu' };
 }
 
@@ -94,9 +125,13 @@ function gpuLoadOf({ gpu, sample }: FrameModel): GpuLoad {
   const frames = isIncomplete ? all : whole;
   const busyNs = medianOf(frames.map((frame) => frame.busyNs));
   const passesNs = medianOf(frames.map((frame) => frame.busyNs - frame.unzonedNs));
-  if (isIncomplete) return { busyNs, passesNs, missing: 'gpu-times' };
-  if (busyNs === 0) return { busyNs, passesNs, missing: 'gpu-zones' };
-  return { busyNs, passesNs, missing: gpu.sharesCpuClock ? undefined : 'gpu-clock' };
+  let missing: Missing | undefined;
+  if (isIncomplete) missing = 'gpu-times';
+  else if (busyNs === 0) missing = 'gpu-zones';
+  else if (!gpu.sharesCpuClock) missing = 'gpu-clock';
+  // Queues whose clocks disagree have no union, which shows as more work than fits in a frame.
+  const share = busyNs / sample.typicalNs;
+  return { busyNs, passesNs, share: missing && share > 1 + LARGE_WAIT ? NaN : share, missing };
 }
 
 /** One thread in the sampled frames. */
@@ -109,6 +144,15 @@ class ThreadLoad {
     private readonly track: number,
   ) {
     this.waits = model.sample.ordinary.map((row) => model.waitsOf(track).in(row));
+  }
+
+  get marksFrames(): boolean {
+    return this.track === this.model.ownTrack;
+  }
+
+  /** Of the frame's time. */
+  shareOf(...awaited: Awaited[]): number {
+    return this.waitingFor(awaited) / this.model.sample.typicalNs;
   }
 
   waitingFor(awaited: Awaited[]): Nanoseconds {

@@ -2,7 +2,7 @@
 
 import type { Nanoseconds, TimeRange } from '../../protocol/capture';
 import { lengthOf } from './spans';
-import { deviationOf, jitterOf, medianOf, serialCorrelationOf } from './medians';
+import { deviationOf, jitterOf, medianOf, serialCorrelationOf, sumOf } from './medians';
 
 const FEWEST_PERIODS = 8;
 /** Over this many frames, free-running jitter adds up to four times that of one. A prime, to miss work that alternates. */
@@ -22,6 +22,8 @@ const OVERSLEEP_NS = 200_000;
 /** Of the period: how steady it must be to count as a common rate, and as a number of milliseconds. */
 const STEADY = { rate: 0.02, milliseconds: 0.003 };
 const MILLISECOND = 1e6;
+/** Periods that skip beats: how near a whole number of them each is, how many are, and how many differ from the usual. */
+const SKIPPING = { tolerance: 0.05, onGrid: 0.9, uneven: 0.05, fewestUneven: 3, mostBeats: 4 };
 
 export interface Beat {
   periodNs: Nanoseconds;
@@ -42,7 +44,11 @@ export function beatOf(byRow: Map<number, TimeRange>): Beat | undefined {
     (byRow.get(row)?.endNs ?? NaN) - (byRow.get(row - 1)?.endNs ?? NaN);
   const rows = [...byRow.keys()].filter((row) => byRow.has(row - 1));
   if (rows.length < FEWEST_PERIODS) return undefined;
-  const periods = rows.map(periodBefore);
+  const skippedNs = skippedBeatOf(rows.map(periodBefore));
+  // Without the beats that it skipped, a period tells only how late its end was.
+  const periods = rows
+    .map(periodBefore)
+    .map((ns) => (skippedNs ? ns - (Math.round(ns / skippedNs) - 1) * skippedNs : ns));
   const [periodNs, deviationNs] = [medianOf(periods), deviationOf(periods)];
 
   const longSpans: Nanoseconds[] = [];
@@ -55,16 +61,35 @@ export function beatOf(byRow: Map<number, TimeRange>): Beat | undefined {
     (isCommonRate(periodNs) && deviationNs <= STEADY.rate * periodNs) ||
     (periodNs % MILLISECOND <= OVERSLEEP_NS && deviationNs <= STEADY.milliseconds * periodNs);
   const byChance = isRound ? 0 : -REBOUND.errors / Math.sqrt(periods.length);
-  const lengthJitterNs = jitterOf(rows.map((row) => lengthOf(byRow.get(row)!)));
+  const lengths = rows.map((row) => lengthOf(byRow.get(row)!));
+  // Between skipped beats a wait shrinks by even steps, which jitter does not count.
+  const lengthJitterNs = Math.max(jitterOf(lengths), skippedNs ? deviationOf(lengths) : 0);
   return {
     periodNs,
     unsteadiness: lengthJitterNs < LEAST_JITTER_NS ? Infinity : jitterOf(periods) / lengthJitterNs,
     isLocked:
-      longSpans.length >= FEWEST_LONG_SPANS &&
-      deviationOf(longSpans) <= MOST_LOCKED_GROWTH * deviationNs &&
-      serialCorrelationOf(periods) < Math.min(REBOUND.correlation, byChance),
+      skippedNs !== undefined ||
+      (longSpans.length >= FEWEST_LONG_SPANS &&
+        deviationOf(longSpans) <= MOST_LOCKED_GROWTH * deviationNs &&
+        serialCorrelationOf(periods) < Math.min(REBOUND.correlation, byChance)),
     isRound,
   };
+}
+
+/** The beat, if the periods are whole numbers of one and not all the same number, as when frames miss vsync. */
+function skippedBeatOf(periods: Nanoseconds[]): Nanoseconds | undefined {
+  if (periods.length < FEWEST_LONG_SPANS) return undefined;
+  const usualNs = periods.toSorted((a, b) => a - b)[periods.length >> 1]!;
+  for (let usualBeats = 1; usualBeats <= SKIPPING.mostBeats; usualBeats++) {
+    const onGrid = periods
+      .map((ns) => ({ ns, beats: Math.round((usualBeats * ns) / usualNs) }))
+      .filter(({ ns, beats }) => Math.abs((usualBeats * ns) / usualNs - beats) <= SKIPPING.tolerance);
+    if (onGrid.length < SKIPPING.onGrid * periods.length) continue;
+    const uneven = onGrid.filter(({ beats }) => beats !== usualBeats);
+    if (uneven.length >= Math.max(SKIPPING.uneven * periods.length, SKIPPING.fewestUneven))
+      return sumOf(onGrid.map(({ ns }) => ns)) / sumOf(onGrid.map(({ beats }) => beats));
+  }
+  return undefined;
 }
 
 export const isCommonRate = (periodNs: Nanoseconds): boolean =>

@@ -76,6 +76,11 @@ export class Waits {
     return [...this.habits.values()].some(({ on }) => on !== undefined);
   }
 
+  /** Whether anything on the thread is known to wait for the display or a limiter. */
+  get arePaced(): boolean {
+    return [...this.habits.values()].some(({ on }) => on === 'display');
+  }
+
   /** Whether its waits can move a median. */
   get areCommon(): boolean {
     return this.areKnown || this.forLocks.length > 0;

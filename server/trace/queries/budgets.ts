@@ -58,7 +58,7 @@ function measureFrame(trace: Trace, set: FrameSet, figure: FrameFigure, limitNs:
     value,
     samples: count,
   });
-  if (figure === 'hitches') return measured(slowFrames(set).length);
+  if (figure === 'hitches') return measured(slowFrames(trace, set).length);
   if (figure !== 'gpu' && figure !== 'cpu') return measured(times[`${figure}Ns`]);
 
   const { verdict, missing, gpuBusyNs, cpuBusyNs, explanation } = explainedLimitOf(frameModelOf(trace, set));

@@ -16,6 +16,9 @@ function time(ns: Nanoseconds): string {
 
 export const placeOf = ({ zone }: WaitSite): string => (zone === null ? 'outside any zone' : `in ${zone}`);
 
+/** The GPU's median exceeds the frame's by this much only where short and long frames alternate. */
+const UNEVEN = 1.05;
+
 const ADVICE: Record<Missing, string> = {
   frames: 'Record more frames: a wait shows only by how it varies.',
   'gpu-zones': 'Without GPU zones, a wait for the GPU looks like work. Put one around each pass.',
@@ -42,6 +45,8 @@ function sentenceOf(limit: Limit): string {
   const thenWaits = waits ? `, then ${waits}` : '';
   switch (verdict) {
     case 'gpu':
+      if (gpuBusyNs! > UNEVEN * frameNs)
+        return `GPU-bound: frames are uneven, with a median of ${time(frameNs)}, and for each ${busy.join(' and ')}${thenWaits}.`;
       return `GPU-bound: ${load(busy)}${thenWaits}.`;
     case 'cpu':
       return `CPU-bound: ${load(thread === undefined ? busy.toReversed() : busy)}${thenWaits}${waits ? ` for ${thread!}` : ''}.`;

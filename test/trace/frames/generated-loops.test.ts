@@ -1,72 +1,12 @@
-/** The model on loops that it has not seen. Every zone has another's name, so that a name can only mislead. */
+/** The model on loops that it has not seen. */
 
 import { describe, expect, test } from 'vitest';
 import { frameModelOf } from '../../../server/trace/frames/frame-model';
 import { limitOf } from '../../../server/trace/frames/limit';
 import { findOutliers } from '../../../server/trace/queries/outliers';
 import { findStretches } from '../../../server/trace/queries/outliers/stretches';
-import { Random } from '../../fuzz/random';
-import { type Loop, traceOfLoop } from '../render-loop';
-
-const SEEDS = Array.from({ length: Number(process.env.GPU_ZONES_LOOPS ?? 8) }, (_, seed) => seed);
-const CPU = ['update', 'cull', 'record', 'animate'];
-const GPU = ['shadows', 'gbuffer', 'lighting', 'post', 'fog'];
-const NAMES = [
-  ...CPU,
-  ...GPU,
-  'probes',
-  'translate',
-  'fence',
-  'submit',
-  'present',
-  'sleep',
-  'read back',
-  'hand over',
-  'scene',
-];
-const total = (zones = {}) => Object.values<number>(zones).reduce((sum, ms) => sum + ms, 0);
-
-/** A loop of this kind, and a way to draw more numbers. */
-function generate(kind: string, seed: number) {
-  const random = new Random(`${kind} ${seed}`);
-  const between = (least, most) => least + ((most - least) * random.below(1e6)) / 1e6;
-  function split(names, ms) {
-    const weights = names.slice(0, 2 + random.below(names.length - 1)).map(() => between(1, 4));
-    return Object.fromEntries(weights.map((weight, at) => [names[at], (ms * weight) / total(weights)]));
-  }
-  const shuffled = NAMES.map((name) => [random.below(1e6), name]).sort(([a], [b]) => a - b);
-  const rename = (name) => shuffled[NAMES.indexOf(name)][1];
-  const hz = random.pick([30, 60, 90, 120, 144]);
-  const ms = kind === 'paced' ? 1000 / hz : between(6, 40);
-  const less = () => ms * between(0.2, 0.8);
-  const [cpuMs, gpuMs] = {
-    gpu: [less(), ms],
-    cpu: [ms, less()],
-    serial: [less(), less()],
-    paced: [less(), less()],
-  }[kind];
-  const loop: Loop = {
-    seed,
-    rename,
-    frames: 120 + random.below(200),
-    inFlight: 2 + random.below(2),
-    jitter: between(0.02, 0.12),
-    wakeMs: between(0.03, 0.15),
-    cpu: split(CPU, cpuMs),
-    gpu: split(GPU, gpuMs),
-    compute: random.oneIn(3) ? { probes: gpuMs * between(0.2, 0.8) } : undefined,
-    hasSubmissions: !random.oneIn(3),
-    hasGpuFrameZone: random.oneIn(2),
-    gpuClockOffsetMs: random.oneIn(4) ? between(-0.2, 0.2) : 0,
-    renderThread:
-      kind !== 'serial' && random.oneIn(4)
-        ? { translate: Math.min(cpuMs, gpuMs) * between(0.3, 0.8) }
-        : undefined,
-    ...(kind === 'serial' && (random.oneIn(2) ? { inFlight: 1 } : { readsBack: true })),
-    ...(kind === 'paced' && { pacing: { by: random.pick(['vsync', 'limiter', 'swap chain'] as const), hz } }),
-  };
-  return { loop, random, between, frameMs: kind === 'serial' ? cpuMs + gpuMs : ms };
-}
+import { traceOfLoop } from '../render-loop';
+import { generate, SEEDS, total } from './generate';
 
 const modelOf = (trace) => frameModelOf(trace, trace.frameSets[0]);
 const near = (ms, share) =>
@@ -121,5 +61,38 @@ describe.each(['gpu', 'cpu', 'serial', 'paced'])('a loop whose limit is %s', (ki
       cause: loop.rename(grown),
       others: [],
     });
+  });
+});
+
+describe('a GPU that misses vsync in some frames', () => {
+  function missing(seed) {
+    const { loop, between, frameMs } = generate('paced', seed);
+    const paced = { ...loop, frames: 240, renderThread: undefined, pacing: { ...loop.pacing, by: 'vsync' } };
+    return { loop: paced, ms: frameMs * between(1.2, 1.8) - total(loop.gpu) };
+  }
+
+  test.each(SEEDS)('is the limit, and makes no hitches (%i)', async (seed) => {
+    const { loop, ms } = missing(seed);
+    const trace = await traceOfLoop({ ...loop, extraMs: (zone) => (zone === 'shadows' ? ms : 0) });
+    expect(limitOf(modelOf(trace))).toMatchObject({ verdict: 'gpu', cpuBusyNs: near(total(loop.cpu), 0.06) });
+    expect(findOutliers(trace, trace.frameSets[0])).toEqual([]);
+  });
+
+  test.each(SEEDS)('makes one slow stretch while it lasts (%i)', async (seed) => {
+    const { loop, ms } = missing(seed);
+    const extraMs = (zone, frame) => (zone === 'shadows' && frame >= 80 && frame < 160 ? ms : 0);
+    const stretches = findStretches(modelOf(await traceOfLoop({ ...loop, extraMs })));
+    expect(stretches.map(({ causes }) => causes[0].zone)).toEqual([loop.rename('shadows')]);
+    expect(stretches[0].last - stretches[0].first).toBeGreaterThan(60);
+  });
+});
+
+test('a wait for work that the queue holds without running it is neither CPU work nor serial', async () => {
+  const loop = { frames: 30, cpu: { update: 5 }, gpu: { shadows: 4 }, readsBack: true, heldMs: 15 };
+  expect(limitOf(modelOf(await traceOfLoop(loop)))).toMatchObject({
+    verdict: 'unknown',
+    missing: 'awaited-work',
+    cpuBusyNs: near(5, 0.06),
+    wait: { zone: 'read back' },
   });
 });

@@ -5,7 +5,7 @@ import { findOutliers } from '../../../server/trace/queries/outliers';
 import { FrameSetReview } from '../../../server/trace/queries/outliers/frame-set-review';
 import { slowFrames } from '../../../server/trace/queries/outliers/slow-frames';
 import { explanation, groupByCause, roughDuration } from '../../../server/trace/queries/outliers/wording';
-import { zone } from '../traces';
+import { traceOf, zone } from '../traces';
 
 // Times are milliseconds here.
 const ns = (ms) => Math.round(ms * 1e6);
@@ -86,11 +86,11 @@ describe('which frames are slow', () => {
     ['jitter', steady(0, { 31: 300 }).map((ms, row) => ms || 70 + ((row * 3) % 7) * 10), [31]],
     ['one frame', [16], []],
   ])('%s', (_, durations, rows) => {
-    expect(slowFrames(frameSet(durations)).map(({ row }) => row)).toEqual(rows);
+    expect(slowFrames(traceOf([]), frameSet(durations)).map(({ row }) => row)).toEqual(rows);
   });
 
   test('a partial frame is none', () => {
-    expect(slowFrames(frameSet(steady(16, { 59: 500 }), [59]))).toEqual([]);
+    expect(slowFrames(traceOf([]), frameSet(steady(16, { 59: 500 }), [59]))).toEqual([]);
   });
 });
 

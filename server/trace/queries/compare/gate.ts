@@ -2,17 +2,23 @@
 
 import type { ZoneKind } from '../../../protocol/capture';
 import type { FrameComparison, Judgement, ZoneComparison } from '../../../protocol/comparison';
+import { sumOf } from '../../frames/medians';
 import { leastExcessOver } from '../outliers/slow-frames';
-import { compareMedians, type Comparison } from './comparison';
+import { compareMedians, type Comparison, spreadOn } from './comparison';
 import { type MeasuredFrames, type Measurements, zoneKey } from './measurements';
 import { DRIFT_BETWEEN_RUNS } from './noise';
-import { spreadOf } from './spread';
+import { type Spread, spreadOf } from './spread';
 
 // Shares of the base's frame time. Zones of microseconds differ by more than any limit from one run to the next.
 const LEAST_GROWTH_SHARE = 0.005;
 const LEAST_NEW_SHARE = 0.02;
 /** New hitches are more than this many over what the base leads one to expect, plus as many standard deviations. */
 const STRAY_HITCHES = { count: 2, deviations: 3 };
+/**
+ * A machine that wanders within a run does so between runs, so a change must pass the limit by that much. A scene that
+ * changes looks the same, so this share of the limit is the most that is allowed for it.
+ */
+const MOST_WANDER = 0.5;
 
 export interface Regression {
   /** Of the frame: `median`, `mean`, `hitches`, or `hitch` for the median length of one. */
@@ -32,19 +38,24 @@ export function regressionsOf(
   next: Measurements,
   percent: number,
 ): Regression[] {
-  const exceeds = ({ verdict, baseNs, newNs }: Change): boolean =>
-    verdict === 'slower' && 100 * (newNs! - baseNs!) > percent * baseNs!;
+  function exceeds({ verdict, baseNs, newNs }: Change, ...spreads: (Spread | undefined)[]): boolean {
+    const limitNs = (percent / 100) * baseNs!;
+    const wanderNs = sumOf(spreads.map((spread) => spread?.wanderNs ?? 0));
+    return verdict === 'slower' && newNs! - baseNs! > limitNs + Math.min(wanderNs, MOST_WANDER * limitNs);
+  }
 
   function hasGrown(zone: ZoneComparison): boolean {
     const change = zone.work ?? zone;
     const sides = [base, next].map((side) => side.zones.get(zoneKey(zone)));
     if (sides.some((side) => side?.isNeverWork)) return false;
-    if (!frames || zone.basis !== 'frame') return exceeds(change);
+    const spreads = sides.map((side) => (zone.work ? side?.work : spreadOn(zone.basis, side)));
+    if (!frames || zone.basis !== 'frame') return exceeds(change, ...spreads);
     const growthNs = change.newNs! - (change.baseNs ?? 0);
     // What may be a wait, and grew with the frame no slower for it, has only taken up what other zones gave.
     const isFrameSlower = frames.verdict === 'slower' && frames.newNs! - frames.baseNs! >= growthNs / 2;
     if (sides.every((side) => side?.mayBeWait ?? true) && !isFrameSlower) return false;
-    if (zone.verdict !== 'added') return exceeds(change) && growthNs > LEAST_GROWTH_SHARE * frames.baseNs!;
+    if (zone.verdict !== 'added')
+      return exceeds(change, ...spreads) && growthNs > LEAST_GROWTH_SHARE * frames.baseNs!;
     if (zone.kind === 'async' || 2 * zone.newSamples < frames.newSamples) return false;
     // A zone that was renamed, or put around old work, adds nothing to the total.
     const [beforeNs, afterNs] = [base.frames!.workNs[zone.kind], next.frames!.workNs[zone.kind]];
@@ -65,14 +76,17 @@ function frameRegressions(
   frames: FrameComparison,
   base: MeasuredFrames,
   next: MeasuredFrames,
-  exceeds: (change: Change) => boolean,
+  exceeds: (change: Change, ...spreads: Spread[]) => boolean,
 ): Regression[] {
   const found: Regression[] = [];
   const add = (name: string, before: number, after: number): number =>
     found.push({ name, kind: 'frame', base: before, new: after });
   const isMeanSlower = frames.noiseNs !== null && next.meanNs - base.meanNs > frames.noiseNs;
-  if (exceeds(frames)) add('median', frames.baseNs!, frames.newNs!);
-  else if (exceeds({ baseNs: base.meanNs, newNs: next.meanNs, verdict: isMeanSlower ? 'slower' : 'same' }))
+  if (exceeds(frames, base.time, next.time)) add('median', frames.baseNs!, frames.newNs!);
+  else if (
+    isMeanSlower &&
+    exceeds({ baseNs: base.meanNs, newNs: next.meanNs, verdict: 'slower' }, base.time, next.time)
+  )
     add('mean', base.meanNs, next.meanNs);
 
   // A frame that stands out only because the others have become faster is no new hitch.

@@ -91,7 +91,7 @@ export function measure(trace: Trace, stable: (name: string) => string): Measure
 }
 
 function measureFrames(model: FrameModel): MeasuredFrames {
-  const neighbourhoods = new Neighbourhoods(model.set);
+  const neighbourhoods = new Neighbourhoods(model.trace, model.set);
   const { start, end } = model.set.frames;
   const hitches: Nanoseconds[] = [];
   let lastRow = -Infinity;

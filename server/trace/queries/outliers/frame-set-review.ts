@@ -40,7 +40,7 @@ export class FrameSetReview {
     private readonly trace: Trace,
     private readonly set: FrameSet,
   ) {
-    this.neighbourhoods = new Neighbourhoods(set);
+    this.neighbourhoods = new Neighbourhoods(trace, set);
     this.slow = this.neighbourhoods.slowFrames();
   }
 

@@ -2,14 +2,7 @@
 
 import type { Nanoseconds, TimeRange } from '../../../protocol/capture';
 import type { Cause, Outlier } from '../../../protocol/outliers';
-import {
-  type FrameModel,
-  frameModelOf,
-  isFollowed,
-  type ThreadFrame,
-  timeIn,
-  type ZoneCosts,
-} from '../../frames/frame-model';
+import { type FrameModel, frameModelOf, isFollowed, timeIn, type ZoneCosts } from '../../frames/frame-model';
 import { waitSiteOf } from '../../frames/limit';
 import { lengthOf, overlapOf, spanAt, spanOf } from '../../frames/spans';
 import { medianOf } from '../../frames/medians';
@@ -17,18 +10,37 @@ import type { Wait } from '../../frames/waits';
 import { type FrameSet, NONE, type Trace } from '../../model/trace';
 import { Blockers } from './blockers';
 import { excessOf, grownZones, leadingCauses } from './causes';
-import { slowFrames, type SlowFrame } from './slow-frames';
+import { slowFrames, type SlowFrame, USUAL_FRAMES_IN_FLIGHT } from './slow-frames';
 
-/** Where waits cannot be seen, GPU work from this many frames before may still be the cause. */
-const USUAL_FRAMES_IN_FLIGHT = 4;
 // Shares of the frame's excess.
 const LEAST_BLOCKED_SHARE = 0.2;
 const LEAST_WAITED_SHARE = 0.25;
 const MAIN_SHARE = 0.5;
 
+/** A slow frame's own thread, held against the typical frames. */
+interface Symptoms extends SlowFrame {
+  frame: TimeRange;
+  excessNs: Nanoseconds;
+  /** For the GPU and the display. */
+  waits: Wait[];
+  /** Whether those account for much of the excess. */
+  hasWaited: boolean;
+  unzonedExcessNs: Nanoseconds;
+}
+
+/** The work that grew. */
+interface Growth {
+  cpu: Cause[];
+  gpu: Cause[];
+  /** On the GPU, in no pass. */
+  gpuUnzonedNs: Nanoseconds;
+}
+
+const isForDisplay = ({ on }: Wait): boolean => on === 'display';
+
 /** In order of time. */
 export function findOutliers(trace: Trace, set: FrameSet): Outlier[] {
-  const slow = slowFrames(set);
+  const slow = slowFrames(trace, set);
   if (slow.length === 0) return [];
   const explainer = new Explainer(frameModelOf(trace, set));
   return slow.map((frame) => explainer.explain(frame));
@@ -42,83 +54,99 @@ export class Explainer {
     this.blockers = new Blockers(model);
   }
 
-  explain({ row, typicalNs, typicalRows }: SlowFrame): Outlier {
+  explain(slow: SlowFrame): Outlier {
     const { model } = this;
-    const { frames, firstNumber } = model.set;
-    const frame = spanAt(frames, row);
-    const excessNs = lengthOf(frame) - typicalNs;
-    const own = model.cpuOf(row);
-    const overTypical = (figure: (own: ThreadFrame, frame: TimeRange) => Nanoseconds): Nanoseconds =>
-      Math.max(
-        0,
-        figure(own, frame) -
-          medianOf(typicalRows.map((each) => figure(model.cpuOf(each), spanAt(frames, each)))),
-      );
-    const waitExcessNs = overTypical(({ waits }, span) => timeIn(waits.filter(isFollowed), span));
-    const unzonedExcessNs = overTypical(({ unzonedNs }) => unzonedNs);
-    let cpu = grownZones(
-      model,
-      own.costs,
-      typicalRows.map((each) => model.cpuOf(each).costs),
-    );
-
-    const usualGpu = typicalRows.map((each) => model.gpuCostsOf(each));
-    const waits = own.waits.filter((wait) => isFollowed(wait) && overlapOf(wait, frame) > 0);
-    const hasWaited = waitExcessNs >= LEAST_WAITED_SHARE * excessNs;
-    let gpu =
-      hasWaited && model.gpu.sharesCpuClock ? this.gpuWorkDuring(row, waits.at(-1)!.endNs, usualGpu) : [];
-    const gpuUnzonedNs = hasWaited ? this.unzonedOnGpu(waits, typicalRows) : 0;
-    for (const cause of cpu)
-      if (cause.excessNs >= LEAST_BLOCKED_SHARE * excessNs)
-        cause.blockedBy = this.blockers.byLock(cause, frame) ?? this.blockers.withoutLock(cause, frame);
-
-    // A wait may not be seen for what it is: by a wrong clock, for want of a zone, or through a thread in between.
-    const unsure = cpu.filter(
-      (cause) => cause.excessNs >= MAIN_SHARE * excessNs && this.mayBeWait(cause, frame),
-    );
-    const mayHaveWaited =
-      unsure.length > 0 || unzonedExcessNs >= MAIN_SHARE * excessNs || model.ownTrack === NONE;
-    if (excessOf(gpu) < MAIN_SHARE * excessNs && mayHaveWaited) {
-      const earlier = this.gpuWorkBefore(row, excessNs, usualGpu);
-      if (earlier) [gpu, cpu] = [earlier, cpu.filter((cause) => !unsure.includes(cause))];
-    }
-    const blockedNs = excessOf(cpu.filter(({ blockedBy }) => blockedBy));
-
-    // Under vsync, a little more work than fits in a frame costs a whole interval.
-    const { typicalNs: periodNs } = model.sample;
-    const isPaced = waits.some(({ on }) => on === 'display');
-    const usualGpuNs = medianOf(typicalRows.map((each) => model.gpu.of(each).busyNs));
-    const gpuMissedBeat = isPaced && usualGpuNs + excessOf(gpu) > periodNs && excessOf(gpu) > excessOf(cpu);
-    const cpuMissedBeat =
-      isPaced &&
-      lengthOf(frame) -
-        timeIn(
-          waits.filter(({ on }) => on === 'display'),
-          frame,
-        ) >
-        periodNs;
-    const gpuBound =
-      (gpuMissedBeat || excessOf(gpu) + gpuUnzonedNs >= MAIN_SHARE * excessNs) &&
-      blockedNs < MAIN_SHARE * excessNs;
+    const symptoms = this.symptomsOf(slow);
+    const { row, frame, typicalNs, typicalRows, excessNs, unzonedExcessNs, waits, hasWaited } = symptoms;
+    const growth = this.growthOf(symptoms);
+    const gpuBound = this.isGpuBound(symptoms, growth);
     const toExplainNs = gpuBound
-      ? excessOf(gpu) + gpuUnzonedNs
-      : Math.max(cpuMissedBeat ? 0 : excessNs, excessOf(cpu) + unzonedExcessNs);
+      ? excessOf(growth.gpu) + growth.gpuUnzonedNs
+      : Math.max(this.cpuMissedBeat(symptoms) ? 0 : excessNs, excessOf(growth.cpu) + unzonedExcessNs);
 
-    const causes = leadingCauses([...cpu, ...gpu], excessNs);
+    const causes = leadingCauses([...growth.cpu, ...growth.gpu], excessNs);
     const leader = causes.findIndex(({ kind }) => (kind === 'gpu') === gpuBound);
     const [longest] = hasWaited ? waits.toSorted((a, b) => lengthOf(b) - lengthOf(a)) : [];
     return {
-      frame: firstNumber + row,
+      frame: model.set.firstNumber + row,
       startNs: frame.startNs,
       durationNs: lengthOf(frame),
       typicalNs,
-      typicalFrame: firstNumber + typicalRows[0]!,
+      typicalFrame: model.set.firstNumber + typicalRows[0]!,
       gpuBound,
       mainCause: (causes[leader]?.excessNs ?? 0) > MAIN_SHARE * toExplainNs ? leader : null,
       unzonedExcessNs,
       causes,
       wait: longest && waitSiteOf(model, model.ownTrack, longest, overlapOf(longest, frame)),
     };
+  }
+
+  private symptomsOf(slow: SlowFrame): Symptoms {
+    const { model } = this;
+    const spanOfRow = (row: number): TimeRange => spanAt(model.set.frames, row);
+    const waitsIn = (row: number): Wait[] =>
+      model.cpuOf(row).waits.filter((wait) => isFollowed(wait) && overlapOf(wait, spanOfRow(row)) > 0);
+    const overTypical = (figureOf: (row: number) => Nanoseconds): Nanoseconds =>
+      Math.max(0, figureOf(slow.row) - medianOf(slow.typicalRows.map(figureOf)));
+    const frame = spanOfRow(slow.row);
+    const excessNs = lengthOf(frame) - slow.typicalNs;
+    return {
+      ...slow,
+      frame,
+      excessNs,
+      waits: waitsIn(slow.row),
+      hasWaited: overTypical((row) => timeIn(waitsIn(row), spanOfRow(row))) >= LEAST_WAITED_SHARE * excessNs,
+      unzonedExcessNs: overTypical((row) => model.cpuOf(row).unzonedNs),
+    };
+  }
+
+  private growthOf(symptoms: Symptoms): Growth {
+    const { model } = this;
+    const { row, frame, typicalRows, excessNs, unzonedExcessNs, waits, hasWaited } = symptoms;
+    const isMain = (ns: Nanoseconds): boolean => ns >= MAIN_SHARE * excessNs;
+    const usualGpu = typicalRows.map((each) => model.gpuCostsOf(each));
+    const cpu = this.grownOnCpu(symptoms);
+    const gpu =
+      hasWaited && model.gpu.sharesCpuClock ? this.gpuWorkDuring(row, waits.at(-1)!.endNs, usualGpu) : [];
+    const gpuUnzonedNs = hasWaited ? this.unzonedOnGpu(waits, typicalRows) : 0;
+    if (isMain(excessOf(gpu))) return { cpu, gpu, gpuUnzonedNs };
+
+    // A wait may not be seen for what it is: by a wrong clock, for want of a zone, or through a thread in between.
+    const unsure = cpu.filter((cause) => isMain(cause.excessNs) && this.mayBeWait(cause, frame));
+    const mayHaveWaited = unsure.length > 0 || isMain(unzonedExcessNs) || model.ownTrack === NONE;
+    const earlier = mayHaveWaited ? this.gpuWorkBefore(row, excessNs, usualGpu) : undefined;
+    return earlier
+      ? { cpu: cpu.filter((cause) => !unsure.includes(cause)), gpu: earlier, gpuUnzonedNs }
+      : { cpu, gpu, gpuUnzonedNs };
+  }
+
+  private grownOnCpu({ row, frame, typicalRows, excessNs }: Symptoms): Cause[] {
+    const { model, blockers } = this;
+    const usual = typicalRows.map((each) => model.cpuOf(each).costs);
+    const grown = grownZones(model, model.cpuOf(row).costs, usual);
+    for (const cause of grown)
+      if (cause.excessNs >= LEAST_BLOCKED_SHARE * excessNs)
+        cause.blockedBy = blockers.byLock(cause, frame) ?? blockers.withoutLock(cause, frame);
+    return grown;
+  }
+
+  private isGpuBound(symptoms: Symptoms, growth: Growth): boolean {
+    const mainNs = MAIN_SHARE * symptoms.excessNs;
+    if (excessOf(growth.cpu.filter(({ blockedBy }) => blockedBy)) >= mainNs) return false;
+    return excessOf(growth.gpu) + growth.gpuUnzonedNs >= mainNs || this.gpuMissedBeat(symptoms, growth);
+  }
+
+  /** Under vsync, a little more work than fits in a frame costs a whole interval. */
+  private gpuMissedBeat({ waits, typicalRows }: Symptoms, { cpu, gpu }: Growth): boolean {
+    const { model } = this;
+    if (!waits.some(isForDisplay) || excessOf(gpu) <= excessOf(cpu)) return false;
+    const usualNs = medianOf(typicalRows.map((each) => model.gpu.of(each).busyNs));
+    return usualNs + excessOf(gpu) > model.sample.typicalNs;
+  }
+
+  private cpuMissedBeat({ waits, frame }: Symptoms): boolean {
+    const paced = waits.filter(isForDisplay);
+    return paced.length > 0 && lengthOf(frame) - timeIn(paced, frame) > this.model.sample.typicalNs;
   }
 
   private mayBeWait({ section, blockedBy }: Cause, frame: TimeRange): boolean {

@@ -1,8 +1,9 @@
 /** Which frames are slow. Each is judged by its neighbours, so a heavy scene is one slow stretch and not a row of outliers. */
 
 import type { Nanoseconds } from '../../../protocol/capture';
-import { renderedRows } from '../../frames/frame-model';
-import type { FrameSet } from '../../model/trace';
+import { frameModelOf, renderedRows } from '../../frames/frame-model';
+import { medianOf } from '../../frames/medians';
+import { type FrameSet, NONE, type Trace } from '../../model/trace';
 import { median } from '../../model/percentile';
 
 export const NEIGHBOURHOOD = 19;
@@ -12,6 +13,10 @@ const LEAST_EXCESS = { share: 0.5, fromNs: 1e6, toNs: 4e6 };
 /** In median deviations of the neighbours, so that the jitter of an unsteady program is not reported. */
 const LEAST_DEVIATIONS = 4;
 const TYPICAL_FRAME_COUNT = 7;
+/** In typical frames: the longest that one skipped beat makes a frame, and the least GPU time that keeps skipping them. */
+const JUDDER = { longest: 2.1, leastGpu: 1.1 };
+/** The GPU's work slows the CPU's frame up to this many later. */
+export const USUAL_FRAMES_IN_FLIGHT = 4;
 
 export interface SlowFrame {
   row: number;
@@ -20,7 +25,8 @@ export interface SlowFrame {
   typicalRows: number[];
 }
 
-export const slowFrames = (set: FrameSet): SlowFrame[] => new Neighbourhoods(set).slowFrames();
+export const slowFrames = (trace: Trace, set: FrameSet): SlowFrame[] =>
+  new Neighbourhoods(trace, set).slowFrames();
 
 /** The rendered frames of a set, each among those around it. */
 export class Neighbourhoods {
@@ -28,7 +34,10 @@ export class Neighbourhoods {
   readonly rows: Uint32Array;
   readonly durations: Float64Array;
 
-  constructor(set: FrameSet) {
+  constructor(
+    private readonly trace: Trace,
+    private readonly set: FrameSet,
+  ) {
     const { frames } = set;
     this.rows = renderedRows(set);
     this.durations = new Float64Array(this.rows).map((row) => frames.end[row]! - frames.start[row]!);
@@ -49,7 +58,40 @@ export class Neighbourhoods {
     return this.durations.map((ns, index) => (this.standsOut(index) ? median(this.around(index)) : ns));
   }
 
+  /** The same, with the frames between two that judder as long as those, so that together they are one level. */
+  sustained(): Float64Array {
+    const durations = this.withoutSlowFrames();
+    let previous = -Infinity;
+    for (let index = 0; index < durations.length; index++) {
+      if (!this.exceedsNeighbours(index) || !this.judders(index)) continue;
+      if (index - previous < NEIGHBOURHOOD) durations.fill(durations[index]!, previous + 1, index);
+      previous = index;
+    }
+    return durations;
+  }
+
   standsOut(index: number): boolean {
+    return this.exceedsNeighbours(index) && !this.judders(index);
+  }
+
+  /** Under vsync, a GPU that always needs more than an interval doubles every few frames. None of them is a hitch. */
+  private judders(index: number): boolean {
+    const typicalNs = median(this.around(index));
+    if (this.durations[index]! > JUDDER.longest * typicalNs) return false;
+    const model = frameModelOf(this.trace, this.set);
+    if (model.ownTrack === NONE || !model.gpu.sharesCpuClock || !model.waitsOf(model.ownTrack).arePaced)
+      return false;
+    return [index, index - USUAL_FRAMES_IN_FLIGHT].some((middle) => {
+      const from = this.firstAround(middle);
+      const busy = Array.from(
+        this.rows.subarray(from, from + NEIGHBOURHOOD),
+        (row) => model.gpu.of(row).busyNs,
+      );
+      return medianOf(busy) > JUDDER.leastGpu * typicalNs;
+    });
+  }
+
+  private exceedsNeighbours(index: number): boolean {
     if (!this.exceedsHalfOfThoseAround(index)) return false;
     const around = this.around(index);
     return this.durations[index]! > slowAbove(median(around), around);

@@ -1,7 +1,7 @@
 /** Runs of frames that are slower than the fastest level which the capture sustains. */
 
 import type { Nanoseconds } from '../../../protocol/capture';
-import { deviationOf, jitterOf, medianOf, sumOf } from '../../frames/medians';
+import { deviationOf, jitterOf, medianOf } from '../../frames/medians';
 import { median } from '../../model/percentile';
 import { leastExcessOver, NEIGHBOURHOOD } from './slow-frames';
 
@@ -21,7 +21,6 @@ const CREEPING_GROWTH = 2;
 export interface SlowStretch {
   first: number;
   last: number;
-  lostNs: Nanoseconds;
   isCreeping: boolean;
 }
 
@@ -51,19 +50,26 @@ export function slowStretches(durations: Float64Array, gpuEndNs: (index: number)
 
   const lossesIn = ([from, to]: Run): number[] =>
     Array.from(durations.subarray(from, to), (ns) => ns - levelNs);
-  const stretches = runsOver(levels, raisedNs, [0, count]).flatMap((raised) => {
+  const creeping: Run[] = [];
+  const sustained: Run[] = [];
+  for (const raised of runsOver(levels, raisedNs, [0, count])) {
     const slow = runsOver(levels, slowNs, raised).filter(([from, to]) => to - from >= FEWEST_FRAMES);
     // A creep is slow from where it leaves the level, long before any frame of it is.
-    const isCreeping = slow.length > 0 && creeps(lossesIn(raised));
-    return (isCreeping ? [raised] : joined(slow)).map(([from, to]): SlowStretch => {
-      // A median blurs an edge by a frame or two.
-      const edgeNs = isCreeping ? raisedNs : slowNs;
-      while (to - from > 1 && durations[from]! <= edgeNs) from++;
-      while (to - from > 1 && durations[to - 1]! <= edgeNs) to--;
-      return { first: from, last: to - 1, lostNs: sumOf(lossesIn([from, to])), isCreeping };
-    });
-  });
-  return { stretches, levelNs, usual };
+    if (slow.length > 0 && creeps(lossesIn(raised))) creeping.push(raised);
+    else sustained.push(...joined(slow, 2 * NEIGHBOURHOOD));
+  }
+  // A median blurs an edge by a frame or two.
+  function trimmed([from, to]: Run, isCreeping: boolean): SlowStretch {
+    const edgeNs = isCreeping ? raisedNs : slowNs;
+    while (to - from > 1 && durations[from]! <= edgeNs) from++;
+    while (to - from > 1 && durations[to - 1]! <= edgeNs) to--;
+    return { first: from, last: to - 1, isCreeping };
+  }
+  const stretches = [
+    ...creeping.map((run) => trimmed(run, true)),
+    ...joined(sustained, FEWEST_FRAMES).map((run) => trimmed(run, false)),
+  ];
+  return { stretches: stretches.sort((a, b) => a.first - b.first), levelNs, usual };
 }
 
 /** From an index up to another. */
@@ -79,11 +85,11 @@ function runsOver(levels: Float64Array, limitNs: Nanoseconds, [from, until]: Run
 }
 
 /** A level that wavers around the limit is one stretch. */
-function joined(runs: Run[]): Run[] {
+function joined(runs: Run[], leastGap: number): Run[] {
   const all: Run[] = [];
   for (const [from, to] of runs) {
     const last = all.at(-1);
-    if (last && from - last[1] < 2 * NEIGHBOURHOOD) last[1] = to;
+    if (last && from - last[1] < leastGap) last[1] = to;
     else all.push([from, to]);
   }
   return all;

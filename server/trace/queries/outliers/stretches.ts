@@ -12,10 +12,13 @@ const SAMPLED_FRAMES = 48;
 
 /** The most time lost first. */
 export function findStretches(model: FrameModel): Stretch[] {
-  const neighbourhoods = new Neighbourhoods(model.set);
+  const neighbourhoods = new Neighbourhoods(model.trace, model.set);
   const { rows } = neighbourhoods;
   const durations = neighbourhoods.withoutSlowFrames();
-  const { stretches, levelNs, usual } = slowStretches(durations, (index) => model.gpu.of(rows[index]!).endNs);
+  const { stretches, levelNs, usual } = slowStretches(
+    neighbourhoods.sustained(),
+    (index) => model.gpu.of(rows[index]!).endNs,
+  );
   if (stretches.length === 0) return [];
   const { frames, firstNumber } = model.set;
   const usualRows = evenly(usual, SAMPLED_FRAMES).map((index) => rows[index]!);
@@ -24,13 +27,15 @@ export function findStretches(model: FrameModel): Stretch[] {
   const usualUnzonedNs = medianOf(usualRows.map((row) => model.cpuOf(row).unzonedNs));
 
   return stretches
-    .map(({ first, last, lostNs, isCreeping }): Stretch => {
+    .map(({ first, last, isCreeping }): Stretch => {
       const [firstRow, lastRow] = [rows[first]!, rows[last]!];
       const part = model.within(firstRow, lastRow)!;
       const sample = evenly(part.rows, SAMPLED_FRAMES);
       const limit = limitOf(part);
       const cpu = grownZones(model, meanCosts(sample.map((row) => part.cpuOf(row).costs)), usualCpu);
       const gpu = grownZones(model, meanCosts(sample.map((row) => part.gpuCostsOf(row))), usualGpu);
+      const own = [...durations.subarray(first, last + 1)];
+      const lostNs = sumOf(own) - own.length * levelNs;
       const excessNs = lostNs / part.rows.length;
       return {
         first: firstNumber + firstRow,
@@ -40,7 +45,7 @@ export function findStretches(model: FrameModel): Stretch[] {
         trend: isCreeping ? 'creeping' : 'sustained',
         lostNs,
         typicalNs: levelNs,
-        medianNs: medianOf([...durations.subarray(first, last + 1)]),
+        medianNs: medianOf(own),
         limit,
         unzonedExcessNs: Math.max(
           0,

@@ -32,13 +32,18 @@ const WHILE_LIMITED = { gpu: ' GPU-bound,', cpu: ' CPU-bound,', serial: ' serial
 
 export function explainedStretch(stretch: Stretch): ExplainedStretch {
   const { first, last, trend, lostNs, typicalNs, medianNs, limit, causes, unzonedExcessNs } = stretch;
+  const excessNs = lostNs / (last - first + 1);
+  // Where only some of the frames miss vsync, the median is one of the others.
+  const took =
+    medianNs - typicalNs < excessNs / 4
+      ? `${roughDuration(typicalNs + excessNs)} on average`
+      : `${roughDuration(medianNs)} each`;
   const pace =
     trend === 'creeping'
       ? `grew slower and slower from ${roughDuration(typicalNs)}`
-      : `took ${roughDuration(medianNs)} each instead of ${roughDuration(typicalNs)}`;
+      : `took ${took} instead of ${roughDuration(typicalNs)}`;
   const lost = `Frames ${first} to ${last}${WHILE_LIMITED[limit.verdict] && ','}${WHILE_LIMITED[limit.verdict]} ${pace}, and lost ${roughDuration(lostNs)}.`;
   const [cause] = causes;
-  const excessNs = lostNs / (last - first + 1);
   let why = 'No work grew.';
   if (limit.verdict === 'serial' && limit.wait && (cause?.excessNs ?? 0) < excessNs / 4)
     why = `The CPU waited for the GPU ${placeOf(limit.wait)}, so that they took turns.`;
