@@ -14,8 +14,10 @@ const LEAST_BUSY_SHARE = 0.5;
 /** Of a zone's segments, by count or by time. */
 const LEAST_ENDING_SHARE = 0.6;
 const FEWEST_FOR_JITTER = 5;
-/** Work ends no closer to the GPU than its own length varies. A wait does. */
-const JITTER_RATIO = { anyOffset: 0.5, neverEarly: 0.85 };
+/** Work ends no closer to the GPU than its own length varies. A wait does, unless it varies only by its waking. */
+const JITTER_RATIO = { anyOffset: 0.5, neverEarly: 0.85, woken: 1.05 };
+/** The most of a short wait that its waking may take. */
+const WAKING_SHARE = 0.1;
 
 /** How a segment ends with the GPU. */
 export interface Ending {
@@ -58,8 +60,10 @@ export function endingOf(
   return wasHeld || busyWithin(segment, frames) >= LEAST_BUSY_SHARE * lengthNs ? best : undefined;
 }
 
-export const isPrompt = ({ delayNs, lengthNs }: Ending): boolean =>
-  delayNs >= 0 && delayNs <= Math.min(PROMPT.ns, PROMPT.share * lengthNs);
+const endsWithin = ({ delayNs, lengthNs }: Ending, share: number): boolean =>
+  delayNs >= 0 && delayNs <= Math.min(PROMPT.ns, share * lengthNs);
+
+export const isPrompt = (ending: Ending): boolean => endsWithin(ending, PROMPT.share);
 
 /** @param endings Of those of `segments` that have one, in order of time. */
 export function waitsForGpu(segments: TimeRange[], endings: Ending[]): boolean {
@@ -74,6 +78,7 @@ export function waitsForGpu(segments: TimeRange[], endings: Ending[]): boolean {
   if (mostly(isPrompt)) return true;
   if (endings.length < FEWEST_FOR_JITTER) return false;
   const ratio = jitterOf(endings.map(({ delayNs }) => delayNs)) / jitterOf(lengths);
+  if (mostly((ending) => endsWithin(ending, WAKING_SHARE))) return ratio < JITTER_RATIO.woken;
   return ratio < (mostly(({ delayNs }) => delayNs >= 0) ? JITTER_RATIO.neverEarly : JITTER_RATIO.anyOffset);
 }
 

@@ -66,3 +66,16 @@ describe('a GPU whose speed wanders', () => {
     expect(failures).toEqual(fails ? ['median', 'lighting'] : []);
   });
 });
+
+test('a slight hitch in the base excuses no severe ones', async () => {
+  const run = (ms, at) =>
+    traceOfLoop({
+      frames: FRAMES,
+      cpu: { update: 10 },
+      gpu: { lighting: 4 },
+      extraMs: (zone, frame) => (zone === 'update' && at.includes(frame) ? ms : 0),
+    });
+  const base = await run(6, [30]);
+  expect(failuresOf(base, await run(6, [20, 50, 80]))).toEqual([]);
+  expect(failuresOf(base, await run(60, [20, 50, 80]))).toEqual(['hitches']);
+});

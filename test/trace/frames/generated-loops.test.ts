@@ -96,3 +96,14 @@ test('a wait for work that the queue holds without running it is neither CPU wor
     wait: { zone: 'read back' },
   });
 });
+
+test.each(SEEDS)(
+  'a short wait for a steady GPU is seen, though its waking varies more (%i)',
+  async (seed) => {
+    const loop = { seed, inFlight: 1, jitter: 0.015, cpu: { update: 6 }, gpu: { shadows: 1.1 } };
+    expect(limitOf(modelOf(await traceOfLoop(loop)))).toMatchObject({
+      verdict: 'serial',
+      wait: { zone: 'fence' },
+    });
+  },
+);

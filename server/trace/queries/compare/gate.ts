@@ -14,6 +14,8 @@ const LEAST_GROWTH_SHARE = 0.005;
 const LEAST_NEW_SHARE = 0.02;
 /** New hitches are more than this many over what the base leads one to expect, plus as many standard deviations. */
 const STRAY_HITCHES = { count: 2, deviations: 3 };
+/** Times the base's longest. */
+const SEVERE_HITCH = 1.5;
 /**
  * A machine that wanders within a run does so between runs, so a change must pass the limit by that much. A scene that
  * changes looks the same, so this share of the limit is the most that is allowed for it.
@@ -91,12 +93,25 @@ function frameRegressions(
 
   // A frame that stands out only because the others have become faster is no new hitch.
   const hitches = next.hitches.filter((ns) => ns > base.time.medianNs + leastExcessOver(base.time.medianNs));
-  const scale = next.time.count / base.time.count;
-  const expected = base.hitches.length * scale;
-  const strays = STRAY_HITCHES.count + STRAY_HITCHES.deviations * Math.sqrt(expected * Math.max(1, scale));
   const [before, after] = [spreadOf(base.hitches), spreadOf(hitches)];
-  if (hitches.length > expected + strays) add('hitches', base.hitches.length, hitches.length);
+  // The base's slight hitches excuse no severe ones.
+  const severeNs = SEVERE_HITCH * base.hitches.reduce((most, ns) => Math.max(most, ns), 0);
+  const severe = hitches.filter((ns) => ns > severeNs);
+  const scale = next.time.count / base.time.count;
+  if (areMoreThanStrays(hitches.length, base.hitches.length, scale))
+    add('hitches', base.hitches.length, hitches.length);
   else if (before && after && exceeds(compareMedians(before, after)))
     add('hitch', before.medianNs, after.medianNs);
+  else if (hitches.length > scale * base.hitches.length && areMoreThanStrays(severe.length, 0, scale))
+    add('hitches', base.hitches.length, hitches.length);
   return found;
+}
+
+/** @param scale The new capture's frames over the base's. */
+function areMoreThanStrays(count: number, baseCount: number, scale: number): boolean {
+  const expected = baseCount * scale;
+  return (
+    count >
+    expected + STRAY_HITCHES.count + STRAY_HITCHES.deviations * Math.sqrt(expected * Math.max(1, scale))
+  );
 }

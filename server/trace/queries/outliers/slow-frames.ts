@@ -2,7 +2,7 @@
 
 import type { Nanoseconds } from '../../../protocol/capture';
 import { frameModelOf, renderedRows } from '../../frames/frame-model';
-import { medianOf } from '../../frames/medians';
+import { deviationOf, medianOf } from '../../frames/medians';
 import { type FrameSet, NONE, type Trace } from '../../model/trace';
 import { median } from '../../model/percentile';
 
@@ -10,8 +10,11 @@ export const NEIGHBOURHOOD = 19;
 const LEAST_EXCESS_SHARE = 0.2;
 /** The least excess is half a typical frame, within these bounds: at 240 Hz, 4 ms is a whole frame. */
 const LEAST_EXCESS = { share: 0.5, fromNs: 1e6, toNs: 4e6 };
-/** In median deviations of the neighbours, so that the jitter of an unsteady program is not reported. */
-const LEAST_DEVIATIONS = 4;
+/**
+ * In median deviations, so that the jitter of an unsteady program is not reported. The neighbours may be steady by
+ * luck, so five neighbourhoods in a row have a say too.
+ */
+const LEAST_DEVIATIONS = { near: 4, wide: 5 };
 const TYPICAL_FRAME_COUNT = 7;
 /** In typical frames: the longest that one skipped beat makes a frame, and the least GPU time that keeps skipping them. */
 const JUDDER = { longest: 2.1, leastGpu: 1.1 };
@@ -92,9 +95,19 @@ export class Neighbourhoods {
   }
 
   private exceedsNeighbours(index: number): boolean {
-    if (!this.exceedsHalfOfThoseAround(index)) return false;
-    const around = this.around(index);
-    return this.durations[index]! > slowAbove(median(around), around);
+    return this.exceedsHalfOfThoseAround(index) && this.durations[index]! > this.slowAbove(index);
+  }
+
+  private slowAbove(index: number): Nanoseconds {
+    const typicalNs = median(this.around(index));
+    if (typicalNs <= 0) return Infinity;
+    const deviationAt = (step: number): Nanoseconds =>
+      deviationOf([...this.around(index + step * NEIGHBOURHOOD)]);
+    const jitterNs = Math.max(
+      LEAST_DEVIATIONS.near * deviationAt(0),
+      LEAST_DEVIATIONS.wide * medianOf([-2, -1, 0, 1, 2].map(deviationAt)),
+    );
+    return typicalNs + Math.max(leastExcessOver(typicalNs), jitterNs);
   }
 
   /** For a frame that does not stand out, `typicalRows` may be empty. */
@@ -102,7 +115,7 @@ export class Neighbourhoods {
     const { rows, durations } = this;
     const around = this.around(index);
     const typicalNs = median(around);
-    const limitNs = slowAbove(typicalNs, around);
+    const limitNs = this.slowAbove(index);
     const from = this.firstAround(index);
     const distanceOf = (other: number): Nanoseconds => Math.abs(durations[other]! - typicalNs);
     const typicalRows = Array.from(around, (_, offset) => from + offset)
@@ -138,10 +151,4 @@ export class Neighbourhoods {
 export function leastExcessOver(typicalNs: Nanoseconds): Nanoseconds {
   const { share, fromNs, toNs } = LEAST_EXCESS;
   return Math.max(LEAST_EXCESS_SHARE * typicalNs, Math.min(Math.max(share * typicalNs, fromNs), toNs));
-}
-
-function slowAbove(typicalNs: Nanoseconds, around: Float64Array): Nanoseconds {
-  if (typicalNs <= 0) return Infinity;
-  const deviationNs = median(around.map((each) => Math.abs(each - typicalNs)));
-  return typicalNs + Math.max(leastExcessOver(typicalNs), LEAST_DEVIATIONS * deviationNs);
 }
