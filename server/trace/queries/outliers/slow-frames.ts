@@ -15,6 +15,8 @@ const LEAST_EXCESS = { share: 0.5, fromNs: 1e6, toNs: 4e6 };
  * luck, so five neighbourhoods in a row have a say too.
  */
 const LEAST_DEVIATIONS = { near: 4, wide: 5 };
+/** Of a typical frame. Those further away may be another scene, whose jitter must hide no hitch in this one. */
+const MOST_WIDE_JITTER = 1 / 3;
 const TYPICAL_FRAME_COUNT = 7;
 /** In typical frames: the longest that one skipped beat makes a frame, and the least GPU time that keeps skipping them. */
 const JUDDER = { longest: 2.1, leastGpu: 1.1 };
@@ -105,7 +107,10 @@ export class Neighbourhoods {
       deviationOf([...this.around(index + step * NEIGHBOURHOOD)]);
     const jitterNs = Math.max(
       LEAST_DEVIATIONS.near * deviationAt(0),
-      LEAST_DEVIATIONS.wide * medianOf([-2, -1, 0, 1, 2].map(deviationAt)),
+      Math.min(
+        LEAST_DEVIATIONS.wide * medianOf([-2, -1, 0, 1, 2].map(deviationAt)),
+        MOST_WIDE_JITTER * typicalNs,
+      ),
     );
     return typicalNs + Math.max(leastExcessOver(typicalNs), jitterNs);
   }
