@@ -16,15 +16,23 @@ export function LimitLine({ timeline }: { timeline: Timeline }): VNode {
   const ofRange = useLimitOfRange(timeline);
   const limit = ofRange ?? ofSet;
   const frames = ofRange ? `Selected ${formatFrames(ofRange.frames)}` : 'All frames';
-  const scope = timeline.overview.frameSets.length > 1 ? `${frames} of ${timeline.frameSet?.name}` : frames;
+  const ofWhichSet = timeline.overview.frameSets.length > 1 ? ` (${timeline.frameSet?.name})` : '';
   const wait = limit?.wait;
   return (
     <section class="limit-line" aria-label="What limits the frames">
       <div class="sentence">
-        <p role="status" tabIndex={0} title={limit ? `${scope}. ${limit.explanation}` : undefined}>
+        <p
+          role="status"
+          tabIndex={0}
+          title={limit ? `${frames}${ofWhichSet}. ${limit.explanation}` : undefined}
+        >
           {limit ? (
             <>
-              <span class={ofRange ? 'scope of-range' : 'scope'}>{scope}</span> {limit.explanation}
+              <span class={ofRange ? 'scope of-range' : 'scope'}>
+                {frames}
+                <span class="set">{ofWhichSet}</span>
+              </span>{' '}
+              {limit.explanation}
             </>
           ) : (
             <span class="muted">

@@ -30,7 +30,7 @@ test('a slow stretch is explained, and compared with the frames before it', asyn
   await editor.panel.getByRole('tab', { name: 'Slow Frames' }).click();
   expect(await editor.panel.getByRole('textbox', { name: 'Target' }).inputValue()).toBe('');
   await button(/^Stretch of frames/).press('ArrowDown');
-  await editor.panel.getByText(/^The CPU waited .* for the GPU in$/).waitFor();
+  await editor.panel.getByText(/^The CPU waited [\d.]+ ms for the GPU in$/).waitFor();
   await button(/^Frame \d+ took .*shadows/).waitFor();
   await editor.page.keyboard.press('ArrowUp');
   await button(/^Frames 14\d to 2\d\d.*shadows grew most/).waitFor();

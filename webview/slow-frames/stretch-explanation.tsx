@@ -35,7 +35,7 @@ export function StretchExplanation({ timeline, stretch, onCompare }: StretchProp
           </button>
         )}
       </p>
-      {limit.wait && <WaitLinks timeline={timeline} wait={limit.wait} />}
+      {limit.wait && <WaitLinks timeline={timeline} wait={limit.wait} isPerFrame />}
       <div class="evidence">
         {cause && (
           <Ranking

@@ -14,12 +14,19 @@ const AWAITED: Record<Awaited, string> = {
   unknown: '',
 };
 
-export function WaitLinks({ timeline, wait }: { timeline: Timeline; wait: WaitSite }): VNode {
+interface WaitLinksProps {
+  timeline: Timeline;
+  wait: WaitSite;
+  isPerFrame?: boolean;
+}
+
+export function WaitLinks({ timeline, wait, isPerFrame }: WaitLinksProps): VNode {
   const { zone, on, waitNs } = wait;
   return (
     <p class="cause-links">
       <span class="muted">
         The CPU waited {formatDuration(waitNs)}
+        {isPerFrame && ' a frame'}
         {AWAITED[on]} {zone === null ? 'outside any zone' : 'in'}
       </span>{' '}
       {zone !== null && <ZoneLinks timeline={timeline} name={zone} place={wait} />}
