@@ -107,3 +107,9 @@ test.each(SEEDS)(
     });
   },
 );
+
+test('the first frames after the queue has filled are not slow', async () => {
+  const extraMs = (zone, frame) => (zone === 'update' && frame === 14 ? 90 : 0);
+  const trace = await traceOfLoop({ inFlight: 4, cpu: { update: 8.3 }, gpu: { shadows: 14.2 }, extraMs });
+  expect(findOutliers(trace, trace.frameSets[0]).map(({ frame }) => frame)).toEqual([15]);
+});

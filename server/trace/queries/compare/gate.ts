@@ -56,6 +56,9 @@ export function regressionsOf(
     // What may be a wait, and grew with the frame no slower for it, has only taken up what other zones gave.
     const isFrameSlower = frames.verdict === 'slower' && frames.newNs! - frames.baseNs! >= growthNs / 2;
     if (sides.every((side) => side?.mayBeWait ?? true) && !isFrameSlower) return false;
+    // The same time that is read as a wait in one run and as work in the other is no growth.
+    const isReadAnew = frames.baseLimit.verdict !== frames.newLimit.verdict && zone.verdict === 'same';
+    if (isReadAnew && !isFrameSlower) return false;
     if (zone.verdict !== 'added')
       return exceeds(change, ...spreads) && growthNs > LEAST_GROWTH_SHARE * frames.baseNs!;
     if (zone.kind === 'async' || 2 * zone.newSamples < frames.newSamples) return false;

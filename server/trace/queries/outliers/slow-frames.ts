@@ -19,7 +19,7 @@ const LEAST_DEVIATIONS = { near: 4, wide: 5 };
 const MOST_WIDE_JITTER = 1 / 3;
 const TYPICAL_FRAME_COUNT = 7;
 /** In typical frames: the longest that one skipped beat makes a frame, and the least GPU time that keeps skipping them. */
-const JUDDER = { longest: 2.1, leastGpu: 1.1 };
+const GPU_PACE = { longest: 2.1, least: 1.1 };
 /** The GPU's work slows the CPU's frame up to this many later. */
 export const USUAL_FRAMES_IN_FLIGHT = 4;
 
@@ -63,12 +63,12 @@ export class Neighbourhoods {
     return this.durations.map((ns, index) => (this.standsOut(index) ? median(this.around(index)) : ns));
   }
 
-  /** The same, with the frames between two that judder as long as those, so that together they are one level. */
+  /** The same, with the frames between two that keep the GPU's pace as long as those, so that together they are one level. */
   sustained(): Float64Array {
     const durations = this.withoutSlowFrames();
     let previous = -Infinity;
     for (let index = 0; index < durations.length; index++) {
-      if (!this.exceedsNeighbours(index) || !this.judders(index)) continue;
+      if (!this.exceedsNeighbours(index) || !this.keepsGpuPace(index)) continue;
       if (index - previous < NEIGHBOURHOOD) durations.fill(durations[index]!, previous + 1, index);
       previous = index;
     }
@@ -76,23 +76,24 @@ export class Neighbourhoods {
   }
 
   standsOut(index: number): boolean {
-    return this.exceedsNeighbours(index) && !this.judders(index);
+    return this.exceedsNeighbours(index) && !this.keepsGpuPace(index);
   }
 
-  /** Under vsync, a GPU that always needs more than an interval doubles every few frames. None of them is a hitch. */
-  private judders(index: number): boolean {
-    const typicalNs = median(this.around(index));
-    if (this.durations[index]! > JUDDER.longest * typicalNs) return false;
+  /**
+   * Where the GPU always needs longer than a typical frame, it is the short frames that are the exception: they fill
+   * its queue, or under vsync lie between those that skip a beat. The long ones are no hitches.
+   */
+  private keepsGpuPace(index: number): boolean {
+    const [durationNs, typicalNs] = [this.durations[index]!, median(this.around(index))];
+    if (durationNs > GPU_PACE.longest * typicalNs) return false;
     const model = frameModelOf(this.trace, this.set);
-    if (model.ownTrack === NONE || !model.gpu.sharesCpuClock || !model.waitsOf(model.ownTrack).arePaced)
-      return false;
+    if (model.ownTrack === NONE || !model.gpu.sharesCpuClock) return false;
+    const slackNs = model.waitsOf(model.ownTrack).arePaced ? typicalNs : leastExcessOver(typicalNs);
     return [index, index - USUAL_FRAMES_IN_FLIGHT].some((middle) => {
       const from = this.firstAround(middle);
-      const busy = Array.from(
-        this.rows.subarray(from, from + NEIGHBOURHOOD),
-        (row) => model.gpu.of(row).busyNs,
-      );
-      return medianOf(busy) > JUDDER.leastGpu * typicalNs;
+      const rows = [...this.rows.subarray(from, from + NEIGHBOURHOOD)];
+      const gpuNs = medianOf(rows.map((row) => model.gpu.of(row).busyNs));
+      return gpuNs > GPU_PACE.least * typicalNs && durationNs <= gpuNs + slackNs;
     });
   }
 
