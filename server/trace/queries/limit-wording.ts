@@ -14,6 +14,8 @@ function time(ns: Nanoseconds): string {
   return `${Number(value.toPrecision(value < 1 ? 2 : 3))} ${unit}`;
 }
 
+const withArticle = (figure: string): string => `${/^(8|1[18]\b)/.test(figure) ? 'an' : 'a'} ${figure}`;
+
 export const placeOf = ({ zone }: WaitSite): string => (zone === null ? 'outside any zone' : `in ${zone}`);
 
 /** The GPU's median exceeds the frame's by this much only where short and long frames alternate. */
@@ -40,7 +42,7 @@ function sentenceOf(limit: Limit): string {
   const load = (parts: string[]): string =>
     parts.length === 0
       ? `a frame takes ${time(frameNs)}`
-      : `of a ${time(frameNs)} frame, ${parts.join(' and ')}`;
+      : `of ${withArticle(time(frameNs))} frame, ${parts.join(' and ')}`;
   const waits = wait && `waits ${time(wait.waitNs)} ${placeOf(wait)}`;
   const thenWaits = waits ? `, then ${waits}` : '';
   switch (verdict) {
@@ -59,7 +61,7 @@ function sentenceOf(limit: Limit): string {
       const known =
         missing === 'awaited-work'
           ? `${load(busy)}${thenWaits}`
-          : load(gpuBusyNs === null ? [] : busy.slice(0, 1));
+          : load(gpuBusyNs === null || missing === 'gpu-times' ? [] : busy.slice(0, 1));
       return `The limit is unknown: ${known}. ${ADVICE[missing!]}`;
     }
   }
