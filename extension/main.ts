@@ -7,6 +7,7 @@ import { createLog } from './log';
 import { registerQuickFixes } from './quick-fixes';
 import { registerRecognisedMarkup } from './recognised-markup';
 import { registerManual } from './manual';
+import { Runs } from './record/runs';
 import { registerBudgetStatus } from './source/budget-status';
 import { Budgets } from './source/budgets';
 import { registerCaptureStatus } from './source/capture-status';
@@ -21,7 +22,15 @@ export function activate(context: ExtensionContext): void {
   server = new LanguageServer(context, log);
   const captures = new OpenCaptures();
   const places = new ZonePlaces(server, new Example(context));
-  registerCaptureEditor(context, captures, places, registerJumpToSource(context, places), log);
+  const comparisons = registerCaptureEditor(
+    context,
+    captures,
+    places,
+    registerJumpToSource(context, places),
+    log,
+  );
+  const runs = new Runs(comparisons);
+  context.subscriptions.push(runs);
   const budgets = new Budgets(server);
   registerCodeLenses(context, captures, places, budgets);
   registerCaptureStatus(context, captures);

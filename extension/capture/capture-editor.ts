@@ -25,7 +25,7 @@ export function registerCaptureEditor(
   places: ZonePlaces,
   jumpToSource: JumpToSource,
   log: LogOutputChannel,
-): void {
+): Comparisons {
   const dist = Uri.joinPath(context.extensionUri, 'dist');
   const interpretations = new Interpretations(context.globalState);
   const captureAt = (uri: Uri): CaptureDocument =>
@@ -55,6 +55,7 @@ export function registerCaptureEditor(
     commands.registerCommand('gpuZones.openAsCapture', openCapture),
     commands.registerCommand('gpuZones.openCapture', openCapture),
   );
+  return comparisons;
 }
 
 async function openCapture(target?: unknown): Promise<void> {

@@ -51,6 +51,13 @@ export class Comparisons implements Disposable {
     });
   }
 
+  /** Opens a capture in a tab, or turns to the one that it has, and compares it with `base`. */
+  async open(uri: Uri, base: Uri | undefined): Promise<void> {
+    await commands.executeCommand('gpuZones.openAsCapture', uri);
+    const shown = [...this.shown.values()].find(({ capture }) => capture.uri.toString() === uri.toString());
+    if (shown && base) await this.start(shown, base);
+  }
+
   dispose(): void {
     this.command.dispose();
     for (const { comparison } of this.shown.values()) comparison.dispose();
@@ -83,12 +90,18 @@ export class Comparisons implements Disposable {
     else void window.showInformationMessage('Open a capture first, and then compare it with another.');
   }
 
-  private async pick({ capture, comparison, panels }: Shown, panel: WebviewPanel): Promise<void> {
+  private async pick(shown: Shown, panel: WebviewPanel): Promise<void> {
+    const { capture, panels } = shown;
     const other = await pickOther(capture.uri, openCaptures(), this.lastComparedWith(capture.uri));
     // The tab may have been closed meanwhile.
     if (!other || !panels.has(panel)) return;
-    comparison.start(other);
+    const started = this.start(shown, other);
     post(panel, { type: 'showComparison' });
+    await started;
+  }
+
+  private async start({ capture, comparison }: Shown, other: Uri): Promise<void> {
+    comparison.start(other);
     const others = this.pairs.filter(([own]) => own !== capture.uri.toString());
     const pairs = [...others, [capture.uri.toString(), other.toString()]];
     await this.storage.update(LAST_COMPARED, pairs.slice(-MOST_REMEMBERED));

@@ -80,7 +80,12 @@ export async function openEditor(options: EditorOptions = {}): Promise<Editor> {
     vsix: inject('vsix'),
     dataFolder: join(scratch, 'data'),
     restricted: options.restricted,
-    settings: { ...TEST_SETTINGS, 'workbench.colorTheme': THEMES[theme], ...options.settings },
+    settings: {
+      ...TEST_SETTINGS,
+      'workbench.colorTheme': THEMES[theme],
+      'gpuZones.runs.folder': join(scratch, 'runs'),
+      ...options.settings,
+    },
   });
   let browser: Browser | undefined;
   async function close() {
