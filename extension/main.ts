@@ -8,6 +8,7 @@ import { registerQuickFixes } from './quick-fixes';
 import { registerRecognisedMarkup } from './recognised-markup';
 import { registerManual } from './manual';
 import { Runs } from './record/runs';
+import { registerRunsView } from './record/runs-view';
 import { registerBudgetStatus } from './source/budget-status';
 import { Budgets } from './source/budgets';
 import { registerCaptureStatus } from './source/capture-status';
@@ -32,7 +33,8 @@ export function activate(context: ExtensionContext): void {
   const runs = new Runs(comparisons);
   context.subscriptions.push(runs);
   const budgets = new Budgets(server);
-  registerCodeLenses(context, captures, places, budgets);
+  registerCodeLenses(context, captures, places, budgets, comparisons, runs);
+  registerRunsView(context, runs, captures);
   registerCaptureStatus(context, captures);
   registerBudgetStatus(context, captures, budgets);
   registerQuickFixes(context);

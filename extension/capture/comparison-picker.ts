@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import { FileType, type QuickPickItem, QuickPickItemKind, Uri, window, workspace } from 'vscode';
 import { inertText } from '../inert-text';
 
-const OWN_FORMATS = /\.(tracy|pftrace|perfetto-trace|utrace|jsonp)(\.gz)?$/i;
+const OWN_FORMATS = /\.(zones|tracy|pftrace|perfetto-trace|utrace|jsonp)(\.gz)?$/i;
 /** Mostly something else, so these are listed last, unless the open capture is one. */
 const SHARED_FORMATS = /\.(json|csv|tsv)(\.gz)?$/i;
 

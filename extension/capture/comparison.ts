@@ -23,7 +23,7 @@ export type Capture = Pick<
  */
 export class Comparison {
   status: ComparisonStatus = { type: 'none' };
-  private otherUri: Uri | undefined;
+  otherUri: Uri | undefined;
   /** Once measured, it only watches its file. Whatever is heard from one that has been dropped is ignored. */
   private other: Capture | undefined;
   private readonly watching: { dispose(): void };

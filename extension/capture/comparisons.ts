@@ -1,14 +1,16 @@
 import {
   commands,
   type Disposable,
+  EventEmitter,
   type Memento,
-  TabInputCustom,
   Uri,
+  type ViewColumn,
   type WebviewPanel,
   window,
 } from 'vscode';
-import type { ComparisonFromPage, ComparisonToPage } from '../../server/protocol/comparison';
+import type { ComparedFile, ComparisonFromPage, ComparisonToPage } from '../../server/protocol/comparison';
 import type { FromPage } from '../../server/protocol/panel';
+import { captureTabs } from './capture-tabs';
 import { type Capture, Comparison } from './comparison';
 import { pickOther } from './comparison-picker';
 
@@ -20,11 +22,18 @@ interface Shown {
   capture: Capture;
   comparison: Comparison;
   panels: Set<WebviewPanel>;
+  /** A page is yet to turn to its Compare tab. */
+  isUnseen?: boolean;
 }
 
 /** The command "Compare With…", and each open capture's comparison, which all its tabs share. */
 export class Comparisons implements Disposable {
   private readonly shown = new Map<Capture, Shown>();
+  private readonly changed = new EventEmitter<void>();
+  /** A capture's `baseOf` may have changed. */
+  readonly onDidChange = this.changed.event;
+  /** What the user has named a file, if anything. */
+  labelOf: (path: string) => string | undefined = () => undefined;
   private readonly command = commands.registerCommand('gpuZones.compareWith', (target?: unknown) =>
     this.compareActive(target),
   );
@@ -52,23 +61,53 @@ export class Comparisons implements Disposable {
   }
 
   /** Opens a capture in a tab, or turns to the one that it has, and compares it with `base`. */
-  async open(uri: Uri, base: Uri | undefined): Promise<void> {
-    await commands.executeCommand('gpuZones.openAsCapture', uri);
+  async open(uri: Uri, base: Uri | undefined, column?: ViewColumn): Promise<void> {
+    const viewColumn =
+      captureTabs().find((open) => open.uri.toString() === uri.toString())?.tab.group.viewColumn ?? column;
+    await commands.executeCommand('vscode.openWith', uri, 'gpuZones.capture', { preview: false, viewColumn });
     const shown = [...this.shown.values()].find(({ capture }) => capture.uri.toString() === uri.toString());
-    if (shown && base) await this.start(shown, base);
+    if (!shown || !base) return;
+    this.show(shown.capture);
+    await this.start(shown, base);
+  }
+
+  /** The file that `capture` is compared with, once the figures are there. */
+  baseOf(capture: Capture): Uri | undefined {
+    const comparison = this.shown.get(capture)?.comparison;
+    return comparison?.status.type === 'compared' ? comparison.otherUri : undefined;
+  }
+
+  /** Turns to the Compare tab, as soon as there is a page. */
+  show(capture: Capture): void {
+    const shown = this.shown.get(capture);
+    if (!shown) return;
+    shown.isUnseen = true;
+    for (const panel of shown.panels) this.report(shown, panel);
   }
 
   dispose(): void {
     this.command.dispose();
+    this.changed.dispose();
     for (const { comparison } of this.shown.values()) comparison.dispose();
   }
 
   private add(capture: Capture): Shown {
     const panels = new Set<WebviewPanel>();
     const comparison: Comparison = new Comparison(capture, this.captureAt, () => {
-      for (const panel of panels) post(panel, { type: 'comparison', status: comparison.status });
+      for (const panel of panels) this.report(shown, panel);
+      const { status } = comparison;
+      if (status.type !== 'reading' || status.fraction === 0) this.changed.fire();
     });
-    return this.shown.set(capture, { capture, comparison, panels }).get(capture)!;
+    const shown: Shown = { capture, comparison, panels };
+    this.shown.set(capture, shown);
+    return shown;
+  }
+
+  private report({ comparison: { status }, isUnseen }: Shown, panel: WebviewPanel): void {
+    const labelled = (file: ComparedFile): ComparedFile => ({ ...file, label: this.labelOf(file.path) });
+    const files = status.type === 'compared' && { own: labelled(status.own), other: labelled(status.other) };
+    post(panel, { type: 'comparison', status: { ...status, ...files } });
+    if (isUnseen) post(panel, { type: 'showComparison' });
   }
 
   private async act(action: ComparisonFromPage['action'], shown: Shown, panel: WebviewPanel): Promise<void> {
@@ -77,7 +116,8 @@ export class Comparisons implements Disposable {
     if (action === 'pick') await this.pick(shown, panel);
     else if (action === 'stop') comparison.stop();
     else if (action === 'again' && last) comparison.start(last);
-    else post(panel, { type: 'comparison', status: comparison.status });
+    else if (action === 'shown') shown.isUnseen = false;
+    else this.report(shown, panel);
   }
 
   /** The button in a title bar passes its editor's address, and that editor need not be the active one. */
@@ -121,12 +161,6 @@ function post(panel: WebviewPanel, message: ComparisonToPage): void {
   void panel.webview.postMessage(message);
 }
 
-/** By their tabs, since one that has not been shown since the window opened has no document yet. */
 function openCaptures(): Uri[] {
-  const uris = window.tabGroups.all
-    .flatMap(({ tabs }) => tabs)
-    .flatMap(({ input }) =>
-      input instanceof TabInputCustom && input.viewType.startsWith('gpuZones.') ? [input.uri] : [],
-    );
-  return [...new Map(uris.map((uri) => [uri.toString(), uri])).values()];
+  return [...new Map(captureTabs().map(({ uri }) => [uri.toString(), uri])).values()];
 }

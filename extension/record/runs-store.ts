@@ -4,7 +4,7 @@ import { RECORDING_EXTENSION } from '../../server/protocol/recording';
 import { fileStem } from './runs-folder';
 import { changeNotes, createNotes, notesPath, readNotes, type RunNotes } from './runs-notes';
 
-const TIME_IN_NAME = /-\d{4}-\d\d-\d\d-\d{6}(-\d+)?$/;
+const TIME_IN_NAME = /-(\d{4}-\d\d-\d\d)-(\d\d)(\d\d)(\d\d)(-\d+)?$/;
 
 export interface Run extends RunNotes {
   path: string;
@@ -33,9 +33,11 @@ export class RunStore {
     return found
       .map(({ path, stats, notes }): Run => {
         // Without its notes, a run still has its file's name and time.
-        const stem = basename(path, RECORDING_EXTENSION).replace(TIME_IN_NAME, '');
+        const name = basename(path, RECORDING_EXTENSION);
+        const stem = name.replace(TIME_IN_NAME, '');
         const program = notes.program ?? programs.get(stem) ?? stem;
-        return { ...notes, path, program, startedAt: notes.startedAt ?? stats.mtimeMs, bytes: stats.size };
+        const startedAt = notes.startedAt ?? (timeOfName(name) || stats.mtimeMs);
+        return { ...notes, path, program, startedAt, bytes: stats.size };
       })
       .sort((a, b) => b.startedAt - a.startedAt);
   }
@@ -91,4 +93,10 @@ export function baseOf(run: Run, newestFirst: Run[]): Run | undefined {
 function timeInName(time: Date): string {
   const local = new Date(time.getTime() - time.getTimezoneOffset() * 60_000);
   return local.toISOString().slice(0, 19).replace('T', '-').replaceAll(':', '');
+}
+
+/** Not a number if the name has no time. */
+function timeOfName(name: string): number {
+  const parts = TIME_IN_NAME.exec(name);
+  return parts ? Date.parse(`${parts[1]!}T${parts.slice(2, 5).join(':')}`) : NaN;
 }

@@ -1,8 +1,11 @@
-import { EventEmitter, Uri, workspace } from 'vscode';
+import { posix } from 'node:path';
+import { EventEmitter, Uri, window, workspace } from 'vscode';
+import { captureTabs } from '../capture/capture-tabs';
 import type { Comparisons } from '../capture/comparisons';
 import { runsFolder } from './runs-folder';
 import { changeNotes, type RunNotes } from './runs-notes';
 import { baseOf, type Run, RunStore } from './runs-store';
+import { sinceBase } from './runs-wording';
 
 export const RUNS_SETTINGS = 'gpuZones.runs';
 
@@ -10,12 +13,32 @@ export const RUNS_SETTINGS = 'gpuZones.runs';
 export class Runs {
   private readonly changed = new EventEmitter<void>();
   readonly onDidChange = this.changed.event;
+  private listed: Run[] | undefined;
+  /** The paths that this window is still recording to. */
+  private readonly unfinished = new Set<string>();
+  /** By program. */
+  private readonly lastRecorded = new Map<string, string>();
 
-  constructor(private readonly comparisons: Comparisons) {}
+  constructor(private readonly comparisons: Comparisons) {
+    comparisons.labelOf = (path) => this.at(Uri.file(path))?.name;
+  }
 
   get store(): RunStore {
     const chosen = workspace.getConfiguration(RUNS_SETTINGS).get<string>('folder');
     return new RunStore(runsFolder(workspace.workspaceFolders?.[0]?.uri.fsPath, chosen));
+  }
+
+  /** Newest first. A folder that cannot be read is reported by "Show Runs" and by the next recording. */
+  get all(): Run[] {
+    try {
+      return (this.listed ??= this.store.list().filter(({ path }) => !this.unfinished.has(path)));
+    } catch {
+      return [];
+    }
+  }
+
+  at(uri: Uri): Run | undefined {
+    return this.all.find(({ path }) => Uri.file(path).toString() === uri.toString());
   }
 
   /**
@@ -23,34 +46,65 @@ export class Runs {
    * @param program Any text, as it is to be listed. Runs with the same text are compared.
    */
   newRun(program: string): string {
-    return this.store.reserve(program);
+    const path = this.store.reserve(program);
+    this.unfinished.add(path);
+    return path;
+  }
+
+  abandon(path: string): void {
+    this.unfinished.delete(path);
+    this.store.release(path);
+    this.refresh();
+  }
+
+  /** Opens a run, compared with the pinned or the previous run of its program if there is one. */
+  async open(path: string): Promise<void> {
+    const isFresh = this.unfinished.delete(path);
+    this.refresh();
+    const run = this.at(Uri.file(path));
+    await this.compare(path, run && baseOf(run, this.all));
+    if (run && isFresh) await this.takeOverTab(run);
+  }
+
+  async compare(path: string, base: Run | undefined): Promise<void> {
+    // Where runs are shown already, the new one does not cover the source.
+    const column = captureTabs().find(({ uri }) => this.at(uri))?.tab.group.viewColumn;
+    await this.comparisons.open(Uri.file(path), base && Uri.file(base.path), column);
+  }
+
+  /** What a capture is compared with, as in "since 14:02". Any file may be either. */
+  since(base: Uri, own: Uri): string {
+    const run = this.at(base);
+    return run ? sinceBase(run, this.at(own), this.all) : `against ${posix.basename(base.path)}`;
   }
 
   /** Such as its `program`, once the one at an address has said what it is. */
   note(path: string, change: RunNotes): void {
     changeNotes(path, change);
-    this.changed.fire();
+    this.refresh();
   }
 
-  abandon(path: string): void {
-    this.store.release(path);
-  }
-
-  /** Opens a run, compared with the pinned or the previous run of its program if there is one. */
-  async open(path: string): Promise<void> {
+  /** Reads the folder anew. */
+  refresh(): void {
+    this.listed = undefined;
     this.changed.fire();
-    const all = this.store.list();
-    const run = all.find((each) => each.path === path);
-    const base = run && baseOf(run, all);
-    await this.comparisons.open(Uri.file(path), base && Uri.file(base.path));
   }
 
   dispose(): void {
     this.changed.dispose();
   }
 
-  setPinned(run: Run, isPinned: boolean): void {
-    this.store.setPinned(run, isPinned);
-    this.changed.fire();
+  /** Each tab holds a whole capture in memory, so they must not pile up as a program is recorded again and again. */
+  private async takeOverTab({ program, path }: Run): Promise<void> {
+    const last = this.lastRecorded.get(program);
+    this.lastRecorded.set(program, path);
+    // One that is still in sight stands beside the new one, where the user has put it.
+    const stale = captureTabs().filter(
+      ({ uri, tab }) => last && this.at(uri)?.path === last && !tab.isPinned && !tab.isActive,
+    );
+    await window.tabGroups.close(
+      stale.map(({ tab }) => tab),
+      true,
+    );
   }
 }

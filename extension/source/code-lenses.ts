@@ -12,10 +12,14 @@ import {
 import type { BudgetVerdict } from '../../server/protocol/budgets';
 import type { CaptureOverview, ZoneTotal } from '../../server/protocol/capture';
 import type { Wanted } from '../../server/protocol/panel';
+import { KIND_NAMES } from '../../webview/format';
 import type { CaptureDocument } from '../capture/capture-document';
+import type { Comparisons } from '../capture/comparisons';
 import type { OpenCaptures } from '../capture/open-captures';
+import type { Runs } from '../record/runs';
 import { budgetWording } from './budget-wording';
 import type { Budgets } from './budgets';
+import { changeWording } from './change-wording';
 import { type LensLine, lensLines } from './lens-lines';
 import { figuresWording, findingWording, fromCapture, type Wording } from './lens-wording';
 import { ourDiagnostics, relatedWarnings } from './related-warnings';
@@ -30,6 +34,8 @@ export function registerCodeLenses(
   captures: OpenCaptures,
   places: ZonePlaces,
   budgets: Budgets,
+  comparisons: Comparisons,
+  runs: Runs,
 ): void {
   const changed = new EventEmitter<void>();
   const refresh = (): void => changed.fire();
@@ -41,19 +47,27 @@ export function registerCodeLenses(
       if (!capture || !overview) return [];
       const lines = await linesOf(document, capture, places);
       const verdicts = lines.size > 0 ? await budgets.judge(capture, [document.uri.fsPath]) : [];
-      return [...lines].flatMap(([index, line]) =>
-        wordLine(line, verdicts, overview, captures.nameOf(capture), captures.all.length > 1).map(
-          ({ wanted, ...wording }) => {
+      const changes = await wordChanges([...lines.values()], capture, comparisons, runs);
+      return [...lines].flatMap(([index, line], position) =>
+        wordLine(
+          line,
+          changes[position] ?? [],
+          verdicts,
+          overview,
+          captures.nameOf(capture),
+          captures.all.length > 1,
+        ).map(({ wanted, isChange, ...wording }) => {
+          const reveal = (): void => {
             // The indices mean something else once the capture has been read again.
-            const reveal = (): void =>
-              captures.reveal(capture, capture.overview === overview ? wanted : undefined);
-            return new CodeLens(new Range(index, 0, index, 0), {
-              ...wording,
-              command: REVEAL,
-              arguments: [reveal],
-            });
-          },
-        ),
+            captures.reveal(capture, capture.overview === overview ? wanted : undefined);
+            if (isChange) comparisons.show(capture);
+          };
+          return new CodeLens(new Range(index, 0, index, 0), {
+            ...wording,
+            command: REVEAL,
+            arguments: [reveal],
+          });
+        }),
       );
     },
   };
@@ -63,6 +77,8 @@ export function registerCodeLenses(
     commands.registerCommand(REVEAL, (reveal: () => void) => reveal()),
     captures.onDidChange(refresh),
     budgets.onDidChange(refresh),
+    comparisons.onDidChange(refresh),
+    runs.onDidChange(() => captures.inSource && comparisons.baseOf(captures.inSource) && refresh()),
     places.onDidBecomeAvailable(refresh),
     languages.onDidChangeDiagnostics(() => captures.inSource?.overview?.findings.length && refresh()),
     workspace.onDidChangeConfiguration((change) => change.affectsConfiguration(SOURCE_SETTINGS) && refresh()),
@@ -81,14 +97,40 @@ async function linesOf(
   return lensLines(uri, located, relatedWarnings(atFault, warnings));
 }
 
+/** For each line, how its zones have changed, if the capture is compared with another. */
+async function wordChanges(
+  lines: LensLine[],
+  capture: CaptureDocument,
+  comparisons: Comparisons,
+  runs: Runs,
+): Promise<Wording[][]> {
+  const base = comparisons.baseOf(capture);
+  if (!base) return [];
+  const since = runs.since(base, capture.uri);
+  return Promise.all(
+    lines.map(async ({ zones }) => {
+      const changes = await capture.process.ask(
+        'changesOf',
+        zones.map(({ name, kind }) => ({ name, kind })),
+      );
+      return changes.slice(0, MOST_ON_A_LINE).map((change) => {
+        const hasNamesake = zones.some(({ name, kind }) => name === change.name && kind !== change.kind);
+        const label = hasNamesake ? KIND_NAMES[change.kind] : zones.length > 1 ? change.name : undefined;
+        return changeWording(change, since, label);
+      });
+    }),
+  );
+}
+
 /** @param hasRivals Other captures are open, so the line itself must say whose figures it has. */
 function wordLine(
   { zones, findings }: LensLine,
+  changes: Wording[],
   verdicts: BudgetVerdict[],
   overview: CaptureOverview,
   captureName: string,
   hasRivals: boolean,
-): (Wording & { wanted?: Wanted })[] {
+): (Wording & { wanted?: Wanted; isChange?: boolean })[] {
   const measured = zones.flatMap(({ figures }) => figures ?? []).sort((a, b) => b.totalNs - a.totalNs);
   const ofZones = measured.slice(0, MOST_ON_A_LINE).map((zone) => ({
     ...figuresWording(
@@ -116,7 +158,8 @@ function wordLine(
       ...budgetWording(verdict, here.size > 1),
       wanted: longestOf(measured.filter((zone) => verdict.zones.some((each) => keyOf(each) === keyOf(zone)))),
     }));
-  return [...figures, ...ofBudgets, ...ofFindings];
+  const ofChanges = changes.map((change) => ({ ...change, isChange: true }));
+  return [...figures, ...ofChanges, ...ofBudgets, ...ofFindings];
 }
 
 function longestOf(zones: ZoneTotal[]): Wanted | undefined {

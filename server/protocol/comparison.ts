@@ -111,6 +111,16 @@ export interface ComparisonPage {
   rows: ComparisonRow[];
 }
 
+/** A zone that is new, or that changed by more than its noise. */
+export interface ZoneChange extends ZoneComparison {
+  /** How many places in the source make zones of this name. The figures are of all together. */
+  places: number;
+  /** It is a wait by its nature, frames or no frames. */
+  isWait: boolean;
+  /** Its thread has waits that the capture cannot tell from work. */
+  mayBeWait: boolean;
+}
+
 export interface ComparisonQueries {
   /** Where this capture's names have a number that counts. Both captures must drop those of both. */
   countingSlots(): string[];
@@ -118,6 +128,8 @@ export interface ComparisonQueries {
   measurements(slots: string[]): Uint8Array;
   compareWith(other: { slots: string[]; measurements: Uint8Array } | null): null;
   comparison(request: ComparisonRequest): ComparisonPage;
+  /** Of these zones of the open capture, against the other file. Each compared zone comes once. */
+  changesOf(zones: { name: string; kind: ZoneKind }[]): ZoneChange[];
   /** A section of median length, if the open capture has any. */
   comparedZone(zone: { name: string; kind: ZoneKind; ranges?: ComparedRanges }): ZoneRef | null;
 }
@@ -125,6 +137,8 @@ export interface ComparisonQueries {
 export interface ComparedFile {
   name: string;
   path: string;
+  /** What the user has named it, if it is a recorded run. */
+  label?: string;
 }
 
 export type ComparisonStatus =
@@ -136,8 +150,11 @@ export type ComparisonStatus =
 
 export type ComparisonToPage = { type: 'comparison'; status: ComparisonStatus } | { type: 'showComparison' };
 
-/** The page never names a file. `again` compares with the one that the user picked last for this capture. */
+/**
+ * The page never names a file. `again` compares with the one that the user picked last for this capture.
+ * `shown` answers `showComparison`, which until then follows each report.
+ */
 export interface ComparisonFromPage {
   type: 'compare';
-  action: 'report' | 'pick' | 'again' | 'stop';
+  action: 'report' | 'pick' | 'again' | 'stop' | 'shown';
 }

@@ -35,15 +35,19 @@ export class ComparisonStore extends Store<{ status?: ComparisonStatus }> {
   }
 }
 
-/** Calls `show` when the user has picked a file to compare with, wherever they did so. */
+/** Calls `show` when a comparison has been asked for, wherever that was. */
 export function useComparisonPicked(host: Host, show: () => void): void {
   const latest = useRef(show);
   latest.current = show;
-  useLayoutEffect(
-    () =>
-      host.listen(({ type }) => {
-        if (type === 'showComparison') latest.current();
-      }),
-    [host],
-  );
+  useLayoutEffect(() => {
+    const store = ComparisonStore.of(host);
+    const stop = host.listen(({ type }) => {
+      if (type !== 'showComparison') return;
+      latest.current();
+      store.request('shown');
+    });
+    // A run's comparison begins before there is a page to hear of it.
+    store.request('report');
+    return stop;
+  }, [host]);
 }

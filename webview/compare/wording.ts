@@ -40,8 +40,9 @@ export function describeSamples(row: ComparisonRow): string {
   return `Base: ${side(row.baseNs, row.baseP95Ns, row.baseSamples)}.\nNew: ${side(row.newNs, row.newP95Ns, row.newSamples)}.`;
 }
 
-/** The file's name, with as many folders as it takes to tell it from `other`. */
+/** The user's label or else the file's name, with as many folders as it takes to tell it from `other`. */
 export function distinctName(file: ComparedFile, other: ComparedFile): string {
+  if (file.label && file.label !== other.label) return file.label;
   const [mine = [], theirs = []] = [file, other].map(({ path }) => path.split(/[\\/]/).reverse());
   const shared = mine.findIndex((part, depth) => part !== theirs[depth]);
   return mine

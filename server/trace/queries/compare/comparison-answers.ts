@@ -5,12 +5,14 @@ import type {
   ComparisonPage,
   ComparisonQueries,
   ComparisonRequest,
+  ZoneChange,
 } from '../../../protocol/comparison';
 import { frameTimeOf } from '../../frames/membership';
 import type { Trace } from '../../model/trace';
 import { spanOfFrames, withinFrames } from '../frame-range';
 import { matchedNames, type NameTest } from '../search/zone-names';
 import { countingSlots, namesWithout, stableNames } from '../stable-names';
+import { changesByKey } from './changes';
 import { ComparisonTable } from './comparison-table';
 import { measure, type Measurements, zoneKey } from './measurements';
 
@@ -25,6 +27,9 @@ interface Compared {
   next: Side;
   /** The `zoneKey` of each of the trace's sites. */
   siteKeys: string[];
+  stable: (name: string) => string;
+  /** By `zoneKey`. */
+  changes?: Map<string, ZoneChange>;
   /** By whether base and new are swapped. */
   tables: Map<boolean, ComparisonTable>;
 }
@@ -71,6 +76,20 @@ export class ComparisonAnswers implements ComparisonQueries {
     return tables.get(isSwapped)!.page(request);
   }
 
+  changesOf(zones: { name: string; kind: ZoneKind }[]): ZoneChange[] {
+    if (!this.withFile) return [];
+    const { base, next, stable } = this.withFile;
+    const changes = (this.withFile.changes ??= changesByKey(
+      base.measurements,
+      next.measurements,
+      this.trace,
+      stable,
+    ));
+    return [
+      ...new Set(zones.flatMap(({ name, kind }) => changes.get(zoneKey({ kind, name: stable(name) })) ?? [])),
+    ];
+  }
+
   comparedZone(wanted: { name: string; kind: ZoneKind; ranges?: ComparedRanges }): ZoneRef | null {
     const { base, next, siteKeys } = this.current(wanted.ranges);
     const key = zoneKey(wanted);
@@ -106,7 +125,7 @@ export class ComparisonAnswers implements ComparisonQueries {
 
   private pair(base: Side, next: Side, stable: (name: string) => string): Compared {
     const siteKeys = this.trace.sites.map(({ kind, name }) => zoneKey({ kind, name: stable(name) }));
-    return { base, next, siteKeys, tables: new Map() };
+    return { base, next, siteKeys, stable, tables: new Map() };
   }
 }
 
