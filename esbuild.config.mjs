@@ -42,6 +42,9 @@ const node = {
   banner: { js: "'use strict'; const bundleUrl = require('node:url').pathToFileURL(__filename).href;" },
 };
 
+/** The one bundle that may connect to a program. */
+const recorder = { ...node, entryPoints: { recorder: 'server/trace/record/main.ts' }, alias: {} };
+
 const page = {
   ...common,
   entryPoints: { panel: 'webview/main.tsx' },
@@ -101,7 +104,7 @@ function watchReporter() {
   return { name: 'watch-reporter', setup };
 }
 
-const builds = [node, page, grammars, example];
+const builds = [node, recorder, page, grammars, example];
 // Whatever an earlier build left would be packaged.
 if (!watch) rmSync('dist', { recursive: true, force: true });
 mkdirSync('dist', { recursive: true });

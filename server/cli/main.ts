@@ -10,6 +10,7 @@ const COMMANDS = new Map<string, () => Promise<(program: Command) => void>>([
   ['outliers', async () => (await import('./outliers')).addOutliersCommand],
   ['compare', async () => (await import('./compare')).addCompareCommand],
   ['export', async () => (await import('./export')).addExportCommand],
+  ['record', async () => (await import('./record')).addRecordCommand],
   ['lsp', async () => (await import('./lsp')).addLspCommand],
 ]);
 

@@ -15,16 +15,19 @@ export function printableJson(value: unknown): string {
 
 const CLEAR_LINE = '\r\x1b[K';
 
+/** Replaces the last line of standard error, if that is a terminal. */
+export function showStatus(text: string): void {
+  if (process.stderr.isTTY) process.stderr.write(`${CLEAR_LINE}${text}`);
+}
+
 /** Shows how far `work` has come on standard error, if that is a terminal, and clears the line afterwards. */
 export async function withProgress<Result>(
   label: string,
   work: (report: (fraction: number) => void) => Promise<Result>,
 ): Promise<Result> {
-  const { stderr } = process;
-  if (!stderr.isTTY) return work(() => undefined);
   try {
-    return await work((fraction) => stderr.write(`${CLEAR_LINE}${label} ${Math.floor(100 * fraction)}%`));
+    return await work((fraction) => showStatus(`${label} ${Math.floor(100 * fraction)}%`));
   } finally {
-    stderr.write(CLEAR_LINE);
+    showStatus('');
   }
 }

@@ -1,16 +1,27 @@
-/** What the editor and the recorder's process say to each other. */
+/** What the recorder's process and whoever forks it, the editor or the command line, say to each other. */
 
 import type { Nanoseconds } from './capture';
 
 export const TRACY_PORT = 8086;
 export const RECORDING_EXTENSION = '.zones';
 
-/** The recorder's one argument, as JSON. It starts no program: the editor does, in a terminal or under the debugger. */
+/** A program for the recorder to start and to end. The editor starts its own, in a terminal or under the debugger. */
+export interface Launch {
+  command: string[];
+  host?: string;
+  /** By default a free one. */
+  port?: number;
+}
+
+/** The recorder's one argument, as JSON. */
 export interface RecordingRequest {
-  /** A file that does not exist yet. */
+  /** A file that does not exist yet, unless `overwrite` is set. */
   output: string;
+  overwrite?: boolean;
+  /** How long a running program may take to answer. No limit by default, since a debugger may have paused it. */
+  answerMs?: number;
   /** Where the program listens, by default on this machine. Or else a recording, which is played back at its own pace. */
-  source: { host?: string; port: number } | { replay: string };
+  source: { host?: string; port: number } | { replay: string } | Launch;
 }
 
 export type ToRecorder =
@@ -20,8 +31,10 @@ export type ToRecorder =
   | { type: 'programEnded' };
 
 export type FromRecorder =
+  | { type: 'launched'; pid: number }
   | { type: 'connected'; program: string; tracyVersion: string }
   /** A few times a second. `frameNs` has the main set's frames since the last such message. */
   | { type: 'progress'; elapsedNs: Nanoseconds; zones: number; bytes: number; frameNs: Nanoseconds[] }
-  /** The last message. Without a recording no file is left. A `problem` is a sentence, such as that the disk is full. */
-  | { type: 'finished'; hasRecording: boolean; problem?: string };
+  /** The last message. Without a recording no file is left. A `problem` is a sentence, such as that the disk is full.
+   * A `note` is one on how a whole recording ended, such as that the program crashed. */
+  | { type: 'finished'; hasRecording: boolean; problem?: string; note?: string };

@@ -12,6 +12,7 @@ import { uriOf } from '../../server/lsp/uris';
 import { projectRoot, run } from '../launch/programs.mjs';
 import { exampleWorkspace } from './editor';
 
+const RECORDER = 'dist/recorder.js';
 const MAX_VSIX_BYTES = 5_000_000;
 const NETWORK_MODULE = /^_?(net|tls|https?|http2|dgram|dns|inspector|cluster)(\b|_)/;
 const NETWORK_CALL = /(?<![.\w])fetch\(|\bnew (WebSocket|XMLHttpRequest|EventSource)\b|\bsendBeacon\b/;
@@ -27,19 +28,29 @@ test('the .vsix is small, and holds what runs, the manual and the pictures that 
   expect(files).toEqual(expect.arrayContaining([manifest.icon, ...steps.map(({ media }) => media.svg)]));
 });
 
-test('no bundle holds a way onto the network, or telemetry', () => {
+test('only the recorder holds a way onto the network, and no bundle holds telemetry', () => {
   const bundles = files.filter((file) => file.endsWith('.js'));
-  expect(bundles).toEqual(expect.arrayContaining(['dist/extension.js', 'dist/panel.js', 'dist/cli.js']));
+  expect(bundles).toEqual(
+    expect.arrayContaining(['dist/extension.js', 'dist/panel.js', 'dist/cli.js', RECORDER]),
+  );
   for (const bundle of bundles) {
     const code = read(bundle).replace(/^\s*(\/\/|\/?\*).*/gm, '');
     const loaded = [...code.matchAll(/(?:require\d*|import)\("(?:node:)?([^"]+)"\)/g)].map(
       ([, name]) => name,
     );
     const foreign = loaded.filter((name) => !builtinModules.includes(name) && name !== 'vscode');
-    expect([...foreign, ...loaded.filter((name) => NETWORK_MODULE.test(name))], bundle).toEqual([]);
+    expect(foreign, bundle).toEqual([]);
+    const network = loaded.filter((name) => NETWORK_MODULE.test(name));
+    expect(network, bundle).toEqual(bundle === RECORDER ? ['net'] : []);
     expect(NETWORK_CALL.exec(code)?.[0], bundle).toBeUndefined();
     expect(code.includes('createTelemetryLogger'), bundle).toBe(false);
   }
+});
+
+test('the recorder can connect, and cannot listen', () => {
+  const code = read(RECORDER);
+  expect(new Set(code.match(/(?<=\bimport_node_net\d*\.)\w+/g))).toEqual(new Set(['Socket']));
+  expect(code).not.toMatch(/\.listen\(|createServer/);
 });
 
 test('the licences cover scripts, grammars, zstd and the icon font, and no mere tool', () => {

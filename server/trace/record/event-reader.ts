@@ -19,6 +19,8 @@ export class EventReader {
   kind: EventKind = 'KeepAlive';
   /** The length of the current event's fields. */
   fieldBytes = 0;
+  /** Whether it begins a CPU or GPU zone, in any of the many ways. */
+  beginsZone = false;
 
   private readonly types: EventType[];
   /** lz4js finds earlier bytes only in its output, so they stay in front of the block. */
@@ -33,7 +35,7 @@ export class EventReader {
     this.types = eventTypes(protocol);
   }
 
-  /** Expands a block, and returns its new length. */
+  /** Expands a block, and returns its length. */
   load(block: Uint8Array): number {
     if (this.end + BLOCK_BYTES > this.window.length) {
       this.window.copyWithin(0, this.end - HISTORY_BYTES, this.end);
@@ -55,6 +57,7 @@ export class EventReader {
     if (!type) throw new ProtocolError(`an event has the unknown type ${this.window[at]!}`);
     this.kind = type.kind;
     this.fieldBytes = type.fieldBytes;
+    this.beginsZone = type.beginsZone;
     this.fieldsAt = ++at;
     this.payloadAt = at += type.fieldBytes + type.lengthBytes;
     if (type.lengthBytes > 0 && at <= this.end)
@@ -115,6 +118,11 @@ export class EventReader {
   /** It lasts until the next block. */
   payload(): Buffer {
     return this.window.subarray(this.payloadAt, this.nextAt);
+  }
+
+  /** The whole event, as it was sent. It lasts until the next block. */
+  bytes(): Buffer {
+    return this.window.subarray(this.fieldsAt - 1, this.nextAt);
   }
 
   text(): string {

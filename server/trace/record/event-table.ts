@@ -157,6 +157,7 @@ export type EventKind = keyof typeof SHAPES;
 export interface EventType {
   kind: EventKind;
   fieldBytes: number;
+  beginsZone: boolean;
   /** 0 for an event with no payload. */
   lengthBytes: number;
   /** What the sender took off the payload's length. */
@@ -173,6 +174,7 @@ export function eventTypes(protocol: number): EventType[] {
         typeof bytes === 'number'
           ? bytes
           : Object.entries(bytes).findLast(([since]) => +since <= protocol)![1],
+      beginsZone: kind.includes('ZoneBegin'),
       lengthBytes,
       // Where short strings have events of their own, the long ones count from 256.
       lengthBias: protocol >= 82 && (kind === 'SingleStringData' || kind === 'SecondStringData') ? 256 : 0,
