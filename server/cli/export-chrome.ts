@@ -2,14 +2,13 @@
 
 import { ZoneFlag, type Nanoseconds } from '../protocol/capture';
 import { EXPORTED } from '../trace/importers/chrome/producers';
-import { NONE, type FrameSet, type Trace, type Track } from '../trace/model/trace';
+import { NONE, Severity, type FrameSet, type Trace, type Track } from '../trace/model/trace';
 import { sectionNotes } from '../trace/queries/section-notes';
 
 const PROCESS = 1;
-/** The format's `dur` for a zone that never ended. */
-const UNFINISHED_NS = -1000;
-/** For a section that has no duration. Its argument `excluded` says why. */
-const UNTRUSTED_NS = -1;
+/** For an instant of the whole process, on which Tracy's converter still wants a `tid`. */
+const NO_THREAD = 0;
+const SEVERITY_NAMES = Object.keys(Severity);
 
 interface Event {
   ph: string;
@@ -19,6 +18,7 @@ interface Event {
   /** Microseconds. */
   ts?: number;
   dur?: number;
+  args?: object;
   [other: string]: unknown;
 }
 
@@ -41,8 +41,33 @@ function* events(trace: Trace): Iterable<Event> {
       yield* zoneEvents(trace, track, tid);
     }
   }
-  yield* submitEvents(trace);
+  const tids = new ThreadIds(trace);
+  yield* submitEvents(trace, tids);
+  yield* messageEvents(trace, tids);
+  yield* tids.names;
+  yield* plotEvents(trace);
   for (const set of trace.frameSets) yield* frameEvents(set);
+}
+
+/** A thread has the number of its track, or else one after all tracks. */
+class ThreadIds {
+  /** For the threads without a track. */
+  readonly names: Event[] = [];
+  private readonly tids: Map<number | undefined, number>;
+
+  constructor(private readonly trace: Trace) {
+    this.tids = new Map(trace.tracks.map(({ thread }, index) => [thread, index + 1]));
+  }
+
+  of(thread: number): number {
+    const { tracks, threads } = this.trace;
+    if (!this.tids.has(thread)) {
+      const tid = tracks.length + 1 + this.names.length;
+      this.tids.set(thread, tid);
+      this.names.push(threadName(tid, threads[thread]?.name ?? ''));
+    }
+    return this.tids.get(thread)!;
+  }
 }
 
 const threadName = (tid: number, name: string): Event => ({
@@ -70,10 +95,10 @@ function* zoneEvents(trace: Trace, track: Track, tid: number): Iterable<Event> {
   const { start, end, flags, length } = track.zones;
   for (let zone = 0; zone < length; zone++) {
     const event = eventOf('X', trace, track, zone, tid);
-    // A clamped zone's times are false, but they are what the capture recorded.
-    if (flags[zone] === 0 || flags[zone] === ZoneFlag.clamped)
-      event.dur = microseconds(end[zone]! - start[zone]!);
-    else event.dur = microseconds(flags[zone] === ZoneFlag.open ? UNFINISHED_NS : UNTRUSTED_NS);
+    const durationNs = end[zone]! - start[zone]!;
+    // No viewer counts time for a zone without length. With a negative one, Tracy's converter ends the wrong zone.
+    event.dur = flags[zone] === 0 ? microseconds(durationNs) : 0;
+    if (flags[zone] === ZoneFlag.clamped) event.args = { ...event.args, recordedNs: Math.round(durationNs) };
     yield event;
   }
 }
@@ -98,21 +123,39 @@ function* asyncEvents(trace: Trace, track: Track, tid: number): Iterable<Event> 
 }
 
 /** A flow to each GPU zone from where it was submitted, which decides its frame. */
-function* submitEvents({ tracks, threads }: Trace): Iterable<Event> {
-  const tids = new Map(tracks.map(({ thread }, index) => [thread, index + 1]));
+function* submitEvents({ tracks }: Trace, tids: ThreadIds): Iterable<Event> {
   let id = 0;
   for (const [index, { kind, submits, zones }] of tracks.entries()) {
     if (kind !== 'gpu' || !submits) continue;
     for (let zone = 0; zone < zones.length; zone++) {
       if (Number.isNaN(submits.start[zone])) continue;
-      const thread = submits.thread[zone]!;
-      if (!tids.has(thread)) {
-        tids.set(thread, tracks.length + 1 + tids.size);
-        yield threadName(tids.get(thread)!, threads[thread]?.name ?? '');
-      }
       const flow = { name: 'submit', cat: EXPORTED.gpu, id: ++id };
-      yield { ph: 's', ...flow, tid: tids.get(thread), ts: microseconds(submits.start[zone]!) };
+      yield { ph: 's', ...flow, tid: tids.of(submits.thread[zone]!), ts: microseconds(submits.start[zone]!) };
       yield { ph: 'f', ...flow, tid: index + 1, ts: microseconds(zones.start[zone]!), bp: 'e' };
+    }
+  }
+}
+
+function* messageEvents({ messages, strings }: Trace, tids: ThreadIds): Iterable<Event> {
+  const { time, text, thread, severity, length } = messages;
+  for (let row = 0; row < length; row++) {
+    const cat = `${EXPORTED.message},${SEVERITY_NAMES[severity[row]!]}`;
+    const scope = thread[row] === NONE ? { s: 'p', tid: NO_THREAD } : { s: 't', tid: tids.of(thread[row]!) };
+    yield { ph: 'i', name: strings[text[row]!], cat, ...scope, ts: microseconds(time[row]!) };
+  }
+}
+
+function* plotEvents({ plots }: Trace): Iterable<Event> {
+  const names = new Set<string>();
+  for (const [index, { name, unit, stepped, points }] of plots.entries()) {
+    const cat = [EXPORTED.plot, unit, ...(stepped ? ['stepped'] : [])].join();
+    // An id keeps namesakes apart, but viewers show it.
+    const id = names.has(name) ? index : undefined;
+    names.add(name);
+    for (let row = 0; row < points.length; row++) {
+      // Tracy's converter names a plot after the argument.
+      const args = { [name]: points.value[row] };
+      yield { ph: 'C', name, cat, id, ts: microseconds(points.time[row]!), args };
     }
   }
 }
@@ -124,6 +167,6 @@ function* frameEvents({ name, firstNumber, frames }: FrameSet): Iterable<Event> 
   for (let row = Math.max(0, partial.indexOf(0)); row <= last; row++) {
     const cat = partial[row] ? EXPORTED.partialFrame : EXPORTED.frame;
     const [ts, dur] = [microseconds(start[row]!), microseconds(end[row]! - start[row]! || 0)];
-    yield { ph: 'i', s: 'p', name, cat, id: firstNumber + row, ts, dur };
+    yield { ph: 'i', s: 'p', tid: NO_THREAD, name, cat, id: firstNumber + row, ts, dur };
   }
 }

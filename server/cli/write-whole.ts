@@ -8,6 +8,8 @@ import { realPath } from '../workspace/paths';
 const CHUNK_LENGTH = 2 ** 18;
 const INTERRUPTS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
+export type Content = Iterable<string | Uint8Array>;
+
 /** Whether two paths lead to one file, by whatever links and spellings. */
 export async function isSameFile(first: string, second: string): Promise<boolean> {
   const [a, b] = await Promise.all(
@@ -19,7 +21,7 @@ export async function isSameFile(first: string, second: string): Promise<boolean
 }
 
 /** Writes beside the file and then renames, so that a failure leaves what was there. A link is written through. */
-export async function writeWhole(path: string, lines: Iterable<string>): Promise<void> {
+export async function writeWhole(path: string, content: Content): Promise<void> {
   const target = await realpath(path).catch(() => path);
   const existing = await stat(target).catch(() => null);
   if (existing && !existing.isFile()) throw new Error(`${path}: cannot write it: it is not a plain file`);
@@ -31,7 +33,7 @@ export async function writeWhole(path: string, lines: Iterable<string>): Promise
   };
   for (const signal of INTERRUPTS) process.once(signal, onInterrupt);
   try {
-    await writeDraft(draft, lines, existing?.mode);
+    await writeDraft(draft, content, existing?.mode);
     await rename(draft, target).catch(discarding(draft));
   } catch (error) {
     const { errno = 0, message } = error as NodeJS.ErrnoException;
@@ -43,9 +45,9 @@ export async function writeWhole(path: string, lines: Iterable<string>): Promise
   }
 }
 
-async function writeDraft(draft: string, lines: Iterable<string>, mode?: number): Promise<void> {
+async function writeDraft(draft: string, content: Content, mode?: number): Promise<void> {
   const file = await open(draft, 'wx', mode);
-  await writeFile(file, chunks(lines))
+  await writeFile(file, content)
     .then(() => file.sync())
     .finally(() => file.close())
     .catch(discarding(draft));
@@ -58,7 +60,8 @@ const discarding =
     throw error;
   };
 
-function* chunks(lines: Iterable<string>): Iterable<string> {
+/** Ends each line, and joins them into pieces that are worth a write. */
+export function* inChunks(lines: Iterable<string>): Iterable<string> {
   let chunk = '';
   for (const line of lines) {
     chunk += `${line}\n`;

@@ -131,7 +131,7 @@ test('never replaces its input', () => {
 });
 
 test.each([
-  ['out.txt', 'must end in .json or .csv'],
+  ['out.txt', 'must end in .tracy, .json or .csv'],
   ['missing/out.json', 'missing/out.json: cannot write it: no such file or directory'],
 ])('refuses to write %s', (output, cause) => {
   const path = capture('input.json', 2, () => []);

@@ -108,6 +108,14 @@ export class TraceBuilder {
     this.sources.set(path, content);
   }
 
+  /** Hands over the tracks so far, as they were added, and their sites. For a reader that must arrange them anew. */
+  takeZones(): Pick<Trace, 'tracks' | 'sites'> {
+    const tracks = this.tracks.splice(0).map((track) => track.finish(this.recordedUntilNs));
+    this.siteIds.clear();
+    this.tally.zones = 0;
+    return { tracks, sites: this.sites.splice(0) };
+  }
+
   finish(): Trace {
     const lastNs = this.tracks.reduce((last, track) => Math.max(last, track.latestNs), this.recordedUntilNs);
     const tracks = this.tracks.map((track) => track.finish(lastNs)).sort(byKindAndGroup);

@@ -2,7 +2,7 @@
 
 import type { FrameRange, TimeRange } from '../../protocol/capture';
 import { CaptureError } from '../model/capture-error';
-import { NONE, type FrameSet, type Trace, type Track } from '../model/trace';
+import { type Lock, LockAction, NONE, type FrameSet, type Trace, type Track } from '../model/trace';
 import { extent } from '../model/trace-builder';
 import { frameTimes } from '../frames/membership';
 import { leadingFrameSet } from '../frames/frame-sets';
@@ -36,6 +36,40 @@ export function withinFrames(trace: Trace, range: FrameRange): Trace {
     );
   const sites = [...newSites.keys()].map((old) => trace.sites[old]!);
   return { ...trace, tracks, frameSets, sites, ...extent(tracks, frameSets) };
+}
+
+/** Keeps the messages, plot points and lock events of the time that the trace's zones and frames span. */
+export function channelsWithin(trace: Trace): Trace {
+  const { startNs, endNs, messages, plots, locks } = trace;
+  const cut = <Rows extends { time: Float64Array; length: number }>(table: Rows): Rows =>
+    pick(
+      table,
+      rowsWhere(table.time, (time) => time >= startNs && time <= endNs),
+    );
+  return {
+    ...trace,
+    messages: cut(messages),
+    plots: plots.map((plot) => ({ ...plot, points: cut(plot.points) })),
+    locks: locks.map((lock) => ({ ...lock, events: cutLockEvents(lock.events, trace) })),
+  };
+}
+
+/** Cuts only where nobody holds the lock or waits for it, so that each release has its obtain. */
+function cutLockEvents(events: Lock['events'], { startNs, endNs }: TimeRange): Lock['events'] {
+  const { time, action, length } = events;
+  let [from, to, holders, waiters] = [0, 0, 0, 0];
+  for (; to < length && (holders + waiters > 0 || time[to]! <= endNs); to++) {
+    // Readers have the same three actions. A lock that was only tried is obtained without a wait.
+    const step = action[to]! % LockAction.waitShared;
+    if (step === LockAction.wait) waiters++;
+    else if (step === LockAction.obtain) [holders, waiters] = [holders + 1, Math.max(0, waiters - 1)];
+    else holders = Math.max(0, holders - 1);
+    if (holders + waiters === 0 && time[to]! < startNs) from = to + 1;
+  }
+  return pick(
+    events,
+    new Uint32Array(to - from).map((_, row) => from + row),
+  );
 }
 
 function cutFrames(set: FrameSet, rows: Uint32Array): FrameSet {

@@ -8,6 +8,7 @@ import type { ChromeEvent } from './event';
 import { Ids } from './ids';
 import { JsonCursor } from './json-cursor';
 import type { Process } from './process';
+import { EXPORTED } from './producers';
 import { processName } from './threads';
 
 interface Series {
@@ -15,6 +16,14 @@ interface Series {
   points: TableBuilder<typeof PLOT_POINTS>;
   process: Process;
   id: string;
+}
+
+const UNITS: Plot['unit'][] = ['bytes', 'percent', 'watts'];
+
+function styleOf(name: string, category: string): Pick<Plot, 'unit' | 'stepped'> {
+  const [first, ...others] = category.split(',');
+  if (first !== EXPORTED.plot) return { unit: /bytes$/i.test(name) ? 'bytes' : 'number', stepped: true };
+  return { unit: UNITS.find((unit) => others.includes(unit)) ?? 'number', stepped: others.includes('stepped') };
 }
 
 /** Each argument of a counter event is a point of a plot of its own. */
@@ -78,12 +87,7 @@ export class Counters {
       const counter = this.event.textOf(word);
       const name =
         key === 'value' || key === counter || key === '' ? counter || key : `${counter} ${key}`.trim();
-      const plot: Series['plot'] = {
-        name,
-        unit: /bytes$/i.test(name) ? 'bytes' : 'number',
-        color: 0,
-        stepped: true,
-      };
+      const plot = { name, color: 0, ...styleOf(name, this.event.textOf(this.event.category)) };
       this.series.set(identity, (series = { plot, points: this.log.addCounter(plot), process, id }));
     }
     return series;

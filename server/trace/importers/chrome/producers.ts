@@ -51,6 +51,9 @@ export const EXPORTED = {
   async: 'gpu-zones.async',
   frame: 'gpu-zones.frame',
   partialFrame: 'gpu-zones.partial-frame',
+  /** Further categories follow these: a message's severity, and a plot's unit and whether it is `stepped`. */
+  message: 'gpu-zones.message',
+  plot: 'gpu-zones.plot',
 } as const;
 
 function anyOf(...patterns: RegExp[]): RegExp {

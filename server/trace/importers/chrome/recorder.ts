@@ -1,7 +1,7 @@
 import { type Nanoseconds, ZoneFlag } from '../../../protocol/capture';
 import { EventLog, type LoggedTrack } from '../../model/event-log';
 import { FlowRole } from '../../model/flows';
-import { NONE } from '../../model/trace';
+import { NONE, Severity } from '../../model/trace';
 import type { TraceBuilder } from '../../model/trace-builder';
 import { argumentLines, ArgumentTexts } from './argument-texts';
 import { AsyncZones } from './async-zones';
@@ -9,6 +9,7 @@ import { Counters } from './counters';
 import type { ChromeEvent } from './event';
 import { Frames } from './frames';
 import { Ids } from './ids';
+import { membersOf } from './json-cursor';
 import { Labels } from './labels';
 import { Origin } from './origin';
 import { EXPORTED } from './producers';
@@ -21,6 +22,8 @@ const UNFINISHED = -MICROSECOND;
 
 const EXPORTED_CATEGORIES = new Set<string>(Object.values(EXPORTED));
 const FLAGS = new Map(Object.entries(ZoneFlag));
+/** By the category of an exported message. */
+const SEVERITIES = new Map(Object.entries(Severity).map(([name, value]) => [`${EXPORTED.message},${name}`, value]));
 
 const TOO_LONG =
   'Its events lie more than 104 days apart, so times are rounded. Some may use another clock, or a unit other than microseconds.';
@@ -119,7 +122,7 @@ export class Recorder {
   private zone(written: Nanoseconds): void {
     const { event } = this;
     const originSeconds = this.origin.seconds;
-    const duration = event.duration.since(0);
+    const duration = this.recordedDuration() ?? event.duration.since(0);
     // The end is rounded, and not the duration, so that zones that end together still do.
     let start = Math.round(written);
     let end = duration === UNFINISHED ? NaN : Math.round(written + duration);
@@ -131,6 +134,20 @@ export class Recorder {
     track.zone(this.labels.label(), start, end, this.zoneDetail());
     this.frames.consider(track, start, end);
     if (!event.bindId.isEmpty) this.boundFlow(track, start);
+  }
+
+  /** An export gives an excluded zone no length, so that no viewer counts it, and says here what it had. */
+  private recordedDuration(): Nanoseconds | undefined {
+    const { event } = this;
+    if (!this.isExcluded()) return undefined;
+    if (event.textOf(event.excluded) === 'open') return UNFINISHED;
+    const recorded = Number(membersOf(event.arguments).get('recordedNs'));
+    return Number.isSafeInteger(recorded) ? recorded : undefined;
+  }
+
+  private isExcluded(): boolean {
+    const { event } = this;
+    return event.excluded !== NONE && EXPORTED_CATEGORIES.has(event.textOf(event.category));
   }
 
   private begin(time: Nanoseconds): void {
@@ -148,7 +165,7 @@ export class Recorder {
   private zoneDetail(): number {
     const { event } = this;
     const detail = this.texts.detail();
-    if (event.excluded !== NONE && EXPORTED_CATEGORIES.has(event.textOf(event.category))) {
+    if (this.isExcluded()) {
       const flag = FLAGS.get(event.textOf(event.excluded));
       if (flag) this.log.flag(detail, flag);
     }
@@ -176,8 +193,15 @@ export class Recorder {
   private instant(time: Nanoseconds): void {
     if (this.frames.takeExported(time)) return;
     const { event } = this;
-    const { track } = this.threads.thread();
     const name = event.textOf(event.name);
+    const severity = SEVERITIES.get(event.textOf(event.category));
+    if (severity !== undefined) {
+      // An export numbers its threads from 1.
+      const hasThread = event.textOf(event.tid) !== '0';
+      this.log.instant(time, name, hasThread ? this.threads.thread().track : undefined, severity);
+      return;
+    }
+    const { track } = this.threads.thread();
     const details = event.args.isEmpty ? '' : argumentLines(event.arguments).join(', ');
     this.log.instant(time, details ? `${name} (${details})` : name, track);
     this.frames.consider(track, time);

@@ -17,6 +17,9 @@ export const NO_TIME = -1;
 
 export const timeOrNaN = (time: number): Nanoseconds => (time === NO_TIME ? NaN : time);
 
-/** Tracy stores a colour with red in the low byte. */
+/** Of a message. */
+export const NO_COLOR = 0xffffffff;
+
+/** Tracy stores a colour with red in the low byte. The swap is its own inverse. */
 export const toRgb = (stored: number): Rgb =>
   ((stored & 0xff) << 16) | (stored & 0xff00) | ((stored >> 16) & 0xff);

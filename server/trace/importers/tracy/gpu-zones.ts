@@ -5,7 +5,7 @@ import { getInt64 } from './payload';
 import type { Reading } from './reading';
 import { SINCE } from './version';
 
-const APIS = [
+export const APIS = [
   undefined,
   'OpenGL',
   'Vulkan',
@@ -27,7 +27,7 @@ const TENSTORRENT_REMARK =
   "They line up with the CPU's only if the device's clock was synchronised with the host's.";
 
 /** Contexts made through the C API have an owner too, but any thread may record on those. */
-const SINGLE_THREADED_APIS = new Set<string | undefined>(['OpenGL', 'Direct3D 11']);
+export const SINGLE_THREADED_APIS = new Set<string | undefined>(['OpenGL', 'Direct3D 11']);
 
 /** Offsets in the records that begin and end a zone. From some version on, a query's id follows the end. */
 enum Begin {

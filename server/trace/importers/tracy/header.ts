@@ -4,8 +4,8 @@ import { U8, U32, U64 } from './fields';
 import type { Payload } from './payload';
 import { OLDEST, SINCE, version, versionText, type Version } from './version';
 
-const SIGNATURE = 'tracy';
-const CPU_VENDOR_BYTES = 12;
+export const SIGNATURE = 'tracy';
+export const CPU_VENDOR_BYTES = 12;
 
 export interface Header {
   program: string;

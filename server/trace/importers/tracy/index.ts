@@ -16,9 +16,12 @@ import { readMessages } from './messages';
 import { Payload } from './payload';
 import { readPlots } from './plots';
 import type { Reading } from './reading';
+import { restoreExport } from './restore-export';
 import { readScheduling } from './scheduling';
 import { skipAppInfo, skipCallStacks, skipFrameImages, skipHardwareSamples, skipSymbols } from './skipped';
 import { Strings } from './strings';
+import { FOLDER } from './supplement';
+import { SupplementReader } from './supplement-reader';
 import { Threads } from './threads';
 import { NEWEST, versionText, type Version } from './version';
 
@@ -87,7 +90,14 @@ function readParts(payload: Payload, version: Version, builder: TraceBuilder): v
   readSources(reading);
 }
 
-function readSources({ payload, builder }: Reading): void {
+function readSources(reading: Reading): void {
+  const { payload, builder } = reading;
   payload.place = 'its source files';
-  payload.each(() => builder.addSource(payload.text(payload.u32()), payload.bytes(payload.u32())));
+  const supplement = new SupplementReader(reading);
+  payload.each(() => {
+    const path = payload.text(payload.u32());
+    if (path.startsWith(FOLDER)) supplement.read(path);
+    else builder.addSource(path, payload.bytes(payload.u32()));
+  });
+  if (!supplement.isEmpty) restoreExport(reading, supplement);
 }

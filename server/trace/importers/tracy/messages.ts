@@ -1,10 +1,8 @@
 import { NONE, Severity } from '../../model/trace';
-import { CALL_STACK, toRgb } from './fields';
+import { CALL_STACK, NO_COLOR, toRgb } from './fields';
 import type { Key } from './payload';
 import type { Reading } from './reading';
 import { SINCE } from './version';
-
-const NO_COLOR = 0xffffffff;
 
 /** Each message's row, by the handle with which its thread claims it later. */
 export type MessageRows = Map<Key, number>;

@@ -3,7 +3,7 @@ import { toRgb, U8, U64 } from './fields';
 import type { Reading } from './reading';
 import { SINCE } from './version';
 
-const UNITS: Plot['unit'][] = ['number', 'bytes', 'percent', 'watts'];
+export const UNITS: Plot['unit'][] = ['number', 'bytes', 'percent', 'watts'];
 const SYSTEM_LOAD = 2;
 const RGB_BITS = 0xffffff;
 

@@ -3,7 +3,7 @@ import { timeOrNaN, U32, U64 } from './fields';
 import type { Reading } from './reading';
 import { SINCE } from './version';
 
-const CPU_LISTS = 256;
+export const CPU_LISTS = 256;
 const FIBER_SWITCH = 99;
 
 /** By the state in which the thread was left. Below 100 are Windows' thread states, from there Linux's. */
