@@ -47,7 +47,7 @@ const recorder = { ...node, entryPoints: { recorder: 'server/trace/record/main.t
 
 const page = {
   ...common,
-  entryPoints: { panel: 'webview/main.tsx' },
+  entryPoints: { panel: 'webview/main.tsx', live: 'webview/live/main.tsx' },
   target: 'chrome132',
   minify: !watch,
   loader: { '.ttf': 'file' },
@@ -73,9 +73,13 @@ const example = {
     'src/stalls.cpp',
     'src/vk_queue.h',
     'src/demo.h',
+    'passes-1.zones',
+    'passes-2.zones',
+    'src/passes.cpp',
+    'src/c_gpu.h',
   ].map((name) => `test/workspace/${name}`),
   entryNames: 'example/[name]',
-  loader: { '.cpp': 'copy', '.h': 'copy', '.tracy': 'copy' },
+  loader: { '.cpp': 'copy', '.h': 'copy', '.tracy': 'copy', '.zones': 'copy' },
 };
 
 /** Reports all the bundles as one build, in the lines that the problem matcher in .vscode/tasks.json reads. */

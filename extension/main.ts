@@ -7,6 +7,7 @@ import { createLog } from './log';
 import { registerQuickFixes } from './quick-fixes';
 import { registerRecognisedMarkup } from './recognised-markup';
 import { registerManual } from './manual';
+import { RecordCommands } from './record/record-commands';
 import { Runs } from './record/runs';
 import { registerRunsView } from './record/runs-view';
 import { registerBudgetStatus } from './source/budget-status';
@@ -22,7 +23,8 @@ export function activate(context: ExtensionContext): void {
   const log = createLog(context);
   server = new LanguageServer(context, log);
   const captures = new OpenCaptures();
-  const places = new ZonePlaces(server, new Example(context));
+  const example = new Example(context);
+  const places = new ZonePlaces(server, example);
   const comparisons = registerCaptureEditor(
     context,
     captures,
@@ -32,6 +34,8 @@ export function activate(context: ExtensionContext): void {
   );
   const runs = new Runs(comparisons);
   context.subscriptions.push(runs);
+  const record = new RecordCommands(context, runs, log);
+  example.offerRecordings((program, path) => record.replay(program, path));
   const budgets = new Budgets(server);
   registerCodeLenses(context, captures, places, budgets, comparisons, runs);
   registerRunsView(context, runs, captures);

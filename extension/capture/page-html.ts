@@ -1,7 +1,7 @@
 import { Uri, type Webview } from 'vscode';
 
 /** Holds nothing from the capture, and allows nothing but the files of `folder`. */
-export function pageHtml(webview: Webview, folder: Uri): string {
+export function pageHtml(webview: Webview, folder: Uri, bundle: 'panel' | 'live' = 'panel'): string {
   const address = (name: string): string => webview.asWebviewUri(Uri.joinPath(folder, name)).toString();
   const own = webview.cspSource;
   const policy = `default-src 'none'; script-src ${own}; style-src ${own}; font-src ${own}; base-uri 'none'; form-action 'none'`;
@@ -11,8 +11,8 @@ export function pageHtml(webview: Webview, folder: Uri): string {
     <meta charset="utf-8">
     <meta http-equiv="Content-Security-Policy" content="${policy}">
     <title>GPU Zones</title>
-    <link rel="stylesheet" href="${address('panel.css')}">
-    <script defer src="${address('panel.js')}"></script>
+    <link rel="stylesheet" href="${address(`${bundle}.css`)}">
+    <script defer src="${address(`${bundle}.js`)}"></script>
   </head>
   <body></body>
 </html>`;

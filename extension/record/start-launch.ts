@@ -1,0 +1,110 @@
+import { randomUUID } from 'node:crypto';
+import { debug, type DebugSession, Disposable, tasks, workspace } from 'vscode';
+import { TRACY_PORT } from '../../server/protocol/recording';
+import { withTracyVariables } from './environment';
+import { launchConfigurations } from './launch-configurations';
+import { describeExit, type StartedProgram, type Subject } from './subject';
+import type { LaunchTarget } from './target';
+
+/** A field that tells our launch from any other that starts meanwhile. */
+const MARK = 'gpuZonesRecording';
+
+interface AdapterMessage {
+  event?: string;
+  body?: { exitCode?: number };
+}
+
+/**
+ * Starts a launch configuration, and answers when its build is over and its program is about to run.
+ * After `stopped` the build goes on, but the program is not started.
+ */
+export function startLaunch(target: LaunchTarget, port: number, stopped: AbortSignal): Promise<Subject> {
+  const launch = launchConfigurations().find(
+    ({ configuration, folder }) =>
+      configuration.name === target.name && folder?.uri.toString() === target.folder,
+  );
+  if (!launch) throw new Error(`There is no longer a launch configuration named "${target.name}".`);
+  const mark = randomUUID();
+  const { program, fail } = followSession(mark);
+
+  return new Promise((resolve, reject) => {
+    let failure = 'The launch was cancelled, or the debugger could not start it.';
+    const listeners = Disposable.from(
+      tasks.onDidEndTaskProcess(({ execution, exitCode }) => {
+        failure = describeExit(`The task "${execution.task.name}"`, exitCode) ?? failure;
+      }),
+      // VS Code calls this after the preLaunchTask, and after the debugger has had its own say.
+      debug.registerDebugConfigurationProvider('*', {
+        resolveDebugConfigurationWithSubstitutedVariables(_folder, configuration) {
+          if (configuration[MARK] !== mark) return configuration;
+          if (stopped.aborted) return undefined;
+          const told = withTracyVariables(configuration, port);
+          resolve({ source: { port: told.port }, program });
+          return told.configuration;
+        },
+      }),
+    );
+    function settle(hasStarted: boolean): void {
+      listeners.dispose();
+      // A debugger that wrote a configuration of its own has dropped the mark, and its program was told nothing.
+      if (hasStarted) resolve({ source: { port: TRACY_PORT } });
+      else {
+        fail(failure);
+        reject(new Error(failure));
+      }
+    }
+    const folders = workspace.workspaceFolders ?? [];
+    const folder = launch.folder ?? (folders.length === 1 ? folders[0] : undefined);
+    debug
+      .startDebugging(folder, { ...launch.configuration, [MARK]: mark }, { noDebug: !target.useDebugger })
+      .then(settle, (error: unknown) => {
+        failure = (error as Error).message;
+        settle(false);
+      });
+  });
+}
+
+/** Follows the debug session that has `mark`, and its children. `fail` says that there will be none. */
+function followSession(mark: string): { program: StartedProgram; fail: (how: string) => void } {
+  const rootOf = (session: DebugSession): DebugSession =>
+    session.parentSession ? rootOf(session.parentSession) : session;
+  const isOurs = (session: DebugSession): boolean => rootOf(session).configuration[MARK] === mark;
+  let root: DebugSession | undefined;
+  let isUnwanted = false;
+  let exitCode: number | undefined;
+  let pauses = 0;
+  let finish: (how?: string) => void;
+  const ended = new Promise<string | undefined>((resolve) => (finish = resolve));
+
+  function end(): void {
+    isUnwanted = true;
+    // Without a session, this would stop every one.
+    if (root) debug.stopDebugging(root).then(undefined, () => undefined);
+  }
+  const listeners = Disposable.from(
+    debug.onDidStartDebugSession((session) => {
+      if (root || !isOurs(session)) return;
+      root = rootOf(session);
+      if (isUnwanted) end();
+    }),
+    debug.onDidTerminateDebugSession((session) => {
+      if (!session.parentSession && isOurs(session)) finish(describeExit('The program', exitCode));
+    }),
+    debug.registerDebugAdapterTrackerFactory('*', {
+      createDebugAdapterTracker: (session) =>
+        isOurs(session)
+          ? {
+              onDidSendMessage({ event, body }: AdapterMessage) {
+                if (event === 'stopped') pauses++;
+                if (event === 'exited') exitCode = body?.exitCode;
+              },
+            }
+          : undefined,
+    }),
+  );
+  void ended.then(() => {
+    root = undefined;
+    listeners.dispose();
+  });
+  return { program: { ended, end, pauses: () => pauses }, fail: (how) => finish(how) };
+}
