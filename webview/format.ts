@@ -94,6 +94,11 @@ const SUSPICIONS = [
     explanation: 'The capture has no end for it, so its length here is not measured.',
   },
   {
+    flag: ZoneFlag.unpaired,
+    summary: 'end unknown',
+    explanation: 'More than one end could be its own, so its length here is not measured.',
+  },
+  {
     flag: ZoneFlag.clamped,
     summary: 'clamped time',
     explanation:

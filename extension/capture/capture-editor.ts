@@ -17,7 +17,18 @@ import { pageHtml } from './page-html';
 
 /** A view type has one priority, so files that are mostly something else, such as JSON, need a second. */
 const VIEW_TYPES = { own: 'gpuZones.capture', shared: 'gpuZones.possibleCapture' };
-const EXTENSIONS = ['tracy', 'pftrace', 'perfetto-trace', 'utrace', 'json', 'jsonp', 'csv', 'tsv', 'gz'];
+const EXTENSIONS = [
+  'zones',
+  'tracy',
+  'pftrace',
+  'perfetto-trace',
+  'utrace',
+  'json',
+  'jsonp',
+  'csv',
+  'tsv',
+  'gz',
+];
 
 export function registerCaptureEditor(
   context: ExtensionContext,

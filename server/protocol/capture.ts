@@ -118,7 +118,7 @@ export interface ViewportRequest extends TimeWindow {
 }
 
 /** Why a zone's duration cannot be trusted. Such a zone is drawn and marked, but left out of statistics. */
-export const ZoneFlag = { open: 1, unresolved: 2, impossible: 4, clamped: 8 } as const;
+export const ZoneFlag = { open: 1, unresolved: 2, impossible: 4, clamped: 8, unpaired: 16 } as const;
 
 /** One row of one track, as columns sorted by start. */
 export interface ViewportRow {

@@ -1,3 +1,4 @@
+import { ambiguousEnd } from './ambiguous-end';
 import type { Check } from './check';
 import { clampedAfterSpike } from './clamped-after-spike';
 import { clockSkew } from './clock-skew';
@@ -20,6 +21,7 @@ export const CHECKS: Check[] = [
   malformedEvent,
   // Its repair renumbers zones, so it stands before every check that names one.
   mispairedZones,
+  ambiguousEnd,
   crossThreadZone,
   clockSkew,
   lateEnd,

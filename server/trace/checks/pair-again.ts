@@ -29,7 +29,7 @@ interface Tree {
 }
 
 export function findTangles(trace: Trace, track: Track): Tangle[] {
-  if (!track.submits || track.isOrderly) return [];
+  if (!track.submits || track.isOrderly || trace.notes.arePairsSettled) return [];
   const threads = track.submits.thread;
   const times = recordedTimes(track);
   const { start, end } = times;

@@ -60,6 +60,7 @@ function leakTest(trace: Trace, track: Track): (zone: number) => boolean {
   let closed: ReturnType<typeof closedRows> | undefined;
 
   return (zone) => {
+    if (trace.notes.arePairsSettled && track.submits && !Number.isNaN(track.submits.end[zone])) return true;
     const last = lastDescendants.get(zone)!;
     // The zone around it has ended, and the track went on.
     if (start.at(-1)! >= (coveredUntil?.(start[zone]!) ?? Infinity)) return true;

@@ -11,9 +11,10 @@ import { pyrogenesis } from './pyrogenesis';
 import { tracy } from './tracy';
 import { unrealExport } from './unreal-export';
 import { utrace } from './utrace';
+import { zones } from './zones';
 
 /** Those with a magic number first. Perfetto has none, and so stands last. */
-const IMPORTERS: Importer[] = [tracy, utrace, pyrogenesis, chrome, unrealExport, perfetto];
+const IMPORTERS: Importer[] = [tracy, zones, utrace, pyrogenesis, chrome, unrealExport, perfetto];
 
 export interface ImportOptions {
   /** Called at most once for each percent. */

@@ -59,6 +59,8 @@ export interface Notes {
   hasByteContextIds?: boolean;
   /** Whether a program can post a GPU zone after it has run, so that its CPU time need be no submission. */
   allowsPostedZones?: boolean;
+  /** Whether the reader paired GPU zones by their timestamps. It gives a zone that leaked an end of its recording. */
+  arePairsSettled?: boolean;
   /** Whether each frame's GPU work was placed at the start of the frame, whenever it ran. */
   isGpuClockPinned?: boolean;
   /** What the reader passed over, by a plural noun such as "call stacks". */
@@ -107,7 +109,7 @@ export interface Track extends TrackHeading {
   /** Row for row with `zones`: a time in the frame to which each belongs. GPU tracks get it once they are checked. */
   frameTimes?: Float64Array;
   suspects: Table<typeof SUSPECTS>;
-  /** The zones that ended on another thread, and that thread. */
+  /** The zones that ended on another thread, and that thread or NONE. */
   endThreads: Map<number, number>;
 }
 

@@ -2,7 +2,7 @@ import { ZoneFlag, type Nanoseconds } from '../../protocol/capture';
 import type { Budget } from './limits';
 import { placeSuspects } from './place-suspects';
 import { TableBuilder } from './table';
-import { NONE, SUBMITS, SUSPECTS, ZERO_NS, ZONES, type Track, type TrackHeading } from './trace';
+import { NONE, SUBMITS, SUSPECTS, ZERO_NS, ZONES, type Track, type TrackHeading, type Zones } from './trace';
 
 /** Shared by all tracks of a trace. */
 export interface Tally {
@@ -52,6 +52,16 @@ export class TrackBuilder {
     if (detail !== 0) columns.detail[zone] = detail;
     this.innermost = zone;
     this.moveTo(start);
+  }
+
+  /** Gives the innermost zone a row of details. */
+  setDetail(detail: number): void {
+    this.zones.columns.detail[this.innermost] = detail;
+  }
+
+  /** The columns themselves, for a format that learns its sites only after its zones. */
+  zonesSoFar(): Zones {
+    return this.zones.finish();
   }
 
   /** Says when the CPU recorded the zone just begun. Call it for every zone of a track, or for none. */

@@ -4,10 +4,8 @@ import { CALL_STACK, NO_TIME, toRgb, U64 } from './fields';
 import type { MessageRows } from './messages';
 import { getInt64, type Payload } from './payload';
 import type { Reading } from './reading';
+import { cpuTrackHeading } from './threads';
 import { SINCE } from './version';
-
-/** Tracy's name for the thread that started the profiler, whatever the program called it. */
-const MAIN_THREAD = 'Main thread';
 
 /** Offsets in the record that begins a zone. It is read in one step, as most of a large file is these. */
 enum Begin {
@@ -41,10 +39,8 @@ export function readCpuZones(reading: Reading, messageRows: MessageRows): void {
 
     const rootCount = payload.u32();
     if (rootCount > 0) {
-      const name = threads.name(id);
-      const detail = isFiber ? 'fiber' : String(id);
-      const group = name === MAIN_THREAD ? Number.MIN_SAFE_INTEGER : groupHint;
-      const track = builder.addTrack({ name, kind: 'cpu', detail, thread, group });
+      const named = { id: String(id), name: threads.name(id) };
+      const track = builder.addTrack(cpuTrackHeading(named, thread, isFiber, groupHint));
       track.expect(zoneCountHint);
       readTree(payload, track, rootCount, siteOf, extras);
     }

@@ -22,11 +22,19 @@ export function readFrameSets(payload: Payload, builder: TraceBuilder, header: H
     const continuous = payload.u8() !== 0;
     const frames = readFrames(payload, builder, continuous, header.lastTime);
     if (nameKey !== MAIN_SET) return { nameKey, firstNumber: 1, frames };
-
-    // An on-demand capture has one more entry, for the moment of connection.
-    frames.partial.fill(1, 0, START_UP_FRAMES + (header.onDemand ? 1 : 0));
-    return { nameKey, firstNumber: Math.max(0, header.frameOffset - 1), frames };
+    return { nameKey, ...mainFrameSet(frames, header.onDemand, header.frameOffset) };
   });
+}
+
+/** @param frameOffset The frames that went by before an on-demand connection. */
+export function mainFrameSet(
+  frames: FrameSet['frames'],
+  isOnDemand: boolean,
+  frameOffset: number,
+): Omit<FrameSet, 'name'> {
+  // An on-demand capture has one more entry, for the moment of connection.
+  frames.partial.fill(1, 0, START_UP_FRAMES + (isOnDemand ? 1 : 0));
+  return { firstNumber: Math.max(0, frameOffset - 1), frames };
 }
 
 function readFrames(
@@ -44,7 +52,15 @@ function readFrames(
     payload.skip(U32); // image
   });
 
-  const frames = table.finish();
+  return closeFrames(table.finish(), continuous, lastTime);
+}
+
+/** In a continuous set a frame ends where the next starts. One that never ended lasts to `lastTime`. */
+export function closeFrames(
+  frames: FrameSet['frames'],
+  continuous: boolean,
+  lastTime: number,
+): FrameSet['frames'] {
   if (continuous) frames.end.set(frames.start.subarray(1));
   frames.start.forEach((start, frame) => {
     if (frames.end[frame]! >= start) return;

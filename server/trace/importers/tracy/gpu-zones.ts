@@ -1,4 +1,5 @@
 import { NONE, ZERO_NS } from '../../model/trace';
+import type { TraceBuilder } from '../../model/trace-builder';
 import type { TrackBuilder } from '../../model/track-builder';
 import { NO_TIME, STRING_INDEX, timeOrNaN, U8, U16, U32, U64 } from './fields';
 import { getInt64 } from './payload';
@@ -43,7 +44,21 @@ enum End {
   size = 16,
 }
 
-/** A context becomes one track, however many threads recorded on it. */
+/** A context becomes one track, however many threads recorded on it. Its CPU times may be no submissions. */
+export function addGpuTrack(
+  builder: TraceBuilder,
+  name: string,
+  api: number,
+  index: number,
+): { track: TrackBuilder; areSubmissions: boolean } {
+  const isTenstorrent = TENSTORRENT_APIS.has(APIS[api]) && TENSTORRENT_NAME.test(name);
+  const { remarks } = builder.notes;
+  if (isTenstorrent && !remarks.includes(TENSTORRENT_REMARK)) remarks.push(TENSTORRENT_REMARK);
+  const detail = isTenstorrent ? 'Tenstorrent' : APIS[api];
+  const track = builder.addTrack({ name: name || `GPU context ${index}`, kind: 'gpu', detail });
+  return { track, areSubmissions: !isTenstorrent };
+}
+
 export function readGpuZones(reading: Reading): void {
   const { payload, version, builder, strings, threads, locations } = reading;
   payload.place = 'its GPU zones';
@@ -58,21 +73,17 @@ export function readGpuZones(reading: Reading): void {
     payload.skip(U8); // calibrated
     const zoneCountHint = payload.hint(Begin.size + End.size);
     payload.skip(U32); // period, already applied
-    const api = APIS[payload.u8()];
-    const name = strings.text(strings.readIndex()) || `GPU context ${index}`;
+    const api = payload.u8();
+    const name = strings.text(strings.readIndex());
     payload.skip(U64); // range of the counter, already applied
     if (hasAnnotations) payload.skipList(U64 + STRING_INDEX);
 
-    const isTenstorrent = TENSTORRENT_APIS.has(api) && TENSTORRENT_NAME.test(name);
-    const { remarks } = builder.notes;
-    if (isTenstorrent && !remarks.includes(TENSTORRENT_REMARK)) remarks.push(TENSTORRENT_REMARK);
-
-    const track = builder.addTrack({ name, kind: 'gpu', detail: isTenstorrent ? 'Tenstorrent' : api });
+    const { track, areSubmissions } = addGpuTrack(builder, name, api, index);
     track.expect(zoneCountHint);
     payload.each(() => {
       const thread = threads.byId(payload.key());
-      const recorder = thread === NONE && SINGLE_THREADED_APIS.has(api) ? owner : thread;
-      readTree(reading, track, siteOf, isTenstorrent ? undefined : recorder);
+      const recorder = thread === NONE && SINGLE_THREADED_APIS.has(APIS[api]) ? owner : thread;
+      readTree(reading, track, siteOf, areSubmissions ? recorder : undefined);
     });
 
     if (!hasAnnotations) return;

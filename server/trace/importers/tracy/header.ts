@@ -7,6 +7,8 @@ import { OLDEST, SINCE, version, versionText, type Version } from './version';
 export const SIGNATURE = 'tracy';
 export const CPU_VENDOR_BYTES = 12;
 
+export const CRASH_REMARK = 'The program crashed, which ended the capture.';
+
 export interface Header {
   program: string;
   lastTime: Nanoseconds;

@@ -8,7 +8,7 @@ import { readCpuZones } from './cpu-zones';
 import { CutShort, WrongLayout } from './errors';
 import { addFrameSets, readFrameSets, skipSections } from './frames';
 import { readGpuZones } from './gpu-zones';
-import { readHeader, readVersion } from './header';
+import { CRASH_REMARK, readHeader, readVersion } from './header';
 import { Locations } from './locations';
 import { readLocks } from './locks';
 import { readMemoryPools } from './memory';
@@ -64,7 +64,7 @@ function readParts(payload: Payload, version: Version, builder: TraceBuilder): v
   const header = readHeader(payload, version);
   builder.program = header.program || undefined;
   builder.recordedUntilNs = header.lastTime;
-  if (header.hasCrashed) builder.notes.remarks.push('The program crashed, which ended the capture.');
+  if (header.hasCrashed) builder.notes.remarks.push(CRASH_REMARK);
   builder.skip('crash reports', Number(header.hasCrashed));
   const frameSets = readFrameSets(payload, builder, header);
   builder.skip('sections', skipSections(payload, version));

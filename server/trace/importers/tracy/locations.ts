@@ -5,7 +5,7 @@ import { LOCATION, toRgb, U64 } from './fields';
 import type { Key, Payload } from './payload';
 import type { Strings } from './strings';
 
-type Location = Omit<ZoneSite, 'kind'>;
+export type Location = Omit<ZoneSite, 'kind'>;
 
 const UNKNOWN: Location = { name: '(unknown)', color: 0 };
 const ID_COUNT = 2 ** 16;
@@ -47,9 +47,18 @@ export class Locations {
 }
 
 function readLocation(payload: Payload, strings: Strings): Location {
-  const readText = (): string | undefined => strings.text(strings.readRef()) || undefined;
+  const readText = (): string => strings.text(strings.readRef());
   const [name, functionName, file] = [readText(), readText(), readText()];
-  const line = payload.u32() || undefined;
-  const color = toRgb(payload.u32());
-  return { name: name ?? functionName ?? UNKNOWN.name, function: functionName, file, line, color };
+  return locationOf(name, functionName, file, payload.u32(), toRgb(payload.u32()));
+}
+
+/** A zone without a name goes by its function's. */
+export function locationOf(name = '', functionName = '', file = '', line = 0, color = 0): Location {
+  return {
+    name: name || functionName || UNKNOWN.name,
+    function: functionName || undefined,
+    file: file || undefined,
+    line: line || undefined,
+    color,
+  };
 }

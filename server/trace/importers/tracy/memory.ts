@@ -2,13 +2,15 @@ import { ALLOCATIONS } from '../../model/trace';
 import { CALL_STACK, U16, U64 } from './fields';
 import type { Reading } from './reading';
 
+export const DEFAULT_POOL_NAME = 'Default pool';
+
 export function readMemoryPools({ payload, builder, strings }: Reading): void {
   payload.place = 'its memory pools';
   const poolCount = payload.count();
   payload.skip(U64); // total of allocations
 
   for (let pool = 0; pool < poolCount; pool++) {
-    const name = strings.literal(payload.key()) || 'Default pool';
+    const name = strings.literal(payload.key()) || DEFAULT_POOL_NAME;
     const allocationCount = payload.count();
     payload.skip(2 * U64); // counts of live and freed allocations
 

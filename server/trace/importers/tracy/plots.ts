@@ -5,6 +5,7 @@ import { SINCE } from './version';
 
 export const UNITS: Plot['unit'][] = ['number', 'bytes', 'percent', 'watts'];
 const SYSTEM_LOAD = 2;
+export const SYSTEM_LOAD_NAME = 'CPU usage';
 const RGB_BITS = 0xffffff;
 
 export function readPlots({ payload, version, builder, strings }: Reading): void {
@@ -16,7 +17,7 @@ export function readPlots({ payload, version, builder, strings }: Reading): void
     payload.skip(U8); // filled
     const storedColor = payload.u32();
     const color = version >= SINCE.swappedPlotColors ? toRgb(storedColor) : storedColor & RGB_BITS;
-    const name = strings.literal(payload.key()) || (kind === SYSTEM_LOAD ? 'CPU usage' : 'Unnamed plot');
+    const name = strings.literal(payload.key()) || (kind === SYSTEM_LOAD ? SYSTEM_LOAD_NAME : 'Unnamed plot');
     payload.skip(3 * U64); // minimum, maximum and sum
 
     const points = builder.table(PLOT_POINTS);

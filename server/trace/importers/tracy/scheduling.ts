@@ -51,7 +51,7 @@ function readThreadRuns({ payload, version, builder, threads }: Reading): void {
   });
 }
 
-function toStopReason(reason: number, state: number): number {
+export function toStopReason(reason: number, state: number): number {
   return reason === FIBER_SWITCH ? StopReason.fiberSwitch : (STOP_REASONS.get(state) ?? StopReason.unknown);
 }
 

@@ -1,8 +1,25 @@
-import { NONE } from '../../model/trace';
+import { NONE, type Thread, type TrackHeading } from '../../model/trace';
 import type { TraceBuilder } from '../../model/trace-builder';
 import { U64 } from './fields';
 import type { Key, Payload } from './payload';
 import type { Strings } from './strings';
+
+/** Tracy's name for the thread that started the profiler, whatever the program called it. */
+const MAIN_THREAD = 'Main thread';
+
+/** Tracy gives a thread without a name its id as one. */
+export const threadName = (id: Key, given?: string, systemName?: string): string =>
+  given && given !== String(id) ? given : systemName || `Thread ${id}`;
+
+export function cpuTrackHeading(
+  { id, name }: Thread,
+  thread: number,
+  isFiber: boolean,
+  groupHint: number,
+): TrackHeading {
+  const group = name === MAIN_THREAD ? Number.MIN_SAFE_INTEGER : groupHint;
+  return { name, kind: 'cpu', detail: isFiber ? 'fiber' : id, thread, group };
+}
 
 /** Turns the file's thread ids, and its 16-bit stand-ins for them, into the trace's threads. */
 export class Threads {
@@ -34,10 +51,7 @@ export class Threads {
   }
 
   name(id: Key): string {
-    const given = this.givenNames.get(id);
-    // Tracy gives a thread without a name its id as one.
-    if (given && given !== String(id)) return given;
-    return this.systemNames.get(id) || `Thread ${id}`;
+    return threadName(id, this.givenNames.get(id), this.systemNames.get(id));
   }
 
   /** Index into the trace's threads. The id 0 is no thread. */

@@ -1,0 +1,24 @@
+import { ZoneFlag } from '../../protocol/capture';
+import type { Check } from './check';
+import { faultOf, listed, sections } from './wording';
+
+export const ambiguousEnd: Check = {
+  id: 'ambiguous-end',
+
+  run({ tracks }, { blame }) {
+    const unpaired = blame.culprits();
+    for (const track of tracks.keys()) {
+      for (const zone of blame.unexplained(track, ZoneFlag.unpaired)) unpaired.add(track, zone);
+    }
+    return faultOf(unpaired, {
+      severity: 'warning',
+      message: `It cannot be told which ends belong to ${sections(unpaired)} on ${listed(unpaired.trackNames)}.`,
+      cause:
+        'An end does not name its zone, and more than one pairing fits: a timestamp nearby is missing, a zone ' +
+        'nearby never ended, or passes of different threads overlap or begin at one instant.',
+      effect: 'They are marked, drawn from where they began, and left out of the statistics.',
+      advice:
+        'End each zone on every path, in the command list that began it, and collect every context once a frame.',
+    });
+  },
+};

@@ -1,0 +1,66 @@
+import { type Nanoseconds, ZoneFlag } from '../../../protocol/capture';
+import { NONE } from '../../model/trace';
+import type { TraceBuilder } from '../../model/trace-builder';
+import type { TrackBuilder } from '../../model/track-builder';
+import type { EndThreads } from './end-threads';
+import type { Pairing } from './pairing';
+import { Doubt } from './pairing/halves';
+import { treeOf } from './pairing/nesting';
+
+/** @param areSubmissions Whether the CPU's times say when the work was recorded. */
+export function fillGpuTrack(
+  track: TrackBuilder,
+  pairing: Pairing,
+  endThreads: EndThreads,
+  areSubmissions: boolean,
+): void {
+  const { pairs, leaks } = pairing;
+  const { site, thread, cpu, gpu } = pairs.halves;
+  const { begins, parent } = treeOf(pairing);
+
+  const isTrusted = (begin: number): boolean =>
+    pairs.doubt[begin] === Doubt.none && pairs.durationOf(begin) >= 0;
+  function leave(begin: number): void {
+    const end = pairs.partner[begin]!;
+    // The GPU gets the zone only once both halves are recorded, in whichever order.
+    if (areSubmissions && (end !== NONE || leaks.has(begin)))
+      track.endSubmit(end === NONE ? cpu[begin]! : Math.max(cpu[begin]!, cpu[end]!));
+    if (end === NONE && pairing.mayLackTimestamp(begin)) track.end(NaN);
+    else if (end === NONE) track.leaveOpen();
+    else if (pairs.doubt[begin] !== Doubt.none && pairs.durationOf(begin) >= 0)
+      track.endFlagged(NaN, ZoneFlag.unpaired);
+    else track.end(gpu[end]!);
+  }
+
+  track.expect(begins.length);
+  let innermost = NONE;
+  for (const begin of begins) {
+    for (; innermost !== parent[begin]; innermost = parent[innermost]!) leave(innermost);
+    innermost = begin;
+    track.begin(site[begin]!, gpu[begin]!);
+    if (areSubmissions) track.beginSubmit(cpu[begin]!, thread[begin]!);
+    const other = isTrusted(begin) ? endThreads.otherThread(begin, pairs.partner[begin]!) : undefined;
+    if (other !== undefined) track.noteEndThread(other);
+  }
+  for (; innermost !== NONE; innermost = parent[innermost]!) leave(innermost);
+}
+
+/** Zones that began before an on-demand connection have ended by this time after it. */
+const CONNECTING_NS = 250e6;
+
+export function addStrayEnds(
+  builder: TraceBuilder,
+  pairing: Pairing,
+  connectedNs: Nanoseconds = -Infinity,
+): void {
+  const { partner, halves } = pairing.pairs;
+  const { site, thread, cpu, length } = halves;
+  let lastThread = NONE;
+  for (let row = 0; row < length; row++) {
+    if (thread[row] !== NONE) lastThread = thread[row]!;
+    if (site[row] !== NONE || partner[row] !== NONE || pairing.mayLackTimestamp(row)) continue;
+    // An end with no thread is not held against the program.
+    const isEarly = cpu[row]! < connectedNs + CONNECTING_NS;
+    builder.strayEnds.push({ time: cpu[row]!, thread: isEarly ? NONE : lastThread, name: 0 });
+  }
+}

@@ -1,0 +1,113 @@
+/** Pairs the halves as they were recorded: an end closes the zone that its thread began last. */
+
+import type { Nanoseconds } from '../../../../protocol/capture';
+import { NONE } from '../../../model/trace';
+import { Doubt, type Halves, Pairs } from './halves';
+import { pipeliningOf } from './pipelining';
+import { UsualDurations } from './usual';
+
+/** For an end that names no thread: whether the thread of this begin is known not to have recorded it. */
+export type IsForeign = (begin: number, end: number) => boolean;
+
+/** An end that names no thread is looked for among this many, those that began a zone last. */
+const MOST_CANDIDATES = 64;
+/** From this share on, query ids come from one counter, and say nothing of who belongs to whom. */
+const COUNTED_SHARE = 0.9;
+
+/** Chooses between the zone that began last on the GPU and the one before it. */
+type Referee = (pairs: Pairs, end: number, latest: number, earlier: number) => number;
+
+export function pairByThread(halves: Halves, isForeign: IsForeign, gpuOrder: () => Uint32Array): Pairs {
+  const { site, gpu } = halves;
+  /** By begin: how soon after another zone's begin an end came that might have been its own. */
+  const closest = new Map<number, Nanoseconds>();
+  const first = new Stacks(halves, isForeign, (_, end, latest, earlier) => {
+    for (const begin of [latest, earlier])
+      closest.set(begin, Math.min(closest.get(begin) ?? Infinity, gpu[end]! - gpu[latest]!));
+    // An empty zone's end is recorded right after its begin. Otherwise one pass ends as the next begins.
+    return gpu[latest] === gpu[end] && latest !== end - 1 ? earlier : latest;
+  }).pairAll();
+  if (closest.size === 0) return first;
+
+  // Passes that touch or overlap leave the order of timestamps undecided, so their usual lengths decide.
+  const { reachNs } = pipeliningOf(first, gpuOrder());
+  const clear = new UsualDurations(first, (begin) => (closest.get(begin) ?? Infinity) > reachNs);
+  const all = new UsualDurations(first);
+  const misfit = (begin: number, end: number): number =>
+    (clear.has(site[begin]!) ? clear : all).misfit(site[begin]!, gpu[end]! - gpu[begin]!);
+  return new Stacks(halves, isForeign, (pairs, end, latest, earlier) => {
+    if (gpu[end]! - gpu[latest]! > reachNs || misfit(latest, end) === 0) return latest;
+    if (misfit(earlier, end) === 0) return earlier;
+    for (const begin of [latest, earlier]) pairs.castDoubt(begin, Doubt.unlessUsual);
+    return misfit(earlier, end) < misfit(latest, end) ? earlier : latest;
+  }).pairAll();
+}
+
+class Stacks {
+  private readonly pairs: Pairs;
+  /** By thread, the innermost open begin. */
+  private readonly tops: number[] = [];
+  /** The threads that have one. */
+  private readonly busy: number[] = [];
+  private areIdsCounted?: boolean;
+
+  constructor(
+    private readonly halves: Halves,
+    private readonly isForeign: IsForeign,
+    private readonly referee: Referee,
+  ) {
+    this.pairs = new Pairs(halves);
+  }
+
+  pairAll(): Pairs {
+    const { pairs, tops, busy } = this;
+    const { site, thread, length } = this.halves;
+    for (let row = 0; row < length; row++) {
+      const own = thread[row]!;
+      if (site[row] !== NONE) {
+        pairs.parent[row] = tops[own] ?? NONE;
+        tops[own] = row;
+        if (pairs.parent[row] === NONE && busy.push(own) > MOST_CANDIDATES) busy.shift();
+        continue;
+      }
+      const begin = own === NONE ? this.likeliestBegin(row) : (tops[own] ?? NONE);
+      if (begin === NONE) continue;
+      pairs.join(begin, row);
+      tops[thread[begin]!] = pairs.parent[begin]!;
+      const place = pairs.parent[begin] === NONE ? busy.indexOf(thread[begin]!) : NONE;
+      if (place !== NONE) busy.copyWithin(place, place + 1).pop();
+    }
+    return pairs;
+  }
+
+  /** Of the threads' innermost zones, the one that the GPU began last before this end. */
+  private likeliestBegin(end: number): number {
+    const { gpu, query } = this.halves;
+    const { busy, tops, pairs } = this;
+    if (busy.length === 1) return this.isForeign(tops[busy[0]!]!, end) ? NONE : tops[busy[0]!]!;
+
+    const candidates = busy.map((thread) => tops[thread]!).filter((begin) => !this.isForeign(begin, end));
+    const begun = candidates
+      .filter((begin) => gpu[begin]! <= gpu[end]!)
+      .sort((a, b) => gpu[b]! - gpu[a]! || b - a);
+    const untimed = candidates.filter((begin) => Number.isNaN(gpu[begin]));
+    const possible = Number.isNaN(gpu[end]) ? candidates : [...begun, ...untimed];
+
+    this.areIdsCounted ??= areCounted(query);
+    const neighbour = this.areIdsCounted
+      ? undefined
+      : possible.find((begin) => query[begin]! + 1 === query[end]);
+    if (neighbour !== undefined) return neighbour;
+    if (possible.length > Math.max(1, begun.length))
+      for (const begin of possible) pairs.castDoubt(begin, Doubt.unlessUsual);
+    if (begun.length > 1) return this.referee(pairs, end, begun[0]!, begun[1]!);
+    return begun[0] ?? Math.max(NONE, ...(untimed.length > 0 ? untimed : candidates));
+  }
+}
+
+function areCounted(query: Uint32Array): boolean {
+  let steps = 0;
+  for (let row = 1; row < query.length; row++)
+    if (query[row] === query[row - 1]! + 1 || query[row] === 0) steps++;
+  return steps >= COUNTED_SHARE * (query.length - 1);
+}

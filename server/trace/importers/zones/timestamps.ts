@@ -1,0 +1,82 @@
+/** Gives each begin and end its timestamp. Query ids are used again, and a timestamp may come late, early or never. */
+
+import type { Nanoseconds } from '../../../protocol/capture';
+import { Groups } from '../../model/groups';
+import { sortByKey } from '../../model/sort';
+import type { Table } from '../../model/table';
+import type { Halves } from './pairing/halves';
+
+export const TIMESTAMPS = {
+  time: Float64Array,
+  query: Uint32Array,
+  /** How many halves had arrived before it. */
+  after: Uint32Array,
+};
+type Timestamps = Table<typeof TIMESTAMPS>;
+
+/** Of the time between two uses of an id: how far the GPU's clock may seem to run ahead of the recording. */
+const SKEW_SHARE = 0.25;
+
+export interface Delivery {
+  /** Whether all came through the client's serial queue. Otherwise one thread's events can overtake another's. */
+  isSerial: boolean;
+  /** Whether queries may have been issued before recording began. */
+  isOnDemand: boolean;
+}
+
+/** Fills `halves.gpu`, and returns how many timestamps belong to no half. */
+export function assignTimestamps(
+  halves: Halves,
+  stamps: Timestamps,
+  { isSerial, isOnDemand }: Delivery,
+): number {
+  const { cpu, gpu } = halves;
+  gpu.fill(NaN);
+  const idCount = 1 + Math.max(greatest(halves.query), greatest(stamps.query));
+  const uses = Groups.of(halves.query, idCount);
+  const results = Groups.of(stamps.query, idCount);
+  const behindNs = Math.min(0, typicalLag(halves, stamps, uses, results));
+
+  let assigned = 0;
+  for (let id = 0; id < idCount; id++) {
+    if (uses.offsets[id] === uses.offsets[id + 1]) continue;
+    const [own, times] = [sortByKey(uses.get(id), cpu), results.get(id)];
+    let use = 0;
+    for (let result = 0; result < times.length && use < own.length; result++) {
+      const stamp = times[result]!;
+      const ranNs = stamps.time[stamp]! - behindNs;
+      const hadArrived = (half: number): boolean => half < stamps.after[stamp]!;
+      const spareUses = (): number => own.length - use - (times.length - result);
+      const isOrphan = !hadArrived(own[use]!) && ranNs < cpu[own[use]!]! && (isOnDemand || spareUses() < 0);
+      if (isOrphan) continue;
+      // Where timestamps are too few, each goes to the last use that was recorded before the GPU wrote it.
+      for (; spareUses() > 0; use++) {
+        const [half, next] = [own[use]!, own[use + 1]!];
+        const slackNs = hadArrived(next) ? SKEW_SHARE * (cpu[next]! - cpu[half]!) : isSerial ? -Infinity : 0;
+        if (ranNs + slackNs < cpu[next]!) break;
+      }
+      gpu[own[use++]!] = stamps.time[stamp]!;
+      assigned++;
+    }
+  }
+  return stamps.length - assigned;
+}
+
+const greatest = (ids: Uint32Array): number => ids.reduce((most, id) => Math.max(most, id), 0);
+
+/** From recording to running, by the first use of each id. It is negative if the GPU's clock is behind. */
+function typicalLag(
+  { cpu }: Halves,
+  { time, after }: Timestamps,
+  uses: Groups,
+  results: Groups,
+): Nanoseconds {
+  const lags: number[] = [];
+  for (let id = 0; id < uses.count; id++) {
+    if (uses.offsets[id] === uses.offsets[id + 1]) continue;
+    const first = uses.get(id)[0]!;
+    const stamp = results.get(id).find((each) => first < after[each]!);
+    if (stamp !== undefined) lags.push(time[stamp]! - cpu[first]!);
+  }
+  return Float64Array.from(lags).sort()[lags.length >> 1] ?? 0;
+}
