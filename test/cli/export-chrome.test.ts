@@ -6,7 +6,7 @@ import { FRAMES } from '../../server/trace/model/trace';
 import { TraceBuilder } from '../../server/trace/model/trace-builder';
 import { summarise } from '../../server/trace/queries/summary';
 import { randomZones } from '../trace/queries/random-zones';
-import { importBytes, traceOf } from '../trace/traces';
+import { importBytes, openFixture, traceOf, zone } from '../trace/traces';
 
 const reopened = (trace) => importBytes(Buffer.from([...chromeLines(trace)].join('\n')));
 
@@ -80,4 +80,30 @@ test('zones that overlap or have no end open again with the same times and marks
     expect(sorted(sectionsOf(await reopened(trace)))).toEqual(sorted(sectionsOf(trace)));
   });
   return fc.assert(property, { seed: 1, numRuns: 40 });
+});
+
+test.each(['renderer-0.14.0', 'crash-notes-0.14.0', 'import-sample'])(
+  'the messages and plots of %s open again',
+  async (name) => {
+    const channelsOf = ({ messages, plots, strings, threads }) => ({
+      messages: Array.from(messages.time, (time, row) => [
+        time - messages.time[0],
+        strings[messages.text[row]],
+        threads[messages.thread[row]]?.name,
+        messages.severity[row],
+      ]),
+      plots: plots.map(({ name, unit, stepped, points: { time, value } }) => {
+        return [name, unit, stepped, time.map((each) => each - messages.time[0]), value];
+      }),
+    });
+    const trace = await openFixture(name);
+    expect(trace.messages.length).toBeGreaterThan(0);
+    expect(channelsOf(await reopened(trace))).toEqual(channelsOf(trace));
+  },
+);
+
+test('gives excluded sections no length, so that other viewers count no time for them', () => {
+  const zones = [zone('lost', 1, NaN), zone('backwards', 9, 5), zone('open', 20, 'open')];
+  const { traceEvents } = JSON.parse([...chromeLines(traceOf(zones, { until: 99 }))].join(''));
+  expect(traceEvents.filter(({ ph }) => ph === 'X').map(({ dur }) => dur)).toEqual([0, 0, 0]);
 });

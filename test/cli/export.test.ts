@@ -5,6 +5,7 @@ import { ZoneFlag } from '../../server/protocol/capture';
 import { writeWhole } from '../../server/cli/write-whole';
 import { examine } from '../../server/trace/checks/examine';
 import { openCapture } from '../../server/trace/importers/open-capture';
+import { LockAction } from '../../server/trace/model/trace';
 import { commandLine } from './command-line';
 
 const { folder, run, json, write, capture } = await commandLine();
@@ -148,4 +149,47 @@ test('leaves the old file, and nothing else, when writing fails midway', async (
   }
   await expect(writeWhole(join(folder, 'kept.json'), failing())).rejects.toThrow('broken');
   expect([read('kept.json'), readdirSync(folder)]).toEqual(['old', before]);
+});
+
+test.each(['negative-durations.json', 'supplement-1.tracy'])('the stored export %s opens whole', async (name) => {
+  const path = resolve('test/fixtures/exports', name);
+  const { program, frames, zones } = json('summary', path, '--frames', '7..8');
+  expect([program, frames.count, frames.maxNs]).toEqual(['demo', 2, 120_000]);
+  expect(zones.map((z) => [z.name, z.kind, z.line, z.count, z.totalNs, z.excluded]).sort()).toEqual([
+    ['Bloom', 'gpu', undefined, 0, 0, 2],
+    ['Cull', 'cpu', 12, 1, 20_000, 0],
+    ['Fence', 'cpu', undefined, 1, 9000, 0],
+    ['Leak', 'cpu', undefined, 0, 0, 1],
+    ['Load', 'async', undefined, 2, 69_000, 0],
+    ['Shadow', 'gpu', undefined, 1, 30_000, 1],
+    ['Sky', 'cpu', undefined, 1, 5000, 0],
+    ['frame 7', 'cpu', undefined, 1, 100_000, 0],
+    ['frame 8', 'cpu', undefined, 1, 120_000, 0],
+  ]);
+  expect((await suspectsOf(path)).sections.map((section) => JSON.parse(section))).toEqual([
+    { name: 'Bloom', flag: ZoneFlag.unresolved },
+    { name: 'Bloom', flag: ZoneFlag.impossible },
+    { name: 'Leak', flag: ZoneFlag.open },
+    { name: 'Shadow', flag: ZoneFlag.clamped, clampedNs: 7000 },
+  ]);
+});
+
+test('--frames cuts messages and plots too, and locks only where they are free', async () => {
+  const path = resolve('test/fixtures/tracy/renderer-0.14.0.tracy');
+  expect(run('export', path, '--frames', '40..79', '--output', 'cut.tracy').status).toBe(0);
+  const [whole, cut] = await Promise.all([path, join(folder, 'cut.tracy')].map((each) => openCapture(each)));
+  const timesOf = ({ messages, plots }) => [messages, ...plots.map(({ points }) => points)].flatMap(({ time }) => [...time]);
+  expect(timesOf(cut)).toEqual(timesOf(whole).filter((time) => time >= cut.startNs && time <= cut.endNs));
+  expect(timesOf(cut)).not.toEqual([]);
+  const { action, length } = cut.locks[0].events;
+  expect([action[0], action.at(-1)]).toEqual([LockAction.wait, LockAction.release]);
+  expect(length).toBeLessThan(whole.locks[0].events.length);
+});
+
+test("names the capture, and leaves no file, if Tracy's format cannot hold it", () => {
+  const path = write('long.json', [{ ph: 'X', name: 'job', pid: 1, tid: 1, ts: 0, dur: 40 * 3600e6 }]);
+  const before = readdirSync(folder);
+  const { status, stderr } = run('export', path, '--output', 'long.tracy');
+  expect([status, stderr]).toEqual([2, expect.stringContaining('long.json: it has times past 39 hours')]);
+  expect(readdirSync(folder)).toEqual(before);
 });

@@ -18,8 +18,10 @@ const emptyLists = (count) => zeros(8 * count);
 const join = (...parts) => Buffer.concat(parts.flat(Infinity));
 
 /** A fixture's content, decompressed. */
-export async function payloadOf(name) {
-  const container = await Container.open(inMemory(readFileSync(fixture(name))), new Budget(), () => {});
+export const payloadOf = (name) => unpack(readFileSync(fixture(name)));
+
+export async function unpack(file) {
+  const container = await Container.open(inMemory(file), new Budget(), () => {});
   const blocks = [];
   for (let block; (block = container.next());) blocks.push(Buffer.from(block));
   container.close();

@@ -1,6 +1,6 @@
 import { ZoneFlag } from '../../protocol/capture';
 import { isGpuWork } from '../model/gpu-work';
-import { revise } from '../model/revise';
+import { recordedTimes, revise } from '../model/revise';
 import { NONE, type Trace, type Track } from '../model/trace';
 import type { Check } from './check';
 import { gpuTracks, usualDurations } from './measures';
@@ -19,11 +19,12 @@ export const lateEnd: Check = {
 
   run(trace, { blame }) {
     const streams = gpuTracks(trace).filter(([, { isInOrderStream }]) => isInOrderStream);
-    const found = streams.flatMap(([index, track]) =>
-      lateZones(trace, track)
-        .flatMap((zone) => withAnnotations(trace, track, zone))
-        .map((zone) => ({ index, track, zone })),
-    );
+    const found = streams.flatMap(([index, track]) => {
+      const recorded = asRecorded(track);
+      return lateZones(trace, recorded)
+        .flatMap((zone) => withAnnotations(trace, recorded, zone))
+        .map((zone) => ({ index, track, zone }));
+    });
     const late = blame.culprits();
     for (const { index, zone } of found) late.add(index, zone);
     if (found.length > 0)
@@ -39,6 +40,16 @@ export const lateEnd: Check = {
     });
   },
 };
+
+/** In an export, late zones are excluded already. With their times back, they are found for the same cause. */
+function asRecorded(track: Track): Track {
+  if (track.suspects.length === 0) return track;
+  const { start, end } = recordedTimes(track);
+  const flags = track.zones.flags.map((flag, zone) =>
+    flag === ZoneFlag.impossible && start[zone]! >= 0 && end[zone]! > start[zone]! ? 0 : flag,
+  );
+  return { ...track, zones: { ...track.zones, start, end, flags } };
+}
 
 function lateZones(trace: Trace, track: Track): number[] {
   const { start, end, site, length } = track.zones;
