@@ -40,12 +40,16 @@ async function exportCapture(path: string, options: ExportOptions): Promise<void
   const { trace } = await readCapture(path, options);
   if (trace.totals)
     throw new Error(`${path}: it has totals and no sections to export; summary --format csv prints them`);
-  await writeWhole(output, contentOf(options.frames ? channelsWithin(trace) : trace)).catch((error: unknown) => {
-    const { cause } = error as Error;
-    throw cause instanceof CaptureError ? new Error(`${path}: ${cause.message}`, { cause }) : error;
-  });
+  await writeWhole(output, contentOf(options.frames ? channelsWithin(trace) : trace)).catch(
+    (error: unknown) => {
+      const { cause } = error as Error;
+      throw cause instanceof CaptureError ? new Error(`${path}: ${cause.message}`, { cause }) : error;
+    },
+  );
 
   const crowded = contentOf === tracyChunks ? trace.locks.filter((lock) => !fitsTracy(lock)).length : 0;
   if (crowded > 0)
-    console.error(`gpu-zones: locks left out, since Tracy allows ${MOST_LOCK_THREADS} threads on one: ${crowded}`);
+    console.error(
+      `gpu-zones: locks left out, since Tracy allows ${MOST_LOCK_THREADS} threads on one: ${crowded}`,
+    );
 }

@@ -29,7 +29,10 @@ function sums(pairs) {
 }
 
 function tracysTotals(path, ...options) {
-  const text = execFileSync(tool, [...options, '-s', SEPARATOR, path], { encoding: 'utf8', maxBuffer: 2 ** 28 });
+  const text = execFileSync(tool, [...options, '-s', SEPARATOR, path], {
+    encoding: 'utf8',
+    maxBuffer: 2 ** 28,
+  });
   const rows = text.split(/\r?\n/).map((line) => line.split(SEPARATOR));
   return sums(rows.map((row) => [`${row[0]} in ${row[1]}`, Number(row[DURATION_COLUMN])]));
 }

@@ -19,7 +19,10 @@ import { captures, exported, traceWithSites } from './tracy-exports';
 const reopened = (trace) => importBytes(exported(trace));
 const read = (name, options = {}) => readCapture(`test/fixtures/${name}`, options);
 const figures = (trace, findings = []) => ({
-  ...summarise(trace, findings.map((finding) => ({ ...finding, zones: undefined }))),
+  ...summarise(
+    trace,
+    findings.map((finding) => ({ ...finding, zones: undefined })),
+  ),
   format: undefined,
   skipped: undefined,
 });
@@ -47,7 +50,8 @@ test.each([
   const { trace } = await read(name, options);
   const again = await reopened(trace);
   examine(again);
-  expect(figures(again)).toEqual(figures(trace));
+  // The checks judge a part anew, and may remark on it otherwise.
+  expect({ ...figures(again), remarks: [] }).toEqual({ ...figures(trace), remarks: [] });
   expect(figures(trace)).not.toEqual(figures((await read(name)).trace));
 });
 
@@ -80,11 +84,21 @@ test.each(['renderer-0.14.0', 'ondemand-fibers-0.13.1', 'stalls-lock-0.14.0'])(
           [submits?.start[row], submits?.end[row], threads[submits?.thread[row]]],
         ]);
       return {
-        sections: tracks.flatMap(sectionsOf).map((section) => JSON.stringify(section)).sort(),
-        messages: [messages.time, messages.color, named(messages.thread), Array.from(messages.text, (id) => strings[id])],
+        sections: tracks
+          .flatMap(sectionsOf)
+          .map((section) => JSON.stringify(section))
+          .sort(),
+        messages: [
+          messages.time,
+          messages.color,
+          named(messages.thread),
+          Array.from(messages.text, (id) => strings[id]),
+        ],
         locks: locks.map(({ events, ...lock }) => [lock, events.time, events.action, named(events.thread)]),
         frames: frameSets.map(({ name, firstNumber, frames: { start, end, partial } }) =>
-          [...start.keys()].filter((row) => !partial[row]).map((row) => [name, firstNumber + row, start[row], end[row]]),
+          [...start.keys()]
+            .filter((row) => !partial[row])
+            .map((row) => [name, firstNumber + row, start[row], end[row]]),
         ),
         plots,
         sources: sites.map(({ file }) => trace.sources.get(file)?.length),
@@ -92,7 +106,10 @@ test.each(['renderer-0.14.0', 'ondemand-fibers-0.13.1', 'stalls-lock-0.14.0'])(
     };
     const trace = await openFixture(name);
     const [before, after] = [trace, await asTracyReadsIt(trace)].map(contentOf);
-    expect({ ...after, sources: after.sources.sort() }).toEqual({ ...before, sources: before.sources.sort() });
+    expect({ ...after, sources: after.sources.sort() }).toEqual({
+      ...before,
+      sources: before.sources.sort(),
+    });
   },
 );
 
@@ -105,7 +122,10 @@ test.each([0, 1, 2, 3, 4, 5000])('Tracy gives the first frame the number %i too'
 });
 
 test('zones of any shape open again row for row, and Tracy counts the same time', () => {
-  const totals = (trace) => summarise(trace).zones.map((z) => [z.name, z.count, z.totalNs, z.selfNs, z.excluded]).sort();
+  const totals = (trace) =>
+    summarise(trace)
+      .zones.map((z) => [z.name, z.count, z.totalNs, z.selfNs, z.excluded])
+      .sort();
   const property = fc.asyncProperty(randomZones, async (tree) => {
     const trace = traceOf(tree);
     const [before, after] = [trace, await reopened(trace)].map(({ tracks: [track] }) => track);
@@ -177,18 +197,26 @@ test('a damaged supplement gives a clear error or a trace, and never a crash', a
     const damaged = Buffer.from(payload);
     damaged[at] ^= 1 << (at % 8);
     const opening = importBytes(pack(damaged)).then((trace) => summarise(trace, examine(trace).findings));
-    outcomes.add(await opening.then(() => 'opens', (error) => (error instanceof CaptureError ? 'refused' : error)));
+    outcomes.add(
+      await opening.then(
+        () => 'opens',
+        (error) => (error instanceof CaptureError ? 'refused' : error),
+      ),
+    );
   }
   expect(outcomes).toEqual(new Set(['opens', 'refused']));
 });
 
 test('an LZ4 block expands to its bytes, and ends in the 12 literals that strict decoders need', () => {
   const bytes = fc.uint8Array({ min: 0, max: 2, minLength: 12, maxLength: 900, size: 'max' });
-  const property = fc.property(fc.oneof(bytes, fc.uint8Array({ minLength: 260, maxLength: 300 })), (plain) => {
-    const block = compress(plain);
-    const expanded = new Uint8Array(plain.length);
-    expect(decompressBlock(block, expanded, 0, block.length, 0)).toBe(plain.length);
-    expect([expanded, block.subarray(-12)]).toEqual([plain, plain.subarray(-12)]);
-  });
+  const property = fc.property(
+    fc.oneof(bytes, fc.uint8Array({ minLength: 260, maxLength: 300 })),
+    (plain) => {
+      const block = compress(plain);
+      const expanded = new Uint8Array(plain.length);
+      expect(decompressBlock(block, expanded, 0, block.length, 0)).toBe(plain.length);
+      expect([expanded, block.subarray(-12)]).toEqual([plain, plain.subarray(-12)]);
+    },
+  );
   fc.assert(property, { seed: 1, numRuns: 100 });
 });

@@ -151,34 +151,38 @@ test('leaves the old file, and nothing else, when writing fails midway', async (
   expect([read('kept.json'), readdirSync(folder)]).toEqual(['old', before]);
 });
 
-test.each(['negative-durations.json', 'supplement-1.tracy'])('the stored export %s opens whole', async (name) => {
-  const path = resolve('test/fixtures/exports', name);
-  const { program, frames, zones } = json('summary', path, '--frames', '7..8');
-  expect([program, frames.count, frames.maxNs]).toEqual(['demo', 2, 120_000]);
-  expect(zones.map((z) => [z.name, z.kind, z.line, z.count, z.totalNs, z.excluded]).sort()).toEqual([
-    ['Bloom', 'gpu', undefined, 0, 0, 2],
-    ['Cull', 'cpu', 12, 1, 20_000, 0],
-    ['Fence', 'cpu', undefined, 1, 9000, 0],
-    ['Leak', 'cpu', undefined, 0, 0, 1],
-    ['Load', 'async', undefined, 2, 69_000, 0],
-    ['Shadow', 'gpu', undefined, 1, 30_000, 1],
-    ['Sky', 'cpu', undefined, 1, 5000, 0],
-    ['frame 7', 'cpu', undefined, 1, 100_000, 0],
-    ['frame 8', 'cpu', undefined, 1, 120_000, 0],
-  ]);
-  expect((await suspectsOf(path)).sections.map((section) => JSON.parse(section))).toEqual([
-    { name: 'Bloom', flag: ZoneFlag.unresolved },
-    { name: 'Bloom', flag: ZoneFlag.impossible },
-    { name: 'Leak', flag: ZoneFlag.open },
-    { name: 'Shadow', flag: ZoneFlag.clamped, clampedNs: 7000 },
-  ]);
-});
+test.each(['negative-durations.json', 'supplement-1.tracy'])(
+  'the stored export %s opens whole',
+  async (name) => {
+    const path = resolve('test/fixtures/exports', name);
+    const { program, frames, zones } = json('summary', path, '--frames', '7..8');
+    expect([program, frames.count, frames.maxNs]).toEqual(['demo', 2, 120_000]);
+    expect(zones.map((z) => [z.name, z.kind, z.line, z.count, z.totalNs, z.excluded]).sort()).toEqual([
+      ['Bloom', 'gpu', undefined, 0, 0, 2],
+      ['Cull', 'cpu', 12, 1, 20_000, 0],
+      ['Fence', 'cpu', undefined, 1, 9000, 0],
+      ['Leak', 'cpu', undefined, 0, 0, 1],
+      ['Load', 'async', undefined, 2, 69_000, 0],
+      ['Shadow', 'gpu', undefined, 1, 30_000, 1],
+      ['Sky', 'cpu', undefined, 1, 5000, 0],
+      ['frame 7', 'cpu', undefined, 1, 100_000, 0],
+      ['frame 8', 'cpu', undefined, 1, 120_000, 0],
+    ]);
+    expect((await suspectsOf(path)).sections.map((section) => JSON.parse(section))).toEqual([
+      { name: 'Bloom', flag: ZoneFlag.unresolved },
+      { name: 'Bloom', flag: ZoneFlag.impossible },
+      { name: 'Leak', flag: ZoneFlag.open },
+      { name: 'Shadow', flag: ZoneFlag.clamped, clampedNs: 7000 },
+    ]);
+  },
+);
 
 test('--frames cuts messages and plots too, and locks only where they are free', async () => {
   const path = resolve('test/fixtures/tracy/renderer-0.14.0.tracy');
   expect(run('export', path, '--frames', '40..79', '--output', 'cut.tracy').status).toBe(0);
   const [whole, cut] = await Promise.all([path, join(folder, 'cut.tracy')].map((each) => openCapture(each)));
-  const timesOf = ({ messages, plots }) => [messages, ...plots.map(({ points }) => points)].flatMap(({ time }) => [...time]);
+  const timesOf = ({ messages, plots }) =>
+    [messages, ...plots.map(({ points }) => points)].flatMap(({ time }) => [...time]);
   expect(timesOf(cut)).toEqual(timesOf(whole).filter((time) => time >= cut.startNs && time <= cut.endNs));
   expect(timesOf(cut)).not.toEqual([]);
   const { action, length } = cut.locks[0].events;

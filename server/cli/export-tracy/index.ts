@@ -42,7 +42,10 @@ export function* tracyChunks(trace: Trace): Chunks {
   yield* zones.writeGpu(out);
   yield* channels.writePlots(out);
   writeEmptyParts(out);
-  yield* writeFiles(out, [...sourcesOf(trace), ...supplementOf(trace, zones.lanes, locations.names, threads)]);
+  yield* writeFiles(out, [
+    ...sourcesOf(trace),
+    ...supplementOf(trace, zones.lanes, locations.names, threads),
+  ]);
   yield out.take(true);
 }
 

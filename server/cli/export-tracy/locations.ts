@@ -34,7 +34,9 @@ export class Locations {
   add({ name, function: functionName, file, line = 0, color }: Omit<ZoneSite, 'kind'>): number {
     checkCount(this.all.length + 1, MOST_LOCATIONS, 'source locations or more');
     // Tracy shows the function of a location that has no name.
-    const texts = [name === functionName ? '' : name, functionName, file].map((text) => this.strings.add(text));
+    const texts = [name === functionName ? '' : name, functionName, file].map((text) =>
+      this.strings.add(text),
+    );
     return locationId(this.all.push({ texts, line, color }) - 1);
   }
 

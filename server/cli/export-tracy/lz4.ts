@@ -32,7 +32,7 @@ function lastSequence(block: Uint8Array, length: number): { start: number; cover
     for (let more = inToken === LONG; more; more = block[at++] === 255) total += block[at]!;
     return total;
   };
-  for (let covered = 0; ; ) {
+  for (let covered = 0; ;) {
     const start = at;
     const token = block[at++]!;
     const literals = readLength(token >> 4);

@@ -7,7 +7,8 @@ import type { Lane } from './zones';
 /** An embedded file, in pieces. */
 export type Embedded = [path: string, content: ArrayBufferView[]];
 
-const INCOMPLETE = 'It was exported from a capture that was cut short or damaged, so sections may be missing.';
+const INCOMPLETE =
+  'It was exported from a capture that was cut short or damaged, so sections may be missing.';
 
 /** @param names By site, as written. */
 export function supplementOf(trace: Trace, lanes: Lane[][], names: string[], threads: Threads): Embedded[] {

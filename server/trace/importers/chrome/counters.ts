@@ -23,7 +23,10 @@ const UNITS: Plot['unit'][] = ['bytes', 'percent', 'watts'];
 function styleOf(name: string, category: string): Pick<Plot, 'unit' | 'stepped'> {
   const [first, ...others] = category.split(',');
   if (first !== EXPORTED.plot) return { unit: /bytes$/i.test(name) ? 'bytes' : 'number', stepped: true };
-  return { unit: UNITS.find((unit) => others.includes(unit)) ?? 'number', stepped: others.includes('stepped') };
+  return {
+    unit: UNITS.find((unit) => others.includes(unit)) ?? 'number',
+    stepped: others.includes('stepped'),
+  };
 }
 
 /** Each argument of a counter event is a point of a plot of its own. */

@@ -23,7 +23,9 @@ const UNFINISHED = -MICROSECOND;
 const EXPORTED_CATEGORIES = new Set<string>(Object.values(EXPORTED));
 const FLAGS = new Map(Object.entries(ZoneFlag));
 /** By the category of an exported message. */
-const SEVERITIES = new Map(Object.entries(Severity).map(([name, value]) => [`${EXPORTED.message},${name}`, value]));
+const SEVERITIES = new Map(
+  Object.entries(Severity).map(([name, value]) => [`${EXPORTED.message},${name}`, value]),
+);
 
 const TOO_LONG =
   'Its events lie more than 104 days apart, so times are rounded. Some may use another clock, or a unit other than microseconds.';

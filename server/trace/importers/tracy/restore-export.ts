@@ -58,21 +58,27 @@ function restoreTracks(reading: Reading, index: Index, supplement: SupplementRea
   const contexts = read.tracks.filter(({ kind }) => kind === 'gpu').reverse();
   const threads = read.tracks.filter(({ kind }) => kind === 'cpu').reverse();
 
-  index.tracks.forEach(({ heading: { name, kind, detail, group, isInOrderStream }, lanes, hasSubmits }, number) => {
-    // The lanes of a context have been read as one track.
-    const parts = kind === 'gpu' ? [contexts.pop()] : lanes.map(() => threads.pop());
-    if (!parts.every((part) => part !== undefined)) throw damaged();
-    const thread = kind === 'cpu' ? parts[0]?.thread : undefined;
-    const track = builder.addTrack({ name, kind, detail, group, isInOrderStream, thread });
-    const { zone, thread: endThread } = supplement.table('crossings', number);
-    refill(track, parts, {
-      sites,
-      rows: supplement.table('rows', number),
-      suspects: supplement.table('suspects', number),
-      endThreads: new Map(Array.from(zone, (each, row) => [each, reading.threads.byLocalIndex(endThread[row]!)])),
-      laneThreads: hasSubmits ? new Set(lanes.map((lane) => reading.threads.byLocalIndex(lane))) : undefined,
-    });
-  });
+  index.tracks.forEach(
+    ({ heading: { name, kind, detail, group, isInOrderStream }, lanes, hasSubmits }, number) => {
+      // The lanes of a context have been read as one track.
+      const parts = kind === 'gpu' ? [contexts.pop()] : lanes.map(() => threads.pop());
+      if (!parts.every((part) => part !== undefined)) throw damaged();
+      const thread = kind === 'cpu' ? parts[0]?.thread : undefined;
+      const track = builder.addTrack({ name, kind, detail, group, isInOrderStream, thread });
+      const { zone, thread: endThread } = supplement.table('crossings', number);
+      refill(track, parts, {
+        sites,
+        rows: supplement.table('rows', number),
+        suspects: supplement.table('suspects', number),
+        endThreads: new Map(
+          Array.from(zone, (each, row) => [each, reading.threads.byLocalIndex(endThread[row]!)]),
+        ),
+        laneThreads: hasSubmits
+          ? new Set(lanes.map((lane) => reading.threads.byLocalIndex(lane)))
+          : undefined,
+      });
+    },
+  );
   if (contexts.length + threads.length > 0) throw damaged();
 }
 

@@ -17,6 +17,7 @@ export const FOLDER = '<gpu-zones>/';
 export const NOTES = [
   'hasByteContextIds',
   'allowsPostedZones',
+  'arePairsSettled',
   'isGpuClockPinned',
 ] as const satisfies (keyof Notes)[];
 
