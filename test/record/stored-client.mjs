@@ -5,7 +5,6 @@
 
 import { readFileSync } from 'node:fs';
 import { createServer } from 'node:net';
-import { fileURLToPath } from 'node:url';
 
 const GREETING_BYTES = 12;
 const QUERY_BYTES = 13;
@@ -77,7 +76,7 @@ export async function serveRecording(source, { drop = false, ...address } = {}) 
   return { ...server, finished };
 }
 
-if (process.argv[1] === fileURLToPath(import.meta.url)) {
+if (process.argv[1]?.endsWith('stored-client.mjs')) {
   const [path, port = process.env.TRACY_PORT ?? 8086] = process.argv.slice(2);
   const client = await serveRecording(path, { port: Number(port) });
   console.log('The stored client is running.');

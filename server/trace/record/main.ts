@@ -13,8 +13,6 @@ process.on('message', ({ type }: ToRecorder) => (type === 'stop' ? stop : progra
 // Whoever asked for the recording may be gone, and it must still be whole.
 for (const event of ['disconnect', 'SIGINT', 'SIGTERM', 'SIGHUP']) process.on(event, () => stop.abort());
 if (!process.connected) stop.abort();
-// Passing a limit on a file's size is then an error in writing, and not the end of the process.
-process.on('SIGXFSZ', () => undefined);
 
 function tell(message: FromRecorder, sent = (): void => undefined): void {
   if (process.send) process.send(message, sent);

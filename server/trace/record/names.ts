@@ -9,6 +9,8 @@ const MOST_NAMES = 2 ** 20;
 
 /** Events hold addresses in place of names. This finds those that are new, and keeps count of the answers. */
 export class Names {
+  answers = 0;
+
   private readonly seen: Record<Exclude<QueryKind, 'terminate'>, Set<Address>> = {
     string: new Set(),
     threadName: new Set(),
@@ -50,6 +52,7 @@ export class Names {
     }
     if (this.unanswered === 0) throw new ProtocolError('an answer came that was not asked for');
     this.unanswered--;
+    this.answers++;
     return true;
   }
 

@@ -46,6 +46,12 @@ export class Program {
     while (!isWindows && signalGroup(this.pid, 0)) await sleep(50);
   }
 
+  /** Lets it exit by itself, and gives what it started a moment to follow. */
+  async wait(): Promise<void> {
+    await this.ended;
+    await Promise.race([this.allEnded(), sleep(GRACE_MS)]);
+  }
+
   async end(): Promise<void> {
     if (!isWindows) {
       signalGroup(this.pid, 'SIGTERM');

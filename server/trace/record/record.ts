@@ -8,7 +8,7 @@ import { releaseOf } from './versions';
 import type { Welcome } from './welcome';
 
 const PROGRESS_MS = 200;
-/** How long a recording that is ending waits for its last names. */
+/** How long a recording that is ending waits for the next of its last names. */
 const LAST_NAMES_MS = 5000;
 
 export type Outcome = Omit<Extract<FromRecorder, { type: 'finished' }>, 'type'>;
@@ -20,10 +20,14 @@ export interface Job extends RecordingRequest {
   tell: (message: FromRecorder) => void;
 }
 
+export const TRACY_HINT = 'Was it built with Tracy, and with TRACY_ENABLE defined?';
+
 const NOTES: Partial<Record<Ending, string>> = {
   crashed: 'The program crashed.',
   dropped: 'The connection closed before the program said that it was exiting.',
 };
+
+const NAMES_MISSING = 'The program stopped answering, so some names are missing.';
 
 export async function attach(job: Job, host: string | undefined, port: number): Promise<Outcome> {
   const giveUp = AbortSignal.any([job.stop, job.programEnded]);
@@ -32,7 +36,7 @@ export async function attach(job: Job, host: string | undefined, port: number): 
   const place = `port ${port} of ${host ?? 'this machine'}`;
   throw new Error(
     job.programEnded.aborted
-      ? `The program ended without listening on ${place}. Was it built with Tracy, and with TRACY_ENABLE defined?`
+      ? `The program ended without listening on ${place}. ${TRACY_HINT}`
       : `No program listened on ${place}. Is it running, and was it built with TRACY_ENABLE defined?`,
   );
 }
@@ -61,7 +65,9 @@ export async function recordClient(job: Job, { link, welcome, content }: Client)
       else if (session.isEnding) deadline ??= setTimeout(finish, LAST_NAMES_MS);
     };
     const receive = (bytes: Buffer): void => {
+      const { answers } = session.names;
       session.receive(bytes);
+      if (session.names.answers > answers) deadline?.refresh();
       review();
     };
     const stop = (): void => {
@@ -80,7 +86,11 @@ export async function recordClient(job: Job, { link, welcome, content }: Client)
   file.close();
   const fault =
     session.fault && `The program broke Tracy's protocol: ${session.fault}. What came before is kept.`;
-  return { hasRecording: true, problem: problemOf(file) ?? fault, note: NOTES[ending] };
+  return {
+    hasRecording: true,
+    problem: problemOf(file) ?? fault,
+    note: NOTES[ending] ?? (session.names.areComplete ? undefined : NAMES_MISSING),
+  };
 }
 
 export const problemOf = ({ failure }: RecordingFile): string | undefined =>

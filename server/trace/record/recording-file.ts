@@ -53,16 +53,14 @@ export class RecordingFile implements RecordSink {
     this.holdReserve(dirname(path));
   }
 
-  /** The first block that does not fit is refused, and the reserve then makes room for the names that are due. */
-  append(kind: ZonesRecord['kind'], atMs: number, content: Uint8Array): boolean {
+  append(kind: ZonesRecord['kind'], atMs: number, content: Uint8Array, mayUseReserve = false): boolean {
     // With no end record, the file says that it was cut off.
     if (this.isFull || (kind === 'end' && this.failure !== undefined)) return false;
     const record = encodeRecord(kind, atMs, content);
-    const isFirstFailure = this.failure === undefined;
     if (this.write(record)) return true;
     this.releaseReserve();
     // Answers are matched to queries by their order, so nothing may follow one that is missing.
-    this.isFull = !isFirstFailure || (kind === 'queries' && !this.write(record));
+    if (mayUseReserve) this.isFull = !this.write(record);
     return false;
   }
 

@@ -6,8 +6,8 @@ import { Tally } from './tally';
 import type { Welcome } from './welcome';
 
 export interface RecordSink {
-  /** False if the record could not be stored. */
-  append(kind: ZonesRecord['kind'], atMs: number, content: Uint8Array): boolean;
+  /** False if room has run out. A reserve is then left for the names that are still due. */
+  append(kind: ZonesRecord['kind'], atMs: number, content: Uint8Array, mayUseReserve: boolean): boolean;
 }
 
 const SIZE_BYTES = 4;
@@ -15,11 +15,11 @@ const SIZE_BYTES = 4;
 /** The exchange with a client after its welcome: stores what it sends, and asks for the names in that. */
 export class Session {
   readonly tally: Tally;
+  readonly names = new Names();
   /** What was wrong with the stream, if it broke the protocol. */
   fault?: string;
 
   private readonly events: EventReader;
-  private readonly names = new Names();
   private rest: Buffer = Buffer.alloc(0);
   /** From then on only answers are kept, so that all that is stored gets its names and nothing new needs any. */
   private isStopping = false;
@@ -81,7 +81,7 @@ export class Session {
   private take(block: Buffer): void {
     const { events, names, tally } = this;
     events.load(block);
-    const isStored = !this.isStopping && this.append('block', block);
+    const isStored = !this.isStopping && this.append('block', block, false);
     const answers: Buffer[] = [];
     while (events.next()) {
       if (names.noteAnswer(events)) {
@@ -101,10 +101,10 @@ export class Session {
     this.send(queries);
   }
 
-  private append(kind: ZonesRecord['kind'], content: Uint8Array): boolean {
-    const isStored = this.sink.append(kind, this.tally.elapsedMs, content);
-    if (!isStored) this.stop();
-    return isStored;
+  private append(kind: ZonesRecord['kind'], content: Uint8Array, mayUseReserve = true): boolean {
+    const hasRoom = this.sink.append(kind, this.tally.elapsedMs, content, mayUseReserve);
+    if (!hasRoom) this.stop();
+    return hasRoom;
   }
 }
 
