@@ -72,6 +72,11 @@ export default defineConfig(
     folders('importers', 'checks', 'queries'),
     'Frames know no format and no wording.',
   ),
+  border(
+    ['server/trace/record/**'],
+    folders('importers', 'frames', 'checks', 'queries'),
+    'The recorder only stores events.',
+  ),
   border(['server/trace/importers/**'], folders('checks', 'queries'), 'Importers only fill the model.'),
   border(['server/trace/{checks,queries}/**'], folders('importers'), 'Checks and queries know no format.'),
 );
