@@ -32,7 +32,7 @@ export class Comparisons implements Disposable {
   private readonly changed = new EventEmitter<void>();
   /** A capture's `baseOf` may have changed. */
   readonly onDidChange = this.changed.event;
-  /** What the user has named a file, if anything. */
+  /** What a file is called, if it is a recorded run. */
   labelOf: (path: string) => string | undefined = () => undefined;
   private readonly command = commands.registerCommand('gpuZones.compareWith', (target?: unknown) =>
     this.compareActive(target),

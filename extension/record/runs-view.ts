@@ -5,7 +5,7 @@ import {
   type ExtensionContext,
   RelativePattern,
   ThemeIcon,
-  type TreeItem,
+  TreeItem,
   TreeItemCollapsibleState,
   Uri,
   window,
@@ -97,25 +97,22 @@ async function noteFigures({ uri, overview, process }: CaptureDocument, runs: Ru
 
 function programItem(program: string, all: Run[]): TreeItem {
   const own = all.filter((run) => run.program === program);
-  return {
-    id: `program ${program}`,
-    label: inertText(program),
-    description: `${formatCount(own.length, 'run')} · ${sizeOf(own)}`,
-    collapsibleState: TreeItemCollapsibleState.Expanded,
-    contextValue: 'program',
-  };
+  const item = new TreeItem(inertText(program), TreeItemCollapsibleState.Expanded);
+  item.id = `program ${program}`;
+  item.description = `${formatCount(own.length, 'run')} · ${sizeOf(own)}`;
+  item.contextValue = 'program';
+  return item;
 }
 
 function runItem(run: Run, all: Run[]): TreeItem {
   const isPinned = pinnedRun(all, run.program)?.path === run.path;
   const time = run.name === undefined ? [] : [timeOf(run, all)];
-  return {
-    id: `run ${run.path}`,
-    label: inertText(labelOf(run, all)),
-    description: [...(isPinned ? ['base'] : []), ...time, ...figuresOf(run)].join(' · '),
-    tooltip: `${run.path}\n${sizeOf([run])}`,
-    iconPath: new ThemeIcon(isPinned ? 'pinned' : 'pulse'),
-    contextValue: isPinned ? 'pinnedRun' : 'run',
-    command: { title: 'Open Run', command: 'gpuZones.openRun', arguments: [run] },
-  };
+  const item = new TreeItem(inertText(labelOf(run, all)));
+  item.id = `run ${run.path}`;
+  item.description = [...(isPinned ? ['base'] : []), ...figuresOf(run), ...time].join(' · ');
+  item.tooltip = `${run.path}\n${sizeOf([run])}`;
+  item.iconPath = new ThemeIcon(isPinned ? 'pinned' : 'pulse');
+  item.contextValue = isPinned ? 'pinnedRun' : 'run';
+  item.command = { title: 'Open Run', command: 'gpuZones.openRun', arguments: [run] };
+  return item;
 }

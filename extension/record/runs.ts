@@ -1,11 +1,12 @@
 import { posix } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import { EventEmitter, Uri, window, workspace } from 'vscode';
 import { captureTabs } from '../capture/capture-tabs';
 import type { Comparisons } from '../capture/comparisons';
 import { runsFolder } from './runs-folder';
 import { changeNotes, type RunNotes } from './runs-notes';
 import { baseOf, type Run, RunStore } from './runs-store';
-import { sinceBase } from './runs-wording';
+import { labelOf, sinceBase } from './runs-wording';
 
 export const RUNS_SETTINGS = 'gpuZones.runs';
 
@@ -13,28 +14,25 @@ export const RUNS_SETTINGS = 'gpuZones.runs';
 export class Runs {
   private readonly changed = new EventEmitter<void>();
   readonly onDidChange = this.changed.event;
-  private listed: Run[] | undefined;
+  /** Newest first. */
+  all: Run[] = [];
+  /** Times are worded by it. */
+  private today = '';
   /** The paths that this window is still recording to. */
   private readonly unfinished = new Set<string>();
   /** By program. */
   private readonly lastRecorded = new Map<string, string>();
 
   constructor(private readonly comparisons: Comparisons) {
-    comparisons.labelOf = (path) => this.at(Uri.file(path))?.name;
+    comparisons.labelOf = (path) => {
+      const run = this.at(Uri.file(path));
+      return run && labelOf(run, this.all);
+    };
   }
 
   get store(): RunStore {
     const chosen = workspace.getConfiguration(RUNS_SETTINGS).get<string>('folder');
     return new RunStore(runsFolder(workspace.workspaceFolders?.[0]?.uri.fsPath, chosen));
-  }
-
-  /** Newest first. A folder that cannot be read is reported by "Show Runs" and by the next recording. */
-  get all(): Run[] {
-    try {
-      return (this.listed ??= this.store.list().filter(({ path }) => !this.unfinished.has(path)));
-    } catch {
-      return [];
-    }
   }
 
   at(uri: Uri): Run | undefined {
@@ -84,14 +82,26 @@ export class Runs {
     this.refresh();
   }
 
-  /** Reads the folder anew. */
+  /** Reads the folder anew. It reports only real changes, since an open menu loses its row when the list is redrawn. */
   refresh(): void {
-    this.listed = undefined;
+    const [all, today] = [this.finishedRuns(), new Date().toDateString()];
+    if (today === this.today && isDeepStrictEqual(all, this.all)) return;
+    this.all = all;
+    this.today = today;
     this.changed.fire();
   }
 
   dispose(): void {
     this.changed.dispose();
+  }
+
+  private finishedRuns(): Run[] {
+    try {
+      return this.store.list().filter(({ path }) => !this.unfinished.has(path));
+    } catch {
+      // "Show Runs" and the next recording report a folder that cannot be read.
+      return [];
+    }
   }
 
   /** Each tab holds a whole capture in memory, so they must not pile up as a program is recorded again and again. */

@@ -35,5 +35,5 @@ function amountOf(change: ZoneChange): string {
   if (baseNs === null || newNs === null) return 'new';
   if (change.isWait || isChangedWait(change))
     return `waits ${formatDuration(Math.abs(newNs - baseNs))} ${verdict === 'slower' ? 'longer' : 'less'}`;
-  return `${formatChange(baseNs, newNs)}${baseNs > 0 ? ` (${formatPercent(change)})` : ''}`;
+  return `${formatChange(baseNs, newNs)}${baseNs > 0 ? ` (${formatPercent(change, 0)})` : ''}`;
 }

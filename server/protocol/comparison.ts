@@ -137,7 +137,7 @@ export interface ComparisonQueries {
 export interface ComparedFile {
   name: string;
   path: string;
-  /** What the user has named it, if it is a recorded run. */
+  /** A recorded run goes by the user's name for it, or by its time. */
   label?: string;
 }
 

@@ -24,8 +24,8 @@ test('names work that changed, and calls a longer wait a wait', async () => {
     loop({ shadows: 4, post: 1.5, sky: 1, fog: 1 }),
   ]);
   expect(titles(base, next)).toEqual({
-    shadows: '+1 ms (+33.3%) since 14:02',
-    post: '−500 µs (−25.0%) since 14:02',
+    shadows: '+1 ms (+33%) since 14:02',
+    post: '−500 µs (−25%) since 14:02',
     fog: 'new since 14:02',
     fence: 'waits 1.51 ms longer since 14:02',
     frame: 'waits 1.51 ms longer since 14:02',
@@ -44,5 +44,5 @@ test('does not lay the change of several places on one', async () => {
     sites
       .filter(({ kind }) => kind === 'gpu')
       .forEach((site, line) => Object.assign(site, { name: 'pass', file: 'a.cpp', line }));
-  expect(titles(base, next).pass).toBe('+1 ms (+25.0%) since 14:02, for all 2 places with this name');
+  expect(titles(base, next).pass).toBe('+1 ms (+25%) since 14:02, for all 2 places with this name');
 });

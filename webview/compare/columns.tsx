@@ -62,7 +62,7 @@ const COLUMNS: Column[] = [
     title: '%',
     hint: 'The change, as a share of the base',
     isFigure: true,
-    cell: formatPercent,
+    cell: (row) => formatPercent(row),
   },
   {
     id: 'noise',

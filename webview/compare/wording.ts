@@ -21,12 +21,12 @@ export function formatChange(baseNs: Nanoseconds | null, newNs: Nanoseconds | nu
 }
 
 /** From tenfold on, a factor is easier to read. */
-export function formatPercent({ baseNs, newNs }: Judgement): string {
+export function formatPercent({ baseNs, newNs }: Judgement, decimals = 1): string {
   if (!baseNs || newNs === null) return NO_FIGURE;
   const factor = newNs / baseNs;
   if (factor >= 10) return `${Math.round(factor)}×`;
-  const percent = Number((100 * (factor - 1)).toFixed(1));
-  return `${signOf(percent)}${Math.abs(percent).toFixed(1)}%`;
+  const percent = Number((100 * (factor - 1)).toFixed(decimals));
+  return `${signOf(percent)}${Math.abs(percent).toFixed(decimals)}%`;
 }
 
 /** What a row's picture shows, in words. */
@@ -40,7 +40,7 @@ export function describeSamples(row: ComparisonRow): string {
   return `Base: ${side(row.baseNs, row.baseP95Ns, row.baseSamples)}.\nNew: ${side(row.newNs, row.newP95Ns, row.newSamples)}.`;
 }
 
-/** The user's label or else the file's name, with as many folders as it takes to tell it from `other`. */
+/** A run's label or else the file's name, with as many folders as it takes to tell it from `other`. */
 export function distinctName(file: ComparedFile, other: ComparedFile): string {
   if (file.label && file.label !== other.label) return file.label;
   const [mine = [], theirs = []] = [file, other].map(({ path }) => path.split(/[\\/]/).reverse());
