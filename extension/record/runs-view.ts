@@ -76,6 +76,7 @@ export function registerRunsView(context: ExtensionContext, runs: Runs, captures
     ),
   );
   runs.refresh();
+  update();
 }
 
 function watch(folder: string, onChange: () => void): Disposable {
