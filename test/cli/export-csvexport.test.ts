@@ -6,7 +6,9 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { readCapture } from '../../server/cli/read-capture';
+import { BLOCK_BYTES } from '../../server/trace/importers/tracy/codecs';
 import { summarise } from '../../server/trace/queries/summary';
+import { unpack } from '../trace/tracy-files';
 import { captures, exported, traceWithSites } from './tracy-exports';
 
 const tool = process.env.TRACY_CSVEXPORT;
@@ -61,5 +63,13 @@ test.skipIf(!hasGpuOption).each(captures)('it has our GPU totals for %s', async 
 
 test.skipIf(!tool)('it reads as many source locations as we write', () => {
   const trace = traceWithSites(65_533);
+  expect(tracysTotals(save(trace))).toEqual(ourTotals(trace, false));
+});
+
+test.skipIf(!tool)('it reads a file that ends exactly with a block', async () => {
+  const trace = traceWithSites(1);
+  const padWith = (length) => trace.sources.set('a.cpp', new Uint8Array(length));
+  padWith(0);
+  padWith(BLOCK_BYTES - (await unpack(exported(trace))).length);
   expect(tracysTotals(save(trace))).toEqual(ourTotals(trace, false));
 });

@@ -7,7 +7,9 @@ export const exported = (trace) => Buffer.concat([...tracyChunks(trace)]);
 /** Every capture among the fixtures, but for the renderer's other versions and containers. */
 export const captures = ['tracy', 'chrome', 'perfetto', 'pyrogenesis', 'unreal', 'recordings', 'exports']
   .flatMap((folder) => readdirSync(`test/fixtures/${folder}`).map((name) => `${folder}/${name}`))
-  .filter((name) => !/expected|README|threads\.csv|timers\.csv|renderer-(?!0\.14\.0\.tracy)/.test(name))
+  .filter(
+    (name) => !/expected|README|\.cpp$|threads\.csv|timers\.csv|renderer-(?!0\.14\.0\.tracy)/.test(name),
+  )
   .concat('fuzz/every-phase.json', 'frames/serial.tracy');
 
 /** One thread with a zone of one nanosecond for each of `count` lines. */
