@@ -27,6 +27,8 @@ type Message<Type> = Extract<FromRecorder, { type: Type }>;
 const PATIENCE_MS = 10_000;
 /** The longest wait that a timer can hold, which is 24 days. */
 const MOST_SECONDS = 2_000_000;
+const STILL_WAITING =
+  'No Tracy client has answered yet. Was the program built with TRACY_ENABLE? Ctrl+C stops waiting.';
 
 export function addRecordCommand(program: Command): void {
   program
@@ -80,12 +82,10 @@ async function runRecorder(request: RecordingRequest, seconds?: number): Promise
   const status = 'command' in request.source ? (): void => undefined : showStatus;
   status('Waiting for the program');
   const waiting = stopIn(Math.max(1000 * (seconds ?? 0), PATIENCE_MS));
-  const hint =
-    'No Tracy client has answered yet. Was the program built with TRACY_ENABLE? Ctrl+C stops waiting.';
-  const hinting =
-    seconds === undefined
-      ? setTimeout(() => (status(''), console.error(hint)), PATIENCE_MS + 1000)
-      : undefined;
+  const hinting = setTimeout(() => {
+    status('');
+    if (seconds === undefined) console.error(STILL_WAITING);
+  }, PATIENCE_MS + 1000);
 
   const last: LastMessages = {};
   recorder.on('message', (message: FromRecorder) => {

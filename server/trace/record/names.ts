@@ -65,55 +65,69 @@ export class Names {
       case 'ZoneBeginCallstack':
       case 'ZoneBeginCallstack16':
       case 'ZoneBeginCallstack32':
-        return this.need('sourceLocation', event.address(event.fieldBytes - 8));
+        this.need('sourceLocation', event.address(event.fieldBytes - 8));
+        break;
       case 'GpuZoneBegin':
       case 'GpuZoneBeginCallstack':
       case 'GpuZoneBeginSerial':
       case 'GpuZoneBeginCallstackSerial':
         this.need('sourceLocation', event.address(15));
-        return this.need('threadName', event.u32(8));
+        this.need('threadName', event.u32(8));
+        break;
       case 'GpuZoneBeginAllocSrcLoc':
       case 'GpuZoneBeginAllocSrcLocCallstack':
       case 'GpuZoneBeginAllocSrcLocSerial':
       case 'GpuZoneBeginAllocSrcLocCallstackSerial':
       case 'GpuZoneEnd':
       case 'GpuZoneEndSerial':
-        return this.need('threadName', event.u32(8));
+        this.need('threadName', event.u32(8));
+        break;
       case 'GpuNewContext':
-        return this.need('threadName', event.u32(16));
+        this.need('threadName', event.u32(16));
+        break;
       case 'ThreadContext':
       case 'LockWait':
       case 'LockObtain':
       case 'LockSharedWait':
       case 'LockSharedObtain':
-        return this.need('threadName', event.u32(0));
+        this.need('threadName', event.u32(0));
+        break;
       case 'LockAnnounce':
-        return this.need('sourceLocation', event.address(12));
+        this.need('sourceLocation', event.address(12));
+        break;
       case 'LockMark':
-        return this.need('sourceLocation', event.address(8));
+        this.need('sourceLocation', event.address(8));
+        break;
       case 'FrameMarkMsg':
       case 'FrameMarkMsgStart':
       case 'FrameMarkMsgEnd':
-        return this.need('frameName', event.address(8));
+        this.need('frameName', event.address(8));
+        break;
       case 'PlotDataInt':
       case 'PlotDataFloat':
       case 'PlotDataDouble':
       case 'PlotConfig':
-        return this.need('plotName', event.address(0));
+        this.need('plotName', event.address(0));
+        break;
       case 'MessageLiteral':
       case 'MessageLiteralColor':
       case 'MessageLiteralCallstack':
       case 'MessageLiteralColorCallstack':
-        return this.need('string', event.literalAddress());
+        this.need('string', event.literalAddress());
+        break;
       case 'FiberEnter':
         this.need('fiberName', event.address(8));
-        return this.need('threadName', event.u32(16));
+        this.need('threadName', event.u32(16));
+        break;
       case 'MemNamePayload':
-        return this.need('string', event.address(0));
+        this.need('string', event.address(0));
+        break;
       case 'CrashReport':
-        return this.need('string', event.address(8));
+        this.need('string', event.address(8));
+        break;
       case 'SysPowerReport':
-        return this.need('string', event.address(16));
+        this.need('string', event.address(16));
+        break;
       default:
     }
   }
