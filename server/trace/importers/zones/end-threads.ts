@@ -3,14 +3,14 @@
 import type { Nanoseconds } from '../../../protocol/capture';
 import { firstIndex } from '../../model/search';
 import { NONE, type Zones } from '../../model/trace';
-import type { Halves } from './pairing/halves';
+import type { CpuEvidence, Halves } from './pairing/halves';
 
 /** A program with more threads that record is not searched further. */
 const MOST_THREADS = 64;
 /** How far outwards a thread's zones are followed. */
 const MOST_DEPTH = 256;
 
-export class EndThreads {
+export class EndThreads implements CpuEvidence {
   /** The sites of the CPU zones in which GPU zones were begun. */
   private readonly recordingSites = new Set<number>();
   /** The threads that have such zones. */
@@ -22,7 +22,8 @@ export class EndThreads {
     private readonly cpuZones: (Zones | undefined)[],
   ) {
     const { site, thread, cpu, length } = halves;
-    for (let row = thread.includes(NONE) ? 0 : length; row < length; row++)
+    const needsEvidence = thread.includes(NONE) && cpuZones.filter(Boolean).length > 1;
+    for (let row = 0; needsEvidence && row < length; row++)
       if (site[row] !== NONE) this.recordingSites.add(this.siteAt(thread[row]!, cpu[row]!));
     this.recordingSites.delete(NONE);
     const records = (zones?: Zones): boolean => !!zones?.site.some((each) => this.recordingSites.has(each));
@@ -31,12 +32,17 @@ export class EndThreads {
   }
 
   /** Whether the begin's thread had left all its CPU zones by the time of the end, while another was recording. */
-  isForeign = (begin: number, end: number): boolean => {
+  isForeign(begin: number, end: number): boolean {
     const { thread, cpu } = this.halves;
     const own = thread[begin]!;
     if (this.recorders.length < 2 || this.siteAt(own, cpu[end]!) !== NONE) return false;
     return this.siteAt(own, cpu[begin]!) !== NONE && this.recordingAt(cpu[end]!).length > 0;
-  };
+  }
+
+  jobEndOf(begin: number): Nanoseconds {
+    const thread = this.halves.thread[begin]!;
+    return this.cpuZones[thread]?.end[this.zoneAt(thread, this.halves.cpu[begin]!)] ?? NaN;
+  }
 
   /** The thread that ended a zone, if that was not its own. NONE for one that cannot be named. */
   otherThread(begin: number, end: number): number | undefined {
@@ -60,14 +66,18 @@ export class EndThreads {
       .filter((thread) => this.recordingSites.has(this.siteAt(thread, time)));
   }
 
-  /** Of the innermost CPU zone, or NONE. */
   private siteAt(thread: number, time: Nanoseconds): number {
+    return this.cpuZones[thread]?.site[this.zoneAt(thread, time)] ?? NONE;
+  }
+
+  /** The innermost CPU zone, or NONE. */
+  private zoneAt(thread: number, time: Nanoseconds): number {
     const zones = this.cpuZones[thread];
     if (!zones) return NONE;
-    const { start, end, parent, site, length } = zones;
+    const { start, end, parent, length } = zones;
     let zone = firstIndex(0, length, (row) => start[row]! > time) - 1;
     for (let depth = 0; zone !== NONE && end[zone]! < time && depth < MOST_DEPTH; depth++)
       zone = parent[zone]!;
-    return site[zone] ?? NONE;
+    return zone;
   }
 }

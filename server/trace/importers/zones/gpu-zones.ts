@@ -142,7 +142,7 @@ function addContextTrack(
 
   const connectedNs = onDemand && clock.toNs(Ticks.of(onDemand.ticks));
   const endThreads = new EndThreads(halves, cpuZones);
-  const pairing = pairHalves(halves, endThreads.isForeign, connectedNs);
+  const pairing = pairHalves(halves, endThreads, connectedNs);
   fillGpuTrack(track, pairing, endThreads, areSubmissions);
   addStrayEnds(builder, pairing, connectedNs);
   builder.budget.charge(-WORKING_BYTES * halves.length);

@@ -3,129 +3,89 @@
  * means when its halves lie in different command lists, in whatever order and on whichever threads those were recorded.
  */
 
+import type { Nanoseconds } from '../../../../protocol/capture';
 import { NONE } from '../../../model/trace';
-import { Doubt, Pairs } from './halves';
-import { pipeliningOf } from './pipelining';
+import type { GpuOrder } from './gpu-order';
+import { beginsOf, Doubt, Pairs } from './halves';
+import type { RecordedPairs } from './recorded-pairs';
 
-/** Timestamps that are written at different stages of the pipeline can cross by this much. */
-const JITTER_NS = 1000;
-/** Begins at one instant are told apart up to this many. */
-const MOST_TIED = 64;
+/** Begins at one instant, or within a pipeline's reach, are told apart up to this many. */
+const MOST_RIVALS = 64;
 
-/** Whether a thread's stack gave this end no begin, or one that the GPU ran later. */
-export const isImpossibleEnd = (pairs: Pairs, row: number): boolean => {
-  const { site, gpu } = pairs.halves;
-  const begin = pairs.partner[row]!;
-  return (
-    site[row] === NONE && (begin === NONE ? !Number.isNaN(gpu[row]) : gpu[begin]! - gpu[row]! > JITTER_NS)
-  );
-};
+export function pairByGpuTime(recorded: RecordedPairs, order: GpuOrder): Pairs {
+  const { halves, partner, doubt } = recorded.pairs;
+  const pairs = new Pairs(halves);
+  for (const begin of beginsOf(halves).filter((each) => recorded.stands(each))) {
+    pairs.join(begin, partner[begin]!);
+    pairs.doubt[begin] = doubt[begin]!;
+  }
+  const stack = new Stack(pairs, recorded);
+  for (const row of order.rows) {
+    if (pairs.partner[row] !== NONE) continue;
+    if (halves.site[row] === NONE) stack.close(row);
+    else stack.begin(row);
+  }
+  return pairs;
+}
 
-export class GpuOrderPairing {
-  readonly pairs: Pairs;
-  /** The sites that a thread's stack fails at least once. Where it does not, that may be an accident. */
-  private readonly crossing = new Set<number>();
+class Stack {
   private readonly open: number[] = [];
-  private readonly reachNs: number;
+  /** Up to this time, an end may have been overtaken by a begin. */
+  private doubtedUntilNs: Nanoseconds = -Infinity;
 
   constructor(
-    private readonly recorded: Pairs,
-    gpuOrder: Uint32Array,
-  ) {
-    const { site, length } = recorded.halves;
-    this.pairs = new Pairs(recorded.halves);
-    for (const row of gpuOrder) {
-      const end = recorded.partner[row]!;
-      if (site[row] !== NONE && (end === NONE || isImpossibleEnd(recorded, end)))
-        this.crossing.add(site[row]!);
-    }
-    const pipelining = pipeliningOf(recorded, gpuOrder, this.witnessTest(gpuOrder));
-    this.reachNs = pipelining.reachNs;
+    private readonly pairs: Pairs,
+    private readonly recorded: RecordedPairs,
+  ) {}
 
-    // The order of timestamps says nothing of these.
-    for (let row = 0; row < length; row++) {
-      if (site[row] === NONE || !this.isSound(row)) continue;
-      if (recorded.durationOf(row) > 0 && !pipelining.sites.has(site[row]!)) continue;
-      this.pairs.join(row, recorded.partner[row]!);
-      this.pairs.doubt[row] = recorded.doubt[row]!;
-    }
-    for (const row of gpuOrder)
-      if (site[row] === NONE) this.close(row);
-      else if (this.pairs.partner[row] === NONE) this.begin(row);
-  }
-
-  /** Tells ends that belong to another list's begins from ends too many and false timestamps, which no order mends. */
-  get isBetter(): boolean {
-    const { pairs, recorded } = this;
-    const { gpu, length } = recorded.halves;
-    const isFault = (each: Pairs, row: number): number =>
-      +(isImpossibleEnd(each, row) || Number.isNaN(gpu[each.partner[row]!] ?? NaN));
-    let [fewerFaults, mendsOne] = [0, false];
-    for (let row = 0; row < length; row++) {
-      if (Number.isNaN(gpu[row])) continue;
-      fewerFaults += isFault(recorded, row) - isFault(pairs, row);
-      mendsOne ||= isImpossibleEnd(recorded, row) && !isImpossibleEnd(pairs, row);
-    }
-    return mendsOne && fewerFaults > 0;
-  }
-
-  /** Whether both orders give this begin the same end, and its thread's stack has never failed its site. */
-  isConfirmed(begin: number): boolean {
-    return this.isSound(begin) && this.pairs.partner[begin] === this.recorded.partner[begin];
-  }
-
-  private isSound(half: number): boolean {
-    const { site } = this.recorded.halves;
-    const other = this.recorded.partner[half]!;
-    return other !== NONE && !this.crossing.has(Math.max(site[half]!, site[other]!));
-  }
-
-  /** A pair shows pipelining only if nothing that crosses lies within it: else it may be an accident. */
-  private witnessTest(gpuOrder: Uint32Array): (begin: number) => boolean {
-    const crossingBefore = new Uint32Array(this.recorded.halves.length);
-    let count = 0;
-    for (const row of gpuOrder) crossingBefore[row] = count += +!this.isSound(row);
-    return (begin) =>
-      this.isSound(begin) && crossingBefore[begin] === crossingBefore[this.recorded.partner[begin]!];
-  }
-
-  private begin(row: number): void {
+  begin(row: number): void {
     this.pairs.parent[row] = this.open.at(-1) ?? NONE;
     this.open.push(row);
   }
 
-  private close(end: number): void {
+  close(end: number): void {
     const { open, pairs, recorded } = this;
-    const { gpu } = recorded.halves;
+    const { gpu } = pairs.halves;
     // Ends at one instant have no order, so a zone takes its own thread's.
     while (open.length > 0 && pairs.partner[end] === NONE) {
-      const own = recorded.partner[open.at(-1)!]!;
-      if (!this.isSound(open.at(-1)!) || gpu[own] !== gpu[end] || pairs.partner[own] !== NONE) break;
+      const own = recorded.pairs.partner[open.at(-1)!]!;
+      if (!recorded.isSound(open.at(-1)!) || gpu[own] !== gpu[end] || pairs.partner[own] !== NONE) break;
       pairs.join(open.pop()!, own);
     }
     if (open.length === 0 || pairs.partner[end] !== NONE) return;
+    if (recorded.reachNs > 0) this.doubtOverlap(end);
+    pairs.join(open.splice(this.innermostFor(end), 1)[0]!, end);
+  }
 
-    const begin = open.splice(this.innermostFor(end), 1)[0]!;
-    pairs.join(begin, end);
-    const outer = open.at(-1);
-    if (outer === undefined || this.reachNs === 0 || this.isConfirmed(begin)) return;
-    if (gpu[end]! - gpu[begin]! <= this.reachNs)
-      for (const each of [begin, outer]) pairs.castDoubt(each, Doubt.always);
+  /** Where passes are pipelined, an end just after a begin may belong to the last zone that began before that. */
+  private doubtOverlap(end: number): void {
+    const { open, pairs } = this;
+    const { reachNs } = this.recorded;
+    const { gpu } = pairs.halves;
+    if (open.length > 1) this.doubtedUntilNs = Math.max(this.doubtedUntilNs, gpu[open.at(-1)!]! + reachNs);
+    if (gpu[end]! > this.doubtedUntilNs) return;
+    for (const [depth, begin] of open.slice(-MOST_RIVALS).reverse().entries()) {
+      const wasDoubted = pairs.doubt[begin] === Doubt.always;
+      pairs.castDoubt(begin, Doubt.always);
+      if (depth > 0 && !wasDoubted && gpu[end]! - gpu[begin]! > reachNs) break;
+    }
   }
 
   /** Begins at one instant have no order either, unless one thread recorded them. Returns a place in the stack. */
   private innermostFor(end: number): number {
     const { open, pairs, recorded } = this;
-    const { gpu, thread } = recorded.halves;
+    const { gpu, thread } = pairs.halves;
     const top = open.length - 1;
     if (gpu[open[top - 1] ?? NONE] !== gpu[open[top]!]) return top;
 
-    const tied = open.slice(-MOST_TIED).filter((begin) => gpu[begin] === gpu[open[top]!]);
-    if (this.isSound(end) && tied.includes(recorded.partner[end]!))
-      return open.lastIndexOf(recorded.partner[end]!);
-    const loose = tied.filter((begin) => !this.isSound(begin));
-    if (loose.some((begin) => thread[begin] !== thread[loose[0]!]))
-      for (const begin of loose) pairs.castDoubt(begin, Doubt.always);
+    const tied = open.slice(-MOST_RIVALS).filter((begin) => gpu[begin] === gpu[open[top]!]);
+    const own = recorded.pairs.partner[end]!;
+    const isOneThread = (begins: number[]): boolean =>
+      begins.every((begin) => thread[begin] === thread[begins[0]!]);
+    if (isOneThread(tied)) return top;
+    if (recorded.isSound(end) && tied.includes(own)) return open.lastIndexOf(own);
+    const loose = tied.filter((begin) => !recorded.isSound(begin));
+    if (!isOneThread(loose)) for (const begin of loose) pairs.castDoubt(begin, Doubt.always);
     return open.lastIndexOf(loose.at(-1) ?? open[top]!);
   }
 }

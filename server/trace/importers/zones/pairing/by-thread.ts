@@ -2,12 +2,10 @@
 
 import type { Nanoseconds } from '../../../../protocol/capture';
 import { NONE } from '../../../model/trace';
-import { Doubt, type Halves, Pairs } from './halves';
-import { pipeliningOf } from './pipelining';
+import type { GpuOrder } from './gpu-order';
+import { type CpuEvidence, Doubt, type Halves, Pairs } from './halves';
+import { forEachOverlap, REACH_MARGIN } from './overlaps';
 import { UsualDurations } from './usual';
-
-/** For an end that names no thread: whether the thread of this begin is known not to have recorded it. */
-export type IsForeign = (begin: number, end: number) => boolean;
 
 /** An end that names no thread is looked for among this many, those that began a zone last. */
 const MOST_CANDIDATES = 64;
@@ -17,25 +15,30 @@ const COUNTED_SHARE = 0.9;
 /** Chooses between the zone that began last on the GPU and the one before it. */
 type Referee = (pairs: Pairs, end: number, latest: number, earlier: number) => number;
 
-export function pairByThread(halves: Halves, isForeign: IsForeign, gpuOrder: () => Uint32Array): Pairs {
+export function pairByThread(halves: Halves, evidence: CpuEvidence, gpuOrder: () => GpuOrder): Pairs {
   const { site, gpu } = halves;
   /** By begin: how soon after another zone's begin an end came that might have been its own. */
   const closest = new Map<number, Nanoseconds>();
-  const first = new Stacks(halves, isForeign, (_, end, latest, earlier) => {
+  const first = new Stacks(halves, evidence, (_, end, latest, earlier) => {
     for (const begin of [latest, earlier])
       closest.set(begin, Math.min(closest.get(begin) ?? Infinity, gpu[end]! - gpu[latest]!));
+    // Two threads' passes that overlap at their edges are likelier than one that holds only a sliver of the other's.
+    const order = gpuOrder();
+    if (order.looksPipelined(latest) && order.step(latest, -1) === earlier && order.step(latest, 1) === end)
+      return earlier;
     // An empty zone's end is recorded right after its begin. Otherwise one pass ends as the next begins.
     return gpu[latest] === gpu[end] && latest !== end - 1 ? earlier : latest;
   }).pairAll();
   if (closest.size === 0) return first;
 
   // Passes that touch or overlap leave the order of timestamps undecided, so their usual lengths decide.
-  const { reachNs } = pipeliningOf(first, gpuOrder());
+  let reachNs = 0;
+  forEachOverlap(first, gpuOrder(), (_, __, ns) => (reachNs = Math.max(reachNs, REACH_MARGIN * ns)));
   const clear = new UsualDurations(first, (begin) => (closest.get(begin) ?? Infinity) > reachNs);
   const all = new UsualDurations(first);
   const misfit = (begin: number, end: number): number =>
     (clear.has(site[begin]!) ? clear : all).misfit(site[begin]!, gpu[end]! - gpu[begin]!);
-  return new Stacks(halves, isForeign, (pairs, end, latest, earlier) => {
+  return new Stacks(halves, evidence, (pairs, end, latest, earlier) => {
     if (gpu[end]! - gpu[latest]! > reachNs || misfit(latest, end) === 0) return latest;
     if (misfit(earlier, end) === 0) return earlier;
     for (const begin of [latest, earlier]) pairs.castDoubt(begin, Doubt.unlessUsual);
@@ -53,7 +56,7 @@ class Stacks {
 
   constructor(
     private readonly halves: Halves,
-    private readonly isForeign: IsForeign,
+    private readonly evidence: CpuEvidence,
     private readonly referee: Referee,
   ) {
     this.pairs = new Pairs(halves);
@@ -84,9 +87,9 @@ class Stacks {
   private likeliestBegin(end: number): number {
     const { gpu, query } = this.halves;
     const { busy, tops, pairs } = this;
-    if (busy.length === 1) return this.isForeign(tops[busy[0]!]!, end) ? NONE : tops[busy[0]!]!;
+    if (busy.length === 1) return this.evidence.isForeign(tops[busy[0]!]!, end) ? NONE : tops[busy[0]!]!;
 
-    const candidates = busy.map((thread) => tops[thread]!).filter((begin) => !this.isForeign(begin, end));
+    const candidates = busy.map((thread) => tops[thread]!).filter((begin) => !this.evidence.isForeign(begin, end));
     const begun = candidates
       .filter((begin) => gpu[begin]! <= gpu[end]!)
       .sort((a, b) => gpu[b]! - gpu[a]! || b - a);
@@ -98,10 +101,21 @@ class Stacks {
       ? undefined
       : possible.find((begin) => query[begin]! + 1 === query[end]);
     if (neighbour !== undefined) return neighbour;
+    const due = possible.filter((begin) => this.isLastEndOfJob(begin, end));
+    if (due.length === 1) return due[0]!;
     if (possible.length > Math.max(1, begun.length))
       for (const begin of possible) pairs.castDoubt(begin, Doubt.unlessUsual);
+    const latestUntimed = Math.max(NONE, ...untimed);
+    if (latestUntimed > (begun[0] ?? NONE)) return latestUntimed;
     if (begun.length > 1) return this.referee(pairs, end, begun[0]!, begun[1]!);
-    return begun[0] ?? Math.max(NONE, ...(untimed.length > 0 ? untimed : candidates));
+    return begun[0] ?? Math.max(NONE, ...candidates);
+  }
+
+  /** Whether the job that recorded this begin is over before any other end comes. */
+  private isLastEndOfJob(begin: number, end: number): boolean {
+    const { site, cpu } = this.halves;
+    const [jobEndNs, next] = [this.evidence.jobEndOf(begin), site.indexOf(NONE, end + 1)];
+    return jobEndNs >= cpu[end]! && jobEndNs < (cpu[next] ?? Infinity);
   }
 }
 

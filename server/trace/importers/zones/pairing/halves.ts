@@ -1,5 +1,4 @@
 import type { Nanoseconds } from '../../../../protocol/capture';
-import { sortByKey } from '../../../model/sort';
 import type { Table } from '../../../model/table';
 import { NONE } from '../../../model/trace';
 
@@ -15,6 +14,14 @@ export const HALVES = {
   query: Uint32Array,
 };
 export type Halves = Table<typeof HALVES>;
+
+/** What the CPU's zones say of an end that names no thread. */
+export interface CpuEvidence {
+  /** Whether the thread of this begin is known not to have recorded the end. */
+  isForeign(begin: number, end: number): boolean;
+  /** When the CPU zone ends in which this begin was recorded. NaN without one. */
+  jobEndOf(begin: number): Nanoseconds;
+}
 
 export const Doubt = {
   none: 0,
@@ -65,17 +72,9 @@ export function rowsWhere({ length }: Halves, test: (row: number) => boolean): U
 export const beginsOf = (halves: Halves): Uint32Array =>
   rowsWhere(halves, (row) => halves.site[row] !== NONE);
 
-/** The halves that have a timestamp, as the GPU ran them. At one instant, a pass ends before the next begins. */
-export function inGpuOrder(halves: Halves): Uint32Array {
-  const { site, gpu } = halves;
-  const order = sortByKey(
-    rowsWhere(halves, (row) => !Number.isNaN(gpu[row])),
-    gpu,
-  );
-  const endsFirst = (a: number, b: number): number => +(site[a] !== NONE) - +(site[b] !== NONE) || a - b;
-  for (let first = 0, next = 1; first < order.length; first = next++) {
-    while (next < order.length && gpu[order[next]!] === gpu[order[first]!]) next++;
-    if (next - first > 1) order.subarray(first, next).sort(endsFirst);
-  }
-  return order;
+/** Whether ends name no thread, though several begin zones. */
+export function isStackShared(halves: Halves): boolean {
+  const { site, thread } = halves;
+  const first = thread[site.findIndex((each) => each !== NONE)];
+  return thread.includes(NONE) && site.some((each, row) => each !== NONE && thread[row] !== first);
 }

@@ -3,7 +3,7 @@
 import { sortByKey } from '../../../model/sort';
 import { NONE } from '../../../model/trace';
 import type { Pairing } from '.';
-import { beginsOf } from './halves';
+import { beginsOf, isStackShared } from './halves';
 
 export interface Tree {
   /** Each begin is followed by its descendants. */
@@ -16,9 +16,9 @@ export interface Tree {
 export function treeOf(pairing: Pairing): Tree {
   const { halves } = pairing.pairs;
   const begins = beginsOf(halves);
-  const { thread } = halves;
-  const shareStack = thread.includes(NONE) && begins.some((begin) => thread[begin] !== thread[begins[0]!]);
-  return pairing.isByGpuTime || shareStack ? nestByTime(pairing, begins) : nestByThread(pairing, begins);
+  return pairing.isByGpuTime || isStackShared(halves)
+    ? nestByTime(pairing, begins)
+    : nestByThread(pairing, begins);
 }
 
 function nestByThread({ pairs, leaks }: Pairing, begins: Uint32Array): Tree {

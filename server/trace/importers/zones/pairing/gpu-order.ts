@@ -1,0 +1,76 @@
+import type { Nanoseconds } from '../../../../protocol/capture';
+import { sortByKey } from '../../../model/sort';
+import { NONE } from '../../../model/trace';
+import { type Halves, rowsWhere } from './halves';
+
+/** Pipelined passes overlap by less than this share of the time that each has to itself. */
+const SHALLOW_SHARE = 0.5;
+const SLIVER_SHARE = 0.1;
+const LONGEST_SLIVER_NS = 200_000;
+
+/** Whether two zones overlap only at their edges, given their four timestamps in order. */
+export const isShallow = (
+  first: Nanoseconds,
+  second: Nanoseconds,
+  third: Nanoseconds,
+  fourth: Nanoseconds,
+): boolean => third - second <= SHALLOW_SHARE * Math.min(second - first, fourth - third);
+
+/** The halves that have a timestamp, as the GPU ran them. At one instant, a pass ends before the next begins. */
+export class GpuOrder {
+  readonly rows: Uint32Array;
+  readonly begins: Uint32Array;
+  private readonly places: Int32Array;
+
+  constructor(private readonly halves: Halves) {
+    const { site, gpu, length } = halves;
+    const rows = sortByKey(
+      rowsWhere(halves, (row) => !Number.isNaN(gpu[row])),
+      gpu,
+    );
+    const endsFirst = (a: number, b: number): number => +(site[a] !== NONE) - +(site[b] !== NONE) || a - b;
+    for (let first = 0, next = 1; first < rows.length; first = next++) {
+      while (next < rows.length && gpu[rows[next]!] === gpu[rows[first]!]) next++;
+      if (next - first > 1) rows.subarray(first, next).sort(endsFirst);
+    }
+    this.rows = rows;
+    this.begins = rows.filter((row) => site[row] !== NONE);
+    this.places = new Int32Array(length);
+    rows.forEach((row, place) => (this.places[row] = place));
+  }
+
+  /** The half that the GPU ran so many steps after this one, or NONE. */
+  step(row: number, steps: number): number {
+    return this.rows[this.places[row]! + steps] ?? NONE;
+  }
+
+  stepsBetween(from: number, to: number): number {
+    return this.places[to]! - this.places[from]!;
+  }
+
+  /** Whether this begin is the second of begin, begin, end, end, spaced as two passes that overlap at their edges. */
+  looksPipelined(begin: number): boolean {
+    const { site, gpu } = this.halves;
+    const [before, end, after] = [this.step(begin, -1), this.step(begin, 1), this.step(begin, 2)];
+    const hasPattern = site[before]! >= 0 && site[end] === NONE && site[after] === NONE;
+    return hasPattern && isShallow(gpu[before]!, gpu[begin]!, gpu[end]!, gpu[after]!);
+  }
+
+  /** Whether an end follows this begin at once, measured by the zone that is open before or after them. */
+  isSliver(begin: number): boolean {
+    const { site, gpu } = this.halves;
+    const [before, end, after] = [this.step(begin, -1), this.step(begin, 1), this.step(begin, 2)];
+    const beforeNs = site[before]! >= 0 ? gpu[begin]! - gpu[before]! : 0;
+    const afterNs = site[after] === NONE ? gpu[after]! - gpu[end]! : 0;
+    const longestNs = Math.min(LONGEST_SLIVER_NS, SLIVER_SHARE * Math.max(beforeNs, afterNs));
+    return site[end] === NONE && gpu[end]! - gpu[begin]! <= longestNs;
+  }
+
+  /** Gives a quick way to tell whether any half after `from`, up to `to`, passes the test. */
+  anyBetween(test: (row: number) => boolean): (from: number, to: number) => boolean {
+    const passed = new Uint32Array(this.halves.length);
+    let count = 0;
+    for (const row of this.rows) passed[row] = count += +test(row);
+    return (from, to) => passed[from] !== passed[to];
+  }
+}

@@ -1,0 +1,55 @@
+/** Pairs that overlap without nesting. The GPU may begin a pass before the last has drained, or the pairs are wrong. */
+
+import type { Nanoseconds } from '../../../../protocol/capture';
+import { NONE } from '../../../model/trace';
+import { type GpuOrder, isShallow } from './gpu-order';
+import type { CpuEvidence, Pairs } from './halves';
+
+/** The next overlap may be somewhat longer than the longest seen. */
+export const REACH_MARGIN = 1.25;
+
+export function forEachOverlap(
+  pairs: Pairs,
+  order: GpuOrder,
+  visit: (earlier: number, later: number, overlapNs: Nanoseconds) => void,
+): void {
+  const { site, gpu } = pairs.halves;
+  const running: number[] = [];
+  const endOf = (begin: number): Nanoseconds => gpu[pairs.partner[begin]!]!;
+  for (const row of order.rows) {
+    if (site[row] === NONE || !(pairs.durationOf(row) > 0)) continue;
+    while (running.length > 0 && endOf(running.at(-1)!) < endOf(row)) {
+      const earlier = running.pop()!;
+      if (endOf(earlier) > gpu[row]! && gpu[earlier] !== gpu[row])
+        visit(earlier, row, endOf(earlier) - gpu[row]!);
+    }
+    running.push(row);
+  }
+}
+
+/**
+ * Where ends name no thread, a zone that spans several threads' lists can take another's end and still seem possible.
+ * Returns the zones that may have done so, two by two: they overlap too deeply for pipelining.
+ */
+export function findTangles(pairs: Pairs, order: GpuOrder, evidence: CpuEvidence): Tangle[] {
+  const { partner } = pairs;
+  const { site, thread, cpu, gpu, length } = pairs.halves;
+  let last = NONE;
+  const isNewThread = (row: number): boolean => site[row] !== NONE && last !== (last = thread[row]!);
+  const spansThreads = order.anyBetween(isNewThread);
+  const turns = new Uint32Array(length);
+  for (let row = 0; row < length; row++) turns[row] = (turns[row - 1] ?? 0) + +isNewThread(row);
+  const isOwnEnd = (begin: number): boolean =>
+    turns[begin] === turns[partner[begin]!] || evidence.jobEndOf(begin) >= cpu[partner[begin]!]!;
+
+  const tangles: Tangle[] = [];
+  forEachOverlap(pairs, order, (earlier, later) => {
+    const [firstEnd, lastEnd] = [partner[earlier]!, partner[later]!];
+    if (isShallow(gpu[earlier]!, gpu[later]!, gpu[firstEnd]!, gpu[lastEnd]!)) return;
+    if (isOwnEnd(earlier) && isOwnEnd(later)) return;
+    if (spansThreads(earlier, firstEnd) || spansThreads(later, lastEnd)) tangles.push([earlier, later]);
+  });
+  return tangles;
+}
+
+export type Tangle = [earlier: number, later: number];

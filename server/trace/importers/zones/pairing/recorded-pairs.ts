@@ -1,0 +1,102 @@
+/** Which of the pairs that the threads' stacks gave can be believed. */
+
+import type { Nanoseconds } from '../../../../protocol/capture';
+import { NONE } from '../../../model/trace';
+import type { GpuOrder } from './gpu-order';
+import type { Pairs } from './halves';
+import { forEachOverlap, REACH_MARGIN } from './overlaps';
+
+/** Timestamps that are written at different stages of the pipeline can cross by this much. */
+const JITTER_NS = 1000;
+
+/** Whether this is an end with no begin, or with one that the GPU ran later. */
+export function isImpossibleEnd({ halves: { site, gpu }, partner }: Pairs, row: number): boolean {
+  const begin = partner[row]!;
+  return (
+    site[row] === NONE && (begin === NONE ? !Number.isNaN(gpu[row]) : gpu[begin]! - gpu[row]! > JITTER_NS)
+  );
+}
+
+export class RecordedPairs {
+  /** An end that follows a begin within this time may be that of an earlier zone. 0 without pipelining. */
+  readonly reachNs: Nanoseconds;
+  /** The sites that a thread's stack fails at least once. Where it does not fail them, that may be an accident. */
+  private readonly crossing = new Set<number>();
+  private readonly holdsCrossing: (from: number, to: number) => boolean;
+
+  constructor(
+    readonly pairs: Pairs,
+    private readonly order: GpuOrder,
+    tangled: Set<number>,
+  ) {
+    const { site, gpu } = pairs.halves;
+    const lastEnds = new Map<number, Nanoseconds>();
+    for (const begin of order.begins) {
+      const end = pairs.partner[begin]!;
+      // A begin that waited on its stack for an end of a later frame holds its own site's next section.
+      if (lastEnds.get(site[begin]!)! > gpu[end]!) this.crossing.add(site[begin]!);
+      lastEnds.set(site[begin]!, gpu[end]!);
+      if (end === NONE || isImpossibleEnd(pairs, end) || tangled.has(begin)) this.crossing.add(site[begin]!);
+    }
+    this.holdsCrossing = order.anyBetween((row) => !this.isSound(row));
+    this.reachNs = REACH_MARGIN * this.longestPipelining();
+  }
+
+  /** Whether this half has a partner, of a site that the stacks never fail. */
+  isSound(half: number): boolean {
+    const { site } = this.pairs.halves;
+    const other = this.pairs.partner[half]!;
+    return other !== NONE && !this.crossing.has(Math.max(site[half]!, site[other]!));
+  }
+
+  /** Whether the pair stands, because the GPU's order says nothing of it: it is empty, untimed or pipelined. */
+  stands(begin: number): boolean {
+    const { pairs, order, reachNs } = this;
+    const { site, gpu } = pairs.halves;
+    if (!this.isSound(begin)) return false;
+    if (!(pairs.durationOf(begin) > 0)) return true;
+    if (reachNs === 0) return false;
+    const end = pairs.partner[begin]!;
+    // Apart from its neighbours' halves at its edges, it must hold whole zones only.
+    let [first, last] = [begin, end];
+    const isOverlap = (row: number, edge: number): boolean =>
+      row !== begin && row !== end && Math.abs(gpu[row]! - gpu[edge]!) <= reachNs;
+    while (site[order.step(first, 1)] === NONE && isOverlap(order.step(first, 1), begin))
+      first = order.step(first, 1);
+    while (site[order.step(last, -1)] !== NONE && isOverlap(order.step(last, -1), end))
+      last = order.step(last, -1);
+    return !this.holdsCrossing(first, order.step(last, -1));
+  }
+
+  /** Accidents overlap too, but only now and then, or around zones that cross. */
+  private longestPipelining(): Nanoseconds {
+    const { pairs, order } = this;
+    const { partner } = pairs;
+    const { site, gpu } = pairs.halves;
+    const overlaps = new Map<number, Nanoseconds>();
+    const isWitness = (begin: number): boolean =>
+      this.isSound(begin) && !this.holdsCrossing(begin, partner[begin]!);
+    forEachOverlap(pairs, order, (earlier, later, ns) => {
+      if (isWitness(earlier) && isWitness(later)) overlaps.set(earlier, ns).set(later, ns);
+    });
+    for (const begin of order.begins) {
+      const [before, end] = [order.step(begin, -1), order.step(begin, 1)];
+      // So short a zone does not lie in two command lists.
+      if (order.isSliver(begin) && !(this.isSound(begin) && partner[begin] === end))
+        overlaps.set(begin, gpu[end]! - gpu[begin]!);
+      if (!order.looksPipelined(begin)) continue;
+      const witness =
+        partner[before] === end ? before : partner[begin] === order.step(begin, 2) ? begin : NONE;
+      if (witness !== NONE && this.isSound(witness)) overlaps.set(witness, gpu[end]! - gpu[begin]!);
+    }
+
+    /** By site, how many more of its sections overlap than not. */
+    const majority = new Map<number, number>();
+    for (const begin of order.begins)
+      majority.set(site[begin]!, (majority.get(site[begin]!) ?? 0) + (overlaps.has(begin) ? 1 : -1));
+    let longestNs = 0;
+    for (const [begin, ns] of overlaps)
+      if (majority.get(site[begin]!)! > 0) longestNs = Math.max(longestNs, ns);
+    return longestNs;
+  }
+}
