@@ -4,7 +4,7 @@ import { soundsLike } from '../markup/names';
 import { subjectsOf, truthOf, variablesIn } from '../source/expressions';
 import { track } from './branch-facts';
 import type { Effect } from './effects';
-import type { Enclosure, Exit, Instruction, Mark } from './marks';
+import { type Enclosure, type Exit, type Instruction, type Mark, netOf } from './marks';
 import { Partners } from './partners';
 import { type Ending, type OpenZone, type Pair, pairsOn, type Walk, walk } from './walk';
 
@@ -36,6 +36,8 @@ export interface Outcome {
 export interface Verdict extends Pick<Walk, 'encounters' | 'intrusions' | 'passes'> {
   pairs: Pair[];
   leaks: Leak[];
+  /** Zones that every way out leaves open by jumping over their end. They leak unless a caller ends them. */
+  skipped: Leak[];
   strays: Stray[];
   outcomes: Outcome[];
   /** How the result says whether the zones were begun, if it does. */
@@ -58,6 +60,12 @@ export function judge(program: Instruction[], family: Mark[]): Verdict {
   const subject = { program, marks, tracking: track(program, marks) };
   const plain = walk(subject);
   const proven = plain.endings.filter(isBalanced).flatMap(({ path }) => pairsOn(path, plain));
+  // A loop's rounds may balance although no way out of it does.
+  const isOfRound = ({ begin, end }: Pair): boolean =>
+    begin.within.at(-1)?.kind === 'loop' &&
+    begin.within.at(-1) === end.within.at(-1) &&
+    begin.order < end.order;
+  if (proven.length === 0 && netOf(family) === 0) proven.push(...plain.pairs.filter(isOfRound));
   const partners = new Partners([...new Set(proven)], family);
   const result = plain.endings.every(isBalanced) ? plain : walk(subject, partners);
 
@@ -78,6 +86,7 @@ export function judge(program: Instruction[], family: Mark[]): Verdict {
     others(mark).length === 0 || (isUniform && netAt(ending) !== 0 && !isThrown(ending));
 
   const leaks = new Map<string, Leak>();
+  const skipped = new Map<string, Leak>();
   const strays = new Map<Mark, Stray>();
   const outcomes: Outcome[] = [];
   for (const ending of result.endings) {
@@ -95,6 +104,9 @@ export function judge(program: Instruction[], family: Mark[]): Verdict {
         endsOnlyToGiveUp(begin, result);
       leaks.set(key, { begin, exit, ends: others(begin), mayBeMeant });
     }
+    for (const { begin, skippedBy: exit } of zones)
+      if (exit && isLoose(begin, ending))
+        skipped.set(`${begin.order} ${exit.order}`, { begin, exit, ends: others(begin) });
     for (const end of ends.filter((mark) => net < 0 && !mark.onlyIfOpen && !isLoose(mark, ending)))
       strays.set(end, { end, begins: others(end), closedBy: earlierEnd(end, others(end), ending, result) });
     const left = [...ends, ...zones.map(({ begin }) => begin)].filter((mark) => isLoose(mark, ending));
@@ -107,6 +119,7 @@ export function judge(program: Instruction[], family: Mark[]): Verdict {
     intrusions,
     passes,
     ...certainOf([...leaks.values()], [...strays.values()]),
+    skipped: [...skipped.values()],
     outcomes,
     toldBy,
   };

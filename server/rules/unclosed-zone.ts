@@ -1,7 +1,15 @@
 import { type Event, type Exit, leavesRoutine, type Mark, rootOf } from '../flow/marks';
 import { changesInBetween, type Leak, onlyAround } from '../flow/verdict';
 import type { Pair } from '../flow/walk';
-import { type Facts, type Finding, mayHaveUnseenPartner, pairsBeside, type Rule, sureOrphans } from './rule';
+import {
+  type Facts,
+  type Finding,
+  mayHaveUnseenPartner,
+  pairsBeside,
+  type Rule,
+  sureOrphans,
+  verdictsOf,
+} from './rule';
 import { beginsHere, capitalised, code, listed, sourceAt, strictest, when, zone } from './wording';
 
 /** A Rust function also leaves by its last expression, which has no keyword. */
@@ -12,9 +20,15 @@ export const unclosedZone: Rule = {
   description: 'A path, or a build configuration, leaves a zone open; or nothing ever closes it.',
 
   check(facts) {
+    const orphans = sureOrphans(facts, 'begin');
+    const skipped = verdictsOf(facts).flatMap((verdict) => verdict.skipped);
+    const isOf = (orphan: Mark, { begin }: Leak): boolean => begin === orphan || begin === rootOf(orphan);
     const byRoutine = facts.routines.flatMap(({ verdicts }) => {
       const leaks = verdicts
-        .flatMap((verdict) => verdict.leaks)
+        .flatMap((verdict) => [
+          ...verdict.leaks,
+          ...verdict.skipped.filter((leak) => orphans.some((orphan) => isOf(orphan, leak))),
+        ])
         .filter((leak) => !isCancelledByCaller(leak, facts));
       const exits = new Set(
         leaks.flatMap(({ exit }) => exit ?? []).filter((exit) => !repeatsThrow(exit, leaks)),
@@ -34,7 +48,9 @@ export const unclosedZone: Rule = {
     });
     return [
       ...byRoutine,
-      ...sureOrphans(facts, 'begin').map((begin) => neverEnded(begin, pairsBeside(begin, facts))),
+      ...orphans
+        .filter((orphan) => !skipped.some((leak) => isOf(orphan, leak)))
+        .map((begin) => neverEnded(begin, pairsBeside(begin, facts))),
     ];
   },
 };

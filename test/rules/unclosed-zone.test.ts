@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { check, diagnose, inFunction } from '../check-source';
+import { check, checkQuiet, diagnose, inFunction } from '../check-source';
 
 describe('is reported where the path goes wrong', () => {
   test.each(
@@ -169,3 +169,14 @@ test('names the build configuration', async () => {
   const [{ message }] = await diagnose(inFunction('push("x");\n#ifndef NDEBUG\npop();\n#endif'));
   expect(message).toContain("in builds where '#ifndef NDEBUG' does not hold");
 });
+
+test.each([
+  ['a.rs', 'fn f() { loop { nvtx::range_push!("z");\nif done() { break; } EXPECT\nnvtx::range_pop!(); } }'],
+  ['a.cpp', 'void f() { for (;;) { nvtxRangePushA("z");\nif (done()) break; EXPECT\nnvtxRangePop(); } }'],
+])('the only way out of a loop skips the end, in %s', (name, source) =>
+  check({ [name]: source.replace('EXPECT', '// expect: unclosed-zone') }),
+);
+
+test('a loop that retries, and leaves its last zone to the caller', () =>
+  checkQuiet(`void acquire() { for (;;) { nvtxRangePushA("z"); if (ready()) return; nvtxRangePop(); } }
+    void frame() { acquire(); draw(); nvtxRangePop(); }`));
