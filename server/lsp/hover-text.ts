@@ -1,7 +1,7 @@
 import { basename } from 'node:path';
 import type { Mark } from '../flow/marks';
 import type { Contract } from '../markup/api';
-import { listed, strictest } from '../rules/wording';
+import { listed, remedy, strictest } from '../rules/wording';
 import type { Report } from '../workspace/report';
 import { codeSpan, escaped, link } from './markdown';
 import { isSamePlace, locateName, partnersInCallers, partnersOf, type Site } from './site';
@@ -96,7 +96,8 @@ function contractList({ marks }: Site): string {
       .map(({ freedom }) => freedom);
     const modal =
       consequence.severity === 'error' || consequence.severity === 'warning' ? '**Must not**' : '**May**';
-    return [`- ${modal} ${freedoms.join(', or ')}. ${escaped(consequence.text)}`];
+    const advice = consequence.text === strictest(marks, 'crossThread')?.text ? ` ${remedy(marks)}` : '';
+    return [`- ${modal} ${freedoms.join(', or ')}. ${escaped(consequence.text + advice)}`];
   });
   // Every zone has a thread. The other clauses are absent where there is nothing to speak of.
   if (!strictest(marks, 'crossThread')) lines.unshift('- **May** end on another thread.');

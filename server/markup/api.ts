@@ -1,4 +1,5 @@
 import type { Severity } from '../protocol/severity';
+import { PER_JOB, PER_LIST, type Remedy, SAME_THREAD } from './remedies';
 
 /** What breaking one clause of a contract does, worded to follow a full stop. */
 export interface Consequence {
@@ -13,7 +14,7 @@ export interface Consequence {
 export interface Contract {
   unclosed: Consequence;
   unmatched: Consequence;
-  crossThread?: Consequence;
+  crossThread?: Consequence & { remedy: Remedy };
   /** Present where a list may not be used by a job that another thread has lent it to. */
   capturedList?: Consequence;
   crossList?: Consequence;
@@ -135,27 +136,40 @@ export const NESTING: Contract = {
 };
 
 /** For an API that keeps a stack for each thread. */
-export const ONE_THREAD: Contract = {
+export const ONE_THREAD = {
   ...NESTING,
-  crossThread: warning(
-    'Each thread has its own stack of zones, so this one stays open and the end closes another.',
-  ),
-};
+  crossThread: {
+    ...warning('Each thread has its own stack of zones, so this one stays open and the end closes another.'),
+    remedy: PER_JOB,
+  },
+} satisfies Contract;
+
+/** For such an API that also has ranges with a handle, which the two calls start and end. */
+export function withRanges(start: string, end: string): Contract {
+  const remedy = { ...PER_JOB, alternative: `use ${start} and ${end}, which work across threads` };
+  return { ...ONE_THREAD, crossThread: { ...ONE_THREAD.crossThread, remedy } };
+}
 
 /** For an API whose calls go to the context that the calling thread has made current. */
 export const CURRENT_CONTEXT: Contract = {
   ...NESTING,
-  crossThread: warning(
-    'Each call goes to the context that is current on its thread, so the end is lost unless the context moves too.',
-  ),
+  crossThread: {
+    ...warning(
+      'Each call goes to the context that is current on its thread, so the end is lost unless the context moves too.',
+    ),
+    remedy: SAME_THREAD,
+  },
 };
 
-export const IN_TURN = info('That can work only if the two threads take turns, in this order.');
+export const IN_TURN = {
+  ...info('That can work only if the two threads take turns, in this order.'),
+  remedy: SAME_THREAD,
+};
 
 /** For labels that are recorded into a command list, whichever thread does so. */
 export const ONE_LIST: Contract = {
   ...NESTING,
-  crossThread: IN_TURN,
+  crossThread: { ...IN_TURN, remedy: PER_LIST },
   crossList: warning('The first list keeps the zone open, and the second has an end too many.'),
   outlivesRecording: warning('The end is recorded too late, or never.'),
 };

@@ -12,6 +12,7 @@ import {
 import { ENGINES } from './cpp/engines';
 import { GRAPHICS_APIS, PIX_EXPORTS } from './cpp/graphics';
 import type { Dialect } from './dialect';
+import { SAME_THREAD } from './remedies';
 
 /** How command buffers are typed and named. `Profiler.BeginSample` times the CPU, and is left alone. */
 const UNITY_BUFFER = /(?:cmd|command|buf)[^.]*$|(?:^|[._])cb\d*$/i;
@@ -61,13 +62,19 @@ export const CSHARP: Dialect = {
       contract: {
         ...ONE_LIST,
         unmatched: error('It closes an outer range, or throws if there is none.'),
-        crossThread: warning('A query manager keeps one stack, with no lock.'),
+        crossThread: { ...warning('A query manager keeps one stack, with no lock.'), remedy: SAME_THREAD },
       },
       calls: pair('BeginProfile', 'EndProfile', { on: /queryManager$/i, target: 'receiver', name: 1 }),
     },
     {
       title: 'Stride',
-      contract: { ...ANY_LIST, crossThread: warning("The device's stack of scopes belongs to one thread.") },
+      contract: {
+        ...ANY_LIST,
+        crossThread: {
+          ...warning("The device's stack of scopes belongs to one thread."),
+          remedy: SAME_THREAD,
+        },
+      },
       calls: pair('BeginProfile', 'EndProfile', {
         on: /(?:command|cmd)_?list$/i,
         target: 'receiver',

@@ -1,6 +1,7 @@
 /** What the words of a name say. */
 
 import { type Api, ONE_THREAD, warning } from './api';
+import { SUMMED_PER_LIST } from './remedies';
 
 const VERBS = {
   begin: new Set(['begin', 'start', 'push', 'enter', 'open']),
@@ -61,9 +62,12 @@ const TWIN_APIS = new Map(
       title: `GPU ${word} twins`,
       contract: {
         ...ONE_THREAD,
-        crossThread: warning(
-          "A profiler pairs ends by thread or in recording order: Tracy's server crashes, or reports another zone's time.",
-        ),
+        crossThread: {
+          ...warning(
+            "A profiler pairs ends by thread or in recording order: Tracy's server crashes, or reports another zone's time.",
+          ),
+          remedy: { ...SUMMED_PER_LIST, alternative: 'record with GPU Zones if you use Tracy' },
+        },
       },
       calls: [],
     },

@@ -1,4 +1,4 @@
-import { type Api, BY_HANDLE, error, ONE_LIST, ONE_THREAD, pair, warning } from './api';
+import { type Api, BY_HANDLE, error, ONE_LIST, pair, warning, withRanges } from './api';
 import { GL, VULKAN, VULKAN_QUEUE, WEBGPU } from './cpp/graphics';
 import { ONE_STACK } from './cpp/tracy';
 import type { Dialect, ThreadBoundary } from './dialect';
@@ -124,7 +124,7 @@ const TRACY_CLIENT: Api = {
 const NVTX: Api[] = [
   {
     title: 'NVTX',
-    contract: ONE_THREAD,
+    contract: withRanges('range_start!', 'range_end!'),
     calls: [
       ...pair('range_push', 'range_pop', { on: /^(?:nvtx\w*)?$/, target: 'thread', name: 0 }),
       { role: 'guard', names: inCrate('nvtx', 'LocalRange'), on: /^nvtx$/, target: 'thread' },

@@ -5,7 +5,7 @@ import type { Encounter, Pair } from '../flow/walk';
 import { RUNS_ON_WORKERS } from '../markup/control';
 import { Fibers } from './fibers';
 import { type Facts, type Finding, type Place, type Rule, verdictsOf } from './rule';
-import { beginsHere, capitalised, code, strictest, zone } from './wording';
+import { beginsHere, capitalised, code, remedy, strictest, zone } from './wording';
 
 export const crossThreadZone: Rule = {
   id: 'cross-thread-zone',
@@ -29,10 +29,10 @@ export const crossThreadZone: Rule = {
   },
 };
 
-function report({ begin, end }: Pair, at: Place, path: string): Finding[] {
+function report({ begin, end }: Pair, at: Place, path: string, advice?: string): Finding[] {
   const consequence = strictest([begin, end], 'crossThread');
   if (!consequence) return [];
-  const message = `${capitalised(zone(begin))} ${path}. ${consequence.text}`;
+  const message = `${capitalised(zone(begin))} ${path}. ${consequence.text} ${remedy([begin, end], advice)}`;
   return [{ at, severity: consequence.severity, message, related: [beginsHere(begin)] }];
 }
 
@@ -43,7 +43,10 @@ function handedOver({ begin, end }: Pair): Finding[] {
     begin.thread?.spawner === end.thread?.spawner
       ? `begins in one job of ${code(end.thread!.spawner)} and ends in another, which may run on another thread`
       : `begins ${threadOf(begin)} and ends ${threadOf(end)}`;
-  return report({ begin, end }, rootOf(end), path);
+  return report({ begin, end }, rootOf(end), path).map((finding) => ({
+    ...finding,
+    fault: { kind: 'handed-over', begin, end },
+  }));
 }
 
 const suspended = ({ begin, event }: Encounter): Finding[] =>
@@ -51,6 +54,7 @@ const suspended = ({ begin, event }: Encounter): Finding[] =>
     { begin, end: begin },
     event,
     'is open across this suspension, after which the code may go on in another thread',
+    'End it before the suspension and begin it again after',
   );
 
 function capturedLists({ sites, verdicts }: RoutineFacts): Finding[] {

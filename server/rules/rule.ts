@@ -16,6 +16,7 @@ export type Fault =
   | { kind: 'conditional-end'; leak: Leak }
   | { kind: 'stray-end'; stray: Stray }
   | { kind: 'never-begun'; end: Mark }
+  | { kind: 'handed-over'; begin: Mark; end: Mark }
   | { kind: 'discarded-guard'; guard: Mark }
   | { kind: 'guard-outlives'; guard: Mark; finish: Place };
 

@@ -46,6 +46,20 @@ export function strictest(marks: Mark[], clause: keyof Contract): Consequence | 
     .sort((a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity))[0];
 }
 
+/**
+ * What works for a zone that crosses threads. For a wrapper, it must work in every API that objects.
+ * @param instead An instruction that holds whatever the API, to take the place of the API's own.
+ */
+export function remedy(marks: Mark[], instead?: string): string {
+  const clauses = marks.flatMap(({ apis }) => apis.flatMap(({ contract }) => contract.crossThread ?? []));
+  const gravest = clauses.find((each) => each === strictest(marks, 'crossThread'));
+  const { text, alternative } = (clauses.find((each) => !each.remedy.splits) ?? gravest!).remedy;
+  const suitsAll = clauses.every(
+    (each) => each.severity === 'info' || each.remedy.alternative === alternative,
+  );
+  return `${instead ?? text}${alternative && suitsAll ? `, or ${alternative}` : ''}.`;
+}
+
 export const beginsHere = (begin: Mark): Finding['related'][number] => ({
   at: rootOf(begin),
   message: `${capitalised(zone(begin))} begins here.`,

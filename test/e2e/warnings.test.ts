@@ -38,6 +38,20 @@ test("the example's faults are listed without opening a file", async () => {
     ]);
 });
 
+test("the example's zone that crosses jobs is split by its quick fix", async () => {
+  const editor = await open({ copyOf: exampleWorkspace, viewport: { width: 1400, height: 1500 } });
+  await expect.poll(problemsOf(editor)).toContain('frame_jobs.cpp:19 cross-thread-zone');
+  await editor.openFile('engine/frame_jobs.cpp');
+  await editor.goToLine(19);
+  await editor.page.keyboard.press('End');
+  await editor.page.keyboard.press('Home');
+  await editor.page.keyboard.press('ControlOrMeta+.');
+  await editor.page.locator('.action-widget').getByText('Split zone "gbuffer"').waitFor();
+  await editor.page.keyboard.press('Enter');
+  await expect.poll(problemsOf(editor)).not.toContainEqual(expect.stringContaining('frame_jobs.cpp'));
+  expect(await editor.page.locator('.view-line', { hasText: 'gbuffer' }).count()).toBe(2);
+});
+
 test('the problems of every root follow changes on disk', async () => {
   const editor = await open({
     files: { 'engine/a.cpp': LEAKY, 'game/b.cpp': LEAKY },

@@ -164,7 +164,9 @@ describe('hovers', () => {
     );
     const text = await hover(client, 'sky.cpp', 'nvtxRangePushA');
     expect(text).toContain('zone ``` `[x](command:y)\\n`` ``` in');
-    expect(text).toContain('- **Must not** end on another thread.');
+    expect(text).toMatch(
+      /- \*\*Must not\*\* end on another thread\..* or use nvtxRangeStart and nvtxRangeEnd/,
+    );
   });
 });
 

@@ -157,3 +157,53 @@ test("Unreal's command list, captured by a worker or given to a pass", () =>
     ParallelFor(4, [&](int32 i) { SCOPED_DRAW_EVENT(RHICmdList, Part); Draw(i); }); // expect: cross-thread-zone
     GraphBuilder.AddPass(name, [](FRHICommandList& RHICmdList) { SCOPED_DRAW_EVENT(RHICmdList, Pass); Draw(); });
   }`));
+
+const TRACY_SCOPE = 'auto* zone = new tracy::VkCtxScope(ctx, &location, cmd, true)';
+
+test.each([
+  [TRACY_SCOPE, 'delete zone', /under one name \(the panel sums them per frame\), or record with GPU Zones/],
+  [
+    '___tracy_emit_gpu_zone_begin(a)',
+    '___tracy_emit_gpu_zone_end(b)',
+    /on one thread, or record with GPU Zones/,
+  ],
+  [
+    'auto* zone = new tracy::GpuCtxScope(&location, true)',
+    'delete zone',
+    /Record both ends on one thread\.$/,
+  ],
+  ['TracyCZoneN(zone, "z", 1)', 'TracyCZoneEnd(zone)', /its own zone, or keep it in a fiber/],
+  ['nvtxRangePushA("z")', 'nvtxRangePop()', /or use nvtxRangeStart and nvtxRangeEnd/],
+  ['glPushDebugGroup(0, 0, -1, "z")', 'glPopDebugGroup()', /Record both ends on one thread\.$/],
+])('says what works after %s', async (begin, end, remedy) => {
+  const [{ message }] = await diagnose(`void f() { ${begin}; std::thread([&] { ${end}; }).join(); }`);
+  expect(message).toMatch(remedy);
+});
+
+test('says what works across a suspension', async () => {
+  const [{ message }] = await diagnose('Task f() { TracyVkZone(ctx, cmd, "z"); co_await upload(); }');
+  expect(message).toMatch(/End it before the suspension and begin it again after, or record with GPU Zones/);
+});
+
+test.each([
+  ['PIXBeginEvent(list, 0, name)', 'PIXEndEvent(list)', /Give each \w[^,]*\.$/],
+  ['sg_push_debug_group(name)', 'sg_pop_debug_group()', /Record both ends on one thread\.$/],
+])('advises only what suits both NVTX and %s', async (begin, end, remedy) => {
+  const [{ message }] = await diagnose(`
+    void beginZone(List* list, const char* name) {
+    #if CUDA
+      nvtxRangePushA(name);
+    #else
+      ${begin};
+    #endif
+    }
+    void endZone(List* list) {
+    #if CUDA
+      nvtxRangePop();
+    #else
+      ${end};
+    #endif
+    }
+    void f() { beginZone(list, "z"); pool.enqueue([&] { endZone(list); }); }`);
+  expect(message).toMatch(remedy);
+});

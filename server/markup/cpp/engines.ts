@@ -9,18 +9,20 @@ import {
   pair,
   warning,
 } from '../api';
+import { PER_LIST, SAME_THREAD } from '../remedies';
 
 /** A layer over several graphics APIs takes the strictest of their contracts. */
 const PORTABLE = {
   ...ONE_LIST,
-  crossThread: warning('Not every back end can pair a zone across threads.'),
+  crossThread: { ...warning('Not every back end can pair a zone across threads.'), remedy: PER_LIST },
 };
 
 const UNREAL = {
   ...ANY_LIST,
-  crossThread: warning(
-    'A command list belongs to the thread that records it, so the events pair up wrongly.',
-  ),
+  crossThread: {
+    ...warning('A command list belongs to the thread that records it, so the events pair up wrongly.'),
+    remedy: PER_LIST,
+  },
   capturedList: warning(
     'A command list belongs to the thread that records it: give the job a list of its own.',
   ),
@@ -29,14 +31,20 @@ const UNREAL = {
 export const ENGINES: Api[] = [
   {
     title: 'sokol',
-    contract: { ...NESTING, crossThread: warning('All calls into sokol must come from one thread.') },
+    contract: {
+      ...NESTING,
+      crossThread: { ...warning('All calls into sokol must come from one thread.'), remedy: SAME_THREAD },
+    },
     calls: pair('sg_push_debug_group', 'sg_pop_debug_group', { name: 0 }),
   },
   {
     title: 'SDL GPU',
     contract: {
       ...PORTABLE,
-      crossThread: warning('A command buffer may be used only on the thread that acquired it.'),
+      crossThread: {
+        ...warning('A command buffer may be used only on the thread that acquired it.'),
+        remedy: PER_LIST,
+      },
       endsAfterCancel: error('Its end then uses a command buffer that SDL has taken back.'),
       crossPass: warning('On Metal, a group inside a pass belongs to that pass, so the two do not pair.'),
     },
@@ -82,7 +90,10 @@ export const ENGINES: Api[] = [
       unmatched: warning(
         'It ends another label early, or none. Before its render graph, Godot crashed on Direct3D 12.',
       ),
-      crossThread: warning('A rendering device takes labels only from its render thread.'),
+      crossThread: {
+        ...warning('A rendering device takes labels only from its render thread.'),
+        remedy: { ...SAME_THREAD, text: 'Record both ends there' },
+      },
     },
     calls: pair('draw_command_begin_label', 'draw_command_end_label', { name: 0 }),
   },
@@ -96,7 +107,7 @@ export const ENGINES: Api[] = [
   },
   {
     title: '0 A.D. labels',
-    contract: { ...NESTING, crossThread: PORTABLE.crossThread },
+    contract: { ...NESTING, crossThread: { ...PORTABLE.crossThread, remedy: SAME_THREAD } },
     calls: [
       ...pair('BeginScopedLabel', 'EndScopedLabel', { target: 'receiver', name: 0 }),
       { role: 'scope', names: 'GPU_SCOPED_LABEL', target: 0, name: 1 },
@@ -106,7 +117,7 @@ export const ENGINES: Api[] = [
     title: '0 A.D. regions',
     contract: {
       ...NESTING,
-      crossThread: warning('Regions go into one list that has no lock.'),
+      crossThread: { ...warning('Regions go into one list that has no lock.'), remedy: SAME_THREAD },
       wrongName: warning('The profiler ignores the name of an end, and closes the innermost region.'),
     },
     calls: [

@@ -14,6 +14,7 @@ import {
   pair,
   warning,
 } from '../api';
+import { PER_LIST } from '../remedies';
 
 /** Loaders put a prefix on the names of entry points: `qvkCmd…`, `glad_gl…`, `pfnCmd…`. */
 const vulkan = (name: string): string => `(?:\\w*[vV]k|pfn_?|fp)?${name}`;
@@ -22,9 +23,10 @@ const gl = (name: string): string => `(?:\\w*[gG]l_?|f)${name}(?:KHR|ARB|EXT)?`;
 export const VULKAN: Contract = {
   unclosed: warning('Later work shows up under this label, and a secondary command buffer fails validation.'),
   unmatched: error('It closes an outer label, or fails validation if there is none. Some drivers crash.'),
-  crossThread: info(
-    'Vulkan allows that on primary command buffers that are submitted in order to one queue.',
-  ),
+  crossThread: {
+    ...info('Vulkan allows that on primary command buffers that are submitted in order to one queue.'),
+    remedy: { ...PER_LIST, text: 'On others, give each buffer its own label' },
+  },
   crossList: info('Vulkan allows that on primary command buffers that are submitted in order to one queue.'),
   outlivesRecording: info('Vulkan allows that on a primary command buffer, but not on a secondary one.'),
 };
@@ -39,7 +41,10 @@ export const VULKAN_QUEUE: Contract = {
 const PIX: Contract = {
   unclosed: warning('Later events nest inside it, which garbles the timeline and can crash PIX.'),
   unmatched: warning('It closes an outer event, which garbles the timeline and can crash PIX.'),
-  crossThread: warning('PIX before 2505.09 pairs events on each thread, and shows wrong times.'),
+  crossThread: {
+    ...warning('PIX before 2505.09 pairs events on each thread, and shows wrong times.'),
+    remedy: { ...PER_LIST, alternative: 'update PIX' },
+  },
   crossList: ANY_LIST.crossList,
   outlivesRecording: info('Its end can then come only in a later recording.'),
 };

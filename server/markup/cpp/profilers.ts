@@ -8,7 +8,9 @@ import {
   ONE_THREAD,
   pair,
   warning,
+  withRanges,
 } from '../api';
+import { SAME_THREAD } from '../remedies';
 
 const REMOTERY: Contract = {
   ...ONE_THREAD,
@@ -34,7 +36,7 @@ function remotery(backEnd: string, where: { name: number; target?: number }): Ap
 export const PROFILERS: Api[] = [
   {
     title: 'NVTX',
-    contract: ONE_THREAD,
+    contract: withRanges('nvtxRangeStart', 'nvtxRangeEnd'),
     calls: [
       ...pair('nvtxRangePush(?:A|W|Ex)?', 'nvtxRangePop', { name: 0 }),
       ...pair('nvtxDomainRangePushEx', 'nvtxDomainRangePop', { target: 0, name: 1 }),
@@ -57,7 +59,7 @@ export const PROFILERS: Api[] = [
   },
   {
     title: 'ROCTX',
-    contract: ONE_THREAD,
+    contract: withRanges('roctxRangeStart', 'roctxRangeStop'),
     calls: pair('roctxRangePushA?', 'roctxRangePop', { name: 0 }),
   },
   {
@@ -80,7 +82,10 @@ export const PROFILERS: Api[] = [
     title: 'MicroProfile',
     contract: {
       ...NESTING,
-      crossThread: warning('These macros write into one global log, which has no lock.'),
+      crossThread: {
+        ...warning('These macros write into one global log, which has no lock.'),
+        remedy: { ...SAME_THREAD, text: 'Use their _L forms, with a log and a zone for each job' },
+      },
     },
     calls: [
       { role: 'begin', names: 'MICROPROFILE_GPU_ENTERI', name: 1 },

@@ -1,26 +1,36 @@
 import { type Api, type CallForm, type Contract, error, pair, warning } from '../api';
+import { PER_JOB, RECORDING, type Remedy, SAME_THREAD, SUMMED_PER_LIST } from '../remedies';
 
-const CONTRACT: Contract = {
+/** A zone for each job is no help where they share one stack, or take their queries from a counter with no lock. */
+const ONE_RECORDER: Remedy = { ...SAME_THREAD, alternative: RECORDING };
+
+const CONTRACT = {
   unclosed: warning('Tracy never ends it, and later zones become its children.'),
   unmatched: error("Tracy's server closes the wrong zone, or crashes if none is open."),
-  crossThread: error(
-    "Tracy's server keeps a stack for each thread, and crashes on an end that finds it empty.",
-  ),
+  crossThread: {
+    ...error("Tracy's server keeps a stack for each thread, and crashes on an end that finds it empty."),
+    remedy: { ...SUMMED_PER_LIST, alternative: RECORDING },
+  },
   outlivesRecording: error('Its end writes into a list that no longer records.'),
   reordered: warning('The zone times whatever the GPU does between its two timestamps, and not those draws.'),
   uncollected: warning('Its zones never get their GPU times, and its ring of queries overflows.'),
   tooManyContexts: error(
     'Tracy has 255 context ids and never reuses one: then it asserts, or mixes contexts up.',
   ),
-};
+} satisfies Contract;
 
 /** For a context whose zones carry no thread, so that the server keeps one stack for all of them. */
-export const ONE_STACK: Contract = {
+export const ONE_STACK = {
   ...CONTRACT,
-  crossThread: error(
-    "Tracy pairs ends in the order in which threads happen to record them: its server crashes, or reports another zone's time.",
-  ),
-};
+  crossThread: {
+    ...error(
+      "Tracy pairs ends in the order in which threads happen to record them: its server crashes, or reports another zone's time.",
+    ),
+    remedy: ONE_RECORDER,
+  },
+} satisfies Contract;
+
+const ONE_COUNTER: Contract = { ...CONTRACT, crossThread: { ...CONTRACT.crossThread, remedy: ONE_RECORDER } };
 
 /** A scope with a run-time name spells its source location out, which takes this many arguments or more. */
 const TRANSIENT_ARGUMENTS = 8;
@@ -78,7 +88,8 @@ const ENTER_FIBER = ['TracyFiberEnter', 'TracyFiberEnterHint', 'TracyCFiberEnter
 export const TRACY: Api[] = [
   {
     ...backEnd({ title: 'OpenGL', prefix: 'TracyGpu', scopeType: 'GpuCtxScope', name: 0 }),
-    contract: ONE_STACK,
+    // An end looks its context up by its own thread, so no pairing can mend it.
+    contract: { ...ONE_STACK, crossThread: { ...ONE_STACK.crossThread, remedy: SAME_THREAD } },
   },
   {
     ...VULKAN,
@@ -88,7 +99,10 @@ export const TRACY: Api[] = [
     },
     watches: ['bgfx', 'vkEndCommandBuffer', ...PASS_CALLS],
   },
-  backEnd({ title: 'Direct3D 11', prefix: 'TracyD3D11', scopeType: 'D3D11ZoneScope', name: 1 }),
+  {
+    ...backEnd({ title: 'Direct3D 11', prefix: 'TracyD3D11', scopeType: 'D3D11ZoneScope', name: 1 }),
+    contract: ONE_COUNTER,
+  },
   backEnd({
     title: 'Direct3D 12',
     prefix: 'TracyD3D12',
@@ -98,7 +112,10 @@ export const TRACY: Api[] = [
     scopeList: 1,
   }),
   backEnd({ title: 'Metal', prefix: 'TracyMetal', scopeType: 'MetalZoneScope', name: 2 }),
-  backEnd({ title: 'OpenCL', prefix: 'TracyCL', scopeType: 'OpenCLCtxScope', name: 1 }),
+  {
+    ...backEnd({ title: 'OpenCL', prefix: 'TracyCL', scopeType: 'OpenCLCtxScope', name: 1 }),
+    contract: ONE_COUNTER,
+  },
   backEnd({
     title: 'WebGPU',
     prefix: 'TracyWebGPU',
@@ -125,7 +142,10 @@ export const TRACY: Api[] = [
     contract: {
       unclosed: error('Tracy ends the capture when a zone around it ends first.'),
       unmatched: error('Tracy ends the capture when a zone is ended twice.'),
-      crossThread: error('Tracy ends the capture when a zone ends on another thread.'),
+      crossThread: {
+        ...error('Tracy ends the capture when a zone ends on another thread.'),
+        remedy: { ...PER_JOB, alternative: 'keep it in a fiber, with TRACY_FIBERS and TracyCFiberEnter' },
+      },
     },
     calls: pair('TracyCZoneN?C?S?', 'TracyCZoneEnd', { handle: 0 }),
     // Only CPU zones follow a fiber: a GPU zone carries the id of the real thread.

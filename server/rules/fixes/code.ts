@@ -253,6 +253,8 @@ export class Code {
       if (/^\s*(?:catch|finally)\b/.test(this.masked.slice(end))) return this.endOf(this.next(end));
       return this.language === 'rust' && this.masked[end] === ';' ? end + 1 : end;
     }
+    if (/^do\b(?!\s*\{)/.test(rest))
+      return this.endOfSimple(this.next(this.endOf(this.next(start + 'do'.length))));
     const body = this.bodyOf(start);
     if (!body) return this.endOfSimple(start);
     const next = this.next(body.end);

@@ -9,6 +9,7 @@ import { matchCondition } from './match-condition';
 import { moveBegin } from './move-begin';
 import { disposeGuard, nameGuard } from './name-guard';
 import { removeEnd, removeSecondEnd } from './remove-end';
+import { splitZone } from './split-zone';
 import { wrapGuard } from './wrap-guard';
 
 /**
@@ -45,6 +46,8 @@ function candidates(markup: Markup, { fault, at }: Finding): (Fix | undefined)[]
     }
     case 'never-begun':
       return [removeEnd(markup, fault.end)];
+    case 'handed-over':
+      return [splitZone(markup, fault)];
     case 'discarded-guard':
       return [nameGuard(markup, fault.guard)];
     case 'guard-outlives':

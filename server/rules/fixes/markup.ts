@@ -1,12 +1,12 @@
 import type { Mark } from '../../flow/marks';
 import type { RoutineFacts } from '../../flow/routine-facts';
-import type { Span } from '../../source/zone-program';
+import type { Routine, Span } from '../../source/zone-program';
 import type { Code, Statement } from './code';
 import { CommandList } from './command-list';
 import { effectByName, isInert, snakeCase } from './effects';
 import { between, contains, covers } from './fix';
 import { mask } from './mask';
-import { callsIn, mentions, overlap, pathsIn } from './phrases';
+import { callsIn, mentions, overlap, pathsIn, rootOf, writtenIn } from './phrases';
 import { affixed, linesOf } from './rewrite';
 import { meansTheSame } from './variables';
 
@@ -58,7 +58,21 @@ export class Markup {
     });
   }
 
-  /** The same of the whole call, with its receiver and arguments. */
+  /** Whether its wrappers keep nothing between calls, such as a stack or a query, that two jobs would share. */
+  isStateless({ through }: Mark): boolean {
+    return through.every((inner) => {
+      const facts = this.routines.find(({ routine }) => routine === inner.routine);
+      const text = this.bodyOf(inner.routine);
+      return (
+        facts?.isBare &&
+        !/\bstatic\b/.test(text) &&
+        writtenIn(text).every((path) => facts.locals.has(rootOf(path))) &&
+        this.isStateless(inner)
+      );
+    });
+  }
+
+  /** Whether the whole call does nothing but keep its zone, with its receiver and arguments. */
   isPure(mark: Mark): boolean {
     const { code } = this;
     const [first, ...others] = callsIn(code.bare(mark.span));
@@ -112,9 +126,14 @@ export class Markup {
     return this.code.blocksAround(at).find(({ start }) => /\bunsafe$/.test(this.code.before(start)));
   }
 
+  private bodyOf({ kind, text }: Routine): string {
+    if (kind === 'macro') return mask(text.replaceAll('#', ' '), this.code.language);
+    const masked = mask(text, this.code.language);
+    return masked.slice(masked.indexOf('{'));
+  }
+
   private onlyKeepsBooks({ routine, sites }: RoutineFacts): boolean {
-    const text = mask(routine.text, this.code.language);
-    return callsIn(routine.kind === 'macro' ? text : text.slice(text.indexOf('{'))).every(
+    return callsIn(this.bodyOf(routine)).every(
       (call) =>
         call.name === routine.name ||
         sites.some(({ callee }) => callee === call.name) ||
