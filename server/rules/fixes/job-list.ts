@@ -86,6 +86,11 @@ export class JobList {
     return effectOf(this.markup.code, call, this.names) === 'records';
   }
 
+  private leadsToWork(call: Call): boolean {
+    const inner = reachedFrom(this.markup.code, call.name).flatMap((each) => callsIn(each.bare(each.body)));
+    return [call, ...inner].some((each) => this.records(each));
+  }
+
   isWork(statement: Span): boolean {
     const isRecorded = (call: Call): boolean => this.records(call) || this.markup.callees.includes(call.name);
     return callsIn(this.textOf(statement)).some((call) => takes(call, this.names) && isRecorded(call));
@@ -118,15 +123,11 @@ export class JobList {
     const { code } = this.markup;
     const isWithinReach =
       !this.isOwn && !declarationOf(code, /\w*/.exec(this.origin)![0], this.job.list.start);
-    const leadsToWork = (call: Call): boolean =>
-      [call, ...reachedFrom(code, call.name).flatMap((each) => callsIn(each.bare(each.body)))].some((each) =>
-        this.records(each),
-      );
     const isElsewhere = (call: Call): boolean => takes(call, [OTHER_ELEMENT, ...others]);
     return (
       this.isUsedIn(span) ||
       (!this.isOwn &&
-        this.suspectsIn(span).some((call) => !isElsewhere(call) && (isWithinReach || leadsToWork(call))))
+        this.suspectsIn(span).some((call) => !isElsewhere(call) && (isWithinReach || this.leadsToWork(call))))
     );
   }
 
@@ -145,7 +146,7 @@ export class JobList {
         (OPENS_OR_CLOSES.test(name) && isOnList) ||
         HANDLES_LIST.test(name) ||
         (/^(?:submit|execute)$/.test(name) && /^$|queue|device/i.test(call.receiver));
-      return !isIdle || this.records(call);
+      return !isIdle || this.leadsToWork(call);
     });
   }
 }
