@@ -1,9 +1,10 @@
 import { deflateSync, gzipSync } from 'node:zlib';
 import { chromeLines } from '../../server/cli/export-chrome';
+import { renderer } from '../trace/command-lists';
 import { pftrace, zstdFrame } from '../trace/perfetto-files';
 import { openFixture } from '../trace/traces';
 import { pack, payloadOf } from '../trace/tracy-files';
-import { changeProtobuf, withinUtrace } from './containers';
+import { changeProtobuf, withinRecording, withinUtrace } from './containers';
 import {
   anyOf,
   changeByte,
@@ -17,6 +18,7 @@ import {
   upTo,
 } from './mutations';
 import { everyKindOfPacket } from './perfetto-sample';
+import { Random } from './random';
 import { type Maker, mutantsOf, sample, type Target } from './target';
 import { useCapture } from './use-capture';
 
@@ -106,7 +108,24 @@ async function utrace() {
   );
 }
 
+function zones() {
+  const names = ['parity', 'ondemand-fibers', '0.12.2', '0.14.0', '0.14.0-on-demand'];
+  const made = ['vulkan', 'c', 'opengl'].map((api) => {
+    const options = { api, frames: 4, threads: 3, crossing: true, concurrent: true, jobZones: true };
+    return renderer(new Random(api), options).bytes;
+  });
+  const files = [...names.map((name) => fixture(`recordings/${name}.zones`)), ...made];
+  const mutation = anyOf(inFields, changeByte);
+  return target(
+    'zones',
+    'zones',
+    files,
+    files.map((file) => withinRecording(file, mutation)),
+  );
+}
+
 export const CAPTURE_TARGETS = [
+  zones(),
   await tracy(),
   await chrome(),
   perfetto(),

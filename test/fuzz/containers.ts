@@ -2,7 +2,11 @@
 
 import { BinaryReader, BinaryWriter, WireType } from '@bufbuild/protobuf/wire';
 import { payloadOf, readHeader, readPackets } from '../../server/trace/importers/utrace/container';
+import { encodeRecord, FILE_HEADER } from '../../server/trace/record/container';
+import { EventReader } from '../../server/trace/record/event-reader';
+import { storedRecords } from '../record/stored-client.mjs';
 import { uint } from '../trace/utrace-writer';
+import { blockOf } from '../trace/zones-writer';
 import { changeField, type Mutation, ODD_WORDS, otherNumber, rearrange } from './mutations';
 import type { Random } from './random';
 
@@ -79,6 +83,45 @@ export async function withinUtrace(bytes: Buffer, mutation: Mutation) {
     return Buffer.concat([
       bytes.subarray(0, header.length),
       ...packets.flatMap(({ stream, payload }) => [uint(4 + payload.length, 2), uint(stream, 2), payload]),
+    ]);
+  };
+}
+
+/** Gives a way to make mutants of a recording, in which events are changed or moved and the checksums stay true. */
+export function withinRecording(bytes: Buffer, mutation: Mutation) {
+  const records = storedRecords(bytes);
+  const reader = new EventReader(records[0].content.readUInt32LE());
+  const events: Buffer[] = [];
+  for (const { content } of records.filter(({ kind }) => kind === 'block')) {
+    const length = reader.load(content);
+    const ends = [];
+    while (reader.next()) ends.push(reader.payload().byteOffset + reader.payload().length);
+    const window = Buffer.from(reader.payload().buffer);
+    ends.forEach((end, at) =>
+      events.push(Buffer.from(window.subarray(ends[at - 1] ?? ends.at(-1) - length, end))),
+    );
+  }
+  const others = records
+    .filter(({ kind }) => kind !== 'block')
+    .map(({ kind, content }) => encodeRecord(kind, 0, content));
+
+  return (random: Random) => {
+    let changed = events;
+    for (let count = random.few(8); count > 0; count--) {
+      const at = random.below(changed.length);
+      const [event = Buffer.of()] = changed.slice(at);
+      // An event of another length would end the reading there.
+      const mutant = Buffer.concat(
+        [event.subarray(0, 1), mutation(event.subarray(1), random), event],
+        event.length,
+      );
+      changed = random.oneIn(3) ? rearrange(changed, random) : changed.toSpliced(at, 1, mutant);
+    }
+    return Buffer.concat([
+      FILE_HEADER,
+      ...others.slice(0, -1),
+      blockOf(Buffer.concat(changed)),
+      ...others.slice(-1),
     ]);
   };
 }

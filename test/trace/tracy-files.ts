@@ -28,7 +28,7 @@ export async function unpack(file) {
   return Buffer.concat(blocks);
 }
 
-function lz4Literals(block) {
+export function lz4Literals(block) {
   if (block.length < 15) return [u8(block.length << 4), block];
   const rest = block.length - 15;
   return [u8(0xf0), Buffer.alloc(Math.floor(rest / 255), 255), u8(rest % 255), block];

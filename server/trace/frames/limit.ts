@@ -150,9 +150,9 @@ class ThreadLoad {
     return this.track === this.model.ownTrack;
   }
 
-  /** Of the frame's time. */
+  /** Of the frame's time, which may be none. */
   shareOf(...awaited: Awaited[]): number {
-    return this.waitingFor(awaited) / this.model.sample.typicalNs;
+    return this.waitingFor(awaited) / this.model.sample.typicalNs || 0;
   }
 
   waitingFor(awaited: Awaited[]): Nanoseconds {

@@ -43,7 +43,10 @@ export function cpuZones({ builder, events, clock, names, locations, threads }: 
     const state = threads.running;
     const { openIds, openDetails, track, nextId } = state;
     state.nextId = 0;
-    if (openIds.at(-1) !== nextId) return builder.skip('texts and colours outside their zone');
+    if (openIds.at(-1) !== nextId) {
+      builder.skip('texts and colours outside their zone');
+      return;
+    }
     const row = (openDetails[openDetails.length - 1] ||= builder.details.addRow());
     track!.setDetail(row);
     change(row);

@@ -32,14 +32,11 @@ export function assignTimestamps(
 ): number {
   const { cpu, gpu } = halves;
   gpu.fill(NaN);
-  const idCount = 1 + Math.max(greatest(halves.query), greatest(stamps.query));
-  const uses = Groups.of(halves.query, idCount);
-  const results = Groups.of(stamps.query, idCount);
+  const [uses, results] = byQuery(halves.query, stamps.query);
   const behindNs = Math.min(0, typicalLag(halves, stamps, uses, results));
 
   let assigned = 0;
-  for (let id = 0; id < idCount; id++) {
-    if (uses.offsets[id] === uses.offsets[id + 1]) continue;
+  for (let id = 0; id < uses.count; id++) {
     const [own, times] = [sortByKey(uses.get(id), cpu), results.get(id)];
     let use = 0;
     for (let result = 0; result < times.length && use < own.length; result++) {
@@ -62,7 +59,13 @@ export function assignTimestamps(
   return stamps.length - assigned;
 }
 
-const greatest = (ids: Uint32Array): number => ids.reduce((most, id) => Math.max(most, id), 0);
+/** Groups both by the same numbers, one for each id that occurs. */
+function byQuery(ofHalves: Uint32Array, ofStamps: Uint32Array): [Groups, Groups] {
+  const numbers = new Map<number, number>();
+  const numberOf = (id: number): number => numbers.get(id) ?? numbers.set(id, numbers.size).size - 1;
+  const [uses, results] = [ofHalves.map(numberOf), ofStamps.map(numberOf)];
+  return [Groups.of(uses, numbers.size), Groups.of(results, numbers.size)];
+}
 
 /** From recording to running, by the first use of each id. It is negative if the GPU's clock is behind. */
 function typicalLag(

@@ -19,7 +19,7 @@ export function pairByGpuTime(recorded: RecordedPairs, order: GpuOrder): Pairs {
     pairs.join(begin, partner[begin]!);
     pairs.doubt[begin] = doubt[begin]!;
   }
-  const stack = new Stack(pairs, recorded);
+  const stack = new Stack(pairs, recorded, order);
   for (const row of order.rows) {
     if (pairs.partner[row] !== NONE) continue;
     if (halves.site[row] === NONE) stack.close(row);
@@ -36,6 +36,7 @@ class Stack {
   constructor(
     private readonly pairs: Pairs,
     private readonly recorded: RecordedPairs,
+    private readonly order: GpuOrder,
   ) {}
 
   begin(row: number): void {
@@ -71,7 +72,7 @@ class Stack {
     }
   }
 
-  /** Begins at one instant have no order either, unless one thread recorded them. Returns a place in the stack. */
+  /** Begins at one instant have no order either, unless their recording gives one. Returns a place in the stack. */
   private innermostFor(end: number): number {
     const { open, pairs, recorded } = this;
     const { gpu, thread } = pairs.halves;
@@ -79,13 +80,15 @@ class Stack {
     if (gpu[open[top - 1] ?? NONE] !== gpu[open[top]!]) return top;
 
     const tied = open.slice(-MOST_RIVALS).filter((begin) => gpu[begin] === gpu[open[top]!]);
+    const areOrdered = (begins: number[]): boolean =>
+      begins.every((begin, at) => at === 0 || this.order.isRecordedAround(begins[at - 1]!, begin));
+    if (areOrdered(tied)) return top;
+
+    const isSettled = (half: number): boolean => thread[end] !== NONE && recorded.isSound(half);
     const own = recorded.pairs.partner[end]!;
-    const isOneThread = (begins: number[]): boolean =>
-      begins.every((begin) => thread[begin] === thread[begins[0]!]);
-    if (isOneThread(tied)) return top;
-    if (recorded.isSound(end) && tied.includes(own)) return open.lastIndexOf(own);
-    const loose = tied.filter((begin) => !recorded.isSound(begin));
-    if (!isOneThread(loose)) for (const begin of loose) pairs.castDoubt(begin, Doubt.always);
+    if (isSettled(end) && tied.includes(own)) return open.lastIndexOf(own);
+    const loose = tied.filter((begin) => !isSettled(begin));
+    if (!areOrdered(loose)) for (const begin of loose) pairs.castDoubt(begin, Doubt.always);
     return open.lastIndexOf(loose.at(-1) ?? open[top]!);
   }
 }

@@ -4,7 +4,7 @@ import type { Nanoseconds } from '../../../../protocol/capture';
 import { NONE } from '../../../model/trace';
 import type { GpuOrder } from './gpu-order';
 import { type CpuEvidence, Doubt, type Halves, Pairs } from './halves';
-import { forEachOverlap, REACH_MARGIN } from './overlaps';
+import { forEachOverlap, overlapAtEdges, REACH_MARGIN } from './overlaps';
 import { UsualDurations } from './usual';
 
 /** An end that names no thread is looked for among this many, those that began a zone last. */
@@ -33,7 +33,9 @@ export function pairByThread(halves: Halves, evidence: CpuEvidence, gpuOrder: ()
 
   // Passes that touch or overlap leave the order of timestamps undecided, so their usual lengths decide.
   let reachNs = 0;
-  forEachOverlap(first, gpuOrder(), (_, __, ns) => (reachNs = Math.max(reachNs, REACH_MARGIN * ns)));
+  forEachOverlap(first, gpuOrder(), (earlier, later, ns) => {
+    if (overlapAtEdges(first, earlier, later)) reachNs = Math.max(reachNs, REACH_MARGIN * ns);
+  });
   const clear = new UsualDurations(first, (begin) => (closest.get(begin) ?? Infinity) > reachNs);
   const all = new UsualDurations(first);
   const misfit = (begin: number, end: number): number =>
@@ -89,7 +91,9 @@ class Stacks {
     const { busy, tops, pairs } = this;
     if (busy.length === 1) return this.evidence.isForeign(tops[busy[0]!]!, end) ? NONE : tops[busy[0]!]!;
 
-    const candidates = busy.map((thread) => tops[thread]!).filter((begin) => !this.evidence.isForeign(begin, end));
+    const candidates = busy
+      .map((thread) => tops[thread]!)
+      .filter((begin) => !this.evidence.isForeign(begin, end));
     const begun = candidates
       .filter((begin) => gpu[begin]! <= gpu[end]!)
       .sort((a, b) => gpu[b]! - gpu[a]! || b - a);

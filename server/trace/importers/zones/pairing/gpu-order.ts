@@ -5,6 +5,8 @@ import { type Halves, rowsWhere } from './halves';
 
 /** Pipelined passes overlap by less than this share of the time that each has to itself. */
 const SHALLOW_SHARE = 0.5;
+/** So many times in one order is no chance. */
+const LEAST_TIES = 6;
 const SLIVER_SHARE = 0.1;
 const LONGEST_SLIVER_NS = 200_000;
 
@@ -20,6 +22,8 @@ export const isShallow = (
 export class GpuOrder {
   readonly rows: Uint32Array;
   readonly begins: Uint32Array;
+  /** How often two sites began at one instant, the one that was recorded earlier first. */
+  private ties?: Map<string, number>;
   private readonly places: Int32Array;
 
   constructor(private readonly halves: Halves) {
@@ -66,11 +70,33 @@ export class GpuOrder {
     return site[end] === NONE && gpu[end]! - gpu[begin]! <= longestNs;
   }
 
+  /** For begins at one instant: whether one thread recorded both, or their sites always come in this order. */
+  isRecordedAround(outer: number, inner: number): boolean {
+    const { site, thread } = this.halves;
+    if (thread[outer] === thread[inner]) return true;
+    const ties = (this.ties ??= this.countTies());
+    return (
+      ties.get(`${site[outer]} ${site[inner]}`)! >= LEAST_TIES && !ties.has(`${site[inner]} ${site[outer]}`)
+    );
+  }
+
   /** Gives a quick way to tell whether any half after `from`, up to `to`, passes the test. */
   anyBetween(test: (row: number) => boolean): (from: number, to: number) => boolean {
     const passed = new Uint32Array(this.halves.length);
     let count = 0;
     for (const row of this.rows) passed[row] = count += +test(row);
     return (from, to) => passed[from] !== passed[to];
+  }
+
+  private countTies(): Map<string, number> {
+    const { site, gpu } = this.halves;
+    const ties = new Map<string, number>();
+    for (const begin of this.begins) {
+      const before = this.step(begin, -1);
+      if (gpu[before] !== gpu[begin] || site[before] === NONE) continue;
+      const key = `${site[before]} ${site[begin]}`;
+      ties.set(key, (ties.get(key) ?? 0) + 1);
+    }
+    return ties;
   }
 }

@@ -27,25 +27,36 @@ export function forEachOverlap(
   }
 }
 
+export const overlapAtEdges = (
+  { halves: { gpu }, partner }: Pairs,
+  earlier: number,
+  later: number,
+): boolean => isShallow(gpu[earlier]!, gpu[later]!, gpu[partner[earlier]!]!, gpu[partner[later]!]!);
+
 /**
  * Where ends name no thread, a zone that spans several threads' lists can take another's end and still seem possible.
  * Returns the zones that may have done so, two by two: they overlap too deeply for pipelining.
  */
 export function findTangles(pairs: Pairs, order: GpuOrder, evidence: CpuEvidence): Tangle[] {
   const { partner } = pairs;
-  const { site, thread, cpu, gpu, length } = pairs.halves;
+  const { site, thread, cpu, length } = pairs.halves;
   let last = NONE;
   const isNewThread = (row: number): boolean => site[row] !== NONE && last !== (last = thread[row]!);
   const spansThreads = order.anyBetween(isNewThread);
   const turns = new Uint32Array(length);
   for (let row = 0; row < length; row++) turns[row] = (turns[row - 1] ?? 0) + +isNewThread(row);
+  const wrapsForeign = (begin: number, first = order.step(begin, 1)): boolean =>
+    site[first] !== NONE &&
+    thread[first] !== thread[begin] &&
+    order.stepsBetween(partner[first]!, partner[begin]!) > 0;
   const isOwnEnd = (begin: number): boolean =>
-    turns[begin] === turns[partner[begin]!] || evidence.jobEndOf(begin) >= cpu[partner[begin]!]!;
+    (turns[begin] === turns[partner[begin]!] && !wrapsForeign(begin)) ||
+    evidence.jobEndOf(begin) >= cpu[partner[begin]!]!;
 
   const tangles: Tangle[] = [];
   forEachOverlap(pairs, order, (earlier, later) => {
     const [firstEnd, lastEnd] = [partner[earlier]!, partner[later]!];
-    if (isShallow(gpu[earlier]!, gpu[later]!, gpu[firstEnd]!, gpu[lastEnd]!)) return;
+    if (overlapAtEdges(pairs, earlier, later)) return;
     if (isOwnEnd(earlier) && isOwnEnd(later)) return;
     if (spansThreads(earlier, firstEnd) || spansThreads(later, lastEnd)) tangles.push([earlier, later]);
   });

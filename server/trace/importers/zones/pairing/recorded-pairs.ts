@@ -22,6 +22,7 @@ export class RecordedPairs {
   readonly reachNs: Nanoseconds;
   /** The sites that a thread's stack fails at least once. Where it does not fail them, that may be an accident. */
   private readonly crossing = new Set<number>();
+  private following?: Set<number>;
   private readonly holdsCrossing: (from: number, to: number) => boolean;
 
   constructor(
@@ -54,6 +55,7 @@ export class RecordedPairs {
     const { pairs, order, reachNs } = this;
     const { site, gpu } = pairs.halves;
     if (!this.isSound(begin)) return false;
+    if (pairs.durationOf(begin) === 0) return !this.hasTakenLastEnd(begin);
     if (!(pairs.durationOf(begin) > 0)) return true;
     if (reachNs === 0) return false;
     const end = pairs.partner[begin]!;
@@ -66,6 +68,24 @@ export class RecordedPairs {
     while (site[order.step(last, -1)] !== NONE && isOverlap(order.step(last, -1), end))
       last = order.step(last, -1);
     return !this.holdsCrossing(first, order.step(last, -1));
+  }
+
+  /** Whether a zone seems empty only because it took the end of the pass that its site always follows at once. */
+  private hasTakenLastEnd(begin: number): boolean {
+    const { pairs, order } = this;
+    const { site, gpu } = pairs.halves;
+    const followsEnds = (row: number, count: number): boolean =>
+      site[order.step(row, -count)] === NONE && gpu[order.step(row, -count)] === gpu[row];
+    this.following ??= this.sitesWhereMost((each) => pairs.durationOf(each) > 0 && followsEnds(each, 1));
+    return this.following.has(site[begin]!) && !followsEnds(begin, 2);
+  }
+
+  private sitesWhereMost(test: (begin: number) => boolean): Set<number> {
+    const { site } = this.pairs.halves;
+    const leads = new Map<number, number>();
+    for (const begin of this.order.begins)
+      leads.set(site[begin]!, (leads.get(site[begin]!) ?? 0) + (test(begin) ? 1 : -1));
+    return new Set([...leads.keys()].filter((each) => leads.get(each)! > 0));
   }
 
   /** Accidents overlap too, but only now and then, or around zones that cross. */
@@ -90,13 +110,9 @@ export class RecordedPairs {
       if (witness !== NONE && this.isSound(witness)) overlaps.set(witness, gpu[end]! - gpu[begin]!);
     }
 
-    /** By site, how many more of its sections overlap than not. */
-    const majority = new Map<number, number>();
-    for (const begin of order.begins)
-      majority.set(site[begin]!, (majority.get(site[begin]!) ?? 0) + (overlaps.has(begin) ? 1 : -1));
+    const pipelined = this.sitesWhereMost((begin) => overlaps.has(begin));
     let longestNs = 0;
-    for (const [begin, ns] of overlaps)
-      if (majority.get(site[begin]!)! > 0) longestNs = Math.max(longestNs, ns);
+    for (const [begin, ns] of overlaps) if (pipelined.has(site[begin]!)) longestNs = Math.max(longestNs, ns);
     return longestNs;
   }
 }
