@@ -23,7 +23,7 @@ export const crossCommandList: Rule = {
     }),
 };
 
-const crossesLists = ({ begin: { target: first }, end: { target: second } }: Pair): boolean =>
+export const crossesLists = ({ begin: { target: first }, end: { target: second } }: Pair): boolean =>
   first !== undefined &&
   second !== undefined &&
   areComparable(first, second) &&

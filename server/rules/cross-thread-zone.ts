@@ -3,9 +3,10 @@ import type { RoutineFacts } from '../flow/routine-facts';
 import { crossesThreads } from '../flow/verdict';
 import type { Encounter, Pair } from '../flow/walk';
 import { RUNS_ON_WORKERS } from '../markup/control';
+import { crossesLists } from './cross-command-list';
 import { Fibers } from './fibers';
 import { type Facts, type Finding, type Place, type Rule, verdictsOf } from './rule';
-import { beginsHere, capitalised, code, remedy, strictest, zone } from './wording';
+import { beginsHere, capitalised, code, isGraver, remedy, strictest, zone } from './wording';
 
 export const crossThreadZone: Rule = {
   id: 'cross-thread-zone',
@@ -30,8 +31,11 @@ export const crossThreadZone: Rule = {
 };
 
 function report({ begin, end }: Pair, at: Place, path: string, advice?: string): Finding[] {
-  const consequence = strictest([begin, end], 'crossThread');
-  if (!consequence) return [];
+  const ofThreads = strictest([begin, end], 'crossThread');
+  if (!ofThreads) return [];
+  // An API that allows another thread may still forbid that thread's list, and the fault is reported only here.
+  const ofLists = crossesLists({ begin, end }) ? strictest([begin, end], 'crossList') : undefined;
+  const consequence = ofLists && isGraver(ofLists, ofThreads) ? ofLists : ofThreads;
   const message = `${capitalised(zone(begin))} ${path}. ${consequence.text} ${remedy([begin, end], advice)}`;
   return [{ at, severity: consequence.severity, message, related: [beginsHere(begin)] }];
 }

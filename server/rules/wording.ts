@@ -46,6 +46,9 @@ export function strictest(marks: Mark[], clause: keyof Contract): Consequence | 
     .sort((a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity))[0];
 }
 
+export const isGraver = (a: Consequence, b: Consequence): boolean =>
+  SEVERITIES.indexOf(a.severity) < SEVERITIES.indexOf(b.severity);
+
 /**
  * What works for a zone that crosses threads. For a wrapper, it must work in every API that objects.
  * @param instead An instruction that holds whatever the API, to take the place of the API's own.

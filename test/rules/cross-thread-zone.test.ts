@@ -207,3 +207,15 @@ test.each([
     void f() { beginZone(list, "z"); pool.enqueue([&] { endZone(list); }); }`);
   expect(message).toMatch(remedy);
 });
+
+test('a zone that also changes its encoder is as grave as that', async () => {
+  const severities = async (second) =>
+    (
+      await diagnose(`void f(WGPUCommandEncoder first, WGPUCommandEncoder second) {
+        pool.enqueue([&] { wgpuCommandEncoderPushDebugGroup(first, "z"); });
+        pool.enqueue([&] { wgpuCommandEncoderPopDebugGroup(${second}); });
+      }`)
+    ).map(({ rule, severity }) => `${rule} ${severity}`);
+  expect(await severities('first')).toEqual(['cross-thread-zone info']);
+  expect(await severities('second')).toEqual(['cross-thread-zone error']);
+});
