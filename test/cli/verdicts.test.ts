@@ -11,7 +11,9 @@ const loading = write(
 );
 
 test('the summary opens with the limit', () => {
-  expect(run('summary', base).stdout).toMatch(/^GPU-bound: of a 13(\.\d)? ms frame, .* then waits 7\.\d+ ms in fence\.\n/);
+  expect(run('summary', base).stdout).toMatch(
+    /^GPU-bound: of a 13(\.\d)? ms frame, .* then waits 7\.\d+ ms in fence\.\n/,
+  );
 });
 
 test('the limit holds for a range of frames', () => {
@@ -30,7 +32,9 @@ test('the report of a new fence wait leads with the frame and the limit, and bla
   const serial = write('serial.json', loopJson({ ...LOOP, seed: 3, readsBack: true }));
   const { status, stdout } = run('compare', base, serial, '--max-regression', '10', '--format', 'markdown');
   expect(status).toBe(1);
-  expect(stdout).toMatch(/^\*\*GPU Zones: Frame time 1[23]\.\d+ ms → 18\.\d+ ms[^]*\| GPU \|[^]*\| Serial, by `read back` \|/);
+  expect(stdout).toMatch(
+    /^\*\*GPU Zones: Frame time 1[23]\.\d+ ms → 18\.\d+ ms[^]*\| GPU \|[^]*\| Serial, by `read back` \|/,
+  );
   const { regressions, exceededBy } = json('compare', base, serial, '--max-regression', '10').maxRegression;
   expect([regressions, exceededBy]).toMatchObject([[{ kind: 'frame', name: 'median' }], []]);
 });

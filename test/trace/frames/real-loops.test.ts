@@ -27,7 +27,8 @@ describe.each([
 
   test('has each spike blamed on its zone and frame, and no other slow frame', async () => {
     const found = outliersOf(await open(fixture(`frames/${mode}.tracy`))).map(
-      (each) => `${(each.causes[each.mainCause].submittedInFrame ?? each.frame) - FIRST_FRAME}:${blamed(each)}`,
+      (each) =>
+        `${(each.causes[each.mainCause].submittedInFrame ?? each.frame) - FIRST_FRAME}:${blamed(each)}`,
     );
     expect(found.join(' ')).toBe(spikes.replace(/:\d+(?= |$)/g, ''));
   });
@@ -35,7 +36,9 @@ describe.each([
 
 test('a pass that holds up the render thread, and through it the game, is blamed', async () => {
   const outliers = outliersOf(await open(fixture('unreal/synthetic-legacy-clamp.utrace')));
-  expect(outliers.map(({ causes }) => [causes[0].zone, Math.round(causes[0].excessNs / 1e6)])).toEqual([['DemoBlur', 41]]);
+  expect(outliers.map(({ causes }) => [causes[0].zone, Math.round(causes[0].excessNs / 1e6)])).toEqual([
+    ['DemoBlur', 41],
+  ]);
 });
 
 const combat = sharedData('traces/pyrogenesis/combat-demo.jsonp');
