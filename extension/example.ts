@@ -4,7 +4,7 @@ import { commands, type ExtensionContext, Uri } from 'vscode';
 import { fileStem } from './record/runs-folder';
 
 /** Where the example's source lay when its captures were recorded. */
-const RECORDED_IN = '/home/dev/demo/src';
+const RECORDED_IN = ['/home/dev/demo/src', 'src'];
 /** The name under which its runs are listed. */
 const PROGRAM = 'GPU Zones example';
 
@@ -39,7 +39,7 @@ export class Example {
     const isOurs =
       Uri.joinPath(capture, '..').fsPath === Uri.file(this.folder).fsPath ||
       basename(capture.fsPath).startsWith(fileStem(PROGRAM));
-    return isOurs ? { [RECORDED_IN]: this.folder } : undefined;
+    return isOurs ? Object.fromEntries(RECORDED_IN.map((prefix) => [prefix, this.folder])) : undefined;
   }
 
   private async open(name: string): Promise<void> {

@@ -13,6 +13,7 @@ export class LiveView {
   constructor(
     private readonly dist: Uri,
     private state: LiveState,
+    private readonly column = ViewColumn.Active,
   ) {
     this.item.name = 'GPU Zones: Recording';
     this.item.command = STOP;
@@ -45,7 +46,7 @@ export class LiveView {
     }
     const title = `Recording ${inertText(this.state.name)}`;
     const options = { enableScripts: true, enableForms: false, localResourceRoots: [this.dist] };
-    const panel = window.createWebviewPanel('gpuZones.recording', title, ViewColumn.Active, options);
+    const panel = window.createWebviewPanel('gpuZones.recording', title, this.column, options);
     this.panel = panel;
     panel.onDidDispose(() => (this.panel = undefined));
     panel.webview.onDidReceiveMessage(({ type }: FromLivePage) => {

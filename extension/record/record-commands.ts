@@ -1,4 +1,12 @@
-import { commands, type ExtensionContext, type LogOutputChannel, Uri, window, workspace } from 'vscode';
+import {
+  commands,
+  type ExtensionContext,
+  type LogOutputChannel,
+  Uri,
+  ViewColumn,
+  window,
+  workspace,
+} from 'vscode';
 import { inertText } from '../inert-text';
 import { freshPort } from './environment';
 import { LiveView, STOP } from './live-view';
@@ -36,9 +44,9 @@ export class RecordCommands {
     void this.offerUnfinished();
   }
 
-  /** Plays a recording back as if its program were running. */
+  /** Plays a recording back as if its program were running, beside the walkthrough that asked for it. */
   replay(name: string, path: string): Promise<void> {
-    return this.record(name, () => ({ source: { replay: path } }));
+    return this.record(name, () => ({ source: { replay: path } }), { column: ViewColumn.Beside });
   }
 
   private get recent(): Target[] {
@@ -62,17 +70,21 @@ export class RecordCommands {
     }
     const others = this.recent.filter((other) => other.kind !== target.kind || nameOf(other) !== name);
     void this.context.workspaceState.update(RECENT, [target, ...others].slice(0, MOST_RECENT));
-    await this.record(name, (stopped) => start(target, stopped), target.kind === 'address');
+    await this.record(name, (stopped) => start(target, stopped), { isAddress: target.kind === 'address' });
   }
 
-  /** @param isAddress Any program may be there, and only runs of the same one are to be compared. */
-  private async record(name: string, start: RecordingOptions['start'], isAddress = false): Promise<void> {
+  private async record(
+    name: string,
+    start: RecordingOptions['start'],
+    { isAddress, column }: { isAddress?: boolean; column?: ViewColumn },
+  ): Promise<void> {
     if (this.current) {
       this.current.view.reveal();
       return;
     }
     const { context, runs, log } = this;
     const output = runs.newRun(name);
+    // Any program may be at an address, and only runs of the same one are to be compared.
     let isNamed = !isAddress;
     const recording: Recording = new Recording({
       name,
@@ -87,7 +99,7 @@ export class RecordCommands {
         runs.note(output, { program: `${state.connected.program} at ${name}` });
       },
     });
-    const view = new LiveView(Uri.joinPath(context.extensionUri, 'dist'), recording.state);
+    const view = new LiveView(Uri.joinPath(context.extensionUri, 'dist'), recording.state, column);
     this.setCurrent({ recording, view }, output);
     log.info(`Recording ${name} into ${output}`);
     try {

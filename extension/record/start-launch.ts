@@ -8,6 +8,7 @@ import type { LaunchTarget } from './target';
 
 /** A field that tells our launch from any other that starts meanwhile. */
 const MARK = 'gpuZonesRecording';
+const EXIT_CODE_WAIT_MS = 300;
 
 interface AdapterMessage {
   event?: string;
@@ -28,7 +29,7 @@ export function startLaunch(target: LaunchTarget, port: number, stopped: AbortSi
   const { program, fail } = followSession(mark);
 
   return new Promise((resolve, reject) => {
-    let failure = 'The launch was cancelled, or the debugger could not start it.';
+    let failure = 'Its build failed or was cancelled, or the debugger could not start it.';
     const listeners = Disposable.from(
       tasks.onDidEndTaskProcess(({ execution, exitCode }) => {
         failure = describeExit(`The task "${execution.task.name}"`, exitCode) ?? failure;
@@ -57,10 +58,14 @@ export function startLaunch(target: LaunchTarget, port: number, stopped: AbortSi
     const folder = launch.folder ?? (folders.length === 1 ? folders[0] : undefined);
     debug
       .startDebugging(folder, { ...launch.configuration, [MARK]: mark }, { noDebug: !target.useDebugger })
-      .then(settle, (error: unknown) => {
-        failure = (error as Error).message;
-        settle(false);
-      });
+      .then(
+        // The news of a failed build's exit code can come just after this answer.
+        (hasStarted) => setTimeout(settle, EXIT_CODE_WAIT_MS, hasStarted),
+        (error: unknown) => {
+          failure = (error as Error).message;
+          settle(false);
+        },
+      );
   });
 }
 

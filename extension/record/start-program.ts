@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { basename } from 'node:path';
-import { Disposable, ProcessExecution, Task, TaskPanelKind, tasks, TaskScope } from 'vscode';
+import { Disposable, ProcessExecution, Task, TaskPanelKind, tasks, TaskScope, workspace } from 'vscode';
 import { tracyVariables } from './environment';
 import { describeExit, type StartedProgram, type Subject } from './subject';
 import { type ProgramTarget, splitArguments } from './target';
@@ -10,6 +10,8 @@ const SPECIAL_TO_CMD = /["%!^&|<>()]/;
 
 /** Runs a program as a task: that needs no shell, and its terminal keeps the output when it has ended. */
 export async function startProgram({ path, args, cwd }: ProgramTarget, port: number): Promise<Subject> {
+  if (!workspace.workspaceFolders?.length)
+    throw new Error('Open a folder first. Without one, VS Code may refuse the program its working folder.');
   if (!existsSync(path)) throw new Error(`There is no program at ${path}. Has it been built?`);
   if (!existsSync(cwd)) throw new Error(`The working folder ${cwd} does not exist.`);
   const words = splitArguments(args) ?? [];
@@ -18,7 +20,12 @@ export async function startProgram({ path, args, cwd }: ProgramTarget, port: num
 
   const execution = new ProcessExecution(path, words, { cwd, env: tracyVariables(port) });
   const task = new Task({ type: 'process' }, TaskScope.Workspace, basename(path), 'GPU Zones', execution, []);
-  task.presentationOptions = { panel: TaskPanelKind.Shared, clear: true, showReuseMessage: false };
+  task.presentationOptions = {
+    panel: TaskPanelKind.Shared,
+    clear: true,
+    echo: false,
+    showReuseMessage: false,
+  };
 
   // A failed recording may have left it running, and VS Code runs a task only once at a time.
   const earlier = tasks.taskExecutions.find((each) => isSame(each.task, task));
@@ -70,6 +77,7 @@ function followTask(task: Task): { program: StartedProgram; listeners: Disposabl
     }),
     tasks.onDidEndTask(({ execution }) => {
       if (!isSame(execution.task, task)) return;
+      if (pid === undefined) how ??= 'The program could not be started. Its terminal says why.';
       pid = undefined;
       listeners.dispose();
       finish(how);

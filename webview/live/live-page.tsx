@@ -6,13 +6,6 @@ import { Icon } from '../components/icon';
 import { formatCount, formatDuration, formatNumber, SECOND } from '../format';
 import { LiveStrip } from './live-strip';
 
-const megabytes = new Intl.NumberFormat('en-US', {
-  style: 'unit',
-  unit: 'megabyte',
-  minimumFractionDigits: 1,
-  maximumFractionDigits: 1,
-});
-
 interface LivePageProps {
   state: LiveState;
   onStop: () => void;
@@ -77,7 +70,7 @@ function totals({ elapsedNs, frames, zones, bytes }: LiveState): Fact[] {
     ['Time', `${(elapsedNs / SECOND.ns).toFixed(1)} s`],
     ['Frames', formatNumber(frames)],
     ['Zones', formatNumber(zones)],
-    ['Size', megabytes.format(bytes / 1e6)],
+    ['Size', bytes < 1e6 ? `${Math.round(bytes / 1e3)} kB` : `${(bytes / 1e6).toFixed(1)} MB`],
   ];
 }
 
