@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs';
+import { access, constants } from 'node:fs/promises';
 import { basename } from 'node:path';
 import { Disposable, ProcessExecution, Task, TaskPanelKind, tasks, TaskScope, workspace } from 'vscode';
 import { tracyVariables } from './environment';
@@ -13,6 +14,9 @@ export async function startProgram({ path, args, cwd }: ProgramTarget, port: num
   if (!workspace.workspaceFolders?.length)
     throw new Error('Open a folder first. Without one, VS Code may refuse the program its working folder.');
   if (!existsSync(path)) throw new Error(`There is no program at ${path}. Has it been built?`);
+  await access(path, constants.X_OK).catch(() => {
+    throw new Error(`${path} is not executable.`);
+  });
   if (!existsSync(cwd)) throw new Error(`The working folder ${cwd} does not exist.`);
   const words = splitArguments(args) ?? [];
   if (BATCH_FILE.test(path) && words.some((word) => SPECIAL_TO_CMD.test(word)))
