@@ -13,9 +13,10 @@ import { fingerprintsOf } from './fingerprints';
 const LEVELS: Record<Severity, string> = { error: 'error', warning: 'warning', info: 'note', hint: 'note' };
 const SOURCE_ROOT = '%SRCROOT%';
 
-export function checkSarif(report: Report): object {
-  const fingerprints = fingerprintsOf(report);
-  const results = report.diagnostics.map((each, index) => ({
+/** @param all The report before a baseline was applied, so that a baseline changes no fingerprint. */
+export function checkSarif(report: Report, all = report, properties?: object): object {
+  const fingerprints = fingerprintsOf(all);
+  const results = report.diagnostics.map((each) => ({
     ruleId: each.rule,
     ruleIndex: RULES.findIndex(({ id }) => id === each.rule),
     level: LEVELS[each.severity],
@@ -32,7 +33,7 @@ export function checkSarif(report: Report): object {
       ...locationOf(other),
       message: { text: plain(other.message) },
     })),
-    partialFingerprints: fingerprints[index],
+    partialFingerprints: fingerprints[all.diagnostics.indexOf(each)],
   }));
   const rules = RULES.map(({ id, description }) => ({
     id,
@@ -52,6 +53,7 @@ export function checkSarif(report: Report): object {
         originalUriBaseIds: { [SOURCE_ROOT]: { uri: pathToFileURL(`.${sep}`).href } },
         columnKind: 'utf16CodeUnits',
         results,
+        properties,
       },
     ],
   };

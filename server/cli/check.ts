@@ -7,10 +7,13 @@ import { INVALID_CONFIGURATION } from '../workspace/configuration/configurations
 import { explain, explanationText } from '../workspace/explanation';
 import { MAX_SOURCE_BYTES } from '../workspace/files';
 import { Pace } from '../workspace/pace';
-import { isProjectRoot } from '../workspace/project-root';
+import { isWithin } from '../workspace/paths';
+import { foldersAround, isProjectRoot, projectAround } from '../workspace/project-root';
 import type { Report, Skipped, SkipReason } from '../workspace/report';
 import { Spellings } from '../workspace/spellings';
 import { Workspace } from '../workspace/workspace';
+import { Baseline, type BaselineCounts, baselineLine } from './baseline';
+import { fixAll, fixLines, type FixOutcome } from './check-fix';
 import { checkJson } from './check-json';
 import { isLoud, placeOf, shown } from './check-output';
 import { checkSarif } from './check-sarif';
@@ -22,6 +25,17 @@ const FORMATS = ['text', 'json', 'sarif'] as const;
 interface Options {
   format: (typeof FORMATS)[number];
   explain?: true;
+  baseline?: string;
+  writeBaseline?: string;
+  fix?: true;
+}
+
+/** What the options did on the way to the report that is printed. */
+interface Effects {
+  /** The report before a baseline was applied. */
+  all: Report;
+  baseline?: BaselineCounts;
+  fixes?: FixOutcome;
 }
 
 /** Nobody chose these, so the user is told without asking. */
@@ -35,6 +49,13 @@ export function addCheckCommand(program: Command): void {
     .argument('[paths...]', 'files or folders', ['.'])
     .addOption(new Option('--format <format>', 'how to print it').choices(FORMATS).default('text'))
     .option('--explain', 'also list the markup that was recognised, and what was skipped')
+    .option('--baseline <file>', 'report only what this file does not list')
+    .addOption(
+      new Option('--write-baseline <file>', 'list the diagnostics in this file as known').conflicts(
+        'baseline',
+      ),
+    )
+    .option('--fix', 'apply the safe fixes, and report what is left')
     .action(check);
 }
 
@@ -51,16 +72,46 @@ async function check(paths: string[], options: Options): Promise<void> {
   const spellings = new Spellings();
   const here = spellings.of(process.cwd());
   const roots = paths.map((path) => spellings.of(resolve(path)));
+  const baselineAt = (path: string): string => spellings.of(resolve(path));
+  // A file that is no baseline stops the command before it has changed anything.
+  const known =
+    options.baseline === undefined ? undefined : Baseline.read(baselineAt(options.baseline), roots, here);
+  const written =
+    options.writeBaseline === undefined
+      ? undefined
+      : Baseline.toWrite(baselineAt(options.writeBaseline), roots, here);
+
+  const fixes = options.fix && (await fix(roots, here, known));
+  const { report: all } = await checked(roots, here);
+  remarkOnSkipped(all, roots);
+  await written?.write(all);
+  const comparison = (known ?? written)?.compare(all);
+  const report = { ...all, diagnostics: comparison?.fresh ?? all.diagnostics };
+  const baseline = comparison && { known: comparison.known, gone: comparison.gone };
+
+  console.log(render(report, { all, baseline, fixes }, options));
+  process.exitCode = report.diagnostics.some(isLoud) ? 1 : 0;
+}
+
+async function checked(roots: string[], here: string): Promise<{ workspace: Workspace; report: Report }> {
   const workspace = new Workspace(roots, (root) => root === here || isProjectRoot(root));
   const report = await withProgress('Checking', (show) =>
     workspace.check(new Pace((share) => show(share ?? 1))),
   );
   const mistake = report.diagnostics.find(({ rule }) => rule === INVALID_CONFIGURATION);
   if (mistake) throw new Error(`${placeOf(mistake)}: ${mistake.message}`);
-  remarkOnSkipped(report, roots);
+  return { workspace, report };
+}
 
-  console.log(render(report, options));
-  process.exitCode = report.diagnostics.some(isLoud) ? 1 : 0;
+/** Reads the whole project, since a function outside `roots` may end a zone that seems to be left open. */
+async function fix(roots: string[], here: string, baseline?: Baseline): Promise<FixOutcome> {
+  const project = projectAround(roots) ?? foldersAround(roots).find((folder) => folder === here);
+  const { workspace, report } = await checked([...new Set([...(project ? [project] : []), ...roots])], here);
+  return fixAll(workspace, report, (latest) =>
+    (baseline?.compare(latest).fresh ?? latest.diagnostics).filter(
+      (each) => isLoud(each) && roots.some((root) => isWithin(each.file, root)),
+    ),
+  );
 }
 
 /** V8 expects a process to live long enough to repay what it spends on optimising. */
@@ -83,11 +134,17 @@ function remarkOnSkipped({ files, skipped }: Report, roots: string[]): void {
       console.error(`gpu-zones: ${printable(remark(each))}`);
 }
 
-function render(report: Report, options: Options): string {
+function render(report: Report, { all, baseline, fixes }: Effects, options: Options): string {
   const explanation = options.explain && explain(report);
-  if (options.format === 'sarif') return printableJson(checkSarif(report));
-  if (options.format === 'json') return printableJson(checkJson(report, explanation));
-  const text = checkText(report, process.stdout.isTTY && process.stdout.hasColors());
+  if (options.format === 'sarif')
+    return printableJson(checkSarif(report, all, (baseline ?? fixes) && { baseline, ...fixes }));
+  if (options.format === 'json')
+    return printableJson({ ...checkJson(report, explanation), baseline, ...fixes });
+  const text = [
+    ...(fixes ? [...fixLines(fixes).map(printable), ''] : []),
+    checkText(report, process.stdout.isTTY && process.stdout.hasColors()),
+    ...(baseline ? [baselineLine(baseline)] : []),
+  ].join('\n');
   if (!explanation) return text;
   const lines = explanationText(explanation, (path) => printable(shown(path))).split('\n');
   return [...lines.map(printable), '', text].join('\n');

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { rmSync } from 'node:fs';
+import { rmSync, type Stats } from 'node:fs';
 import { open, realpath, rename, stat, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { getSystemErrorMap } from 'node:util';
@@ -33,7 +33,7 @@ export async function writeWhole(path: string, content: Content): Promise<void> 
   };
   for (const signal of INTERRUPTS) process.once(signal, onInterrupt);
   try {
-    await writeDraft(draft, content, existing?.mode);
+    await writeDraft(draft, content, existing);
     await rename(draft, target).catch(discarding(draft));
   } catch (error) {
     const { errno = 0, message } = error as NodeJS.ErrnoException;
@@ -45,9 +45,15 @@ export async function writeWhole(path: string, content: Content): Promise<void> 
   }
 }
 
-async function writeDraft(draft: string, content: Content, mode?: number): Promise<void> {
-  const file = await open(draft, 'wx', mode);
+async function writeDraft(draft: string, content: Content, existing: Stats | null): Promise<void> {
+  const file = await open(draft, 'wx', existing?.mode);
   await writeFile(file, content)
+    .then(async () => {
+      if (!existing) return;
+      // The umask has narrowed the mode. Only root may give a file away, and some disks have no modes.
+      await file.chown(existing.uid, existing.gid).catch(() => undefined);
+      await file.chmod(existing.mode).catch(() => undefined);
+    })
     .then(() => file.sync())
     .finally(() => file.close())
     .catch(discarding(draft));

@@ -33,7 +33,7 @@ function withoutReading(stats: Stats): Source | undefined {
   return stats.size === 0 ? '' : undefined;
 }
 
-function sourceIn(bytes: Uint8Array): Source {
+export function sourceIn(bytes: Uint8Array): Source {
   const text = legacyHookDecode(bytes, 'utf-8');
   // A lone carriage return ends a line too, as it does in the editor.
   return text.includes('\0') ? { reason: 'binary' } : text.replace(/\r(?!\n)/g, '\n');

@@ -1,5 +1,5 @@
 import { readdirSync } from 'node:fs';
-import { foldersAbove } from './paths';
+import { foldersAbove, isWithin, statOf } from './paths';
 
 const ROOT_MARK = /^\.(?:git|hg|svn|jj|p4config|gpu-zones\.json)$/;
 /** The parts of a project have these too. */
@@ -10,6 +10,18 @@ export function isProjectRoot(path: string): boolean {
   if (holds(path, ROOT_MARK)) return true;
   const isMarked = (folder: string): boolean => holds(folder, ROOT_MARK) || holds(folder, BUILD_FILE);
   return holds(path, BUILD_FILE) && !foldersAbove(path).some(isMarked);
+}
+
+/** The nearest project that holds all of `paths`. */
+export function projectAround(paths: string[]): string | undefined {
+  return foldersAround(paths).find(isProjectRoot);
+}
+
+/** The folders that are, or hold, every one of `paths`. Nearest first. */
+export function foldersAround(paths: string[]): string[] {
+  return [paths[0]!, ...foldersAbove(paths[0]!)].filter(
+    (folder) => statOf(folder)?.isDirectory() && paths.every((path) => isWithin(path, folder)),
+  );
 }
 
 function holds(folder: string, pattern: RegExp): boolean {

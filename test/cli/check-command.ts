@@ -15,12 +15,18 @@ export async function bundleWithGrammars(entryPoint: string) {
 
 export const preload = (code: string) => ['--import', `data:text/javascript,${encodeURIComponent(code)}`];
 
-/** Gives a way to run `gpu-zones check` in a folder of files. */
-export async function checkCommand() {
+/** Gives a way to run `gpu-zones check` in a folder. */
+export async function checkIn() {
   const command = await bundleWithGrammars('server/cli/main.ts');
-  return (files, ...args) => {
-    const options = { cwd: folderWith(files), encoding: 'utf8' };
+  return (cwd, ...args) => {
+    const options = { cwd, encoding: 'utf8' };
     const { status, stdout, stderr } = spawnSync(process.execPath, [...command, 'check', ...args], options);
     return { status, stdout, stderr };
   };
+}
+
+/** Gives a way to run `gpu-zones check` in a folder of files. */
+export async function checkCommand() {
+  const check = await checkIn();
+  return (files, ...args) => check(folderWith(files), ...args);
 }

@@ -133,6 +133,16 @@ describe('the command line', () => {
     });
   });
 
+  test('keeps a baseline whose paths hold on any system, however they are spelt', () => {
+    expect(run('check', 'SRC', '--write-baseline', 'c:/work/known.json').status).toBe(0);
+    expect(readFileSync(join(wine.drive, 'Work/known.json'), 'utf8')).toContain('"file":"Src/Water.cpp"');
+    for (const copy of [String.raw`c:\my game\src`, String.raw`w:\game`])
+      expect(json('check', copy, '--baseline', String.raw`W:\KNOWN.json`).baseline).toEqual({
+        known: 1,
+        gone: 0,
+      });
+  });
+
   test('says why a wildcard finds nothing', () => {
     expect(run('check', 'Src\\*.cpp')).toMatchObject({
       status: 2,

@@ -8,6 +8,8 @@ export interface Fix {
   title: string;
   /** They do not overlap. */
   edits: Edit[];
+  /** The fault may as well be a begin that is missing or out of sight, so a person must choose this fix. */
+  removesMarkup?: true;
 }
 
 export const insert = (at: number, text: string): Edit => ({ start: at, end: at, text });

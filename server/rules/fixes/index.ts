@@ -24,8 +24,8 @@ export function fixesFor(finding: Finding, routines: RoutineFacts[], file: Sourc
   const { origin } = routine;
   return candidates(new Markup(new Code(routine, file), facts, routines), finding)
     .filter((fix) => fix !== undefined)
-    .map(({ title, edits }) => ({
-      title,
+    .map(({ edits, ...fix }) => ({
+      ...fix,
       edits: edits.map((edit) => ({ start: origin + edit.start, end: origin + edit.end, text: edit.text })),
     }));
 }

@@ -7,7 +7,7 @@ import { codeBetween } from './variables';
 
 export function removeEnd(markup: Markup, end: Mark, title = 'Remove this end'): Fix | undefined {
   const statement = markup.statementOf(end);
-  return statement && { title, edits: [remove(markup.code, statement)] };
+  return statement && { title, edits: [remove(markup.code, statement)], removesMarkup: true };
 }
 
 /** Of two ends of one zone, the one that fewer paths reach is too many. */
