@@ -57,7 +57,7 @@ const grammars = {
   ...common,
   entryPoints: [
     'node_modules/web-tree-sitter/web-tree-sitter.wasm',
-    ...['cpp', 'rust', 'c-sharp', 'typescript', 'tsx'].map(
+    ...['cpp', 'rust', 'c-sharp', 'typescript', 'tsx', 'python'].map(
       (name) => `node_modules/@vscode/tree-sitter-wasm/wasm/tree-sitter-${name}.wasm`,
     ),
   ],

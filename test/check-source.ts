@@ -4,7 +4,7 @@ import { Workspace } from '../server/workspace/workspace';
 
 type Files = string | Record<string, string>;
 
-const EXPECTATION = /\/\/ expect: (.*)$/;
+const EXPECTATION = /(?:\/\/|#) expect: (.*)$/;
 export const pathOf = (name: string) => resolve('/project', name);
 const byName = (files: Files) => (typeof files === 'string' ? { 'a.cpp': files } : files);
 

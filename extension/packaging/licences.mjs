@@ -11,6 +11,7 @@ const RULE = '='.repeat(80);
 const GRAMMAR_HOLDERS = {
   'tree-sitter-c-sharp.wasm': '2014-2023 Max Brunsfeld, Damien Guard, Amaan Qureshi, and contributors',
   'tree-sitter-cpp.wasm': '2014 Max Brunsfeld',
+  'tree-sitter-python.wasm': '2016 Max Brunsfeld',
   'tree-sitter-rust.wasm': '2017 Maxim Sokolov',
   'tree-sitter-tsx.wasm': '2017 Max Brunsfeld',
   'tree-sitter-typescript.wasm': '2017 Max Brunsfeld',

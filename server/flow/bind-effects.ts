@@ -97,7 +97,8 @@ export function noteLoneGuard(steps: Step[], { scope, within, routine }: Cursor)
 }
 
 function holdGuard(mark: Mark, call: Call, at: Cursor, returned: ReadonlySet<string>): void {
-  const { use, manualLifetime } = call;
+  const { use, manualLifetime, mustBeEntered } = call;
+  const neglect = mustBeEntered ? 'unentered' : 'unnamed';
   const variable = use.kind === 'stored' ? use.variable : undefined;
   const isYielded = use.kind === 'returned' || (variable !== undefined && returned.has(variable));
   if (use.kind === 'disposed') holdInScope(mark, `(guard ${mark.order})`, at);
@@ -109,8 +110,8 @@ function holdGuard(mark: Mark, call: Call, at: Cursor, returned: ReadonlySet<str
   else if (isYielded) Object.assign(mark, { guard: !manualLifetime, handle: RETURNED });
   else if (use.kind === 'discarded' && manualLifetime) mark.handle = `(token ${mark.order})`;
   else if (use.kind === 'discarded')
-    Object.assign(mark, { doubt: 'temporary', diesAtOnce: mark.doubt ? undefined : 'unnamed' });
-  else if (variable === undefined) mark.doubt = 'temporary';
+    Object.assign(mark, { doubt: 'temporary', diesAtOnce: mark.doubt ? undefined : neglect });
+  else if (variable === undefined || mustBeEntered) mark.doubt = 'temporary';
   else if (!manualLifetime && at.scope.find(rootVariable(variable))?.isParameter === false)
     holdInScope(mark, variable, at);
   else Object.assign(mark, { guard: !manualLifetime, handle: variable, kept: !isLocal(variable, at) });

@@ -14,8 +14,12 @@ export const lambdasGivenTo = ({ args }: Call, { scope }: Cursor): Lambda[] =>
 export const functionsGivenTo = ({ args }: Call, { scope }: Cursor): string[] =>
   args.flatMap(({ text }) => (scope.find(text) ? [] : (FUNCTION_NAME.exec(text)?.[1] ?? [])));
 
-export const spawnerOf = ({ name, receiver, qualifier }: Call): string =>
-  receiver ? `${receiver.text}.${name}` : qualifier ? `${qualifier}::${name}` : name;
+export function spawnerOf({ name, receiver, qualifier, text }: Call): string {
+  if (receiver) return `${receiver.text}.${name}`;
+  // Python writes a module with a dot, or not at all.
+  const dotted = [name, `${qualifier ?? ''}.${name}`].find((each) => text.startsWith(`${each}(`));
+  return dotted ?? (qualifier ? `${qualifier}::${name}` : name);
+}
 
 /** Tags what one job leaves undone with the thread that it runs on. */
 export function onThread(

@@ -65,7 +65,7 @@ export interface Mark {
    */
   doubt?: 'unknown' | 'data' | 'temporary';
   /** A guard that was given no variable, or whose block holds nothing else. */
-  diesAtOnce?: 'unnamed' | 'alone';
+  diesAtOnce?: 'unnamed' | 'unentered' | 'alone';
   /** It comes from a function that does not look meant to leave a zone half done. */
   incidental?: boolean;
   thread?: Thread;

@@ -39,6 +39,7 @@ export interface Judged {
 
 export function summarise(judged: Judged): Summary {
   const { routine, doubtful, events, returns, waysOut, spawns } = judged;
+  if (routine.isContextManager) return asContextManager(judged);
   const effects = [
     ...worthTelling(effectsOn(({ exit }) => !waysOut || !exit, judged)),
     ...unite(doubtful.filter(spreadsDoubt).map((mark) => [asSeenByCaller(mark, judged)])),
@@ -48,6 +49,15 @@ export function summarise(judged: Judged): Summary {
   const passedOn = eventsForCallers(routine, events, returns, (target) => slotOf(target, routine));
   const isNeutral = effects.length + passedOn.length + exits.length === 0 && goesOn && !spawns;
   return isNeutral ? NEUTRAL : { effects, events: passedOn, exits, goesOn, spawns };
+}
+
+/** Its caller gets a guard for the zone that it holds. What it fails to end is no caller's to end. */
+function asContextManager(judged: Judged): Summary {
+  const begins = judged.verdicts.flatMap(({ pairs }) => pairs.map(({ begin }) => begin));
+  const effects = unite(
+    begins.map((begin) => [asSeenByCaller({ ...begin, guard: true, kept: false }, judged)]),
+  );
+  return effects.length > 0 ? { ...NEUTRAL, effects } : NEUTRAL;
 }
 
 /** Whether a routine looks meant to leave `mark` to its callers. */

@@ -1,4 +1,3 @@
-import { extname } from 'node:path';
 import { frontEndFor } from '../source/front-ends';
 import type { Routine } from '../source/zone-program';
 import { Lines } from '../workspace/lines';
@@ -22,31 +21,16 @@ const CALLEE = new RegExp(
   'gm',
 );
 const DEFINE = /^[ \t]*#[ \t]*define[ \t]+(\w+)(?:\(([^)\n]*)\))?(?:.*\\\r?\n)*.*/dgm;
-const QUOTED = String.raw`"(?:[^"\\\n]|\\[^])*"`;
-const SINGLE_QUOTED = String.raw`'(?:[^'\\\n]|\\.)*'`;
-const C_COMMENT = String.raw`//.*|/\*[^]*?(?:\*/|$)`;
-const RAW_STRING = String.raw`\bR"(\w*)\([^]*?\)\1"|\br(#+)"[^]*?"\2`;
-const NOISE = {
-  c: new RegExp(String.raw`${C_COMMENT}|${RAW_STRING}|${QUOTED}|'(?:[^'\\\n]|\\.)'`, 'g'),
-  javascript: new RegExp(`${C_COMMENT}|${QUOTED}|${SINGLE_QUOTED}|\`[^\`]*\``, 'g'),
-  python: new RegExp(`#.*|"""[^]*?"""|'''[^]*?'''|${QUOTED}|${SINGLE_QUOTED}`, 'g'),
-};
-const COMMENT_START = /^[/#]/;
 const IN_ATTRIBUTE = /#\[[\w:]*$/;
 const MAX_ATTRIBUTE_PATH = 40;
 const MAX_CALL_LENGTH = 2000;
 
-const isPython = (path: string): boolean => extname(path).toLowerCase() === '.py';
-
-export const mayHoldMarkers = (path: string): boolean => isPython(path) || frontEndFor(path) !== undefined;
-
 export async function findMarkerCalls(path: string, source: string): Promise<MarkerCall[]> {
-  if (source.search(CALLEE) < 0) return [];
   const frontEnd = frontEndFor(path);
-  const noise = NOISE[isPython(path) ? 'python' : frontEnd?.language === 'javascript' ? 'javascript' : 'c'];
+  if (!frontEnd || source.search(CALLEE) < 0) return [];
   // Both keep the offsets of `source`: `text` has no comments, and `code` no strings either.
-  const text = source.replace(noise, (token) => (COMMENT_START.test(token) ? blank(token) : token));
-  const code = source.replace(noise, blank);
+  const text = frontEnd.lexicon.replace(source, (token, isComment) => (isComment ? blank(token) : token));
+  const code = frontEnd.lexicon.replace(source, blank);
   const defineAt = definesOf(code);
   const lines = new Lines(source);
   let routines: Routine[] | undefined;
@@ -62,7 +46,7 @@ export async function findMarkerCalls(path: string, source: string): Promise<Mar
       call.macro = { name: define[1]!, parameters: define[2]?.split(',').map((name) => name.trim()) ?? [] };
     } else if (IN_ATTRIBUTE.test(code.slice(Math.max(index - MAX_ATTRIBUTE_PATH, 0), index))) {
       call.function = /\bfn\s+(\w+)/.exec(code.slice(index, index + MAX_CALL_LENGTH))?.[1];
-    } else if (frontEnd && (form ? isNamedByFunction(form, args) : args.length === 0)) {
+    } else if (form ? isNamedByFunction(form, args) : args.length === 0) {
       routines ??= (await frontEnd.load())(source, path).routines;
       call.function = functionAround(index, routines);
     }

@@ -1,10 +1,11 @@
+import { frontEndFor } from '../source/front-ends';
 import { Configurations } from '../workspace/configuration/configurations';
 import { readSource } from '../workspace/files';
 import { Pace } from '../workspace/pace';
 import { statOf } from '../workspace/paths';
 import type { Spellings } from '../workspace/spellings';
 import { Walk } from '../workspace/walk';
-import { findMarkerCalls, mayHoldMarkers } from './marker-calls';
+import { findMarkerCalls } from './marker-calls';
 import { type Marker, markersOfCalls, type PlacedCall } from './markers';
 
 interface Scan {
@@ -41,7 +42,7 @@ export class MarkerScanner {
   private async scanDisk(roots: string[]): Promise<Listing> {
     const configurations = new Configurations();
     const { files, spellings } = await new Walk({
-      wants: mayHoldMarkers,
+      wants: (path) => frontEndFor(path) !== undefined,
       excludes: (path, isFolder) => !roots.includes(path) && configurations.of(path).excludes(path, isFolder),
     }).run(roots);
     const scans = new Map<string, Scan>();

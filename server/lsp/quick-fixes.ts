@@ -72,8 +72,8 @@ async function actionsFor(
   );
   const fixes = await checker.tryOut(current);
   return current.flatMap((diagnostic, index) => {
-    const { language } = frontEndFor(diagnostic.file, document.languageId)!;
-    const silencing = silence(text, document.offsetAt(rangeOf(diagnostic).start), diagnostic.rule, language);
+    const { lexicon } = frontEndFor(diagnostic.file, document.languageId)!;
+    const silencing = silence(text, document.offsetAt(rangeOf(diagnostic).start), diagnostic.rule, lexicon);
     return [...fixes[index]!, ...(silencing ? [silencing] : [])].map((fix) => ({
       ...asAction(fix, diagnostic, document),
       isPreferred: fix === fixes[index]![0],

@@ -83,6 +83,7 @@ function mayTake(call: Sighting, parameters: ValueKind[]): boolean {
 export class Catalogue {
   /** Matches within any text that uses markup of the catalogue, and within little else. */
   readonly hint: RegExp;
+  private readonly hintOfRows: RegExp;
   private readonly entries: ShapeIndex<Entry>;
   private readonly boundaries: ShapeIndex<ThreadBoundary>;
   private readonly events: ShapeIndex<KnownEvent>;
@@ -97,6 +98,7 @@ export class Catalogue {
     this.entries = new ShapeIndex(entries, ({ form }) => form);
     this.boundaries = new ShapeIndex(threadBoundaries, (boundary) => boundary);
     const names = new Set(entries.map(({ form }) => withoutPrefix(form.names)));
+    this.hintOfRows = anyOf([...names]);
     this.hint = anyOf([...names, SELF_DESCRIBING_HINT]);
   }
 
@@ -109,6 +111,12 @@ export class Catalogue {
     return (
       this.hint.test(name) && (this.entries.named(name).length > 0 || selfDescribing(name) !== undefined)
     );
+  }
+
+  /** Whether any of the `words` of `code` is markup there. A name as common as `range` is so only in some places. */
+  isUsedIn(code: string, words: string[]): boolean {
+    const names = words.filter((word) => this.isMarkupName(word));
+    return names.length > 0 && (names.some(selfDescribing) || this.hintOfRows.test(code));
   }
 
   /** The entry for a class whose objects hold a zone. */

@@ -1,6 +1,6 @@
 import type { Api, EventForm, Shape } from './api';
 
-export type Language = 'cpp' | 'rust' | 'csharp' | 'javascript';
+export type Language = 'cpp' | 'rust' | 'csharp' | 'javascript' | 'python';
 
 /** A call that runs a function among its arguments on another thread. */
 export interface ThreadBoundary extends Shape {

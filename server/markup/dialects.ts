@@ -2,6 +2,7 @@ import { CPP } from './cpp';
 import { CSHARP } from './csharp';
 import type { Dialect, Language } from './dialect';
 import { JAVASCRIPT } from './javascript';
+import { PYTHON } from './python';
 import { RUST } from './rust';
 
 export const DIALECTS: Record<Language, Dialect> = {
@@ -9,4 +10,5 @@ export const DIALECTS: Record<Language, Dialect> = {
   rust: RUST,
   csharp: CSHARP,
   javascript: JAVASCRIPT,
+  python: PYTHON,
 };

@@ -1,6 +1,6 @@
 import type { Mark } from '../flow/marks';
 import type { Finding, Rule } from './rule';
-import { zone } from './wording';
+import { code, zone } from './wording';
 
 export const discardedGuard: Rule = {
   id: 'discarded-guard',
@@ -10,16 +10,18 @@ export const discardedGuard: Rule = {
     routines.flatMap(({ sites }) => sites.filter(({ diesAtOnce }) => diesAtOnce).map(report)),
 };
 
+const CAUSES = {
+  unnamed: 'is not kept in a variable, so it dies at once. The zone is empty',
+  alone: 'is alone in its block, so it dies at once. The zone is empty',
+  unentered: `is never entered by a ${code('with')}. The zone does not begin`,
+};
+
 function report(guard: Mark): Finding {
-  const isUnnamed = guard.diesAtOnce === 'unnamed';
-  const cause = isUnnamed
-    ? 'is not kept in a variable, so it dies at once'
-    : 'is alone in its block, so it dies at once';
   return {
-    fault: isUnnamed ? { kind: 'discarded-guard', guard } : undefined,
+    fault: guard.diesAtOnce === 'unnamed' ? { kind: 'discarded-guard', guard } : undefined,
     at: guard,
     severity: 'warning',
-    message: `The guard of ${zone(guard)} ${cause}. The zone is empty, and the work after it is not timed.`,
+    message: `The guard of ${zone(guard)} ${CAUSES[guard.diesAtOnce!]}, and the work after it is not timed.`,
     related: [],
   };
 }

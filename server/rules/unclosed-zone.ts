@@ -13,7 +13,7 @@ import {
 import { beginsHere, capitalised, code, listed, sourceAt, strictest, when, zone } from './wording';
 
 /** A Rust function also leaves by its last expression, which has no keyword. */
-const EXIT_WORD = /^(?:(?:co_)?return|throw|break|continue|goto|yield)\b|^[\w:]+!|^\?$/;
+const EXIT_WORD = /^(?:(?:co_)?return|throw|raise|break|continue|goto|yield)\b|^[\w:]+!|^\?$/;
 
 export const unclosedZone: Rule = {
   id: 'unclosed-zone',

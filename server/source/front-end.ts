@@ -1,4 +1,5 @@
 import type { Language } from '../markup/dialect';
+import type { Lexicon } from './lexicon';
 import type { Outline } from './zone-program';
 
 export type OutlineFile = (text: string, path: string) => Outline;
@@ -16,6 +17,7 @@ export interface FrontEnd {
   extensions: string[];
   /** The editor's names for it, which identify a file that has no extension yet. */
   languageIds: string[];
+  lexicon: Lexicon;
   /** Loads the grammar. */
   load(): Promise<OutlineFile>;
   /** A quick look for what a file defines, so that it is outlined only if one is needed. */

@@ -3,9 +3,10 @@ import { cpp } from './cpp';
 import { csharp } from './csharp';
 import type { FrontEnd } from './front-end';
 import { javascript } from './javascript';
+import { python } from './python';
 import { rust } from './rust';
 
-export const FRONT_ENDS: FrontEnd[] = [cpp, rust, csharp, javascript];
+export const FRONT_ENDS: FrontEnd[] = [cpp, rust, csharp, javascript, python];
 
 export function frontEndFor(path: string, languageId = ''): FrontEnd | undefined {
   const extension = extname(path).slice(1).toLowerCase();

@@ -56,6 +56,8 @@ export interface Call {
   use: Use;
   /** The object made does not die with its scope. */
   manualLifetime?: boolean;
+  /** A guard that it makes begins nothing until it is entered, as by Python's `with`. */
+  mustBeEntered?: boolean;
   span: Span;
   indent: number;
 }
@@ -173,13 +175,15 @@ export interface Routine {
   parameters: Parameter[];
   variadic: boolean;
   returnType?: string;
+  /** A call of it makes a guard, which holds the zones of its body: Python's `@contextmanager`. */
+  isContextManager?: boolean;
   /** Invisible to other files. */
   fileLocal: boolean;
   /** Its brackets do not balance, as while it is being typed. */
   damaged: boolean;
   /** Set if it stands for a whole file that could not be outlined: the limit that the file is past. */
   pastLimit?: string;
-  /** Its source, from `origin` on. */
+  /** Its source, from `origin` on. In Python, the full names of what it knows by an import follow that. */
   text: string;
   /** Where `text` starts in the file. */
   origin: number;

@@ -1,45 +1,21 @@
-/** Finds comments without parsing: all it takes is to step over the literals that may hold a `//`. */
-
 import type { Language } from '../markup/dialect';
+import { FRONT_ENDS } from '../source/front-ends';
+import type { Lexicon } from '../source/lexicon';
 import type { Span } from '../source/zone-program';
 
-const COMMENT = /(?<comment>\/\/[^\r\n]*|\/\*[^]*?(?:\*\/|$))/;
-const STRING = /"[^"\\\r\n]*(?:\\(?:\r\n|[^])[^"\\\r\n]*)*"/;
-/** Only a quote matters here, and a wider pattern would take in lifetimes and digit separators. */
-const QUOTE_CHARACTER = /'\\?"'/;
+export const lexiconOf = (language: Language): Lexicon =>
+  FRONT_ENDS.find((frontEnd) => frontEnd.language === language)!.lexicon;
 
-const LITERALS: Record<Language, RegExp[]> = {
-  cpp: [/\b(?:u8|[uUL])?R"(?<fence>[^\s()\\]{0,16})\([^]*?(?:\)\k<fence>"|$)/, STRING, QUOTE_CHARACTER],
-  rust: [/\b[bc]?r(?<fence>#*)"[^]*?(?:"\k<fence>|$)/, /"[^"\\]*(?:\\[^][^"\\]*)*"/, QUOTE_CHARACTER],
-  csharp: [/(?<fence>"{3,})[^]*?\k<fence>/, /@\$?(?:"[^"]*")+/, STRING, QUOTE_CHARACTER],
-  javascript: [
-    STRING,
-    /'[^'\\\r\n]*(?:\\(?:\r\n|[^])[^'\\\r\n]*)*'/,
-    /`[^`\\]*(?:\\[^][^`\\]*)*`/,
-    // A regular expression, where a division cannot stand.
-    /\/(?<=(?:[=(,:[!&|?]|return)\s*\/)(?:\\.|\[(?:\\.|[^\]\\\r\n])*\]|[^/\\[\r\n])+\//,
-  ],
-};
+export const commentsIn = (text: string, language: Language): Span[] =>
+  lexiconOf(language)
+    .tokensIn(text)
+    .filter(({ isComment }) => isComment);
 
-const tokens = new Map<Language, RegExp>();
-
-function tokenOf(language: Language): RegExp {
-  if (!tokens.has(language))
-    tokens.set(
-      language,
-      new RegExp([COMMENT, ...LITERALS[language]].map(({ source }) => source).join('|'), 'g'),
-    );
-  return tokens.get(language)!;
-}
-
-export function commentsIn(text: string, language: Language): Span[] {
-  return [...text.matchAll(tokenOf(language))]
-    .filter(({ groups }) => groups?.comment)
-    .map(({ 0: comment, index }) => ({ start: index, end: index + comment.length }));
-}
-
-/** Leaves out comments and strings. A string of several lines stays, since it may be code after a stray quote. */
+/**
+ * Leaves out comments and strings. A string of several lines stays, since it may be code after a stray quote. Three
+ * quotes are no slip.
+ */
 export const withoutProse = (text: string, language: Language): string =>
-  text.replace(tokenOf(language), (token, comment?: string) =>
-    comment || !token.includes('\n') ? ' ' : token,
+  lexiconOf(language).replace(text, (token, isComment) =>
+    isComment || !token.includes('\n') || /^(?:"""|''')/.test(token) ? ' ' : token,
   );

@@ -10,6 +10,7 @@ import { Configurations, isConfigurationFile } from './configuration/configurati
 import { readSource } from './files';
 import { SourceTree } from './source-tree';
 import { Vocabulary } from './vocabulary';
+import { PACKAGE_FOLDERS } from './walk';
 
 const vocabularies = new Map<Language, Vocabulary>();
 
@@ -20,7 +21,7 @@ export async function hasMarkup({ paths = [], document }: MarkupSearch): Promise
     isConfigurationFile(path) || configurations.of(path).file !== undefined;
   if (document)
     return isConfigured(document.path) || mentionsMarkup(document.path, document.text, document.languageId);
-  const own = paths.filter((path) => !path.split(sep).includes('node_modules'));
+  const own = paths.filter((path) => !path.split(sep).some((name) => PACKAGE_FOLDERS.has(name)));
   if (own.some(isConfigurationFile)) return true;
   const { files } = await SourceTree.list(own, configurations);
   return [...files].some((path) => isConfigured(path) || mentionsMarkup(path, readSource(path)));

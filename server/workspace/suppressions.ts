@@ -2,7 +2,7 @@ import type { Language } from '../markup/dialect';
 import type { Diagnostic } from '../protocol/diagnostics';
 import type { Finding, Place } from '../rules/rule';
 import { RULES } from '../rules/rules';
-import { commentsIn } from './comments';
+import { commentsIn, lexiconOf } from './comments';
 import { MultiMap } from './multi-map';
 import type { ParsedFile } from './parsed-file';
 import type { Report } from './report';
@@ -53,13 +53,15 @@ export class Suppressions {
 function silencedLines({ text, lines }: ParsedFile, language: Language): MultiMap<number, string> {
   const byLine = new MultiMap<number, string>();
   if (!text.includes(PREFIX)) return byLine;
+  const isComment = (line: string): boolean =>
+    line.startsWith(lexiconOf(language).lineComment) || /^\/\*(?:(?!\*\/).)*\*\/$/.test(line);
   for (const { start, end } of commentsIn(text, language))
     for (const { groups, index } of text.slice(start, end).matchAll(DIRECTIVE)) {
       let { line } = lines.positionAt(groups!.next ? end : start + index);
       // The reason may go on for some lines, and another directive may stand between.
       if (groups!.next)
         do line++;
-        while (/^\s*(?:\/\/|\/\*(?:(?!\*\/).)*\*\/\s*$)/.test(lines.line(line)));
+        while (isComment(lines.line(line).trim()));
       const rest = groups!.rest!.toLowerCase();
       for (const rule of RULE_LIST.exec(rest)?.[1]!.split(/[\s,]+/) ?? [EVERY_RULE]) byLine.add(line, rule);
     }

@@ -76,11 +76,7 @@ export class Vocabulary {
 
   private uses(code: string, counts: (lead: Lead) => boolean): boolean {
     const words = [...new Set(this.sieve.wantedIn(code))];
-    return (
-      words.some((word) => this.leads.get(word).some(counts)) ||
-      // A name as common as Rust's `range` is markup only in some places, which the hint knows.
-      (words.some((word) => this.catalogue.isMarkupName(word)) && this.catalogue.hint.test(code))
-    );
+    return words.some((word) => this.leads.get(word).some(counts)) || this.catalogue.isUsedIn(code, words);
   }
 }
 

@@ -21,6 +21,9 @@ interface Place {
 }
 
 const VERSION_CONTROL = new Set(['.git', '.hg', '.svn', '.jj']);
+export const PACKAGE_FOLDERS = new Set(['node_modules', 'site-packages', 'dist-packages']);
+/** A virtual environment of Python's or conda's can have any name, but holds one of these. */
+const ENVIRONMENT_SIGNS = ['pyvenv.cfg', 'conda-meta'];
 
 /** Lists the files that git would show, each once however many links lead to it, and notes what it leaves out. */
 export class Walk {
@@ -29,12 +32,14 @@ export class Walk {
   /** Of the files that were listed, and the folders that were entered. */
   readonly spellings = new Spellings();
   private readonly links: Omit<Place, 'real'>[] = [];
+  private roots: string[] = [];
   private readonly pace = new Pace();
 
   constructor(private readonly selection: Selection) {}
 
   /** @param roots Files and folders. One that git ignores is listed all the same, since it was asked for. */
   async run(roots: string[]): Promise<this> {
+    this.roots = roots;
     for (const path of roots) {
       const stats = statOf(path);
       if (!stats) continue;
@@ -63,6 +68,10 @@ export class Walk {
       return;
     }
     const has = (wanted: string): boolean => entries.some(({ name }) => name === wanted);
+    if (ENVIRONMENT_SIGNS.some(has) && !this.roots.includes(folder.path)) {
+      this.skip(folder.path, 'installed packages');
+      return;
+    }
     // A repository inside another has rules of its own.
     const inherited = has('.git') ? new PathPatterns(folder.path) : folder.ignored;
     const ignored = has('.gitignore') ? withGitignore(inherited, folder.path) : inherited;
@@ -92,7 +101,7 @@ export class Walk {
     if (this.selection.excludes(path, isFolder)) this.skip(path, 'excluded');
     else if (ignored.matches(path, isFolder)) this.skip(path, 'ignored by git');
     else if (isFolder && name.startsWith('.')) this.skip(path, 'hidden');
-    else if (isFolder && name === 'node_modules') this.skip(path, 'installed packages');
+    else if (isFolder && PACKAGE_FOLDERS.has(name)) this.skip(path, 'installed packages');
     else return true;
     return false;
   }

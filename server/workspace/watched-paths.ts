@@ -6,8 +6,7 @@ import { CONFIGURATION_FILE } from '../protocol/configuration-file';
 import { foldersAbove } from './paths';
 
 const LONGEST_FOLDER_NAME = 32;
-/** Python is not checked, but a capture's zones are looked for in it. */
-const EXTENSIONS = [...FRONT_ENDS.flatMap(({ extensions }) => extensions), 'py'];
+const EXTENSIONS = FRONT_ENDS.flatMap(({ extensions }) => extensions);
 
 const anyOf = (names: string[]): string => `**/{${names.join()}}`;
 const inAnyCase = (text: string): string =>

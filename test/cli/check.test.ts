@@ -68,7 +68,7 @@ describe('exit status', () => {
 
   test.each([
     [{ 'a.cpp': LEAK }, ['a.cpp', 'gone'], 'gone: no such file or folder'],
-    [{ 'a.py': '' }, ['a.py'], 'a.py: not checked: in no known language'],
+    [{ 'a.lua': '' }, ['a.lua'], 'a.lua: not checked: in no known language'],
     [{ 'a.cpp': '\0' }, ['a.cpp'], 'a.cpp: not checked: binary'],
     [{}, ['--explain', '--format', 'sarif'], '--explain needs --format text or json'],
     [

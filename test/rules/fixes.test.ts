@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { applyEdits } from '../../server/rules/fixes/fix';
 import { silence } from '../../server/rules/fixes/silence';
+import { cpp } from '../../server/source/cpp';
 import { expectFix, expectNoFix, fixed } from './fixes';
 
 const ENGINE = {
@@ -364,7 +365,7 @@ describe('remove a stray end', () => {
 
 describe('silence the line', () => {
   const silenced = (text: string) => {
-    const found = silence(text, text.indexOf('return'), 'unclosed-zone', 'cpp');
+    const found = silence(text, text.indexOf('return'), 'unclosed-zone', cpp.lexicon);
     return found && applyEdits(text, found.edits);
   };
 

@@ -1,12 +1,12 @@
 import type { Language } from '../../markup/dialect';
 import type { Outline, Routine, Span } from '../../source/zone-program';
-import { mask } from './mask';
+import { type BracedLanguage, mask } from './mask';
 import { type Style, styleOf } from './style';
 
-export interface SourceFile {
+export interface SourceFile<Of extends Language = BracedLanguage> {
   path: string;
   text: string;
-  language: Language;
+  language: Of;
   outline: Outline;
 }
 
@@ -37,11 +37,11 @@ function matchBrackets(text: string): { openers: Int32Array; ends: Map<number, n
   return { openers, ends };
 }
 
-/** The source of one routine, read as brackets and statements, which all our languages write alike. */
+/** The source of one routine, read as brackets and statements, which all languages with braces write alike. */
 export class Code {
   readonly text: string;
   readonly masked: string;
-  readonly language: Language;
+  readonly language: BracedLanguage;
   private readonly brackets: ReturnType<typeof matchBrackets>;
   private knownStyle?: Style;
 

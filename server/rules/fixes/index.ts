@@ -1,5 +1,6 @@
 import type { RoutineFacts } from '../../flow/routine-facts';
 import type { Leak } from '../../flow/verdict';
+import type { Language } from '../../markup/dialect';
 import type { Finding } from '../rule';
 import { Code, type SourceFile } from './code';
 import { endBeforeExit } from './end-before-exit';
@@ -16,13 +17,18 @@ import { wrapGuard } from './wrap-guard';
  * The edits of a finding's file that leave the program doing what it did, best first. Whether they also mend the
  * fault takes another check of the workspace.
  */
-export function fixesFor(finding: Finding, routines: RoutineFacts[], file: SourceFile): Fix[] {
+export function fixesFor(
+  finding: Finding,
+  routines: RoutineFacts[],
+  { language, ...file }: SourceFile<Language>,
+): Fix[] {
+  if (language === 'python') return [];
   const { routine } = finding.at;
   const facts = routines.find((each) => each.routine === routine);
   // What a macro does depends on where it is used.
   if (!facts || facts.unchecked || routine.kind === 'macro') return [];
   const { origin } = routine;
-  return candidates(new Markup(new Code(routine, file), facts, routines), finding)
+  return candidates(new Markup(new Code(routine, { ...file, language }), facts, routines), finding)
     .filter((fix) => fix !== undefined)
     .map(({ edits, ...fix }) => ({
       ...fix,

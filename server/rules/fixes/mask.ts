@@ -1,5 +1,8 @@
 import type { Language } from '../../markup/dialect';
 
+/** The fixes read code as brackets and statements. Where indentation is syntax, they know no safe edit. */
+export type BracedLanguage = Exclude<Language, 'python'>;
+
 const COMMENT = /\/\/[^\r\n]*|\/\*[^]*?\*\//;
 const DIRECTIVE = /#(?<=^[ \t]*#)(?:\\\r?\n|[^\r\n])*/;
 const STRING = /"(?:[^"\\]|\\[^])*"/;
@@ -9,7 +12,7 @@ const JAVASCRIPT_PATTERN = /\/(?<=[(,=:!&|?]\s*\/)(?:\[(?:[^\]\\\n]|\\.)*\]|[^/[
 const anyOf = (...patterns: RegExp[]): RegExp =>
   new RegExp(patterns.map(({ source }) => source).join('|'), 'gm');
 
-const NOISE: Record<Language, RegExp> = {
+const NOISE: Record<BracedLanguage, RegExp> = {
   cpp: anyOf(COMMENT, DIRECTIVE, /R"(?<fence>[^\s()"]*)\([^]*?\)\k<fence>"/, STRING, CHARACTER),
   csharp: anyOf(
     COMMENT,
@@ -28,7 +31,7 @@ const INTERPOLATES = /^(?:`|@?\$)/;
  * At equal length: blanks comments and directives but for their line breaks, and fills literals with quotes.
  * The code that a literal interpolates stays, in parentheses.
  */
-export function mask(text: string, language: Language): string {
+export function mask(text: string, language: BracedLanguage): string {
   return text.replace(NOISE[language], (token) => {
     if (/^(?:#|\/[/*])/.test(token)) return token.replace(/[^\r\n]/g, ' ');
     if (!INTERPOLATES.test(token)) return '"'.repeat(token.length);

@@ -1,6 +1,7 @@
 import { truthOf } from '../expressions';
 import { type FrontEnd, namesIn } from '../front-end';
 import { loadGrammar, type Parse } from '../grammar';
+import { CHARACTER, DOUBLE_QUOTED, Lexicon } from '../lexicon';
 import type { Lambda, Step } from '../zone-program';
 import { bend, bendMacroBody } from './bend';
 import { variable } from './declarations';
@@ -41,6 +42,11 @@ export const cpp: FrontEnd = {
     'mm',
   ],
   languageIds: ['c', 'cpp', 'cuda-cpp', 'objective-c', 'objective-cpp'],
+  lexicon: new Lexicon([
+    /\b(?:u8|[uUL])?R"(?<fence>[^\s()\\]{0,16})\([^]*?(?:\)\k<fence>"|$)/,
+    DOUBLE_QUOTED,
+    CHARACTER,
+  ]),
 
   async load() {
     const reader = bodyReader(await loadGrammar('cpp'));

@@ -2,6 +2,7 @@ import { type Configured, configurations } from '../cpp/directives';
 import { truthOf } from '../expressions';
 import { type FrontEnd, namesIn } from '../front-end';
 import { loadGrammar, type Parse } from '../grammar';
+import { CHARACTER, DOUBLE_QUOTED, Lexicon } from '../lexicon';
 import type { Step } from '../zone-program';
 import { bend } from './bend';
 import { CSharpLowering } from './lower-statements';
@@ -16,6 +17,7 @@ export const csharp: FrontEnd = {
   language: 'csharp',
   extensions: ['cs'],
   languageIds: ['csharp'],
+  lexicon: new Lexicon([/(?<fence>"{3,})[^]*?\k<fence>/, /@\$?(?:"[^"]*")+/, DOUBLE_QUOTED, CHARACTER]),
 
   async load() {
     const parse = await loadGrammar('c-sharp');

@@ -1,5 +1,6 @@
 import { type FrontEnd, namesIn } from '../front-end';
 import { loadGrammar, type Parse } from '../grammar';
+import { DOUBLE_QUOTED, Lexicon, SINGLE_QUOTED } from '../lexicon';
 import { enforce } from '../limits';
 import type { Node } from '../syntax-node';
 import type { Outline, Step } from '../zone-program';
@@ -21,6 +22,13 @@ export const javascript: FrontEnd = {
   language: 'javascript',
   extensions: ['js', 'mjs', 'cjs', 'jsx', 'ts', 'mts', 'cts', 'tsx'],
   languageIds: ['javascript', 'javascriptreact', 'typescript', 'typescriptreact'],
+  lexicon: new Lexicon([
+    DOUBLE_QUOTED,
+    SINGLE_QUOTED,
+    /`[^`\\]*(?:\\[^][^`\\]*)*`/,
+    // A regular expression, where a division cannot stand.
+    /\/(?<=(?:[=(,:[!&|?]|return)\s*\/)(?:\\.|\[(?:\\.|[^\]\\\r\n])*\]|[^/\\[\r\n])+\//,
+  ]),
 
   async load() {
     const [typescript, tsx] = [await loadGrammar('typescript'), await loadGrammar('tsx')];

@@ -1,6 +1,7 @@
 import { blank } from '../blank';
 import { type FrontEnd, namesIn } from '../front-end';
 import { loadGrammar, type Parse } from '../grammar';
+import { CHARACTER, Lexicon } from '../lexicon';
 import { DISCARDED } from '../lowering';
 import type { Step } from '../zone-program';
 import { RETURNED } from './lower-expressions';
@@ -16,6 +17,11 @@ export const rust: FrontEnd = {
   language: 'rust',
   extensions: ['rs'],
   languageIds: ['rust'],
+  lexicon: new Lexicon([
+    /\b[bc]?r(?<fence>#*)"[^]*?(?:"\k<fence>|$)/,
+    /"[^"\\]*(?:\\[^][^"\\]*)*"/,
+    CHARACTER,
+  ]),
 
   async load() {
     const parse = await loadGrammar('rust');

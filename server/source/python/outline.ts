@@ -1,0 +1,162 @@
+/**
+ * Lists a file's classes and functions by their indentation. A function inside another stays a lambda, and what
+ * remains of the file is one more routine.
+ */
+
+import { blank } from '../blank';
+import { enforce } from '../limits';
+import type { Outline, Parameter, Routine, Span, Step } from '../zone-program';
+import { itemsAt, type Line, logicalLines } from './lines';
+import type { Surroundings } from './lower-expressions';
+import { annotatedType, NAME, Names, typesIn } from './names';
+
+/** @param indent That of the first line, which `source` starts after. */
+export type ReadBody = (source: string, indent: string, surroundings: Surroundings) => Step[];
+
+interface Definition {
+  name: string;
+  isClass: boolean;
+  decorators: Line[];
+  /** Its head, and all that is indented under that. */
+  lines: Line[];
+}
+
+const HEAD = new RegExp(String.raw`^(?:(class)|(?:async\s+)?def)\s+(${NAME})`, 'u');
+const PARAMETER = new RegExp(String.raw`^\s*(\**${NAME})\s*(:)?`, 'u');
+const CONTEXT_MANAGER = /^@\s*(?:\w+\.)*(?:async)?contextmanager$/;
+const TOP_LEVEL = 'top-level code';
+/** A package may pass on what is defined this far below it. */
+const PACKAGE_DEPTH = 4;
+/** For markup, to enter a context manager is to construct a guard, and to leave it is to destroy one. */
+const SPECIAL_METHODS = new Map<string, Routine['kind']>([
+  ['__init__', 'constructor'],
+  ['__enter__', 'constructor'],
+  ['__aenter__', 'constructor'],
+  ['__exit__', 'destructor'],
+  ['__aexit__', 'destructor'],
+  ['__del__', 'destructor'],
+]);
+
+export function outline(text: string, path: string, read: ReadBody): Outline {
+  const namespaces = path
+    .replace(/(?:[\\/]__init__)?\.\w+$/, '')
+    .split(/[\\/]/)
+    .slice(-PACKAGE_DEPTH);
+  const { definitions, rest } = split(logicalLines(text));
+  const globals = new Names(rest);
+  const defined = new Set(definitions.map(({ name }) => name));
+  const module = { name: namespaces.at(-1)!, defines: (name: string) => defined.has(name) };
+  const types = typesIn(rest);
+  const result: Outline = { routines: [], types: [], halting: [], typeOfGlobal: (name) => types.get(name) };
+  const functions: Span[] = [];
+
+  function addFunction({ name, decorators, lines }: Definition, owner?: string, base?: string): void {
+    const [head] = lines as [Line];
+    const all = [...decorators, ...lines];
+    const { start, indent } = all[0]!;
+    const span = { start, end: lines.at(-1)!.end };
+    const [margin, source] = [text.slice(start - indent, start), text.slice(start, span.end)];
+    const isBound = owner !== undefined && !decorators.some(({ code }) => code === '@staticmethod');
+    const parameters = parametersOf(head, text).slice(isBound ? 1 : 0);
+    const hidden = parameters.map((each) => each.name);
+    const names = new Names(lines, globals, hidden);
+    const kind = (owner !== undefined && SPECIAL_METHODS.get(name)) || 'function';
+    functions.push(span);
+    result.routines.push({
+      kind,
+      name: kind === 'function' ? name : owner!,
+      owner,
+      namespaces,
+      parameters,
+      // `__enter__` goes with whatever `__init__` takes.
+      variadic: kind === 'constructor' || hidden.some((each) => each.startsWith('*')),
+      isContextManager: decorators.some(({ code }) => CONTEXT_MANAGER.test(code)),
+      fileLocal: false,
+      damaged: false,
+      text: source + names.originalsIn(all),
+      origin: start,
+      lower: () => read(source, margin, { module, names, base, types: typesIn(lines) }),
+    });
+  }
+
+  function addClass({ name, lines }: Definition, depth: number): void {
+    enforce.declarationDepth(depth);
+    const [head] = lines as [Line];
+    const bases = bracketed(head).flatMap(
+      ({ start, end }) => /^\s*(?:\w+\.)*(\w+)\s*(?:\[|$)/.exec(head.code.slice(start, end))?.[1] ?? [],
+    );
+    const members = split(lines.slice(1));
+    const assigned = [...typesIn(lines)].filter(([variable]) => variable.startsWith('self.'));
+    const fields = new Map([
+      // What `__init__` is given is nearly always kept under the same name.
+      ...members.definitions
+        .filter((member) => member.name === '__init__')
+        .flatMap((member) => parametersOf(member.lines[0]!, text))
+        .flatMap(({ name: field, type }) => (type ? [[field, type] as const] : [])),
+      ...typesIn(members.rest),
+      ...assigned.map(([variable, type]) => [variable.slice('self.'.length), type] as const),
+    ]);
+    result.types.push({ name, bases, text: text.slice(head.end, lines.at(-1)!.end), fields });
+    for (const member of members.definitions)
+      if (member.isClass) addClass(member, depth + 1);
+      else addFunction(member, name, bases[0]);
+  }
+
+  for (const definition of definitions)
+    if (definition.isClass) addClass(definition, 1);
+    else addFunction(definition);
+
+  const script = withoutFunctions(text, functions);
+  result.routines.unshift({
+    kind: 'function',
+    name: TOP_LEVEL,
+    namespaces,
+    parameters: [],
+    variadic: false,
+    fileLocal: true,
+    damaged: false,
+    text: script + globals.originalsIn(rest),
+    origin: 0,
+    lower: () => read(script, '', { module, names: globals }),
+  });
+  return result;
+}
+
+/** The outermost definitions among `lines`, also those under an `if` or a `try`, and the lines outside them. */
+function split(lines: Line[]): { definitions: Definition[]; rest: Line[] } {
+  const definitions: Definition[] = [];
+  const rest: Line[] = [];
+  let decorators: Line[] = [];
+  let open: Definition | undefined;
+  for (const line of lines) {
+    if (open && line.indent > open.lines[0]!.indent) {
+      open.lines.push(line);
+      continue;
+    }
+    const [, keyword, name] = HEAD.exec(line.code) ?? [];
+    open = name ? { name, isClass: keyword !== undefined, decorators, lines: [line] } : undefined;
+    if (open) definitions.push(open);
+    else if (line.code.startsWith('@')) decorators.push(line);
+    else rest.push(line);
+    if (!line.code.startsWith('@')) decorators = [];
+  }
+  return { definitions, rest };
+}
+
+const bracketed = ({ code }: Line): Span[] => (code.includes('(') ? itemsAt(code, code.indexOf('(')) : []);
+
+function parametersOf(head: Line, text: string): Parameter[] {
+  return bracketed(head).flatMap(({ start, end }) => {
+    const [written = '', name, colon] = PARAMETER.exec(head.code.slice(start, end)) ?? [];
+    const annotation = text.slice(head.start + start + written.length, head.start + end);
+    return name ? [{ name, type: colon && annotatedType(annotation) }] : [];
+  });
+}
+
+/** Each gives way to a statement that does nothing, since no block may be empty. */
+function withoutFunctions(text: string, functions: Span[]): string {
+  let script = '';
+  for (const { start, end } of functions)
+    script += `${text.slice(script.length, start)}0${blank(text.slice(start + 1, end))}`;
+  return script + text.slice(script.length);
+}
