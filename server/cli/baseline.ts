@@ -5,7 +5,7 @@ import { foldersAbove, isWithin, statOf } from '../workspace/paths';
 import { foldersAround, projectAround } from '../workspace/project-root';
 import type { Report } from '../workspace/report';
 import { type Entry, readBaselineFile, writeBaselineFile } from './baseline-file';
-import { shown, sourceLineReader } from './check-output';
+import { sourceLineReader } from './check-output';
 
 export interface BaselineCounts {
   /** The diagnostics that were left out. */
@@ -30,9 +30,9 @@ export class Baseline {
     this.top = topFolder(path, entries, roots, here);
   }
 
-  /** All paths are absolute, and spelt alike: `roots` are those being checked, and `here` is the working directory. */
+  /** `path` is as the user gave it. `roots` are the paths being checked, and `here` is the working directory. */
   static read(path: string, roots: string[], here: string): Baseline {
-    return new Baseline(path, readBaselineFile(shown(path)), roots, here);
+    return new Baseline(path, readBaselineFile(path), roots, here);
   }
 
   /** Like `read`, but the file may be missing or empty. */
@@ -50,7 +50,7 @@ export class Baseline {
   async write(report: Report): Promise<void> {
     const unchecked = this.entries.filter((entry) => !this.isChecked(entry, report));
     this.entries = [...unchecked, ...this.entriesOf(report)];
-    await writeBaselineFile(shown(this.path), this.entries);
+    await writeBaselineFile(this.path, this.entries);
   }
 
   /** Each entry answers for one diagnostic, so a second fault that looks the same is new. */
@@ -117,7 +117,7 @@ const identityOf = (entry: Entry): string =>
 function topFolder(path: string, entries: Entry[], roots: string[], here: string): string {
   const around = foldersAround(roots);
   const usual = projectAround(roots) ?? (around.includes(here) ? here : (around[0] ?? here));
-  const below = foldersAbove(path).filter((folder) => roots.some((root) => isWithin(folder, root)));
+  const below = foldersAbove(resolve(path)).filter((folder) => roots.some((root) => isWithin(folder, root)));
   const files = [...new Set(entries.map(({ file }) => file))];
   const held = (folder: string): number => files.filter((file) => statOf(resolve(folder, file))).length;
   return [...around, ...below].reduce((best, folder) => (held(folder) > held(best) ? folder : best), usual);

@@ -72,14 +72,10 @@ async function check(paths: string[], options: Options): Promise<void> {
   const spellings = new Spellings();
   const here = spellings.of(process.cwd());
   const roots = paths.map((path) => spellings.of(resolve(path)));
-  const baselineAt = (path: string): string => spellings.of(resolve(path));
   // A file that is no baseline stops the command before it has changed anything.
-  const known =
-    options.baseline === undefined ? undefined : Baseline.read(baselineAt(options.baseline), roots, here);
+  const known = options.baseline === undefined ? undefined : Baseline.read(options.baseline, roots, here);
   const written =
-    options.writeBaseline === undefined
-      ? undefined
-      : Baseline.toWrite(baselineAt(options.writeBaseline), roots, here);
+    options.writeBaseline === undefined ? undefined : Baseline.toWrite(options.writeBaseline, roots, here);
 
   const fixes = options.fix && (await fix(roots, here, known));
   const { report: all } = await checked(roots, here);
