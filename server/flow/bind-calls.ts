@@ -224,7 +224,8 @@ export class CallBinder {
       this.library.catalogue.threadBoundary(this.resolver.sighting(call, at.scope)) ?? inferred;
     if (!boundary) {
       if (jobs.some(({ length }) => length > 0)) this.possibleSpawners.push(call.name);
-      return jobs.flat();
+      const { keepsCallbacks } = this.library.catalogue.dialect;
+      return jobs.flat().map((mark) => (keepsCallbacks ? { ...mark, doubt: 'unknown' } : mark));
     }
     if (handsOnParameter(call, at)) this.spawns = boundary;
     if (!boundary.serial) noteCapturedLists(this.sites.slice(firstInside), lambdas, call, at);

@@ -18,4 +18,6 @@ export interface Dialect {
   neverReturns: Shape[];
   /** Whether an `await` can go on in another thread. In JavaScript it cannot. */
   resumesElsewhere: boolean;
+  /** A function that is given to an unknown call is most often kept as a hook, and runs at some other time. */
+  keepsCallbacks?: boolean;
 }

@@ -81,4 +81,5 @@ export const PYTHON: Dialect = {
   neverReturns: [{ names: '_?exit|quit|abort', on: /^(?:sys|os|builtins)$/, method: false }],
   // A coroutine stays on the thread of its event loop.
   resumesElsewhere: false,
+  keepsCallbacks: true,
 };

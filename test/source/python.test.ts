@@ -110,11 +110,28 @@ describe('is quiet about', () => {
     'PUSH\nawait work()\nPOP',
     'if a:\n  with nvtx.annotate("zone") as z, open(b): pass',
     'zone = nvtx.annotate("zone") if a else nullcontext()\nwith zone:\n  if b: return',
+    'with pytest.raises(TypeError):\n  nvtx.annotate(1)',
+    'a.before(lambda: PUSH)\nfor x in b:\n  if x.frozen: continue\n  x.after(lambda: POP)',
+    'PUSH\nif a: POP\nelse: b.add_done_callback(lambda _: POP)',
     'b.enter_context(nvtx.annotate("zone"))',
     'global h\nh = nvtx.start_range("zone")',
     'def job(x):\n  PUSH\n  work(x)\n  POP\nb.pool.map(job, a)',
   ])('%j', (body) => checkQuiet(inFunction(body)));
 });
+
+test('is quiet about wrappers that each ask whether their own function exists', () =>
+  checkQuiet(
+    inModule(
+      'def begin():\n  if hasattr(nvtx, "push_range"): PUSH\ndef end():\n  if hasattr(nvtx, "pop_range"): POP',
+    ),
+  ));
+
+test("follows a thread through a function of one's own", () =>
+  check(
+    inModule(
+      'def later(job): threading.Thread(target=job).start()\ndef f():\n  PUSH\n  later(lambda: POP) # expect: cross-thread-zone',
+    ),
+  ));
 
 describe('context managers', () => {
   const makers = {

@@ -1,4 +1,5 @@
 import { comparison, plainText, truthOf } from '../expressions';
+import { VALUE } from '../lowering';
 import type { Node } from '../syntax-node';
 import type { Condition, Lambda, Loop, Step, Switch, Use } from '../zone-program';
 import { partsOf, PythonExpressions, targetsOf } from './lower-expressions';
@@ -11,6 +12,7 @@ const BINDINGS = [
   'as_pattern_target',
   'function_definition',
 ];
+const EXPECTS_ERROR = /^(?:\w+\.)*(?:raises|assertRaises\w*)\(/;
 const LITERAL_PATTERN = /^(?:-?\d\w*|"[^"]*"|'[^']*'|\w+(?:\.\w+)+|None)$/;
 const CATCHES_ALL = /^(?!None$|True$|False$)[A-Za-z_]\w*$/;
 
@@ -49,7 +51,9 @@ export class PythonLowering extends PythonExpressions {
         return this.tryStatement(node);
       case 'with_statement': {
         const items = partsOf(partsOf(node)[0] ?? null).flatMap(partsOf);
-        return this.entering(items, this.lower(field('body')));
+        const body = this.lower(field('body'));
+        const mustRaise = items.some(({ text }) => EXPECTS_ERROR.test(text));
+        return this.entering(items, mustRaise ? body.map(withResultUsed) : body);
       }
       case 'match_statement':
         return [...this.lower(field('subject')), this.match(node)];
@@ -180,6 +184,9 @@ export class PythonLowering extends PythonExpressions {
     return { kind: 'switch', arms, fallsThrough: false, span: this.span(node) };
   }
 }
+
+/** A call that a test expects to raise has no result to neglect. */
+const withResultUsed = (step: Step): Step => (step.kind === 'call' ? { ...step, use: VALUE } : step);
 
 const parameterNames = (definition: Node): string[] =>
   partsOf(definition.childForFieldName('parameters')).flatMap(
