@@ -72,7 +72,7 @@ export class Resolver {
     const isOwnMethod =
       !call.receiver && !call.qualifier && candidates.some(({ kind, owner }) => kind === 'function' && owner);
     const entry = isOwnMethod ? undefined : catalogue.markup(sighting);
-    if (entry) return catalogued(entry);
+    if (entry && !(entry.form.unlessWrapped && candidates.length > 0)) return catalogued(entry);
     if (catalogue.neverReturns(sighting) || this.library.isHalting(call.name))
       return { ...NEUTRAL, goesOn: false };
 

@@ -80,6 +80,8 @@ export interface CallForm extends Shape {
   name?: number;
   /** Where a begin leaves its token, and where an end is given it. */
   handle?: Slot | 'result';
+  /** Engines have methods of this name too, and a wrapper in the workspace tells the meaning instead. */
+  unlessWrapped?: boolean;
 }
 
 export type EventKind =

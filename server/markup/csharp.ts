@@ -16,6 +16,8 @@ import { SAME_THREAD } from './remedies';
 
 /** How command buffers are typed and named. `Profiler.BeginSample` times the CPU, and is left alone. */
 const UNITY_BUFFER = /(?:cmd|command|buf)[^.]*$|(?:^|[._])cb\d*$/i;
+/** For a common word: in a search of a file's text, it matches only as a method of a `ProfilingSampler`. */
+const ofSampler = (name: string): string => `${name}(?<=(?:^|[sS]ampler\\w{0,40}\\??\\.)${name})`;
 const WEBGPU_OBJECT = '(?:wgpu)?(?:Command|RenderPass|ComputePass|RenderBundle)Encoder';
 
 const UNITY: Contract = {
@@ -46,6 +48,12 @@ export const CSHARP: Dialect = {
       calls: [
         { role: 'begin', names: 'BeginSample', on: UNITY_BUFFER, target: 'receiver', name: 0 },
         { role: 'end', names: 'EndSample', on: UNITY_BUFFER, target: 'receiver', name: 0 },
+        ...pair(ofSampler('Begin'), ofSampler('End'), {
+          on: /sampler\w*$/i,
+          argumentCount: [1, 1],
+          argument: [0, UNITY_BUFFER],
+          target: 0,
+        }),
       ],
     },
     {

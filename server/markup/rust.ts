@@ -1,7 +1,8 @@
 import { type Api, BY_HANDLE, error, ONE_LIST, pair, warning, withRanges } from './api';
-import { GL, VULKAN, VULKAN_QUEUE, WEBGPU } from './cpp/graphics';
+import { D3D11, GL, PIX, VULKAN, VULKAN_QUEUE, WEBGPU } from './cpp/graphics';
 import { ONE_STACK } from './cpp/tracy';
 import type { Dialect, ThreadBoundary } from './dialect';
+import { PER_JOB } from './remedies';
 
 /** For a common word: in a search of a file's text, it matches only where it is called as a method. */
 const method = (name: string): string => `${name}(?<![^.]${name})(?![^(])`;
@@ -10,6 +11,9 @@ const inCrate = (crate: string, name: string): string => `${name}(?<=(?:^|${crat
 
 /** ash drops the suffix that other bindings keep. */
 const vulkan = (name: string): string => `${name}(?:_ext)?`;
+
+const vulkano = (verb: string): string => `(?:try_)?${verb}_debug_utils_label(?:_unchecked)?`;
+const ON_RECEIVER = { method: true, target: 'receiver', name: 0 } as const;
 
 /** Three crates use these names. An end whose receiver gives no sign must still close any of them. */
 const DEBUG_GROUPS = 'debug groups';
@@ -66,6 +70,31 @@ const GRAPHICS: Api[] = [
     contract: VULKAN,
     calls: pair(vulkan('cmd_debug_marker_begin'), vulkan('cmd_debug_marker_end'), { target: 0, name: 1 }),
   },
+  {
+    title: 'Vulkan queue labels (vulkano)',
+    contract: VULKAN_QUEUE,
+    calls: pair(vulkano('begin'), vulkano('end'), { on: /queue(?:_?guard)?$|^q$/i, ...ON_RECEIVER }),
+  },
+  {
+    title: 'Vulkan labels (vulkano)',
+    contract: VULKAN,
+    calls: pair(vulkano('begin'), vulkano('end'), ON_RECEIVER),
+  },
+  {
+    title: 'OpenGL debug groups (gl-rs)',
+    contract: GL,
+    calls: pair('PushDebugGroup(?:KHR)?', 'PopDebugGroup(?:KHR)?', { on: /(?:^|[._:])gl$/i, name: 3 }),
+  },
+  {
+    title: 'PIX',
+    contract: PIX,
+    calls: pair('BeginEvent', 'EndEvent', { on: /^ID3D12|list|queue/i, ...ON_RECEIVER }),
+  },
+  {
+    title: 'Direct3D 11 annotations',
+    contract: D3D11,
+    calls: pair('BeginEvent(?:Int)?', 'EndEvent', { on: /annotation|context|ctx/i, ...ON_RECEIVER }),
+  },
 ];
 
 const PROFILER = /profiler/i;
@@ -100,6 +129,29 @@ const WGPU_PROFILER: Api = {
     },
     { role: 'context', names: 'new_with_tracy_client', on: /GpuProfiler$/ },
     { role: 'collect', names: 'resolve_queries', method: true, argumentCount: [1, 1], target: 0 },
+  ],
+};
+
+const BEVY: Api = {
+  title: 'Bevy',
+  contract: {
+    unclosed: error('Bevy panics, or logs an error, when a span is dropped without its `end`.'),
+    unmatched: error('The span has ended already.'),
+    crossThread: {
+      ...error('Bevy looks for the span among those of the current thread, and panics if there is none.'),
+      remedy: PER_JOB,
+    },
+  },
+  // The span's own `end` closes it.
+  calls: [
+    {
+      role: 'begin',
+      names: '(?:time|pass)_span',
+      method: true,
+      argumentCount: [2, 2],
+      name: 1,
+      handle: 'result',
+    },
   ],
 };
 
@@ -159,7 +211,7 @@ const THREAD_BOUNDARIES: ThreadBoundary[] = [
 ];
 
 export const RUST: Dialect = {
-  apis: [...GRAPHICS, WGPU_PROFILER, TRACY_CLIENT, ...NVTX],
+  apis: [...GRAPHICS, WGPU_PROFILER, BEVY, TRACY_CLIENT, ...NVTX],
   threadBoundaries: THREAD_BOUNDARIES,
   events: [
     { event: 'finish', names: 'finish', method: true, argumentCount: [0, 1], target: 'receiver' },

@@ -10,6 +10,7 @@ import {
   warning,
 } from '../api';
 import { PER_LIST, SAME_THREAD } from '../remedies';
+import { VULKAN_QUEUE } from './graphics';
 
 /** A layer over several graphics APIs takes the strictest of their contracts. */
 const PORTABLE = {
@@ -27,6 +28,8 @@ const UNREAL = {
     'A command list belongs to the thread that records it: give the job a list of its own.',
   ),
 };
+
+const NRI_VALIDATION = error("NRI's validation reports a command buffer whose annotations do not balance.");
 
 export const ENGINES: Api[] = [
   {
@@ -82,6 +85,65 @@ export const ENGINES: Api[] = [
     title: 'Slang GFX',
     contract: ANY_LIST,
     calls: pair('beginDebugEvent', 'endDebugEvent', { on: /encoder/i, target: 'receiver', name: 0 }),
+  },
+  {
+    title: 'NRI',
+    contract: {
+      ...PORTABLE,
+      unclosed: NRI_VALIDATION,
+      unmatched: NRI_VALIDATION,
+      crossList: NRI_VALIDATION,
+      outlivesRecording: NRI_VALIDATION,
+    },
+    calls: pair('CmdBeginAnnotation', 'CmdEndAnnotation', { target: 0, name: 1 }),
+    events: [{ event: 'finish', names: 'EndCommandBuffer', argumentCount: [1, 1], target: 0 }],
+  },
+  {
+    title: 'NRI queues',
+    contract: VULKAN_QUEUE,
+    calls: pair('QueueBeginAnnotation', 'QueueEndAnnotation', { target: 0, name: 1 }),
+  },
+  {
+    title: 'The Forge',
+    contract: ANY_LIST,
+    calls: pair('cmdBeginDebugMarkerf?', 'cmdEndDebugMarker', {
+      method: false,
+      target: 0,
+      name: 4,
+      unlessWrapped: true,
+    }),
+  },
+  {
+    title: 'The Forge timers',
+    contract: {
+      ...ANY_LIST,
+      crossThread: { ...warning('A profiler keeps one current timer, with no lock.'), remedy: SAME_THREAD },
+    },
+    calls: pair('cmdBeginGpuTimestampQuery', 'cmdEndGpuTimestampQuery', { target: 0, name: 2 }),
+  },
+  {
+    title: 'Qt RHI',
+    contract: ONE_LIST,
+    calls: pair('debugMarkBegin', 'debugMarkEnd', {
+      method: true,
+      target: 'receiver',
+      name: 0,
+      unlessWrapped: true,
+    }),
+  },
+  {
+    title: 'Filament',
+    contract: {
+      ...NESTING,
+      crossThread: {
+        ...error('A command stream takes calls from one thread, and a debug build asserts that.'),
+        remedy: SAME_THREAD,
+      },
+    },
+    calls: pair('pushGroupMarker', 'popGroupMarker', {
+      on: /driver(?:Api)?(?:\(\))?$|^CommandStream$/i,
+      name: 0,
+    }),
   },
   {
     title: 'Godot',

@@ -38,7 +38,11 @@ export const VULKAN_QUEUE: Contract = {
   crossList: error('Each queue has its own stack of labels, so the end fails validation.'),
 };
 
-const PIX: Contract = {
+export const D3D11: Contract = { ...NESTING, crossThread: IN_TURN };
+
+export const D3D11_CONTEXT = /^ID3D11DeviceContext|(?:d3d\w*|device_?|immediate_?)(?:context|ctx)/i;
+
+export const PIX: Contract = {
   unclosed: warning('Later events nest inside it, which garbles the timeline and can crash PIX.'),
   unmatched: warning('It closes an outer event, which garbles the timeline and can crash PIX.'),
   crossThread: {
@@ -96,6 +100,9 @@ const VULKAN_RESET: EventForm = {
   target: 0,
 };
 
+/** vk-bootstrap's dispatch table has the entry points as methods, without their `vk`. */
+const VK_BOOTSTRAP = { method: true, target: 0, name: 1 };
+
 const WEBGPU_OBJECT = 'wgpu(?:Command|RenderPass|ComputePass|RenderBundle)Encoder';
 
 export const GRAPHICS_APIS: Api[] = [
@@ -108,6 +115,7 @@ export const GRAPHICS_APIS: Api[] = [
         target: 0,
         name: 1,
       }),
+      ...pair('queueBeginDebugUtilsLabelEXT', 'queueEndDebugUtilsLabelEXT', VK_BOOTSTRAP),
       ...pair('beginDebugUtilsLabelEXT', 'endDebugUtilsLabelEXT', {
         on: /queue_?$/i,
         target: 'receiver',
@@ -128,6 +136,7 @@ export const GRAPHICS_APIS: Api[] = [
         target: 0,
         name: 1,
       }),
+      ...pair('cmdBeginDebugUtilsLabelEXT', 'cmdEndDebugUtilsLabelEXT', VK_BOOTSTRAP),
       ...pair('beginDebugUtilsLabelEXT', 'endDebugUtilsLabelEXT', { target: 'receiver', name: 0 }),
     ],
   },
@@ -139,6 +148,7 @@ export const GRAPHICS_APIS: Api[] = [
         target: 0,
         name: 1,
       }),
+      ...pair('cmdDebugMarkerBeginEXT', 'cmdDebugMarkerEndEXT', VK_BOOTSTRAP),
       ...pair('debugMarkerBeginEXT', 'debugMarkerEndEXT', { target: 'receiver', name: 0 }),
     ],
   },
@@ -168,8 +178,25 @@ export const GRAPHICS_APIS: Api[] = [
   },
   {
     title: 'Direct3D 11 annotations',
-    contract: { ...NESTING, crossThread: IN_TURN },
-    calls: pair('BeginEvent', 'EndEvent', { on: /annotation/i, target: 'receiver', name: 0 }),
+    contract: D3D11,
+    calls: [
+      ...pair('BeginEvent', 'EndEvent', { on: /annotation/i, target: 'receiver', name: 0 }),
+      // An engine's own context may pair this end with a plain `BeginEvent`.
+      ...pair('BeginEvent(?:Int)?', 'EndEvent', {
+        on: D3D11_CONTEXT,
+        target: 'receiver',
+        name: 0,
+        unlessWrapped: true,
+      }),
+    ],
+  },
+  {
+    title: 'AMD AGS',
+    contract: ANY_LIST,
+    calls: pair('agsDriverExtensionsDX12_PushMarker', 'agsDriverExtensionsDX12_PopMarker', {
+      target: 1,
+      name: 2,
+    }),
   },
   {
     title: 'Direct3D 9 events',
@@ -197,6 +224,13 @@ export const GRAPHICS_APIS: Api[] = [
       { event: 'enterPass', names: '(?:wgpu)?CommandEncoderBegin(?:Render|Compute)Pass', target: 0 },
       { event: 'enterPass', names: 'Begin(?:Render|Compute)Pass', on: /encoder/i, target: 'receiver' },
     ],
+  },
+  {
+    // LLGL's command buffers, and those of Dawn's encoders whose type and name give no sign.
+    title: 'Debug groups',
+    family: 'WebGPU',
+    contract: ONE_LIST,
+    calls: pair('PushDebugGroup', 'PopDebugGroup', { method: true, target: 'receiver', unlessWrapped: true }),
   },
   {
     title: 'Metal',

@@ -7,6 +7,8 @@ const SUBMIT = [
 ].join('');
 const POOL = /job|pool|task|executor|scheduler|workers|arena|flow|^(?:tbb|tf|tg|js)$/i;
 
+const ASIO = /(?:^|::)asio$/;
+
 const EMPLACE = 'emplace(?:_back|_front)?|try_emplace';
 
 /** The first that matches holds. */
@@ -16,6 +18,9 @@ export const THREAD_BOUNDARIES: ThreadBoundary[] = [
   { names: 'LambdaPinnedTask', serial: 'argument' },
   { names: 'AsyncTask', argument: [0, /(?:Game|Render(?:ing)?|RHI)Thread/], serial: 'argument' },
   { names: SUBMIT, on: /(?:thread|worker)_?$/i, serial: 'receiver' },
+  { names: 'post|defer', on: ASIO, argument: [0, /pool/i] },
+  // Any other context of asio's is most often run by one thread.
+  { names: 'post|defer', on: ASIO, argumentCount: [2, 2], serial: 'argument' },
 
   {
     names: '#pragma omp|dispatch_apply(?:_f)?|\\w*[pP]arallel_?(?:[fF]or|[iI]nvoke|[rR]educe)\\w*',
@@ -28,6 +33,11 @@ export const THREAD_BOUNDARIES: ThreadBoundary[] = [
     parallel: true,
   },
   { names: 'add_(?:native_|template_)?group_task|TaskSet', parallel: true },
+  {
+    names: '(?:blockingM|m)ap(?:ped(?:Reduced)?)?|(?:blockingF|f)ilter(?:ed(?:Reduced)?)?',
+    on: /^QtConcurrent$/,
+    parallel: true,
+  },
 
   { names: 'j?thread|Thread|(?:silent_)?(?:dependent_)?async|packaged_task' },
   { names: EMPLACE, on: /<thread>$/ },
@@ -40,6 +50,9 @@ export const THREAD_BOUNDARIES: ThreadBoundary[] = [
   },
   { names: 'add(?:Completed|Scheduled|Presented)Handler|cudaLaunchHostFunc|clSetEventCallback' },
   { names: 'EnqueueAsyncWork|obs_queue_task|add_(?:native_|template_)?task|AsyncTask|Async|AddPass' },
+  { names: 'run', on: /^QtConcurrent$/ },
+  { names: 'schedule|blocking_call', on: /^marl$/ },
+  { names: 'create_task', on: /^[cC]oncurrency$/ },
   { names: SUBMIT, on: POOL },
   {
     names:
