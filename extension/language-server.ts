@@ -8,6 +8,7 @@ import {
 } from 'vscode';
 import type { LanguageClient } from 'vscode-languageclient/node';
 import { BUDGETS_CHANGED } from '../server/protocol/budgets';
+import { type Proposal, PROPOSALS_CHANGED } from '../server/protocol/unfollowed';
 import { ConfigurationMistakes } from './configuration-mistakes';
 import { createLanguageClient } from './language-client';
 import { searchForMarkup } from './markup-search';
@@ -28,6 +29,8 @@ export class LanguageServer {
   readonly onDidStart = this.started.event;
   private readonly budgetsChanged = new EventEmitter<void>();
   readonly onDidChangeBudgets = this.budgetsChanged.event;
+  private readonly proposalsChanged = new EventEmitter<Proposal[]>();
+  readonly onDidChangeProposals = this.proposalsChanged.event;
 
   constructor(
     private readonly context: ExtensionContext,
@@ -37,6 +40,7 @@ export class LanguageServer {
     context.subscriptions.push(
       this.started,
       this.budgetsChanged,
+      this.proposalsChanged,
       this.mistakes,
       commands.registerCommand('gpuZones.restartLanguageServer', () => this.start()),
     );
@@ -50,6 +54,10 @@ export class LanguageServer {
     });
     this.client = client;
     client.onNotification(BUDGETS_CHANGED, () => this.budgetsChanged.fire());
+    this.proposalsChanged.fire([]);
+    client.onNotification(PROPOSALS_CHANGED, ({ proposals }: { proposals: Proposal[] }) =>
+      this.proposalsChanged.fire(proposals),
+    );
     try {
       await client.start();
       this.log.info('The language server has started.');

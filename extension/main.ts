@@ -16,6 +16,7 @@ import { registerCaptureStatus } from './source/capture-status';
 import { registerCodeLenses } from './source/code-lenses';
 import { registerJumpToSource } from './source/jump-to-source';
 import { ZonePlaces } from './source/zone-places';
+import { registerUnfollowedMarkup } from './unfollowed-markup';
 
 let server: LanguageServer | undefined;
 
@@ -43,6 +44,7 @@ export function activate(context: ExtensionContext): void {
   registerBudgetStatus(context, captures, budgets);
   registerQuickFixes(context);
   registerRecognisedMarkup(context, server);
+  registerUnfollowedMarkup(context, server);
   registerManual(context);
 }
 

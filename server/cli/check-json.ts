@@ -2,7 +2,8 @@ import type { Explanation } from '../workspace/explanation';
 import type { Report } from '../workspace/report';
 import { shown } from './check-output';
 
-export function checkJson({ files, sites, diagnostics }: Report, explanation?: Explanation): object {
+export function checkJson(report: Report, explanation?: Explanation): object {
+  const { files, sites, diagnostics, unfollowed } = report;
   return {
     files,
     sites,
@@ -13,6 +14,11 @@ export function checkJson({ files, sites, diagnostics }: Report, explanation?: E
       file: shown(file),
       ...start,
       related: related.map((other) => ({ file: shown(other.file), ...other.start, message: other.message })),
+    })),
+    unfollowed: unfollowed.map((each) => ({
+      ...each,
+      file: shown(each.file),
+      configuration: shown(each.configuration),
     })),
     explanation: explanation && explanationJson(explanation),
   };

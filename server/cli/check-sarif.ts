@@ -5,6 +5,7 @@ import { pathToFileURL } from 'node:url';
 import { displayName, version } from '../../package.json';
 import type { Location } from '../protocol/diagnostics';
 import type { Severity } from '../protocol/severity';
+import { lineOf, unfollowedCalls } from '../protocol/unfollowed';
 import { RULES } from '../rules/rules';
 import type { Report } from '../workspace/report';
 import { shown } from './check-output';
@@ -53,10 +54,25 @@ export function checkSarif(report: Report, all = report, properties?: object): o
         originalUriBaseIds: { [SOURCE_ROOT]: { uri: pathToFileURL(`.${sep}`).href } },
         columnKind: 'utf16CodeUnits',
         results,
+        invocations: invocationsOf(report),
         properties,
       },
     ],
   };
+}
+
+/** What could not be followed is no result, and must not pass for a clean run either. */
+function invocationsOf({ unfollowed }: Report): object[] | undefined {
+  if (unfollowed.length === 0) return undefined;
+  const toolConfigurationNotifications = unfollowed.map((each) => {
+    const advice = `Add ${lineOf(each.entry)} to "markup" in ${shown(each.configuration)}.`;
+    return {
+      level: 'warning',
+      message: { text: plain(`${unfollowedCalls([each])}. ${advice}`) },
+      locations: [locationOf({ file: each.file, start: each, end: { ...each, column: each.column + 1 } })],
+    };
+  });
+  return [{ executionSuccessful: true, toolConfigurationNotifications }];
 }
 
 /** In a message, brackets make a link and braces a placeholder. A zone's name must become neither. */

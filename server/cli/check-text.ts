@@ -1,8 +1,9 @@
 import stringWidth from 'string-width';
 import type { Location } from '../protocol/diagnostics';
 import type { Severity } from '../protocol/severity';
+import { lineOf, unfollowedCalls } from '../protocol/unfollowed';
 import type { Report } from '../workspace/report';
-import { isLoud, placeOf, sourceLineReader } from './check-output';
+import { isLoud, placeOf, shown, sourceLineReader } from './check-output';
 import { printable } from './terminal';
 
 type Label = Severity | 'note';
@@ -31,15 +32,38 @@ export function checkText(report: Report, isColoured: boolean): string {
     ];
   }
 
-  const { files, sites, diagnostics } = report;
+  const { files, sites, diagnostics, unfollowed } = report;
+  const caveat = unfollowed.length > 0 ? ` ${unfollowedCalls(unfollowed)}.` : '';
   return [
     ...diagnostics.flatMap((each) => [
       ...block(each, each.severity, `${each.message} [${each.rule}]`),
       ...each.related.flatMap((other) => block(other, 'note', other.message)),
       '',
     ]),
-    `Problems: ${diagnostics.filter(isLoud).length}. Markup calls: ${sites}. Files: ${files}.`,
+    ...proposedLines(report).map(printable),
+    `Problems: ${diagnostics.filter(isLoud).length}. Markup calls: ${sites}. Files: ${files}.${caveat}`,
   ].join('\n');
+}
+
+/** They can be pasted as they are, since a configuration file may have comments and trailing commas. */
+function proposedLines({ unfollowed, isWhole }: Report): string[] {
+  return [...new Set(unfollowed.map(({ configuration }) => configuration))].flatMap((path) => {
+    const proposals = unfollowed.filter(({ configuration }) => configuration === path);
+    return [
+      `These look like GPU markup, but could not be followed. To have them checked, add to ${shown(path)}:`,
+      '  "markup": [',
+      ...proposals.map(
+        ({ entry, calls, file, line }) =>
+          `    ${lineOf(entry)}, // ${calls} ${calls === 1 ? 'call' : 'calls'}, as at ${shown(file)}:${line}`,
+      ),
+      '  ]',
+      `To dismiss one, list it there, as in "notMarkup": [${lineOf(proposals[0]!.name)}].`,
+      ...(isWhole
+        ? []
+        : ['Only a part of a project was read. Check all of it first: their definitions may tell.']),
+      '',
+    ];
+  });
 }
 
 /** A line as it is printed, and the terminal's columns before and within the location. */

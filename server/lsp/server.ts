@@ -18,6 +18,7 @@ import { serveHoversAndHighlights } from './hovers-and-highlights';
 import { serveQuickFixes } from './quick-fixes';
 import { serveRecognisedMarkup } from './recognised-markup';
 import { serveSourceLinks } from './source-link';
+import { serveUnfollowed } from './unfollowed';
 import { pathsOnDisk } from './uris';
 
 export function serve(connection: Connection): void {
@@ -71,6 +72,7 @@ export function serve(connection: Connection): void {
   serveQuickFixes(connection, documents, checker, client);
   serveHoversAndHighlights(connection, documents, checker, client);
   serveRecognisedMarkup(connection, checker);
+  serveUnfollowed(connection, checker);
   serveBudgets(connection, checker, workspace);
   documents.listen(connection);
   connection.listen();

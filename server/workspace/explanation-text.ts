@@ -21,7 +21,7 @@ const row = ({ name, sites }: Use): string => `${String(sites).padStart(COUNT_WI
 const section = (title: string, lines: string[]): string[] => (lines.length > 0 ? ['', title, ...lines] : []);
 
 export function explanationText(explanation: Explanation, showPath: (path: string) => string): string {
-  const { families, wrappers, threadBoundaries, notChecked, skipped } = explanation;
+  const { families, wrappers, threadBoundaries, notChecked, unfollowed, skipped } = explanation;
   const defined = ({ name, file, line }: Definition): string => `${name}  ${showPath(file)}:${line}`;
   const described = (wrapper: Wrapper): string[] => [
     row({ name: defined(wrapper), sites: wrapper.sites }),
@@ -45,6 +45,7 @@ export function explanationText(explanation: Explanation, showPath: (path: strin
       wrappers.filter(({ isIncidental }) => isIncidental).flatMap(described),
     ),
     ...section('Thread boundaries, by their calls', threadBoundaries.map(row)),
+    ...section('Like GPU markup, but not followed, by their calls', unfollowed.map(row)),
     ...section(
       'Not checked',
       notChecked.map((each) => `${INDENT}${defined(each)}: ${WHY_NOT_CHECKED[each.reason]}`),

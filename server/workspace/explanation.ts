@@ -53,6 +53,7 @@ export interface Explanation {
   wrappers: Wrapper[];
   threadBoundaries: Use[];
   notChecked: (Definition & { reason: NonNullable<RoutineFacts['unchecked']> })[];
+  unfollowed: Use[];
   skipped: Skipped[];
 }
 
@@ -86,6 +87,7 @@ export function explain(report: Report): Explanation {
     notChecked: routines.flatMap(({ routine, unchecked }) =>
       unchecked ? [{ ...definitionOf(routine, report), reason: unchecked }] : [],
     ),
+    unfollowed: report.unfollowed.map(({ name, calls }) => ({ name, sites: calls })),
     skipped: report.skipped.toSorted((a, b) => a.path.localeCompare(b.path)),
   };
 }

@@ -1,5 +1,6 @@
 import type { RoutineFacts } from '../flow/routine-facts';
 import type { Diagnostic } from '../protocol/diagnostics';
+import type { Proposal } from '../protocol/unfollowed';
 import type { Finding } from '../rules/rule';
 import type { Routine } from '../source/zone-program';
 import type { ParsedFile } from './parsed-file';
@@ -30,6 +31,8 @@ export interface Report {
   diagnostics: (Diagnostic & { finding?: Finding })[];
   /** Every routine that has to do with markup, in any language. */
   routines: RoutineFacts[];
+  /** What looks like GPU markup and could not be followed, most used first. */
+  unfollowed: Proposal[];
   skipped: Skipped[];
   /** Diagnostics that a comment silences. */
   suppressed: number;

@@ -12,6 +12,7 @@ import { Pace } from './pace';
 import { isWithin, statOf } from './paths';
 import type { Report, SkipReason } from './report';
 import { SourceTree } from './source-tree';
+import { Survey } from './unfollowed/survey';
 
 /**
  * All the source of one language, as read with one configuration's markup. It reports on the files that have
@@ -34,6 +35,7 @@ export class Workspace {
   /** The files that are to be read, from the tree and from the editor. */
   private readonly sources = new Map<string, { frontEnd: FrontEnd; configuration: Configuration }>();
   private readonly unread = new Map<string, SkipReason>();
+  private readonly survey = new Survey(this.sources, (path, frontEnd) => this.read(path, frontEnd));
   private views: View[] = [];
   private tree = new SourceTree();
   private wholeRoots: string[] = [];
@@ -90,8 +92,9 @@ export class Workspace {
   }
 
   /** Not to be called again before it has finished. */
-  check(pace = new Pace()): Promise<Report> {
-    return this.report(pace);
+  async check(pace = new Pace()): Promise<Report> {
+    const report = await this.report(pace);
+    return { ...report, unfollowed: await this.survey.proposals(report, this.roots, pace) };
   }
 
   /** The check as it would be if a source file had another text. The next check finds the file as it was. */
@@ -133,6 +136,7 @@ export class Workspace {
       sites: 0,
       diagnostics: configurations.flatMap(({ mistakes }) => mistakes),
       routines: [],
+      unfollowed: [],
       skipped: [],
       suppressed: 0,
       configurations: configurations.map(({ file }) => file!).sort(),
@@ -170,11 +174,13 @@ export class Workspace {
       this.unread.delete(path);
     }
     if (frontEnd === before) return;
+    this.survey.touch(path);
     for (const view of this.views)
       if (view.frontEnd === before || view.frontEnd === frontEnd) view.codebase.touch(path);
   }
 
   private touch(path: string): void {
+    this.survey.touch(path);
     for (const { frontEnd, codebase } of this.views)
       if (frontEnd === this.sources.get(path)?.frontEnd) codebase.touch(path);
   }
@@ -215,6 +221,7 @@ export class Workspace {
       return undefined;
     }
     this.unread.delete(path);
+    this.survey.see(path, source);
     return source;
   }
 }

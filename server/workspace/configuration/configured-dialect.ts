@@ -43,8 +43,10 @@ function contractOf({ mayCross = [] }: Pair | Guard): Contract {
   };
 }
 
+export const isMacroByDefault = (guard: string): boolean => /\b[A-Z][A-Z\d_]*$|!$/.test(guard);
+
 function guardApi(entry: Guard): Api {
-  const { guard, name, target, macro = /\b[A-Z][A-Z\d_]*$|!$/.test(guard) } = entry;
+  const { guard, name, target, macro = isMacroByDefault(guard) } = entry;
   const form: CallForm = { ...shapeOf(guard), role: macro ? 'scope' : 'guard', name, target };
   return { title: guard, contract: contractOf(entry), calls: [form] };
 }

@@ -121,6 +121,10 @@ export const SETTINGS = z
       .array(z.union([pair, guard], { error: 'must have a "begin" and an "end", or a "guard"' }))
       .default([])
       .describe('Markup that GPU Zones cannot work out from the source.'),
+    notMarkup: z
+      .array(callee)
+      .optional()
+      .describe('Begins and guards that only look like GPU markup, and are not to be proposed again.'),
     threads: z.array(callee).default([]).describe('Functions that run their argument on another thread.'),
     rules: rules.default({}).describe('Turns a rule off, or sets its severity.'),
     exclude: z

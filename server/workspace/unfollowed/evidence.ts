@@ -1,0 +1,68 @@
+/** What a name suggests. It is enough for a question to the user, and never for a diagnostic. */
+
+const oneOf = (words: string): RegExp => new RegExp(`(?:^| )(?:${words})(?: |$)`);
+
+/** The verbs that begin a zone, each with those that may end it. */
+const VERBS = new Map([
+  ['begin', ['end']],
+  ['start', ['stop', 'end', 'finish']],
+  ['push', ['pop']],
+  ['enter', ['leave', 'exit']],
+]);
+const HALF = oneOf([...VERBS].flat(2).join('|'));
+const ZONE = oneOf(
+  'zone|marker|label|event|annotat\\w+|profil\\w+|prof|perf|timer|timing|timestamp|time stamp|sample|scoped?|region|range|section|debug group|trace|measure\\w*',
+);
+/** A lone marker, label or event is as likely to be an instant as to last. */
+const LASTING = oneOf('zone|scoped?|profile|prof|timer|timing|region|section|group|auto|guard');
+const GPU = oneOf('gpu|pix|debug (?:group|marker|label|utils)|group marker');
+/** Other fields have commands, devices and renderers too. */
+const MAYBE_GPU = oneOf(
+  'cmd\\w*|command (?:list|buffer|encoder|context|stream)|encoder|gfx|rhi|graphics|render|renderer|draw|driver|device|gl|vk|vulkan|d3d|dx|metal',
+);
+/** With one of these, a call is about something else than a zone. */
+const OTHER = oneOf(
+  'get|set|is|has|on|insert|init|create|destroy|register|declare|define|frame|capture|session|thread|memory|alloc|counter|error|log|assert|check|test|constants?',
+);
+
+/** Finds a place within each name that may open a zone, where arguments follow. Every byte of a project passes it. */
+export const OPENING_HINT =
+  /(?:[Bb]egin|BEGIN|[Ss]tart|START|[Pp]ush(?!_back)|PUSH|[Ee]nter|ENTER|[Ss]cope|SCOPE|ZONE|PROF|G[Pp][Uu]|gpu|Debug[GML])(?=\w{0,60}(?:!|::new| \w{1,60})? ?[({])/g;
+
+export const END_HINT = /(?:end|stop|finish|pop|leave|exit)(?=\w{0,60}!? ?\()/gi;
+
+export const SPEAKS_OF_GRAPHICS = /shader|texture|gpu|render_?(?:target|pass)|draw_?indexed|frame_?buffer/i;
+
+export const WRITES_TIMESTAMP =
+  /write_?timestamp|query_?counter|QUERY_(?:TYPE_)?TIMESTAMP|TIME_ELAPSED|sampleCountersInBuffer|(?:begin|end|issue|insert)_?time(?:r|stamp)_?query/i;
+
+const WORD = /[Dd]3[Dd]|[A-Z]+(?![a-z])|[A-Z]?[a-z]+/g;
+
+const spaced = (name: string): string => (name.match(WORD) ?? []).join(' ').toLowerCase();
+
+export const saysZone = (name: string): boolean => ZONE.test(spaced(name));
+export const saysGpu = (name: string): boolean => GPU.test(spaced(name));
+export const mayMeanGpu = (name: string): boolean => MAYBE_GPU.test(spaced(name));
+export const saysOther = (name: string): boolean => OTHER.test(spaced(name));
+export const saysCpu = (name: string): boolean => /cpu/i.test(name) && !saysGpu(name);
+export const saysHalf = (name: string): boolean => HALF.test(spaced(name));
+export const saysLasting = (name: string): boolean => LASTING.test(spaced(name));
+
+/** A macro with no string has only its name to show that it is a guard. */
+export const saysGpuScope = (name: string): boolean =>
+  saysGpu(name) &&
+  /^(?=.*\b(?:scoped?|zone)\b).*\b(?:scoped?|zone|event|marker|gpu|function)$/.test(spaced(name));
+
+/** The names that the end of this begin may have: `popRegion` for `pushRegion`. */
+export function endsFor(begin: string): string[] {
+  return [...begin.matchAll(WORD)].flatMap(({ 0: word, index }) =>
+    (VERBS.get(word.toLowerCase()) ?? []).map(
+      (verb) => begin.slice(0, index) + inCaseOf(word, verb) + begin.slice(index + word.length),
+    ),
+  );
+}
+
+function inCaseOf(model: string, word: string): string {
+  if (model === model.toLowerCase()) return word;
+  return model === model.toUpperCase() ? word.toUpperCase() : word[0]!.toUpperCase() + word.slice(1);
+}
