@@ -4,9 +4,9 @@ import { soundsLike, stemOf } from '../markup/names';
 import type { Routine } from '../source/zone-program';
 import { RETURNED } from './effects';
 import { groupBy } from './group-by';
-import { type Mark, shareFamily } from './marks';
+import { latestOf, type Mark, shareFamily } from './marks';
 import type { RoutineFacts } from './routine-facts';
-import { isMeantHalf } from './summary';
+import { endsOnlyIfOpen, isMeantHalf } from './summary';
 
 interface Half {
   mark: Mark;
@@ -28,11 +28,11 @@ export function orphans(all: RoutineFacts[]): Mark[] {
     () => true,
   );
   const hasTwin = twinFinder([...halves, ...maybes], paired);
+  const awaitsBegin = flagFinder(all);
   const excused = withCallees(
-    [
-      ...maybes,
-      ...halves.filter((half) => isHeld(half.mark) || half.mark.onlyIfOpen === true || hasTwin(half)),
-    ].map(({ mark }) => mark),
+    [...maybes, ...halves.filter((half) => isHeld(half.mark) || awaitsBegin(half.mark) || hasTwin(half))].map(
+      ({ mark }) => mark,
+    ),
     // An excuse for a call is none for what its callee forgets.
     (mark) => !mark.incidental || isMeantHalf(mark, false) || mark.thread !== undefined,
   );
@@ -40,7 +40,7 @@ export function orphans(all: RoutineFacts[]): Mark[] {
 
   // What a callee leaves by accident is its callers' duty only if one of them is seen to do it.
   const arisesHere = (mark: Mark): boolean =>
-    mark.through.every((inner) => {
+    mark.through.map(latestOf).every((inner) => {
       if (inner.routine === mark.routine) return isBalanced(inner) || arisesHere(inner);
       return mark.incidental && !mark.thread ? paired.has(inner) : isBalanced(inner);
     });
@@ -57,6 +57,32 @@ export function orphans(all: RoutineFacts[]): Mark[] {
             !found.slice(0, index).some((earlier) => areAlternatives(earlier, mark, facts)),
         ),
     );
+}
+
+/** Finds the ends that test a flag which is set where a zone is begun, and so do nothing if none ever was. */
+function flagFinder(all: RoutineFacts[]): (mark: Mark) => boolean {
+  const beginners = groupBy(
+    all.filter(({ halves, doubtful }) => [...halves, ...doubtful].some(({ role }) => role === 'begin')),
+    ({ routine }) => [routine.owner],
+  );
+  const flagged = new Set(
+    all.flatMap(({ routine, halves, returns, locals }) =>
+      halves.filter((end) => {
+        if (end.role !== 'end') return false;
+        const flags = beginners(routine.owner)
+          .filter(({ sites }) => sites.some((site) => site.role === 'begin' && shareFamily(site, end)))
+          .flatMap(({ written }) => written);
+        return endsOnlyIfOpen(
+          end,
+          returns,
+          flags.filter((flag) => !locals.has(flag)),
+        );
+      }),
+    ),
+  );
+  const awaitsBegin = (mark: Mark): boolean =>
+    flagged.has(mark) || (mark.through.length > 0 && mark.through.every(awaitsBegin));
+  return awaitsBegin;
 }
 
 function twinFinder(all: Half[], paired: Set<Mark>): (half: Half) => boolean {
@@ -76,8 +102,9 @@ const areOpposite = ({ mark: ours }: Half, { mark: theirs }: Half): boolean =>
 
 /** `marks`, and the marks that those of them which pass `descends` stand for, at any depth. */
 function withCallees(marks: Mark[], descends: (mark: Mark) => boolean): Set<Mark> {
-  const reached = new Set(marks);
-  for (const mark of reached) if (descends(mark)) for (const inner of mark.through) reached.add(inner);
+  const reached = new Set(marks.map(latestOf));
+  for (const mark of reached)
+    if (descends(mark)) for (const inner of mark.through) reached.add(latestOf(inner));
   return reached;
 }
 

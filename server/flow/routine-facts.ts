@@ -29,6 +29,8 @@ export interface RoutineFacts {
   /** Its own `return`s, which decide whether later marks and events are reached. */
   returns: Exit[];
   locals: ReadonlySet<string>;
+  /** The members and globals that it assigns. */
+  written: string[];
   summary: Summary;
   /** It does nothing but its markup. */
   isBare: boolean;
@@ -89,6 +91,7 @@ function analyse(routine: Routine, steps: Step[], library: Library): RoutineFact
     possibleSpawners,
     returns,
     locals,
+    written,
     summary: summarise({
       routine,
       verdicts,

@@ -1,13 +1,14 @@
 import type { Definitions } from '../flow/analysis';
+import { byContent } from '../flow/library';
 import type { DefinedNames, FrontEnd, OutlineFile } from '../source/front-end';
 import type { Routine, TypeDefinition } from '../source/zone-program';
-import type { Districts } from './districts';
 import { type Lead, Reach } from './leads';
 import { MultiMap } from './multi-map';
 import { outlineWithinLimits } from './outline-file';
 import type { Pace } from './pace';
 import { ParsedFile } from './parsed-file';
-import { holdsIn, type Setting, type Vocabulary } from './vocabulary';
+import { Visibility } from './visibility';
+import type { Vocabulary } from './vocabulary';
 import { WordFilter } from './word-filter';
 import { hashOfWord, mayHaveOneOf } from './words';
 
@@ -36,21 +37,29 @@ export class SourceIndex implements Definitions {
     callees: new MultiMap<number, string>(),
   };
   private readonly routinesByName = new MultiMap<string, Routine>();
-  /** The part of `routinesByName` that calls have asked for, in the order of the paths. */
+  /** The part of `routinesByName` that calls have asked for. */
   private readonly callable = new Map<string, Routine[]>();
   private readonly typesByName = new MultiMap<string, TypeDefinition>();
+  /** The part of `typesByName` that has been asked for. */
+  private readonly sortedTypes = new Map<string, TypeDefinition[]>();
   private readonly halting = new MultiMap<string, ParsedFile>();
-  private readonly files = new WeakMap<Routine, ParsedFile>();
-  /** By district, the answers of `isNamedIn`. */
-  private readonly named = new Map<string, Map<string, boolean>>();
+  private readonly files = new WeakMap<Routine | TypeDefinition, ParsedFile>();
+  private readonly visibility: Visibility;
   private outline?: OutlineFile;
 
   constructor(
     private readonly frontEnd: FrontEnd,
     private readonly vocabulary: Vocabulary,
-    private readonly districts: Districts,
     private readonly read: ReadSource,
-  ) {}
+  ) {
+    this.visibility = new Visibility(frontEnd, {
+      textOf: (path, word) =>
+        word === undefined || this.mayHave(path, hashOfWord(word))
+          ? (this.parsed.get(path)?.text ?? read(path))
+          : undefined,
+      pathOf: (definition) => this.files.get(definition)!.path,
+    });
+  }
 
   /** No file has mentioned markup, so no grammar has been loaded. */
   get isIdle(): boolean {
@@ -63,15 +72,15 @@ export class SourceIndex implements Definitions {
     this.parsed.delete(path);
     this.words.delete(path);
     this.dropSketch(path);
-    this.named.delete(this.districts.of(path));
 
     const text = this.read(path);
+    this.visibility.update(path, text !== undefined);
     if (text === undefined) return;
     // A file that is parsed stays so. One that changes may be being typed, and is spared the filter.
     if (!previous) {
       const words = new WordFilter(text.length);
       this.words.set(path, words);
-      if (!this.vocabulary.isMentionedIn(text, this.settingOf(path), words)) {
+      if (!this.vocabulary.isMentionedIn(text, words)) {
         this.sketch(path, text);
         return;
       }
@@ -87,10 +96,7 @@ export class SourceIndex implements Definitions {
     for (const { name } of fresh) this.callable.delete(name);
     const hashes = fresh.map(({ name }) => hashOfWord(name));
     for (const path of this.paths()) {
-      const setting = this.settingOf(path);
-      const names = fresh
-        .filter((lead, index) => (setting.words?.mayHave(hashes[index]!) ?? true) && holdsIn(lead, setting))
-        .map(({ name }) => name);
+      const names = fresh.filter((_, index) => this.mayHave(path, hashes[index]!)).map(({ name }) => name);
       if (names.length === 0) continue;
       const file = this.parsed.get(path) ?? this.loadIfMentioning(path, names);
       if (!file) continue;
@@ -112,30 +118,11 @@ export class SourceIndex implements Definitions {
   /** The fields that hold a guard: code that uses one need not name anything else. */
   fieldsOfType(isGuard: (type: string) => boolean): Lead[] {
     return [...this.parsed.values()].flatMap((file) => {
-      const setting = this.settingOf(file.path);
-      file.typesWithMarkup ??= file.outline.types.filter(({ text }) =>
-        this.vocabulary.isMentionedIn(text, setting),
-      );
+      file.typesWithMarkup ??= file.outline.types.filter(({ text }) => this.vocabulary.isMentionedIn(text));
       return file.typesWithMarkup
         .flatMap(({ fields }) => [...fields].filter(([, type]) => isGuard(type)))
-        .map(([name]) => ({ name, reach: Reach.All, district: setting.district }));
+        .map(([name]) => ({ name, reach: Reach.All }));
     });
-  }
-
-  districtOf(routine: Routine): string {
-    return this.districts.of(this.fileOf(routine).path);
-  }
-
-  isNamedIn(district: string, word: string): boolean {
-    const answers = this.named.get(district) ?? new Map<string, boolean>();
-    this.named.set(district, answers);
-    const hash = hashOfWord(word);
-    const hasWord = (path: string): boolean =>
-      this.districts.of(path) === district &&
-      (this.words.get(path)?.mayHave(hash) ?? true) &&
-      (this.parsed.get(path)?.text ?? this.read(path) ?? '').includes(word);
-    if (!answers.has(word)) answers.set(word, this.paths().some(hasWord));
-    return answers.get(word)!;
   }
 
   fileOf(routine: Routine): ParsedFile {
@@ -157,9 +144,15 @@ export class SourceIndex implements Definitions {
     );
   }
 
-  types(name: string): TypeDefinition[] {
+  nearest(candidates: Routine[], caller: Routine): Routine[] {
+    return this.visibility.nearest(candidates, this.fileOf(caller).path);
+  }
+
+  types(name: string, user: Routine): TypeDefinition[] {
     this.loadDefinersOf(name, 'types');
-    return [...this.typesByName.get(name)];
+    if (!this.sortedTypes.has(name))
+      this.sortedTypes.set(name, this.typesByName.get(name).toSorted(byContent));
+    return this.visibility.nearestFirst(this.sortedTypes.get(name)!, this.fileOf(user).path);
   }
 
   typeOfGlobal(name: string, user: Routine): string | undefined {
@@ -175,8 +168,8 @@ export class SourceIndex implements Definitions {
     return [...this.parsed.keys(), ...this.sketches.keys()];
   }
 
-  private settingOf(path: string): Setting {
-    return { district: this.districts.of(path), words: this.words.get(path) };
+  private mayHave(path: string, hash: number): boolean {
+    return this.words.get(path)?.mayHave(hash) ?? true;
   }
 
   private callableAs(name: string): Routine[] {
@@ -186,7 +179,7 @@ export class SourceIndex implements Definitions {
     routines = this.routinesByName
       .get(name)
       .filter(({ kind }) => kind === 'macro' || isWrapperName)
-      .sort((a, b) => this.fileOf(a).path.localeCompare(this.fileOf(b).path));
+      .sort((a, b) => byContent(a, b) || this.fileOf(a).path.localeCompare(this.fileOf(b).path));
     this.callable.set(name, routines);
     return routines;
   }
@@ -216,8 +209,7 @@ export class SourceIndex implements Definitions {
   /** Files with one licence header share the filter's false matches, and reading is far cheaper than outlining. */
   private loadIfMentioning(path: string, names: string[]): ParsedFile | undefined {
     const text = this.read(path) ?? '';
-    const isMentioned =
-      mayHaveOneOf(text, names) && this.vocabulary.isMentionedIn(text, this.settingOf(path));
+    const isMentioned = mayHaveOneOf(text, names) && this.vocabulary.isMentionedIn(text);
     return isMentioned ? this.parse(path, text) : undefined;
   }
 
@@ -225,14 +217,14 @@ export class SourceIndex implements Definitions {
     this.dropSketch(path);
     const file = new ParsedFile(path, text, outlineWithinLimits(this.outline!, text, path), previous);
     for (const routine of file.outline.routines) this.files.set(routine, file);
+    for (const type of file.outline.types) this.files.set(type, file);
     this.parsed.set(path, file);
     this.register(file, 'add');
     return file;
   }
 
   private findRelevant(file: ParsedFile): void {
-    const setting = this.settingOf(file.path);
-    file.sift((routine) => this.vocabulary.concerns(routine, setting));
+    file.sift((routine) => this.vocabulary.concerns(routine));
   }
 
   private register(file: ParsedFile, change: 'add' | 'remove'): void {
@@ -241,7 +233,10 @@ export class SourceIndex implements Definitions {
       this.routinesByName[change](routine.name, routine);
       this.callable.delete(routine.name);
     }
-    for (const type of types) this.typesByName[change](type.name, type);
+    for (const type of types) {
+      this.typesByName[change](type.name, type);
+      this.sortedTypes.delete(type.name);
+    }
     for (const name of halting) this.halting[change](name, file);
   }
 }
