@@ -177,6 +177,8 @@ export interface Routine {
   returnType?: string;
   /** A call of it makes a guard, which holds the zones of its body: Python's `@contextmanager`. */
   isContextManager?: boolean;
+  /** A method that is called on its class, and so not on an object of unknown type. */
+  isStatic?: boolean;
   /** Invisible to other files. */
   fileLocal: boolean;
   /** Its brackets do not balance, as while it is being typed. */

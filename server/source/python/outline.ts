@@ -56,8 +56,8 @@ export function outline(text: string, path: string, read: ReadBody): Outline {
     const { start, indent } = all[0]!;
     const span = { start, end: lines.at(-1)!.end };
     const [margin, source] = [text.slice(start - indent, start), text.slice(start, span.end)];
-    const isBound = owner !== undefined && !decorators.some(({ code }) => code === '@staticmethod');
-    const parameters = parametersOf(head, text).slice(isBound ? 1 : 0);
+    const isStatic = decorators.some(({ code }) => code === '@staticmethod');
+    const parameters = parametersOf(head, text).slice(owner === undefined || isStatic ? 0 : 1);
     const hidden = parameters.map((each) => each.name);
     const names = new Names(lines, globals, hidden);
     const kind = (owner !== undefined && SPECIAL_METHODS.get(name)) || 'function';
@@ -70,6 +70,7 @@ export function outline(text: string, path: string, read: ReadBody): Outline {
       parameters,
       // `__enter__` goes with whatever `__init__` takes.
       variadic: kind === 'constructor' || hidden.some((each) => each.startsWith('*')),
+      isStatic,
       isContextManager: decorators.some(({ code }) => CONTEXT_MANAGER.test(code)),
       fileLocal: false,
       damaged: false,
