@@ -151,7 +151,9 @@ export class Resolver {
       const type =
         this.typeOf(call.receiver.text, scope) ?? named.find(({ owner }) => owner === spelling)?.owner;
       const members = named.filter(isMember);
-      const reached = members.filter((each) => (type ? this.types.mayDispatch(type, each.owner!) : !each.isStatic));
+      const reached = members.filter((each) =>
+        type ? this.types.mayDispatch(type, each.owner!) : !each.isStatic,
+      );
       // A type with no definition may be an alias or a template's parameter. A distinctive name then has to do.
       const isOpaque = reached.length === 0 && type !== undefined && !this.types.isKnown(type);
       return isOpaque && wordsOf(call.name).length > 1 ? members : reached;

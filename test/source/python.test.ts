@@ -134,13 +134,15 @@ test("follows a thread through a function of one's own", () =>
   ));
 
 test("does not take a tensor's `backward` for that of an autograd function", () =>
-  check(inModule(`class Mark(Function):
+  check(
+    inModule(`class Mark(Function):
   @staticmethod
   def forward(ctx): PUSH
   @staticmethod
   def backward(ctx): POP
 def f(a, loss):\n${leak('PUSH; loss.backward()')}
-def g(a):\n${leak('Mark.forward(a)', 'Mark.backward(a)')}`)));
+def g(a):\n${leak('Mark.forward(a)', 'Mark.backward(a)')}`),
+  ));
 
 describe('context managers', () => {
   const makers = {
