@@ -32,8 +32,9 @@ export class Spellings {
     const real = realPath(path);
     if (!this.byRealPath.has(real)) {
       const folder = dirname(path);
-      // The disk has the true letter case of a name, but a link goes by its own.
-      this.add(folder === path ? path : join(this.of(folder), basename(isLink(path) ? path : real)), real);
+      // The disk has the true letter case of a name, but a link goes by its own, as does a folder that is a drive's root.
+      const name = (isLink(path) ? '' : basename(real)) || basename(path);
+      this.add(folder === path ? path : join(this.of(folder), name), real);
     }
     return this.byRealPath.get(real)!;
   }
