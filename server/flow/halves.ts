@@ -8,6 +8,8 @@ import { latestOf, type Mark, shareFamily } from './marks';
 import type { RoutineFacts } from './routine-facts';
 import { endsOnlyIfOpen, isMeantHalf } from './summary';
 
+const FEWEST_FOR_HABIT = 3;
+
 interface Half {
   mark: Mark;
   isMeant: boolean;
@@ -44,7 +46,7 @@ export function orphans(all: RoutineFacts[]): Mark[] {
       if (inner.routine === mark.routine) return isBalanced(inner) || arisesHere(inner);
       return mark.incidental && !mark.thread ? paired.has(inner) : isBalanced(inner);
     });
-  return all
+  const unbalanced = all
     .filter(({ unchecked }) => !unchecked)
     .flatMap((facts) =>
       facts.halves
@@ -57,6 +59,22 @@ export function orphans(all: RoutineFacts[]): Mark[] {
             !found.slice(0, index).some((earlier) => areAlternatives(earlier, mark, facts)),
         ),
     );
+  return withoutHabits(unbalanced, paired);
+}
+
+/**
+ * A function that leaves a zone to its callers without looking like a wrapper, as a command list's `Reset` may, is
+ * rarely forgotten. Where that seems to happen again and again while other callers do balance it, the zone lives
+ * with an object, from its constructor on, which calls do not show.
+ */
+function withoutHabits(unbalanced: Mark[], paired: Set<Mark>): Mark[] {
+  const chains = new Map(unbalanced.map((mark) => [mark, [...withCallees([mark], () => true)]]));
+  const byAccident = [...chains.values()].filter((chain) => chain.some(({ incidental }) => incidental));
+  const users = groupBy(byAccident, (chain) => chain.filter((mark) => paired.has(mark)));
+  const isHabit = (mark: Mark): boolean => users(mark).length >= FEWEST_FOR_HABIT;
+  const byConstructor = [...chains.values()].filter(([mark]) => mark!.routine.kind === 'constructor');
+  const habitual = new Set([...byAccident, ...byConstructor].filter((chain) => chain.some(isHabit)).flat());
+  return unbalanced.filter((mark) => !habitual.has(mark));
 }
 
 /** Finds the ends that test a flag which is set where a zone is begun, and so do nothing if none ever was. */
