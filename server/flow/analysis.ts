@@ -123,6 +123,15 @@ export class Analysis {
     return this.lowered.get(routine)!;
   }
 
+  private hiddenFrom(routine: Routine): Library['hides'] {
+    return (other) => {
+      const namesakes = this.definitions
+        .routines(other.name, routine)
+        .filter(({ kind }) => kind === other.kind);
+      return namesakes.includes(other) && !this.definitions.nearest(namesakes, routine).includes(other);
+    };
+  }
+
   /** @param assumed The summaries of the routines that are not solved yet. */
   private analyse(routine: Routine, assumed?: Library['summaryOf']): RoutineFacts {
     const checks: Memo['checks'] = [];
@@ -144,6 +153,7 @@ export class Analysis {
       catalogue: this.catalogue,
       routines: recorded((name) => this.definitions.routines(name, routine)),
       nearest: (candidates) => (candidates.length > 1 ? nearest(candidates) : candidates),
+      hides: this.hiddenFrom(routine),
       types: recorded((name) => this.definitions.types(name, routine)),
       typeOfGlobal: recorded((name) => this.definitions.typeOfGlobal(name, routine)),
       isHalting: recorded((name) => this.definitions.isHalting(name)),

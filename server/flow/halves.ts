@@ -15,12 +15,13 @@ interface Half {
   isMeant: boolean;
   /** It is a wrapper for any zone, and so goes with any wrapper of the other half. */
   isGeneric: boolean;
+  hides: RoutineFacts['hides'];
 }
 
 /** The halves that nothing balances. Each is given once: where it arises, not in every caller above. */
 export function orphans(all: RoutineFacts[]): Mark[] {
   const listed = (marksOf: (facts: RoutineFacts) => Mark[]): Half[] =>
-    all.flatMap((facts) => marksOf(facts).map((mark) => halfOf(mark, facts.isBare && !mark.incidental)));
+    all.flatMap((facts) => marksOf(facts).map((mark) => halfOf(mark, facts)));
   const halves = listed((facts) => facts.halves);
   const maybes = listed((facts) => facts.doubtful);
 
@@ -112,11 +113,11 @@ function twinFinder(all: Half[], paired: Set<Mark>): (half: Half) => boolean {
   return (half) =>
     hasOwnTwin(half) ||
     (half.isGeneric && meant.some((other) => areOpposite(half, other))) ||
-    single.some((other) => areOpposite(half, other) && mayGoTogether(half, other));
+    single.some((other) => mayGoTogether(half, other) && areOpposite(half, other));
 }
 
-const areOpposite = ({ mark: ours }: Half, { mark: theirs }: Half): boolean =>
-  ours.role !== theirs.role && shareFamily(ours, theirs);
+const areOpposite = ({ mark: ours, hides }: Half, { mark: theirs }: Half): boolean =>
+  ours.role !== theirs.role && shareFamily(ours, theirs) && !hides(theirs.routine);
 
 /** `marks`, and the marks that those of them which pass `descends` stand for, at any depth. */
 function withCallees(marks: Mark[], descends: (mark: Mark) => boolean): Set<Mark> {
@@ -130,7 +131,8 @@ function withCallees(marks: Mark[], descends: (mark: Mark) => boolean): Set<Mark
 const isHeld = ({ guard, kept, handle }: Mark): boolean =>
   guard === true || kept === true || handle === RETURNED;
 
-function halfOf(mark: Mark, isBare: boolean): Half {
+function halfOf(mark: Mark, facts: RoutineFacts): Half {
+  const isBare = facts.isBare && !mark.incidental;
   const { routine, role, name } = mark;
   const takesName = role === 'begin' && name?.literal === undefined && soundsLike(role, routine.name);
   // A callback may be one of two hooks, which other code calls in turn.
@@ -139,6 +141,7 @@ function halfOf(mark: Mark, isBare: boolean): Half {
     mark,
     isMeant: isCallback || isMeantHalf(mark, isBare),
     isGeneric: isBare || takesName || routine.kind === 'macro',
+    hides: facts.hides,
   };
 }
 

@@ -14,6 +14,8 @@ export interface Library {
   isHalting(name: string): boolean;
   /** Those of the candidates for one call that no nearer one hides. */
   nearest(candidates: Routine[]): Routine[];
+  /** Whether a nearer namesake stands in for `other`. The answer is never remembered, so it is for use after solving. */
+  hides: (other: Routine) => boolean;
   /** Nothing for a routine that is not solved yet, such as the one that asks. */
   summaryOf(routine: Routine): Summary | undefined;
 }

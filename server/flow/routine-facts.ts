@@ -31,6 +31,7 @@ export interface RoutineFacts {
   locals: ReadonlySet<string>;
   /** The members and globals that it assigns. */
   written: string[];
+  hides: Library['hides'];
   summary: Summary;
   /** It does nothing but its markup. */
   isBare: boolean;
@@ -92,6 +93,7 @@ function analyse(routine: Routine, steps: Step[], library: Library): RoutineFact
     returns,
     locals,
     written,
+    hides: library.hides,
     summary: summarise({
       routine,
       verdicts,

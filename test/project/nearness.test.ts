@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { check, checkQuiet } from '../check-source';
+import { check, checkQuiet, diagnose } from '../check-source';
 
 const PUSH = 'sg_push_debug_group("z");';
 const POP = 'sg_pop_debug_group();';
@@ -55,6 +55,29 @@ test('classes of one name in separate samples stay apart', () => {
   });
   return check({ ...sample('one', WRAPPERS, LEAKS), ...sample('two', NAMESAKES) });
 });
+
+test("one sample's stray end is no excuse for another's open zone", () => {
+  const sample = (markup, rule) =>
+    `struct Sample {\nvoid Render() {\ndraw();\n${markup} // expect: ${rule}\n}\n};`;
+  return check({ 'one/a.cpp': sample(PUSH, 'unclosed-zone'), 'two/a.cpp': sample(POP, 'unmatched-end') });
+});
+
+test("one sample's end is not compared with another's begin", () => {
+  const sample = (flag) =>
+    `struct Gpu { void BeginPass() { if (${flag}) ${PUSH} }\nvoid EndPass() { if (${flag}) ${POP} } };`;
+  return checkQuiet({ 'one/gpu.h': sample('m_markers'), 'two/gpu.h': sample('m_capture') });
+});
+
+test('a Python import counts for more than a folder', () =>
+  expect(
+    diagnose({
+      'engine/zones.py':
+        'import nvtx\ndef enter():\n  nvtx.push_range("z")\ndef leave():\n  nvtx.pop_range()\n',
+      'tool/rooms.py': 'def enter():\n  log()\ndef leave():\n  log()\n',
+      'tool/a.py':
+        'from engine.zones import enter, leave\ndef f(a):\n  enter()\n  if a:\n    return\n  leave()\n',
+    }),
+  ).resolves.toMatchObject([{ rule: 'unclosed-zone' }]));
 
 test('an import decides between the functions of two modules', () => {
   const script = (from, verdict = '') =>
