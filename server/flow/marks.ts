@@ -47,8 +47,6 @@ export interface Mark {
   callee: string;
   /** The marks inside the wrapper or lambda that this one stands for. Empty for a call of an API itself. */
   through: Mark[];
-  /** The same mark in a later analysis of a recursive routine. */
-  revisedAs?: Mark;
   name?: Expression;
   target?: Target;
   /** The variable that holds the zone's token or guard. Such a zone is ended by name, not by position. */
@@ -203,8 +201,6 @@ export function rootOf(mark: Mark): Mark {
   const [inner] = mark.through;
   return inner && (mark.incidental || mark.thread !== inner.thread) ? rootOf(inner) : mark;
 }
-
-export const latestOf = (mark: Mark): Mark => (mark.revisedAs ? latestOf(mark.revisedAs) : mark);
 
 /** How many wrappers and lambdas lie between `mark` and the call of the API. */
 export const depthOf = ({ through: [inner] }: Mark): number => (inner ? 1 + depthOf(inner) : 0);

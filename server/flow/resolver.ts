@@ -68,7 +68,7 @@ export class Resolver {
   meaningOf(call: Call, scope: Scope): Summary {
     const { catalogue } = this.library;
     const sighting = this.sighting(call, scope);
-    const candidates = this.candidates(call, scope);
+    const candidates = this.nearest(this.candidates(call, scope));
     const isOwnMethod =
       !call.receiver && !call.qualifier && candidates.some(({ kind, owner }) => kind === 'function' && owner);
     const entry = isOwnMethod ? undefined : catalogue.markup(sighting);
@@ -111,20 +111,26 @@ export class Resolver {
   }
 
   private destructorsOf(type: string): Routine[] {
-    return this.definitionsOf(type, 'destructor');
+    return this.library.routines(type).filter(({ kind }) => kind === 'destructor');
   }
 
   /** What the functions of this name do when they are run by a thread. */
   effectsOfEntry(name: string): Effect[] {
-    return this.effectsOfAll(this.definitionsOf(name, 'function'));
+    return this.effectsOfAll(this.library.routines(name).filter(({ kind }) => kind === 'function'));
   }
 
   private effectsOfAll(routines: Routine[]): Effect[] {
     return unite(routines.map((routine) => this.library.summaryOf(routine)?.effects ?? []));
   }
 
-  private definitionsOf(name: string, kind: Routine['kind']): Routine[] {
-    return this.library.nearest(this.library.routines(name).filter((each) => each.kind === kind));
+  /** In a tree of many projects, a call means a function of its own, or else one of a class that it has heard of. */
+  private nearest(candidates: Routine[]): Routine[] {
+    const { library, types } = this;
+    const near = candidates.filter((each) => library.isNear(each));
+    if (near.length > 0) return near;
+    return candidates.filter(
+      ({ owner }) => owner === undefined || types.lineage(owner).some((type) => library.isNamedNear(type)),
+    );
   }
 
   private candidates(call: Call, scope: Scope): Routine[] {
@@ -132,17 +138,8 @@ export class Resolver {
       .routines(call.name)
       .filter((each) => each.kind !== 'destructor' && accepts(each, call));
     if (named.length === 0) return [];
-    const isMacro = ({ kind }: Routine): boolean => kind === 'macro';
-    const others = named.filter((each) => !isMacro(each));
-    const near = this.library.nearest([
-      ...(call.receiver ? [] : named.filter(isMacro)),
-      ...(others.length > 0 ? this.inScope(others, call, scope) : []),
-    ]);
-    return near.some(isMacro) ? near.filter(isMacro) : near;
-  }
-
-  /** The functions that the call's receiver, its qualifier or the class around it allows. */
-  private inScope(named: Routine[], call: Call, scope: Scope): Routine[] {
+    const macros = named.filter(({ kind }) => kind === 'macro');
+    if (macros.length > 0 && !call.receiver) return macros;
     const isMember = ({ kind, owner }: Routine): boolean => kind === 'function' && owner !== undefined;
 
     if (call.receiver) {

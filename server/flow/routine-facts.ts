@@ -29,9 +29,6 @@ export interface RoutineFacts {
   /** Its own `return`s, which decide whether later marks and events are reached. */
   returns: Exit[];
   locals: ReadonlySet<string>;
-  /** The members and globals that it assigns. */
-  written: string[];
-  hides: Library['hides'];
   summary: Summary;
   /** It does nothing but its markup. */
   isBare: boolean;
@@ -92,8 +89,6 @@ function analyse(routine: Routine, steps: Step[], library: Library): RoutineFact
     possibleSpawners,
     returns,
     locals,
-    written,
-    hides: library.hides,
     summary: summarise({
       routine,
       verdicts,

@@ -48,7 +48,7 @@ export function twinsIn(all: RoutineFacts[]): Twins[] {
       )
       .flatMap((mark) => {
         const gates = gatesBefore(mark, facts);
-        return gates ? [{ mark, gates, hides: facts.hides }] : [];
+        return gates ? [{ mark, gates }] : [];
       });
   });
   const allBegins = halves.filter(({ mark }) => mark.role === 'begin');
@@ -67,10 +67,7 @@ export function twinsIn(all: RoutineFacts[]): Twins[] {
     .filter(({ mark }) => mark.role === 'end')
     .flatMap((end) => {
       const begins = [...new Set([...byStem(stemAndOwner(end.mark.routine)), ...usedWith(end.mark)])].filter(
-        ({ mark }) =>
-          shareFamily(mark, end.mark) &&
-          areSideBySide(mark.routine, end.mark.routine) &&
-          !end.hides(mark.routine),
+        ({ mark }) => shareFamily(mark, end.mark) && areSideBySide(mark.routine, end.mark.routine),
       );
       // Of several definitions, as under `#if`, the nearest belongs to this end.
       const distance = ({ mark }: (typeof halves)[number]): number =>

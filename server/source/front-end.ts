@@ -22,8 +22,6 @@ export interface FrontEnd {
   load(): Promise<OutlineFile>;
   /** A quick look for what a file defines, so that it is outlined only if one is needed. */
   definedNames(text: string): DefinedNames;
-  /** The paths, as written, of the files that this text may include or import. */
-  importsOf?(text: string): string[];
   /** Whether other files take in this one's text, and with it what is local to it. */
   isIncluded?(path: string): boolean;
 }

@@ -4,6 +4,7 @@ import type { Catalogue } from '../markup/catalogue';
 import { soundsLikeHalf } from '../markup/names';
 import type { FrontEnd } from '../source/front-end';
 import type { Routine } from '../source/zone-program';
+import { Districts } from './districts';
 import { leadsFrom } from './leads';
 import type { Pace } from './pace';
 import type { ParsedFile } from './parsed-file';
@@ -78,7 +79,7 @@ export class Codebase {
       const holders = index.fieldsOfType(
         (type) => guards.has(type) || this.catalogue.guardType(type) !== undefined,
       );
-      const leads = facts.flatMap(leadsFrom);
+      const leads = facts.flatMap((each) => leadsFrom(each, index.districtOf(each.routine)));
       if (!(await index.learn([...leads, ...holders], pace))) return facts;
     }
   }
@@ -87,12 +88,15 @@ export class Codebase {
   private async mayHaveMarkup(pace: Pace): Promise<boolean> {
     if (this.stale.size === this.paths.size) return true;
     let found = false;
-    await this.eachStale(pace, (path) => (found ||= this.vocabulary.isMentionedIn(this.read(path) ?? '')));
+    await this.eachStale(
+      pace,
+      (path) => (found ||= this.vocabulary.isMentionedIn(this.read(path) ?? '', {})),
+    );
     return found;
   }
 
   private activate(): NonNullable<Codebase['active']> {
-    const index = new SourceIndex(this.frontEnd, this.vocabulary, this.read);
+    const index = new SourceIndex(this.frontEnd, this.vocabulary, new Districts(this.paths), this.read);
     for (const path of this.paths) this.stale.add(path);
     return { index, analysis: new Analysis(this.catalogue, index) };
   }

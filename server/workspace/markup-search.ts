@@ -48,5 +48,5 @@ export async function hasMarkup({ paths = [], document }: MarkupSearch): Promise
 function mentionsMarkup(source: string, language: Language): boolean {
   if (!vocabularies.has(language))
     vocabularies.set(language, new Vocabulary(new Catalogue(DIALECTS[language]), language));
-  return vocabularies.get(language)!.isMentionedIn(source);
+  return vocabularies.get(language)!.isMentionedIn(source, {});
 }

@@ -1,14 +1,13 @@
 import type { Definitions } from '../flow/analysis';
-import { byContent } from '../flow/library';
 import type { DefinedNames, FrontEnd, OutlineFile } from '../source/front-end';
 import type { Routine, TypeDefinition } from '../source/zone-program';
+import type { Districts } from './districts';
 import { type Lead, Reach } from './leads';
 import { MultiMap } from './multi-map';
 import { outlineWithinLimits } from './outline-file';
 import type { Pace } from './pace';
 import { ParsedFile } from './parsed-file';
-import { Visibility } from './visibility';
-import type { Vocabulary } from './vocabulary';
+import { holdsIn, type Setting, type Vocabulary } from './vocabulary';
 import { WordFilter } from './word-filter';
 import { hashOfWord, mayHaveOneOf } from './words';
 
@@ -37,29 +36,21 @@ export class SourceIndex implements Definitions {
     callees: new MultiMap<number, string>(),
   };
   private readonly routinesByName = new MultiMap<string, Routine>();
-  /** The part of `routinesByName` that calls have asked for. */
+  /** The part of `routinesByName` that calls have asked for, in the order of the paths. */
   private readonly callable = new Map<string, Routine[]>();
   private readonly typesByName = new MultiMap<string, TypeDefinition>();
-  /** The part of `typesByName` that has been asked for. */
-  private readonly sortedTypes = new Map<string, TypeDefinition[]>();
   private readonly halting = new MultiMap<string, ParsedFile>();
-  private readonly files = new WeakMap<Routine | TypeDefinition, ParsedFile>();
-  private readonly visibility: Visibility;
+  private readonly files = new WeakMap<Routine, ParsedFile>();
+  /** By district, the answers of `isNamedIn`. */
+  private readonly named = new Map<string, Map<string, boolean>>();
   private outline?: OutlineFile;
 
   constructor(
     private readonly frontEnd: FrontEnd,
     private readonly vocabulary: Vocabulary,
+    private readonly districts: Districts,
     private readonly read: ReadSource,
-  ) {
-    this.visibility = new Visibility(frontEnd, {
-      textOf: (path, word) =>
-        word === undefined || this.mayHave(path, hashOfWord(word))
-          ? (this.parsed.get(path)?.text ?? read(path))
-          : undefined,
-      pathOf: (definition) => this.files.get(definition)!.path,
-    });
-  }
+  ) {}
 
   /** No file has mentioned markup, so no grammar has been loaded. */
   get isIdle(): boolean {
@@ -72,15 +63,15 @@ export class SourceIndex implements Definitions {
     this.parsed.delete(path);
     this.words.delete(path);
     this.dropSketch(path);
+    this.named.delete(this.districts.of(path));
 
     const text = this.read(path);
-    this.visibility.update(path, text !== undefined);
     if (text === undefined) return;
     // A file that is parsed stays so. One that changes may be being typed, and is spared the filter.
     if (!previous) {
       const words = new WordFilter(text.length);
       this.words.set(path, words);
-      if (!this.vocabulary.isMentionedIn(text, words)) {
+      if (!this.vocabulary.isMentionedIn(text, this.settingOf(path), words)) {
         this.sketch(path, text);
         return;
       }
@@ -96,7 +87,10 @@ export class SourceIndex implements Definitions {
     for (const { name } of fresh) this.callable.delete(name);
     const hashes = fresh.map(({ name }) => hashOfWord(name));
     for (const path of this.paths()) {
-      const names = fresh.filter((_, index) => this.mayHave(path, hashes[index]!)).map(({ name }) => name);
+      const setting = this.settingOf(path);
+      const names = fresh
+        .filter((lead, index) => (setting.words?.mayHave(hashes[index]!) ?? true) && holdsIn(lead, setting))
+        .map(({ name }) => name);
       if (names.length === 0) continue;
       const file = this.parsed.get(path) ?? this.loadIfMentioning(path, names);
       if (!file) continue;
@@ -118,11 +112,30 @@ export class SourceIndex implements Definitions {
   /** The fields that hold a guard: code that uses one need not name anything else. */
   fieldsOfType(isGuard: (type: string) => boolean): Lead[] {
     return [...this.parsed.values()].flatMap((file) => {
-      file.typesWithMarkup ??= file.outline.types.filter(({ text }) => this.vocabulary.isMentionedIn(text));
+      const setting = this.settingOf(file.path);
+      file.typesWithMarkup ??= file.outline.types.filter(({ text }) =>
+        this.vocabulary.isMentionedIn(text, setting),
+      );
       return file.typesWithMarkup
         .flatMap(({ fields }) => [...fields].filter(([, type]) => isGuard(type)))
-        .map(([name]) => ({ name, reach: Reach.All }));
+        .map(([name]) => ({ name, reach: Reach.All, district: setting.district }));
     });
+  }
+
+  districtOf(routine: Routine): string {
+    return this.districts.of(this.fileOf(routine).path);
+  }
+
+  isNamedIn(district: string, word: string): boolean {
+    const answers = this.named.get(district) ?? new Map<string, boolean>();
+    this.named.set(district, answers);
+    const hash = hashOfWord(word);
+    const hasWord = (path: string): boolean =>
+      this.districts.of(path) === district &&
+      (this.words.get(path)?.mayHave(hash) ?? true) &&
+      (this.parsed.get(path)?.text ?? this.read(path) ?? '').includes(word);
+    if (!answers.has(word)) answers.set(word, this.paths().some(hasWord));
+    return answers.get(word)!;
   }
 
   fileOf(routine: Routine): ParsedFile {
@@ -144,15 +157,9 @@ export class SourceIndex implements Definitions {
     );
   }
 
-  nearest(candidates: Routine[], caller: Routine): Routine[] {
-    return this.visibility.nearest(candidates, this.fileOf(caller).path);
-  }
-
-  types(name: string, user: Routine): TypeDefinition[] {
+  types(name: string): TypeDefinition[] {
     this.loadDefinersOf(name, 'types');
-    if (!this.sortedTypes.has(name))
-      this.sortedTypes.set(name, this.typesByName.get(name).toSorted(byContent));
-    return this.visibility.nearestFirst(this.sortedTypes.get(name)!, this.fileOf(user).path);
+    return [...this.typesByName.get(name)];
   }
 
   typeOfGlobal(name: string, user: Routine): string | undefined {
@@ -168,8 +175,8 @@ export class SourceIndex implements Definitions {
     return [...this.parsed.keys(), ...this.sketches.keys()];
   }
 
-  private mayHave(path: string, hash: number): boolean {
-    return this.words.get(path)?.mayHave(hash) ?? true;
+  private settingOf(path: string): Setting {
+    return { district: this.districts.of(path), words: this.words.get(path) };
   }
 
   private callableAs(name: string): Routine[] {
@@ -179,7 +186,7 @@ export class SourceIndex implements Definitions {
     routines = this.routinesByName
       .get(name)
       .filter(({ kind }) => kind === 'macro' || isWrapperName)
-      .sort((a, b) => byContent(a, b) || this.fileOf(a).path.localeCompare(this.fileOf(b).path));
+      .sort((a, b) => this.fileOf(a).path.localeCompare(this.fileOf(b).path));
     this.callable.set(name, routines);
     return routines;
   }
@@ -209,7 +216,8 @@ export class SourceIndex implements Definitions {
   /** Files with one licence header share the filter's false matches, and reading is far cheaper than outlining. */
   private loadIfMentioning(path: string, names: string[]): ParsedFile | undefined {
     const text = this.read(path) ?? '';
-    const isMentioned = mayHaveOneOf(text, names) && this.vocabulary.isMentionedIn(text);
+    const isMentioned =
+      mayHaveOneOf(text, names) && this.vocabulary.isMentionedIn(text, this.settingOf(path));
     return isMentioned ? this.parse(path, text) : undefined;
   }
 
@@ -217,14 +225,14 @@ export class SourceIndex implements Definitions {
     this.dropSketch(path);
     const file = new ParsedFile(path, text, outlineWithinLimits(this.outline!, text, path), previous);
     for (const routine of file.outline.routines) this.files.set(routine, file);
-    for (const type of file.outline.types) this.files.set(type, file);
     this.parsed.set(path, file);
     this.register(file, 'add');
     return file;
   }
 
   private findRelevant(file: ParsedFile): void {
-    file.sift((routine) => this.vocabulary.concerns(routine));
+    const setting = this.settingOf(file.path);
+    file.sift((routine) => this.vocabulary.concerns(routine, setting));
   }
 
   private register(file: ParsedFile, change: 'add' | 'remove'): void {
@@ -233,10 +241,7 @@ export class SourceIndex implements Definitions {
       this.routinesByName[change](routine.name, routine);
       this.callable.delete(routine.name);
     }
-    for (const type of types) {
-      this.typesByName[change](type.name, type);
-      this.sortedTypes.delete(type.name);
-    }
+    for (const type of types) this.typesByName[change](type.name, type);
     for (const name of halting) this.halting[change](name, file);
   }
 }

@@ -8,10 +8,24 @@ import { withoutProse } from './comments';
 import { type Lead, Reach } from './leads';
 import { MultiMap } from './multi-map';
 import type { WordFilter } from './word-filter';
-import { asWord, WordSieve } from './words';
+import { hashOfWord, WordSieve } from './words';
+
+/** As much of a file as decides which leads hold in it. */
+export interface Setting {
+  district?: string;
+  /** Without it, the file may have any word. */
+  words?: WordFilter;
+}
+
+export const holdsIn = ({ district, beside }: Lead, setting: Setting): boolean =>
+  (district === undefined || district === setting.district) &&
+  (beside === undefined || (setting.words?.mayHave(hashOfWord(beside)) ?? true));
 
 const covers = (known: Lead, lead: Lead): boolean =>
-  known.reach >= lead.reach && (!known.isCommon || lead.isCommon === true || lead.reach === Reach.None);
+  known.reach >= lead.reach &&
+  (!known.isCommon || lead.isCommon === true || lead.reach === Reach.None) &&
+  (known.district === undefined || known.district === lead.district) &&
+  (known.beside === undefined || known.beside === lead.beside);
 
 export class Vocabulary {
   /** A name that stops being a lead stays, and costs only time. */
@@ -40,13 +54,13 @@ export class Vocabulary {
   }
 
   /** @param filter Is given every word of `text` on the way. */
-  isMentionedIn(text: string, filter?: WordFilter): boolean {
+  isMentionedIn(text: string, setting: Setting, filter?: WordFilter): boolean {
     if (this.sieve.wantedIn(text, filter).length === 0) return false;
-    return this.uses(withoutProse(text, this.language), () => true);
+    return this.uses(withoutProse(text, this.language), (lead) => holdsIn(lead, setting));
   }
 
   /** Whether `routine` is to be analysed for its own sake. Any other is analysed only if such a one calls it. */
-  concerns({ kind, name, text }: Routine): boolean {
+  concerns({ kind, name, text }: Routine, setting: Setting): boolean {
     if (this.sieve.wantedIn(text).length === 0) return false;
     const needed = kind === 'macro' || soundsLikeHalf(name) ? Reach.Halves : Reach.All;
     const whole = withoutProse(text, this.language);
@@ -55,7 +69,8 @@ export class Vocabulary {
       this.isLead(name) && !this.catalogue.isMarkupName(name) ? whole.replace(asWord(name), '') : whole;
     return this.uses(
       code,
-      (lead) => lead.reach >= needed && (!lead.isCommon || asCall(lead.name).test(code)),
+      (lead) =>
+        lead.reach >= needed && holdsIn(lead, setting) && (!lead.isCommon || asCall(lead.name).test(code)),
     );
   }
 
@@ -65,6 +80,10 @@ export class Vocabulary {
   }
 }
 
+const spelt = (name: string): string => `(?<![\\w$])${name.replace(/[^\w\u00a1-\uffff]/g, '\\$&')}(?![\\w$])`;
+
+const asWord = (name: string): RegExp => new RegExp(spelt(name));
+
 /** Called, also by an Objective-C message, or handed to something that will call it. */
 const asCall = (name: string): RegExp =>
-  asWord(name, String.raw`\s*(?:[(<,)\]:!]|\?\.\(|\.(?:call|apply|bind)\b)`);
+  new RegExp(String.raw`${spelt(name)}\s*(?:[(<,)\]:!]|\?\.\(|\.(?:call|apply|bind)\b)`);

@@ -23,9 +23,6 @@ const MOST_NAMES_TO_SEARCH = 16;
 export const mayHaveOneOf = (text: string, names: string[]): boolean =>
   names.length > MOST_NAMES_TO_SEARCH || names.some((name) => text.includes(name));
 
-export const asWord = (name: string, after = ''): RegExp =>
-  new RegExp(`(?<![\\w$])${name.replace(/[^\w\u00a1-\uffff]/g, '\\$&')}(?![\\w$])${after}`);
-
 export function hashOfWord(word: string): number {
   let hash = FNV_OFFSET;
   for (let at = 0; at < word.length; at++) hash = Math.imul(hash ^ word.charCodeAt(at), FNV_PRIME);

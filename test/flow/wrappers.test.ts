@@ -254,25 +254,3 @@ describe('halves that do not always act', () => {
       ${leak('OPEN(list, 0, "z")', 'SHUT(list)')}`);
   });
 });
-
-describe('a zone that a command list holds from its reset to its commit', () => {
-  const LIST = `
-    struct List {
-      void Reset() { allocator->Recycle(); nvtxRangePushA("list"); state = Encoding; }
-      void Commit() { Flush(); nvtxRangePop(); state = Committed; }
-    };
-    void upload(List& list) { list.Reset(); copy(); list.Commit(); }`;
-  const users = (count) =>
-    Array.from({ length: count }, (_, at) => `void draw${at}(List& list) { list.Reset(); draw(); }`).join(
-      '\n',
-    );
-  const rules = async (count) => (await diagnose(`${LIST}\n${users(count)}`)).map(({ rule }) => rule);
-
-  test('is reported where one caller forgets it', async () => {
-    expect(await rules(1)).toEqual(['unclosed-zone']);
-  });
-
-  test('is not where leaving it open is the habit', async () => {
-    expect(await rules(3)).toEqual([]);
-  });
-});

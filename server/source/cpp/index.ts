@@ -59,8 +59,6 @@ export const cpp: FrontEnd = {
     callees: [...namesIn(text, MACRO), ...namesIn(text, HALTING)],
   }),
 
-  importsOf: (text) => namesIn(text, /^[ \t\ufeff]*#[ \t]*(?:include|import)[ \t]*["<]([^">\r\n]+)/gm),
-
   isIncluded: (path) => !/\.(?:c|cc|cpp|cxx|c\+\+|cu|hip|mm?)$/i.test(path),
 };
 

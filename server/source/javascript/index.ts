@@ -39,16 +39,6 @@ export const javascript: FrontEnd = {
   },
 
   definedNames: (text) => ({ types: namesIn(text, TYPE_DEFINITION), callees: [] }),
-
-  // An import may leave out the extension, or give that of the compiled file.
-  importsOf: (text) =>
-    namesIn(text, /\b(?:from|import|require)[\s(]{0,9}['"](\.[^'"\r\n]*)['"]/g).flatMap((path) => {
-      const stem = path.replace(/\.[cm]?[jt]sx?$/, '');
-      return javascript.extensions.flatMap((extension) => [
-        `${stem}.${extension}`,
-        `${stem}/index.${extension}`,
-      ]);
-    }),
 };
 
 /** Long lines of code, as opposed to embedded data, make up most of it. */

@@ -18,13 +18,6 @@ export const python: FrontEnd = {
   },
 
   definedNames: (text) => ({ types: namesIn(text, CLASS), callees: [] }),
-
-  importsOf: (text) =>
-    namesIn(text, /^[ \t]*(?:from|import)[ \t]+([\w.]+)/gm).flatMap((module) => {
-      const name = module.replace(/^\.+/, '');
-      const stem = '../'.repeat(Math.max(0, module.length - name.length - 1)) + name.replaceAll('.', '/');
-      return [`${stem}.py`, `${stem}/__init__.py`];
-    }),
 };
 
 function bodyReader(parse: Parse): ReadBody {
