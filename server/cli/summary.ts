@@ -43,7 +43,7 @@ async function printSummary(path: string, options: SummaryOptions): Promise<void
   const configured = options.budgets ? await configuredBudgets(path) : [];
   const { trace, findings } = await readCapture(path, options);
   const { budgets, unjudgedBudgets } = about(path, () => reportBudgets(trace, configured, budget));
-  const summary = summarise(trace, findings);
+  const summary = summarise(trace, findings, format !== 'csv');
   let { zones } = summary;
   // Only now, since it brings in the whole checker.
   if (source !== undefined) zones = await (await import('./source')).withSources(zones, trace, source);

@@ -1,12 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { readCapture } from '../../server/cli/read-capture';
-import { frameModelOf } from '../../server/trace/frames/frame-model';
-import { leadingFrameSet } from '../../server/trace/frames/frame-sets';
-import { limitOf } from '../../server/trace/frames/limit';
-import { assignToFrames } from '../../server/trace/frames/membership';
 import { sharedData } from '../shared-data';
-import { type Benchmark, percentile, timed } from './benchmark';
+import type { Benchmark } from './benchmark';
 import { findProgram, run, runProduct } from './processes';
 
 const CAPTURE = 'traces/tracy/large-10m-0.14.0.tracy';
@@ -35,23 +30,19 @@ const tracy: Benchmark = {
   },
 };
 
-/** One round, since only the first run of the model is as cold as the command's. */
+/** The CSV has no limit, and is otherwise the same work. */
 const frameModel: Benchmark = {
   name: 'frame-model',
-  peer: 'the rest of summary',
-  must: { time: 0.1 },
-  rounds: 1,
+  peer: 'summary --format csv',
+  must: { time: 1.1 },
+  rounds: 15,
   async prepare() {
     const capture = sharedData(CAPTURE);
     if (!existsSync(capture)) return { missing: `set GPU_ZONES_DATA to a folder that has ${CAPTURE}` };
-    const { trace } = await readCapture(capture, {});
-    const set = leadingFrameSet(trace)!;
-    const model = await timed(() => {
-      assignToFrames(trace, set);
-      limitOf(frameModelOf(trace, set));
-    });
-    const whole = Array.from({ length: 5 }, () => runProduct('summary', capture).ms);
-    return { product: () => model, peer: () => ({ ms: percentile(whole, 50) - model.ms }) };
+    return {
+      product: () => runProduct('summary', capture),
+      peer: () => runProduct('summary', capture, '--format', 'csv'),
+    };
   },
 };
 

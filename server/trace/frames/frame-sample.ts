@@ -8,7 +8,7 @@ import { evenly } from './medians';
 const RUN_LENGTH = 48;
 const MOST_RUNS = 8;
 /** Where frames are heavy, fewer runs are taken. */
-const MOST_ZONES = 200_000;
+const MOST_ZONES = 80_000;
 
 /** Enough of some rendered frames to learn what is usual in them, at a cost that does not grow with the capture. */
 export class FrameSample {
@@ -26,7 +26,7 @@ export class FrameSample {
     all: Uint32Array,
   ) {
     const zonesPerFrame = tracks.reduce((sum, { zones }) => sum + zones.length, 0) / set.frames.length;
-    const runs = Math.max(2, Math.min(MOST_RUNS, Math.floor(MOST_ZONES / (RUN_LENGTH * zonesPerFrame))));
+    const runs = Math.max(1, Math.min(MOST_RUNS, Math.floor(MOST_ZONES / (RUN_LENGTH * zonesPerFrame))));
     const share = all.length / runs;
     this.rows =
       share <= RUN_LENGTH

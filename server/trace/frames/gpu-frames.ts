@@ -2,6 +2,7 @@
 
 import type { Nanoseconds, TimeRange, ZoneRef } from '../../protocol/capture';
 import { isGpuWork } from '../model/gpu-work';
+import { firstIndex } from '../model/search';
 import { type FrameSet, NONE, type Trace, type Track } from '../model/trace';
 import { FrameFinder } from './frame-sets';
 import { Groups } from '../model/groups';
@@ -51,7 +52,7 @@ interface Queue {
   index: number;
   track: Track;
   /** Group n + 1 has the zones of frame n. */
-  byFrame: Groups;
+  byFrame: Pick<Groups, 'get'>;
 }
 
 export class GpuFrames {
@@ -60,6 +61,9 @@ export class GpuFrames {
   private readonly queues: Queue[];
   private readonly keys: Uint32Array;
   private readonly wrappers: Set<number>;
+  /** Of each frame's zones. NaN until asked for. */
+  private readonly firstStarts: Float64Array;
+  private readonly lastEnds: Float64Array;
   private readonly kept = new Map<number, GpuFrame>();
   private keptWork = 0;
 
@@ -70,14 +74,12 @@ export class GpuFrames {
     private readonly typicalFrameNs: Nanoseconds,
     sample: number[],
   ) {
-    const finder = new FrameFinder(set.frames);
     this.keys = zoneKeys(trace);
+    this.firstStarts = new Float64Array(set.frames.length).fill(NaN);
+    this.lastEnds = new Float64Array(set.frames.length);
     this.queues = trace.tracks.flatMap((track, index) => {
       if (track.kind !== 'gpu') return [];
-      const times = frameTimes(track);
-      const groupOf = new Uint32Array(times.length);
-      for (let zone = 0; zone < times.length; zone++) groupOf[zone] = finder.at(times[zone]!) + 1;
-      return [{ index, track, byFrame: Groups.of(groupOf, set.frames.length + 1) }];
+      return [{ index, track, byFrame: groupedByFrame(frameTimes(track), set) }];
     });
     const rows = evenly(sample, SAMPLED_FRAMES);
     this.sharesCpuClock =
@@ -120,14 +122,18 @@ export class GpuFrames {
   }
 
   /** Spares most frames their measuring. */
-  private mayOverlap(row: number, { startNs, endNs }: TimeRange): boolean {
-    return this.queues.some(({ track: { zones }, byFrame }) => {
-      const members = byFrame.get(row + 1);
-      return (
-        members.some((zone) => zones.end[zone]! > startNs) &&
-        members.some((zone) => zones.start[zone]! < endNs)
-      );
-    });
+  private mayOverlap(row: number, span: TimeRange): boolean {
+    const { firstStarts, lastEnds } = this;
+    if (Number.isNaN(firstStarts[row])) {
+      let [startNs, endNs] = [Infinity, -Infinity];
+      for (const { track, byFrame } of this.queues)
+        for (const zone of byFrame.get(row + 1)) {
+          startNs = Math.min(startNs, track.zones.start[zone]!);
+          endNs = Math.max(endNs, track.zones.end[zone]!);
+        }
+      [firstStarts[row], lastEnds[row]] = [startNs, endNs];
+    }
+    return lastEnds[row]! > span.startNs && firstStarts[row]! < span.endNs;
   }
 
   private measure(row: number): GpuFrame {
@@ -224,6 +230,35 @@ export class GpuFrames {
     const wrappers = [...selfShares].filter(([, shares]) => medianOf(shares) < WRAPPER_SELF_SHARE);
     return new Set(wrappers.map(([key]) => key));
   }
+}
+
+/** Most queues are submitted in order of time, so that a frame's zones can be looked up and need no sorting. */
+function groupedByFrame(times: Float64Array, { frames }: FrameSet): Queue['byFrame'] {
+  if (!isAscending(times)) {
+    const finder = new FrameFinder(frames);
+    const groupOf = new Uint32Array(times.length);
+    for (let zone = 0; zone < times.length; zone++) groupOf[zone] = finder.at(times[zone]!) + 1;
+    return Groups.of(groupOf, frames.length + 1);
+  }
+  const firstFrom = (timeNs: Nanoseconds): number =>
+    firstIndex(0, times.length, (zone) => times[zone]! >= timeNs);
+  return {
+    get(group) {
+      const row = group - 1;
+      const from = firstFrom(frames.start[row]!);
+      const to = frames.partial[row]
+        ? from
+        : firstFrom(Math.min(frames.end[row]!, frames.start[row + 1] ?? Infinity));
+      const zones = new Uint32Array(Math.max(0, to - from));
+      for (let at = 0; at < zones.length; at++) zones[at] = from + at;
+      return zones;
+    },
+  };
+}
+
+function isAscending(times: Float64Array): boolean {
+  for (let zone = 1; zone < times.length; zone++) if (!(times[zone]! >= times[zone - 1]!)) return false;
+  return true;
 }
 
 const trustedZones = ({ track, byFrame }: Queue, row: number): Uint32Array =>

@@ -42,7 +42,8 @@ export interface ZoneSummary extends Record<keyof Spread, Nanoseconds | null>, P
 
 const NO_SPREAD = { minNs: null, medianNs: null, p95Ns: null, maxNs: null };
 
-export function summarise(trace: Trace, findings: Finding[] = []): Summary {
+/** @param wantsLimit False for a table of zones, which has no place for it. */
+export function summarise(trace: Trace, findings: Finding[] = [], wantsLimit = true): Summary {
   const statistics = new Statistics(trace);
   const selfTimes = selfTimeBySite(trace);
   const zones = trace.sites.map(({ name, kind, role, file, line }, site): ZoneSummary => {
@@ -57,7 +58,7 @@ export function summarise(trace: Trace, findings: Finding[] = []): Summary {
     durationNs: trace.endNs - trace.startNs,
     tracks: trace.tracks.map((track) => ({ name: track.name, kind: track.kind, zones: track.zones.length })),
     frames: (frameSet && frameStatistics(frameSet)) ?? null,
-    limit: frameSet ? withoutSection(explainedLimitOf(frameModelOf(trace, frameSet))) : null,
+    limit: frameSet && wantsLimit ? withoutSection(explainedLimitOf(frameModelOf(trace, frameSet))) : null,
     zones: [...zones, ...(trace.totals ?? []).map(summariseTotal)].sort((a, b) => b.totalNs - a.totalNs),
     findings,
     ...readersNotes(trace),
