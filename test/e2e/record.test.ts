@@ -232,8 +232,7 @@ describe('in Restricted Mode', () => {
     await expectVerdict();
     await page.getByRole('button', { name: 'Record Changed Example' }).click();
     await expectComparison();
-    await editor.panel.getByRole('row', { name: 'shadows' }).click();
-    await editor.panel.getByRole('application').press('ControlOrMeta+Enter');
+    await editor.panel.getByRole('row', { name: 'shadows' }).dblclick();
     await page.locator('.codelens-decoration', { hasText: /since/ }).first().waitFor();
   });
 
