@@ -225,12 +225,17 @@ describe('in Restricted Mode', () => {
 
   test('the walkthrough records its example twice, and the comparison leads to the source', async () => {
     const { page } = editor;
-    await editor.runCommand('Welcome: Open Walkthrough...');
-    await pick('Get Started with GPU Zones');
-    await page.getByText('See what a change costs', { exact: true }).click();
-    await page.getByRole('button', { name: 'Record Example' }).click();
+    // The step's buttons are not always in sight once the first run has opened, so each press goes back to it.
+    async function press(name: string) {
+      await editor.runCommand('Welcome: Open Walkthrough...');
+      await pick('Get Started with GPU Zones');
+      await page.getByText('See what a change costs', { exact: true }).first().click();
+      await page.getByRole('button', { name }).first().click();
+    }
+    await press('Record Example');
     await expectVerdict();
-    await page.getByRole('button', { name: 'Record Changed Example' }).click();
+    await editor.runCommand('View: Close All Editor Groups');
+    await press('Record Changed Example');
     await expectComparison();
     await editor.panel.getByRole('row', { name: 'shadows' }).dblclick();
     await page.locator('.codelens-decoration', { hasText: /since/ }).first().waitFor();
