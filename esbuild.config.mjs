@@ -20,7 +20,7 @@ const node = {
     server: 'server/lsp/main.ts',
     capture: 'server/trace/main.ts',
     cli: 'server/cli/main.ts',
-    'markup-search-thread': 'server/workspace/markup-search-thread.ts',
+    'markup-search-thread': 'server/source/workspace/markup-search-thread.ts',
     'tracy-thread': 'server/trace/importers/tracy/thread.ts',
     'chrome-thread': 'server/trace/importers/chrome/thread.ts',
   },

@@ -12,6 +12,7 @@ const folders = (...names) => `^\\..*/(${names.join('|')})/`;
 const serverInternals = '/server/(?!protocol/)';
 const editor = '^vscode($|-language)';
 const syntaxTrees = '^web-tree-sitter';
+const fileSystem = '^node:fs';
 const any = (...patterns) => patterns.join('|');
 
 export default defineConfig(
@@ -42,26 +43,26 @@ export default defineConfig(
   border(['webview/**'], any(serverInternals, '^node:', editor), 'The page knows only server/protocol.'),
   border(['server/protocol/**'], '^(?!\\./)', 'The protocol depends on nothing.'),
   border(
-    ['server/markup/**'],
-    '^\\.\\./(source|flow|rules|workspace)/|' + syntaxTrees,
+    ['server/source/markup/**'],
+    any(folders('index', 'solve', 'rules', 'workspace'), syntaxTrees),
     'The catalogue is data.',
   ),
   border(
-    ['server/source/**'],
-    any(folders('flow', 'rules', 'workspace'), editor),
-    'Front ends know no rules.',
+    ['server/source/index/**'],
+    any(folders('solve', 'rules', 'workspace'), editor, fileSystem),
+    'An index depends on one text alone.',
   ),
   border(
-    ['server/flow/**'],
-    any(folders('rules', 'workspace', 'source/\\w+'), syntaxTrees, editor),
-    'Flow knows no language and no wording.',
+    ['server/source/solve/**'],
+    any(folders('rules', 'workspace', 'index/\\w+'), syntaxTrees, editor, fileSystem),
+    'The solver knows no file, no language and no wording.',
   ),
   border(
-    ['server/rules/**'],
-    any(folders('workspace', 'source/\\w+'), syntaxTrees, editor),
+    ['server/source/rules/**'],
+    any(folders('workspace', 'index/\\w+'), syntaxTrees, editor),
     'Rules know neither syntax trees nor LSP.',
   ),
-  border(['server/{workspace,link}/**'], editor, 'Only server/lsp speaks to an editor.'),
+  border(['server/{source/workspace,link}/**'], editor, 'Only server/lsp speaks to an editor.'),
   border(
     ['server/trace/model/**'],
     folders('importers', 'frames', 'checks', 'queries'),

@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import { expect } from 'vitest';
-import { Workspace } from '../server/workspace/workspace';
+import { Workspace } from '../server/source/workspace/workspace';
 
 type Files = string | Record<string, string>;
 

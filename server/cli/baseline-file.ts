@@ -1,8 +1,8 @@
 /** The file that lists a project's known diagnostics. Users commit it, so every version of it must go on opening. */
 
 import * as z from 'zod';
-import { readSource } from '../workspace/files';
-import { statOf } from '../workspace/paths';
+import { readSource } from '../source/workspace/files';
+import { statOf } from '../source/workspace/paths';
 import { writeWhole } from './write-whole';
 
 const FORMAT = 'gpu-zones-baseline';

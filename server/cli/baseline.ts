@@ -1,9 +1,9 @@
 /** Tells the diagnostics that a project has accepted for now from those that are new. */
 
 import { relative, resolve, sep } from 'node:path';
-import { foldersAbove, isWithin, statOf } from '../workspace/paths';
-import { foldersAround, projectAround } from '../workspace/project-root';
-import type { Report } from '../workspace/report';
+import { foldersAbove, isWithin, statOf } from '../source/workspace/paths';
+import { foldersAround, projectAround } from '../source/workspace/project-root';
+import type { Report } from '../source/workspace/report';
 import { type Entry, readBaselineFile, writeBaselineFile } from './baseline-file';
 import { sourceLineReader } from './check-output';
 

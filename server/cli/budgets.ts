@@ -14,7 +14,7 @@ import { counted } from '../trace/checks/wording';
 import { CaptureError } from '../trace/model/capture-error';
 import type { Trace } from '../trace/model/trace';
 import { judgeBudgets } from '../trace/queries/budgets';
-import { foldersAbove } from '../workspace/paths';
+import { foldersAbove } from '../source/workspace/paths';
 import { printable } from './terminal';
 import { time } from './text-table';
 
@@ -26,8 +26,8 @@ export async function configuredBudgets(capture: string): Promise<Budget[]> {
     .find(existsSync);
   if (file === undefined) return [];
   // Only now, since they bring in the schema and the rules.
-  const { Configurations } = await import('../workspace/configuration/configurations');
-  const { budgetsIn } = await import('../workspace/configuration/schema');
+  const { Configurations } = await import('../source/workspace/configuration/configurations');
+  const { budgetsIn } = await import('../source/workspace/configuration/schema');
   const { placeOf } = await import('./check-output');
   const { settings, mistakes } = new Configurations().inFolder(dirname(file));
   if (mistakes[0]) throw new Error(`${placeOf(mistakes[0])}: ${mistakes[0].message}`);

@@ -1,9 +1,9 @@
 /** `check --fix`: applies the quick fixes that need no one to choose them. */
 
 import type { Diagnostic } from '../protocol/diagnostics';
-import type { Report } from '../workspace/report';
-import { safeFixes } from '../workspace/safe-fixes';
-import type { Workspace } from '../workspace/workspace';
+import type { Report } from '../source/workspace/report';
+import { safeFixes } from '../source/workspace/safe-fixes';
+import type { Workspace } from '../source/workspace/workspace';
 import { shown } from './check-output';
 import { EditedFile } from './edited-file';
 

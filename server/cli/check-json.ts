@@ -1,5 +1,5 @@
-import type { Explanation } from '../workspace/explanation';
-import type { Report } from '../workspace/report';
+import type { Explanation } from '../source/workspace/explanation';
+import type { Report } from '../source/workspace/report';
 import { shown } from './check-output';
 
 export function checkJson(report: Report, explanation?: Explanation): object {

@@ -2,8 +2,8 @@
 
 import { relative, sep } from 'node:path';
 import type { Diagnostic, Location } from '../protocol/diagnostics';
-import type { Lines } from '../workspace/lines';
-import type { Report } from '../workspace/report';
+import type { Lines } from '../source/workspace/lines';
+import type { Report } from '../source/workspace/report';
 
 export const isLoud = ({ severity }: Diagnostic): boolean => severity === 'error' || severity === 'warning';
 

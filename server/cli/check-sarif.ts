@@ -6,8 +6,8 @@ import { displayName, version } from '../../package.json';
 import type { Location } from '../protocol/diagnostics';
 import type { Severity } from '../protocol/severity';
 import { lineOf, unfollowedCalls } from '../protocol/unfollowed';
-import { RULES } from '../rules/rules';
-import type { Report } from '../workspace/report';
+import { RULES } from '../source/rules/rules';
+import type { Report } from '../source/workspace/report';
 import { shown } from './check-output';
 import { fingerprintsOf } from './fingerprints';
 

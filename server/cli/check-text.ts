@@ -2,7 +2,7 @@ import stringWidth from 'string-width';
 import type { Location } from '../protocol/diagnostics';
 import type { Severity } from '../protocol/severity';
 import { lineOf, unfollowedCalls } from '../protocol/unfollowed';
-import type { Report } from '../workspace/report';
+import type { Report } from '../source/workspace/report';
 import { isLoud, placeOf, shown, sourceLineReader } from './check-output';
 import { printable } from './terminal';
 

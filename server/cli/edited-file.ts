@@ -1,7 +1,7 @@
 import { accessSync, constants, readFileSync, statSync } from 'node:fs';
 import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js';
-import { applyEdits, type Edit } from '../rules/fixes/fix';
-import { sourceIn } from '../workspace/files';
+import { applyEdits, type Edit } from '../source/rules/fixes/fix';
+import { sourceIn } from '../source/workspace/files';
 import { shown } from './check-output';
 import { writeWhole } from './write-whole';
 

@@ -1,7 +1,7 @@
 /** What lets a reader of SARIF recognise a result after the code around it has changed. */
 
 import { createHash } from 'node:crypto';
-import type { Report } from '../workspace/report';
+import type { Report } from '../source/workspace/report';
 import { shown, sourceLineReader } from './check-output';
 
 const HASH_DIGITS = 16;

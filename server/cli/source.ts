@@ -4,8 +4,8 @@ import { markersOfReport } from '../link/markers';
 import { ZoneLocator } from '../link/zone-locator';
 import type { ZoneOrigin } from '../protocol/source-link';
 import type { Trace } from '../trace/model/trace';
-import { plainPath, statOf } from '../workspace/paths';
-import { Workspace } from '../workspace/workspace';
+import { plainPath, statOf } from '../source/workspace/paths';
+import { Workspace } from '../source/workspace/workspace';
 
 type ZoneRow = Pick<ZoneOrigin, 'name' | 'kind' | 'file' | 'line'>;
 

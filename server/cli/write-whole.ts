@@ -3,7 +3,7 @@ import { rmSync, type Stats } from 'node:fs';
 import { open, realpath, rename, stat, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { getSystemErrorMap } from 'node:util';
-import { realPath } from '../workspace/paths';
+import { realPath } from '../source/workspace/paths';
 
 const CHUNK_LENGTH = 2 ** 18;
 const INTERRUPTS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;

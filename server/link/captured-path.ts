@@ -1,5 +1,5 @@
 import { posix, win32 } from 'node:path';
-import { plainPath } from '../workspace/paths';
+import { plainPath } from '../source/workspace/paths';
 
 /** Longer than any system allows, so not a path. */
 const MAX_PATH_LENGTH = 4096;

@@ -1,6 +1,6 @@
 import { basename, resolve } from 'node:path';
-import { MultiMap } from '../workspace/multi-map';
-import { Walk } from '../workspace/walk';
+import { MultiMap } from '../source/workspace/multi-map';
+import { Walk } from '../source/workspace/walk';
 import { foldName } from './captured-path';
 
 /** The files under `roots` by name, listed when the first is asked for. */

@@ -1,10 +1,10 @@
-import { frontEndFor } from '../source/front-ends';
-import { Configurations } from '../workspace/configuration/configurations';
-import { readSource } from '../workspace/files';
-import { Pace } from '../workspace/pace';
-import { statOf } from '../workspace/paths';
-import type { Spellings } from '../workspace/spellings';
-import { Walk } from '../workspace/walk';
+import { frontEndFor } from '../source/index/front-ends';
+import { Configurations } from '../source/workspace/configuration/configurations';
+import { readSource } from '../source/workspace/files';
+import { Pace } from '../source/workspace/pace';
+import { statOf } from '../source/workspace/paths';
+import type { Spellings } from '../source/workspace/spellings';
+import { Walk } from '../source/workspace/walk';
 import { findMarkerCalls } from './marker-calls';
 import { type Marker, markersOfCalls, type PlacedCall } from './markers';
 

@@ -1,6 +1,6 @@
 import type { ZoneKind } from '../protocol/capture';
-import { MultiMap } from '../workspace/multi-map';
-import type { Report } from '../workspace/report';
+import { MultiMap } from '../source/workspace/multi-map';
+import type { Report } from '../source/workspace/report';
 import type { MarkerCall } from './marker-calls';
 import { formOf, isNamedByFunction, type MarkerForm } from './marker-forms';
 

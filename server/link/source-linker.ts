@@ -1,7 +1,7 @@
 import { basename, join, relative } from 'node:path';
 import type { SourcePlace, SourceSearch, ZoneOrigin } from '../protocol/source-link';
-import { isWithin, realPath } from '../workspace/paths';
-import { Spellings } from '../workspace/spellings';
+import { isWithin, realPath } from '../source/workspace/paths';
+import { Spellings } from '../source/workspace/spellings';
 import { Agreement, type Sighting } from './agreement';
 import { foldName, localPath, mayMountHost, segmentsOf, sharedSuffixLength } from './captured-path';
 import { FileNames } from './file-names';

@@ -1,7 +1,7 @@
 import type { Connection } from 'vscode-languageserver/node';
 import { BUDGETS_CHANGED, type ConfiguredBudgets, FIND_BUDGETS } from '../protocol/budgets';
-import { budgetsIn } from '../workspace/configuration/schema';
-import type { Workspace } from '../workspace/workspace';
+import { budgetsIn } from '../source/workspace/configuration/schema';
+import type { Workspace } from '../source/workspace/workspace';
 import type { Checker } from './checker';
 
 /** Tells the editor which budgets govern a file, and when that has changed. */

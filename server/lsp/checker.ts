@@ -1,10 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Connection } from 'vscode-languageserver/node';
-import type { Fix } from '../rules/fixes/fix';
-import { Pace } from '../workspace/pace';
-import type { Report } from '../workspace/report';
-import { safeFixes } from '../workspace/safe-fixes';
-import type { Workspace } from '../workspace/workspace';
+import type { Fix } from '../source/rules/fixes/fix';
+import { Pace } from '../source/workspace/pace';
+import type { Report } from '../source/workspace/report';
+import { safeFixes } from '../source/workspace/safe-fixes';
+import type { Workspace } from '../source/workspace/workspace';
 import { Publisher } from './diagnostics';
 import { type OpenDocument, OpenFiles } from './open-files';
 import { Progress } from './progress';

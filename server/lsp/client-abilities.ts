@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import { type ClientCapabilities, type InitializeParams, MarkupKind } from 'vscode-languageserver/node';
-import { plainPath } from '../workspace/paths';
+import { plainPath } from '../source/workspace/paths';
 import { pathsOnDisk } from './uris';
 
 /** What the editor says that it understands. By the protocol, it lacks whatever it leaves unsaid. */

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import * as lsp from 'vscode-languageserver/node';
 import { type Diagnostic, DIAGNOSTIC_SOURCE, type Location } from '../protocol/diagnostics';
 import type { Severity } from '../protocol/severity';
-import { INVALID_CONFIGURATION } from '../workspace/configuration/configurations';
+import { INVALID_CONFIGURATION } from '../source/workspace/configuration/configurations';
 import type { OpenFiles } from './open-files';
 import { uriOf } from './uris';
 

@@ -1,6 +1,6 @@
-import { frontEndFor } from '../source/front-ends';
-import { statOf } from '../workspace/paths';
-import { Walk } from '../workspace/walk';
+import { frontEndFor } from '../source/index/front-ends';
+import { statOf } from '../source/workspace/paths';
+import { Walk } from '../source/workspace/walk';
 
 /** The coarsest file systems keep times only to this. */
 const FILE_TIME_STEP_MS = 2000;

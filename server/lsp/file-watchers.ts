@@ -5,8 +5,8 @@ import {
   type FileSystemWatcher,
   WatchKind,
 } from 'vscode-languageserver/node';
-import type { Report } from '../workspace/report';
-import { foldersGlob, READABLE_FILES } from '../workspace/watched-paths';
+import type { Report } from '../source/workspace/report';
+import { foldersGlob, READABLE_FILES } from '../source/workspace/watched-paths';
 
 /** Asks the editor to report the changes on disk that can matter. */
 export class FileWatchers {

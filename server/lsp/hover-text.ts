@@ -1,8 +1,8 @@
 import { basename } from 'node:path';
-import type { Mark } from '../flow/marks';
-import type { Contract } from '../markup/api';
-import { listed, remedy, strictest } from '../rules/wording';
-import type { Report } from '../workspace/report';
+import type { Mark } from '../source/solve/marks';
+import type { Contract } from '../source/markup/api';
+import { listed, remedy, strictest } from '../source/rules/wording';
+import type { Report } from '../source/workspace/report';
 import { codeSpan, escaped, link } from './markdown';
 import { isSamePlace, locateName, partnersInCallers, partnersOf, type Site } from './site';
 

@@ -7,7 +7,7 @@ import {
   type TextDocuments,
 } from 'vscode-languageserver/node';
 import type { TextDocument } from 'vscode-languageserver-textdocument';
-import type { Report } from '../workspace/report';
+import type { Report } from '../source/workspace/report';
 import type { Checker } from './checker';
 import type { ClientAbilities } from './client-abilities';
 import { rangeOf } from './diagnostics';

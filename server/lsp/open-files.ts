@@ -1,8 +1,8 @@
 import { isAbsolute } from 'node:path';
 import { URI } from 'vscode-uri';
-import { readSource } from '../workspace/files';
-import { statOf } from '../workspace/paths';
-import type { Workspace } from '../workspace/workspace';
+import { readSource } from '../source/workspace/files';
+import { statOf } from '../source/workspace/paths';
+import type { Workspace } from '../source/workspace/workspace';
 import { pathOf, uriOf } from './uris';
 
 export interface OpenDocument {

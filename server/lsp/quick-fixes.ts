@@ -8,10 +8,10 @@ import {
 } from 'vscode-languageserver/node';
 import type { TextDocument } from 'vscode-languageserver-textdocument';
 import type { Diagnostic } from '../protocol/diagnostics';
-import type { Fix } from '../rules/fixes/fix';
-import { silence } from '../rules/fixes/silence';
-import { frontEndFor } from '../source/front-ends';
-import type { Report } from '../workspace/report';
+import type { Fix } from '../source/rules/fixes/fix';
+import { silence } from '../source/rules/fixes/silence';
+import { frontEndFor } from '../source/index/front-ends';
+import type { Report } from '../source/workspace/report';
 import type { Checker } from './checker';
 import type { ClientAbilities } from './client-abilities';
 import { asLspDiagnostic, rangeOf } from './diagnostics';

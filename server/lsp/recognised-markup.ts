@@ -1,8 +1,8 @@
 import { basename, join, relative } from 'node:path';
 import type { Connection } from 'vscode-languageserver/node';
 import { RECOGNISED_MARKUP } from '../protocol/recognised-markup';
-import { explain, explanationText } from '../workspace/explanation';
-import { isWithin } from '../workspace/paths';
+import { explain, explanationText } from '../source/workspace/explanation';
+import { isWithin } from '../source/workspace/paths';
 import type { Checker } from './checker';
 
 export function serveRecognisedMarkup(connection: Connection, checker: Checker): void {

@@ -8,7 +8,7 @@ import {
 } from 'vscode-languageserver/node';
 import { TextDocument } from 'vscode-languageserver-textdocument';
 import { displayName, version } from '../../package.json';
-import { Workspace } from '../workspace/workspace';
+import { Workspace } from '../source/workspace/workspace';
 import { serveBudgets } from './budgets';
 import { Checker } from './checker';
 import { ClientAbilities, rootsOf } from './client-abilities';

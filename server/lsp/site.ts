@@ -1,9 +1,9 @@
-import type { Mark } from '../flow/marks';
-import type { RoutineFacts } from '../flow/routine-facts';
-import type { Pair } from '../flow/walk';
+import type { Mark } from '../source/solve/marks';
+import type { RoutineFacts } from '../source/solve/routine-facts';
+import type { Pair } from '../source/solve/walk';
 import type { Location } from '../protocol/diagnostics';
-import type { Span } from '../source/zone-program';
-import type { Report } from '../workspace/report';
+import type { Span } from '../source/index/zone-program';
+import type { Report } from '../source/workspace/report';
 
 /** A call that is markup. */
 export interface Site {

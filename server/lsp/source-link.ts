@@ -9,7 +9,7 @@ import {
   type SourceSearch,
   type ZoneOrigin,
 } from '../protocol/source-link';
-import { Spellings } from '../workspace/spellings';
+import { Spellings } from '../source/workspace/spellings';
 import type { Checker } from './checker';
 
 export function serveSourceLinks(connection: Connection, checker: Checker): ZoneLocator {

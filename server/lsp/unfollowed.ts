@@ -1,6 +1,6 @@
 import type { Connection } from 'vscode-languageserver/node';
 import { ADD_TO_CONFIGURATION, PROPOSALS_CHANGED } from '../protocol/unfollowed';
-import { insertionsFor } from '../workspace/configuration/additions';
+import { insertionsFor } from '../source/workspace/configuration/additions';
 import type { Checker } from './checker';
 
 /** Tells the editor what looks like markup and is not checked, and how to write the user's answer down. */

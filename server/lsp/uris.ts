@@ -1,6 +1,6 @@
 import { isAbsolute } from 'node:path';
 import { URI } from 'vscode-uri';
-import { plainPath } from '../workspace/paths';
+import { plainPath } from '../source/workspace/paths';
 
 /** As the editor spells it; `OpenFiles.pathOf` gives the path that reports have. Other documents keep their URI. */
 export function pathOf(uri: string): string {

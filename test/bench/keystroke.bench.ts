@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
-import { loadGrammar } from '../../server/source/grammar';
-import { Workspace } from '../../server/workspace/workspace';
+import { loadGrammar } from '../../server/source/index/grammar';
+import { Workspace } from '../../server/source/workspace/workspace';
 import { type Benchmark, timed } from './benchmark';
 import { inWickedEngine } from './wicked-engine';
 

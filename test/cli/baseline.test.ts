@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { folderWith } from '../link/folder';
-import { LEAK } from '../project/project';
+import { LEAK } from '../source/workspace/project';
 import { checkIn } from './check-command';
 
 const check = await checkIn();

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { EditedFile } from '../../server/cli/edited-file';
 import { folderWith } from '../link/folder';
-import { LEAK } from '../project/project';
+import { LEAK } from '../source/workspace/project';
 import { checkIn } from './check-command';
 
 const check = await checkIn();

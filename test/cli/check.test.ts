@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { checkText } from '../../server/cli/check-text';
 import { workspaceOf } from '../check-source';
-import { LEAK } from '../project/project';
+import { LEAK } from '../source/workspace/project';
 import { checkCommand } from './check-command';
 
 const check = await checkCommand();

@@ -4,8 +4,8 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { applyEdits } from '../../server/rules/fixes/fix';
-import { safeFixes } from '../../server/workspace/safe-fixes';
+import { applyEdits } from '../../server/source/rules/fixes/fix';
+import { safeFixes } from '../../server/source/workspace/safe-fixes';
 import { workspaceOf } from '../check-source';
 
 /** A faulty case, or the text after one of its fixes. */

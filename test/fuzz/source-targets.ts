@@ -1,11 +1,11 @@
 import assert from 'node:assert/strict';
 import { resolve } from 'node:path';
-import { fixesFor } from '../../server/rules/fixes';
-import { frontEndFor } from '../../server/source/front-ends';
-import { INVALID_CONFIGURATION } from '../../server/workspace/configuration/configurations';
-import { explain, explanationText } from '../../server/workspace/explanation';
-import { Lines } from '../../server/workspace/lines';
-import { Workspace } from '../../server/workspace/workspace';
+import { fixesFor } from '../../server/source/rules/fixes';
+import { frontEndFor } from '../../server/source/index/front-ends';
+import { INVALID_CONFIGURATION } from '../../server/source/workspace/configuration/configurations';
+import { explain, explanationText } from '../../server/source/workspace/explanation';
+import { Lines } from '../../server/source/workspace/lines';
+import { Workspace } from '../../server/source/workspace/workspace';
 import {
   anyOf,
   changeByte,

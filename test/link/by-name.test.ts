@@ -7,7 +7,7 @@ import { markersOfReport } from '../../server/link/markers';
 import { NameIndex } from '../../server/link/name-index';
 import { mappedPaths } from '../../server/link/path-mappings';
 import { SourceLinker } from '../../server/link/source-linker';
-import { Workspace } from '../../server/workspace/workspace';
+import { Workspace } from '../../server/source/workspace/workspace';
 import { folderWith } from './folder';
 
 async function linesOf(file, text, name, kind) {

@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { join, relative } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { SourceLinker } from '../../server/link/source-linker';
-import { MAX_SOURCE_BYTES } from '../../server/workspace/files';
+import { MAX_SOURCE_BYTES } from '../../server/source/workspace/files';
 import { folderWith } from './folder';
 
 const PASSES = `#include "passes.h"

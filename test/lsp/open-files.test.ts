@@ -4,7 +4,7 @@ import { describe, expect, test } from 'vitest';
 import { type CodeAction, FileChangeType, type Hover } from 'vscode-languageserver/node';
 import { LOCATE_ZONES } from '../../server/protocol/source-link';
 import { folderWith } from '../link/folder';
-import { LEAK } from '../project/project';
+import { LEAK } from '../source/workspace/project';
 import { type Client, connect } from './client';
 
 const WRAPPERS =

@@ -2,7 +2,7 @@ import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { expect, test } from 'vitest';
-import { foldersGlob, READABLE_FILES } from '../../server/workspace/watched-paths';
+import { foldersGlob, READABLE_FILES } from '../../server/source/workspace/watched-paths';
 import type { CodeAction, Hover } from 'vscode-languageserver/node';
 import { connect } from './client';
 

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { type CodeAction, type DocumentHighlight, FileChangeType } from 'vscode-languageserver/node';
 import { Progress } from '../../server/lsp/progress';
-import { Workspace } from '../../server/workspace/workspace';
+import { Workspace } from '../../server/source/workspace/workspace';
 import { type Client, connect } from './client';
 
 const ENGINE = `void Gpu::Mark(VkCommandBuffer cmd, Label* label) { vkCmdBeginDebugUtilsLabelEXT(cmd, label); }

@@ -2,7 +2,7 @@ import { spawn } from 'node:child_process';
 import { expect, onTestFinished, test } from 'vitest';
 import * as lsp from 'vscode-languageserver/node';
 import { bundleWithGrammars, preload } from '../cli/check-command';
-import { LEAK } from '../project/project';
+import { LEAK } from '../source/workspace/project';
 import { Client } from './client';
 
 /** Makes a process take itself for Windows, and treat paths that have a drive letter as Windows does. */

@@ -1,0 +1,39 @@
+import type { Target } from '../solve/marks';
+import { THREAD } from '../solve/effects';
+import { areComparable, areDifferentLists } from '../solve/targets';
+import { crossesThreads } from '../solve/verdict';
+import type { Pair } from '../solve/walk';
+import { acrossPasses } from './passes';
+import { type Finding, type Rule, verdictsOf } from './rule';
+import { beginsHere, capitalised, code, strictest, zone } from './wording';
+
+export const crossCommandList: Rule = {
+  id: 'cross-command-list',
+  description: 'A zone begins on one command list, encoder or pass and ends on another.',
+
+  check: (facts) =>
+    verdictsOf(facts).flatMap((verdict) => {
+      const { pairs } = verdict;
+      const alwaysCrosses = ({ end }: Pair): boolean =>
+        pairs.every((pair) => pair.end !== end || crossesLists(pair));
+      return pairs
+        .filter((pair) => crossesLists(pair) && !crossesThreads(pair) && alwaysCrosses(pair))
+        .flatMap(report)
+        .concat(acrossPasses(verdict));
+    }),
+};
+
+export const crossesLists = ({ begin: { target: first }, end: { target: second } }: Pair): boolean =>
+  first !== undefined &&
+  second !== undefined &&
+  areComparable(first, second) &&
+  areDifferentLists(first.text, second.text);
+
+function report({ begin, end }: Pair): Finding[] {
+  const consequence = strictest([begin, end], 'crossList');
+  if (!consequence) return [];
+  const shown = ({ text }: Target): string => (text === THREAD ? 'the thread, with no list,' : code(text));
+  const path = `begins on ${shown(begin.target!)} and ends on ${shown(end.target!)}`.replace(/,$/, '');
+  const message = `${capitalised(zone(begin))} ${path}. ${consequence.text}`;
+  return [{ at: end, severity: consequence.severity, message, related: [beginsHere(begin)] }];
+}

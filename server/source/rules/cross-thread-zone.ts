@@ -1,0 +1,137 @@
+import { type Mark, rootOf, shareFamily } from '../solve/marks';
+import type { RoutineFacts } from '../solve/routine-facts';
+import { crossesThreads } from '../solve/verdict';
+import type { Encounter, Pair } from '../solve/walk';
+import { RUNS_ON_WORKERS } from '../markup/control';
+import { crossesLists } from './cross-command-list';
+import { Fibers } from './fibers';
+import { type Facts, type Finding, type Place, type Rule, verdictsOf } from './rule';
+import { beginsHere, capitalised, code, isGraver, remedy, strictest, zone } from './wording';
+
+export const crossThreadZone: Rule = {
+  id: 'cross-thread-zone',
+  description: 'A zone begins on one thread and ends on another, or is open across a suspension.',
+
+  check(facts) {
+    const fibers = new Fibers(facts);
+    const crossing = (pairs: Pair[]): Finding[] =>
+      pairs.map((pair) => fibers.leftBehind(pair)).flatMap(handedOver);
+    return [
+      ...verdictsOf(facts).flatMap(({ pairs, encounters }) => [
+        ...crossing(pairs.filter(crossesThreads)),
+        ...encounters
+          .filter(({ event, begin }) => event.event === 'suspend' && !begin.incidental)
+          .flatMap((each) => suspended(fibers.leftBehindAt(each))),
+      ]),
+      ...facts.routines.flatMap(sharedRecorders),
+      ...facts.routines.flatMap(capturedLists),
+      ...crossing(twinsOnThreads(facts)),
+    ];
+  },
+};
+
+function report({ begin, end }: Pair, at: Place, path: string, advice?: string): Finding[] {
+  const ofThreads = strictest([begin, end], 'crossThread');
+  if (!ofThreads) return [];
+  // An API that allows another thread may still forbid that thread's list, and the fault is reported only here.
+  const ofLists = crossesLists({ begin, end }) ? strictest([begin, end], 'crossList') : undefined;
+  const consequence = ofLists && isGraver(ofLists, ofThreads) ? ofLists : ofThreads;
+  const message = `${capitalised(zone(begin))} ${path}. ${consequence.text} ${remedy([begin, end], advice)}`;
+  return [{ at, severity: consequence.severity, message, related: [beginsHere(begin)] }];
+}
+
+function handedOver({ begin, end }: Pair): Finding[] {
+  const threadOf = ({ thread, routine }: Mark): string =>
+    thread ? `on a thread of ${code(thread.spawner)}` : `on the thread that calls ${code(routine.name)}`;
+  const path =
+    begin.thread?.spawner === end.thread?.spawner
+      ? `begins in one job of ${code(end.thread!.spawner)} and ends in another, which may run on another thread`
+      : `begins ${threadOf(begin)} and ends ${threadOf(end)}`;
+  return report({ begin, end }, rootOf(end), path).map((finding) => ({
+    ...finding,
+    fault: { kind: 'handed-over', begin, end },
+  }));
+}
+
+const suspended = ({ begin, event }: Encounter): Finding[] =>
+  report(
+    { begin, end: begin },
+    event,
+    'is open across this suspension, after which the code may go on in another thread',
+    'End it before the suspension and begin it again after',
+  );
+
+function capturedLists({ sites, verdicts }: RoutineFacts): Finding[] {
+  const crossing = verdicts.flatMap(({ pairs }) =>
+    pairs.filter(crossesThreads).map(({ begin }) => rootOf(begin)),
+  );
+  return sites.flatMap((begin) => {
+    const consequence = strictest([begin], 'capturedList');
+    if (begin.capturedBy === undefined || !consequence || crossing.includes(begin)) return [];
+    const path = `is recorded by a job of ${code(begin.capturedBy)} on ${code(begin.target!.text)}, which comes from another thread`;
+    return [
+      {
+        at: begin,
+        severity: consequence.severity,
+        message: `${capitalised(zone(begin))} ${path}. ${consequence.text}`,
+        related: [],
+      },
+    ];
+  });
+}
+
+/** The mark inside the function whose data decides whether it happens. */
+const choiceOf = (mark: Mark): Mark => (mark.through[0]?.doubt === 'data' ? choiceOf(mark.through[0]) : mark);
+
+/** One function that begins a zone for one list and ends it for another, while the lists are recorded in parallel. */
+function sharedRecorders({ routine, doubtful }: RoutineFacts): Finding[] {
+  const chosenByData = doubtful.filter(({ doubt }) => doubt === 'data');
+  const runsOnSeveral = (end: Mark): boolean => {
+    if (!end.thread) return RUNS_ON_WORKERS.test(routine.name);
+    const isAnotherRun = (other: Mark): boolean =>
+      other.thread !== undefined &&
+      other.thread !== end.thread &&
+      choiceOf(other).routine === choiceOf(end).routine;
+    return !end.thread.serialKey && (end.thread.several || chosenByData.some(isAnotherRun));
+  };
+  return chosenByData
+    .filter((end) => end.role === 'end' && runsOnSeveral(end))
+    .flatMap((end) => {
+      const job = chosenByData.filter((mark) => mark.thread === end.thread && shareFamily(mark, end));
+      const begin = job.find(({ role }) => role === 'begin');
+      // A job that calls the recorder twice may begin and end by itself.
+      const isCalledTwice = job.some(
+        (mark) => mark !== end && mark.role === 'end' && choiceOf(mark) === choiceOf(end),
+      );
+      if (!begin || isCalledTwice) return [];
+      const recorder =
+        choiceOf(end).routine === routine && end.thread ? 'this job' : code(choiceOf(end).routine.name);
+      return report(
+        { begin, end },
+        choiceOf(end),
+        `begins in one run of ${recorder} and ends in another, and it runs on several threads`,
+      );
+    });
+}
+
+/** A job's end whose begin is the other half of a pair of functions, with no caller in sight that joins them. */
+function twinsOnThreads(facts: Facts): Pair[] {
+  const halves = facts.routines.flatMap((each) => each.halves);
+  const joined = new Set(verdictsOf(facts).flatMap(({ pairs }) => pairs.flatMap(({ end }) => end.through)));
+  return halves
+    .filter(
+      (end) =>
+        end.role === 'end' &&
+        end.thread &&
+        !end.thread.serialKey &&
+        !joined.has(end) &&
+        !facts.orphans.includes(end),
+    )
+    .flatMap((end) =>
+      halves
+        .filter((begin) => begin.role === 'begin' && begin.handle === end.handle && shareFamily(begin, end))
+        .filter(({ routine }) => routine.owner === end.routine.owner)
+        .slice(0, 1)
+        .map((begin) => ({ begin, end })),
+    );
+}

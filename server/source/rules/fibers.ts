@@ -1,0 +1,69 @@
+/** Tracy keeps a CPU zone on the stack of the fiber that its thread has entered, so it may move with that fiber. */
+
+import type { Event, Mark } from '../solve/marks';
+import type { Encounter, Pair } from '../solve/walk';
+import type { Facts } from './rule';
+
+export class Fibers {
+  private readonly entries: Event[];
+
+  constructor(private readonly facts: Facts) {
+    this.entries = facts.all.flatMap(({ events }) => events).filter(({ event }) => event === 'enterFiber');
+  }
+
+  /** The pair, less the APIs for which both of its ends may lie in one fiber. */
+  leftBehind({ begin, end }: Pair): Pair {
+    const [atBegin, atEnd] = [this.entriesAt(begin), this.entriesAt(end)];
+    return { begin: this.without(begin, atBegin, atEnd), end: this.without(end, atBegin, atEnd) };
+  }
+
+  /** The same for a suspension, after which the coroutine or its scheduler may enter the fiber again. */
+  leftBehindAt({ begin, event }: Encounter): Encounter {
+    const follows = ({ routine, order, within }: Event): boolean =>
+      routine === event.routine &&
+      (order > event.order || within.some((each) => each.kind === 'loop' && event.within.includes(each)));
+    const afterwards = [...this.entries.filter(follows), ...this.schedulersOf(begin)];
+    return { begin: this.without(begin, this.entriesAt(begin), afterwards), event };
+  }
+
+  private entriesAt(mark: Mark): Event[] {
+    const own = enteredBefore(mark);
+    return own.length > 0 ? own : this.schedulersOf(mark);
+  }
+
+  /** Other code may enter any fiber before it runs this. A new thread starts in none, unless such code starts it. */
+  private schedulersOf({ routine: own, thread }: Mark): Event[] {
+    return this.entries
+      .filter(({ routine }) => routine !== own && (!thread || own.text.includes(`${routine.name}(`)))
+      .map((entry) => ({ ...entry, target: undefined }));
+  }
+
+  private without(mark: Mark, before: Event[], after: Event[]): Mark {
+    const mayBeSame = (first: Event, second: Event): boolean => {
+      const names = [first, second].map((entry) => nameOf(entry, this.facts.fileText(entry.routine)));
+      return names.includes(undefined) || names[0] === names[1];
+    };
+    const kept = before.filter((first) => after.some((second) => mayBeSame(first, second)));
+    return { ...mark, apis: mark.apis.filter((api) => !kept.some((entry) => entry.api === api)) };
+  }
+}
+
+function enteredBefore({ through, thread, inside = [] }: Mark): Event[] {
+  const inner = through.flatMap(enteredBefore);
+  return inner.length > 0 || thread
+    ? inner
+    : inside.flatMap((entry) => (entry?.event === 'enterFiber' ? entry : []));
+}
+
+/** The fiber's name, if it is a literal or a variable that its file sets once, to one. */
+function nameOf({ target, through }: Event, fileText: string): string | undefined {
+  if (!target || through) return undefined;
+  if (/^"[^"]*"$/.test(target.text)) return target.text;
+  if (!/^\w+$/.test(target.text)) return undefined;
+  const assignment = new RegExp(
+    String.raw`\b${target.text}\s*(?:\[\s*\]\s*)?=(?!=)\s*("[^"]*"(?=\s*;))?`,
+    'g',
+  );
+  const values = [...fileText.matchAll(assignment)];
+  return values.length === 1 ? values[0]![1]?.replace(/\s/g, '') : undefined;
+}

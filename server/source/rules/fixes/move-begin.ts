@@ -1,0 +1,83 @@
+import type { Mark } from '../../solve/marks';
+import type { Leak } from '../../solve/verdict';
+import type { Span } from '../../index/zone-program';
+import { zone } from '../wording';
+import { isInert } from './effects';
+import { between, contains, type Fix, insert } from './fix';
+import type { Markup } from './markup';
+import { callsIn, mentions, pathsIn, writtenIn } from './phrases';
+import { erase } from './rewrite';
+import { mayTakeByReference } from './values';
+import { codeBetween, declarationsIn, meansTheSame } from './variables';
+
+/** Offered only where the zone loses nothing: what it would leave out just decides whether to go on. */
+export function moveBegin(markup: Markup, { begin, exit }: Leak): Fix | undefined {
+  const { code, facts } = markup;
+  const statement = markup.statementOf(begin);
+  if (!statement || statement.head || !exit?.jump || exit.isGuess) return undefined;
+  const exits = facts.verdicts
+    .flatMap(({ leaks }) => leaks)
+    .flatMap((leak) => (leak.begin === begin && leak.exit?.jump ? [leak.exit.jump.span] : []));
+  const following = code.after(statement);
+  const firstWork = following.findIndex((each) => !isPrelude(markup, each, begin, exits));
+  const last = following
+    .slice(0, Math.max(firstWork, 0))
+    .findLast((each) => exits.some((span) => contains(each, span)));
+  if (!last || last.end < exit.jump.span.end) return undefined;
+
+  const passed = between(statement.end, last.end);
+  const hasOwnLines =
+    code.startsLine(statement.start) && code.endsLine(statement.end) && code.endsLine(last.end);
+  if (!hasOwnLines || code.hasDirective(passed) || !canPass(markup, begin, statement, passed))
+    return undefined;
+  const { lineBreak } = code.style;
+  const lines = code.source({ start: code.lineStart(statement.start), end: code.lineEnd(statement.end) });
+  const destination = code.lineEnd(last.end);
+  const gap = /^\r?\n[ \t]*\r?\n/.test(code.text.slice(destination)) ? lineBreak : '';
+  const count = exits.filter((span) => contains(passed, span)).length;
+  return {
+    title: `Begin ${zone(begin)} below the early ${count > 1 ? 'exits' : 'exit'}`,
+    edits: [erase(code, statement), insert(destination, lineBreak + gap + lines)],
+  };
+}
+
+function canPass({ code, facts }: Markup, begin: Mark, statement: Span, passed: Span): boolean {
+  const [call, text] = [code.bare(begin.span), code.bare(passed)];
+  const operands = pathsIn(call);
+  const stored = writtenIn(code.bare(statement));
+  // A token is now set later, which only its own new variable can hide from the paths that leave.
+  const isTokenPrivate =
+    stored.length === 0 ||
+    (declarationsIn(code, statement).length > 0 && !mentions(text, stored) && !/\bgoto\b/.test(text));
+  const hidingMacros = facts.returns.map(({ hiddenIn }) => hiddenIn);
+  return (
+    isTokenPrivate &&
+    meansTheSame(code, call, statement.start, passed.end) &&
+    !(code.language === 'rust' && mentions(text, operands)) &&
+    !callsIn(codeBetween(code, passed.start, passed.end)).some(
+      (each) => !hidingMacros.includes(each.name) && mayTakeByReference(code, each, operands),
+    )
+  );
+}
+
+function isPrelude(markup: Markup, statement: Span, begin: Mark, exits: Span[]): boolean {
+  const { code } = markup;
+  const text = code.bare(statement);
+  if (markup.sitesIn(statement).length > 0 || code.isLabel(statement)) return false;
+  const exit = exits.findLast((span) => contains(statement, span));
+  const body = /^if\b/.test(text) ? code.bodyOf(statement.start) : undefined;
+  if (!exit || !body) {
+    const declares = declarationsIn(code, statement).length > 0 && !code.bodyOf(statement.start);
+    if (declares) return text.includes('=') && isInert(code, text.replace(/^[^=]*=/, ''));
+    // A macro that hides the exit: only its arguments count.
+    return exit?.start === statement.start && isInert(code, text.replace(/^\w+/, ''));
+  }
+  const alwaysLeaves =
+    body.end === statement.end &&
+    /^[\s;]*\}?$/.test(code.bare(between(exit.end, body.end))) &&
+    code.statement(exit)?.head?.start === (code.masked[body.start] === '{' ? undefined : statement.start);
+  const list = markup.listOf(begin);
+  const records =
+    mentions(code.bare(body), list.names) || list.effectsIn(code.bare(body)).includes('records');
+  return alwaysLeaves && !records && isInert(code, code.bare(between(statement.start, body.start)));
+}

@@ -1,0 +1,58 @@
+import type { Mark } from '../solve/marks';
+import type { Pair } from '../solve/walk';
+import { type Finding, type Rule, verdictsOf } from './rule';
+import { beginsHere, strictest, zone } from './wording';
+
+export const mismatchedEnd: Rule = {
+  id: 'mismatched-end',
+  description: 'An end names another zone than the innermost, or closes a zone that a live guard owns.',
+
+  check: (facts) =>
+    verdictsOf(facts).flatMap(({ pairs, intrusions, leaks, strays }) => [
+      // Where zones do not balance, wrong names follow from that fault.
+      ...(leaks.length + strays.length > 0 ? [] : misnamed(pairs).flatMap(wrongName)),
+      ...intrusions.map(closesGuard),
+    ]),
+};
+
+/** The name if it is a literal, or the variable that stands for it. */
+function nameOf({ name }: Mark): string | undefined {
+  if (name?.literal !== undefined)
+    return /^\w*\(?["`'][^"`'+{]*["`']\)?$/.test(name.text) ? `"${name.literal}"` : undefined;
+  return name && /^[\w.:]+$/.test(name.text) ? name.text : undefined;
+}
+
+function disagree({ begin, end }: Pair): boolean {
+  const [first, second] = [nameOf(begin), nameOf(end)];
+  return (
+    first !== undefined &&
+    second !== undefined &&
+    first !== second &&
+    first.startsWith('"') === second.startsWith('"')
+  );
+}
+
+function misnamed(pairs: Pair[]): Pair[] {
+  const named = pairs.filter(({ end }) => end.name !== undefined);
+  const wrong = named.filter(({ end }) => named.every((pair) => pair.end !== end || disagree(pair)));
+  // Two ends in the wrong order are one fault.
+  return wrong.filter(
+    ({ end }, index) => !wrong.slice(0, index).some(({ begin }) => nameOf(begin) === nameOf(end)),
+  );
+}
+
+function wrongName({ begin, end }: Pair): Finding[] {
+  const consequence = strictest([end], 'wrongName');
+  if (!consequence) return [];
+  const message = `This ends ${zone(end)}, but the innermost is ${zone(begin)}. ${consequence.text}`;
+  return [{ at: end, severity: consequence.severity, message, related: [beginsHere(begin)] }];
+}
+
+function closesGuard({ begin, end }: Pair): Finding {
+  return {
+    at: end,
+    severity: 'warning',
+    message: `This end closes ${zone(begin)}, whose guard is still alive and will end another zone when it dies. Both times come out wrong.`,
+    related: [beginsHere(begin)],
+  };
+}

@@ -1,0 +1,69 @@
+/** Markup that is recorded on a list while a pass on that list is open. */
+
+import type { Event, Mark } from '../solve/marks';
+import type { Pass } from '../solve/surroundings';
+import type { Verdict } from '../solve/verdict';
+import type { Pair } from '../solve/walk';
+import type { Finding } from './rule';
+import { beginsHere, capitalised, code, strictest, zone } from './wording';
+
+export const acrossPasses = ({ pairs, passes }: Verdict): Finding[] =>
+  passes.length === 0
+    ? []
+    : pairs.flatMap((pair) => onLockedList(pair, passes) ?? splitByPass(pair, passes) ?? []);
+
+/** A wrapper's target may be the owner of the list, or of the pass, unless it hands on a parameter as it is. */
+const namesItsList = (mark: Mark): boolean =>
+  mark.through.every(
+    (inner) =>
+      inner.routine !== mark.routine &&
+      inner.routine.parameters.some(({ name }) => name === inner.target?.text) &&
+      namesItsList(inner),
+  );
+
+/** The pass that is open at `mark` on every path. Its end must be in sight, or a callee may have ended it. */
+const passAround = (mark: Mark, passes: Pass[]): Pass | undefined =>
+  passes.find(
+    ({ entry, marks }) =>
+      marks.includes(mark) &&
+      mark.inside!.every((each) => each === entry) &&
+      mark.target?.text === entry.target?.text &&
+      namesItsList(mark),
+  );
+
+const bordersOf = ({ entry, exit }: Pass): { at: Event; message: string }[] => [
+  { at: entry, message: 'The pass begins here.' },
+  { at: exit, message: 'The pass ends here.' },
+];
+
+function onLockedList({ begin, end }: Pair, passes: Pass[]): Finding | undefined {
+  const mark = passAround(begin, passes) ? begin : end;
+  const [pass, consequence] = [passAround(mark, passes), strictest([mark], 'lockedByPass')];
+  if (!pass || !consequence) return undefined;
+  return {
+    at: mark,
+    severity: consequence.severity,
+    message: `${capitalised(zone(begin))} ${mark.role}s on ${code(mark.target!.text)} while ${code(pass.entry.result!)} is open. ${consequence.text}`,
+    related: [...(mark === begin ? [] : [beginsHere(begin)]), ...bordersOf(pass)],
+  };
+}
+
+function splitByPass({ begin, end }: Pair, passes: Pass[]): Finding | undefined {
+  const passOnlyAround = (mark: Mark, other: Mark): Pass | undefined => {
+    const pass = passAround(mark, passes);
+    return pass && !other.inside!.includes(pass.entry) ? pass : undefined;
+  };
+  const atBegin = passOnlyAround(begin, end);
+  const [pass, consequence] = [atBegin ?? passOnlyAround(end, begin), strictest([begin, end], 'crossPass')];
+  if (!pass || !consequence) return undefined;
+  const name = code(pass.entry.result!);
+  const path = atBegin
+    ? `begins inside ${name} and ends after it`
+    : `begins before ${name} and ends inside it`;
+  return {
+    at: end,
+    severity: consequence.severity,
+    message: `${capitalised(zone(begin))} ${path}. ${consequence.text}`,
+    related: [beginsHere(begin), ...bordersOf(pass)],
+  };
+}

@@ -1,0 +1,73 @@
+import { type Exit, type Mark, shareFamily } from '../solve/marks';
+import type { RoutineFacts } from '../solve/routine-facts';
+import type { Leak, Stray, Verdict } from '../solve/verdict';
+import type { Pair } from '../solve/walk';
+import type { Severity } from '../../protocol/severity';
+import type { Routine, Span } from '../index/zone-program';
+
+export interface Place {
+  routine: Routine;
+  span: Span;
+}
+
+/** What a quick fix needs to know of a finding. */
+export type Fault =
+  | { kind: 'skipped-end'; exit: Exit; leaks: Leak[] }
+  | { kind: 'conditional-end'; leak: Leak }
+  | { kind: 'stray-end'; stray: Stray }
+  | { kind: 'never-begun'; end: Mark }
+  | { kind: 'handed-over'; begin: Mark; end: Mark }
+  | { kind: 'discarded-guard'; guard: Mark }
+  | { kind: 'guard-outlives'; guard: Mark; finish: Place };
+
+export interface Finding {
+  fault?: Fault;
+  /** Where the user must act. */
+  at: Place;
+  severity: Severity;
+  message: string;
+  related: { at: Place; message: string }[];
+}
+
+/** What is known of the source of one language. */
+export interface Facts {
+  /** The routines whose faults can be trusted. */
+  routines: RoutineFacts[];
+  /** Those, and the ones that are damaged or too intricate. */
+  all: RoutineFacts[];
+  /** Begins and ends that nothing in the workspace balances. */
+  orphans: Mark[];
+  /** False when only a part of a project was read, so that nothing follows from what is absent. */
+  isWhole: boolean;
+  /** The text of the file that a routine stands in. */
+  fileText(routine: Routine): string;
+}
+
+export interface Rule {
+  id: string;
+  /** The fault, in one sentence. */
+  description: string;
+  check(facts: Facts): Finding[];
+}
+
+export const verdictsOf = ({ routines }: Facts): Verdict[] => routines.flatMap(({ verdicts }) => verdicts);
+
+/** The pairs of the routine and family of `mark`. */
+export const pairsBeside = (mark: Mark, { routines }: Facts): Pair[] =>
+  (routines.find(({ routine }) => routine === mark.routine)?.verdicts ?? [])
+    .flatMap(({ pairs }) => pairs)
+    .filter(({ begin }) => shareFamily(begin, mark));
+
+/** Whether some code was not read, or a routine that `matters` was past a limit. */
+export const hasUnseen = ({ isWhole, all }: Facts, matters: (routine: Routine) => boolean): boolean =>
+  !isWhole || all.some(({ unchecked, routine }) => unchecked === 'intricate' && matters(routine));
+
+/** Whether a caller or a method of the same class may balance `mark`, out of our sight. */
+export const mayHaveUnseenPartner = ({ routine: { name, owner } }: Mark, facts: Facts): boolean =>
+  hasUnseen(facts, (other) => other.text.includes(name) || (owner !== undefined && other.owner === owner));
+
+/** The orphans that unseen code cannot balance either. No other function can end a token that stays in a local. */
+export const sureOrphans = (facts: Facts, role: Mark['role']): Mark[] =>
+  facts.orphans.filter(
+    (mark) => mark.role === role && (mark.handle !== undefined || !mayHaveUnseenPartner(mark, facts)),
+  );

@@ -1,0 +1,156 @@
+import { type Event, type Exit, leavesRoutine, type Mark, rootOf } from '../solve/marks';
+import { changesInBetween, type Leak, onlyAround } from '../solve/verdict';
+import type { Pair } from '../solve/walk';
+import {
+  type Facts,
+  type Finding,
+  mayHaveUnseenPartner,
+  pairsBeside,
+  type Rule,
+  sureOrphans,
+  verdictsOf,
+} from './rule';
+import { beginsHere, capitalised, code, listed, sourceAt, strictest, when, zone } from './wording';
+
+/** A Rust function also leaves by its last expression, which has no keyword. */
+const EXIT_WORD = /^(?:(?:co_)?return|throw|raise|break|continue|goto|yield)\b|^[\w:]+!|^\?$/;
+
+export const unclosedZone: Rule = {
+  id: 'unclosed-zone',
+  description: 'A path, or a build configuration, leaves a zone open; or nothing ever closes it.',
+
+  check(facts) {
+    const orphans = sureOrphans(facts, 'begin');
+    const skipped = verdictsOf(facts).flatMap((verdict) => verdict.skipped);
+    const isOf = (orphan: Mark, { begin }: Leak): boolean => begin === orphan || begin === rootOf(orphan);
+    const byRoutine = facts.routines.flatMap(({ verdicts }) => {
+      const leaks = verdicts
+        .flatMap((verdict) => [
+          ...verdict.leaks,
+          ...verdict.skipped.filter((leak) => orphans.some((orphan) => isOf(orphan, leak))),
+        ])
+        .filter((leak) => !isCancelledByCaller(leak, facts));
+      const exits = new Set(
+        leaks.flatMap(({ exit }) => exit ?? []).filter((exit) => !repeatsThrow(exit, leaks)),
+      );
+      return [
+        ...[...exits].map((exit) =>
+          atExit(
+            exit,
+            leaks.filter((leak) => leak.exit === exit),
+          ),
+        ),
+        ...leaks
+          .filter((leak) => !leak.exit && !changesInBetween(leak))
+          .filter(({ begin, mayBeMeant }) => !mayBeMeant || !mayHaveUnseenPartner(begin, facts))
+          .map(endedOnCondition),
+      ];
+    });
+    return [
+      ...byRoutine,
+      ...orphans
+        .filter((orphan) => !skipped.some((leak) => isOf(orphan, leak)))
+        .map((begin) => neverEnded(begin, pairsBeside(begin, facts))),
+    ];
+  },
+};
+
+/** A function may report a failure to a caller that then cancels the list, and the zone with it. */
+function isCancelledByCaller({ begin, exit }: Leak, { all }: Facts): boolean {
+  if (!exit || !leavesRoutine(exit) || (exit.jump?.value === undefined && exit.jump?.how !== 'throw'))
+    return false;
+  const followsCall = ({ event, api, routine, span }: Event): boolean =>
+    event === 'cancel' &&
+    routine !== begin.routine &&
+    begin.apis.includes(api!) &&
+    routine.text.slice(0, span.start).includes(`${begin.routine.name}(`);
+  return all.some(({ events }) => events.some(followsCall));
+}
+
+/** Any call in a `try` may throw, and any `?` fail. The first to do so with a zone open stands for them all. */
+function repeatsThrow(exit: Exit, leaks: Leak[]): boolean {
+  const isMinor = (each?: Exit): each is Exit =>
+    each?.jump?.how === 'throw' && (each.isGuess ?? leavesRoutine(each));
+  const repeats = ({ begin }: Leak): boolean =>
+    leaks.some(
+      ({ begin: other, exit: earlier }) =>
+        isMinor(earlier) &&
+        earlier.to === exit.to &&
+        earlier.order < exit.order &&
+        (exit.isGuess ?? other === begin),
+    );
+  return isMinor(exit) && leaks.filter((leak) => leak.exit === exit).every(repeats);
+}
+
+function atExit(exit: Exit, leaks: Leak[]): Finding {
+  const begins = leaks.map(({ begin }) => begin);
+  const [{ routine, within }] = begins as [Mark];
+  const jump = exit.jump!;
+  const consequence = strictest(begins, 'unclosed')!;
+  const arms = exit.within.filter((each) => each.kind === 'arm' && !within.includes(each));
+  const keyword = EXIT_WORD.exec(sourceAt(routine, jump.span))?.[0];
+  const condition =
+    keyword === '?' ? ' when it fails' : arms.length > 0 ? ` ${when(routine, arms, true)}` : '';
+  const word = keyword ? code(keyword) : jump.how === 'return' ? 'result' : 'error';
+  const subject = exit.hiddenIn
+    ? `A ${jump.how} inside ${code(exit.hiddenIn)}`
+    : `This ${exit.isGuess ? 'call' : word}`;
+  // An error that is not handled on the spot usually abandons the frame, and its zones with it.
+  const abandons = jump.how === 'throw' && (exit.isGuess ?? leavesRoutine(exit));
+  return {
+    fault: { kind: 'skipped-end', exit, leaks },
+    at: { routine, span: jump.span },
+    severity: abandons ? 'info' : consequence.severity,
+    message: `${subject} leaves ${listed(begins.map(zone))} open${condition}. ${consequence.text}`,
+    related: leaks.flatMap(({ begin, ends }) => [
+      beginsHere(begin),
+      ...ends
+        .filter(({ order }) => order > exit.order)
+        .slice(-1)
+        .map((end) => ({ at: end, message: 'This end is skipped.' })),
+    ]),
+  };
+}
+
+function endedOnCondition(leak: Leak): Finding {
+  const { begin, ends } = leak;
+  const { severity, text } = strictest([begin], 'unclosed')!;
+  const last = ends.at(-1)!;
+  const around = onlyAround(last, begin);
+  const inLoop = onlyAround(begin, last).some(({ kind }) => kind === 'loop');
+  const path =
+    around.length === 0 && inLoop ? 'when the loop runs again' : when(begin.routine, around, false);
+  return {
+    fault: { kind: 'conditional-end', leak },
+    at: begin,
+    severity,
+    message: `${capitalised(zone(begin))} stays open ${path}. ${text}`,
+    related: ends.map((end) => ({ at: end, message: 'Other paths end it here.' })),
+  };
+}
+
+function neverEnded(begin: Mark, beside: Pair[]): Finding {
+  // At run time it takes the end of the zone around it, and only the layout suggests which of the two was meant.
+  const around = beside.findLast(
+    (pair) =>
+      pair.begin.layout === begin.layout && pair.begin.order < begin.order && begin.order < pair.end.order,
+  );
+  const { severity, text } = strictest([begin], 'unclosed')!;
+  const callers = begin.handle === undefined ? ' or by any caller' : ', which keeps its token to itself';
+  return {
+    at: begin,
+    severity,
+    message: `${capitalised(zone(begin))} is never ended, in ${code(begin.routine.name)}${callers}. ${text}`,
+    related: [
+      ...(rootOf(begin).routine === begin.routine ? [] : [beginsHere(begin)]),
+      ...(around
+        ? [
+            {
+              at: around.begin,
+              message: `It takes the end of ${zone(around.begin)}, which stays open instead.`,
+            },
+          ]
+        : []),
+    ],
+  };
+}

@@ -1,0 +1,61 @@
+import type { Mark } from '../solve/marks';
+import { onlyAround, type Stray } from '../solve/verdict';
+import type { Pair } from '../solve/walk';
+import { type Fault, type Finding, pairsBeside, type Rule, sureOrphans, verdictsOf } from './rule';
+import { beginsHere, code, strictest, when, zone } from './wording';
+
+export const unmatchedEnd: Rule = {
+  id: 'unmatched-end',
+  description: 'A path reaches an end with no zone open.',
+
+  check(facts) {
+    const verdicts = verdictsOf(facts);
+    // An end that closes a guard's zone is reported as that.
+    const intruders = new Set(verdicts.flatMap(({ intrusions }) => intrusions.map(({ end }) => end)));
+    const isOwn = (end: Mark): boolean => !intruders.has(end);
+    return [
+      ...verdicts.flatMap(({ strays }) => strays.filter(({ end }) => isOwn(end)).map(onSomePaths)),
+      ...sureOrphans(facts, 'end')
+        .filter(isOwn)
+        .map((end) => neverBegun(end, pairsBeside(end, facts))),
+    ];
+  },
+};
+
+function onSomePaths(stray: Stray): Finding {
+  const { end, begins, closedBy } = stray;
+  const fault: Fault = { kind: 'stray-end', stray };
+  const { severity, text } = strictest([end], 'unmatched')!;
+  const begin = begins.at(-1)!;
+  if (!closedBy) {
+    const path = when(end.routine, onlyAround(begin, end), false);
+    const message = `This end has no zone to close ${path}: ${zone(begin)} is not begun then. ${text}`;
+    return { fault, at: end, severity, message, related: begins.map(beginsHere) };
+  }
+  const around = onlyAround(closedBy, end);
+  const path =
+    closedBy === end
+      ? ' when the loop runs again'
+      : around.length > 0
+        ? ` ${when(end.routine, around, true)}`
+        : '';
+  return {
+    fault,
+    at: end,
+    severity,
+    message: `This end has no zone to close${path}: ${zone(begin)} has ended already. ${text}`,
+    related: [
+      beginsHere(begin),
+      ...(closedBy === end ? [] : [{ at: closedBy, message: 'It ends here first.' }]),
+    ],
+  };
+}
+
+function neverBegun(end: Mark, beside: Pair[]): Finding {
+  const fault: Fault = { kind: 'never-begun', end };
+  const last = beside.findLast((pair) => pair.end.order < end.order && pair.end.layout === end.layout);
+  if (last) return { ...onSomePaths({ end, begins: [last.begin], closedBy: last.end }), fault };
+  const { severity, text } = strictest([end], 'unmatched')!;
+  const message = `This end has no zone to close: none is open here in ${code(end.routine.name)}, and no caller begins one. ${text}`;
+  return { fault, at: end, severity, message, related: [] };
+}

@@ -1,0 +1,69 @@
+/** The phrases that messages are made of. */
+
+import { type Enclosure, type Mark, rootOf } from '../solve/marks';
+import type { Consequence, Contract } from '../markup/api';
+import { SEVERITIES } from '../../protocol/severity';
+import type { Routine, Span } from '../index/zone-program';
+import type { Finding } from './rule';
+
+const MAX_QUOTE_LENGTH = 60;
+
+const shortened = (text: string): string =>
+  text.length > MAX_QUOTE_LENGTH ? `${text.slice(0, MAX_QUOTE_LENGTH - 1)}…` : text;
+
+export const code = (text: string): string => `'${shortened(text.replace(/\s*\\?\s*\n\s*/g, ' ').trim())}'`;
+
+export const sourceAt = ({ text }: Routine, { start, end }: Span): string => text.slice(start, end);
+
+export const capitalised = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
+
+export const listed = (items: string[]): string => new Intl.ListFormat('en-GB').format(new Set(items));
+
+/** `zone "shadows"`, or the best that the source allows. */
+export function zone(begin: Mark): string {
+  const { name, callee } = begin.name ? begin : rootOf(begin);
+  if (name?.literal) return `zone "${shortened(name.literal)}"`;
+  return name?.text ? `zone ${code(name.text)}` : `the zone of ${code(callee)}`;
+}
+
+/** When the innermost of `enclosures` is entered or, with `entered` false, passed by. */
+export function when(routine: Routine, enclosures: Enclosure[], entered: boolean): string {
+  const enclosure = enclosures.at(-1);
+  if (!enclosure) return 'on some paths';
+  if (enclosure.kind === 'loop') return entered ? 'in the loop' : 'when the loop runs no round';
+  const { test, isCase, holds } = enclosure;
+  const condition = code(sourceAt(routine, test.span));
+  if (isCase && !holds) return entered ? 'in the default case' : 'outside the default case';
+  if (isCase) return `${entered ? 'in' : 'outside'} case ${condition}`;
+  if (test.directive) return `in builds where ${condition} ${holds === entered ? 'holds' : 'does not hold'}`;
+  return `when ${condition} is ${holds === entered ? 'true' : 'false'}`;
+}
+
+/** A wrapper takes the strictest contract that it wraps. */
+export function strictest(marks: Mark[], clause: keyof Contract): Consequence | undefined {
+  return marks
+    .flatMap(({ apis }) => apis.flatMap(({ contract }) => contract[clause] ?? []))
+    .sort((a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity))[0];
+}
+
+export const isGraver = (a: Consequence, b: Consequence): boolean =>
+  SEVERITIES.indexOf(a.severity) < SEVERITIES.indexOf(b.severity);
+
+/**
+ * What works for a zone that crosses threads. For a wrapper, it must work in every API that objects.
+ * @param instead An instruction that holds whatever the API, to take the place of the API's own.
+ */
+export function remedy(marks: Mark[], instead?: string): string {
+  const clauses = marks.flatMap(({ apis }) => apis.flatMap(({ contract }) => contract.crossThread ?? []));
+  const gravest = clauses.find((each) => each === strictest(marks, 'crossThread'));
+  const { text, alternative } = (clauses.find((each) => !each.remedy.splits) ?? gravest!).remedy;
+  const suitsAll = clauses.every(
+    (each) => each.severity === 'info' || each.remedy.alternative === alternative,
+  );
+  return `${instead ?? text}${alternative && suitsAll ? `, or ${alternative}` : ''}.`;
+}
+
+export const beginsHere = (begin: Mark): Finding['related'][number] => ({
+  at: rootOf(begin),
+  message: `${capitalised(zone(begin))} begins here.`,
+});

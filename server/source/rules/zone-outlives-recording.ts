@@ -1,0 +1,42 @@
+import type { Mark } from '../solve/marks';
+import type { Encounter } from '../solve/walk';
+import { type Finding, type Rule, sureOrphans, verdictsOf } from './rule';
+import { capitalised, code, strictest, zone } from './wording';
+
+export const zoneOutlivesRecording: Rule = {
+  id: 'zone-outlives-recording',
+  description: 'A zone is still open when its list is closed, finished or submitted.',
+
+  check(facts) {
+    const neverEnded = sureOrphans(facts, 'begin');
+    // A zone that is never closed is reported as that. The twin of a wrapper may be a callee that was not read.
+    const isLeftOut = (begin: Mark): boolean =>
+      neverEnded.includes(begin) || (begin.through.length > 0 && facts.orphans.includes(begin));
+    return verdictsOf(facts).flatMap(({ encounters, leaks }) =>
+      encounters
+        .filter(({ event }) => event.event === 'finish' || event.event === 'cancel')
+        .filter(({ event, begin }) => event.target && event.target.text === begin.target?.text)
+        .filter(({ begin }) => !isLeftOut(begin) && !leaks.some((leak) => leak.begin === begin))
+        .flatMap(report),
+    );
+  },
+};
+
+function report({ begin, event }: Encounter): Finding[] {
+  const isCancelled = event.event === 'cancel';
+  const consequence = strictest([begin], isCancelled ? 'endsAfterCancel' : 'outlivesRecording');
+  if (!consequence) return [];
+  const subject = begin.guard
+    ? `The guard of ${zone(begin)} is still alive`
+    : `${capitalised(zone(begin))} is still open`;
+  return [
+    {
+      fault:
+        begin.guard && !isCancelled ? { kind: 'guard-outlives', guard: begin, finish: event } : undefined,
+      at: begin,
+      severity: consequence.severity,
+      message: `${subject} when ${code(event.callee)} ${isCancelled ? 'cancels' : 'finishes'} ${code(event.target!.text)}. ${consequence.text}`,
+      related: [{ at: event, message: 'The recording ends here.' }],
+    },
+  ];
+}

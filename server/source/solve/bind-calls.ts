@@ -1,0 +1,242 @@
+/** Gives a call its meaning: markup, a hidden jump, a hand-over to a thread, a scope-exit helper, or nothing. */
+
+import { FILLS_HOLDER, PASSES_ON, RELEASES_GUARD, SCOPE_EXIT } from '../markup/control';
+import type { ThreadBoundary } from '../markup/dialect';
+import { variablesIn } from '../index/expressions';
+import { enforce } from '../index/limits';
+import type { Assignment, Call, Jump, Lambda, Span } from '../index/zone-program';
+import { bindEffect, bindEvent, isLocal } from './bind-effects';
+import { type Cursor, exitBy, siteAt } from './cursor';
+import type { EventEffect } from './events';
+import {
+  functionsGivenTo,
+  handsOnParameter,
+  lambdasGivenTo,
+  noteCapturedLists,
+  onThread,
+  spawnerOf,
+} from './hand-over';
+import type { Library } from './library';
+import { depthOf, type Instruction, type Mark, marksIn, shareFamily } from './marks';
+import { Resolver } from './resolver';
+import { type Effect, NEUTRAL, type Summary } from './effects';
+
+/** The ways in which the binder of control flow can treat a lambda. */
+export interface Lambdas {
+  /** Binds its body in place, as for a call of it. */
+  inline(lambda: Lambda, at: Cursor): Instruction[];
+  /** Checks it alone, and returns marks for what it leaves undone. */
+  apart(lambda: Lambda, at: Cursor): Mark[];
+}
+
+const cancelsAmong = (events: EventEffect[], call: Call, at: Cursor): Instruction[] =>
+  events.filter(({ event }) => event === 'cancel').map((effect) => bindEvent(effect, call, at, true));
+
+export class CallBinder {
+  /** Every call that is markup, once. */
+  readonly sites: Mark[] = [];
+  /** The calls that hand work to another thread. */
+  readonly handOvers: { spawner: string; span: Span }[] = [];
+  /** Functions that are given half a zone to run: their definitions tell whether on another thread. */
+  readonly possibleSpawners: string[] = [];
+  /** Set if the routine hands one of its own parameters to a thread. */
+  spawns?: ThreadBoundary;
+  /** Calls that stand as statements and are not markup. */
+  otherStatements = 0;
+  private readonly resolver: Resolver;
+
+  constructor(
+    private readonly library: Library,
+    private readonly lambdas: Lambdas,
+    at: Pick<Cursor, 'routine'>,
+    /** Variables that a `return` gives away. */
+    private readonly returned: ReadonlySet<string>,
+  ) {
+    this.resolver = new Resolver(at.routine, library);
+  }
+
+  bind(call: Call, at: Cursor): Instruction[] {
+    const local = call.receiver ? undefined : at.scope.find(call.name)?.lambda;
+    if (local) return this.callLocal(local, call, at);
+    const held = this.useHolder(call, at);
+    if (held) return held;
+    const summary =
+      call.use.kind === 'member'
+        ? this.resolver.meaningOfMember(call, at.scope)
+        : this.resolver.meaningOf(call, at.scope);
+    const always = summary.effects.length === 0 ? this.endsOnDestruction(call, at) : [];
+    if (always.length > 0) return [{ kind: 'finally', body: [], always }];
+    if (call.use.kind === 'discarded' && summary.effects.length === 0) this.otherStatements++;
+    if (summary !== NEUTRAL)
+      return [...this.handOver(call, at, summary.spawns), ...this.apply(summary, call, at)];
+
+    for (const { text } of call.args) this.noteEscape(text);
+    if (!at.landings.isCaught) return this.handOver(call, at);
+    const thrown = exitBy({ kind: 'jump', how: 'throw', span: call.span }, at);
+    const mayThrow: Instruction = {
+      kind: 'fork',
+      then: [{ ...thrown, hiddenIn: call.name, isGuess: true }],
+      else: [],
+    };
+    return [mayThrow, ...this.handOver(call, at)];
+  }
+
+  /** `absl::Cleanup cleanup = [&] { … }` is a scope-exit helper with no call to show it. */
+  assign({ variable, value }: Assignment, at: Cursor): Instruction[] {
+    if (value?.lambda && SCOPE_EXIT.test(at.scope.find(variable)?.type ?? ''))
+      return this.defer(value.lambda, at);
+    if (value && !value.text.includes('(')) this.noteEscape(value.text);
+    return [];
+  }
+
+  /** An object that begins nothing, made only so that its destructor ends the zone begun before it, or cancels a list. */
+  private endsOnDestruction(call: Call, at: Cursor): Instruction[] {
+    const { use } = call;
+    if (use.kind !== 'stored' || call.receiver || call.manualLifetime) return [];
+    if (!isLocal(use.variable, at) || this.returned.has(use.variable)) return [];
+    const isOwed = (end: Effect): boolean =>
+      end.role === 'end' &&
+      this.sites.some((site) => site.role === 'begin' && !site.guard && shareFamily(site, end));
+    return [
+      ...this.mark(this.resolver.effectsOfDestructor(call.name).filter(isOwed), call, at),
+      ...cancelsAmong(this.resolver.eventsOfDestructor(call.name), call, at),
+    ];
+  }
+
+  /** A token that is copied or passed on may be ended anywhere. */
+  private noteEscape(text: string): void {
+    for (const mark of this.sites)
+      if (mark.role === 'begin' && !mark.guard && mark.handle && text.includes(mark.handle))
+        mark.kept ||= variablesIn(text).includes(mark.handle);
+  }
+
+  private apply({ effects, events, exits, goesOn }: Summary, call: Call, at: Cursor): Instruction[] {
+    const hidden = exits.map(({ how, label, effects: before }): Instruction => {
+      const jump: Jump = {
+        kind: 'jump',
+        how,
+        span: call.span,
+        label: typeof label === 'number' ? call.args[label]?.text : label,
+      };
+      return {
+        kind: 'fork',
+        then: [
+          ...this.mark(before, call, at),
+          ...cancelsAmong(events, call, at),
+          ...this.jump(jump, call, at),
+        ],
+        else: [],
+      };
+    });
+    const isWatched = [call.name, call.qualifier ?? ''].some((word) =>
+      this.library.catalogue.isWatched(word),
+    );
+    // A wrapper that ends a zone and finishes its list does so in that order, and one that begins, the other way.
+    const [ends, begins] = [
+      effects.filter(({ role }) => role === 'end'),
+      effects.filter(({ role }) => role !== 'end'),
+    ];
+    return [
+      ...hidden,
+      ...this.mark(ends, call, at),
+      ...events.map((effect) => bindEvent(effect, call, at, effect.through?.isWatched ?? isWatched)),
+      ...this.mark(begins, call, at),
+      ...(goesOn ? [] : [{ kind: 'halt' } as const]),
+    ];
+  }
+
+  private jump(jump: Jump, call: Call, at: Cursor): Instruction[] {
+    const { how } = jump;
+    return how === 'halt' ? [{ kind: 'halt' }] : [{ ...exitBy({ ...jump, how }, at), hiddenIn: call.name }];
+  }
+
+  private mark(effects: Effect[], call: Call, at: Cursor): Instruction[] {
+    const bound = effects.flatMap((effect) => bindEffect(effect, call, at, this.returned));
+    for (const mark of marksIn(bound)) {
+      enforce.wrapperDepth(depthOf(mark));
+      enforce.marks(this.sites.push(mark));
+    }
+    return bound;
+  }
+
+  /** Calls on a guard, or on the `optional` or pointer that holds one, begin and end its zone. */
+  private useHolder(call: Call, at: Cursor): Instruction[] | undefined {
+    const fills = FILLS_HOLDER.test(call.name);
+    const holder = call.receiver?.text;
+    if (holder === undefined) return undefined;
+    const begun = this.sites.findLast(({ role, handle }) => role === 'begin' && handle === holder);
+    const stopsEarly =
+      begun?.guard && this.resolver.meaningOf(call, at.scope).effects.some(({ role }) => role === 'end');
+    if (!fills && !stopsEarly && !RELEASES_GUARD.test(call.name)) return undefined;
+    const type = this.resolver.typeOf(holder, at.scope);
+    const guard = type === undefined ? undefined : this.resolver.guardOf(type);
+    if (fills && type && guard) {
+      const construction: Call = {
+        ...call,
+        name: type,
+        receiver: undefined,
+        use: { kind: 'stored', variable: holder },
+      };
+      return this.apply(this.resolver.meaningOf(construction, at.scope), construction, at);
+    }
+    const apis = (begun ?? guard)?.apis;
+    if (fills || !apis) return undefined;
+    const kept = !isLocal(holder, at);
+    const end: Mark = {
+      ...siteAt(at, call),
+      role: 'end',
+      apis,
+      through: [],
+      handle: holder,
+      guard: true,
+      kept,
+    };
+    this.sites.push(end);
+    return [end];
+  }
+
+  private callLocal(lambda: Lambda, call: Call, at: Cursor): Instruction[] {
+    const bound = this.lambdas.inline(lambda, at);
+    const marks = marksIn(bound);
+    // A lambda that only begins or only ends is a wrapper, and its zones are the call's.
+    if (new Set(marks.map(({ role }) => role)).size === 1)
+      for (const mark of marks) {
+        const argument = call.args[lambda.parameters.findIndex(({ name }) => name === mark.name?.text)];
+        const { span, layout, callee } = siteAt(at, call);
+        Object.assign(mark, { span, layout, callee, name: argument ?? mark.name });
+      }
+    return bound;
+  }
+
+  private defer(lambda: Lambda, at: Cursor): Instruction[] {
+    // The binder fills in the body: the rest of the block.
+    return [{ kind: 'finally', body: [], always: this.lambdas.inline(lambda, at) }];
+  }
+
+  /** Binds the lambdas and functions that `call` is given. */
+  private handOver(call: Call, at: Cursor, inferred?: ThreadBoundary): Instruction[] {
+    if (PASSES_ON.test(call.name)) return [];
+    const lambdas = lambdasGivenTo(call, at);
+    if (SCOPE_EXIT.test(call.name)) return lambdas.flatMap((lambda) => this.defer(lambda, at));
+    const firstInside = this.sites.length;
+    const jobs = lambdas.map((lambda) => this.lambdas.apart(lambda, at));
+    const boundary =
+      this.library.catalogue.threadBoundary(this.resolver.sighting(call, at.scope)) ?? inferred;
+    if (!boundary) {
+      if (jobs.some(({ length }) => length > 0)) this.possibleSpawners.push(call.name);
+      const { keepsCallbacks } = this.library.catalogue.dialect;
+      return jobs.flat().map((mark) => (keepsCallbacks ? { ...mark, doubt: 'unknown' } : mark));
+    }
+    if (handsOnParameter(call, at)) this.spawns = boundary;
+    if (!boundary.serial) noteCapturedLists(this.sites.slice(firstInside), lambdas, call, at);
+    const entries = functionsGivenTo(call, at).map((name) => {
+      const entry: Call = { ...call, name, args: [], receiver: undefined, use: { kind: 'discarded' } };
+      return marksIn(
+        this.resolver.effectsOfEntry(name).flatMap((effect) => bindEffect(effect, entry, at, this.returned)),
+      );
+    });
+    if (jobs.length > 0 || entries.some(({ length }) => length > 0))
+      this.handOvers.push({ spawner: spawnerOf(call), span: call.span });
+    return [...jobs, ...entries].flatMap((marks) => onThread(marks, boundary, call, at));
+  }
+}

@@ -1,0 +1,139 @@
+/** Turns the effects of a call into marks, with the call's own arguments for name, target and handle. */
+
+import type { Slot } from '../markup/api';
+import { soundsLike } from '../markup/names';
+import { truthOf } from '../index/expressions';
+import type { Call, Expression, Step } from '../index/zone-program';
+import { type Cursor, siteAt } from './cursor';
+import type { EventEffect } from './events';
+import type { Event, Instruction, Mark } from './marks';
+import { type Effect, RETURNED, THREAD } from './effects';
+import { rootVariable } from './variables';
+
+export function bindEffect(
+  effect: Effect,
+  call: Call,
+  at: Cursor,
+  returned: ReadonlySet<string>,
+): Instruction[] {
+  const { role, apis, incidental, onlyIfOpen, thread, through } = effect;
+  const target = targetOf(effect.target, through.length > 0, call, at);
+  // Spreading the site would cost several times as much, for every begin and end.
+  const mark: Mark = Object.assign(siteAt(at, call), {
+    role: role === 'end' ? 'end' : 'begin',
+    apis,
+    through,
+    name: nameOf(effect, call, at),
+    target: effect.mayBeThread ? { text: '', via: '', ...target, mayBeThread: true } : target,
+    doubt: effect.doubt ?? (dependsOnUnknown(effect, call) ? 'unknown' : undefined),
+    incidental,
+    onlyIfOpen,
+    thread,
+  } as const);
+  const isObject = role === 'guard' || (role === 'begin' && call.use.kind === 'disposed');
+  if (role === 'scope') holdInScope(mark, `(guard ${mark.order})`, at);
+  else if (isObject) holdGuard(mark, call, at, returned);
+  else if (effect.handle !== undefined) holdToken(mark, effect.handle, call, at, returned);
+  if (effect.toldBy !== 'truth' || call.use.kind === 'discarded') return [mark];
+  return [
+    { kind: 'assign', variable: call.text },
+    { kind: 'fork', condition: truthOf(call.text), then: [mark], else: [] },
+  ];
+}
+
+function dependsOnUnknown({ role, toldBy, needsName, name }: Effect, { args, use }: Call): boolean {
+  if (role !== 'begin') return false;
+  const isNameless =
+    typeof name === 'number' && /^(?:|L?""|null(?:ptr)?|NULL|None)$/.test(args[name]?.text ?? '');
+  return (toldBy === 'code' && use.kind !== 'discarded') || (needsName === true && isNameless);
+}
+
+const operand = (slot: Slot, call: Call): Expression | undefined =>
+  slot === 'receiver' ? call.receiver : call.args[slot];
+
+function nameOf({ name, role }: Effect, call: Call, at: Cursor): Expression | undefined {
+  const given = typeof name === 'number' ? call.args[name] : name;
+  const found =
+    given ?? (role === 'end' ? undefined : call.args.find(({ literal }) => literal !== undefined));
+  return found && at.scope.traceName(found);
+}
+
+export function bindEvent(effect: EventEffect, call: Call, at: Cursor, isWatched: boolean): Event {
+  const target = targetOf(effect.target, effect.through !== undefined, call, at);
+  const result = effect.event === 'enterPass' && call.use.kind === 'stored' ? call.use.variable : undefined;
+  return { ...effect, ...siteAt(at, call), kind: 'event', target, result, isWatched };
+}
+
+function targetOf(target: Effect['target'], isWrapped: boolean, call: Call, at: Cursor): Mark['target'] {
+  if (target === 'thread') return { text: THREAD, via: 'argument' };
+  const text = target === undefined ? undefined : operand(target, call)?.text;
+  if (text === undefined) return undefined;
+  const via = `${isWrapped ? 'wrapped ' : ''}${target === 'receiver' ? 'receiver' : 'argument'}`;
+  return { text: at.scope.unalias(text), via };
+}
+
+/** Whether what is stored in `text` is gone when the routine ends. A macro's variables are its user's. */
+export function isLocal(text: string, { scope, routine }: Cursor): boolean {
+  return routine.kind !== 'macro' && /^\w+$/.test(text) && scope.find(text)?.isParameter === false;
+}
+
+function holdInScope(mark: Mark, handle: string, at: Cursor): void {
+  Object.assign(mark, { guard: true, handle });
+  (at.scope.find(handle)?.scope ?? at.scope).guards.push(mark);
+}
+
+/** Notes a guard whose block is nothing but itself, as under an `if` with no braces. */
+export function noteLoneGuard(steps: Step[], { scope, within, routine }: Cursor): void {
+  const [guard] = scope.guards;
+  if (!guard || guard.doubt) return;
+  const isPartOfGuard = (step: Step): boolean =>
+    step.kind === 'assign'
+      ? step.variable === guard.handle
+      : step.kind === 'call' && step.span.end <= guard.span.end && step.span.start >= guard.span.start;
+  // Elsewhere such a block is most likely still being written.
+  const isMeantToLast =
+    within.at(-1)?.kind === 'arm' || routine.kind === 'macro' || soundsLike('begin', routine.name);
+  if (isMeantToLast && steps.every(isPartOfGuard)) guard.diesAtOnce = 'alone';
+}
+
+function holdGuard(mark: Mark, call: Call, at: Cursor, returned: ReadonlySet<string>): void {
+  const { use, manualLifetime, mustBeEntered } = call;
+  const neglect = mustBeEntered ? 'unentered' : 'unnamed';
+  const variable = use.kind === 'stored' ? use.variable : undefined;
+  const isYielded = use.kind === 'returned' || (variable !== undefined && returned.has(variable));
+  if (use.kind === 'disposed') holdInScope(mark, `(guard ${mark.order})`, at);
+  else if (
+    use.kind === 'member' ||
+    (at.routine.kind === 'macro' && use.kind === 'discarded' && !manualLifetime)
+  )
+    Object.assign(mark, { guard: true, handle: RETURNED });
+  else if (isYielded) Object.assign(mark, { guard: !manualLifetime, handle: RETURNED });
+  else if (use.kind === 'discarded' && manualLifetime) mark.handle = `(token ${mark.order})`;
+  else if (use.kind === 'discarded')
+    Object.assign(mark, { doubt: 'temporary', diesAtOnce: mark.doubt ? undefined : neglect });
+  else if (variable === undefined || mustBeEntered) mark.doubt = 'temporary';
+  else if (!manualLifetime && at.scope.find(rootVariable(variable))?.isParameter === false)
+    holdInScope(mark, variable, at);
+  else Object.assign(mark, { guard: !manualLifetime, handle: variable, kept: !isLocal(variable, at) });
+}
+
+function holdToken(
+  mark: Mark,
+  handle: NonNullable<Effect['handle']>,
+  call: Call,
+  at: Cursor,
+  returned: ReadonlySet<string>,
+): void {
+  const { use } = call;
+  if (typeof handle === 'object') mark.handle = handle.shared;
+  else if (handle !== 'result') mark.handle = operand(handle, call)?.text ?? '';
+  else if (use.kind === 'stored')
+    mark.handle = returned.has(use.variable) && isLocal(use.variable, at) ? RETURNED : use.variable;
+  else if (use.kind === 'returned' || (use.kind === 'discarded' && at.routine.kind === 'macro'))
+    mark.handle = RETURNED;
+  else if (use.kind === 'member') mark.handle = call.name;
+  else mark.handle = `(token ${mark.order})`;
+  // A token that is passed on as it is made has gone where we cannot follow.
+  if (handle === 'result' && use.kind === 'value') mark.doubt = 'temporary';
+  mark.kept = !mark.handle.startsWith('(') && !isLocal(mark.handle, at);
+}

@@ -1,0 +1,277 @@
+/** Reduces a zone program's control flow to forks, loops and jumps, with marks where its calls are markup. */
+
+import { enforce } from '../index/limits';
+import {
+  type Branch,
+  type Lambda,
+  type Loop,
+  returnedValues,
+  type Routine,
+  type Step,
+  type Switch,
+  type Try,
+} from '../index/zone-program';
+import { subjectsOf } from '../index/expressions';
+import { CallBinder, type Lambdas } from './bind-calls';
+import { noteLoneGuard } from './bind-effects';
+import { type Cursor, exitBy, exitTo, labelled, type Landings, newLanding, place, siteAt } from './cursor';
+import { doubtBookkeeping, doubtFirstAndLast, doubtInterpreter } from './doubts';
+import { eventsIn } from './events';
+import type { Library } from './library';
+import { byFamily, type Enclosure, type Event, type Instruction, type Mark, marksIn } from './marks';
+import { leftOver } from './summary';
+import { settleOverloads } from './targets';
+import { Scope } from './variables';
+import { judge, type Verdict } from './verdict';
+
+/** A routine or a lambda, checked from an empty stack. */
+export interface Body {
+  program: Instruction[];
+  verdicts: Verdict[];
+  doubtful: Mark[];
+}
+
+const newLandings = (): Landings => ({
+  return: newLanding(),
+  throw: newLanding(),
+  break: newLanding(),
+  continue: newLanding(),
+  labels: new Map(),
+  isCaught: false,
+});
+
+export class Binder implements Lambdas {
+  /** The verdicts on lambdas that were checked alone. */
+  readonly inner: Verdict[] = [];
+  readonly innerEvents: Event[] = [];
+  readonly locals = new Set<string>();
+  readonly unparsed: { text: string; affectsFlow: boolean }[] = [];
+  readonly calls: CallBinder;
+  private readonly stored = new Map<Lambda, Cursor>();
+  private readonly inlining = new Set<Lambda>();
+  private readonly returned = new Set<string>();
+  private order = 0;
+  private steps = 0;
+
+  constructor(
+    private readonly routine: Routine,
+    private readonly library: Library,
+  ) {
+    this.calls = new CallBinder(library, this, { routine }, this.returned);
+  }
+
+  check(steps: Step[]): Body {
+    const { routine } = this;
+    for (const value of returnedValues(steps)) this.returned.add(value);
+    const scope = new Scope(this.order++, undefined, routine.parameters);
+    const at: Cursor = { routine, scope, within: [], landings: newLandings(), next: () => this.order++ };
+    // What a macro declares lives on where it is used, so its outermost guards are not ended here.
+    const body = this.judged(routine.kind === 'macro' ? this.sequence(steps, at) : this.scoped(steps, at));
+    for (const [lambda, where] of this.stored) this.apart(lambda, where);
+    return body;
+  }
+
+  inline(lambda: Lambda, at: Cursor): Instruction[] {
+    if (this.inlining.has(lambda)) return [];
+    this.stored.delete(lambda);
+    this.inlining.add(lambda);
+    const landings = { ...newLandings(), throw: at.landings.throw };
+    const body = this.scoped(lambda.body, { ...this.enter(at, lambda), landings });
+    this.inlining.delete(lambda);
+    return [...body, place(landings.return, at)];
+  }
+
+  apart(lambda: Lambda, at: Cursor): Mark[] {
+    if (this.inlining.has(lambda)) return [];
+    this.stored.delete(lambda);
+    this.inlining.add(lambda);
+    const { program, verdicts, doubtful } = this.judged(
+      this.scoped(lambda.body, { ...this.enter(at, lambda), landings: newLandings() }),
+    );
+    this.inlining.delete(lambda);
+    this.inner.push(...verdicts);
+    this.innerEvents.push(...eventsIn(program));
+    const outside = (mark: Mark): Mark => ({ ...mark, through: [mark], within: at.within, order: at.next() });
+    const left = verdicts.flatMap(({ outcomes }) => leftOver(outcomes));
+    return [
+      ...left.map(({ marks, uncertain }) => ({
+        ...outside(marks[0]!),
+        through: marks,
+        doubt: uncertain ? ('data' as const) : undefined,
+      })),
+      ...doubtful.map(outside),
+    ];
+  }
+
+  private judged(program: Instruction[]): Body {
+    settleOverloads(program);
+    doubtFirstAndLast(program);
+    doubtBookkeeping(program);
+    const marks = marksIn(program).filter(({ doubt }) => doubt !== 'temporary');
+    const verdicts = byFamily(marks).map((family) => judge(program, family));
+    return { program, verdicts, doubtful: marks.filter(({ doubt }) => doubt) };
+  }
+
+  private enter(at: Cursor, lambda?: Lambda): Cursor {
+    return { ...at, scope: new Scope(at.next(), at.scope, lambda?.parameters) };
+  }
+
+  /** Binds the steps of the scope that `at` has just entered, and ends its guards on every way out. */
+  private scoped(steps: Step[], at: Cursor): Instruction[] {
+    const body = this.sequence(steps, at);
+    noteLoneGuard(steps, at);
+    const always = at.scope.guards
+      .map((guard): Mark => ({
+        ...guard,
+        role: 'end',
+        implicit: true,
+        diesAtOnce: undefined,
+        doubt: undefined,
+        through: [],
+        order: at.next(),
+      }))
+      .reverse();
+    return always.length > 0 ? [{ kind: 'finally', body, always }] : body;
+  }
+
+  private sequence(steps: Step[], at: Cursor): Instruction[] {
+    const program: Instruction[] = [];
+    let rest = program;
+    for (const step of steps)
+      for (const instruction of this.step(step, at)) {
+        rest.push(instruction);
+        const isDeferred =
+          step.kind !== 'block' && instruction.kind === 'finally' && instruction.body.length === 0;
+        if (isDeferred) rest = instruction.body;
+      }
+    return program;
+  }
+
+  private step(step: Step, at: Cursor): Instruction[] {
+    enforce.steps(++this.steps);
+    switch (step.kind) {
+      case 'call':
+        return this.calls.bind(step, at);
+      case 'assign':
+        at.scope.record(step);
+        if (step.declares) this.locals.add(step.variable);
+        if (step.value?.lambda) this.stored.set(step.value.lambda, at);
+        return [step, ...this.calls.assign(step, at)];
+      case 'lambda':
+        this.stored.set(step, at);
+        return [];
+      case 'suspend': {
+        const site = siteAt(at, { name: 'await', span: step.span, indent: 0 });
+        return this.library.catalogue.dialect.resumesElsewhere
+          ? [{ ...site, kind: 'event', event: 'suspend' }]
+          : [];
+      }
+      case 'unparsed':
+        this.unparsed.push(step);
+        return [];
+      case 'jump':
+        return step.how === 'halt' ? [{ kind: 'halt' }] : [exitBy({ ...step, how: step.how }, at)];
+      case 'label':
+        return [place(labelled(`goto ${step.name}`, at.landings), at)];
+      case 'block':
+        return this.scoped(step.body, this.enter(at));
+      case 'branch':
+        return this.branch(step, at);
+      case 'switch':
+        return this.switch(step, this.enter(at));
+      case 'loop':
+        return this.loop(step, at);
+      case 'try':
+        return this.try(step, at);
+    }
+  }
+
+  private branch({ test, then, else: otherwise }: Branch, at: Cursor): Instruction[] {
+    const arm = (steps: Step[], holds: boolean): Instruction[] =>
+      this.sequence(steps, inside(at, { kind: 'arm', test, holds }));
+    // Whether an entry point was loaded is the same for both of a pair, though each tests its own.
+    const [subject, ...others] = subjectsOf(test.condition);
+    if (
+      others.length === 0 &&
+      test.condition.kind === 'not' &&
+      otherwise.length === 0 &&
+      calls(then, subject)
+    )
+      return this.sequence(then, at);
+    const arms = [arm(then, true), arm(otherwise, false)] as const;
+    if (arms.every(({ length }) => length === 0)) return [];
+    doubtInterpreter([...arms]);
+    return [{ kind: 'fork', condition: test.condition, then: arms[0], else: arms[1] }];
+  }
+
+  private switch({ arms, fallsThrough }: Switch, at: Cursor): Instruction[] {
+    const done = newLanding();
+    const entries = arms.map(newLanding);
+    const dispatch = arms.flatMap(({ test }, index): Instruction[] =>
+      test
+        ? [{ kind: 'fork', condition: test.condition, then: [exitTo(entries[index]!, at)], else: [] }]
+        : [],
+    );
+    const fallback = entries[arms.findIndex(({ test }) => !test)];
+    const landings = fallsThrough ? { ...at.landings, break: done } : at.landings;
+    const bodies = arms.map(({ test, body }, index) => {
+      const enclosure: Enclosure = test
+        ? { kind: 'arm', test, holds: true, isCase: true }
+        : { kind: 'arm', test: arms.find((arm) => arm.test)?.test ?? NO_CASE, holds: false, isCase: true };
+      const where = this.enter(inside({ ...at, landings }, enclosure));
+      return [
+        place(entries[index]!, at),
+        ...this.scoped(body, where),
+        ...(fallsThrough ? [] : [exitTo(done, at)]),
+      ];
+    });
+    doubtInterpreter(bodies);
+    // A switch without a default is taken to cover every value that occurs.
+    const unmatched: Instruction[] = fallback ? [] : [{ kind: 'doubt', about: marksIn(bodies.flat()) }];
+    return [...dispatch, ...unmatched, exitTo(fallback ?? done, at), ...bodies.flat(), place(done, at)];
+  }
+
+  private loop(loop: Loop, at: Cursor): Instruction[] {
+    const { condition, testsLast = false, label } = loop;
+    const landings = { ...at.landings, break: newLanding(), continue: newLanding() };
+    if (label !== undefined)
+      landings.labels.set(`break ${label}`, landings.break).set(`continue ${label}`, landings.continue);
+    // `do { … } while (0)` is a block with a way out, not a loop.
+    const runsOnce = testsLast && condition?.kind === 'constant' && !condition.value;
+    const where = runsOnce ? { ...at, landings } : inside({ ...at, landings }, { kind: 'loop', loop });
+    const body = [
+      ...this.sequence(loop.body, where),
+      place(landings.continue, at),
+      ...this.sequence(loop.advance, where),
+    ];
+    const rounds: Instruction[] = runsOnce ? body : [{ kind: 'repeat', condition, testsLast, body }];
+    return [...rounds, place(landings.break, at)];
+  }
+
+  private try({ body, handlers, finally: always }: Try, at: Cursor): Instruction[] {
+    const [caught, done] = [newLanding(), newLanding()];
+    const landings = handlers.length > 0 ? { ...at.landings, throw: caught, isCaught: true } : at.landings;
+    const tried = [...this.sequence(body, { ...at, landings }), exitTo(done, at), place(caught, at)];
+    const handled = handlers
+      .map((handler) => this.sequence(handler, at))
+      .reduce(
+        (others, then, index): Instruction[] => (index === 0 ? then : [{ kind: 'fork', then, else: others }]),
+        [],
+      );
+    const whole = [...tried, ...handled, place(done, at)];
+    return always.length > 0 ? [{ kind: 'finally', body: whole, always: this.sequence(always, at) }] : whole;
+  }
+}
+
+/** What the `default` of a switch without cases is the opposite of. */
+const NO_CASE = { condition: { kind: 'constant', value: false }, span: { start: 0, end: 0 } } as const;
+
+/** Whether `steps` call the function pointer `pointer`. */
+const calls = (steps: Step[], pointer = ''): boolean =>
+  steps.some((step) =>
+    step.kind === 'block'
+      ? calls(step.body, pointer)
+      : step.kind === 'call' && step.text.startsWith(`${pointer}(`),
+  );
+
+const inside = (at: Cursor, enclosure: Enclosure): Cursor => ({ ...at, within: [...at.within, enclosure] });

@@ -1,0 +1,164 @@
+/** Correct code that balances by its data rather than by its shape. Paths cannot show that, so it is doubted. */
+
+import { soundsLike } from '../markup/names';
+import { subjectsOf, variablesIn } from '../index/expressions';
+import type { Assignment } from '../index/zone-program';
+import { reads } from './branch-facts';
+import {
+  byFamily,
+  childrenOf,
+  type Doubt,
+  flatten,
+  type Fork,
+  type Repeat,
+  type Instruction,
+  type Mark,
+  marksIn,
+  netOf,
+  shareFamily,
+} from './marks';
+import { onlyAround, subjectsIn } from './verdict';
+
+const isPlain = (mark: Mark): boolean => !mark.guard && !mark.thread && mark.handle === undefined;
+
+/** An interpreter begins in one arm and ends in another, and its commands decide whether they balance. */
+export function doubtInterpreter(arms: Instruction[][]): void {
+  const marksByArm = arms.map((arm) => marksIn(arm).filter(isPlain));
+  for (const family of byFamily(marksByArm.flat())) {
+    const own = marksByArm.map((marks) => marks.filter((mark) => family.includes(mark)));
+    // More ends than begins may just be an end before each exit, unless an end comes first.
+    if (
+      own.some((marks) => netOf(marks) > 0) &&
+      own.some((marks) => netOf(marks) < 0 && marks[0]!.role === 'end')
+    )
+      for (const mark of family) mark.doubt ??= 'data';
+  }
+}
+
+/** A recorder that begins for the first list and ends for the last: `if (i == 0) begin … if (i == n - 1) end`. */
+export function doubtFirstAndLast(program: Instruction[]): void {
+  const marks = marksIn(program).filter((mark) => isPlain(mark) && mark.within.length > 0);
+  for (const begin of marks.filter(({ role }) => role === 'begin'))
+    for (const end of oppositesOf(begin, marks)) {
+      const [ours, theirs] = [
+        subjectsIn(onlyAround(begin, end)).join(),
+        subjectsIn(onlyAround(end, begin)).join(),
+      ];
+      const comparesOneIndex =
+        `${ours}${theirs}`.includes('==') && variablesIn(ours).some((name) => reads(theirs, name));
+      const isInLoop = begin.within.some((each) => each.kind === 'loop' && end.within.includes(each));
+      const isAlone = [begin, end].every((mark) => oppositesOf(mark, marks).length === 1);
+      if (
+        ours !== theirs &&
+        isAlone &&
+        !isInLoop &&
+        (comparesOneIndex || (speaksOf('begin', /first/i, ours) && speaksOf('end', /last/i, theirs)))
+      )
+        begin.doubt = end.doubt = 'data';
+    }
+}
+
+const speaksOf = (role: Mark['role'], position: RegExp, subjects: string): boolean =>
+  position.test(subjects) || soundsLike(role, subjects);
+
+/** What a loop hands from one round to the next. */
+interface Carried {
+  /** Values that are computed, and so cannot be followed. */
+  records: Assignment[];
+  /** Marks of families whose first mark in the loop is an end: "end the previous one, if there was one". */
+  relayed: Mark[];
+}
+
+/** Surrounds with doubt each branch and loop that keeps count of open zones in its own way. */
+export function doubtBookkeeping(program: Instruction[]): void {
+  const instructions = flatten(program);
+  const marks = marksIn(program).filter(isPlain);
+  const flags = new Set(
+    instructions.flatMap((each) => (each.kind === 'assign' && each.value ? [each.variable] : [])),
+  );
+  for (const each of instructions) if (isComputed(each)) flags.delete(each.variable);
+  const besideHalves = instructions
+    .flatMap(childrenOf)
+    .filter((arm) => netOf(arm.filter((each) => each.kind === 'mark')) !== 0)
+    .flatMap((arm) => arm.filter(isComputed));
+
+  const visit = (list: Instruction[], carried: Carried): void => {
+    for (const each of [...list]) {
+      const about =
+        each.kind === 'repeat'
+          ? draining(each, marks)
+          : each.kind === 'fork'
+            ? counting(each, marks, flags, carried)
+            : [];
+      const doubt: Doubt = { kind: 'doubt', about };
+      if (about.length > 0) list.splice(list.indexOf(each), 1, doubt, each, doubt);
+      const inner = each.kind === 'repeat' ? carriedBy(each, carried) : carried;
+      for (const children of childrenOf(each)) visit(children, inner);
+      // The first end of a relay comes before any doubt in its loop.
+      const early =
+        each.kind === 'repeat' ? doubtedIn(each.body).filter((mark) => inner.relayed.includes(mark)) : [];
+      if (early.length > 0) list.splice(list.indexOf(each), 0, { kind: 'doubt', about: early });
+    }
+  };
+  visit(program, { records: besideHalves, relayed: [] });
+}
+
+const doubtedIn = (program: Instruction[]): Mark[] =>
+  flatten(program).flatMap((each) => (each.kind === 'doubt' ? each.about : []));
+
+/** Constants need no doubt: the walk follows them. */
+const isComputed = (each: Instruction): each is Assignment =>
+  each.kind === 'assign' && !each.declares && each.truth?.kind !== 'constant';
+
+function carriedBy({ body }: Repeat, { records, relayed }: Carried): Carried {
+  const assignments = flatten(body).filter((each) => each.kind === 'assign');
+  const fresh = new Set(assignments.filter(({ declares }) => declares).map(({ variable }) => variable));
+  return {
+    records: [...records, ...assignments.filter((each) => isComputed(each) && !fresh.has(each.variable))],
+    relayed: [
+      ...relayed,
+      ...byFamily(staying(body))
+        .filter(([first]) => first?.role === 'end')
+        .flat(),
+    ],
+  };
+}
+
+const halvesIn = (arm: Instruction[]): Mark[] =>
+  byFamily(staying(arm))
+    .filter((family) => netOf(family) !== 0)
+    .flat();
+
+const oppositesOf = (mark: Mark, marks: Mark[]): Mark[] =>
+  marks.filter((other) => other.role !== mark.role && shareFamily(other, mark));
+
+/** A loop that only ends zones drains what other loops or conditions have begun. */
+function draining({ body }: Repeat, all: Mark[]): Mark[] {
+  return halvesIn(body).filter(
+    (mark) =>
+      mark.role === 'end' &&
+      oppositesOf(mark, marksIn(body)).length === 0 &&
+      oppositesOf(mark, all).some(({ within }) => within.length > 0),
+  );
+}
+
+function counting(fork: Fork, all: Mark[], flags: Set<string>, { records, relayed }: Carried): Mark[] {
+  // `items[i].label` says something of an item, and nothing of the counter.
+  const subjects = (fork.condition ? subjectsOf(fork.condition) : []).map((each) =>
+    each.replace(/\[.*?\]/g, ''),
+  );
+  const keepsCount = records.some(({ variable }) => subjects.some((subject) => reads(subject, variable)));
+  const isFollowed = subjects.every((subject) => flags.has(subject));
+  if (!keepsCount && (isFollowed || relayed.length === 0)) return [];
+  return [...halvesIn(fork.then), ...halvesIn(fork.else)].filter(
+    (mark) => (keepsCount || relayed.includes(mark)) && oppositesOf(mark, all).length > 0,
+  );
+}
+
+/** The marks of `list`, less those that only tidy up before a jump. */
+function staying(list: Instruction[]): Mark[] {
+  if (list.some((each) => each.kind === 'exit' && each.jump)) return [];
+  return list.flatMap((each) =>
+    each.kind === 'mark' ? [each].filter(isPlain) : childrenOf(each).flatMap(staying),
+  );
+}

@@ -1,0 +1,78 @@
+/** What a call does to its caller's zones. The catalogue and the workspace's own routines both yield these. */
+
+import type { Api, Role, Slot } from '../markup/api';
+import type { ThreadBoundary } from '../markup/dialect';
+import type { Expression, Jump } from '../index/zone-program';
+import type { EventEffect } from './events';
+import type { Mark } from './marks';
+
+/** Stand-ins for a handle and a target that have no name in the source. */
+export const RETURNED = '(result)';
+export const THREAD = '(thread)';
+
+export interface Effect extends Pick<Mark, 'doubt' | 'incidental' | 'onlyIfOpen' | 'thread' | 'through'> {
+  role: Exclude<Role, 'context' | 'collect'>;
+  apis: Api[];
+  /** The argument that names the zone, or the name itself. */
+  name?: number | Expression;
+  target?: Slot | 'thread';
+  mayBeThread?: boolean;
+  handle?: Slot | 'result' | { shared: string };
+  /** The call's result says whether it happened: by being true, or by some code that we do not follow. */
+  toldBy?: 'truth' | 'code';
+  /** It does not happen for a zone with no name. */
+  needsName?: boolean;
+}
+
+/** A jump out of the caller that a macro hides. */
+export interface HiddenExit extends Pick<Jump, 'how'> {
+  label?: string | number;
+  /** What the macro does first. */
+  effects: Effect[];
+}
+
+export interface Summary {
+  effects: Effect[];
+  events: EventEffect[];
+  exits: HiddenExit[];
+  /** False when it always takes one of `exits`, or never returns. */
+  goesOn: boolean;
+  /** It runs a function that it is given on another thread. */
+  spawns?: ThreadBoundary;
+}
+
+export const NEUTRAL: Summary = { effects: [], events: [], exits: [], goesOn: true };
+
+/** Makes one list of several that describe the same call, as its back ends or its families do. */
+export function unite(lists: Effect[][]): Effect[] {
+  const united: Effect[] = [];
+  for (const list of lists) {
+    const free = [...united];
+    for (const effect of list) {
+      const at = free.findIndex((other) => other.role === effect.role && sameHandle(other, effect));
+      const twin = at >= 0 ? free.splice(at, 1)[0] : undefined;
+      if (twin) united[united.indexOf(twin)] = uniteTwo(twin, effect);
+      else united.push(effect);
+    }
+  }
+  return united.sort((a, b) => Number(b.role === 'end') - Number(a.role === 'end'));
+}
+
+const sameHandle = (a: Effect, b: Effect): boolean => JSON.stringify(a.handle) === JSON.stringify(b.handle);
+
+function uniteTwo(a: Effect, b: Effect): Effect {
+  return {
+    ...a,
+    apis: [...new Set([...a.apis, ...b.apis])],
+    name: a.name ?? b.name,
+    target: typeof a.target === 'number' ? a.target : (b.target ?? a.target),
+    mayBeThread: a.mayBeThread ?? b.mayBeThread,
+    doubt: a.doubt && b.doubt,
+    incidental: a.incidental && b.incidental,
+    onlyIfOpen: a.onlyIfOpen && b.onlyIfOpen,
+    through: [...new Set([...a.through, ...b.through])],
+  };
+}
+
+export const doubted = (effects: Effect[], doubt: Mark['doubt']): Effect[] =>
+  effects.map((effect) => ({ ...effect, doubt: effect.doubt ?? doubt }));

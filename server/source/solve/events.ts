@@ -1,0 +1,93 @@
+/** What happens beside zones and matters to them: a list is finished, a pass entered, a context made. */
+
+import type { Api, EventKind, Slot } from '../markup/api';
+import { soundsLike } from '../markup/names';
+import type { Routine } from '../index/zone-program';
+import { type Event, type Exit, flatten, type Instruction } from './marks';
+
+/** An event this many calls away says little about the caller, and following it costs a parse of each. */
+const MAX_DISTANCE = 3;
+
+export interface EventEffect {
+  event: EventKind | 'suspend' | 'context' | 'collect';
+  api?: Api;
+  target?: Slot;
+  /** The event inside the callee that this one stands for. */
+  through?: Event;
+}
+
+export const eventsIn = (program: Instruction[]): Event[] =>
+  flatten(program).filter((each) => each.kind === 'event');
+
+/** The call of the library itself that an event comes down to. */
+export const originOf = (event: Event): Event => (event.through ? originOf(event.through) : event);
+
+const distanceOf = ({ through }: Event): number => (through ? 1 + distanceOf(through) : 0);
+
+/** Whether every run of its routine comes to `event`, as far as branches and returns show. */
+export const isUnconditional = (event: Event, returns: Exit[]): boolean =>
+  event.within.every((each) => each.kind === 'arm' && each.test.directive) &&
+  !returns.some(({ order }) => order < event.order);
+
+/** The events that a call of `routine` stands for. */
+export function eventsForCallers(
+  routine: Routine,
+  events: Event[],
+  returns: Exit[],
+  slotOf: (target: string) => Slot | undefined,
+): EventEffect[] {
+  let kept: Event[] = [];
+  for (const each of events) {
+    const entered =
+      each.event === 'leavePass' ? kept.findLastIndex(({ event }) => event === 'enterPass') : -1;
+    // What happens inside a whole pass has been judged here.
+    if (entered >= 0)
+      kept.splice(entered, Infinity, ...kept.slice(entered).filter(({ event }) => event === 'deferredDraw'));
+    else if (each.event === 'leaveFiber') kept = kept.filter(({ event }) => event !== 'enterFiber');
+    else if (concernsCallers(each, routine, returns)) kept.push(each);
+  }
+  return kept
+    .filter((each, index) => each.event !== kept[index - 1]?.event || each.api !== kept[index - 1]?.api)
+    .map((each) => ({
+      event: each.event,
+      api: each.api,
+      target: each.target && slotOf(each.target.text),
+      through: each,
+    }))
+    .filter(({ event, target }) => event !== 'finish' || target !== undefined);
+}
+
+/** Whether a caller passes the event on only if it is a macro, or sounds like a begin or an end. */
+export const goesOnlyThroughHalves = ({ event }: EventEffect): boolean =>
+  event === 'finish' || event === 'enterPass' || event === 'leavePass';
+
+function concernsCallers(each: Event, routine: Routine, returns: Exit[]): boolean {
+  if (distanceOf(each) >= MAX_DISTANCE) return false;
+  switch (each.event) {
+    case 'suspend':
+      return routine.kind === 'macro';
+    case 'finish':
+      return (
+        each.isWatched === true &&
+        isUnconditional(each, returns) &&
+        (!each.through || soundsLike('end', routine.name))
+      );
+    case 'context':
+      return isUnconditional(each, returns);
+    case 'enterPass':
+    case 'leavePass':
+      return (
+        each.isWatched === true &&
+        (routine.kind === 'macro' || soundsLike(each.event === 'enterPass' ? 'begin' : 'end', routine.name))
+      );
+    case 'collect':
+      return each.through === undefined || /collect/i.test(routine.name);
+    case 'cancel':
+      return each.isWatched === true;
+    case 'leaveFiber':
+      return false;
+    case 'enterFiber':
+    case 'deferredDraw':
+      return true;
+  }
+}

@@ -1,0 +1,63 @@
+/** Lambdas and functions that a call is given: they run apart from the caller, perhaps on another thread. */
+
+import type { ThreadBoundary } from '../markup/dialect';
+import type { Call, Lambda } from '../index/zone-program';
+import type { Cursor } from './cursor';
+import type { Mark, Thread } from './marks';
+
+/** `record`, `&Renderer::record`, `renderer.Record` and `std::bind(&Renderer::record, …)`. */
+const FUNCTION_NAME = /^(?:(?:std::bind\w*|newThreadStart)\(&?)?(?:\w+(?:::|\.))*(\w+)(?:$|[,)])/;
+
+export const lambdasGivenTo = ({ args }: Call, { scope }: Cursor): Lambda[] =>
+  args.flatMap(({ lambda, text }) => lambda ?? scope.find(text)?.lambda ?? []);
+
+export const functionsGivenTo = ({ args }: Call, { scope }: Cursor): string[] =>
+  args.flatMap(({ text }) => (scope.find(text) ? [] : (FUNCTION_NAME.exec(text)?.[1] ?? [])));
+
+export function spawnerOf({ name, receiver, qualifier, text }: Call): string {
+  if (receiver) return `${receiver.text}.${name}`;
+  // Python writes a module with a dot, or not at all.
+  const dotted = [name, `${qualifier ?? ''}.${name}`].find((each) => text.startsWith(`${each}(`));
+  return dotted ?? (qualifier ? `${qualifier}::${name}` : name);
+}
+
+/** Tags what one job leaves undone with the thread that it runs on. */
+export function onThread(
+  marks: Mark[],
+  { parallel, serial }: ThreadBoundary,
+  call: Call,
+  at: Cursor,
+): Mark[] {
+  const keys = {
+    call: call.name,
+    receiver: call.receiver?.text ?? call.qualifier,
+    argument: call.args[0]?.text,
+  };
+  const thread: Thread = {
+    spawner: spawnerOf(call),
+    serialKey: serial && keys[serial],
+    several: !serial && (parallel === true || at.within.some(({ kind }) => kind === 'loop')),
+  };
+  return marks.map((mark) => (mark.thread ? mark : { ...mark, thread, incidental: true }));
+}
+
+/** Whether `call` is given a parameter of the routine, or a lambda that calls one. */
+export function handsOnParameter({ args }: Call, { routine }: Cursor): boolean {
+  return routine.parameters.some(({ name }) =>
+    args.some(({ text, lambda }) =>
+      lambda
+        ? routine.text.slice(lambda.span.start, lambda.span.end).includes(`${name}(`)
+        : name === /(\w+)\)?$/.exec(text)?.[1],
+    ),
+  );
+}
+
+/** Notes the zones inside jobs that are recorded on a list of the thread which made the jobs. */
+export function noteCapturedLists(sites: Mark[], jobs: Lambda[], call: Call, { scope }: Cursor): void {
+  const isOwn = (name: string): boolean =>
+    jobs.some(({ parameters }) => parameters.some((each) => each.name === name));
+  for (const mark of sites) {
+    const list = mark.target?.text ?? '';
+    if (mark.role === 'begin' && scope.find(list) && !isOwn(list)) mark.capturedBy = spawnerOf(call);
+  }
+}

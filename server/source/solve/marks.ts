@@ -1,0 +1,206 @@
+/** A zone program once its calls have been given their meaning: what the walk of its paths runs on. */
+
+import { type Api, familyOf } from '../markup/api';
+import type { EventEffect } from './events';
+import type {
+  Assignment,
+  Condition,
+  Expression,
+  Jump,
+  Loop,
+  Routine,
+  Span,
+  Test,
+} from '../index/zone-program';
+
+/** Another thread than the one that the routine itself runs on. */
+export interface Thread {
+  /** The call that hands work to it. */
+  spawner: string;
+  /** Threads with the same key are one and the same. */
+  serialKey?: string;
+  /** Several threads run this same code. */
+  several: boolean;
+}
+
+export interface Target {
+  text: string;
+  /** How the call names it. Targets that are named in different ways cannot be compared. */
+  via: string;
+  /** The overload is unknown, so `text` may be no list, and the zone the thread's. */
+  mayBeThread?: boolean;
+}
+
+/** A branch arm or a loop that a step stands in. */
+export type Enclosure =
+  { kind: 'arm'; test: Test; holds: boolean; isCase?: boolean } | { kind: 'loop'; loop: Loop };
+
+/** A place where a zone begins or ends. */
+export interface Mark {
+  kind: 'mark';
+  role: 'begin' | 'end';
+  /** More than one for a wrapper over several back ends. */
+  apis: Api[];
+  routine: Routine;
+  span: Span;
+  /** The name of what is called here. */
+  callee: string;
+  /** The marks inside the wrapper or lambda that this one stands for. Empty for a call of an API itself. */
+  through: Mark[];
+  name?: Expression;
+  target?: Target;
+  /** The variable that holds the zone's token or guard. Such a zone is ended by name, not by position. */
+  handle?: string;
+  /** An object's lifetime is the zone's. An end with this set does nothing if the zone is not open. */
+  guard?: boolean;
+  /** An end that keeps track of whether a zone is open, and does nothing if none is. */
+  onlyIfOpen?: boolean;
+  /** An end that nobody wrote: a guard's scope ends here. */
+  implicit?: boolean;
+  /** The handle outlives the routine, so that an end in any other may be this zone's. */
+  kept?: boolean;
+  /**
+   * Why it takes no part in pairing: the callee is `unknown`, `data` decides whether it happens, as in an
+   * interpreter, or its guard or token is a `temporary`.
+   */
+  doubt?: 'unknown' | 'data' | 'temporary';
+  /** A guard that was given no variable, or whose block holds nothing else. */
+  diesAtOnce?: 'unnamed' | 'unentered' | 'alone';
+  /** It comes from a function that does not look meant to leave a zone half done. */
+  incidental?: boolean;
+  thread?: Thread;
+  /** The call whose job records this on a list that it has captured. */
+  capturedBy?: string;
+  /** The calls that entered the pass or fiber in which paths come to it, and `undefined` if some come in none. */
+  inside?: (Event | undefined)[];
+  /** Position among the marks, exits and landings of the routine. */
+  order: number;
+  within: Enclosure[];
+  /** Equal for marks that stand in one block at one indentation. */
+  layout: string;
+}
+
+/** A call or suspension that is no markup, but that matters to the zones open at the time. */
+export interface Event
+  extends
+    Omit<EventEffect, 'target'>,
+    Pick<Mark, 'routine' | 'span' | 'callee' | 'target' | 'order' | 'within'> {
+  kind: 'event';
+  /** The variable that holds the pass which it enters. */
+  result?: string;
+  /** Its name is telling enough to follow it through wrappers. */
+  isWatched?: boolean;
+}
+
+/** Where exits go: the end of a loop, a label, a `catch`, the end of the routine. */
+export interface Landing {
+  kind: 'landing';
+  order: number;
+}
+
+export interface Exit {
+  kind: 'exit';
+  to: Landing;
+  /** Absent for the jumps that a `switch` or `try` is made of. */
+  jump?: Jump;
+  /** The macro or call that the jump is hidden in. */
+  hiddenIn?: string;
+  /** Nothing shows that the call throws, but it stands in a `try`. */
+  isGuess?: true;
+  order: number;
+  within: Enclosure[];
+}
+
+/** What stands on the way to `mark`: around it, and around the returns before it. */
+export const enclosuresBefore = (mark: Mark, returns: Exit[]): Enclosure[] => [
+  ...returns.filter(({ order }) => order < mark.order).flatMap(({ within }) => within),
+  ...mark.within,
+];
+
+export const leavesRoutine = ({ to }: Exit): boolean => to.order === Infinity;
+
+export interface Fork {
+  kind: 'fork';
+  /** Absent when either arm may be taken. */
+  condition?: Condition;
+  then: Instruction[];
+  else: Instruction[];
+}
+
+export interface Repeat {
+  kind: 'repeat';
+  condition?: Condition;
+  testsLast: boolean;
+  body: Instruction[];
+}
+
+/** `always` runs however `body` is left. Guards, `finally` and scope-exit helpers come down to this. */
+export interface Finally {
+  kind: 'finally';
+  body: Instruction[];
+  always: Instruction[];
+}
+
+/** A path that comes through here may be impossible, so nothing that is unbalanced on it so far is reported. */
+export interface Doubt {
+  kind: 'doubt';
+  /** It concerns the families of these. */
+  about: Mark[];
+}
+
+export interface Halt {
+  kind: 'halt';
+}
+
+export type Instruction = Mark | Event | Landing | Exit | Fork | Repeat | Finally | Doubt | Halt | Assignment;
+
+export function childrenOf(instruction: Instruction): Instruction[][] {
+  switch (instruction.kind) {
+    case 'fork':
+      return [instruction.then, instruction.else];
+    case 'repeat':
+      return [instruction.body];
+    case 'finally':
+      return [instruction.body, instruction.always];
+    default:
+      return [];
+  }
+}
+
+/** Every instruction of `program`, parents first. */
+export function flatten(program: Instruction[], into: Instruction[] = []): Instruction[] {
+  for (const instruction of program) {
+    into.push(instruction);
+    for (const children of childrenOf(instruction)) flatten(children, into);
+  }
+  return into;
+}
+
+export const marksIn = (program: Instruction[]): Mark[] =>
+  flatten(program).filter((each) => each.kind === 'mark');
+
+export const shareFamily = (a: { apis: Api[] }, b: { apis: Api[] }): boolean =>
+  a.apis.some((api) => b.apis.some((other) => familyOf(api) === familyOf(other)));
+
+/** Splits marks into groups that cannot affect each other, so that each is walked alone. */
+export function byFamily(marks: Mark[]): Mark[][] {
+  let groups: Mark[][] = [];
+  for (const mark of marks) {
+    const joined = groups.filter((group) => group.some((other) => shareFamily(mark, other)));
+    groups = [...groups.filter((group) => !joined.includes(group)), [...joined.flat(), mark]];
+  }
+  return groups.map((group) => group.sort((a, b) => a.order - b.order));
+}
+
+/** Begins less ends, counted as written. */
+export const netOf = (marks: Mark[]): number =>
+  marks.reduce((net, mark) => net + (mark.guard ? 0 : mark.role === 'begin' ? 1 : -1), 0);
+
+/** The mark that a user sees as the cause: inside lambdas, thread functions and unintended halves. */
+export function rootOf(mark: Mark): Mark {
+  const [inner] = mark.through;
+  return inner && (mark.incidental || mark.thread !== inner.thread) ? rootOf(inner) : mark;
+}
+
+/** How many wrappers and lambdas lie between `mark` and the call of the API. */
+export const depthOf = ({ through: [inner] }: Mark): number => (inner ? 1 + depthOf(inner) : 0);

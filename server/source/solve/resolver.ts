@@ -1,0 +1,235 @@
+/** Finds what a call means: from the catalogue, or from the definitions that it can reach. Unknown is quiet. */
+
+import type { Entry, Sighting } from '../markup/catalogue';
+import type { Value } from '../markup/cpp/values';
+import { selfDescribing, wordsOf } from '../markup/names';
+import type { Call, Expression, Routine } from '../index/zone-program';
+import type { EventEffect } from './events';
+import type { Library } from './library';
+import { doubted, type Effect, NEUTRAL, type Summary, unite } from './effects';
+import { resemble, Types } from './types';
+import type { Scope } from './variables';
+
+export class Resolver {
+  private readonly types: Types;
+
+  constructor(
+    private readonly routine: Routine,
+    private readonly library: Library,
+  ) {
+    this.types = new Types(library);
+  }
+
+  /** The declared type of a variable, a field, or a chain of fields. */
+  typeOf(text: string, scope: Scope): string | undefined {
+    const [root = '', ...fields] = text.replace(/\[[^\]]*\]/g, '').split('.');
+    const { owner } = this.routine;
+    if (![root, ...fields].every((name) => /^\w+$/.test(name))) return undefined;
+    const variable = scope.find(root);
+    const rootType = variable ? variable.type : owner && this.types.fieldType(owner, root);
+    return fields.reduce((type, field) => type && this.types.fieldType(type, field), rootType);
+  }
+
+  /** The same, also of a global and of what `auto` is another name for. An alias is followed by what it stands for. */
+  private declaredTypes(text: string, scope: Scope): string[] {
+    const name = scope.initialValue(text).replace(/\[[^\]]*\]$/, '');
+    const isGlobal = /^\w+$/.test(name) && !scope.find(name);
+    const type = this.typeOf(name, scope) ?? (isGlobal ? this.library.typeOfGlobal(name) : undefined);
+    return [type, type && this.library.typeOfGlobal(type)].filter((each) => each !== undefined);
+  }
+
+  private valueOf({ text, isConverted }: Expression, scope: Scope): Value {
+    if (isConverted) return { text: '' };
+    const type = this.declaredTypes(text, scope).at(-1);
+    return { text: scope.initialValue(text), type, isPointer: scope.find(text)?.isPointer };
+  }
+
+  sighting(call: Call, scope: Scope): Sighting {
+    const { name, receiver, qualifier, args } = call;
+    const { owner, namespaces } = this.routine;
+    return {
+      // A member's initialiser constructs it.
+      name: (call.use.kind === 'member' && this.typeOf(name, scope)) || name,
+      isMethod: receiver !== undefined,
+      args: args.map(({ text }) => text),
+      argument: (position) => this.valueOf(args[position]!, scope),
+      on: () => {
+        const around = (receiver ?? qualifier) ? [] : [owner, ...namespaces];
+        return [
+          receiver?.text,
+          ...(receiver ? this.declaredTypes(receiver.text, scope) : []),
+          qualifier,
+          ...around,
+        ].filter((text) => text !== undefined);
+      },
+    };
+  }
+
+  meaningOf(call: Call, scope: Scope): Summary {
+    const { catalogue } = this.library;
+    const sighting = this.sighting(call, scope);
+    const candidates = this.nearest(this.candidates(call, scope));
+    const isOwnMethod =
+      !call.receiver && !call.qualifier && candidates.some(({ kind, owner }) => kind === 'function' && owner);
+    const entry = isOwnMethod ? undefined : catalogue.markup(sighting);
+    if (entry && !(entry.form.unlessWrapped && candidates.length > 0)) return catalogued(entry);
+    if (catalogue.neverReturns(sighting) || this.library.isHalting(call.name))
+      return { ...NEUTRAL, goesOn: false };
+
+    const defined = this.agreedMeaning(call, candidates, scope);
+    const event = defined.effects.length > 0 ? undefined : catalogue.event(sighting);
+    // A namesake of one API's call may be a wrapper over another's.
+    if (event && !(event.api && defined.events.length > 0)) return { ...NEUTRAL, events: [event] };
+    const twin = defined.effects.length === 0 ? selfDescribing(call.name) : undefined;
+    if (!twin) return defined;
+    // A result that is kept may be a guard, or a token with rules of its own.
+    const doubt = call.use.kind === 'discarded' ? undefined : 'unknown';
+    return { ...NEUTRAL, effects: [{ role: twin.role, apis: [twin.api], doubt, through: [] }] };
+  }
+
+  /** A member's initialiser matters if it makes a guard, which it does not if it copies or refers to one. */
+  meaningOfMember(call: Call, scope: Scope): Summary {
+    const type = this.typeOf(call.name, scope) ?? call.name;
+    const isCopy = call.args.some(({ text }) => this.typeOf(text, scope) === type);
+    return isCopy || !this.guardOf(type) ? NEUTRAL : this.meaningOf({ ...call, name: type }, scope);
+  }
+
+  /** The guard that an object of this type is, if it is one. */
+  guardOf(type: string): Effect | undefined {
+    const entry = this.library.catalogue.guardType(type);
+    if (entry) return catalogued(entry).effects[0];
+    const end = this.effectsOfDestructor(type).find(({ role }) => role === 'end');
+    return end && { role: 'guard', apis: end.apis, through: [] };
+  }
+
+  effectsOfDestructor(type: string): Effect[] {
+    return this.effectsOfAll(this.destructorsOf(type));
+  }
+
+  eventsOfDestructor(type: string): EventEffect[] {
+    return this.destructorsOf(type).flatMap((routine) => this.library.summaryOf(routine)?.events ?? []);
+  }
+
+  private destructorsOf(type: string): Routine[] {
+    return this.library.routines(type).filter(({ kind }) => kind === 'destructor');
+  }
+
+  /** What the functions of this name do when they are run by a thread. */
+  effectsOfEntry(name: string): Effect[] {
+    return this.effectsOfAll(this.library.routines(name).filter(({ kind }) => kind === 'function'));
+  }
+
+  private effectsOfAll(routines: Routine[]): Effect[] {
+    return unite(routines.map((routine) => this.library.summaryOf(routine)?.effects ?? []));
+  }
+
+  /** In a tree of many projects, a call means a function of its own, or else one of a class that it has heard of. */
+  private nearest(candidates: Routine[]): Routine[] {
+    const { library, types } = this;
+    const near = candidates.filter((each) => library.isNear(each));
+    if (near.length > 0) return near;
+    return candidates.filter(
+      ({ owner }) => owner === undefined || types.lineage(owner).some((type) => library.isNamedNear(type)),
+    );
+  }
+
+  private candidates(call: Call, scope: Scope): Routine[] {
+    const named = this.library
+      .routines(call.name)
+      .filter((each) => each.kind !== 'destructor' && accepts(each, call));
+    if (named.length === 0) return [];
+    const macros = named.filter(({ kind }) => kind === 'macro');
+    if (macros.length > 0 && !call.receiver) return macros;
+    const isMember = ({ kind, owner }: Routine): boolean => kind === 'function' && owner !== undefined;
+
+    if (call.receiver) {
+      const spelling = /\w*$/.exec(call.receiver.text)![0];
+      // In most languages a static method is called as if its class were an object.
+      const type =
+        this.typeOf(call.receiver.text, scope) ?? named.find(({ owner }) => owner === spelling)?.owner;
+      const members = named.filter(isMember);
+      const reached = members.filter((each) =>
+        type ? this.types.mayDispatch(type, each.owner!) : !each.isStatic,
+      );
+      // A type with no definition may be an alias or a template's parameter. A distinctive name then has to do.
+      const isOpaque = reached.length === 0 && type !== undefined && !this.types.isKnown(type);
+      return isOpaque && wordsOf(call.name).length > 1 ? members : reached;
+    }
+    const qualifier = call.qualifier?.split('::').at(-1);
+    if (qualifier) {
+      const lineage = this.types.lineage(qualifier);
+      return named.filter((each) =>
+        [...each.namespaces, each.kind === 'function' ? each.owner : undefined].some(
+          (name) => name && lineage.includes(name),
+        ),
+      );
+    }
+    const { owner, namespaces } = this.routine;
+    const own = named.filter((each) => isMember(each) && owner && this.types.mayDispatch(owner, each.owner!));
+    if (own.length > 0 && qualifier === undefined) return own;
+    return named.filter((each) => !isMember(each) || namespaces.includes(each.owner!));
+  }
+
+  private agreedMeaning(call: Call, candidates: Routine[], scope: Scope): Summary {
+    const known = candidates.flatMap((routine) => {
+      const summary = this.library.summaryOf(routine);
+      return summary ? [{ routine, summary }] : [];
+    });
+    const active = known.filter(({ summary }) => summary !== NEUTRAL);
+    if (active.length === 0) return NEUTRAL;
+
+    const lists = active.map(({ routine, summary }) => this.asCalled(routine, summary.effects));
+    const shapes = new Set(lists.map((list) => list.map(({ role }) => role).join()).filter(Boolean));
+    const isBystander = ({ kind, owner, text }: Routine): boolean =>
+      kind !== 'function' ||
+      /\{[^(]*$/.test(text) ||
+      active.some(({ routine }) =>
+        owner && routine.owner ? this.types.areSiblings(owner, routine.owner) : owner === routine.owner,
+      );
+    const isSure =
+      shapes.size <= 1 &&
+      known.every(({ routine, summary }) => summary !== NEUTRAL || isBystander(routine)) &&
+      active.some(({ routine }) => this.isLikelyReceiver(call, routine, scope));
+    return {
+      effects: isSure ? unite(lists) : doubted(unite(lists), 'unknown'),
+      events: isSure
+        ? active.flatMap(({ summary }) => summary.events).slice(0, active[0]!.summary.events.length)
+        : [],
+      spawns: isSure ? active[0]!.summary.spawns : undefined,
+      exits: active[0]!.summary.exits,
+      goesOn: known.some(({ summary }) => summary.goesOn),
+    };
+  }
+
+  /** A constructor or factory that begins what the destructor ends makes a guard. */
+  private asCalled({ kind, name, returnType }: Routine, effects: Effect[]): Effect[] {
+    const made = kind === 'constructor' ? name : returnType;
+    if (made === undefined || effects.length === 0 || this.guardOf(made)?.role !== 'guard') return effects;
+    return unite(
+      effects
+        .filter(({ role }) => role !== 'end')
+        .map((effect) => [{ ...effect, role: 'guard', handle: undefined, incidental: false }]),
+    );
+  }
+
+  /** A one-word method such as `end` is on every container, so the receiver must give some sign. */
+  private isLikelyReceiver({ name, receiver }: Call, { owner = '' }: Routine, scope: Scope): boolean {
+    if (!receiver || wordsOf(name).length > 1) return true;
+    return this.typeOf(receiver.text, scope) !== undefined || resemble(receiver.text, owner);
+  }
+}
+
+function catalogued({ api, form }: Entry): Summary {
+  const { role, target } = form;
+  if (role !== 'context' && role !== 'collect')
+    return { ...NEUTRAL, effects: [{ ...form, role, apis: [api], through: [] }] };
+  return { ...NEUTRAL, events: [{ event: role, api, target: target === 'thread' ? undefined : target }] };
+}
+
+/** Default arguments often stand in a declaration that we never see, so too few are no objection. */
+function accepts({ kind, parameters, variadic, returnType }: Routine, { args, use }: Call): boolean {
+  if ((use.kind === 'value' || use.kind === 'stored') && returnType === 'void') return false;
+  return (
+    variadic || args.length === parameters.length || (args.length < parameters.length && kind !== 'macro')
+  );
+}

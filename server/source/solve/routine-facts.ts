@@ -1,0 +1,110 @@
+import { enforce, limitBehind } from '../index/limits';
+import type { Jump, Routine, Span, Step } from '../index/zone-program';
+import { Binder } from './bind';
+import { NO_TRACKING } from './branch-facts';
+import { NEUTRAL, type Summary } from './effects';
+import { eventsIn } from './events';
+import type { Library } from './library';
+import { type Event, type Exit, flatten, type Instruction, leavesRoutine, type Mark } from './marks';
+import { endsOnlyIfOpen, summarise } from './summary';
+import type { Verdict } from './verdict';
+import { walk } from './walk';
+
+/** All that the paths of one routine show. */
+export interface RoutineFacts {
+  routine: Routine;
+  /** The calls in it that are markup. */
+  sites: Mark[];
+  /** One for each family, of the routine and of each lambda that runs apart from it. */
+  verdicts: Verdict[];
+  /** The begins and ends that it leaves to its callers. */
+  halves: Mark[];
+  /** Marks that may or may not happen. */
+  doubtful: Mark[];
+  events: Event[];
+  /** The calls in it that hand work to another thread. */
+  handOvers: { spawner: string; span: Span }[];
+  /** The functions that it gives half a zone to run, and that may do so on another thread. */
+  possibleSpawners: string[];
+  /** Its own `return`s, which decide whether later marks and events are reached. */
+  returns: Exit[];
+  locals: ReadonlySet<string>;
+  summary: Summary;
+  /** It does nothing but its markup. */
+  isBare: boolean;
+  /** Why its faults cannot be trusted, if they cannot. */
+  unchecked?: 'damaged' | 'intricate';
+  /** For one that is too intricate: the limit that it is past. */
+  limit?: string;
+}
+
+export function factsOf(routine: Routine, lower: () => Step[], library: Library): RoutineFacts {
+  const unchecked = (limit: string): RoutineFacts => ({
+    ...analyse(routine, [], library),
+    summary: NEUTRAL,
+    unchecked: 'intricate',
+    limit,
+  });
+  if (routine.pastLimit) return unchecked(routine.pastLimit);
+  try {
+    enforce.routineLength(routine.text.length);
+    return analyse(routine, lower(), library);
+  } catch (error) {
+    return unchecked(limitBehind(error));
+  }
+}
+
+function analyse(routine: Routine, steps: Step[], library: Library): RoutineFacts {
+  const binder = new Binder(routine, library);
+  const { program, verdicts, doubtful } = binder.check(steps);
+  const { sites, handOvers, possibleSpawners, spawns, otherStatements } = binder.calls;
+  const { locals } = binder;
+  const instructions = flatten(program);
+  const events = eventsIn(program);
+  const returns = instructions
+    .filter((each) => each.kind === 'exit')
+    .filter((exit) => leavesRoutine(exit) && exit.jump?.how === 'return');
+  const written = instructions.flatMap((each) =>
+    each.kind === 'assign' && !locals.has(each.variable) ? [each.variable] : [],
+  );
+  const isShared = ({ event, target }: Event): boolean =>
+    event !== 'cancel' || !locals.has(target?.text ?? '');
+  const isBare = otherStatements === 0;
+  const waysOut = routine.kind === 'macro' ? waysOutOf(program) : undefined;
+
+  const halves = [...new Set(verdicts.flatMap(({ outcomes }) => outcomes.flatMap(({ marks }) => marks)))];
+  for (const half of halves) half.onlyIfOpen = endsOnlyIfOpen(half, returns, written);
+  const hidesMarkup = (text: string): boolean =>
+    library.catalogue.hint.test(text) || sites.some(({ callee }) => text.includes(callee));
+  const isDamaged =
+    routine.damaged || binder.unparsed.some(({ text, affectsFlow }) => affectsFlow || hidesMarkup(text));
+  return {
+    routine,
+    sites,
+    verdicts: [...verdicts, ...binder.inner],
+    halves,
+    doubtful,
+    events: [...events, ...binder.innerEvents].sort((a, b) => a.order - b.order),
+    handOvers,
+    possibleSpawners,
+    returns,
+    locals,
+    summary: summarise({
+      routine,
+      verdicts,
+      doubtful,
+      events: events.filter(isShared),
+      returns,
+      waysOut,
+      spawns,
+      isBare,
+    }),
+    isBare,
+    unchecked: isDamaged ? 'damaged' : undefined,
+  };
+}
+
+function waysOutOf(program: Instruction[]): (Jump | undefined)[] {
+  const { endings } = walk({ program, marks: new Set(), tracking: NO_TRACKING });
+  return [...new Set(endings.map(({ exit }) => exit?.jump))];
+}

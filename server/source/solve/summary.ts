@@ -1,0 +1,177 @@
+/** Works out what a call of a routine does, from the verdicts on its body. */
+
+import type { Slot } from '../markup/api';
+import type { ThreadBoundary } from '../markup/dialect';
+import { soundsLike } from '../markup/names';
+import { variablesIn } from '../index/expressions';
+import type { Jump, Routine } from '../index/zone-program';
+import { reads } from './branch-facts';
+import {
+  doubted,
+  type Effect,
+  type HiddenExit,
+  NEUTRAL,
+  RETURNED,
+  type Summary,
+  THREAD,
+  unite,
+} from './effects';
+import { eventsForCallers } from './events';
+import { enclosuresBefore, type Event, type Exit, type Mark } from './marks';
+import { type Outcome, subjectsIn, type Verdict } from './verdict';
+
+const MAX_ACCIDENT_DISTANCE = 2;
+const NAME_LIKE = /name|label|text|msg|message|title|tag|str|fmt|format|id$/i;
+
+export interface Judged {
+  routine: Routine;
+  verdicts: Verdict[];
+  /** Marks that took no part in any verdict. */
+  doubtful: Mark[];
+  events: Event[];
+  returns: Exit[];
+  /** For a macro: the jumps by which it leaves the code that uses it, and `undefined` if it can also just end. */
+  waysOut?: (Jump | undefined)[];
+  spawns?: ThreadBoundary;
+  /** The routine does nothing but its markup. */
+  isBare: boolean;
+}
+
+export function summarise(judged: Judged): Summary {
+  const { routine, doubtful, events, returns, waysOut, spawns } = judged;
+  if (routine.isContextManager) return asContextManager(judged);
+  const effects = [
+    ...worthTelling(effectsOn(({ exit }) => !waysOut || !exit, judged)),
+    ...unite(doubtful.filter(spreadsDoubt).map((mark) => [asSeenByCaller(mark, judged)])),
+  ];
+  const exits = (waysOut ?? []).flatMap((jump) => (jump ? [hiddenExit(jump, judged)] : []));
+  const goesOn = waysOut?.includes(undefined) ?? true;
+  const passedOn = eventsForCallers(routine, events, returns, (target) => slotOf(target, routine));
+  const isNeutral = effects.length + passedOn.length + exits.length === 0 && goesOn && !spawns;
+  return isNeutral ? NEUTRAL : { effects, events: passedOn, exits, goesOn, spawns };
+}
+
+/** Its caller gets a guard for the zone that it holds. What it fails to end is no caller's to end. */
+function asContextManager(judged: Judged): Summary {
+  const begins = judged.verdicts.flatMap(({ pairs }) => pairs.map(({ begin }) => begin));
+  const effects = unite(
+    begins.map((begin) => [asSeenByCaller({ ...begin, guard: true, kept: false }, judged)]),
+  );
+  return effects.length > 0 ? { ...NEUTRAL, effects } : NEUTRAL;
+}
+
+/** Whether a routine looks meant to leave `mark` to its callers. */
+export function isMeantHalf(mark: Mark, isBare: boolean): boolean {
+  const { kind, name } = mark.routine;
+  return kind !== 'function' || isBare || mark.guard === true || soundsLike(mark.role, name);
+}
+
+/** The marks that one family leaves to the caller, position by position, with the alternatives of each. */
+export function leftOver(outcomes: Outcome[]): { marks: Mark[]; uncertain: boolean }[] {
+  const lists = outcomes.map(({ marks }) => marks).filter((marks) => marks.length > 0);
+  const shapes = new Set(lists.map((marks) => marks.map(({ role, handle }) => role + (handle ?? '')).join()));
+  const columns = new Map<string, Set<Mark>>();
+  for (const marks of lists) {
+    const keys = marks.map(({ role, handle }) => role + (handle ?? ''));
+    marks.forEach((mark, index) => {
+      const key = `${keys[index]!} ${keys.slice(0, index).filter((other) => other === keys[index]).length}`;
+      columns.set(key, (columns.get(key) ?? new Set()).add(mark));
+    });
+  }
+  return [...columns.values()].map((marks) => ({ marks: [...marks], uncertain: shapes.size > 1 }));
+}
+
+function effectsOn(matches: (outcome: Outcome) => boolean, judged: Judged): Effect[] {
+  // A half that works in a loop begins or ends any number of zones.
+  const repeats = (mark: Mark): boolean =>
+    isMeantHalf(mark, false) && mark.within.some(({ kind }) => kind === 'loop');
+  const ofFamily = ({ outcomes, toldBy }: Verdict): Effect[] =>
+    leftOver(outcomes.filter(matches)).flatMap(({ marks, uncertain }) => {
+      const effects = unite(
+        marks.filter(outlivesRoutine).map((mark) => [{ ...asSeenByCaller(mark, judged), toldBy }]),
+      );
+      if (marks.some(repeats)) return doubted(effects, 'unknown');
+      return uncertain ? doubted(effects, 'data') : effects;
+    });
+  return unite(judged.verdicts.map(ofFamily));
+}
+
+function hiddenExit(jump: Jump, judged: Judged): HiddenExit {
+  const parameter = judged.routine.parameters.findIndex(({ name }) => name === jump.label);
+  const effects = effectsOn(({ exit }) => exit?.jump === jump, judged);
+  return { how: jump.how, label: parameter >= 0 ? parameter : jump.label, effects };
+}
+
+/** Doubt spreads only as far as names suggest a pair: further on it would blind every caller. */
+function spreadsDoubt(mark: Mark): boolean {
+  const diesWithScope = mark.guard && !mark.kept && mark.handle !== RETURNED && mark.routine.kind !== 'macro';
+  const arisesHere = mark.doubt === 'data' && mark.through.every(({ doubt }) => !doubt);
+  return !diesWithScope && (arisesHere || isMeantHalf(mark, false));
+}
+
+/** A token in a local variable is of no use to a caller. */
+const outlivesRoutine = ({ handle, kept, guard }: Mark): boolean =>
+  handle === undefined || handle === RETURNED || kept === true || guard === true;
+
+/**
+ * Of what a routine leaves undone by accident, callers learn little. Ending a zone and beginning the next changes
+ * nothing for them, and far from its cause an imbalance would only drag the whole engine into the analysis.
+ */
+function worthTelling(effects: Effect[]): Effect[] {
+  const accidents = effects.filter(({ incidental, thread }) => incidental && !thread);
+  const isRelay = accidents.length === 2 && accidents[0]!.role === 'end' && accidents[1]!.role === 'begin';
+  const distance = ({ incidental, through: [inner] }: Mark): number =>
+    incidental && inner ? 1 + distance(inner) : 0;
+  return effects.filter(
+    (effect) =>
+      !accidents.includes(effect) ||
+      (!isRelay && typeof effect.handle !== 'object' && distance(effect.through[0]!) < MAX_ACCIDENT_DISTANCE),
+  );
+}
+
+const parametersIn = (text: string, { parameters }: Routine): number[] =>
+  variablesIn(text)
+    .map((variable) => parameters.findIndex(({ name }) => name === variable))
+    .filter((index) => index >= 0);
+
+/** Where a caller names the target: it is a parameter, or else it belongs to the object. */
+const slotOf = (target: string, routine: Routine): Slot | undefined =>
+  parametersIn(target, routine)[0] ??
+  (routine.owner !== undefined && routine.kind === 'function' ? 'receiver' : undefined);
+
+function handleFor({ handle, routine }: Mark): Effect['handle'] {
+  if (handle === undefined) return undefined;
+  if (handle === RETURNED) return 'result';
+  return parametersIn(handle, routine)[0] ?? { shared: handle };
+}
+
+/** Whether an end tests a flag or a count that it also keeps, so that calling it once too often is harmless. */
+export const endsOnlyIfOpen = (mark: Mark, returns: Exit[], written: string[]): boolean =>
+  mark.role === 'end' &&
+  (mark.onlyIfOpen === true ||
+    subjectsIn(enclosuresBefore(mark, returns)).some((subject) =>
+      written.some((variable) => reads(subject, variable)),
+    ));
+
+function asSeenByCaller(mark: Mark, judged: Judged): Effect {
+  const { routine, apis, name, target, handle, doubt, thread } = mark;
+  const naming = parametersIn(name?.text ?? '', routine);
+  const nameSlot = naming.find((index) => NAME_LIKE.test(routine.parameters[index]!.name)) ?? naming[0];
+  const isGuard = mark.role === 'begin' && mark.guard && !mark.kept;
+  return {
+    role: isGuard ? (routine.kind === 'macro' && handle !== RETURNED ? 'scope' : 'guard') : mark.role,
+    apis,
+    name: name?.literal ? name : nameSlot,
+    needsName: subjectsIn(enclosuresBefore(mark, judged.returns)).some((subject) =>
+      parametersIn(subject, routine).some((index) => index === nameSlot),
+    ),
+    target: target?.text === THREAD ? 'thread' : target && slotOf(target.text, routine),
+    mayBeThread: target?.mayBeThread,
+    handle: isGuard ? undefined : handleFor(mark),
+    doubt,
+    incidental: !isMeantHalf(mark, judged.isBare),
+    onlyIfOpen: mark.onlyIfOpen,
+    thread,
+    through: [mark],
+  };
+}

@@ -1,0 +1,86 @@
+import { variablesIn } from '../index/expressions';
+import type { Assignment, Expression, Lambda, Parameter } from '../index/zone-program';
+import type { Mark } from './marks';
+
+export interface Variable {
+  type?: string;
+  isPointer?: boolean;
+  scope: Scope;
+  isParameter: boolean;
+  /** What was assigned to it or to its members, oldest first. */
+  contents: Assignment[];
+  lambda?: Lambda;
+}
+
+const PATH = /^[\w.]+$/;
+const GETTER = /get|current|native|handle|cast|active|\[|\?/i;
+const MAX_INDIRECTIONS = 3;
+
+export const rootVariable = (text: string): string => /^\w*/.exec(text)![0];
+
+/** A block, and what is known of the variables declared in it. */
+export class Scope {
+  /** The guards that die at its end. */
+  readonly guards: Mark[] = [];
+  private readonly variables = new Map<string, Variable>();
+
+  constructor(
+    readonly id: number,
+    private readonly parent?: Scope,
+    parameters: Parameter[] = [],
+  ) {
+    for (const { name, type, isPointer } of parameters)
+      this.variables.set(name, { type, isPointer, scope: this, isParameter: true, contents: [] });
+  }
+
+  find(name: string): Variable | undefined {
+    return this.variables.get(name) ?? this.parent?.find(name);
+  }
+
+  record(assignment: Assignment): void {
+    const { variable: text, declares, value } = assignment;
+    if (declares) this.variables.set(text, { ...declares, scope: this, isParameter: false, contents: [] });
+    const variable = this.find(rootVariable(text));
+    if (!variable || !value) return;
+    variable.contents.push(assignment);
+    if (PATH.test(text) && !text.includes('.')) variable.lambda = value.lambda;
+  }
+
+  /** What a local that is declared with no type, and set only once, was set to. Otherwise `text` itself. */
+  initialValue(text: string): string {
+    const variable = this.find(text);
+    const [only, ...others] = variable?.isParameter || variable?.type ? [] : (variable?.contents ?? []);
+    return only?.variable === text && others.length === 0 && !only.value!.isConverted
+      ? only.value!.text
+      : text;
+  }
+
+  /** Follows `auto* list = m_list.Get()` back to `m_list`. */
+  unalias(text: string, indirections = MAX_INDIRECTIONS): string {
+    const root = rootVariable(text);
+    const variable = this.find(root);
+    const values = variable?.isParameter
+      ? []
+      : (variable?.contents.filter((each) => each.variable === root) ?? []);
+    const alias = values.length === 1 ? values[0]!.value!.text : '';
+    // What a getter gives may be any other list. The brackets say so, and keep this variable equal to itself.
+    if (!PATH.test(alias) && GETTER.test(alias)) return `${text}()`;
+    const isAlias = PATH.test(alias) && !/pool$/i.test(alias) && indirections > 0;
+    return isAlias ? this.unalias(alias + text.slice(root.length), indirections - 1) : text;
+  }
+
+  /** Follows a name through the local variables and structs that carry it, to its literal or parameter. */
+  traceName(name: Expression, indirections = MAX_INDIRECTIONS): Expression {
+    if (name.literal !== undefined || indirections === 0) return name;
+    const assignments = variablesIn(name.text)
+      .map((each) => this.find(each))
+      .flatMap((variable) => (variable && !variable.isParameter ? variable.contents : []));
+    const source =
+      assignments.findLast(({ variable }) => /\.\w*(?:name|label)/i.test(variable)) ??
+      assignments.findLast(({ variable }) => !variable.includes('.'));
+    const traced = source?.value && this.traceName(source.value, indirections - 1);
+    const isTelling =
+      traced?.literal !== undefined || variablesIn(traced?.text ?? '').some((v) => this.find(v)?.isParameter);
+    return traced && isTelling ? traced : name;
+  }
+}

@@ -1,0 +1,221 @@
+/** Turns the walk of one family's marks into facts: what pairs, what goes wrong, and what is left to callers. */
+
+import { soundsLike } from '../markup/names';
+import { subjectsOf, truthOf, variablesIn } from '../index/expressions';
+import { track } from './branch-facts';
+import type { Effect } from './effects';
+import { type Enclosure, type Exit, type Instruction, type Mark, netOf } from './marks';
+import { Partners } from './partners';
+import { type Ending, type OpenZone, type Pair, pairsOn, type Walk, walk } from './walk';
+
+/** A zone that some paths close and this one does not. */
+export interface Leak {
+  begin: Mark;
+  /** The jump over its end. Without one, the end stands under a condition. */
+  exit?: Exit;
+  ends: Mark[];
+  /** Only ways of giving up end it, so the main path may leave it open for other code to end. */
+  mayBeMeant?: boolean;
+}
+
+/** An end that closes a zone on some paths and finds none on this one. */
+export interface Stray {
+  end: Mark;
+  begins: Mark[];
+  /** The end that has closed the zone already. Without one, the begin stands under a condition. */
+  closedBy?: Mark;
+}
+
+/** What one way through the code leaves to its caller. */
+export interface Outcome {
+  exit?: Exit;
+  /** Ends of the caller's zones, then begins. */
+  marks: Mark[];
+}
+
+export interface Verdict extends Pick<Walk, 'encounters' | 'intrusions' | 'passes'> {
+  pairs: Pair[];
+  leaks: Leak[];
+  /** Zones that every way out leaves open by jumping over their end. They leak unless a caller ends them. */
+  skipped: Leak[];
+  strays: Stray[];
+  outcomes: Outcome[];
+  /** How the result says whether the zones were begun, if it does. */
+  toldBy?: Effect['toldBy'];
+}
+
+export const crossesThreads = ({ begin, end }: Pair): boolean =>
+  (begin.thread ?? end.thread) !== undefined &&
+  (begin.thread?.serialKey === undefined || begin.thread.serialKey !== end.thread?.serialKey);
+
+const unexcused = ({ path }: Ending): OpenZone[] => path.open.filter(({ excused }) => !excused);
+const netAt = (ending: Ending): number =>
+  unexcused(ending).length - ending.path.strays.filter(({ onlyIfOpen }) => !onlyIfOpen).length;
+const isBalanced = (ending: Ending): boolean =>
+  unexcused(ending).length === 0 && ending.path.strays.length === 0;
+const isThrown = ({ exit }: Ending): boolean => exit?.jump?.how === 'throw';
+
+export function judge(program: Instruction[], family: Mark[]): Verdict {
+  const marks = new Set(family);
+  const subject = { program, marks, tracking: track(program, marks) };
+  const plain = walk(subject);
+  const proven = plain.endings.filter(isBalanced).flatMap(({ path }) => pairsOn(path, plain));
+  // A loop's rounds may balance although no way out of it does.
+  const isOfRound = ({ begin, end }: Pair): boolean =>
+    begin.within.at(-1)?.kind === 'loop' &&
+    begin.within.at(-1) === end.within.at(-1) &&
+    begin.order < end.order;
+  if (proven.length === 0 && netOf(family) === 0) proven.push(...plain.pairs.filter(isOfRound));
+  const partners = new Partners([...new Set(proven)], family);
+  const result = plain.endings.every(isBalanced) ? plain : walk(subject, partners);
+
+  for (const [mark, entries] of result.entries) mark.inside = [...entries];
+
+  const regular = result.endings.filter((ending) => !isThrown(ending));
+  const pairs = [...result.pairs, ...pairsOutOfOrder(regular)];
+  const others = (mark: Mark): Mark[] => [
+    ...new Set([
+      ...partners.of(mark),
+      ...pairs.flatMap(({ begin, end }) => (begin === mark ? [end] : end === mark ? [begin] : [])),
+    ]),
+  ];
+  const crossing = new Set(pairs.filter(crossesThreads).flatMap(({ begin, end }) => [begin, end]));
+  const toldBy = howResultTells(regular, (mark) => others(mark).length > 0);
+  const isUniform = toldBy !== undefined || new Set(regular.map(netAt)).size === 1;
+  const isLoose = (mark: Mark, ending: Ending): boolean =>
+    others(mark).length === 0 || (isUniform && netAt(ending) !== 0 && !isThrown(ending));
+
+  const leaks = new Map<string, Leak>();
+  const skipped = new Map<string, Leak>();
+  const strays = new Map<Mark, Stray>();
+  const outcomes: Outcome[] = [];
+  for (const ending of result.endings) {
+    const zones = unexcused(ending).filter(({ begin }) => !crossing.has(begin));
+    const ends = ending.path.strays.filter((end) => !crossing.has(end));
+    // A leak and a stray on one path are two views of one mistake: the surplus says which is true.
+    const net = netAt(ending);
+    for (const { begin, skippedBy } of zones.filter(({ begin }) => net > 0 && !isLoose(begin, ending))) {
+      const exit = skippedBy ?? (isThrown(ending) ? ending.exit : undefined);
+      const key = `${begin.order} ${exit?.order ?? ''}`;
+      const mayBeMeant =
+        !exit &&
+        leaks.get(key)?.mayBeMeant !== false &&
+        !givesUp(ending, begin) &&
+        endsOnlyToGiveUp(begin, result);
+      leaks.set(key, { begin, exit, ends: others(begin), mayBeMeant });
+    }
+    for (const { begin, skippedBy: exit } of zones)
+      if (exit && isLoose(begin, ending))
+        skipped.set(`${begin.order} ${exit.order}`, { begin, exit, ends: others(begin) });
+    for (const end of ends.filter((mark) => net < 0 && !mark.onlyIfOpen && !isLoose(mark, ending)))
+      strays.set(end, { end, begins: others(end), closedBy: earlierEnd(end, others(end), ending, result) });
+    const left = [...ends, ...zones.map(({ begin }) => begin)].filter((mark) => isLoose(mark, ending));
+    if (!isThrown(ending)) outcomes.push({ exit: ending.exit, marks: [...new Set(left)] });
+  }
+  const { encounters, intrusions, passes } = result;
+  return {
+    pairs,
+    encounters,
+    intrusions,
+    passes,
+    ...certainOf([...leaks.values()], [...strays.values()]),
+    skipped: [...skipped.values()],
+    outcomes,
+    toldBy,
+  };
+}
+
+/** Whether a path leaves from a branch after `begin`, or by an error, and reports no success. */
+const givesUp = (ending: Ending, begin: Mark): boolean =>
+  isThrown(ending) ||
+  (ending.exit !== undefined &&
+    ending.exit.within.length > begin.within.length &&
+    !/^(?:true|TRUE|Ok\(.*)$/.test(ending.exit.jump?.value ?? ''));
+
+const endsOnlyToGiveUp = (begin: Mark, result: Walk): boolean =>
+  begin.handle === undefined &&
+  result.endings.every(
+    (ending) => givesUp(ending, begin) || !pairsOn(ending.path, result).some((pair) => pair.begin === begin),
+  );
+
+/** Jobs run in any order, so an end that is written before its begin is still that zone's. */
+function pairsOutOfOrder(endings: Ending[]): Pair[] {
+  return endings.flatMap((ending) =>
+    unexcused(ending)
+      .flatMap(({ begin }, index) =>
+        ending.path.strays.slice(index, index + 1).map((end) => ({ begin, end })),
+      )
+      .filter(({ begin, end }) => begin.thread && end.thread && crossesThreads({ begin, end })),
+  );
+}
+
+/** Recognises `bool Begin()`. One that ends its own zone when it fails must also sound like a begin. */
+function howResultTells(endings: Ending[], isPaired: (mark: Mark) => boolean): Effect['toldBy'] {
+  const isMeant = ({ begin }: OpenZone): boolean =>
+    begin.handle === undefined && (!isPaired(begin) || soundsLike('begin', begin.routine.name));
+  const resultsOf = (some: Ending[]): (string | undefined)[] => some.map(({ exit }) => exit?.jump?.value);
+  const begun = resultsOf(endings.filter((ending) => netAt(ending) > 0 && unexcused(ending).every(isMeant)));
+  const failed = resultsOf(endings.filter(isBalanced));
+  const areApart =
+    begun.length + failed.length === endings.length && !begun.some((result) => failed.includes(result));
+  if (begun.length === 0 || failed.length === 0 || !areApart || [...begun, ...failed].includes(undefined))
+    return undefined;
+  const isFalse = (result?: string): boolean => {
+    const truth = truthOf(result!);
+    return truth.kind === 'constant' && !truth.value;
+  };
+  return failed.every(isFalse) && !begun.some(isFalse) ? 'truth' : 'code';
+}
+
+function earlierEnd(end: Mark, begins: Mark[], { path }: Ending, result: Walk): Mark | undefined {
+  const closings = pairsOn(path, result).filter(({ begin }) => begins.includes(begin));
+  return (closings.find((pair) => pair.end !== end) ?? closings[0])?.end;
+}
+
+/** The branches and loops around `mark` that are not around `other` too. */
+export const onlyAround = (mark: Mark, other: Mark): Enclosure[] =>
+  mark.within.filter((enclosure) => !other.within.includes(enclosure));
+
+/** Drops what rests on conditions that may well be equivalent, and says of each fault only one side. */
+function certainOf(allLeaks: Leak[], allStrays: Stray[]): Pick<Verdict, 'leaks' | 'strays'> {
+  const leaks = allLeaks.filter(({ begin, exit, ends }) => exit ?? !ends.some((end) => mayAgree(begin, end)));
+  const strays = allStrays.filter(({ end, begins, closedBy }) => {
+    // Ending a token that was never begun is how code spells "if it was begun".
+    if (end.handle !== undefined) return closedBy !== undefined && !end.guard;
+    if (leaks.some((leak) => !leak.exit && leak.ends.includes(end))) return false;
+    return !begins.some((begin) => mayAgree(begin, end)) && !(closedBy && mayAgree(closedBy, end));
+  });
+  return { leaks, strays };
+}
+
+export const subjectsIn = (enclosures: Enclosure[]): string[] =>
+  enclosures.flatMap((each) => (each.kind === 'arm' ? subjectsOf(each.test.condition) : []));
+
+/** Whether a zone leaks although its begin and its end stand under the same condition. */
+export function changesInBetween({ begin, exit, ends }: Leak): boolean {
+  const spelling = (mark: Mark, other: Mark): string =>
+    JSON.stringify(
+      onlyAround(mark, other).map((each) => each.kind === 'arm' && [each.test.condition, each.holds]),
+    );
+  return (
+    !exit &&
+    ends.some(
+      (end) => subjectsIn(onlyAround(end, begin)).length > 0 && spelling(end, begin) === spelling(begin, end),
+    )
+  );
+}
+
+function mayAgree(first: Mark, second: Mark): boolean {
+  const sides = [onlyAround(first, second), onlyAround(second, first)];
+  if (sides[1]!.length > 0 && second.handle !== undefined && testsHandle(second)) return true;
+  if (sides.some((side) => side.length === 0)) return false;
+  if (sides.flat().some(({ kind }) => kind === 'loop')) return true;
+  const [ours, theirs] = sides.map(subjectsIn) as [string[], string[]];
+  const own = [ours.filter((each) => !theirs.includes(each)), theirs.filter((each) => !ours.includes(each))];
+  // The very same subjects have been followed exactly, and two plain flags have nothing to do with each other.
+  return own.every(({ length }) => length > 0) && own.flat().some((subject) => !/^[\w.]+$/.test(subject));
+}
+
+function testsHandle({ handle, within }: Mark): boolean {
+  return subjectsIn(within).some((subject) => subject === handle || variablesIn(subject).includes(handle!));
+}

@@ -1,0 +1,21 @@
+import type { Language } from '../markup/dialect';
+import { FRONT_ENDS } from '../index/front-ends';
+import type { Lexicon } from '../index/lexicon';
+import type { Span } from '../index/zone-program';
+
+export const lexiconOf = (language: Language): Lexicon =>
+  FRONT_ENDS.find((frontEnd) => frontEnd.language === language)!.lexicon;
+
+export const commentsIn = (text: string, language: Language): Span[] =>
+  lexiconOf(language)
+    .tokensIn(text)
+    .filter(({ isComment }) => isComment);
+
+/**
+ * Leaves out comments and strings. A string of several lines stays, since it may be code after a stray quote. Three
+ * quotes are no slip.
+ */
+export const withoutProse = (text: string, language: Language): string =>
+  lexiconOf(language).replace(text, (token, isComment) =>
+    isComment || !token.includes('\n') || /^(?:"""|''')/.test(token) ? ' ' : token,
+  );

@@ -1,0 +1,52 @@
+/** Tells whether there is anything to check, at far less cost than a language server. */
+
+import { sep } from 'node:path';
+import { Catalogue } from '../markup/catalogue';
+import type { Language } from '../markup/dialect';
+import { DIALECTS } from '../markup/dialects';
+import type { MarkupSearch } from '../../protocol/markup-search';
+import { frontEndFor } from '../index/front-ends';
+import { Configurations, isConfigurationFile } from './configuration/configurations';
+import { DEFAULT_SETTINGS } from './configuration/schema';
+import { readSource } from './files';
+import { SourceTree } from './source-tree';
+import { type Lookalikes, lookalikesIn } from './unfollowed/lookalikes';
+import { proposalsFor } from './unfollowed/proposals';
+import { Vocabulary } from './vocabulary';
+import { PACKAGE_FOLDERS } from './walk';
+
+const vocabularies = new Map<Language, Vocabulary>();
+const NO_KNOWLEDGE = {
+  isFollowed: () => false,
+  configurationOf: () => ({ path: '', settings: DEFAULT_SETTINGS }),
+};
+
+export async function hasMarkup({ paths = [], document }: MarkupSearch): Promise<boolean> {
+  const configurations = new Configurations();
+  // A configuration may name any function as markup, and may have mistakes of its own.
+  const isConfigured = (path: string): boolean =>
+    isConfigurationFile(path) || configurations.of(path).file !== undefined;
+  const lookalikes = new Map<string, Lookalikes>();
+  function settles(path: string, source: ReturnType<typeof readSource>, languageId?: string): boolean {
+    if (isConfigured(path)) return true;
+    const language = frontEndFor(path, languageId)?.language;
+    if (!language || typeof source !== 'string') return false;
+    const found = lookalikesIn(source, language);
+    if (found) lookalikes.set(path, found);
+    return mentionsMarkup(source, language);
+  }
+  // That the checker is blind is for the language server to say.
+  const isBlind = (): boolean => proposalsFor(lookalikes, NO_KNOWLEDGE).length > 0;
+
+  if (document) return settles(document.path, document.text, document.languageId) || isBlind();
+  const own = paths.filter((path) => !path.split(sep).some((name) => PACKAGE_FOLDERS.has(name)));
+  if (own.some(isConfigurationFile)) return true;
+  const { files } = await SourceTree.list(own, configurations);
+  return [...files].some((path) => settles(path, readSource(path))) || isBlind();
+}
+
+function mentionsMarkup(source: string, language: Language): boolean {
+  if (!vocabularies.has(language))
+    vocabularies.set(language, new Vocabulary(new Catalogue(DIALECTS[language]), language));
+  return vocabularies.get(language)!.isMentionedIn(source, {});
+}

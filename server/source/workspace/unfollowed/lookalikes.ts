@@ -1,0 +1,165 @@
+/** Finds, in one file's text, the calls that look like markup. The result is plain data. */
+
+import type { Language } from '../../markup/dialect';
+import type { Position } from '../../../protocol/diagnostics';
+import { lexiconOf } from '../comments';
+import { Lines } from '../lines';
+import { MultiMap } from '../multi-map';
+import { bodyOf, callAround, hasString, MAX_BODY, staysInBlock, type WrittenCall } from './calls';
+import {
+  END_HINT,
+  endsFor,
+  OPENING_HINT,
+  mayMeanGpu,
+  saysCpu,
+  saysGpu,
+  saysGpuScope,
+  saysHalf,
+  saysLasting,
+  saysOther,
+  saysZone,
+  SPEAKS_OF_GRAPHICS,
+  WRITES_TIMESTAMP,
+} from './evidence';
+
+/** A call that may open a zone: a begin whose end is called in the same file, or else a guard. */
+export interface Lookalike extends Position, Role {
+  name: string;
+  offset: number;
+  /** The object or class that it is called on, with the `.` or `::` after it. */
+  prefix?: string;
+  /** What its name, its object or its command list points to. */
+  processor?: 'gpu' | 'cpu';
+}
+
+interface Role {
+  end?: string;
+  /** The argument of the end that takes the begin's result. */
+  handle?: number;
+  isMacro?: boolean;
+  /** It marks some work. Any other may only pass a zone on, as a binding or a back end does. */
+  isUse: boolean;
+}
+
+export interface Lookalikes {
+  calls: Lookalike[];
+  definitions: Definition[];
+}
+
+/** A function or constructor that takes a zone's name. */
+export interface Definition {
+  name: string;
+  owner?: string;
+  /** It writes a timestamp query, or belongs to a class such as a command list. */
+  isOnGpu: boolean;
+}
+
+const IS_MACRO = /^[A-Z][A-Z\d]+(?:_|$)|!$/;
+const DESTRUCTOR = /~\w+\s?\(\)|\bDispose\(\)|\bfn drop\(/;
+const IN_DIRECTIVE = /(?:#\s*define.*|\\\r?\n.*)$/;
+const LEAD_IN = 200;
+
+export function lookalikesIn(text: string, language: Language): Lookalikes | undefined {
+  const hinted = new Map<number, WrittenCall>();
+  for (const { index } of text.matchAll(OPENING_HINT)) {
+    const call = callAround(text, index, mayMarkZone);
+    if (call && (call.args.some(namesZone) || saysGpuScope(call.name))) hinted.set(call.offset, call);
+  }
+  if (hinted.size === 0) return undefined;
+
+  const isCode = codeTest(text, language);
+  const written = [...hinted.values()].filter(({ offset }) => isCode(offset));
+  const endOf = endFinder(text, isCode);
+  const isGraphics = SPEAKS_OF_GRAPHICS.test(text);
+  const pointsToGpu = (word = ''): boolean => saysGpu(word) || (isGraphics && mayMeanGpu(word));
+
+  const definitions = written.flatMap((call): Definition[] => {
+    const body = call.form === 'declaration' ? bodyOf(text, call) : '';
+    const [name, owner] = [call.name, call.owner?.name];
+    // A stub for builds without profiling says nothing either way.
+    if (!body.includes('(')) return [];
+    return [{ name, owner, isOnGpu: pointsToGpu(owner) || WRITES_TIMESTAMP.test(body) }];
+  });
+
+  let lines: Lines | undefined;
+  const calls = written.flatMap((call): Lookalike[] => {
+    const role = call.form !== 'declaration' && (asBegin(text, call, endOf(call)) ?? asGuard(text, call));
+    if (!role) return [];
+    const { name, offset, owner, args } = call;
+    const prefix = prefixOf(call);
+    const isOnGpu = [name, owner?.name, args.find((each) => !namesZone(each))].some(pointsToGpu);
+    const processor = saysCpu(owner?.name ?? '') ? 'cpu' : isOnGpu ? 'gpu' : undefined;
+    return [{ name, offset, prefix, processor, ...role, ...(lines ??= new Lines(text)).positionAt(offset) }];
+  });
+  return calls.length + definitions.length > 0 ? { calls, definitions } : undefined;
+}
+
+const mayMarkZone = (name: string, owner = ''): boolean =>
+  (saysZone(name) || saysZone(owner)) && !saysOther(name) && !saysCpu(name);
+
+const namesZone = (argument: string): boolean => hasString(argument) || /name|label|__func/i.test(argument);
+
+/** A configuration cannot name an object that has no name of its own. */
+function prefixOf({ owner }: WrittenCall): string | undefined {
+  if (!owner || owner.isResult || /^(?:this|self)$/.test(owner.name)) return undefined;
+  return owner.name + (owner.joint === '::' ? '::' : '.');
+}
+
+function asBegin(text: string, begin: WrittenCall, end: WrittenCall | undefined): Role | undefined {
+  if (!end) return undefined;
+  const handle = end.args.indexOf(begin.result ?? '');
+  const isNear = begin.end <= end.offset && end.offset < begin.end + MAX_BODY;
+  const between = isNear ? text.slice(begin.end, end.offset) : undefined;
+  const enclosesWork = between !== undefined && (staysInBlock(between) || DESTRUCTOR.test(between));
+  const isUse = begin.args.some(hasString) || enclosesWork;
+  return { end: end.name, handle: handle < 0 ? undefined : handle, isUse: isUse && !isInMacro(text, begin) };
+}
+
+function asGuard(text: string, call: WrittenCall): Role | undefined {
+  const { name, form, result, args } = call;
+  if (form === 'resource')
+    return saysZone(name) && args.some(hasString) ? { isMacro: false, isUse: true } : undefined;
+  if (result === undefined) {
+    const isGuard = form === 'statement' && IS_MACRO.test(name) && saysLasting(name) && !saysHalf(name);
+    const isTelling = args.some(hasString) || saysGpuScope(name);
+    return isGuard && isTelling ? { isMacro: true, isUse: !isInMacro(text, call) } : undefined;
+  }
+  // An object that is used again, such as a timer that is started later, need not time its own life.
+  const rest = text.slice(call.end, call.end + MAX_BODY);
+  const isIdle = !['.', '->', ')', ','].some((after) => rest.includes(result + after));
+  const isGuard = isIdle && (form === 'variable' ? saysZone(name) : /[Ss]cope|[Gg]uard/.test(name));
+  return isGuard && args.some(hasString) ? { isMacro: false, isUse: true } : undefined;
+}
+
+const isInMacro = (text: string, { offset }: WrittenCall): boolean =>
+  IN_DIRECTIVE.test(text.slice(Math.max(offset - LEAD_IN, 0), offset));
+
+/** Gives the next end of a begin, or else the file's last. The begins are to come in reading order. */
+function endFinder(
+  text: string,
+  isCode: (offset: number) => boolean,
+): (begin: WrittenCall) => WrittenCall | undefined {
+  // A bare verb belongs to its object.
+  const keyOf = (name: string, { owner }: WrittenCall): string =>
+    saysZone(name) ? name : `${owner?.name}.${name}`;
+  const ends = new MultiMap<string, WrittenCall>();
+  for (const { index } of [...text.matchAll(END_HINT)].reverse()) {
+    const call = isCode(index) && callAround(text, index, mayMarkZone);
+    if (call && call.form !== 'declaration' && call.result === undefined)
+      ends.add(keyOf(call.name, call), call);
+  }
+  return (begin) => {
+    const lastFirst =
+      endsFor(begin.name)
+        .map((name) => ends.get(keyOf(name, begin)))
+        .find(({ length }) => length > 0) ?? [];
+    while (lastFirst.length > 1 && lastFirst.at(-1)!.offset < begin.offset) lastFirst.pop();
+    return lastFirst.at(-1);
+  };
+}
+
+function codeTest(text: string, language: Language): (offset: number) => boolean {
+  const isProse = new Uint8Array(text.length);
+  for (const { start, end } of lexiconOf(language).tokensIn(text)) isProse.fill(1, start, end);
+  return (offset) => isProse[offset] === 0;
+}

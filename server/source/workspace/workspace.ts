@@ -1,0 +1,227 @@
+import { Catalogue } from '../markup/catalogue';
+import { DIALECTS } from '../markup/dialects';
+import type { Finding } from '../rules/rule';
+import type { FrontEnd } from '../index/front-end';
+import { frontEndFor } from '../index/front-ends';
+import { Codebase } from './codebase';
+import { type Configuration, Configurations, isConfigurationFile } from './configuration/configurations';
+import { configuredDialect } from './configuration/configured-dialect';
+import { diagnose, inReadingOrder, type Terms } from './diagnose';
+import { readSource } from './files';
+import { Pace } from './pace';
+import { isWithin, statOf } from './paths';
+import type { Report, SkipReason } from './report';
+import { SourceTree } from './source-tree';
+import { Survey } from './unfollowed/survey';
+
+/**
+ * All the source of one language, as read with one configuration's markup. It reports on the files that have
+ * that configuration, and sees the others too, since a game in one root calls the engine in another.
+ */
+interface View {
+  frontEnd: FrontEnd;
+  markupKey: string;
+  codebase: Codebase;
+}
+
+/** Any other finding may be answered by a routine elsewhere. */
+const isOnOwnPaths = (finding?: Finding): boolean =>
+  finding?.fault !== undefined && finding.fault.kind !== 'never-begun';
+
+/** The source that is being checked, on disk and in the editor. Changes are cheap; `check` does the work. */
+export class Workspace {
+  private readonly configurations = new Configurations();
+  private readonly documents = new Map<string, { text: string; frontEnd: FrontEnd }>();
+  /** The files that are to be read, from the tree and from the editor. */
+  private readonly sources = new Map<string, { frontEnd: FrontEnd; configuration: Configuration }>();
+  private readonly unread = new Map<string, SkipReason>();
+  private readonly survey = new Survey(this.sources, (path, frontEnd) => this.read(path, frontEnd));
+  private views: View[] = [];
+  private tree = new SourceTree();
+  private wholeRoots: string[] = [];
+  private mustList = true;
+
+  /**
+   * @param roots Files and folders.
+   * @param isWhole Whether a root holds all of a project. By default every folder does.
+   */
+  constructor(
+    private roots: string[] = [],
+    private readonly isWhole = (root: string): boolean => !statOf(root)?.isFile(),
+  ) {}
+
+  /** @param roots Files and folders. Call it again when what is in them may have changed. */
+  async setRoots(roots: string[]): Promise<void> {
+    this.roots = roots;
+    this.mustList = false;
+    this.configurations.forget();
+    this.wholeRoots = roots.filter(this.isWhole);
+    this.tree = await SourceTree.list(roots, this.configurations);
+    for (const path of new Set([...this.sources.keys(), ...this.tree.files, ...this.documents.keys()]))
+      this.enrol(path);
+  }
+
+  /** The one path under which the workspace knows a file, until the next `setRoots`. Its other methods take no other. */
+  spellingOf(path: string): string {
+    return this.tree.spellings.of(path);
+  }
+
+  /** Returns what the change calls for: `setRoots` and then `check`, `check` alone, or nothing. */
+  changedOnDisk(path: string, cameOrWent: boolean): 'listing' | 'check' | undefined {
+    const isRead = this.tree.files.has(path) && !this.documents.has(path);
+    if (isRead) this.touch(path);
+    if (isConfigurationFile(path) || this.tree.isOutdatedBy(path, cameOrWent)) return 'listing';
+    return isRead ? 'check' : undefined;
+  }
+
+  /** From now on the editor's text counts, saved or not. It may be source, or a configuration file. */
+  setDocument(path: string, text: string, languageId?: string): void {
+    if (isConfigurationFile(path)) this.setUnsavedConfiguration(path, text);
+    const frontEnd = frontEndFor(path, languageId);
+    if (!frontEnd) return;
+    this.documents.set(path, { text, frontEnd });
+    this.enrol(path);
+    this.touch(path);
+  }
+
+  closeDocument(path: string): void {
+    if (isConfigurationFile(path)) this.setUnsavedConfiguration(path, undefined);
+    this.documents.delete(path);
+    this.enrol(path);
+    this.touch(path);
+  }
+
+  /** Not to be called again before it has finished. */
+  async check(pace = new Pace()): Promise<Report> {
+    const report = await this.report(pace);
+    return { ...report, unfollowed: await this.survey.proposals(report, this.roots, pace) };
+  }
+
+  /** The check as it would be if a source file had another text. The next check finds the file as it was. */
+  async checkWith(path: string, text: string): Promise<Report> {
+    const document = this.documents.get(path);
+    this.documents.set(path, { text, frontEnd: this.sources.get(path)!.frontEnd });
+    this.touch(path);
+    try {
+      return await this.check();
+    } finally {
+      if (document) this.documents.set(path, document);
+      else this.documents.delete(path);
+      this.touch(path);
+    }
+  }
+
+  configurationOf(path: string): Configuration {
+    return this.configurations.of(path);
+  }
+
+  languageOf(path: string): FrontEnd['language'] | undefined {
+    return this.sources.get(path)?.frontEnd.language;
+  }
+
+  /** What the open files show by their own paths, before the rest is analysed. `check` goes on from there. */
+  async preview(pace: Pace): Promise<Report['diagnostics']> {
+    const open = new Set(this.documents.keys());
+    if (open.size === 0) return [];
+    const { diagnostics } = await this.report(pace, open);
+    return diagnostics.filter(({ file, finding }) => open.has(file) && isOnOwnPaths(finding));
+  }
+
+  private async report(pace: Pace, only?: ReadonlySet<string>): Promise<Report> {
+    if (this.mustList) await this.setRoots(this.roots);
+    const views = (this.views = this.neededViews());
+    const configurations = this.configurations.inUse();
+    const report: Report = {
+      files: 0,
+      sites: 0,
+      diagnostics: configurations.flatMap(({ mistakes }) => mistakes),
+      routines: [],
+      unfollowed: [],
+      skipped: [],
+      suppressed: 0,
+      configurations: configurations.map(({ file }) => file!).sort(),
+      isWhole: this.wholeRoots.length > 0,
+      fileOf: (routine) => views.map(({ codebase }) => codebase.fileOf(routine)).find(Boolean)!,
+    };
+    for (const view of views) {
+      const routines = await view.codebase.analyse(pace, only);
+      const paths = new Set(routines.map(({ routine }) => report.fileOf(routine).path));
+      diagnose(routines, view.frontEnd.language, this.termsOf(paths, view), report);
+    }
+    return {
+      ...report,
+      files: this.sources.size - this.unread.size,
+      diagnostics: inReadingOrder(report.diagnostics),
+      skipped: [...this.tree.skipped, ...[...this.unread].map(([path, reason]) => ({ path, reason }))],
+    };
+  }
+
+  private setUnsavedConfiguration(path: string, text: string | undefined): void {
+    this.configurations.setUnsaved(path, text);
+    this.mustList = true;
+  }
+
+  /** Settles whether `path` is read, in which language and with which configuration. */
+  private enrol(path: string): void {
+    const before = this.sources.get(path)?.frontEnd;
+    const configuration = this.configurations.of(path);
+    const candidate =
+      this.documents.get(path)?.frontEnd ?? (this.tree.files.has(path) ? frontEndFor(path) : undefined);
+    const frontEnd = configuration.excludes(path) ? undefined : candidate;
+    if (frontEnd) this.sources.set(path, { frontEnd, configuration });
+    else {
+      this.sources.delete(path);
+      this.unread.delete(path);
+    }
+    if (frontEnd === before) return;
+    this.survey.touch(path);
+    for (const view of this.views)
+      if (view.frontEnd === before || view.frontEnd === frontEnd) view.codebase.touch(path);
+  }
+
+  private touch(path: string): void {
+    this.survey.touch(path);
+    for (const { frontEnd, codebase } of this.views)
+      if (frontEnd === this.sources.get(path)?.frontEnd) codebase.touch(path);
+  }
+
+  private neededViews(): View[] {
+    const needed: View[] = [];
+    for (const { frontEnd, configuration } of this.sources.values()) {
+      const fits = (view: View): boolean =>
+        view.frontEnd === frontEnd && view.markupKey === configuration.markupKey;
+      if (!needed.some(fits)) needed.push(this.views.find(fits) ?? this.newView(frontEnd, configuration));
+    }
+    return needed;
+  }
+
+  private newView(frontEnd: FrontEnd, { settings, markupKey }: Configuration): View {
+    const catalogue = new Catalogue(configuredDialect(DIALECTS[frontEnd.language], settings));
+    const codebase = new Codebase(frontEnd, catalogue, (path) => this.read(path, frontEnd));
+    for (const [path, source] of this.sources) if (source.frontEnd === frontEnd) codebase.touch(path);
+    return { frontEnd, markupKey, codebase };
+  }
+
+  private termsOf(paths: Set<string>, { markupKey }: View): Map<string, Terms> {
+    const terms = new Map<string, Terms>();
+    for (const path of paths) {
+      const configuration = this.sources.get(path)?.configuration;
+      if (configuration?.markupKey !== markupKey) continue;
+      const isWhole = this.wholeRoots.some((root) => isWithin(path, root));
+      terms.set(path, { rules: configuration.settings.rules, isWhole });
+    }
+    return terms;
+  }
+
+  private read(path: string, frontEnd: FrontEnd): string | undefined {
+    if (this.sources.get(path)?.frontEnd !== frontEnd) return undefined;
+    const source = this.documents.get(path)?.text ?? readSource(path);
+    if (typeof source !== 'string') {
+      this.unread.set(path, source.reason);
+      return undefined;
+    }
+    this.unread.delete(path);
+    this.survey.see(path, source);
+    return source;
+  }
+}

@@ -1,0 +1,44 @@
+import { expect, test } from 'vitest';
+import { check, checkQuiet, diagnose, inFunction } from '../../check-source';
+
+const twins = (begin: string, end: string) =>
+  `void List::BeginLabel(const char* name) { ${begin} }\nvoid List::EndLabel() { ${end} }`
+    .replace('PUSH', 'nvtxRangePushA(name)')
+    .replace('POP', 'nvtxRangePop()');
+
+test.each([
+  ['if (m_markers) PUSH;', 'POP;'],
+  ['PUSH;', 'if (m_markers) POP;'],
+  ['if (!settings.markers) return; PUSH;', 'if (!settings.timing) return; POP;'],
+  ['if (m_on && m_verbose) PUSH;', 'if (m_on) POP;'],
+  ['\n#if PROFILE\nPUSH;\n#endif\n', '\n#if DEBUG\nPOP;\n#endif\n'],
+  ['if (TracyCIsConnected) PUSH;', 'if (TracyCIsConnected) POP;'],
+])('twins that disagree: %s and %s', async (begin, end) => {
+  expect(await diagnose(twins(begin, end))).toMatchObject([{ rule: 'mismatched-condition', related: [{}] }]);
+});
+
+test.each([
+  ['if (m_markers) PUSH;', 'if (!m_markers) return; POP;'],
+  ['if (pfnBeginLabel) PUSH;', 'if (pfnEndLabel) POP;'],
+  ['if (m_markers) { PUSH; m_depth++; }', 'if (m_depth > 0) { m_depth--; POP; }'],
+  ['if (m_markers) { PUSH; m_names.push_back(name); }', 'if (!m_names.empty()) { POP; m_names.pop_back(); }'],
+  ['m_id = name; if (name) PUSH;', 'if (m_id) POP;'],
+  ['\n#ifdef RELEASE\n(void)name;\n#else\nPUSH;\n#endif\n', '\n#ifndef RELEASE\nPOP;\n#endif\n'],
+])('twins that agree: %s and %s', (begin, end) => checkQuiet(twins(begin, end)));
+
+test('a guard class', () =>
+  check(`Label::Label(const char* name) { if (g_markers) nvtxRangePushA(name); }
+    Label::~Label() { if (g_timing) nvtxRangePop(); } // expect: mismatched-condition`));
+
+test('macros, once and not at each use', () =>
+  check(`#define ZONE_BEGIN(name) if (supported) nvtxRangePushA(name)
+#define ZONE_END() nvtxRangePop() // expect: mismatched-condition
+void a() { ZONE_BEGIN("a"); draw(); ZONE_END(); }`));
+
+test.each([
+  'if (a) push("z");\na = reload();\nif (a) pop();',
+  'if (g_on.load()) push("z");\ndraw();\nif (g_on.load()) pop();',
+])('a condition that changes: %s', (body) => check(inFunction(`${body} // expect: mismatched-condition`)));
+
+test('a connection that is read once', () =>
+  checkQuiet(inFunction('const bool on = TracyCIsConnected; if (on) push("z"); draw(); if (on) pop();')));

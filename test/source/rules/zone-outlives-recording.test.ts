@@ -1,0 +1,29 @@
+import { test } from 'vitest';
+import { check, checkQuiet } from '../../check-source';
+
+test('through a wrapper that ends the buffer', () =>
+  check({
+    'submit.cpp':
+      'void submitNow(Queue queue, VkCommandBuffer cmd) { vkEndCommandBuffer(cmd); vkQueueSubmit(queue, cmd); }',
+    'use.cpp': `void upload() {
+      TracyVkZone(ctx, copies, "upload"); // expect: zone-outlives-recording
+      submitNow(queue, copies);
+    }`,
+  }));
+
+test("Unreal's graph", () =>
+  check(`void f(FRDGBuilder& GraphBuilder) {
+    RDG_EVENT_SCOPE(GraphBuilder, "Blur"); // expect: zone-outlives-recording
+    GraphBuilder.Execute();
+  }`));
+
+test('finishing another list is fine', () =>
+  checkQuiet('void f() { TracyD3D12Zone(ctx, list, "z"); uploads->Close(); draw(items.end()); }'));
+
+test('a leak on the way out is reported as a leak alone', () =>
+  check(`void f(nvrhi::ICommandList* list) {
+    list->beginMarker("ui");
+    if (failed()) { list->close(); return; } // expect: unclosed-zone
+    list->endMarker();
+    list->close();
+  }`));

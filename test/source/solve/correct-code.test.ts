@@ -1,0 +1,87 @@
+import { expect, test } from 'vitest';
+import { checkQuiet, diagnose, inFunction } from '../../check-source';
+
+const times = (count: number, line: (index: number) => string) =>
+  Array.from({ length: count }, (_, i) => line(i)).join('\n');
+
+test.each(
+  Object.entries({
+    'the same condition twice':
+      'if (cfg.labels()) push("ui"); for (auto& m : scene) draw(m); if (cfg.labels()) pop();',
+    'a compound condition twice': 'if (a && !b) push("ui"); draw(); if (!b && a) pop();',
+    'a condition and its complement': 'if (a) push("x"); if (!a) push("y"); pop();',
+    'a pointer tested in two ways': 'if (scene.name) push("x"); if (scene.name != nullptr) pop();',
+    'a size tested in two ways': 'if (!scene.empty()) push("x"); if (scene.size() > 0) pop();',
+    'a condition kept in a variable':
+      'const bool on = cfg.labels(); if (cfg.labels()) push("x"); if (on) pop();',
+    'conditions that may be equivalent': 'if (scene.hasLabel()) push("x"); if (scene.label().valid()) pop();',
+    'short-circuit calls': 'a && (push("x"), true); draw(); a ? pop() : void();',
+    'a flag that records the begin': `bool open = false;
+      for (auto& m : scene) { if (m.skip) continue; if (!open) { push("skin"); open = true; } }
+      if (open) pop();`,
+    'a flag that records the end': `bool done = false; push("x");
+      if (a) { pop(); done = true; }
+      if (done) return;
+      pop();`,
+    'several begins and one end': `switch (scene.mode) {
+      case 1: push("a"); break;
+      case 2: case 3: push("b"); break;
+      }
+      pop();`,
+    'two switches on one value': `switch (scene.mode) { case 1: push("a"); break; default: break; }
+      switch (scene.mode) { case 1: pop(); break; default: break; }`,
+    'an impossible default':
+      'switch (scene.mode) { case 1: push("a"); break; default: assert(0); break; } pop();',
+    'calls that never return': 'push("x"); if (a) std::abort(); if (b) { assert(!"no"); return; } pop();',
+    'an end before each return': 'push("x"); for (auto& m : scene) if (m.bad) { pop(); return; } pop();',
+    'goto cleanup': 'push("x"); if (a) goto done; draw(); done: pop();',
+    'a handler that ends the zone': 'push("x"); try { draw(); } catch (...) { pop(); throw; } pop();',
+    'a relay':
+      'push("setup"); for (auto& v : scene) { pop(); push(v.name); if (v.compute) { pop(); push("c"); } } pop();',
+    'a zone carried between rounds': `Material* last = nullptr;
+      for (auto& m : scene) if (m.material != last) { if (last) pop(); push(m.name); last = m.material; }
+      if (last) pop();`,
+    'a loop that ends every list and begins some anew':
+      'for (auto& list : scene) if (list.used) { pop(); if (list.main) push("next"); }',
+    'first and last round':
+      'for (int i = 0; i < n; i++) { if (i == 0) push("x"); draw(i); if (i == n - 1) pop(); }',
+    'one loop that begins and one that ends':
+      'for (auto& n : scene) push(n); draw(); for (auto& n : scene) pop();',
+    'a counter':
+      'int depth = 0; if (a) { push("a"); depth++; } if (b) { push("b"); depth++; } while (depth--) pop();',
+    'an interpreter inside a zone': `push("replay");
+      for (auto& c : scene) if (c.kind == Push) push(c.text); else if (c.kind == Pop) pop();
+      pop();`,
+    'a return in a lambda': 'push("x"); sort(scene, [](auto& l, auto& r) { return l < r; }); pop();',
+    'a local lambda that ends the zone':
+      'push("x"); auto finish = [&] { pop(); }; if (a) { finish(); return; } finish();',
+    'one directive in two spellings':
+      '#if defined(PIX)\npush("x");\n#endif\ndraw();\n#ifndef PIX\n#else\npop();\n#endif',
+    'a begin in each arm of a directive':
+      '#if A\npush("a");\n#elif B\npush("b");\n#else\npush("c");\n#endif\npop();',
+    'forty optional zones in a row': times(40, (i) => `if (on${i}) push("x"); draw(); if (on${i}) pop();`),
+    'forty branches inside a zone': `push("x");\n${times(40, (i) => `if (c${i}) { pop(); return; }`)}\npop();`,
+  }),
+)('%s', (_, body) => checkQuiet(inFunction(body)));
+
+test.each(
+  Object.entries({
+    'tokens ended out of order': `auto a = nvtxRangeStartA("a"); auto b = nvtxRangeStartA("b");
+      nvtxRangeEnd(a); nvtxRangeEnd(b);`,
+    'a token that is passed on': 'auto id = nvtxRangeStartA("copy"); pending.push_back(id);',
+    'a token in a member': 'm_range = nvtxRangeStartA("copy");',
+    'a token that may be unset':
+      'nvtxRangeId_t id = 0; if (on) id = nvtxRangeStartA("x"); draw(); nvtxRangeEnd(id);',
+    'guards and early returns':
+      'TracyVkZone(ctx, cmd, "a"); if (x) return; { nvtx3::scoped_range r{"b"}; if (y) return; }',
+    'a queue zone around list zones': `PIXBeginEvent(queue, 0, "q"); PIXBeginEvent(list, 0, "l");
+      PIXEndEvent(queue); PIXEndEvent(list);`,
+    'two families that interleave':
+      'nvtxRangePushA("a"); glPushDebugGroup(0, 0, -1, "b"); nvtxRangePop(); glPopDebugGroup();',
+  }),
+)('%s', (_, body) => checkQuiet(`void f() { ${body} }`));
+
+test('says so when there are too many paths to follow', async () => {
+  const body = `${times(12, (i) => `if (on${i}) push("x");`)}\n${times(12, (i) => `if (on${i}) pop();`)}`;
+  expect(await diagnose(inFunction(body))).toMatchObject([{ rule: 'not-checked', severity: 'info' }]);
+});

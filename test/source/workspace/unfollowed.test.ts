@@ -1,0 +1,165 @@
+import { expect, test } from 'vitest';
+import { checkJson } from '../../../server/cli/check-json';
+import { checkSarif } from '../../../server/cli/check-sarif';
+import { checkText } from '../../../server/cli/check-text';
+import { insertionsFor } from '../../../server/source/workspace/configuration/additions';
+import { hasMarkup } from '../../../server/source/workspace/markup-search';
+import { pathOf, workspaceOf } from '../../check-source';
+import { folderWith } from '../../link/folder';
+import { project } from './project';
+
+const sky = (body: string) => `void sky(Shader& shader) {\n${body}\n}\n`;
+const leaky = (begin: string, end: string) => sky(`  ${begin};\n  if (night) return;\n  ${end};`);
+const BLIND = leaky('cmd.enterRegion("sky")', 'cmd.leaveRegion()');
+const REGION = { begin: 'enterRegion', end: 'leaveRegion' };
+
+const entriesOf = async (files) => (await workspaceOf(files).check()).unfollowed.map(({ entry }) => entry);
+
+const added = (text: string, key, items) =>
+  insertionsFor({ text, key, items }).reduceRight(
+    (whole, each) => whole.slice(0, each.offset) + each.text + whole.slice(each.offset),
+    text,
+  );
+
+test.each([
+  ['a pair on a command list', { 'a.cpp': BLIND }, REGION],
+  [
+    'macros that take a command list',
+    { 'a.cpp': leaky('PERF_START(cmdList, "sky")', 'PERF_STOP(cmdList)') },
+    { begin: 'PERF_START', end: 'PERF_STOP' },
+  ],
+  [
+    'bare verbs on a GPU profiler',
+    { 'a.cpp': leaky('m_gpuProfiler->begin(pass.name)', 'm_gpuProfiler->end()') },
+    { begin: 'm_gpuProfiler.begin', end: 'm_gpuProfiler.end' },
+  ],
+  [
+    'a wrapper that only writes timestamps, and gives a token',
+    {
+      'a.cpp': leaky('int id = BeginRange("sky")', 'EndRange(id)'),
+      'b.cpp': 'int BeginRange(const char* name) { glQueryCounter(ids[n], GL_TIMESTAMP); return n++; }',
+    },
+    { begin: 'BeginRange', end: 'EndRange', handle: { begin: 'result', end: 0 } },
+  ],
+  [
+    'an object named after a class that writes timestamps',
+    {
+      'a.cpp': leaky('m_timer.Start("sky")', 'm_timer.Stop()'),
+      'b.cpp': 'void PassTimer::Start(const char* name) { vkCmdWriteTimestamp(list, stage, pool, n++); }',
+    },
+    { begin: 'm_timer.Start', end: 'm_timer.Stop' },
+  ],
+  [
+    'a wrapper that queues a command',
+    {
+      'a.cpp': leaky('stream.beginProfileBlock("sky")', 'stream.endProfileBlock()'),
+      'b.cpp': 'void DrawStream::beginProfileBlock(const char* name) { write(GPU_BLOCK, name); }',
+    },
+    { begin: 'beginProfileBlock', end: 'endProfileBlock' },
+  ],
+  [
+    'a name that a CPU profiler has too',
+    {
+      'a.cpp': leaky('ProfilerGPU::PushTiming("sky")', 'ProfilerGPU::PopTiming()'),
+      'b.cpp': leaky('ProfilerCPU::PushTiming("sky")', 'ProfilerCPU::PopTiming()'),
+    },
+    { begin: 'ProfilerGPU::PushTiming', end: 'ProfilerGPU::PopTiming' },
+  ],
+  [
+    'a pair in a script',
+    { 'a.ts': "function sky() {\n  gpuTimer.start('sky');\n  if (night) return;\n  gpuTimer.stop();\n}" },
+    { begin: 'gpuTimer.start', end: 'gpuTimer.stop' },
+  ],
+])('%s: the proposed line finds the leak', async (_, files, entry) => {
+  expect(await hasMarkup({ paths: [folderWith(files)] })).toBe(true);
+  const before = await project(files).workspace.check();
+  expect(before.diagnostics).toEqual([]);
+  expect(before.unfollowed.map((each) => each.entry)).toEqual([entry]);
+
+  const after = await project({
+    ...files,
+    '.gpu-zones.json': added('', 'markup', [entry]),
+  }).workspace.check();
+  expect(after.diagnostics.map(({ rule }) => rule)).toEqual(['unclosed-zone']);
+  expect(after.unfollowed).toEqual([]);
+});
+
+test.each([
+  ['a.cpp', sky('PROFILE_GPU("sky");'), { guard: 'PROFILE_GPU' }],
+  ['a.cpp', sky('GPU_SCOPE(Sky);'), { guard: 'GPU_SCOPE' }],
+  ['a.cpp', sky('SCOPE_profile_gpu("sky");'), { guard: 'SCOPE_profile_gpu', macro: true }],
+  ['a.cpp', sky('ScopedTimer timer{"sky", commandList};'), { guard: 'ScopedTimer' }],
+  ['a.py', 'def sky():\n  with gpu_timer("sky"):\n    draw()\n', { guard: 'gpu_timer' }],
+  ['a.cs', 'class A { void Sky() { using (new GpuZone("sky")) { Draw(); } } }', { guard: 'GpuZone' }],
+  ['a.rs', 'fn sky() { let _zone = GpuScope::new(encoder, "sky"); }', { guard: 'GpuScope' }],
+  ['a.cs', 'class A { void Sky() { using var z = new GpuScope(list, "sky"); } }', { guard: 'GpuScope' }],
+])('a guard is proposed in %s: %s', async (name, text, entry) => {
+  expect(await entriesOf({ [name]: text })).toEqual([entry]);
+  const configured = project({ [name]: text, '.gpu-zones.json': added('', 'markup', [entry]) });
+  expect((await configured.workspace.check()).sites).toBe(1);
+});
+
+test.each([
+  sky('ImGui::Begin("GPU profiler"); ImGui::PushID("a"); ImGui::PopID(); ImGui::End();'),
+  sky('find(gpuEvents.begin(), gpuEvents.end(), "sky");'),
+  sky('device.beginTransaction("save"); device.endTransaction();'),
+  sky('PROFILE_SCOPE("wait for GPU"); Profiler::BeginSample("draw"); Profiler::EndSample();'),
+  sky('renderer.beginCpuZone("sky"); renderer.endCpuZone();'),
+  sky('/*\ncmd.enterRegion("sky");\ncmd.leaveRegion();\n*/'),
+  sky('GPU_MARKER("here"); auto place = GPU_SCOPE_LOCATION("sky"); GpuTimer timer("sky"); timer.start();'),
+  sky('a = PFN_BeginDebugLabel(load("begin")); b = PFN_EndDebugLabel(load("end"));'),
+  'void page() { renderer.beginSection("Usage"); renderer.endSection(); }',
+  'void push(const char* name) { gfx_push_marker(name); }\nvoid pop() { gfx_pop_marker(); }',
+])('nothing is said of %s', async (text) => {
+  expect(await entriesOf(text)).toEqual([]);
+  expect(await hasMarkup({ paths: [folderWith({ 'a.cpp': text })] })).toBe(false);
+});
+
+test('nothing is said of wrappers that are understood, nor of what they call besides', async () => {
+  const wrappers = `
+    void Cmd::enterRegion(const char* name) { glPushDebugGroup(0, 0, -1, name); gpuTimer.start("region"); }
+    void Cmd::leaveRegion() { gpuTimer.stop(); glPopDebugGroup(); }`;
+  expect(await entriesOf({ 'a.cpp': BLIND, 'b.cpp': wrappers })).toEqual([]);
+});
+
+test('proposals follow edits and dismissals', async () => {
+  const workspace = workspaceOf(BLIND);
+  const countAfter = async (name, text) => {
+    workspace.setDocument(pathOf(name), text);
+    return (await workspace.check()).unfollowed.map(({ calls }) => calls);
+  };
+  expect(await countAfter('b.cpp', BLIND)).toEqual([2]);
+  expect(await countAfter('a.cpp', '')).toEqual([1]);
+  expect(await countAfter('.gpu-zones.json', added('', 'notMarkup', ['enterRegion']))).toEqual([]);
+});
+
+test('check says so in its last line and its JSON, and prints lines that can be pasted', async () => {
+  const report = await project({ 'a.cpp': BLIND }).workspace.check();
+  const text = checkText(report, false);
+  expect(text).toMatch(/\nProblems: 0\..* 1 call looks like GPU markup and is not checked\.$/);
+  expect(checkJson(report).unfollowed).toMatchObject([{ entry: REGION, calls: 1, line: 2, column: 7 }]);
+  const [invocation] = checkSarif(report, report).runs[0].invocations;
+  expect(invocation.toolConfigurationNotifications[0].message.text).toContain('enterRegion');
+  const pasted = project({
+    'a.cpp': BLIND,
+    '.gpu-zones.json': `{${/"markup": \[[^]*\n {2}\]/.exec(text)[0]}}`,
+  });
+  expect(await pasted.problems()).toEqual(['a.cpp:3 unclosed-zone']);
+});
+
+test.each([
+  ['// Ours.', '// Ours.\n{\n  "notMarkup": [\n    "b"\n  ]\n}\n'],
+  ['{}', '{\n  "notMarkup": [\n    "b"\n  ]\n}'],
+  [
+    '{\r\n\t"version": 1 // a, b\r\n}',
+    '{\r\n\t"version": 1, // a, b\r\n\t"notMarkup": [\r\n\t\t"b"\r\n\t]\r\n}',
+  ],
+  ['{\n  "notMarkup": [\n    "a", // A.\n  ],\n}', '{\n  "notMarkup": [\n    "a", // A.\n    "b"\n  ],\n}'],
+  ['{ "notMarkup": ["a"] }', '{ "notMarkup": ["a",\n    "b"\n  ] }'],
+])('an addition to %j keeps all that is there', (before, after) => {
+  expect(added(before, 'notMarkup', ['b'])).toBe(after);
+});
+
+test('a configuration with a mistake is left alone', () => {
+  expect(() => added('{ "markup": {} }', 'markup', [REGION])).toThrow('must be a list');
+});
