@@ -47,7 +47,7 @@ export async function findMarkerCalls(path: string, source: string): Promise<Mar
     } else if (IN_ATTRIBUTE.test(code.slice(Math.max(index - MAX_ATTRIBUTE_PATH, 0), index))) {
       call.function = /\bfn\s+(\w+)/.exec(code.slice(index, index + MAX_CALL_LENGTH))?.[1];
     } else if (form ? isNamedByFunction(form, args) : args.length === 0) {
-      routines ??= (await frontEnd.load())(source, path).routines;
+      routines ??= (await frontEnd.load()).outline(source, path).routines;
       call.function = functionAround(index, routines);
     }
     calls.push(call);

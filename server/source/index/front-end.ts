@@ -1,8 +1,12 @@
 import type { Language } from '../markup/dialect';
 import type { Lexicon } from './lexicon';
-import type { Outline } from './zone-program';
+import type { Outline, Routine, Step } from './zone-program';
 
-export type OutlineFile = (text: string, path: string) => Outline;
+/** The result of each depends on its arguments alone. */
+export interface Reader<Body = unknown> {
+  outline(text: string, path: string): Outline<Body>;
+  lower(routine: Routine<Body>): Step[];
+}
 
 export interface DefinedNames {
   types: string[];
@@ -10,7 +14,7 @@ export interface DefinedNames {
   callees: string[];
 }
 
-export interface FrontEnd {
+export interface FrontEnd<Body = unknown> {
   /** Code of one language can call only code of the same. */
   language: Language;
   /** Lower case, without the dot. */
@@ -19,7 +23,7 @@ export interface FrontEnd {
   languageIds: string[];
   lexicon: Lexicon;
   /** Loads the grammar. */
-  load(): Promise<OutlineFile>;
+  load(): Promise<Reader<Body>>;
   /** A quick look for what a file defines, so that it is outlined only if one is needed. */
   definedNames(text: string): DefinedNames;
   /** Whether other files take in this one's text, and with it what is local to it. */

@@ -164,7 +164,7 @@ export interface Parameter {
   optional?: boolean;
 }
 
-export interface Routine {
+export interface Routine<Body = unknown> {
   kind: 'function' | 'macro' | 'constructor' | 'destructor';
   /** A constructor and a destructor have the name of their class. */
   name: string;
@@ -189,27 +189,25 @@ export interface Routine {
   text: string;
   /** Where `text` starts in the file. */
   origin: number;
-  /** Lowers the body, which is worth its cost for only a few routines of a file. */
-  lower(): Step[];
+  /** What its front end needs besides `text` to lower it, which is worth its cost for only a few routines. */
+  body: Body;
 }
 
 export interface TypeDefinition {
   name: string;
   bases: string[];
-  /** The source of its members. */
-  text: string;
   /** Each field's type, as in `Parameter.type`. */
   fields: Map<string, string>;
 }
 
-/** What a file defines. */
-export interface Outline {
-  routines: Routine[];
+/** What a file defines. Like a zone program it is plain data, which a thread can send and a cache can keep. */
+export interface Outline<Body = unknown> {
+  routines: Routine<Body>[];
   types: TypeDefinition[];
   /** Functions declared never to return. */
   halting: string[];
-  /** The type of a variable that is declared outside all functions and classes, as in `Parameter.type`. */
-  typeOfGlobal?(name: string): string | undefined;
+  /** The type of each variable that is declared outside all functions and classes, as in `Parameter.type`. */
+  globals?: Map<string, string>;
 }
 
 /** What the `return`s among `steps` give, those of lambdas aside. */

@@ -10,6 +10,7 @@ const MAX_CALL_DEPTH = 64;
 
 export interface Definitions {
   routines(name: string, caller: Routine): Routine[];
+  lower(routine: Routine): Step[];
   types(name: string): TypeDefinition[];
   typeOfGlobal(name: string, user: Routine): string | undefined;
   isHalting(name: string): boolean;
@@ -55,7 +56,7 @@ export class Analysis {
   }
 
   private stepsOf(routine: Routine): Step[] {
-    if (!this.lowered.has(routine)) this.lowered.set(routine, routine.lower());
+    if (!this.lowered.has(routine)) this.lowered.set(routine, this.definitions.lower(routine));
     return this.lowered.get(routine)!;
   }
 

@@ -1,13 +1,13 @@
 import { basename } from 'node:path';
-import type { OutlineFile } from '../index/front-end';
+import type { Reader } from '../index/front-end';
 import { limitBehind } from '../index/limits';
 import type { Outline, Routine } from '../index/zone-program';
 
 /** A file that is past a limit becomes one routine, which is then reported as not checked like any other. */
-export function outlineWithinLimits(outline: OutlineFile, text: string, path: string): Outline {
+export function outlineWithinLimits(reader: Reader, text: string, path: string): Outline {
   try {
     // Code pasted from a web page has no-break spaces, which some compilers accept and most grammars do not.
-    return outline(text.replaceAll('\u00a0', ' '), path);
+    return reader.outline(text.replaceAll('\u00a0', ' '), path);
   } catch (error) {
     const whole: Routine = {
       kind: 'function',
@@ -20,7 +20,7 @@ export function outlineWithinLimits(outline: OutlineFile, text: string, path: st
       text,
       origin: 0,
       pastLimit: limitBehind(error),
-      lower: () => [],
+      body: undefined,
     };
     return { routines: [whole], types: [], halting: [] };
   }

@@ -1,5 +1,5 @@
 import type { Location } from '../../protocol/diagnostics';
-import type { Outline, Routine, Span, TypeDefinition } from '../index/zone-program';
+import type { Outline, Routine, Span } from '../index/zone-program';
 import { Lines } from './lines';
 import { mayHaveOneOf } from './words';
 
@@ -10,8 +10,6 @@ const identityOf = ({ owner, namespaces, fileLocal, damaged, text }: Routine): s
 export class ParsedFile {
   /** The routines that mention markup. */
   readonly relevant = new Set<Routine>();
-  /** The types that mention markup, once they have been looked for. */
-  typesWithMarkup?: TypeDefinition[];
   /** The routines that were found to mention none. */
   private readonly idle = new Set<Routine>();
   private index?: Lines;
@@ -41,7 +39,6 @@ export class ParsedFile {
   reconsider(names: string[]): void {
     if (!mayHaveOneOf(this.text, names)) return;
     for (const routine of this.idle) if (mayHaveOneOf(routine.text, names)) this.idle.delete(routine);
-    if (this.outline.types.some(({ text }) => mayHaveOneOf(text, names))) this.typesWithMarkup = undefined;
   }
 
   locate({ origin }: Routine, { start, end }: Span): Location {

@@ -1,6 +1,6 @@
 import type { Definitions } from '../solve/analysis';
-import type { DefinedNames, FrontEnd, OutlineFile } from '../index/front-end';
-import type { Routine, TypeDefinition } from '../index/zone-program';
+import type { DefinedNames, FrontEnd, Reader } from '../index/front-end';
+import type { Routine, Step, TypeDefinition } from '../index/zone-program';
 import type { Districts } from './districts';
 import { type Lead, Reach } from './leads';
 import { MultiMap } from './multi-map';
@@ -43,7 +43,7 @@ export class SourceIndex implements Definitions {
   private readonly files = new WeakMap<Routine, ParsedFile>();
   /** By district, the answers of `isNamedIn`. */
   private readonly named = new Map<string, Map<string, boolean>>();
-  private outline?: OutlineFile;
+  private outline?: Reader;
 
   constructor(
     private readonly frontEnd: FrontEnd,
@@ -113,10 +113,7 @@ export class SourceIndex implements Definitions {
   fieldsOfType(isGuard: (type: string) => boolean): Lead[] {
     return [...this.parsed.values()].flatMap((file) => {
       const setting = this.settingOf(file.path);
-      file.typesWithMarkup ??= file.outline.types.filter(({ text }) =>
-        this.vocabulary.isMentionedIn(text, setting),
-      );
-      return file.typesWithMarkup
+      return file.outline.types
         .flatMap(({ fields }) => [...fields].filter(([, type]) => isGuard(type)))
         .map(([name]) => ({ name, reach: Reach.All, district: setting.district }));
     });
@@ -136,6 +133,10 @@ export class SourceIndex implements Definitions {
       (this.parsed.get(path)?.text ?? this.read(path) ?? '').includes(word);
     if (!answers.has(word)) answers.set(word, this.paths().some(hasWord));
     return answers.get(word)!;
+  }
+
+  lower(routine: Routine): Step[] {
+    return this.outline!.lower(routine);
   }
 
   fileOf(routine: Routine): ParsedFile {
@@ -163,7 +164,7 @@ export class SourceIndex implements Definitions {
   }
 
   typeOfGlobal(name: string, user: Routine): string | undefined {
-    return this.fileOf(user).outline.typeOfGlobal?.(name);
+    return this.fileOf(user).outline.globals?.get(name);
   }
 
   isHalting(name: string): boolean {

@@ -160,7 +160,7 @@ describe('half-typed code', () => {
   const source = marked(`class Pass\n{\n${['A', 'B', 'C'].map(method).join('')}}\n`);
 
   test('a missing brace damages only its method', async () => {
-    const { routines } = (await csharp.load())(source.replace('    }\n', ''), 'Pass.cs');
+    const { routines } = (await csharp.load()).outline(source.replace('    }\n', ''), 'Pass.cs');
     expect(routines.map(({ name, damaged }) => [name, damaged])).toEqual([
       ['A', true],
       ['B', false],

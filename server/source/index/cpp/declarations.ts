@@ -85,8 +85,7 @@ export type CallForm = Pick<Routine, 'parameters' | 'variadic' | 'returnType'>;
 export interface Signature {
   /** The name with what qualifies it: `['ns', 'Foo', '~Foo']`. */
   path: string[];
-  /** Reads the rest, which is needed of few functions. */
-  callForm: () => CallForm;
+  callForm: CallForm;
   isStatic: boolean;
   /** Offset of the colon before a constructor's initialisers. */
   initializersAt?: number;
@@ -131,7 +130,7 @@ function readSignature(head: string, top: string): Signature | undefined {
   const before = head.slice(0, found.index);
   return {
     path: pathOf(found[1] ?? found[2]!),
-    callForm: () => readCallForm(before, head.slice(open + 1, afterGroup(head, open) - 1)),
+    callForm: readCallForm(before, head.slice(open + 1, afterGroup(head, open) - 1)),
     isStatic: /\bstatic\b/.test(before),
   };
 }

@@ -1,5 +1,5 @@
 import { truthOf } from '../expressions';
-import { type FrontEnd, namesIn } from '../front-end';
+import { type FrontEnd, type Reader, namesIn } from '../front-end';
 import { loadGrammar, type Parse } from '../grammar';
 import { CHARACTER, DOUBLE_QUOTED, Lexicon } from '../lexicon';
 import type { Lambda, Step } from '../zone-program';
@@ -9,7 +9,7 @@ import { type Configured, configurations } from './directives';
 import { HeadReader } from './head-reader';
 import { CppLowering } from './lower-statements';
 import { blockAt } from './objective-c/bend';
-import { type BodyReader, HALTING, outline } from './outline';
+import { type BodyAt, HALTING, outline } from './outline';
 import { maskNoise, splitAtCommas } from './text';
 
 /** Stands in for the real head, which `declarations.ts` has read. A constructor's initialisers may follow it. */
@@ -19,7 +19,7 @@ const TYPE =
   /\b(?:class|struct)\s+(?:[A-Z_]+\s+)?(\w+)\s*(?:(?:final|sealed)\s*)?[:{]|@(?:interface|implementation|protocol)\s+(\w+)/g;
 
 /** C, C++, CUDA, Objective-C and Objective-C++. */
-export const cpp: FrontEnd = {
+export const cpp: FrontEnd<BodyAt> = {
   language: 'cpp',
   extensions: [
     'c',
@@ -49,9 +49,9 @@ export const cpp: FrontEnd = {
   ]),
 
   async load() {
-    const reader = bodyReader(await loadGrammar('cpp'));
+    const lower = lowerer(await loadGrammar('cpp'));
     const heads = new HeadReader();
-    return (text) => outline(text, heads, reader);
+    return { outline: (text) => outline(text, heads), lower };
   },
 
   definedNames: (text) => ({
@@ -62,7 +62,7 @@ export const cpp: FrontEnd = {
   isIncluded: (path) => !/\.(?:c|cc|cpp|cxx|c\+\+|cu|hip|mm?)$/i.test(path),
 };
 
-function bodyReader(parse: Parse): BodyReader {
+function lowerer(parse: Parse): Reader<BodyAt>['lower'] {
   /** @param bodyAt Where `body`, which may be a rewriting, starts in `source`. */
   function lowerBody(source: string, body: Configured, bodyAt: number): Step[] {
     if (typeof body !== 'string') {
@@ -95,12 +95,10 @@ function bodyReader(parse: Parse): BodyReader {
     );
   }
 
-  return {
-    function: (text, bodyAt) => lowerBody(text, configurations(text.slice(bodyAt)), bodyAt),
-    macro(text, bodyAt) {
-      const steps = lowerBody(text, `{${bendMacroBody(text.slice(bodyAt))}\n;}`, bodyAt - 1);
-      // The braces are ours. What a macro declares lives on in the scope where it is used.
-      return steps.flatMap((step) => (step.kind === 'block' ? step.body : [step]));
-    },
+  return ({ kind, text, body: bodyAt }) => {
+    if (kind !== 'macro') return lowerBody(text, configurations(text.slice(bodyAt)), bodyAt);
+    const steps = lowerBody(text, `{${bendMacroBody(text.slice(bodyAt))}\n;}`, bodyAt - 1);
+    // The braces are ours. What a macro declares lives on in the scope where it is used.
+    return steps.flatMap((step) => (step.kind === 'block' ? step.body : [step]));
   };
 }

@@ -5,19 +5,15 @@
 
 import { enforce } from '../limits';
 import { lineStart } from '../line-start';
-import type { Outline, Routine, Step, TypeDefinition } from '../zone-program';
-import { type CallForm, fieldsIn, type Head, type Signature, variablesDeclaredBy } from './declarations';
+import type { Outline, TypeDefinition } from '../zone-program';
+import { fieldsIn, type Head, type Signature, variablesDeclaredBy } from './declarations';
 import { readDirective } from './directives';
 import type { HeadReader } from './head-reader';
-import { LazyCallForm } from './lazy-call-form';
 import { CLASS_KEYWORD, readClassHead, readMethodHead, variablesOfClass } from './objective-c/declarations';
 import { COMMENT, DIRECTIVE, maskNoise, STRING } from './text';
 
-export interface BodyReader {
-  /** @param bodyAt Offset of the body's brace, or of the colon before a constructor's initialisers. */
-  function(text: string, bodyAt: number): Step[];
-  macro(text: string, bodyAt: number): Step[];
-}
+/** Where a routine's body starts in its text: at the brace, or at the colon before a constructor's initialisers. */
+export type BodyAt = number;
 
 const TOKEN = new RegExp(`[{};]|${COMMENT}|${STRING}|${DIRECTIVE}|${CLASS_KEYWORD}`, 'gm');
 const DEFINE = /^#\s*define\s+(\w+)(?:\(([^)]*)\))?/;
@@ -38,29 +34,18 @@ interface Frame {
   level: number;
 }
 
-export function outline(text: string, heads: HeadReader, reader: BodyReader): Outline {
+export function outline(text: string, heads: HeadReader): Outline<BodyAt> {
   heads.startFile();
-  const byBraces = new Outliner(text, heads, reader, false);
-  return byBraces.scan() ? byBraces.result : recover(text, heads, reader);
-}
-
-/** Where a brace is missing or spare, indentation tells where each function ends. */
-function recover(text: string, heads: HeadReader, reader: BodyReader): Outline {
-  const byIndentation = new Outliner(text, heads, reader, true);
-  byIndentation.scan();
-  return byIndentation.result;
+  let outliner = new Outliner(text, heads, false);
+  // Where a brace is missing or spare, indentation tells where each function ends.
+  if (!outliner.scan()) (outliner = new Outliner(text, heads, true)).scan();
+  return outliner.result;
 }
 
 class Outliner {
-  readonly result: Outline = {
-    routines: [],
-    types: [],
-    halting: [],
-    typeOfGlobal: (name) => (this.globals ??= variablesDeclaredBy(this.statements.map(maskNoise))).get(name),
-  };
+  readonly result: Outline<BodyAt> = { routines: [], types: [], halting: [] };
   /** What stands outside functions and classes, up to a semicolon or an initialiser's brace. */
   private readonly statements: string[] = [];
-  private globals?: Map<string, string>;
   private frame?: Frame;
   private headAt = 0;
   private balanced = true;
@@ -72,7 +57,6 @@ class Outliner {
   constructor(
     private readonly text: string,
     private readonly heads: HeadReader,
-    private readonly reader: BodyReader,
     private readonly trustsIndentation: boolean,
   ) {}
 
@@ -87,6 +71,7 @@ class Outliner {
       else if (token === ';' && !this.precedesMethodBody(index)) this.endStatement(index);
     }
     this.result.halting = [...this.text.matchAll(HALTING)].map((match) => match[1]!);
+    this.result.globals = variablesDeclaredBy(this.statements.map(maskNoise));
     return this.balanced && !this.frame;
   }
 
@@ -187,30 +172,33 @@ class Outliner {
   private addFunction(frame: Frame, signature: Signature, end: number): void {
     const enclosing: Head[] = [];
     for (let outer = frame.parent; outer; outer = outer.parent) enclosing.unshift(outer.head);
-    const { path, callForm, initializersAt } = signature;
+    const {
+      path,
+      callForm: { parameters, variadic, returnType },
+      initializersAt,
+    } = signature;
     const owner = path.at(-2) ?? enclosing.findLast((head) => head.kind === 'class')?.name;
     const name = path.at(-1)!.replace(/^~/, '');
-    const text = this.text.slice(frame.start, end);
-    const { reader } = this;
-    const routine: Omit<Routine, keyof CallForm> = {
+    this.result.routines.push({
       kind: path.at(-1)!.startsWith('~') ? 'destructor' : name === owner ? 'constructor' : 'function',
       name,
       owner,
       namespaces: enclosing.flatMap((head) => (head.kind === 'namespace' ? head.names : [])),
       fileLocal: signature.isStatic && owner === undefined,
       damaged: frame.depth !== 0,
-      text,
+      parameters,
+      variadic,
+      returnType,
+      text: this.text.slice(frame.start, end),
       origin: frame.start,
-      lower: () => reader.function(text, initializersAt ?? frame.braceAt - frame.start),
-    };
-    this.result.routines.push(Object.assign(new LazyCallForm(callForm), routine));
+      body: initializersAt ?? frame.braceAt - frame.start,
+    });
   }
 
   private addMacro(text: string, origin: number): void {
     const [head, name, list] = DEFINE.exec(text) ?? [];
     if (!head || !name) return;
-    const { reader } = this;
-    const routine: Routine = {
+    this.result.routines.push({
       kind: 'macro',
       name,
       namespaces: [],
@@ -220,9 +208,8 @@ class Outliner {
       damaged: false,
       text,
       origin,
-      lower: () => reader.macro(text, head.length),
-    };
-    this.result.routines.push(routine);
+      body: head.length,
+    });
   }
 
   private addType(
@@ -230,15 +217,7 @@ class Outliner {
     text: string,
     readFields = fieldsIn,
   ): void {
-    let fields: TypeDefinition['fields'] | undefined;
-    this.result.types.push({
-      name,
-      bases,
-      text,
-      get fields() {
-        return (fields ??= readFields(maskNoise(text)));
-      },
-    });
+    this.result.types.push({ name, bases, fields: readFields(maskNoise(text)) });
   }
 }
 

@@ -3,7 +3,7 @@ import { truthOf } from '../expressions';
 import { type FrontEnd, namesIn } from '../front-end';
 import { loadGrammar, type Parse } from '../grammar';
 import { CHARACTER, DOUBLE_QUOTED, Lexicon } from '../lexicon';
-import type { Step } from '../zone-program';
+import type { Routine, Step } from '../zone-program';
 import { bend } from './bend';
 import { CSharpLowering } from './lower-statements';
 import { type Body, HALTING, outline } from './outline';
@@ -13,7 +13,7 @@ import { withPlainLiterals } from './text';
 const HEAD = 'class X{X()';
 const TYPE = /\b(?:class|struct|interface|record)\s+(?!class\b|struct\b)(\w+)/g;
 
-export const csharp: FrontEnd = {
+export const csharp: FrontEnd<Body> = {
   language: 'csharp',
   extensions: ['cs'],
   languageIds: ['csharp'],
@@ -21,14 +21,14 @@ export const csharp: FrontEnd = {
 
   async load() {
     const parse = await loadGrammar('c-sharp');
-    return (text) => outline(text, (body) => lowerBody(parse, body));
+    return { outline, lower: (routine) => lowerBody(parse, routine) };
   },
 
   definedNames: (text) => ({ types: namesIn(text, TYPE), callees: namesIn(text, HALTING) }),
 };
 
-function lowerBody(parse: Parse, body: Body): Step[] {
-  const { text, bodyAt, method } = body;
+function lowerBody(parse: Parse, { text, body }: Routine<Body>): Step[] {
+  const { bodyAt, method } = body;
 
   function lower(code: Configured): Step[] {
     if (typeof code !== 'string') {
@@ -42,7 +42,7 @@ function lowerBody(parse: Parse, body: Body): Step[] {
       const members = root.firstNamedChild?.childForFieldName('body')?.namedChildren ?? [];
       if (root.namedChildCount > 1 || members.length !== 1 || members[0]!.isError)
         return [{ kind: 'unparsed', text: code, affectsFlow: true }];
-      return new CSharpLowering(body, bodyAt - head.length).lower(members[0]);
+      return new CSharpLowering(text, body, bodyAt - head.length).lower(members[0]);
     });
   }
 

@@ -12,10 +12,11 @@ const DELEGATE_CREATION = /^new\s+(?:Action|Func|\w*ThreadStart|\w+Callback)\b/;
 /** Lowers C# calls, declarations and assignments. */
 export abstract class CSharpExpressions extends Lowering {
   constructor(
+    source: string,
     protected readonly body: Body,
     shift: number,
   ) {
-    super(body.text, shift);
+    super(source, shift);
   }
 
   protected lambda(node: Node): Lambda | undefined {

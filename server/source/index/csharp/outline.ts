@@ -3,14 +3,12 @@
 import { withoutRivalArms } from '../cpp/directives';
 import { bracesBalance, maskNoise } from '../cpp/text';
 import { enforce } from '../limits';
-import type { Outline, Span, Step, TypeDefinition } from '../zone-program';
+import type { Outline, Span, TypeDefinition } from '../zone-program';
 import { type MethodHead, readHead, type TypeHead } from './declarations';
 import { type Member, MemberScanner } from './members';
 import { withPlainLiterals } from './text';
 
 export interface Body {
-  /** The whole member. */
-  text: string;
   /** Offset of the body's brace or arrow, or of the colon before a constructor's `base(…)`. */
   bodyAt: number;
   method: MethodHead;
@@ -29,10 +27,10 @@ interface Place {
 
 export const HALTING = /\bDoesNotReturn\b[^(){};]*?(\w+)\s*(?:<[\w\s,]*>)?\(/g;
 
-export function outline(text: string, lower: (body: Body) => Step[]): Outline {
+export function outline(text: string): Outline<Body> {
   const code = maskNoise(withoutRivalArms(withPlainLiterals(text)));
   const halting = [...code.matchAll(HALTING)].map((match) => match[1]!);
-  const result: Outline = { routines: [], types: [], halting };
+  const result: Outline<Body> = { routines: [], types: [], halting };
   const extensions: MethodHead[] = [];
   const scanner = new MemberScanner(code);
 
@@ -63,7 +61,7 @@ export function outline(text: string, lower: (body: Body) => Step[]): Outline {
 
   function addType({ name, bases, parameters }: TypeHead, member: Member, place: Place): void {
     const fields = new Map(parameters.flatMap(({ name, type }) => (type ? [[name, type]] : [])));
-    const type = { name, bases, fields, text: text.slice(member.start, member.end) };
+    const type = { name, bases, fields };
     result.types.push(type);
     const namespaces = place.type ? [...place.namespaces, place.type.name] : place.namespaces;
     addMembers(inside(member), { namespaces, type });
@@ -73,7 +71,6 @@ export function outline(text: string, lower: (body: Body) => Step[]): Outline {
     const { name, parameters, variadic, returnType, extended, chainAt } = method;
     const owner = type?.name;
     const body: Body = {
-      text: text.slice(start, end),
       bodyAt: chainAt ?? bodyAt - start,
       method,
       owner,
@@ -93,9 +90,9 @@ export function outline(text: string, lower: (body: Body) => Step[]): Outline {
       returnType,
       fileLocal: owner === undefined,
       damaged: !bracesBalance(code.slice(bodyAt, end)),
-      text: body.text,
+      text: text.slice(start, end),
       origin: start,
-      lower: () => lower(body),
+      body,
     });
   }
 

@@ -3,9 +3,9 @@ import { loadGrammar, type Parse } from '../grammar';
 import { DOUBLE_QUOTED, Lexicon, SINGLE_QUOTED } from '../lexicon';
 import { enforce } from '../limits';
 import type { Node } from '../syntax-node';
-import type { Outline, Step } from '../zone-program';
+import type { Outline, Routine, Step } from '../zone-program';
 import { JavaScriptLowering } from './lower-statements';
-import { type BodyReader, Outliner } from './outline';
+import { type Body, Outliner } from './outline';
 import { withoutBodies } from './recover';
 import { FUNCTIONS } from './syntax';
 
@@ -18,7 +18,7 @@ const MAX_BLOCKS_PER_LINE = 50;
 const LONG_LINE = 500;
 
 /** JavaScript and TypeScript, with JSX. The grammar of TSX reads JavaScript too, so one set of node types serves. */
-export const javascript: FrontEnd = {
+export const javascript: FrontEnd<Body> = {
   language: 'javascript',
   extensions: ['js', 'mjs', 'cjs', 'jsx', 'ts', 'mts', 'cts', 'tsx'],
   languageIds: ['javascript', 'javascriptreact', 'typescript', 'typescriptreact'],
@@ -32,10 +32,15 @@ export const javascript: FrontEnd = {
 
   async load() {
     const [typescript, tsx] = [await loadGrammar('typescript'), await loadGrammar('tsx')];
-    return (text, path) =>
-      NOT_WRITTEN_BY_HAND.test(path) || isMinified(text)
-        ? { routines: [], types: [], halting: [] }
-        : outline(text, PLAIN_TYPESCRIPT.test(path) ? typescript : tsx);
+    return {
+      outline(text, path) {
+        if (NOT_WRITTEN_BY_HAND.test(path) || isMinified(text))
+          return { routines: [], types: [], halting: [] };
+        const isPlainTypeScript = PLAIN_TYPESCRIPT.test(path);
+        return outline(text, isPlainTypeScript ? typescript : tsx, isPlainTypeScript);
+      },
+      lower: (routine) => lower(routine, routine.body.isPlainTypeScript ? typescript : tsx),
+    };
   },
 
   definedNames: (text) => ({ types: namesIn(text, TYPE_DEFINITION), callees: [] }),
@@ -49,8 +54,8 @@ function isMinified(text: string): boolean {
   return dense.reduce((sum, { length }) => sum + length, 0) > text.length / 2;
 }
 
-function outline(text: string, parse: Parse): Outline {
-  const read = (program: Node): Outline => new Outliner(text, program, bodyReader(parse)).outline();
+function outline(text: string, parse: Parse, isPlainTypeScript: boolean): Outline<Body> {
+  const read = (program: Node): Outline<Body> => new Outliner(text, program, isPlainTypeScript).outline();
   enforce.scriptLength(text.length);
   return (
     parse(text, (program) => (program.hasError ? undefined : read(program))) ??
@@ -65,19 +70,11 @@ const bend = (text: string): string => text.replaceAll('.#', '. ');
 const doubtedIfBroken = (program: Node, steps: Step[]): Step[] =>
   program.hasError ? [{ kind: 'unparsed', text: program.text, affectsFlow: true }, ...steps] : steps;
 
-function bodyReader(parse: Parse): BodyReader {
-  return {
-    function(text, at, isMethod, surroundings) {
-      const [before, after] = isMethod ? ['class X{', '\n}'] : ['(', '\n)'];
-      return parse(before + bend(text.slice(at)) + after, (program) => {
-        const lowering = new JavaScriptLowering(bend(text), at - before.length, surroundings);
-        const [definition] = program.descendantsOfType([...FUNCTIONS]);
-        return doubtedIfBroken(program, definition ? lowering.body(definition) : lowering.lower(program));
-      });
-    },
-    script: (text, surroundings) =>
-      parse(bend(text), (program) =>
-        doubtedIfBroken(program, new JavaScriptLowering(bend(text), 0, surroundings).lower(program)),
-      ),
-  };
+function lower({ text, body: { surroundings, at, isMethod } }: Routine<Body>, parse: Parse): Step[] {
+  const [before, after] = at === undefined ? ['', ''] : isMethod ? ['class X{', '\n}'] : ['(', '\n)'];
+  return parse(before + bend(text.slice(at)) + after, (program) => {
+    const lowering = new JavaScriptLowering(bend(text), (at ?? 0) - before.length, surroundings);
+    const [definition] = at === undefined ? [] : program.descendantsOfType([...FUNCTIONS]);
+    return doubtedIfBroken(program, definition ? lowering.body(definition) : lowering.lower(program));
+  });
 }

@@ -5,16 +5,18 @@
 
 import { blank } from '../blank';
 import type { Node } from '../syntax-node';
-import type { Outline, Routine, Step } from '../zone-program';
+import type { Outline, Routine } from '../zone-program';
 import { type Linkage, linkageOf } from './imports';
 import type { Surroundings } from './lower-expressions';
 import { FUNCTIONS, lastName, parametersOf, unwrap } from './syntax';
 import { typeDefinition } from './types';
 
-export interface BodyReader {
-  /** @param at Where the function starts in `text`, which may begin with the name that it is given. */
-  function(text: string, at: number, isMethod: boolean, surroundings: Surroundings): Step[];
-  script(text: string, surroundings: Surroundings): Step[];
+export interface Body {
+  surroundings: Surroundings;
+  /** Where the function starts in the text, which may begin with the name that it is given. Absent for top-level code. */
+  at?: number;
+  isMethod?: boolean;
+  isPlainTypeScript: boolean;
 }
 
 interface Place {
@@ -43,7 +45,7 @@ const DISPOSER = /^\[Symbol\.(?:async)?[dD]ispose\]$/;
 const TOP_LEVEL = 'top-level code';
 
 export class Outliner {
-  private readonly result: Outline = { routines: [], types: [], halting: [] };
+  private readonly result: Outline<Body> = { routines: [], types: [], halting: [] };
   private readonly linkage: Linkage;
   /** The bodies of the routines found, in the order of the text, by where each function starts. */
   private readonly bodies = new Map<number, Node>();
@@ -52,12 +54,12 @@ export class Outliner {
   constructor(
     private readonly text: string,
     private readonly program: Node,
-    private readonly reader: BodyReader,
+    private readonly isPlainTypeScript: boolean,
   ) {
     this.linkage = linkageOf(program);
   }
 
-  outline(): Outline {
+  outline(): Outline<Body> {
     this.visitChildren(this.program, { namespaces: [] });
     this.addTopLevel();
     return this.result;
@@ -97,7 +99,7 @@ export class Outliner {
     const body = value.childForFieldName('body');
     if (!body) return;
     this.bodies.set(value.startIndex, body);
-    const { reader, linkage } = this;
+    const { linkage, isPlainTypeScript } = this;
     const origin = whole.startIndex;
     const text = this.text.slice(origin, value.endIndex);
     const [at, isMethod] = [value.startIndex - origin, value.type === 'method_definition'];
@@ -114,7 +116,7 @@ export class Outliner {
       damaged: false,
       text,
       origin,
-      lower: () => reader.function(text, at, isMethod, { linkage, base }),
+      body: { surroundings: { linkage, base }, at, isMethod, isPlainTypeScript },
     });
   }
 
@@ -125,7 +127,6 @@ export class Outliner {
       text += this.text.slice(text.length, startIndex) + (body.length > 1 ? `{${body.slice(2)}}` : '0');
     }
     text += this.text.slice(text.length);
-    const { reader } = this;
     const surroundings = { linkage: this.linkage, outlined: new Set(this.bodies.keys()) };
     this.result.routines.push({
       kind: 'function',
@@ -137,7 +138,7 @@ export class Outliner {
       damaged: false,
       text,
       origin: 0,
-      lower: () => reader.script(text, surroundings),
+      body: { surroundings, isPlainTypeScript: this.isPlainTypeScript },
     });
   }
 }

@@ -8,7 +8,7 @@ export function typeDefinition(node: Node, name: string): TypeDefinition {
   const fields = new Map<string, string>();
   for (const [field, type] of (body?.namedChildren ?? []).flatMap(fieldsOf))
     if (type !== undefined && !fields.has(field)) fields.set(field, type);
-  return { name, bases: basesOf(node), text: body?.text ?? '', fields };
+  return { name, bases: basesOf(node), fields };
 }
 
 /** What it extends comes first. */

@@ -1,34 +1,36 @@
 import { type FrontEnd, namesIn } from '../front-end';
 import { loadGrammar, type Parse } from '../grammar';
+import type { Routine, Step } from '../zone-program';
 import { LEXICON } from './lines';
 import { PythonLowering } from './lower-statements';
-import { outline, type ReadBody } from './outline';
+import { Names } from './names';
+import { type Body, outline } from './outline';
 
 const CLASS = /^[ \t]*class[ \t]+(\w+)/gm;
 
-export const python: FrontEnd = {
+export const python: FrontEnd<Body> = {
   language: 'python',
   extensions: ['py'],
   languageIds: ['python'],
   lexicon: LEXICON,
 
   async load() {
-    const read = bodyReader(await loadGrammar('python'));
-    return (text, path) => outline(text, path, read);
+    const parse = await loadGrammar('python');
+    return { outline, lower: (routine) => lower(routine, parse) };
   },
 
   definedNames: (text) => ({ types: namesIn(text, CLASS), callees: [] }),
 };
 
-function bodyReader(parse: Parse): ReadBody {
-  return (source, indent, surroundings) => {
-    const before = indent && `if 1:\n${indent}`;
-    return parse(`${before}${source}\n`, (module) => {
-      const lowering = new PythonLowering(source, -before.length, surroundings);
-      const [definition] = surroundings.types ? module.descendantsOfType('function_definition') : [];
-      const steps = definition ? lowering.body(definition) : lowering.lower(module);
-      // The grammar's guess at broken code shows what markup is there, but not how control flows around it.
-      return module.hasError ? [{ kind: 'unparsed', text: source, affectsFlow: true }, ...steps] : steps;
-    });
-  };
+function lower({ text, body }: Routine<Body>, parse: Parse): Step[] {
+  const { length, indent, imports, ...rest } = body;
+  const [source, surroundings] = [text.slice(0, length), { ...rest, names: new Names([], imports) }];
+  const before = indent && `if 1:\n${indent}`;
+  return parse(`${before}${source}\n`, (module) => {
+    const lowering = new PythonLowering(source, -before.length, surroundings);
+    const [definition] = surroundings.types ? module.descendantsOfType('function_definition') : [];
+    const steps = definition ? lowering.body(definition) : lowering.lower(module);
+    // The grammar's guess at broken code shows what markup is there, but not how control flows around it.
+    return module.hasError ? [{ kind: 'unparsed', text: source, affectsFlow: true }, ...steps] : steps;
+  });
 }

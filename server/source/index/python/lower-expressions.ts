@@ -6,7 +6,7 @@ import { IS_PATH, type Names } from './names';
 
 /** What a routine's own text does not tell. */
 export interface Surroundings {
-  module: { name: string; defines(name: string): boolean };
+  module: { name: string; defined: ReadonlySet<string> };
   names: Names;
   /** The class that `super()` means. */
   base?: string;
@@ -136,7 +136,7 @@ export abstract class PythonExpressions extends Lowering {
     }
     if (target.type === 'identifier') {
       const name = target.text;
-      if (module.defines(name)) return { name, qualifier: module.name };
+      if (module.defined.has(name)) return { name, qualifier: module.name };
       // Of several modules whose every name is imported, any may have it.
       return {
         name,

@@ -17,13 +17,15 @@ const TYPED = [
 ];
 const NO_CLASS = /^(?:Any|Union|Callable|Type|Self|[A-Z])$/;
 
+export type Imports = Pick<Names, 'paths' | 'starred'>;
+
 export class Names {
-  private readonly paths: Map<string, string>;
+  readonly paths: Map<string, string>;
   /** The modules of `from … import *`. */
   readonly starred: string[];
 
   /** @param hidden Names, such as parameters, that are not those of the `outer` scope. */
-  constructor(lines: Line[], outer?: Names, hidden: string[] = []) {
+  constructor(lines: Line[], outer?: Imports, hidden: string[] = []) {
     this.paths = new Map(outer?.paths);
     this.starred = [...(outer?.starred ?? [])];
     for (const name of hidden) this.paths.delete(name);
@@ -39,6 +41,10 @@ export class Names {
       if (name && path) define(name, path);
       if (code.includes('import')) this.readImports(code, define);
     }
+  }
+
+  get imports(): Imports {
+    return { paths: this.paths, starred: this.starred };
   }
 
   /** The full dotted name of `written`, if it starts with something imported. */

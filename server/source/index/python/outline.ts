@@ -5,13 +5,18 @@
 
 import { blank } from '../blank';
 import { enforce } from '../limits';
-import type { Outline, Parameter, Routine, Span, Step } from '../zone-program';
+import type { Outline, Parameter, Routine, Span } from '../zone-program';
 import { itemsAt, type Line, logicalLines } from './lines';
 import type { Surroundings } from './lower-expressions';
-import { annotatedType, NAME, Names, typesIn } from './names';
+import { annotatedType, type Imports, NAME, Names, typesIn } from './names';
 
-/** @param indent That of the first line, which `source` starts after. */
-export type ReadBody = (source: string, indent: string, surroundings: Surroundings) => Step[];
+export interface Body extends Omit<Surroundings, 'names'> {
+  imports: Imports;
+  /** How much of the routine's text is its source. */
+  length: number;
+  /** That of the first line, which the source starts after. */
+  indent: string;
+}
 
 interface Definition {
   name: string;
@@ -37,7 +42,7 @@ const SPECIAL_METHODS = new Map<string, Routine['kind']>([
   ['__del__', 'destructor'],
 ]);
 
-export function outline(text: string, path: string, read: ReadBody): Outline {
+export function outline(text: string, path: string): Outline<Body> {
   const namespaces = path
     .replace(/(?:[\\/]__init__)?\.\w+$/, '')
     .split(/[\\/]/)
@@ -45,9 +50,8 @@ export function outline(text: string, path: string, read: ReadBody): Outline {
   const { definitions, rest } = split(logicalLines(text));
   const globals = new Names(rest);
   const defined = new Set(definitions.map(({ name }) => name));
-  const module = { name: namespaces.at(-1)!, defines: (name: string) => defined.has(name) };
-  const types = typesIn(rest);
-  const result: Outline = { routines: [], types: [], halting: [], typeOfGlobal: (name) => types.get(name) };
+  const module = { name: namespaces.at(-1)!, defined };
+  const result: Outline<Body> = { routines: [], types: [], halting: [], globals: typesIn(rest) };
   const functions: Span[] = [];
 
   function addFunction({ name, decorators, lines }: Definition, owner?: string, base?: string): void {
@@ -59,7 +63,7 @@ export function outline(text: string, path: string, read: ReadBody): Outline {
     const isStatic = decorators.some(({ code }) => code === '@staticmethod');
     const parameters = parametersOf(head, text).slice(owner === undefined || isStatic ? 0 : 1);
     const hidden = parameters.map((each) => each.name);
-    const names = new Names(lines, globals, hidden);
+    const names = new Names(lines, globals.imports, hidden);
     const kind = (owner !== undefined && SPECIAL_METHODS.get(name)) || 'function';
     functions.push(span);
     result.routines.push({
@@ -76,7 +80,14 @@ export function outline(text: string, path: string, read: ReadBody): Outline {
       damaged: false,
       text: source + names.originalsIn(all),
       origin: start,
-      lower: () => read(source, margin, { module, names, base, types: typesIn(lines) }),
+      body: {
+        module,
+        imports: names.imports,
+        base,
+        types: typesIn(lines),
+        length: source.length,
+        indent: margin,
+      },
     });
   }
 
@@ -97,7 +108,7 @@ export function outline(text: string, path: string, read: ReadBody): Outline {
       ...typesIn(members.rest),
       ...assigned.map(([variable, type]) => [variable.slice('self.'.length), type] as const),
     ]);
-    result.types.push({ name, bases, text: text.slice(head.end, lines.at(-1)!.end), fields });
+    result.types.push({ name, bases, fields });
     for (const member of members.definitions)
       if (member.isClass) addClass(member, depth + 1);
       else addFunction(member, name, bases[0]);
@@ -118,7 +129,7 @@ export function outline(text: string, path: string, read: ReadBody): Outline {
     damaged: false,
     text: script + globals.originalsIn(rest),
     origin: 0,
-    lower: () => read(script, '', { module, names: globals }),
+    body: { module, imports: globals.imports, length: script.length, indent: '' },
   });
   return result;
 }

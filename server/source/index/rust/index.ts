@@ -3,7 +3,7 @@ import { type FrontEnd, namesIn } from '../front-end';
 import { loadGrammar, type Parse } from '../grammar';
 import { CHARACTER, Lexicon } from '../lexicon';
 import { DISCARDED } from '../lowering';
-import type { Step } from '../zone-program';
+import type { Routine, Step } from '../zone-program';
 import { RETURNED } from './lower-expressions';
 import { HEAD } from './lower-macros';
 import { RESULT, RustLowering } from './lower-statements';
@@ -13,7 +13,7 @@ import { maskNoise, pairBrackets } from './text';
 const TYPE = /\b(?:struct|trait)\s+(\w+)|\bimpl\b[^{;]{1,200}?\bfor\s+(\w+)/g;
 const MACRO_OR_HALTING = /\bmacro_rules!\s+(\w+)|\bfn\s+(\w+)\s*\([^()]*\)\s*->\s*!/g;
 
-export const rust: FrontEnd = {
+export const rust: FrontEnd<Body> = {
   language: 'rust',
   extensions: ['rs'],
   languageIds: ['rust'],
@@ -25,7 +25,10 @@ export const rust: FrontEnd = {
 
   async load() {
     const parse = await loadGrammar('rust');
-    return (text, path) => new Outliner(text, modulesOf(path), (body) => lowerBody(body, parse)).outline();
+    return {
+      outline: (text, path) => new Outliner(text, modulesOf(path)).outline(),
+      lower: (routine) => lowerBody(routine, parse),
+    };
   },
 
   definedNames: (text) => ({ types: namesIn(text, TYPE), callees: namesIn(text, MACRO_OR_HALTING) }),
@@ -37,8 +40,9 @@ export const rust: FrontEnd = {
 /** Re-exports can make a file's functions members of any module or crate above it. */
 const modulesOf = (path: string): string[] => path.replace(/\.rs$/i, '').replaceAll('-', '_').split(/[\\/]/);
 
-function lowerBody({ routine, at, hasResult }: Body, parse: Parse): Step[] {
+function lowerBody(routine: Routine<Body>, parse: Parse): Step[] {
   const { kind, owner, text } = routine;
+  const { at, hasResult } = routine.body;
   const body = kind === 'macro' ? `{${text.slice(at + 1, -1)}}` : text.slice(at);
   return parse(HEAD + withoutMetavariables(body), (root): Step[] => {
     const block = root.firstNamedChild?.childForFieldName('body') ?? root;

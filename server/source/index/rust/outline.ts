@@ -5,11 +5,10 @@
 
 import { enforce } from '../limits';
 import { lineStart } from '../line-start';
-import type { Outline, Routine, Step } from '../zone-program';
+import type { Outline, Routine } from '../zone-program';
 import { bareType, type Brackets, maskNoise, pairBrackets, splitAtCommas, topLevel, variable } from './text';
 
 export interface Body {
-  routine: Routine;
   /** Offset of its opening bracket in the routine's text. */
   at: number;
   /** Its last expression is a result. */
@@ -38,7 +37,7 @@ interface Container {
 }
 
 export class Outliner {
-  private readonly result: Outline = { routines: [], types: [], halting: [] };
+  private readonly result: Outline<Body> = { routines: [], types: [], halting: [] };
   private readonly masked: string;
   private readonly brackets: Brackets;
   private containers: Container[] = [];
@@ -47,7 +46,6 @@ export class Outliner {
   constructor(
     private readonly text: string,
     private readonly modules: string[],
-    private readonly lower: (body: Body) => Step[],
   ) {
     this.masked = maskNoise(text);
     this.brackets = pairBrackets(this.masked);
@@ -56,7 +54,7 @@ export class Outliner {
     this.brackets = pairBrackets(this.masked);
   }
 
-  outline(): Outline {
+  outline(): Outline<Body> {
     for (const { 1: keyword, 2: name = '', index: start } of this.masked.matchAll(ITEM)) {
       this.containers = this.containers.filter(({ end }) => end > start);
       enforce.declarationDepth(this.containers.length);
@@ -152,30 +150,20 @@ export class Outliner {
   private addRoutine(
     { start, open, end }: Item,
     hasResult: boolean,
-    head: Omit<Routine, 'namespaces' | 'damaged' | 'text' | 'origin' | 'lower'>,
+    head: Omit<Routine, 'namespaces' | 'damaged' | 'text' | 'origin' | 'body'>,
   ): void {
-    const { lower } = this;
-    const routine: Routine = Object.assign(head, {
+    this.result.routines.push({
+      ...head,
       namespaces: [...this.modules, ...this.containers.flatMap(({ module }) => module ?? [])],
       damaged: !this.brackets.balanced && !pairBrackets(this.masked.slice(start, end)).balanced,
       text: this.text.slice(start, end),
       origin: start,
-      lower: () => lower({ routine, at: open - start, hasResult }),
+      body: { at: open - start, hasResult },
     });
-    this.result.routines.push(routine);
   }
 
   private addStruct({ name, open, end }: Item): void {
-    const text = this.masked.slice(open + 1, end - 1);
-    let fields: Map<string, string> | undefined;
-    this.result.types.push({
-      name,
-      bases: [],
-      text,
-      get fields() {
-        return (fields ??= fieldsIn(text, name));
-      },
-    });
+    this.result.types.push({ name, bases: [], fields: fieldsIn(this.masked.slice(open + 1, end - 1), name) });
   }
 
   private addTrait({ name, start, open, end }: Item): void {
@@ -200,7 +188,7 @@ export class Outliner {
 
   private addBases(name: string, types: string[]): void {
     const bases = types.flatMap((type) => bareType(type) ?? []).filter((base) => !COMMON_TRAIT.test(base));
-    this.result.types.push({ name, bases, text: '', fields: new Map() });
+    this.result.types.push({ name, bases, fields: new Map() });
   }
 }
 

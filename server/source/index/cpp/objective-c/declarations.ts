@@ -19,7 +19,7 @@ export function readMethodHead(head: string): Signature | undefined {
   if (!found) return undefined;
   const typeAt = (open: number): string | undefined =>
     head[open] === '(' ? bareType(head.slice(open + 1, afterGroup(head, open) - 1)) : undefined;
-  const callForm = (): CallForm => ({
+  const callForm: CallForm = {
     parameters: [...top.matchAll(/(:\s*)(?:\(\s*\))?\s*(\w+)/g)].map(
       ({ 1: colon = '', 2: name = '', index }) => ({
         name,
@@ -28,7 +28,7 @@ export function readMethodHead(head: string): Signature | undefined {
     ),
     variadic: top.includes('...'),
     returnType: found[1] && typeAt(top.indexOf('(', found.index)),
-  });
+  };
   return { path: [found[2]!], callForm, isStatic: false };
 }
 
