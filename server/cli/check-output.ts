@@ -2,7 +2,7 @@
 
 import { relative, sep } from 'node:path';
 import type { Diagnostic, Location } from '../protocol/diagnostics';
-import type { Lines } from '../source/workspace/lines';
+import type { Lines } from '../source/index/lines';
 import type { Report } from '../source/workspace/report';
 
 export const isLoud = ({ severity }: Diagnostic): boolean => severity === 'error' || severity === 'warning';

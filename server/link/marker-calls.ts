@@ -1,6 +1,6 @@
 import { frontEndFor } from '../source/index/front-ends';
 import type { Routine } from '../source/index/zone-program';
-import { Lines } from '../source/workspace/lines';
+import { Lines } from '../source/index/lines';
 import { formOf, isNamedByFunction, MARKER_FORMS } from './marker-forms';
 
 /** A call of a marker, or of a macro that may turn out to wrap one. */

@@ -1,5 +1,5 @@
 import type { ZoneKind } from '../protocol/capture';
-import { MultiMap } from '../source/workspace/multi-map';
+import { MultiMap } from '../multi-map';
 import type { Report } from '../source/workspace/report';
 import type { MarkerCall } from './marker-calls';
 import { formOf, isNamedByFunction, type MarkerForm } from './marker-forms';

@@ -1,5 +1,5 @@
 import type { SourcePlace, ZoneOrigin } from '../protocol/source-link';
-import { MultiMap } from '../source/workspace/multi-map';
+import { MultiMap } from '../multi-map';
 import { foldName } from './captured-path';
 import { parseFunctionName } from './functions';
 import type { Marker } from './markers';

@@ -1,5 +1,5 @@
 import { readSourceAsync } from '../source/workspace/files';
-import { MultiMap } from '../source/workspace/multi-map';
+import { MultiMap } from '../multi-map';
 
 /** Longer lines are generated data. Cutting them bounds the cost of every pattern. */
 const MAX_LINE_LENGTH = 500;

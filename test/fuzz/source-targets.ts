@@ -4,7 +4,7 @@ import { fixesFor } from '../../server/source/rules/fixes';
 import { frontEndFor } from '../../server/source/index/front-ends';
 import { INVALID_CONFIGURATION } from '../../server/source/workspace/configuration/configurations';
 import { explain, explanationText } from '../../server/source/workspace/explanation';
-import { Lines } from '../../server/source/workspace/lines';
+import { Lines } from '../../server/source/index/lines';
 import { Workspace } from '../../server/source/workspace/workspace';
 import {
   anyOf,

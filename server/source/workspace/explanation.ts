@@ -4,7 +4,7 @@ import type { Mark } from '../solve/marks';
 import type { RoutineFacts } from '../solve/routine-facts';
 import { familyOf, type Role } from '../markup/api';
 import type { Routine } from '../index/zone-program';
-import { MultiMap } from './multi-map';
+import { MultiMap } from '../../multi-map';
 import type { Report, Skipped } from './report';
 
 export { explanationText } from './explanation-text';

@@ -10,7 +10,7 @@ import { Configurations, isConfigurationFile } from './configuration/configurati
 import { DEFAULT_SETTINGS } from './configuration/schema';
 import { readSource } from './files';
 import { SourceTree } from './source-tree';
-import { type Lookalikes, lookalikesIn } from './unfollowed/lookalikes';
+import { type Lookalikes, lookalikesIn } from '../index/lookalikes/lookalikes';
 import { proposalsFor } from './unfollowed/proposals';
 import { Vocabulary } from './vocabulary';
 import { PACKAGE_FOLDERS } from './walk';

@@ -1,7 +1,7 @@
 import type { Location } from '../../protocol/diagnostics';
 import type { Outline, Routine, Span } from '../index/zone-program';
-import { Lines } from './lines';
-import { mayHaveOneOf } from './words';
+import { Lines } from '../index/lines';
+import { mayHaveOneOf } from '../index/words';
 
 const identityOf = ({ owner, namespaces, fileLocal, damaged, text }: Routine): string =>
   [namespaces, owner, fileLocal, damaged, text].join(' ');

@@ -3,13 +3,13 @@ import type { DefinedNames, FrontEnd, Reader } from '../index/front-end';
 import type { Routine, Step, TypeDefinition } from '../index/zone-program';
 import type { Districts } from './districts';
 import { type Lead, Reach } from './leads';
-import { MultiMap } from './multi-map';
+import { MultiMap } from '../../multi-map';
 import { outlineWithinLimits } from './outline-file';
 import type { Pace } from './pace';
 import { ParsedFile } from './parsed-file';
 import { holdsIn, type Setting, type Vocabulary } from './vocabulary';
-import { WordFilter } from './word-filter';
-import { hashOfWord, mayHaveOneOf } from './words';
+import { WordFilter } from '../index/word-filter';
+import { hashOfWord, mayHaveOneOf } from '../index/words';
 
 /** The text of a file, or nothing if it is gone or is no source. */
 export type ReadSource = (path: string) => string | undefined;

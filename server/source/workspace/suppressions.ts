@@ -2,8 +2,8 @@ import type { Language } from '../markup/dialect';
 import type { Diagnostic } from '../../protocol/diagnostics';
 import type { Finding, Place } from '../rules/rule';
 import { RULES } from '../rules/rules';
-import { commentsIn, lexiconOf } from './comments';
-import { MultiMap } from './multi-map';
+import { commentsIn, lexiconOf } from '../index/comments';
+import { MultiMap } from '../../multi-map';
 import type { ParsedFile } from './parsed-file';
 import type { Report } from './report';
 

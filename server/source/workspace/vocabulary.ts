@@ -4,11 +4,11 @@ import type { Catalogue } from '../markup/catalogue';
 import type { Language } from '../markup/dialect';
 import { soundsLikeHalf } from '../markup/names';
 import type { Routine } from '../index/zone-program';
-import { withoutProse } from './comments';
+import { withoutProse } from '../index/comments';
 import { type Lead, Reach } from './leads';
-import { MultiMap } from './multi-map';
-import type { WordFilter } from './word-filter';
-import { hashOfWord, WordSieve } from './words';
+import { MultiMap } from '../../multi-map';
+import type { WordFilter } from '../index/word-filter';
+import { hashOfWord, WordSieve } from '../index/words';
 
 /** As much of a file as decides which leads hold in it. */
 export interface Setting {

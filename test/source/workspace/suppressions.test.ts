@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { commentsIn } from '../../../server/source/workspace/comments';
+import { commentsIn } from '../../../server/source/index/comments';
 import { inFunction, workspaceOf } from '../../check-source';
 
 async function outcome(body) {

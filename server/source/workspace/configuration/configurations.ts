@@ -3,7 +3,7 @@ import { basename, dirname, isAbsolute, join } from 'node:path';
 import { CONFIGURATION_FILE } from '../../../protocol/configuration-file';
 import type { Diagnostic } from '../../../protocol/diagnostics';
 import { readSource } from '../files';
-import { Lines } from '../lines';
+import { Lines } from '../../index/lines';
 import { PathPatterns } from '../path-patterns';
 import { parseSettings } from './parse';
 import { DEFAULT_SETTINGS, type Settings } from './schema';

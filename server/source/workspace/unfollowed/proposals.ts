@@ -3,9 +3,9 @@
 import type { MarkupEntry, Proposal } from '../../../protocol/unfollowed';
 import { isMacroByDefault } from '../configuration/configured-dialect';
 import type { Settings } from '../configuration/schema';
-import { MultiMap } from '../multi-map';
-import { saysGpu, saysZone } from './evidence';
-import type { Definition, Lookalike, Lookalikes } from './lookalikes';
+import { MultiMap } from '../../../multi-map';
+import { saysGpu, saysZone } from '../../index/lookalikes/evidence';
+import type { Definition, Lookalike, Lookalikes } from '../../index/lookalikes/lookalikes';
 
 type Call = Lookalike & { file: string };
 

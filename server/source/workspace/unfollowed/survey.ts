@@ -7,7 +7,7 @@ import type { Pace } from '../pace';
 import { isWithin } from '../paths';
 import type { Report } from '../report';
 import { followedIn } from './followed';
-import { type Lookalikes, lookalikesIn } from './lookalikes';
+import { type Lookalikes, lookalikesIn } from '../../index/lookalikes/lookalikes';
 import { proposalsFor } from './proposals';
 
 /** Keeps the lookalikes of a workspace current. Of a file without any, nothing is kept. */

@@ -4,7 +4,7 @@ import type { Language } from '../../markup/dialect';
 import type { Position } from '../../../protocol/diagnostics';
 import { lexiconOf } from '../comments';
 import { Lines } from '../lines';
-import { MultiMap } from '../multi-map';
+import { MultiMap } from '../../../multi-map';
 import { bodyOf, callAround, hasString, MAX_BODY, staysInBlock, type WrittenCall } from './calls';
 import {
   END_HINT,
