@@ -1,12 +1,18 @@
+import { argumentsAt } from '../source/index/brackets';
 import { frontEndFor } from '../source/index/front-ends';
 import type { Routine } from '../source/index/zone-program';
 import { Lines } from '../source/index/lines';
-import { formOf, isNamedByFunction, MARKER_FORMS } from './marker-forms';
+import type { MarkerForm } from '../source/markup/api';
+import type { Dialect } from '../source/markup/dialect';
+import { DIALECTS } from '../source/markup/dialects';
 
 /** A call of a marker, or of a macro that may turn out to wrap one. */
 export interface MarkerCall {
   callee: string;
+  form?: MarkerForm;
   args: string[];
+  /** The first string of each argument. */
+  strings: (string | undefined)[];
   line: number;
   /** The function around it, with its class, where the zone could be named after that. */
   function?: string;
@@ -16,32 +22,46 @@ export interface MarkerCall {
 
 /** Macros with these words are noted too, so that one reading of each file finds the uses of wrappers. */
 const WRAPPER = String.raw`(?=[A-Z])\w{0,40}?(?:ZONE|Zone|SCOPE|PROF|TRAC[EY]|EVENT|MARK|PERF|TIME|STAT\b)\w*`;
-const CALLEE = new RegExp(
-  String.raw`\b(?:${MARKER_FORMS.map(({ names }) => names).join('|')}|${WRAPPER})(?=\s*[(;\]]|[ \t]*\\?$)`,
-  'gm',
-);
+const FUNCTION_MACRO = /\b__(?:func|FUNCTION|PRETTY_FUNCTION|FUNCSIG)__\b/;
 const DEFINE = /^[ \t]*#[ \t]*define[ \t]+(\w+)(?:\(([^)\n]*)\))?(?:.*\\\r?\n)*.*/dgm;
 const IN_ATTRIBUTE = /#\[[\w:]*$/;
 const MAX_ATTRIBUTE_PATH = 40;
 const MAX_CALL_LENGTH = 2000;
 
+export const isNamedByFunction = (form: MarkerForm, args: string[]): boolean =>
+  form.byFunction ?? args.some((arg) => FUNCTION_MACRO.test(arg));
+
+/** Of the calls that are checked, the report has the names. It lacks only those that are ids. */
+function markersOf({ markers, apis }: Dialect): { forms: MarkerForm[]; callee: RegExp } {
+  const withIds = apis
+    .flatMap(({ calls }) => calls)
+    .flatMap(({ names, id }) => (id === undefined ? [] : { names, id, name: id + 1, isGpu: true }));
+  const forms = [...markers, ...withIds];
+  const names = [...forms.map((form) => `(${form.names})`), WRAPPER].join('|');
+  return { forms, callee: new RegExp(String.raw`\b(?:${names})(?=\s*[(;\]]|[ \t]*\\?$)`, 'gm') };
+}
+
+const MARKERS = new Map(Object.entries(DIALECTS).map(([language, each]) => [language, markersOf(each)]));
+
 export async function findMarkerCalls(path: string, source: string): Promise<MarkerCall[]> {
   const frontEnd = frontEndFor(path);
-  if (!frontEnd || source.search(CALLEE) < 0) return [];
-  // Both keep the offsets of `source`: `text` has no comments, and `code` no strings either.
-  const text = frontEnd.lexicon.replace(source, (token, isComment) => (isComment ? blank(token) : token));
-  const code = frontEnd.lexicon.replace(source, blank);
+  const markers = frontEnd && MARKERS.get(frontEnd.language);
+  if (!markers || source.search(markers.callee) < 0) return [];
+  const { lexicon } = frontEnd;
+  const [text, code] = [lexicon.withoutComments(source), lexicon.mask(source)];
   const defineAt = definesOf(code);
   const lines = new Lines(source);
   let routines: Routine[] | undefined;
 
   const calls: MarkerCall[] = [];
-  for (const { 0: callee, index } of code.matchAll(CALLEE)) {
+  for (const match of code.matchAll(markers.callee)) {
+    const { 0: callee, index } = match;
     const define = defineAt(index);
     if (define?.indices?.[1]?.[0] === index) continue;
-    const args = argumentsAt(index + callee.length, code, text);
-    const form = formOf(callee);
-    const call: MarkerCall = { callee, args, line: lines.positionAt(index).line };
+    const args = argumentsAfter(index + callee.length, code, text);
+    const form = markers.forms.find((_, position) => match[position + 1]);
+    const strings = args.map((arg) => lexicon.stringsIn(arg)[0]);
+    const call: MarkerCall = { callee, form, args, strings, line: lines.positionAt(index).line };
     if (define) {
       call.macro = { name: define[1]!, parameters: define[2]?.split(',').map((name) => name.trim()) ?? [] };
     } else if (IN_ATTRIBUTE.test(code.slice(Math.max(index - MAX_ATTRIBUTE_PATH, 0), index))) {
@@ -55,8 +75,6 @@ export async function findMarkerCalls(path: string, source: string): Promise<Mar
   return calls;
 }
 
-const blank = (token: string): string => token.replace(/[^\r\n]/g, ' ');
-
 /** Gives the `#define` around each of a rising series of offsets: a generated header has too many to search. */
 function definesOf(code: string): (offset: number) => RegExpExecArray | undefined {
   const ahead = [...code.matchAll(DEFINE)].reverse();
@@ -68,22 +86,9 @@ function definesOf(code: string): (offset: number) => RegExpExecArray | undefine
   };
 }
 
-function argumentsAt(offset: number, code: string, text: string): string[] {
-  const call = code.slice(offset, offset + MAX_CALL_LENGTH);
-  if (!/^\s*\(/.test(call)) return [];
-  const args: string[] = [];
-  let depth = 0;
-  let start = call.indexOf('(') + 1;
-  for (const { 0: sign, index } of call.matchAll(/[()[\]{},]/g)) {
-    if ('([{'.includes(sign)) depth++;
-    else if (sign !== ',') depth--;
-    if (depth === 0 || (depth === 1 && sign === ',')) {
-      args.push(text.slice(offset + start, offset + index).trim());
-      start = index + 1;
-    }
-    if (depth === 0) return args.length === 1 && args[0] === '' ? [] : args;
-  }
-  return [];
+function argumentsAfter(offset: number, code: string, text: string): string[] {
+  const [masked, written] = [code, text].map((each) => each.slice(offset, offset + MAX_CALL_LENGTH));
+  return /^\s*\(/.test(masked!) ? argumentsAt(masked!, masked!.indexOf('('), written) : [];
 }
 
 function functionAround(offset: number, routines: Routine[]): string | undefined {

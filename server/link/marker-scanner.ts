@@ -19,7 +19,7 @@ interface Listing {
   spellings: Spellings;
 }
 
-/** Finds the markers of `marker-forms.ts`. After `changedOnDisk`, it reads again only the files that differ. */
+/** Finds the catalogue's markers. After `changedOnDisk`, it reads again only the files that differ. */
 export class MarkerScanner {
   private scans = new Map<string, Scan>();
   private onDisk?: Promise<Listing>;

@@ -1,8 +1,9 @@
 import type { ZoneKind } from '../protocol/capture';
 import { MultiMap } from '../multi-map';
+import { unescaped } from '../source/index/lexicon';
+import type { MarkerForm } from '../source/markup/api';
 import type { Report } from '../source/workspace/report';
-import type { MarkerCall } from './marker-calls';
-import { formOf, isNamedByFunction, type MarkerForm } from './marker-forms';
+import { isNamedByFunction, type MarkerCall } from './marker-calls';
 
 /** A line that makes a zone of this name. */
 export interface Marker {
@@ -15,8 +16,6 @@ export interface Marker {
 }
 
 export type PlacedCall = MarkerCall & { path: string };
-
-const STRINGS = /(?:(?:"(?:[^"\\]|\\.)*")\s*)+|'[^']*'|`[^`]*`/;
 
 /** The named GPU zones that the server knows, through wrappers too. */
 export function markersOfReport(report: Report): Marker[] {
@@ -38,15 +37,16 @@ export function markersOfCalls(calls: PlacedCall[]): Marker[] {
   const scopesById = new MultiMap<string, Marker>();
   const stats: { id: string; declarations: Marker[] }[] = [];
   for (const call of calls) {
-    for (const form of formsOf(call.callee)) {
-      const place = { kind: form.kind, path: call.path, line: call.line };
-      const id = form.token === undefined || call.macro ? undefined : call.args[form.token];
+    for (const form of formsOf(call)) {
+      const kind: ZoneKind = form.isGpu ? 'gpu' : 'cpu';
+      const place = { kind, path: call.path, line: call.line };
+      const id = form.id === undefined || call.macro ? undefined : call.args[form.id];
       const names = [id, stringOf(call, form)].flatMap((name) => (name ? [{ name, ...place }] : []));
       if (form.declares) {
-        if (id) stats.push({ id: `${form.kind} ${id}`, declarations: names });
+        if (id) stats.push({ id: `${kind} ${id}`, declarations: names });
         continue;
       }
-      if (id) scopesById.add(`${form.kind} ${id}`, { name: id, ...place });
+      if (id) scopesById.add(`${kind} ${id}`, { name: id, ...place });
       markers.push(...names);
       if (names.length === 0 && isNamedByFunction(form, call.args) && call.function)
         markers.push({ name: call.function, isFunction: true, ...place });
@@ -62,19 +62,17 @@ export function markersOfCalls(calls: PlacedCall[]): Marker[] {
 }
 
 /** The forms of a callee: its own, or those that it has as a macro around markers. */
-function withWrappers(inMacros: MarkerCall[]): (callee: string) => MarkerForm[] {
+function withWrappers(inMacros: MarkerCall[]): (call: MarkerCall) => MarkerForm[] {
   const bodies = new MultiMap<string, MarkerCall>();
   for (const call of inMacros) bodies.add(call.macro!.name, call);
   const known = new Map<string, MarkerForm[]>();
-  return function formsOf(callee: string): MarkerForm[] {
+  return function formsOf({ callee, form: own }: MarkerCall): MarkerForm[] {
+    if (own) return [own];
     const settled = known.get(callee);
     if (settled) return settled;
     // A macro may name itself.
     known.set(callee, []);
-    const own = formOf(callee);
-    const forms = own
-      ? [own]
-      : bodies.get(callee).flatMap((call) => formsOf(call.callee).map((form) => wrap(form, call)));
+    const forms = bodies.get(callee).flatMap((call) => formsOf(call).map((form) => wrap(form, call)));
     const distinct = [...new Map(forms.map((form) => [JSON.stringify(form), form])).values()];
     known.set(callee, distinct);
     return distinct;
@@ -90,23 +88,17 @@ function wrap(form: MarkerForm, call: MarkerCall): MarkerForm {
       .map((word) => parameters.indexOf(word))
       .find((position) => position >= 0);
   const hasOwnName = stringOf(call, form) !== undefined;
-  const strings = form.string === undefined || hasOwnName ? [] : call.args.slice(form.string);
-  const tokens = form.token === undefined ? [] : call.args.slice(form.token, form.token + 1);
+  const strings = form.name === undefined || hasOwnName ? [] : call.args.slice(form.name);
+  const ids = form.id === undefined ? [] : call.args.slice(form.id, form.id + 1);
   return {
     names: name,
-    kind: form.kind,
+    isGpu: form.isGpu,
     declares: form.declares,
-    string: parameterIn(strings.filter((arg) => !arg.includes('#'))),
-    token: parameterIn([...tokens, ...strings.filter((arg) => /^#\s*\w+$/.test(arg))]),
+    name: parameterIn(strings.filter((arg) => !arg.includes('#'))),
+    id: parameterIn([...ids, ...strings.filter((arg) => /^#\s*\w+$/.test(arg))]),
     byFunction: (isNamedByFunction(form, call.args) && !hasOwnName) || undefined,
   };
 }
 
-function stringOf({ args }: MarkerCall, { string }: MarkerForm): string | undefined {
-  if (string === undefined) return undefined;
-  const written = STRINGS.exec(args.slice(string).join(','))?.[0].trim();
-  // Adjacent strings are one.
-  return written && unescaped(written.slice(1, -1).replace(/(?<!\\)"\s*"/g, ''));
-}
-
-const unescaped = (literal: string): string => literal.replace(/\\(["'\\])/g, '$1');
+const stringOf = ({ strings }: MarkerCall, { name }: MarkerForm): string | undefined =>
+  name === undefined ? undefined : strings.slice(name).find((string) => string !== undefined);

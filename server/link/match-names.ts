@@ -1,7 +1,7 @@
 import type { ZoneOrigin } from '../protocol/source-link';
 import { Agreement, type Sighting } from './agreement';
 import { findDefinitions, parseFunctionName } from './functions';
-import { literalsOf, nearest, type SourceText } from './source-text';
+import { nearest, type SourceText } from './source-text';
 
 /** A statement that starts with a macro or call whose name speaks of profiling. */
 const MARKER =
@@ -24,7 +24,10 @@ export function matchNames(origin: ZoneOrigin, recorded: number, file: SourceTex
   const named = file.indicesWithString(origin.name);
   const namedAfterFunction = parseFunctionName(origin.name)?.name === functionName?.name;
   const unnamed = file.indicesWhere(
-    (line, index) => inFunction(index) && isMarker(line) && canMakeName(line, namedAfterFunction),
+    (line, index) =>
+      inFunction(index) &&
+      isMarker(line) &&
+      canMakeName(line, file.lexicon.stringsIn(line), namedAfterFunction),
   );
   const hasUnusualName = UNUSUAL_NAME.test(origin.name);
   const hasUnusualFunction = functionName !== undefined && UNUSUAL_NAME.test(functionName.name);
@@ -56,9 +59,8 @@ function isMarker(line: string): boolean {
 }
 
 /** Whether a marker that does not spell the zone's name out could still have given it. */
-function canMakeName(marker: string, namedAfterFunction: boolean): boolean {
+function canMakeName(marker: string, literals: string[], namedAfterFunction: boolean): boolean {
   if (!PLAINLY_A_MARKER.test(marker)) return false;
-  const literals = literalsOf(marker);
   if (namedAfterFunction) return literals.length === 0;
   const takesArguments = /\(\s*[^\s)]/.test(marker) && !/\bZoneScoped[CS]*\b/.test(marker);
   const buildsName = /transient|%\w|\{\w*\}|[?+]/i.test(marker);

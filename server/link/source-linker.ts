@@ -51,7 +51,7 @@ export class SourceLinker {
     private readonly options: LinkOptions = {},
   ) {
     this.names = options.names ?? new FileNames(roots);
-    for (const [path, text] of unsaved) this.unsaved.set(realPath(path), new SourceText(text));
+    for (const [path, text] of unsaved) this.unsaved.set(realPath(path), new SourceText(text, path));
   }
 
   async find(origin: ZoneOrigin): Promise<SourceSearch> {
@@ -104,7 +104,11 @@ export class SourceLinker {
   private sight(origin: ZoneOrigin, file: SourceText): Sighting | undefined {
     const index = recordedIndex(origin);
     if (!origin.embeddedSource) return matchNames(origin, index, file);
-    const copy = getOrCreate(this.copies, origin.embeddedSource, (text) => new SourceText(text));
+    const copy = getOrCreate(
+      this.copies,
+      origin.embeddedSource,
+      (text) => new SourceText(text, origin.file!),
+    );
     const followed = matchCopy(copy, index, file);
     // The code around a slow zone is just what gets rewritten after a capture.
     return followed ?? (resembles(copy, file) ? matchNames(origin, index, file) : undefined);

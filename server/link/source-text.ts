@@ -1,23 +1,27 @@
+import { frontEndFor, lexiconOf } from '../source/index/front-ends';
+import type { Lexicon } from '../source/index/lexicon';
 import { readSourceAsync } from '../source/workspace/files';
 import { MultiMap } from '../multi-map';
 
 /** Longer lines are generated data. Cutting them bounds the cost of every pattern. */
 const MAX_LINE_LENGTH = 500;
-const STRING_LITERAL = /"((?:[^"\\]|\\.)*)"/g;
-const STRING_OR_COMMENT = /("(?:[^"\\\n]|\\.){0,500}"|'"')|\/\/.*|\/\*[^]*?(?:\*\/|$)/g;
 
 /** Source code by line, without comments. Indices count from 0. */
 export class SourceText {
   readonly lines: string[];
   /** `lines` without white space, so that other line ends or indentation make no difference. */
   readonly keys: string[];
+  readonly lexicon: Lexicon;
   private joined?: string;
   private byString?: MultiMap<string, number>;
 
-  constructor(text: string) {
-    this.lines = text
-      .replace(/\r\n?/g, '\n')
-      .replace(STRING_OR_COMMENT, (comment, string?: string) => string ?? comment.replace(/[^\n]+/g, ''))
+  constructor(text: string, path: string) {
+    // A capture may point into any language, and most have C's comments.
+    this.lexicon = frontEndFor(path)?.lexicon ?? lexiconOf('cpp');
+    this.lines = this.lexicon
+      .replace(text.replace(/\r\n?/g, '\n'), (token, isComment) =>
+        isComment ? token.replace(/.+/g, '') : token,
+      )
       .split('\n')
       .map((line) => line.slice(0, MAX_LINE_LENGTH));
     this.keys = this.lines.map((line) => line.replace(/\s+/g, ''));
@@ -34,7 +38,7 @@ export class SourceText {
     if (!this.byString) {
       this.byString = new MultiMap();
       for (const [index, line] of this.lines.entries())
-        for (const literal of literalsOf(line)) this.byString.add(literal, index);
+        for (const literal of this.lexicon.stringsIn(line)) this.byString.add(literal, index);
     }
     return this.byString.get(text);
   }
@@ -48,11 +52,7 @@ export class SourceText {
 /** Nothing for a file that is empty or no source. */
 export async function readSourceText(path: string): Promise<SourceText | undefined> {
   const source = await readSourceAsync(path);
-  return source && typeof source === 'string' ? new SourceText(source) : undefined;
-}
-
-export function literalsOf(line: string): string[] {
-  return Array.from(line.matchAll(STRING_LITERAL), ([, text]) => text!.replace(/\\(["\\])/g, '$1'));
+  return source && typeof source === 'string' ? new SourceText(source, path) : undefined;
 }
 
 export function nearest(indices: number[], target: number): number | undefined {

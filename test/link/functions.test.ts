@@ -20,7 +20,8 @@ test.each([
   expect(parseFunctionName(signature)?.name).toBe(name);
 });
 
-const definitions = (text, signature) => findDefinitions(new SourceText(text), parseFunctionName(signature));
+const definitions = (text, signature) =>
+  findDefinitions(new SourceText(text, 'a.cpp'), parseFunctionName(signature));
 
 test.each([
   ['void Pass::draw(int a,\n    int b)\n{\n#if A\n  f();\n#endif\n}', 6],

@@ -1,10 +1,7 @@
 import type { Language } from '../markup/dialect';
-import { FRONT_ENDS } from './front-ends';
+import { lexiconOf } from './front-ends';
 import type { Lexicon } from './lexicon';
 import type { Span } from './zone-program';
-
-export const lexiconOf = (language: Language): Lexicon =>
-  FRONT_ENDS.find((frontEnd) => frontEnd.language === language)!.lexicon;
 
 export const commentsIn = (text: string, language: Language): Span[] =>
   lexiconOf(language)

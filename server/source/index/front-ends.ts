@@ -1,12 +1,17 @@
 import { extname } from 'node:path';
+import type { Language } from '../markup/dialect';
 import { cpp } from './cpp';
 import { csharp } from './csharp';
 import type { FrontEnd } from './front-end';
 import { javascript } from './javascript';
+import type { Lexicon } from './lexicon';
 import { python } from './python';
 import { rust } from './rust';
 
 export const FRONT_ENDS: FrontEnd[] = [cpp, rust, csharp, javascript, python];
+
+export const lexiconOf = (language: Language): Lexicon =>
+  FRONT_ENDS.find((frontEnd) => frontEnd.language === language)!.lexicon;
 
 export function frontEndFor(path: string, languageId = ''): FrontEnd | undefined {
   const extension = extname(path).slice(1).toLowerCase();

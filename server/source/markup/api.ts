@@ -78,10 +78,23 @@ export interface CallForm extends Shape {
   mayBeThread?: boolean;
   /** By default, the first argument that holds a string. */
   name?: number;
+  /** The argument whose very text names the zone in a capture, as a stat's id does. A string may follow it. */
+  id?: number;
   /** Where a begin leaves its token, and where an end is given it. */
   handle?: Slot | 'result';
   /** Engines have methods of this name too, and a wrapper in the workspace tells the meaning instead. */
   unlessWrapped?: boolean;
+}
+
+/** A call that is not checked, but gives its name to a zone of a capture. Most time the CPU. */
+export interface MarkerForm extends Pick<CallForm, 'names' | 'id'> {
+  isGpu?: boolean;
+  /** The name is the first string from the argument at this position on. */
+  name?: number;
+  /** Without a string, the zone is named after its function. */
+  byFunction?: true;
+  /** It makes no zone, but declares a stat: `id` is what scopes use, and `name` its display text. */
+  declares?: true;
 }
 
 export type EventKind =

@@ -146,5 +146,6 @@ export const CSHARP: Dialect = {
     { event: 'finish', names: 'Close|End|Finish|Release', argumentCount: [0, 0], target: 'receiver' },
   ],
   neverReturns: [{ names: 'Exit|FailFast', on: /(?:^|\.)Environment$/ }],
+  markers: [{ names: 'BeginSample|ProfilerMarker', name: 0 }],
   resumesElsewhere: true,
 };

@@ -1,4 +1,4 @@
-import type { Api, EventForm, Shape } from './api';
+import type { Api, EventForm, MarkerForm, Shape } from './api';
 
 export type Language = 'cpp' | 'rust' | 'csharp' | 'javascript' | 'python';
 
@@ -16,6 +16,7 @@ export interface Dialect {
   threadBoundaries: ThreadBoundary[];
   events: EventForm[];
   neverReturns: Shape[];
+  markers: MarkerForm[];
   /** Whether an `await` can go on in another thread. In JavaScript it cannot. */
   resumesElsewhere: boolean;
   /** A function that is given to an unknown call is most often kept as a hook, and runs at some other time. */

@@ -28,5 +28,6 @@ export const JAVASCRIPT: Dialect = {
     { event: 'finish', names: 'finish', argumentCount: [0, 1], method: true, target: 'receiver' },
   ],
   neverReturns: [{ names: 'exit', on: /^(?:process|Deno)$/ }],
+  markers: [{ names: 'performance\\.measure|console\\.time', name: 0 }],
   resumesElsewhere: false,
 };

@@ -79,6 +79,7 @@ export const PYTHON: Dialect = {
     { event: 'finish', names: 'finish', argumentCount: [0, 1], method: true, target: 'receiver' },
   ],
   neverReturns: [{ names: '_?exit|quit|abort', on: /^(?:sys|os|builtins)$/, method: false }],
+  markers: [{ names: 'record_function', name: 0 }],
   // A coroutine stays on the thread of its event loop.
   resumesElsewhere: false,
   keepsCallbacks: true,

@@ -230,5 +230,10 @@ export const RUST: Dialect = {
     { names: 'exit|abort', on: /(?:^|::)process$/, method: false },
     { names: 'assert', argument: [0, /^false$/], method: false },
   ],
+  // Of profiling, puffin, tracing and tracy-client.
+  markers: [
+    { names: 'profiling::scope!|profile_scope!|(?:(?:trace|debug|info|warn|error)_)?span!', name: 0 },
+    { names: 'profiling::function|instrument|(?:function_scope|profile_function)!', byFunction: true },
+  ],
   resumesElsewhere: true,
 };

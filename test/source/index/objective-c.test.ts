@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { bendObjectiveC } from '../../../server/source/index/cpp/objective-c/bend';
+import { rewriteObjectiveC } from '../../../server/source/index/cpp/objective-c/rewrite';
 import { check, checkQuiet, diagnose } from '../../check-source';
 
 const marked = (code: string) =>
@@ -96,7 +96,7 @@ test.each([
   'for (auto in : inputs) self.n += _n; for (Stream in = open(); in; ) {}',
   '[[maybe_unused]] int a[N * 2]; [[using gnu: hot]]; delete[] p; new Foo*[(int)n]; x = a ^ Mask{1};',
 ])('plain C++ is left alone: %s', (code) => {
-  expect(bendObjectiveC(code)).toEqual([]);
+  expect(rewriteObjectiveC(code)).toEqual([]);
 });
 
 test('no cut of a line crashes, or gives more than one warning', async () => {

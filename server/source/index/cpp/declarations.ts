@@ -3,8 +3,8 @@
  * which the grammar stumbles over, and most are needed without their body.
  */
 
+import { afterGroup, splitAtCommas, topLevel } from '../brackets';
 import type { Parameter, Routine } from '../zone-program';
-import { afterGroup, splitAtCommas, topLevel } from './text';
 
 const HOLDER = /(?:ptr|ref|optional|handle|^id)$/i;
 const THREAD = /^[\w:]*[tT]hread$/;

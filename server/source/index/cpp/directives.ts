@@ -3,14 +3,14 @@
  * one whose arms each open a brace, is resolved in the text: once for each build configuration.
  */
 
-import { blank } from '../blank';
+import { bracesBalance } from '../brackets';
 import { enforce } from '../limits';
+import { blanked, overwrite } from '../patches';
 import type { Span } from '../zone-program';
-import { bracesBalance, DIRECTIVE, maskLiterals, maskNoise, overwrite, type Patch } from './text';
+import { codeOf, DIRECTIVE, LEXICON } from './lexicon';
 
 /** Each doubles the parses of a function. Further conditions are taken to hold. */
 const MAX_CONFIGURATION_SWITCHES = 3;
-const DIRECTIVES = new RegExp(DIRECTIVE, 'gm');
 
 export interface Directive {
   role?: 'if' | 'else' | 'endif';
@@ -21,7 +21,7 @@ export interface Directive {
 export function readDirective(line: string): Directive {
   const [, word = '', rest = ''] = /^#\s*(if|el|endif)([^]*)/.exec(line) ?? [];
   if (!word || word === 'endif') return { role: word ? 'endif' : undefined, condition: '' };
-  const [, form = '', test = ''] = /^([a-z]*)([^]*)/.exec(maskLiterals(rest)) ?? [];
+  const [, form = '', test = ''] = /^([a-z]*)([^]*)/.exec(LEXICON.mask(rest)) ?? [];
   const condition = test.replace(/\bdefined\s*(?:\(\s*(\w+)\s*\)|(\w+))/g, '$1$2').replace(/[\s\\]/g, '');
   return {
     role: word === 'if' ? 'if' : 'else',
@@ -53,7 +53,7 @@ interface Layers {
 
 export function configurations(text: string): Configured {
   if (!text.includes('#')) return text;
-  return configure({ text, lines: maskLiterals(text), code: maskNoise(text) }, MAX_CONFIGURATION_SWITCHES);
+  return configure({ text, lines: LEXICON.mask(text), code: codeOf(text) }, MAX_CONFIGURATION_SWITCHES);
 }
 
 function configure(layers: Layers, switchesLeft: number): Configured {
@@ -83,8 +83,8 @@ function configure(layers: Layers, switchesLeft: number): Configured {
 /** Keeps only the first of arms that each open or close the same brace, so that the braces can be counted. */
 export function withoutRivalArms(text: string): string {
   if (!text.includes('#')) return text;
-  const code = maskNoise(text);
-  const rivals = findGroups(maskLiterals(text)).groups.flatMap(({ arms }) =>
+  const code = codeOf(text);
+  const rivals = findGroups(LEXICON.mask(text)).groups.flatMap(({ arms }) =>
     arms.some(({ directive, end }) => !bracesBalance(code.slice(directive.end, end))) ? arms.slice(1) : [],
   );
   return erase(
@@ -96,7 +96,7 @@ export function withoutRivalArms(text: string): string {
 function erase(text: string, spans: Span[]): string {
   return overwrite(
     text,
-    spans.map(({ start, end }): Patch => ({ at: start, text: blank(text.slice(start, end)) })),
+    spans.map(({ start, end }) => blanked(text, start, end)),
   );
 }
 
@@ -105,7 +105,7 @@ function findGroups(masked: string): { groups: Group[]; unpaired: Span[] } {
   const groups: Group[] = [];
   const unpaired: Span[] = [];
   const open: Arm[][] = [];
-  for (const { 0: line, index } of masked.matchAll(DIRECTIVES)) {
+  for (const { 0: line, index } of masked.matchAll(DIRECTIVE)) {
     const { role, condition } = readDirective(line);
     const directive = { start: index, end: index + line.length };
     if (role === 'if') enforce.declarationDepth(open.push([]));

@@ -1,16 +1,16 @@
+import { splitAtCommas } from '../brackets';
 import { truthOf } from '../expressions';
 import { type FrontEnd, type Reader, namesIn } from '../front-end';
 import { loadGrammar, type Parse } from '../grammar';
-import { CHARACTER, DOUBLE_QUOTED, Lexicon } from '../lexicon';
 import type { Lambda, Step } from '../zone-program';
-import { bend, bendMacroBody } from './bend';
+import { rewrite, rewriteMacroBody } from './rewrite';
 import { variable } from './declarations';
 import { type Configured, configurations } from './directives';
 import { HeadReader } from './head-reader';
+import { codeOf, LEXICON } from './lexicon';
 import { CppLowering } from './lower-statements';
-import { blockAt } from './objective-c/bend';
+import { blockAt } from './objective-c/rewrite';
 import { type BodyAt, HALTING, outline } from './outline';
-import { maskNoise, splitAtCommas } from './text';
 
 /** Stands in for the real head, which `declarations.ts` has read. A constructor's initialisers may follow it. */
 const HEAD = 'X::X()';
@@ -42,11 +42,7 @@ export const cpp: FrontEnd<BodyAt> = {
     'mm',
   ],
   languageIds: ['c', 'cpp', 'cuda-cpp', 'objective-c', 'objective-cpp'],
-  lexicon: new Lexicon([
-    /\b(?:u8|[uUL])?R"(?<fence>[^\s()\\]{0,16})\([^]*?(?:\)\k<fence>"|$)/,
-    DOUBLE_QUOTED,
-    CHARACTER,
-  ]),
+  lexicon: LEXICON,
 
   async load() {
     const lower = lowerer(await loadGrammar('cpp'));
@@ -71,7 +67,7 @@ function lowerer(parse: Parse): Reader<BodyAt>['lower'] {
       const [then, otherwise] = [lowerBody(source, body.on, bodyAt), lowerBody(source, body.off, bodyAt)];
       return [{ kind: 'branch', test, then, else: otherwise }];
     }
-    return parse(HEAD + bend(body), (root): Step[] => {
+    return parse(HEAD + rewrite(body), (root): Step[] => {
       const definition = root.firstNamedChild;
       if (root.namedChildCount > 1 || definition?.type !== 'function_definition')
         return [{ kind: 'unparsed', text: body, affectsFlow: true }];
@@ -84,7 +80,7 @@ function lowerer(parse: Parse): Reader<BodyAt>['lower'] {
 
   /** Lowers the Objective-C block that starts at `start` in `source`, and lies within `body`. */
   function lowerBlock(source: string, body: string, bodyAt: number, start: number): Lambda | undefined {
-    const block = blockAt(maskNoise(body), start - bodyAt);
+    const block = blockAt(codeOf(body), start - bodyAt);
     return (
       block && {
         kind: 'lambda',
@@ -97,7 +93,7 @@ function lowerer(parse: Parse): Reader<BodyAt>['lower'] {
 
   return ({ kind, text, body: bodyAt }) => {
     if (kind !== 'macro') return lowerBody(text, configurations(text.slice(bodyAt)), bodyAt);
-    const steps = lowerBody(text, `{${bendMacroBody(text.slice(bodyAt))}\n;}`, bodyAt - 1);
+    const steps = lowerBody(text, `{${rewriteMacroBody(text.slice(bodyAt))}\n;}`, bodyAt - 1);
     // The braces are ours. What a macro declares lives on in the scope where it is used.
     return steps.flatMap((step) => (step.kind === 'block' ? step.body : [step]));
   };

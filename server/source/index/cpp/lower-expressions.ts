@@ -1,9 +1,10 @@
+import { topLevel } from '../brackets';
 import { expression, plainText } from '../expressions';
 import { type Callee, DISCARDED, Lowering } from '../lowering';
 import type { Node } from '../syntax-node';
 import type { Expression, Lambda, Step, Use } from '../zone-program';
 import { bareType, threadsMadeBy, variable } from './declarations';
-import { maskNoise, topLevel } from './text';
+import { codeOf } from './lexicon';
 
 const FACTORY = /^(?:std::)?[mM]ake_?(?:unique|shared|optional)\s*<(.*)>$/is;
 /** Anything but arithmetic on names, numbers and members. Most operands have none, and so no steps to look for. */
@@ -21,7 +22,7 @@ export abstract class CppExpressions extends Lowering {
     super(source, shift);
   }
 
-  /** Whether `node` was bent from text that starts with `prefix`. */
+  /** Whether `node` was rewritten from text that starts with `prefix`. */
   protected wasWritten(node: Node, prefix: string): boolean {
     return this.source.startsWith(prefix, node.startIndex + this.shift);
   }
@@ -99,7 +100,7 @@ export abstract class CppExpressions extends Lowering {
     return [steps, isResult ? { ...value, text: `${value.text}()` } : value];
   }
 
-  /** An Objective-C message, which `objective-c/sends.ts` has bent into `(receiver.selector, arguments…)`. */
+  /** An Objective-C message, which `objective-c/sends.ts` has rewritten into `(receiver.selector, arguments…)`. */
   private send(node: Node | null, use: Use): Step[] | undefined {
     if (!node || !this.wasWritten(node, '[')) return undefined;
     const [first, ...args] = node.namedChildren.filter(({ type }) => type !== 'comment').flatMap(operands);
@@ -180,7 +181,7 @@ function callee(target: Node): Callee {
 /** Splits `ns::Type<T>` into its name and its qualifier. */
 function typeCallee(source: string): Callee {
   if (/^\w+$/.test(source)) return { name: source };
-  const plain = source.startsWith('(') ? plainText(source) : topLevel(maskNoise(source));
+  const plain = source.startsWith('(') ? plainText(source) : topLevel(codeOf(source));
   const path = plain.replace(/\b(?:template|struct|const)\b/g, '').match(/\w+/g) ?? [];
   const isQualified = path.length > 1 || source.startsWith('::');
   return { name: path.at(-1) ?? '', qualifier: isQualified ? path.slice(0, -1).join('::') : undefined };

@@ -2,7 +2,7 @@ import { comparison, not, plainText, truthOf } from '../expressions';
 import { DISCARDED, FOREVER } from '../lowering';
 import type { Node } from '../syntax-node';
 import type { Call, Condition, Lambda, Loop, Step, Switch, Use } from '../zone-program';
-import { SCOPE_EXIT_MACRO } from './bend';
+import { SCOPE_EXIT_MACRO } from './rewrite';
 import { bareType } from './declarations';
 import { CppExpressions } from './lower-expressions';
 

@@ -9,13 +9,13 @@ import type { Outline, TypeDefinition } from '../zone-program';
 import { fieldsIn, type Head, type Signature, variablesDeclaredBy } from './declarations';
 import { readDirective } from './directives';
 import type { HeadReader } from './head-reader';
+import { codeOf, LEXICON } from './lexicon';
 import { CLASS_KEYWORD, readClassHead, readMethodHead, variablesOfClass } from './objective-c/declarations';
-import { COMMENT, DIRECTIVE, maskNoise, STRING } from './text';
 
 /** Where a routine's body starts in its text: at the brace, or at the colon before a constructor's initialisers. */
 export type BodyAt = number;
 
-const TOKEN = new RegExp(`[{};]|${COMMENT}|${STRING}|${DIRECTIVE}|${CLASS_KEYWORD}`, 'gm');
+const TOKEN = new RegExp(`[{};]|${LEXICON.withoutDirectives.token.source}|${CLASS_KEYWORD}`, 'g');
 const DEFINE = /^#\s*define\s+(\w+)(?:\(([^)]*)\))?/;
 /** Longer than any real head: what precedes is a table or a list of macros. */
 const MAX_HEAD_LENGTH = 4000;
@@ -71,7 +71,7 @@ class Outliner {
       else if (token === ';' && !this.precedesMethodBody(index)) this.endStatement(index);
     }
     this.result.halting = [...this.text.matchAll(HALTING)].map((match) => match[1]!);
-    this.result.globals = variablesDeclaredBy(this.statements.map(maskNoise));
+    this.result.globals = variablesDeclaredBy(this.statements.map(codeOf));
     return this.balanced && !this.frame;
   }
 
@@ -128,7 +128,7 @@ class Outliner {
       return;
     }
     const source = this.text.slice(this.headAt, braceAt);
-    const masked = maskNoise(source).slice(-MAX_HEAD_LENGTH).trimStart();
+    const masked = codeOf(source).slice(-MAX_HEAD_LENGTH).trimStart();
     const start = braceAt - masked.length;
     this.frame = {
       head: this.readHead(masked),
@@ -217,7 +217,7 @@ class Outliner {
     text: string,
     readFields = fieldsIn,
   ): void {
-    this.result.types.push({ name, bases, fields: readFields(maskNoise(text)) });
+    this.result.types.push({ name, bases, fields: readFields(codeOf(text)) });
   }
 }
 

@@ -1,6 +1,6 @@
 /** Reads the heads of C# declarations from masked text. */
 
-import { afterGroup, splitAtCommas, topLevel } from '../cpp/text';
+import { afterGroup, splitAtCommas, topLevel } from '../brackets';
 import type { Parameter } from '../zone-program';
 
 const HOLDER = /^(?:Nullable|ComPtr|Lazy)$/;

@@ -2,12 +2,11 @@ import { type Configured, configurations } from '../cpp/directives';
 import { truthOf } from '../expressions';
 import { type FrontEnd, namesIn } from '../front-end';
 import { loadGrammar, type Parse } from '../grammar';
-import { CHARACTER, DOUBLE_QUOTED, Lexicon } from '../lexicon';
 import type { Routine, Step } from '../zone-program';
-import { bend } from './bend';
+import { LEXICON } from './lexicon';
 import { CSharpLowering } from './lower-statements';
 import { type Body, HALTING, outline } from './outline';
-import { withPlainLiterals } from './text';
+import { rewrite, withPlainLiterals } from './rewrite';
 
 /** Stands in for the real head, which `declarations.ts` has read. A constructor takes every form of body. */
 const HEAD = 'class X{X()';
@@ -17,7 +16,7 @@ export const csharp: FrontEnd<Body> = {
   language: 'csharp',
   extensions: ['cs'],
   languageIds: ['csharp'],
-  lexicon: new Lexicon([/(?<fence>"{3,})[^]*?\k<fence>/, /@\$?(?:"[^"]*")+/, DOUBLE_QUOTED, CHARACTER]),
+  lexicon: LEXICON,
 
   async load() {
     const parse = await loadGrammar('c-sharp');
@@ -38,7 +37,7 @@ function lowerBody(parse: Parse, { text, body }: Routine<Body>): Step[] {
     }
     // A field's value reads as an expression body.
     const head = /^=(?!>)/.test(code) ? 'class X{X x' : HEAD;
-    return parse(`${head}${bend(code)}\n}`, (root): Step[] => {
+    return parse(`${head}${rewrite(code)}\n}`, (root): Step[] => {
       const members = root.firstNamedChild?.childForFieldName('body')?.namedChildren ?? [];
       if (root.namedChildCount > 1 || members.length !== 1 || members[0]!.isError)
         return [{ kind: 'unparsed', text: code, affectsFlow: true }];

@@ -1,6 +1,6 @@
 /** Splits masked C# into declarations by its brackets or, while those do not balance, by its indentation. */
 
-import { afterGroup, bracesBalance } from '../cpp/text';
+import { afterGroup, bracesBalance, type Brackets, pairBrackets } from '../brackets';
 import { lineStart } from '../line-start';
 import type { Span } from '../zone-program';
 
@@ -15,9 +15,11 @@ const MAX_HEAD_LENGTH = 4000;
 
 export class MemberScanner {
   private readonly trustsBraces: boolean;
+  private readonly brackets: Brackets;
 
   constructor(readonly code: string) {
     this.trustsBraces = bracesBalance(code);
+    this.brackets = pairBrackets(code);
   }
 
   *membersIn({ start: from, end: limit }: Span): Generator<Member> {
@@ -66,14 +68,8 @@ export class MemberScanner {
     return closer ? closer.index + closer[0].length : this.code.length;
   }
 
-  /** Other brackets do not count, so that a call which is half typed stays inside its method. */
   private afterBraces(open: number): number {
-    let depth = 0;
-    for (let at = open; at < this.code.length; at++) {
-      if (this.code[at] === '{') depth++;
-      else if (this.code[at] === '}' && --depth === 0) return at + 1;
-    }
-    return this.code.length;
+    return (this.brackets.closing.get(open) ?? this.code.length - 1) + 1;
   }
 
   private next(pattern: RegExp, from: number): RegExpExecArray | null {

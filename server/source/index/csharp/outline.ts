@@ -1,12 +1,13 @@
 /** Finds the types and methods of a C# file without parsing it. A body is parsed alone, if it is needed. */
 
+import { bracesBalance } from '../brackets';
 import { withoutRivalArms } from '../cpp/directives';
-import { bracesBalance, maskNoise } from '../cpp/text';
 import { enforce } from '../limits';
 import type { Outline, Span, TypeDefinition } from '../zone-program';
 import { type MethodHead, readHead, type TypeHead } from './declarations';
+import { LEXICON } from './lexicon';
 import { type Member, MemberScanner } from './members';
-import { withPlainLiterals } from './text';
+import { withPlainLiterals } from './rewrite';
 
 export interface Body {
   /** Offset of the body's brace or arrow, or of the colon before a constructor's `base(…)`. */
@@ -28,7 +29,7 @@ interface Place {
 export const HALTING = /\bDoesNotReturn\b[^(){};]*?(\w+)\s*(?:<[\w\s,]*>)?\(/g;
 
 export function outline(text: string): Outline<Body> {
-  const code = maskNoise(withoutRivalArms(withPlainLiterals(text)));
+  const code = LEXICON.withoutDirectives.mask(withoutRivalArms(withPlainLiterals(text)));
   const halting = [...code.matchAll(HALTING)].map((match) => match[1]!);
   const result: Outline<Body> = { routines: [], types: [], halting };
   const extensions: MethodHead[] = [];

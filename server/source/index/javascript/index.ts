@@ -1,9 +1,9 @@
 import { type FrontEnd, namesIn } from '../front-end';
 import { loadGrammar, type Parse } from '../grammar';
-import { DOUBLE_QUOTED, Lexicon, SINGLE_QUOTED } from '../lexicon';
 import { enforce } from '../limits';
 import type { Node } from '../syntax-node';
 import type { Outline, Routine, Step } from '../zone-program';
+import { LEXICON } from './lexicon';
 import { JavaScriptLowering } from './lower-statements';
 import { type Body, Outliner } from './outline';
 import { withoutBodies } from './recover';
@@ -22,13 +22,7 @@ export const javascript: FrontEnd<Body> = {
   language: 'javascript',
   extensions: ['js', 'mjs', 'cjs', 'jsx', 'ts', 'mts', 'cts', 'tsx'],
   languageIds: ['javascript', 'javascriptreact', 'typescript', 'typescriptreact'],
-  lexicon: new Lexicon([
-    DOUBLE_QUOTED,
-    SINGLE_QUOTED,
-    /`[^`\\]*(?:\\[^][^`\\]*)*`/,
-    // A regular expression, where a division cannot stand.
-    /\/(?<=(?:[=(,:[!&|?]|return)\s*\/)(?:\\.|\[(?:\\.|[^\]\\\r\n])*\]|[^/\\[\r\n])+\//,
-  ]),
+  lexicon: LEXICON,
 
   async load() {
     const [typescript, tsx] = [await loadGrammar('typescript'), await loadGrammar('tsx')];
@@ -64,7 +58,7 @@ function outline(text: string, parse: Parse, isPlainTypeScript: boolean): Outlin
 }
 
 /** `this.#pass` as `this. pass`, so that a private member is spelt like any other. */
-const bend = (text: string): string => text.replaceAll('.#', '. ');
+const rewrite = (text: string): string => text.replaceAll('.#', '. ');
 
 /** The grammar's guess at broken code shows what markup is there, but not how control flows around it. */
 const doubtedIfBroken = (program: Node, steps: Step[]): Step[] =>
@@ -72,8 +66,8 @@ const doubtedIfBroken = (program: Node, steps: Step[]): Step[] =>
 
 function lower({ text, body: { surroundings, at, isMethod } }: Routine<Body>, parse: Parse): Step[] {
   const [before, after] = at === undefined ? ['', ''] : isMethod ? ['class X{', '\n}'] : ['(', '\n)'];
-  return parse(before + bend(text.slice(at)) + after, (program) => {
-    const lowering = new JavaScriptLowering(bend(text), (at ?? 0) - before.length, surroundings);
+  return parse(before + rewrite(text.slice(at)) + after, (program) => {
+    const lowering = new JavaScriptLowering(rewrite(text), (at ?? 0) - before.length, surroundings);
     const [definition] = at === undefined ? [] : program.descendantsOfType([...FUNCTIONS]);
     return doubtedIfBroken(program, definition ? lowering.body(definition) : lowering.lower(program));
   });

@@ -3,7 +3,7 @@
  * count, and what is nested in them stays a lambda. What remains of the file is one more routine.
  */
 
-import { blank } from '../blank';
+import { blank } from '../patches';
 import type { Node } from '../syntax-node';
 import type { Outline, Routine } from '../zone-program';
 import { type Linkage, linkageOf } from './imports';

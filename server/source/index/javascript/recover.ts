@@ -1,4 +1,4 @@
-import { blank } from '../blank';
+import { blank } from '../patches';
 
 /** Up to the brace of a body that goes on past this line. */
 const FUNCTION_HEAD = /^.*?(?:\)(?:\s*:[^=;{]+)?|=>)\s*\{(?!.+\}\W*$)/;

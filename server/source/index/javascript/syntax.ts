@@ -65,5 +65,3 @@ export function boundNames(pattern: Node): string[] {
     .descendantsOfType(['identifier', 'shorthand_property_identifier_pattern'])
     .map(({ text }) => text);
 }
-
-/** Spaces in place of `text`, with its lines kept. */

@@ -1,5 +1,7 @@
 /** Reads a call from the text around its name. No grammar is loaded, since most projects have no markup at all. */
 
+import { afterGroup, argumentsAt, itemsAt, pairBrackets } from '../brackets';
+
 export interface WrittenCall {
   name: string;
   /** Where the name starts. */
@@ -30,26 +32,30 @@ const DECLARED =
   /(?<=(?<!\b(?:return|else|await|new|do|using|with))(?<=\w|\w[*&>])[ \t][*&]?(?:\w{1,80}::){0,4})/y;
 const USED = /(?<=(?:[=(,]|\breturn|\bnew)\s{0,80}[\w$.:>?-]{0,80})/y;
 const HELD = /(?<=\b(?:using ?\((?:new )?|with )[\w.]{0,80})/y;
-const PIECE = /"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|[()[\]{},;]/g;
 
 function matchAt(pattern: RegExp, text: string, offset: number): RegExpExecArray | null {
   pattern.lastIndex = offset;
   return pattern.exec(text);
 }
 
-/** The call whose name has the character at `within`, if there is one and its name is wanted. */
-export function callAround(
-  text: string,
-  within: number,
-  wants: (name: string, owner?: string) => boolean,
-): WrittenCall | undefined {
+type Wants = (name: string, owner?: string) => boolean;
+
+/** The start of the call whose name has the character at `within`, if there is one and its name is wanted. */
+export function headAround(text: string, within: number, wants: Wants): RegExpExecArray | undefined {
   let offset = within;
   while (offset > within - MAX_LEAD && NAME_CHARACTER.test(text.charAt(offset - 1))) offset--;
   const head = matchAt(HEAD, text, offset);
   if (!head || (head[0].endsWith('{') && !head[2])) return undefined;
-  const owner = matchAt(OWNER, text, offset);
-  const list = wants(head[1]!, owner?.[1]) && argumentsAt(text, offset + head[0].length);
+  return wants(head[1]!, matchAt(OWNER, text, offset)?.[1]) ? head : undefined;
+}
+
+/** The whole of that call, in masked text. */
+export function callAround(text: string, within: number, wants: Wants): WrittenCall | undefined {
+  const head = headAround(text, within, wants);
+  const list = head && listAt(text, head.index + head[0].length - 1);
   if (!list) return undefined;
+  const offset = head.index;
+  const owner = matchAt(OWNER, text, offset);
   const hasBody = /^[ \t]*\r?\n?[ \t]*\{/.test(text.slice(list.end, list.end + MAX_LEAD));
   const isDeclared = matchAt(DECLARED, text, offset) !== null || (hasBody && !list.args.some(hasString));
   const use = matchAt(HELD, text, offset) ? 'resource' : matchAt(USED, text, offset) ? 'value' : 'statement';
@@ -63,42 +69,22 @@ export function callAround(
   };
 }
 
-export const hasString = (argument: string): boolean => /["`]|'[^']{2,}'/.test(argument);
+export const hasString = (argument: string): boolean => /"|' {2,}'/.test(argument);
 
-function argumentsAt(text: string, start: number): Pick<WrittenCall, 'args' | 'end'> | undefined {
-  const rest = text.slice(start, start + MAX_ARGUMENTS);
-  const args: string[] = [];
-  let [depth, from] = [0, 0];
-  for (const { 0: piece, index } of rest.matchAll(PIECE)) {
-    if (piece === ';') return undefined;
-    if ('([{'.includes(piece)) depth++;
-    else if (')]}'.includes(piece)) depth--;
-    if (depth > 0 || (depth === 0 && piece !== ',')) continue;
-    args.push(rest.slice(from, index).trim());
-    from = index + 1;
-    if (depth < 0) return { args: args.filter(Boolean), end: start + from };
-  }
-  return undefined;
+function listAt(code: string, open: number): Pick<WrittenCall, 'args' | 'end'> | undefined {
+  const rest = code.slice(open, open + MAX_ARGUMENTS);
+  const { end } = itemsAt(rest, 0).at(-1)!;
+  const isList = end < rest.length && rest.lastIndexOf(';', end) < 0;
+  return isList ? { args: argumentsAt(rest, 0), end: open + end + 1 } : undefined;
 }
 
 /** Whether no brace of this code closes the block that it starts in. */
-export function staysInBlock(code: string): boolean {
-  let depth = 0;
-  for (const [piece] of code.matchAll(PIECE)) {
-    if (piece === '{') depth++;
-    if (piece === '}' && --depth < 0) return false;
-  }
-  return true;
-}
+export const staysInBlock = (code: string): boolean => !pairBrackets(`{${code}`).closing.has(0);
 
 /** The body that follows a declaration, or nothing if it has none. */
-export function bodyOf(text: string, { end }: WrittenCall): string {
-  const rest = text.slice(end, end + MAX_BODY);
-  let depth = 0;
-  for (const { 0: piece, index } of rest.matchAll(PIECE)) {
-    if (piece === ';' && depth === 0) return '';
-    if (piece === '{') depth++;
-    if (piece === '}' && --depth <= 0) return rest.slice(0, index);
-  }
-  return rest;
+export function bodyOf(code: string, { end }: WrittenCall): string {
+  const rest = code.slice(end, end + MAX_BODY);
+  const open = rest.search(/[;{}]/);
+  if (open < 0) return rest;
+  return rest[open] === ';' ? '' : rest.slice(0, rest[open] === '{' ? afterGroup(rest, open) : open);
 }

@@ -2,10 +2,10 @@
 
 import type { Language } from '../../markup/dialect';
 import type { Position } from '../../../protocol/diagnostics';
-import { lexiconOf } from '../comments';
+import { lexiconOf } from '../front-ends';
 import { Lines } from '../lines';
 import { MultiMap } from '../../../multi-map';
-import { bodyOf, callAround, hasString, MAX_BODY, staysInBlock, type WrittenCall } from './calls';
+import { bodyOf, callAround, hasString, headAround, MAX_BODY, staysInBlock, type WrittenCall } from './calls';
 import {
   END_HINT,
   endsFor,
@@ -59,18 +59,22 @@ const DESTRUCTOR = /~\w+\s?\(\)|\bDispose\(\)|\bfn drop\(/;
 const IN_DIRECTIVE = /(?:#\s*define.*|\\\r?\n.*)$/;
 const LEAD_IN = 200;
 
-export function lookalikesIn(text: string, language: Language): Lookalikes | undefined {
+export function lookalikesIn(source: string, language: Language): Lookalikes | undefined {
+  const hints = [...source.matchAll(OPENING_HINT)].filter(({ index }) =>
+    headAround(source, index, mayMarkZone),
+  );
+  if (hints.length === 0) return undefined;
+  const text = lexiconOf(language).mask(source);
   const hinted = new Map<number, WrittenCall>();
-  for (const { index } of text.matchAll(OPENING_HINT)) {
+  for (const { index } of hints) {
     const call = callAround(text, index, mayMarkZone);
     if (call && (call.args.some(namesZone) || saysGpuScope(call.name))) hinted.set(call.offset, call);
   }
   if (hinted.size === 0) return undefined;
 
-  const isCode = codeTest(text, language);
-  const written = [...hinted.values()].filter(({ offset }) => isCode(offset));
-  const endOf = endFinder(text, isCode);
-  const isGraphics = SPEAKS_OF_GRAPHICS.test(text);
+  const written = [...hinted.values()];
+  const endOf = endFinder(text);
+  const isGraphics = SPEAKS_OF_GRAPHICS.test(source);
   const pointsToGpu = (word = ''): boolean => saysGpu(word) || (isGraphics && mayMeanGpu(word));
 
   const definitions = written.flatMap((call): Definition[] => {
@@ -89,7 +93,9 @@ export function lookalikesIn(text: string, language: Language): Lookalikes | und
     const prefix = prefixOf(call);
     const isOnGpu = [name, owner?.name, args.find((each) => !namesZone(each))].some(pointsToGpu);
     const processor = saysCpu(owner?.name ?? '') ? 'cpu' : isOnGpu ? 'gpu' : undefined;
-    return [{ name, offset, prefix, processor, ...role, ...(lines ??= new Lines(text)).positionAt(offset) }];
+    return [
+      { name, offset, prefix, processor, ...role, ...(lines ??= new Lines(source)).positionAt(offset) },
+    ];
   });
   return calls.length + definitions.length > 0 ? { calls, definitions } : undefined;
 }
@@ -135,16 +141,13 @@ const isInMacro = (text: string, { offset }: WrittenCall): boolean =>
   IN_DIRECTIVE.test(text.slice(Math.max(offset - LEAD_IN, 0), offset));
 
 /** Gives the next end of a begin, or else the file's last. The begins are to come in reading order. */
-function endFinder(
-  text: string,
-  isCode: (offset: number) => boolean,
-): (begin: WrittenCall) => WrittenCall | undefined {
+function endFinder(text: string): (begin: WrittenCall) => WrittenCall | undefined {
   // A bare verb belongs to its object.
   const keyOf = (name: string, { owner }: WrittenCall): string =>
     saysZone(name) ? name : `${owner?.name}.${name}`;
   const ends = new MultiMap<string, WrittenCall>();
   for (const { index } of [...text.matchAll(END_HINT)].reverse()) {
-    const call = isCode(index) && callAround(text, index, mayMarkZone);
+    const call = callAround(text, index, mayMarkZone);
     if (call && call.form !== 'declaration' && call.result === undefined)
       ends.add(keyOf(call.name, call), call);
   }
@@ -156,10 +159,4 @@ function endFinder(
     while (lastFirst.length > 1 && lastFirst.at(-1)!.offset < begin.offset) lastFirst.pop();
     return lastFirst.at(-1);
   };
-}
-
-function codeTest(text: string, language: Language): (offset: number) => boolean {
-  const isProse = new Uint8Array(text.length);
-  for (const { start, end } of lexiconOf(language).tokensIn(text)) isProse.fill(1, start, end);
-  return (offset) => isProse[offset] === 0;
 }

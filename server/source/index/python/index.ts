@@ -1,7 +1,7 @@
 import { type FrontEnd, namesIn } from '../front-end';
 import { loadGrammar, type Parse } from '../grammar';
 import type { Routine, Step } from '../zone-program';
-import { LEXICON } from './lines';
+import { LEXICON } from './lexicon';
 import { PythonLowering } from './lower-statements';
 import { Names } from './names';
 import { type Body, outline } from './outline';

@@ -1,18 +1,12 @@
 /** Splits Python into logical lines, which is all that it takes to see its definitions. */
 
-import { blank } from '../blank';
-import { DOUBLE_QUOTED, Lexicon, SINGLE_QUOTED } from '../lexicon';
+import { bracketsIn, depthChange } from '../brackets';
 import type { Span } from '../zone-program';
-
-export const LEXICON = new Lexicon(
-  [/"""(?:\\[^]|[^\\])*?(?:"""|\\?$)/, /'''(?:\\[^]|[^\\])*?(?:'''|\\?$)/, DOUBLE_QUOTED, SINGLE_QUOTED],
-  '#',
-  /#[^\r\n]*/,
-);
+import { LEXICON } from './lexicon';
 
 export interface Line extends Span {
   indent: number;
-  /** At equal length, without its comments, and with quotes for all of each string. */
+  /** With its comments and strings masked. */
   code: string;
 }
 
@@ -20,9 +14,7 @@ const PHYSICAL_LINE = /^([ \t\f]*)(\S(?:.*\S)?)/gm;
 const DEFINITION = /^(?:(?:async\s+)?def|class)\s/;
 
 export function logicalLines(text: string): Line[] {
-  const code = LEXICON.replace(text, (token, isComment) =>
-    isComment ? blank(token) : '"'.repeat(token.length),
-  );
+  const code = LEXICON.mask(text);
   const lines: Omit<Line, 'code'>[] = [];
   let depth = 0;
   let goesOn = false;
@@ -34,24 +26,8 @@ export function logicalLines(text: string): Line[] {
       depth = 0;
     }
     lines.at(-1)!.end = start + rest.length;
-    for (const bracket of rest.match(/[()[\]{}]/g) ?? []) depth += '([{'.includes(bracket) ? 1 : -1;
+    for (const bracket of bracketsIn(rest)) depth += depthChange(bracket);
     goesOn = depth > 0 || rest.endsWith('\\');
   }
   return lines.map((line) => ({ ...line, code: code.slice(line.start, line.end) }));
-}
-
-/** The parts between the commas of the bracket that opens at `from`, as offsets into `code`. */
-export function itemsAt(code: string, from: number): Span[] {
-  const items: Span[] = [];
-  let depth = 0;
-  let start = from + 1;
-  for (const { 0: sign, index } of code.slice(from).matchAll(/[()[\]{},]/g)) {
-    if (sign !== ',') depth += '([{'.includes(sign) ? 1 : -1;
-    if (depth === 0 || (depth === 1 && sign === ',')) {
-      items.push({ start, end: from + index });
-      start = from + index + 1;
-    }
-    if (depth === 0) break;
-  }
-  return items;
 }

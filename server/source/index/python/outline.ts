@@ -3,10 +3,11 @@
  * remains of the file is one more routine.
  */
 
-import { blank } from '../blank';
+import { itemsAt } from '../brackets';
 import { enforce } from '../limits';
+import { blank } from '../patches';
 import type { Outline, Parameter, Routine, Span } from '../zone-program';
-import { itemsAt, type Line, logicalLines } from './lines';
+import { type Line, logicalLines } from './lines';
 import type { Surroundings } from './lower-expressions';
 import { annotatedType, type Imports, NAME, Names, typesIn } from './names';
 

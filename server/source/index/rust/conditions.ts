@@ -1,9 +1,9 @@
 /** Rust's patterns, `Option` tests and `cfg` predicates as conditions, so that equal meanings compare equal. */
 
+import { splitAtCommas } from '../brackets';
 import { not, plainText, truthOf } from '../expressions';
 import type { Node } from '../syntax-node';
 import type { Condition } from '../zone-program';
-import { splitAtCommas } from './text';
 
 export const ALWAYS: Condition = { kind: 'constant', value: true };
 

@@ -1,14 +1,14 @@
-import { blank } from '../blank';
+import { pairBrackets } from '../brackets';
 import { type FrontEnd, namesIn } from '../front-end';
 import { loadGrammar, type Parse } from '../grammar';
-import { CHARACTER, Lexicon } from '../lexicon';
 import { DISCARDED } from '../lowering';
+import { blank, overwrite } from '../patches';
 import type { Routine, Step } from '../zone-program';
+import { LEXICON } from './lexicon';
 import { RETURNED } from './lower-expressions';
 import { HEAD } from './lower-macros';
 import { RESULT, RustLowering } from './lower-statements';
 import { type Body, Outliner } from './outline';
-import { maskNoise, pairBrackets } from './text';
 
 const TYPE = /\b(?:struct|trait)\s+(\w+)|\bimpl\b[^{;]{1,200}?\bfor\s+(\w+)/g;
 const MACRO_OR_HALTING = /\bmacro_rules!\s+(\w+)|\bfn\s+(\w+)\s*\([^()]*\)\s*->\s*!/g;
@@ -17,11 +17,7 @@ export const rust: FrontEnd<Body> = {
   language: 'rust',
   extensions: ['rs'],
   languageIds: ['rust'],
-  lexicon: new Lexicon([
-    /\b[bc]?r(?<fence>#*)"[^]*?(?:"\k<fence>|$)/,
-    /"[^"\\]*(?:\\[^][^"\\]*)*"/,
-    CHARACTER,
-  ]),
+  lexicon: LEXICON,
 
   async load() {
     const parse = await loadGrammar('rust');
@@ -57,20 +53,19 @@ function lowerBody(routine: Routine<Body>, parse: Parse): Step[] {
   });
 }
 
-/** Bends a macro's text, at equal length, into plain code: `$x` is `_x`, and `$(…),*` happens once. */
+/** Rewrites a macro's text, at equal length, into plain code: `$x` is `_x`, and `$(…),*` happens once. */
 function withoutMetavariables(body: string): string {
   if (!body.includes('$')) return body;
-  const masked = maskNoise(body);
+  const masked = LEXICON.mask(body);
   const { closing } = pairBrackets(masked);
-  let bent = body;
-  const overwrite = (at: number, text: string): void => {
-    bent = bent.slice(0, at) + text + bent.slice(at + text.length);
-  };
-  for (const { index } of masked.matchAll(/\$/g)) {
+  const patches = [...masked.matchAll(/\$/g)].flatMap(({ index }) => {
     const close = closing.get(index + 1);
-    overwrite(index, close === undefined ? '_' : blank('$('));
-    if (close !== undefined)
-      overwrite(close, blank(/^.\s*[,;]?\s*[*+?]/.exec(masked.slice(close))?.[0] ?? ')'));
-  }
-  return bent;
+    if (close === undefined) return { at: index, text: '_' };
+    const repeat = /^.\s*[,;]?\s*[*+?]/.exec(masked.slice(close))?.[0] ?? ')';
+    return [
+      { at: index, text: blank('$(') },
+      { at: close, text: blank(repeat) },
+    ];
+  });
+  return overwrite(body, patches);
 }

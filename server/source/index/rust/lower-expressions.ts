@@ -1,10 +1,11 @@
+import { topLevel } from '../brackets';
 import { comparison, expression, not, plainText, subjectsOf, truthOf, variablesIn } from '../expressions';
 import type { Parse } from '../grammar';
 import { type Callee, DISCARDED, Lowering, VALUE } from '../lowering';
 import type { Node } from '../syntax-node';
 import type { Condition, Expression, Jump, Lambda, Routine, Step, Test, Use } from '../zone-program';
 import { allOf, ALWAYS, configured, matching, methodCall, objectOf, parts, succeeded } from './conditions';
-import { topLevel, variable } from './text';
+import { variable } from './declarations';
 
 export const RETURNED: Use = { kind: 'returned' };
 

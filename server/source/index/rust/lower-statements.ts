@@ -3,9 +3,9 @@ import { DISCARDED } from '../lowering';
 import type { Node } from '../syntax-node';
 import type { Loop, Step, Switch, Test, Use } from '../zone-program';
 import { allOf, ALWAYS, bindingsOf, configured, isAlways, matching, objectOf, parts } from './conditions';
+import { bareType } from './declarations';
 import { RETURNED } from './lower-expressions';
 import { RustMacros } from './lower-macros';
-import { bareType } from './text';
 
 /** The use of a function's last expression, which returns. Only its identity tells it from `RETURNED`. */
 export const RESULT: Use = { kind: 'returned' };

@@ -3,10 +3,12 @@
  * the bodies that mention markup are parsed afterwards, each alone.
  */
 
+import { type Brackets, pairBrackets, splitAtCommas, topLevel } from '../brackets';
 import { enforce } from '../limits';
 import { lineStart } from '../line-start';
 import type { Outline, Routine } from '../zone-program';
-import { bareType, type Brackets, maskNoise, pairBrackets, splitAtCommas, topLevel, variable } from './text';
+import { bareType, variable } from './declarations';
+import { LEXICON, ONE_LINE_STRINGS } from './lexicon';
 
 export interface Body {
   /** Offset of its opening bracket in the routine's text. */
@@ -47,10 +49,11 @@ export class Outliner {
     private readonly text: string,
     private readonly modules: string[],
   ) {
-    this.masked = maskNoise(text);
+    this.masked = LEXICON.mask(text);
     this.brackets = pairBrackets(this.masked);
-    if (this.brackets.balanced && !this.masked.includes('"')) return;
-    this.masked = maskNoise(text, true);
+    // Only a string that is never closed reaches the end.
+    if (this.brackets.balanced && !this.masked.endsWith('"')) return;
+    this.masked = ONE_LINE_STRINGS.mask(text);
     this.brackets = pairBrackets(this.masked);
   }
 

@@ -223,7 +223,7 @@ export const ENGINES: Api[] = [
     contract: UNREAL,
     calls: [
       ...pair('PushEvent', 'PopEvent', { on: /RHI|CmdList/, target: 'receiver', name: 0 }),
-      { role: 'begin', names: 'BEGIN_DRAW_EVENTF?', target: 0, name: 1, handle: 2 },
+      { role: 'begin', names: 'BEGIN_DRAW_EVENTF?', target: 0, name: 1, id: 1, handle: 2 },
       { role: 'end', names: 'STOP_DRAW_EVENT', handle: 0 },
       {
         role: 'begin',
@@ -232,8 +232,15 @@ export const ENGINES: Api[] = [
         handle: 'result',
         argumentCount: [1, Infinity],
       },
-      { role: 'scope', names: 'SCOPED_GPU_STAT|SCOPED_(?:CONDITIONAL_)?DRAW_EVENTF?', target: 0, name: 1 },
-      { role: 'scope', names: 'RHI_BREADCRUMB_EVENT(?:_STAT)?(?:_F)?', target: 0 },
+      {
+        role: 'scope',
+        names: 'SCOPED_GPU_STAT|SCOPED_(?:CONDITIONAL_)?DRAW_EVENTF?',
+        target: 0,
+        name: 1,
+        id: 1,
+      },
+      { role: 'scope', names: 'RHI_BREADCRUMB_EVENT(?:_F)?', target: 0 },
+      { role: 'scope', names: 'RHI_BREADCRUMB_EVENT_STAT(?:_F)?', target: 0, id: 1 },
     ],
   },
   {
@@ -243,8 +250,9 @@ export const ENGINES: Api[] = [
       outlivesRecording: error('The graph asserts that no scope is alive when it executes.'),
     },
     calls: [
-      { role: 'scope', names: 'RDG_GPU_STAT_SCOPE', target: 0, name: 1 },
-      { role: 'scope', names: 'RDG_EVENT_SCOPE(?:_CONDITIONAL|_STAT)?', target: 0 },
+      { role: 'scope', names: 'RDG_GPU_STAT_SCOPE', target: 0, name: 1, id: 1 },
+      { role: 'scope', names: 'RDG_EVENT_SCOPE_STAT', target: 0, id: 1 },
+      { role: 'scope', names: 'RDG_EVENT_SCOPE(?:_CONDITIONAL)?', target: 0 },
     ],
   },
 ];

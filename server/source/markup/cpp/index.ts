@@ -1,6 +1,7 @@
 import type { Dialect } from '../dialect';
 import { ENGINES } from './engines';
 import { GRAPHICS_APIS } from './graphics';
+import { MARKERS } from './markers';
 import { PROFILERS } from './profilers';
 import { THREAD_BOUNDARIES } from './threads';
 import { TRACY } from './tracy';
@@ -39,5 +40,6 @@ export const CPP: Dialect = {
       argument: [0, /^(?:0|false|!"[^"]*")(?:&&.*)?$/],
     },
   ],
+  markers: MARKERS,
   resumesElsewhere: true,
 };

@@ -1,4 +1,5 @@
 import type { Language } from '../../markup/dialect';
+import { afterGroup, openersOf } from '../../index/brackets';
 import type { Outline, Routine, Span } from '../../index/zone-program';
 import { type BracedLanguage, mask } from './mask';
 import { type Style, styleOf } from './style';
@@ -26,23 +27,12 @@ const BEFORE_OWN_BLOCK =
 const RUST_CLOSURE_HEAD = /(?:\|\s*(?:->[^{};]*)?|\basync(?:\s+move)?|\bfn\b[^{};]*)$/;
 const OPEN_ENDED = /[=,.?:+\-*/&|<>]/;
 
-function matchBrackets(text: string): { openers: Int32Array; ends: Map<number, number> } {
-  const [openers, ends] = [new Int32Array(text.length), new Map<number, number>()];
-  const open: number[] = [];
-  for (let at = 0; at < text.length; at++) {
-    openers[at] = open.at(-1) ?? -1;
-    if ('([{'.includes(text[at]!)) open.push(at);
-    else if (')]}'.includes(text[at]!) && open.length > 0) ends.set(open.pop()!, at + 1);
-  }
-  return { openers, ends };
-}
-
 /** The source of one routine, read as brackets and statements, which all languages with braces write alike. */
 export class Code {
   readonly text: string;
   readonly masked: string;
   readonly language: BracedLanguage;
-  private readonly brackets: ReturnType<typeof matchBrackets>;
+  private readonly openers: Int32Array;
   private knownStyle?: Style;
 
   constructor(
@@ -53,7 +43,7 @@ export class Code {
     this.language = file.language;
     this.text = file.text.slice(routine.origin, routine.origin + routine.text.length);
     this.masked = mask(routine.kind === 'macro' ? this.text.replaceAll('#', ' ') : this.text, file.language);
-    this.brackets = matchBrackets(this.masked);
+    this.openers = openersOf(this.masked);
   }
 
   get signature(): string {
@@ -134,12 +124,12 @@ export class Code {
 
   /** The offset after the bracket that closes the one at `open`. */
   afterGroup(open: number): number {
-    return this.brackets.ends.get(open) ?? this.masked.length;
+    return afterGroup(this.masked, open);
   }
 
   /** The innermost bracket that is open at `inside`, or -1. */
   opener(inside: number): number {
-    return this.brackets.openers[inside] ?? -1;
+    return this.openers[inside] ?? -1;
   }
 
   /** The blocks around `at`, innermost first. The last is the routine's body. */

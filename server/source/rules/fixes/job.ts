@@ -1,13 +1,14 @@
 /** A lambda that is handed to a thread, and that holds one half of a zone. */
 
 import { type Mark, rootOf } from '../../solve/marks';
+import { argumentsAt } from '../../index/brackets';
 import { plainText } from '../../index/expressions';
 import type { Span } from '../../index/zone-program';
 import type { Code } from './code';
 import { between, contains } from './fix';
 import type { Markup } from './markup';
 import { mask } from './mask';
-import { commaSeparated, pathsIn, writtenIn } from './phrases';
+import { pathsIn, writtenIn } from './phrases';
 import { declarationOf, meansTheSame } from './variables';
 
 export interface Job {
@@ -60,7 +61,7 @@ function operandsOf(code: Code, { span, callee }: Mark): Span[] {
   if (code.masked[span.end - 1] !== ')') return [];
   let at = code.opener(span.end - 1) + 1;
   const receiver = code.bare(between(span.start, at)).search(new RegExp(String.raw`\s*(?:\.|->)${callee}\b`));
-  const args = commaSeparated(code.bare(between(at, span.end))).map((text) => {
+  const args = argumentsAt(code.masked, at - 1).map((text) => {
     const start = code.masked.indexOf(text, at);
     return between(start, (at = start + text.length));
   });

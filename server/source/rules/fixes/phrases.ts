@@ -1,5 +1,7 @@
 /** The calls, variables and writes in a piece of masked code, read in one spelling for all languages. */
 
+import { argumentsAt } from '../../index/brackets';
+
 export interface Call {
   /** Of the function or, in `Type name(…)`, of the type. Empty where a pointer is called. */
   name: string;
@@ -29,19 +31,6 @@ function normalised(code: string): string {
   return text.replace(/\bthis\./g, '');
 }
 
-/** The parts of `text` between its outermost commas, up to the bracket that closes it. */
-export function commaSeparated(text: string): string[] {
-  const parts = [''];
-  let depth = 0;
-  for (const character of text) {
-    if ('([{'.includes(character)) depth++;
-    else if (')]}'.includes(character) && --depth < 0) break;
-    if (character === ',' && depth === 0) parts.push('');
-    else parts.push(parts.pop()! + character);
-  }
-  return parts.map((part) => part.trim()).filter(Boolean);
-}
-
 /** `new`, `delete` and `await` count as calls. */
 export function callsIn(code: string): Call[] {
   const text = normalised(code);
@@ -50,7 +39,7 @@ export function callsIn(code: string): Call[] {
     const [receiver = ''] =
       /(?:[\w.]|\(\)|\[\w*\])+(?=\.$)/.exec(text.slice(Math.max(0, index - 80), index)) ?? [];
     if (receiver === '' && KEYWORD.test(name)) return [];
-    const args = commaSeparated(text.slice(index + head.length));
+    const args = argumentsAt(text, index + head.length - 1);
     return [
       { name: type === undefined || KEYWORD.test(type) || MODIFIER.test(type) ? name : type, receiver, args },
     ];

@@ -1,6 +1,6 @@
+import { argumentsAt } from '../../index/brackets';
 import type { Code, Statement } from './code';
 import { between } from './fix';
-import { commaSeparated } from './phrases';
 import { affixed, braced, linesOf } from './rewrite';
 import { unusedName } from './variables';
 
@@ -17,7 +17,7 @@ const PLAIN_CALL = /^(?:await\s+)?[\w.:]+\([\w\s.,&"]*\)$/;
 export function returnAfter(code: Code, statement: Statement, ends: string[]): string[] | undefined {
   const [, keyword, bare = '', semicolon = ''] =
     /^(return\b\s*)([^]*?)(;?)$/.exec(code.bare(statement)) ?? [];
-  if (keyword === undefined || commaSeparated(bare).length > 1) return undefined;
+  if (keyword === undefined || argumentsAt(`(${bare})`, 0).length > 1) return undefined;
   const start = statement.start + keyword.length;
   const value = linesOf(code, between(start, start + bare.length));
   const isInLambda = code.isInLambda(start);

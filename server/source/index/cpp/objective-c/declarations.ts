@@ -1,8 +1,8 @@
 /** Reads the heads of Objective-C classes and methods from masked text. */
 
+import { afterGroup, topLevel } from '../../brackets';
 import type { TypeDefinition } from '../../zone-program';
 import { bareType, type CallForm, fieldsIn, type Signature, variable } from '../declarations';
-import { afterGroup, topLevel } from '../text';
 
 /** `@interface Name (Category) : Base <Protocols>` and its kin, or `@end`. Not `@protocol Name;`. */
 export const CLASS_KEYWORD = String.raw`@(?:end\b|(?:interface|implementation|protocol)\s+\w+\b(?!\s*[;,])(?:\s*(?:\(\s*\w*\s*\)|:\s*\w+|<[\w\s,*]*>))*)`;

@@ -1,5 +1,5 @@
 /**
- * Bends message sends into expressions that the C++ grammar reads, with every operand left in its place:
+ * Rewrites message sends into expressions that the C++ grammar reads, with every operand left in its place:
  *
  *     [encoder setBytes:data length:size]
  *     (encoder.setBytes,data       ,size)
@@ -7,8 +7,8 @@
  * A send is told by two operands side by side, which no subscript, attribute or capture list has.
  */
 
-import { blank } from '../../blank';
-import { afterGroup, type Patch } from '../text';
+import { afterGroup } from '../../brackets';
+import { blank, type Patch } from '../../patches';
 
 const WORD_OPERATOR =
   /^(?:sizeof|alignof|new|delete|co_await|using|not|and|or|xor|bitand|bitor|compl|return|else|do)$/;
@@ -21,11 +21,11 @@ interface Token {
   text: string;
 }
 
-export function bendSends(code: string): Patch[] {
-  return [...code.matchAll(/(?<!@)\[(?![\w.]*\])/g)].flatMap(({ index }) => bendSend(code, index));
+export function rewriteSends(code: string): Patch[] {
+  return [...code.matchAll(/(?<!@)\[(?![\w.]*\])/g)].flatMap(({ index }) => rewriteSend(code, index));
 }
 
-function bendSend(code: string, open: number): Patch[] {
+function rewriteSend(code: string, open: number): Patch[] {
   const close = afterGroup(code, open) - 1;
   if (code[close] !== ']') return [];
   const tokens = tokensBetween(code, open + 1, close);
@@ -45,11 +45,11 @@ function bendSend(code: string, open: number): Patch[] {
     { at: open, text: '(' },
     { at: close, text: ')' },
   ];
-  return [...brackets, dot, ...bendKeywords(tokens.slice(selectorAt + 1))];
+  return [...brackets, dot, ...rewriteKeywords(tokens.slice(selectorAt + 1))];
 }
 
 /** Leaves a comma of each `keyword:`. */
-function bendKeywords(tokens: Token[]): Patch[] {
+function rewriteKeywords(tokens: Token[]): Patch[] {
   let conditionals = 0;
   return tokens.flatMap(({ at, text }, index): Patch[] => {
     if (text === '?') conditionals++;
@@ -66,7 +66,7 @@ function bendKeywords(tokens: Token[]): Patch[] {
 }
 
 function tokensBetween(code: string, start: number, end: number): Token[] {
-  const pattern = /\w+|" *"|::|\S/g;
+  const pattern = /\w+|" *"|' *'|::|\S/g;
   const tokens: Token[] = [];
   pattern.lastIndex = start;
   for (let found; (found = pattern.exec(code)) && found.index < end;) {
@@ -79,7 +79,7 @@ function tokensBetween(code: string, start: number, end: number): Token[] {
 const isWord = ({ text }: Token): boolean => /^[A-Za-z_]/.test(text);
 
 const endsOperand = (token?: Token): boolean =>
-  token !== undefined && /^[\w"([{]/.test(token.text) && !WORD_OPERATOR.test(token.text);
+  token !== undefined && /^[\w"'([{]/.test(token.text) && !WORD_OPERATOR.test(token.text);
 
 const isGenericClass = (tokens: Token[], end: number): boolean =>
   /^NS[A-Z]/.test(tokens[0]!.text) && tokens[1]?.text === '<' && tokens[end - 1]?.text === '>';

@@ -1,16 +1,27 @@
 /** Rewrites, at equal length, what the C# grammar misreads. */
 
-import { afterGroup, blanked, maskNoise, overwrite, type Patch } from '../cpp/text';
+import { afterGroup } from '../brackets';
+import { blank, blanked, overwrite, type Patch } from '../patches';
+import { LEXICON } from './lexicon';
 
 const TEST_FOR_ONE_VALUE = /\bis(\s+not)?(?=\s+[\w.]+\s*(?:[);]|&&|\|\||\?\s))/g;
 const DEREFERENCE =
   /\*(?<=(?:[(,=;{}?:]|=>|\b(?:return|out|ref|in))\s*\*)(\s*\([\w.<> ]+\*+\)\s*&?)?(\s*\()?/g;
 const POINTER_TO_VARIABLE = /(?<=\*\)\s*)&/g;
 
-export function bend(text: string): string {
-  const code = maskNoise(text);
+export function rewrite(text: string): string {
+  const code = LEXICON.withoutDirectives.mask(text);
   return overwrite(text, [...patternsAsComparisons(code), ...pointers(code)]);
 }
+
+/** Leaves no comment and only C's literals, so that C's reader of directives can serve. */
+export const withPlainLiterals = (text: string): string =>
+  LEXICON.replace(text, (token, isComment) => {
+    if (isComment) return blank(token);
+    if (/^['"](?!"")/.test(token)) return token;
+    const contents = token.replace(/^[$@]*"+|"+$/g, '').replace(/["\\\r\n]/g, ' ');
+    return `"${contents}"`.padStart(token.length).slice(0, token.length);
+  });
 
 /** The grammar reads `x is null || y` as `x is (null || y)`. */
 function patternsAsComparisons(code: string): Patch[] {

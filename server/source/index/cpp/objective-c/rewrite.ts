@@ -1,8 +1,9 @@
 /** Rewrites what Objective-C adds to a body as C++. The lowering tells these forms by their source. */
 
+import { afterGroup } from '../../brackets';
+import { blanked, type Patch } from '../../patches';
 import type { Span } from '../../zone-program';
-import { afterGroup, blanked, type Patch } from '../text';
-import { bendSends } from './sends';
+import { rewriteSends } from './sends';
 
 const BLOCK = /\^(?:(?<=(?:[(,=:?[{;]|\breturn)\s*\^)[\w\s*<>]*(?=[({])|\s*(?=\{))/g;
 const OWNERSHIP =
@@ -19,7 +20,7 @@ const SPELLINGS: [RegExp, string][] = [
   [/\^(?<=\(\s*\^)(?=[\w\s]*\)\s*\()/g, '*'],
 ];
 
-/** A block, `^(int n) { … }`. It is bent into a name, and its body is parsed alone. */
+/** A block, `^(int n) { … }`. It is rewritten into a name, and its body is parsed alone. */
 export interface Block extends Span {
   parameters: string;
   bodyAt: number;
@@ -35,14 +36,14 @@ export function blockAt(code: string, start: number): Block | undefined {
 }
 
 /** @param code Masked text. Plain C++ gets no patch. */
-export function bendObjectiveC(code: string): Patch[] {
+export function rewriteObjectiveC(code: string): Patch[] {
   const groupEnd = (match: RegExpExecArray): number => afterGroup(code, match.index + match[0].length - 1);
   const asName = ({ start, end }: Span): Patch => ({
     at: start,
     text: code.slice(start, end).replace(/\W/g, '_'),
   });
   const all = (pattern: RegExp): RegExpExecArray[] => [...code.matchAll(pattern)];
-  const sends = bendSends(code);
+  const sends = rewriteSends(code);
   return [
     ...all(BLOCK)
       .flatMap(({ index }) => blockAt(code, index) ?? [])

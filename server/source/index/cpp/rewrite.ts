@@ -1,11 +1,13 @@
 /** Rewrites what the grammar cannot read, mostly macros that act as statements, into what it can. */
 
+import { afterGroup, bracketsIn, depthChange } from '../brackets';
 import { enforce } from '../limits';
+import { blanked, overwrite, type Patch } from '../patches';
 import { isMacroName } from './declarations';
-import { bendObjectiveC } from './objective-c/bend';
-import { afterGroup, blanked, maskLiterals, maskNoise, overwrite, type Patch } from './text';
+import { codeOf, LEXICON } from './lexicon';
+import { rewriteObjectiveC } from './objective-c/rewrite';
 
-/** Macros whose block runs when the scope ends. They are bent into an `if`, and recognised by their source. */
+/** Macros whose block runs when the scope ends. They are rewritten into an `if`, and recognised by their source. */
 export const SCOPE_EXIT_MACRO = /^(?:\w*SCOPE_?(?:EXIT|GUARD)|\w*DEFER|defer|finally)\b/;
 
 const LOOP_MACRO = /for_?each|^for_|_for$|loop/i;
@@ -13,8 +15,8 @@ const KEYWORD = /^(?:if|else|for|while|do|switch|try|catch|return|case|default)$
 const JOINED_STRING = /(\b[LuU8]{1,2}" *"|"(?<=[(,=]\s*") *")((?:\s+\w+(?:\([^()]*\))?(?:\s*" *")*)+)/g;
 const BEFORE_STATEMENT = /[;{}]\s*(?=[A-Za-z_])/g;
 
-export function bend(text: string): string {
-  const code = maskNoise(text);
+export function rewrite(text: string): string {
+  const code = codeOf(text);
   refuseDeepNesting(code);
   const attributes = [...code.matchAll(/\b(?:__declspec|__attribute__)\s*\(/g)].map((match) =>
     blanked(code, match.index, afterGroup(code, match.index + match[0].length - 1)),
@@ -23,7 +25,7 @@ export function bend(text: string): string {
     blanked(code, index, index + launch.length),
   );
   return overwrite(text, [
-    ...bendObjectiveC(code),
+    ...rewriteObjectiveC(code),
     ...attributes,
     ...kernelLaunches,
     ...joinedStrings(code),
@@ -31,11 +33,11 @@ export function bend(text: string): string {
   ]);
 }
 
-/** Bending looks for the end of each group, which takes time in proportion to their depth. */
+/** Rewriting looks for the end of each group, which takes time in proportion to their depth. */
 function refuseDeepNesting(code: string): void {
   let depth = 0;
-  for (const bracket of code.match(/[()[\]{}]/g) ?? []) {
-    depth = Math.max(0, depth + ('([{'.includes(bracket) ? 1 : -1));
+  for (const bracket of bracketsIn(code)) {
+    depth = Math.max(0, depth + depthChange(bracket));
     enforce.bracketDepth(depth);
   }
 }
@@ -50,9 +52,9 @@ function joinedStrings(code: string): Patch[] {
 }
 
 /** Turns the replacement text of a `#define` into statements. */
-export function bendMacroBody(body: string): string {
+export function rewriteMacroBody(body: string): string {
   const joined = body.replace(/\\(?=\r?\n)/g, ' ');
-  const operators = [...maskLiterals(joined).matchAll(/\s*##\s*|#/g)];
+  const operators = [...LEXICON.mask(joined).matchAll(/\s*##\s*|#/g)];
   return overwrite(
     joined,
     operators.map(({ 0: operator, index }) => ({
@@ -66,12 +68,12 @@ function statementMacros(code: string): Patch[] {
   const patches: Patch[] = [];
   for (const match of code.matchAll(BEFORE_STATEMENT))
     for (let start: number | undefined = match.index + match[0].length; start !== undefined;)
-      start = bendMacro(code, start, patches);
+      start = rewriteMacro(code, start, patches);
   return patches;
 }
 
-/** Bends the statement at `start` if it is a macro with no semicolon, and returns where the next one starts. */
-function bendMacro(code: string, start: number, patches: Patch[]): number | undefined {
+/** Rewrites the statement at `start` if it is a macro with no semicolon, and returns where the next one starts. */
+function rewriteMacro(code: string, start: number, patches: Patch[]): number | undefined {
   const [opening = '', name = ''] = matchAt(/(\w+)(?:[ \t]*\()?/y, code, start) ?? [];
   if (!name || KEYWORD.test(name)) return undefined;
   const hasArguments = opening.endsWith('(');

@@ -1,0 +1,7 @@
+import { DOUBLE_QUOTED, Lexicon, SINGLE_QUOTED } from '../lexicon';
+
+export const LEXICON = new Lexicon({
+  comments: [/#[^\r\n]*/],
+  literals: [/(?<fence>"""|''')(?:\\[^]|[^\\])*?(?:\k<fence>|\\?$)/, DOUBLE_QUOTED, SINGLE_QUOTED],
+  lineComment: '#',
+});
