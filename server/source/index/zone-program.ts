@@ -43,6 +43,9 @@ export type Use =
   /** Disposed of when the enclosing block ends, as by C#'s `using`. */
   | { kind: 'disposed' };
 
+/** The name of a construction that does not say its type, which is the one that its function returns. */
+export const RETURN_TYPE = '(return type)';
+
 /** A call, a construction or a macro. Destroying an object by hand is a call of `delete` on it. */
 export interface Call {
   kind: 'call';
@@ -78,6 +81,8 @@ export interface Lambda {
   kind: 'lambda';
   parameters: Parameter[];
   body: Step[];
+  /** The outer variables that are moved into it, and so die with it. */
+  moved?: string[];
   span: Span;
 }
 

@@ -21,5 +21,8 @@ export const CHANGES_BY_ITSELF =
 /** Methods that a job system calls on several threads at once, as enkiTS does. */
 export const RUNS_ON_WORKERS = /^ExecuteRange$/;
 
+/** The method that Unity calls on a job. */
+export const JOB_ENTRY = 'Execute';
+
 /** Calls that pass a function on without running it. */
 export const PASSES_ON = /^(?:move|forward|c?ref|bind|MoveTemp|clone)$/;

@@ -9,6 +9,7 @@ import {
   pair,
   warning,
 } from './api';
+import { JOB_ENTRY } from './control';
 import { ENGINES } from './cpp/engines';
 import { GRAPHICS_APIS, PIX_EXPORTS } from './cpp/graphics';
 import type { Dialect } from './dialect';
@@ -39,6 +40,9 @@ function binding(title: string, calls: CallForm[]): Api {
 /** Silk.NET drops the prefix and the suffix of a name, and Vortice keeps them. */
 const vulkan = (name: string): string => `(?:vk)?${name}(?:EXT)?`;
 const FIRST_IS_TARGET = { target: 0, name: 1 };
+
+const SCHEDULE = 'Schedule(?:ByRef)?';
+const UNITY_JOB = { method: true, entry: JOB_ENTRY };
 
 export const CSHARP: Dialect = {
   apis: [
@@ -138,6 +142,11 @@ export const CSHARP: Dialect = {
     { names: 'Run|RunOnThreadPool', on: /(?:^|\.)(?:Uni)?Task$/ },
     { names: 'StartNew', on: /Factory$/i },
     { names: 'Thread|Task', method: false },
+    { names: 'ScheduleParallel(?:ByRef)?', ...UNITY_JOB, parallel: true },
+    // `IJobParallelFor` takes the size of a batch where `IJobFor`, which runs on one worker, takes a dependency.
+    { names: SCHEDULE, ...UNITY_JOB, argumentCount: [3, 3], parallel: true },
+    { names: SCHEDULE, ...UNITY_JOB, argument: [1, /^\d+$|batch/i], parallel: true },
+    { names: SCHEDULE, ...UNITY_JOB },
     { names: '(?:Unsafe)?QueueUserWorkItem|QueueWorkItem|ContinueWith' },
   ],
   events: [

@@ -6,6 +6,8 @@ export type Language = 'cpp' | 'rust' | 'csharp' | 'javascript' | 'python';
 export interface ThreadBoundary extends Shape {
   /** The function runs on several threads at once. */
   parallel?: boolean;
+  /** What runs is this method of the receiver. */
+  entry?: string;
   /** All that one such call, or its receiver or first argument, is given runs in order on one thread. */
   serial?: 'call' | 'receiver' | 'argument';
 }

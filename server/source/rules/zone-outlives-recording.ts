@@ -1,4 +1,5 @@
-import type { Mark } from '../solve/marks';
+import { type Mark, rootOf } from '../solve/marks';
+import { crossesThreads } from '../solve/verdict';
 import type { Encounter } from '../solve/walk';
 import { type Finding, type Rule, sureOrphans, verdictsOf } from './rule';
 import { capitalised, code, strictest, zone } from './wording';
@@ -12,11 +13,16 @@ export const zoneOutlivesRecording: Rule = {
     // A zone that is never closed is reported as that. The twin of a wrapper may be a callee that was not read.
     const isLeftOut = (begin: Mark): boolean =>
       neverEnded.includes(begin) || (begin.through.length > 0 && facts.orphans.includes(begin));
+    // One that crosses threads is reported as that.
+    const crossing = verdictsOf(facts)
+      .flatMap(({ pairs }) => pairs.filter(crossesThreads))
+      .flatMap(({ begin, end }) => (strictest([begin, end], 'crossThread') ? [begin, rootOf(begin)] : []));
     return verdictsOf(facts).flatMap(({ encounters, leaks }) =>
       encounters
         .filter(({ event }) => event.event === 'finish' || event.event === 'cancel')
         .filter(({ event, begin }) => event.target && event.target.text === begin.target?.text)
-        .filter(({ begin }) => !isLeftOut(begin) && !leaks.some((leak) => leak.begin === begin))
+        .filter(({ begin }) => !isLeftOut(begin) && !crossing.includes(begin))
+        .filter(({ begin }) => !leaks.some((leak) => leak.begin === begin))
         .flatMap(report),
     );
   },

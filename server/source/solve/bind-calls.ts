@@ -9,6 +9,7 @@ import { bindEffect, bindEvent, isLocal } from './bind-effects';
 import { type Cursor, exitBy, siteAt } from './cursor';
 import type { EventEffect } from './events';
 import {
+  endsOfMovedGuards,
   functionsGivenTo,
   handsOnParameter,
   lambdasGivenTo,
@@ -220,10 +221,12 @@ export class CallBinder {
     if (SCOPE_EXIT.test(call.name)) return lambdas.flatMap((lambda) => this.defer(lambda, at));
     const firstInside = this.sites.length;
     const jobs = lambdas.map((lambda) => this.lambdas.apart(lambda, at));
+    const moved = lambdas.map((lambda, index) => endsOfMovedGuards(lambda, jobs[index]!, call, at));
     const boundary =
       this.library.catalogue.threadBoundary(this.resolver.sighting(call, at.scope)) ?? inferred;
-    if (!boundary) {
-      if (jobs.some(({ length }) => length > 0)) this.possibleSpawners.push(call.name);
+    if (boundary?.entry && lambdas.length === 0) return this.schedule(boundary, call, at);
+    if (!boundary || boundary.entry) {
+      if ([...jobs, ...moved].some(({ length }) => length > 0)) this.possibleSpawners.push(call.name);
       const { keepsCallbacks } = this.library.catalogue.dialect;
       return jobs.flat().map((mark) => (keepsCallbacks ? { ...mark, doubt: 'unknown' } : mark));
     }
@@ -237,6 +240,25 @@ export class CallBinder {
     });
     if (jobs.length > 0 || entries.some(({ length }) => length > 0))
       this.handOvers.push({ spawner: spawnerOf(call), span: call.span });
-    return [...jobs, ...entries].flatMap((marks) => onThread(marks, boundary, call, at));
+    return [...jobs, ...moved, ...entries].flatMap((marks) => onThread(marks, boundary, call, at));
+  }
+
+  /** Binds the method that a job system calls on the object which is scheduled. */
+  private schedule(boundary: ThreadBoundary, call: Call, at: Cursor): Mark[] {
+    const job = call.receiver!.text;
+    const type = this.resolver.typeOf(job, at.scope) ?? /^new(\w+)/.exec(at.scope.initialValue(job))?.[1];
+    const name = boundary.entry!;
+    const entry: Call = {
+      ...call,
+      name,
+      qualifier: type,
+      receiver: undefined,
+      args: [],
+      use: { kind: 'discarded' },
+    };
+    const effects = type ? this.resolver.meaningOf(entry, at.scope).effects : [];
+    if (effects.length > 0) this.handOvers.push({ spawner: spawnerOf(call), span: call.span });
+    const marks = marksIn(effects.flatMap((effect) => bindEffect(effect, entry, at, this.returned)));
+    return onThread(marks, boundary, call, at);
   }
 }

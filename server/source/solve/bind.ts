@@ -5,6 +5,7 @@ import {
   type Branch,
   type Lambda,
   type Loop,
+  RETURN_TYPE,
   returnedValues,
   type Routine,
   type Step,
@@ -151,7 +152,8 @@ export class Binder implements Lambdas {
     enforce.steps(++this.steps);
     switch (step.kind) {
       case 'call':
-        return this.calls.bind(step, at);
+        if (step.name !== RETURN_TYPE || this.inlining.size > 0) return this.calls.bind(step, at);
+        return this.calls.bind({ ...step, name: this.routine.returnType ?? step.name }, at);
       case 'assign':
         at.scope.record(step);
         if (step.declares) this.locals.add(step.variable);

@@ -2,7 +2,7 @@
 
 import type { ThreadBoundary } from '../markup/dialect';
 import type { Call, Lambda } from '../index/zone-program';
-import type { Cursor } from './cursor';
+import { type Cursor, siteAt } from './cursor';
 import type { Mark, Thread } from './marks';
 
 /** `record`, `&Renderer::record`, `renderer.Record` and `std::bind(&Renderer::record, …)`. */
@@ -19,6 +19,24 @@ export function spawnerOf({ name, receiver, qualifier, text }: Call): string {
   // Python writes a module with a dot, or not at all.
   const dotted = [name, `${qualifier ?? ''}.${name}`].find((each) => text.startsWith(`${each}(`));
   return dotted ?? (qualifier ? `${qualifier}::${name}` : name);
+}
+
+/** The ends of the guards that are moved into `job`, and that it has not `ended` by hand. */
+export function endsOfMovedGuards(job: Lambda, ended: Mark[], call: Call, at: Cursor): Mark[] {
+  const span = { start: job.span.end - 1, end: job.span.end };
+  return (job.moved ?? [])
+    .filter((name) => !ended.some(({ handle }) => handle === name))
+    .flatMap((name) => at.scope.find(name)?.scope.guards.findLast(({ handle }) => handle === name) ?? [])
+    .map(({ apis, handle, target }) => ({
+      ...siteAt(at, { ...call, span }),
+      role: 'end',
+      apis,
+      handle,
+      target,
+      guard: true,
+      implicit: true,
+      through: [],
+    }));
 }
 
 /** Tags what one job leaves undone with the thread that it runs on. */

@@ -190,11 +190,19 @@ export class Resolver {
       shapes.size <= 1 &&
       known.every(({ routine, summary }) => summary !== NEUTRAL || isBystander(routine)) &&
       active.some(({ routine }) => this.isLikelyReceiver(call, routine, scope));
+    // A class often has a namesake that is only a handle to it, and making one of those makes nothing else.
+    const mayBeHandle = known.some(
+      ({ routine, summary }) =>
+        routine.kind === 'constructor' &&
+        summary === NEUTRAL &&
+        routine.parameters.length === call.args.length,
+    );
     return {
       effects: isSure ? unite(lists) : doubted(unite(lists), 'unknown'),
-      events: isSure
-        ? active.flatMap(({ summary }) => summary.events).slice(0, active[0]!.summary.events.length)
-        : [],
+      events:
+        isSure && !mayBeHandle
+          ? active.flatMap(({ summary }) => summary.events).slice(0, active[0]!.summary.events.length)
+          : [],
       spawns: isSure ? active[0]!.summary.spawns : undefined,
       exits: active[0]!.summary.exits,
       goesOn: known.some(({ summary }) => summary.goesOn),

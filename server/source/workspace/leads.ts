@@ -2,6 +2,7 @@
 
 import { goesOnlyThroughHalves } from '../solve/events';
 import type { RoutineFacts } from '../solve/routine-facts';
+import { JOB_ENTRY } from '../markup/control';
 import { wordsOf } from '../markup/names';
 
 /** Which of the routines that use a name it can matter to. Each takes in those before it. */
@@ -35,6 +36,10 @@ export function leadsFrom(facts: RoutineFacts, district: string): Lead[] {
   ];
   return [
     ...leadsToCallers(facts, district),
+    // Whoever schedules a job names only its type.
+    ...(facts.routine.name === JOB_ENTRY && facts.summary.effects.length > 0 && facts.routine.owner
+      ? [{ name: facts.routine.owner, reach: Reach.All }]
+      : []),
     ...possibleSpawners.map((name) => ({ name, reach: Reach.None })),
     ...watched.map((name) => ({ name, reach: Reach.All, district })),
     ...callees.map(({ callee }) => ({ name: callee, reach: Reach.None, district })),

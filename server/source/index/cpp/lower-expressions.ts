@@ -2,13 +2,14 @@ import { topLevel } from '../brackets';
 import { expression, plainText } from '../expressions';
 import { type Callee, DISCARDED, Lowering } from '../lowering';
 import type { Node } from '../syntax-node';
-import type { Expression, Lambda, Step, Use } from '../zone-program';
+import { type Expression, type Lambda, RETURN_TYPE, type Step, type Use } from '../zone-program';
 import { bareType, threadsMadeBy, variable } from './declarations';
 import { codeOf } from './lexicon';
 
 const FACTORY = /^(?:std::)?[mM]ake_?(?:unique|shared|optional)\s*<(.*)>$/is;
 /** Anything but arithmetic on names, numbers and members. Most operands have none, and so no steps to look for. */
 const ACTIVE = /[^\w\s.:+\-*/%&|<>~!]|\+\+|--|&&|\|\||:(?<!::)(?!:)|\b(?:new|delete|throw|co_\w+|and|or)\b/;
+const MOVED = /(?<=\b(?:move|MoveTemp)\(\s?)\w+(?=\s?\))/g;
 const BUILT_IN_TYPES = new Set(['primitive_type', 'sized_type_specifier', 'placeholder_type_specifier']);
 
 /** Lowers C++ calls, declarations and assignments. */
@@ -32,10 +33,12 @@ export abstract class CppExpressions extends Lowering {
     if (!this.wasWritten(node, '[') || node.type !== 'lambda_expression') return undefined;
     const list = node.childForFieldName('declarator')?.childForFieldName('parameters')?.namedChildren ?? [];
     const parameters = list.map(({ text }) => variable(text));
+    const captures = node.childForFieldName('captures')?.text ?? '';
     return {
       kind: 'lambda',
       parameters,
       body: this.lower(node.childForFieldName('body')),
+      moved: captures.match(MOVED) ?? undefined,
       span: this.span(node),
     };
   }
@@ -51,6 +54,10 @@ export abstract class CppExpressions extends Lowering {
         return this.newExpression(node, use);
       case 'compound_literal_expression':
         return this.call(node, typeCallee(field('type')!.text), field('value')!.namedChildren, use);
+      case 'initializer_list':
+        return use.kind === 'returned' && node.namedChildCount > 0
+          ? this.call(node, { name: RETURN_TYPE }, node.namedChildren, use)
+          : undefined;
       case 'delete_expression':
         return this.call(node, { name: 'delete', receiver: node.lastNamedChild! }, [], use);
       case 'field_initializer':

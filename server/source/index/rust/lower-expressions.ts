@@ -45,7 +45,7 @@ export abstract class RustExpressions extends Lowering {
     const body = this.lower(node.lastNamedChild, RETURNED);
     context.errorExit = outer;
     const parameters = parts(node.childForFieldName('parameters')).map(({ text }) => variable(text));
-    return { kind: 'lambda', parameters, body, span: this.span(node) };
+    return { kind: 'lambda', parameters, body, moved: movedInto(node), span: this.span(node) };
   }
 
   protected lowerOwn(node: Node, use: Use): Step[] | undefined {
@@ -184,6 +184,20 @@ export abstract class RustExpressions extends Lowering {
         return objectOf(node) === node ? super.condition(node) : this.condition(objectOf(node));
     }
   }
+}
+
+/** A `move` closure takes each outer variable that it uses. `let _ = x` is no use, and a pattern declares another. */
+function movedInto(closure: Node): string[] | undefined {
+  if (!closure.children.some(({ type }) => type === 'move')) return undefined;
+  const seen = new Map<string, boolean>();
+  for (const { text, parent, startIndex } of closure.descendantsOfType(['identifier'])) {
+    const pattern = parent?.childForFieldName('pattern');
+    const isDeclared =
+      parent?.type === 'closure_parameters' ||
+      (pattern?.startIndex === startIndex && parent?.childForFieldName('value')?.text !== text);
+    if (pattern?.text !== '_' && !seen.has(text)) seen.set(text, !isDeclared);
+  }
+  return [...seen].flatMap(([name, isOuter]) => (isOuter ? [name] : []));
 }
 
 /** A descriptor stands for its label, and a value that control flow chooses for nothing. */

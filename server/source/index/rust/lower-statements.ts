@@ -182,7 +182,8 @@ export class RustLowering extends RustMacros {
 
   private declare(node: Node, name: string, value: Node | null): Step[] {
     const isSameObject = value !== null && plainText(objectOf(value).text) === name;
-    if (isSameObject || this.testedOutside.has(name)) return this.lower(value);
+    if (isSameObject || this.testedOutside.has(name) || this.borrowsAgain(node, name))
+      return this.lower(value);
     const made = MAKES_ITS_TYPE.exec(
       value?.type === 'call_expression' || value?.type === 'struct_expression' ? value.text : '',
     );
@@ -190,6 +191,15 @@ export class RustLowering extends RustMacros {
     const steps = this.assign(name, value, { type: bareType(type, this.context.routine.owner) });
     if (!this.source.includes(`forget(${name})`, this.span(node).end)) return steps;
     return steps.map((step) => (step.kind === 'call' ? { ...step, manualLifetime: true } : step));
+  }
+
+  /** Whether a tested variable is declared again as the same borrow, as is done after a mutable use of its owner. */
+  private borrowsAgain(node: Node, name: string): boolean {
+    const owner = this.context.tested.has(name) && /= &(?:mut )?(\w+)[\w.]*;$/.exec(node.text)?.[1];
+    const before = this.source.slice(0, this.span(node).start);
+    const first = owner ? before.lastIndexOf(node.text) : -1;
+    const changes = new RegExp(String.raw`\b(?:${name}|${owner || name})[\w.]* =[^=]`);
+    return first >= 0 && !changes.test(before.slice(first + node.text.length));
   }
 
   protected withBindings(bindings: [pattern: Node, value?: Node][], lower: () => Step[]): Step[] {
