@@ -1,3 +1,4 @@
+import { unicode } from '../source/unicode';
 import type { SourceText } from './source-text';
 
 export interface FunctionName {
@@ -15,16 +16,16 @@ export interface LineRange {
 const MAX_SIGNATURE_LENGTH = 2000;
 const MAX_HEADER_LINES = 20;
 const INNERMOST_BRACKETS = /<[^<>]*>|\([^()]*\)|\{[^{}]*\}|\[[^[\]]*\]|`[^`']*'/g;
-const TRAILING_QUALIFIERS = /\b(const|volatile|noexcept|mutable)\b/g;
+const TRAILING_QUALIFIERS = unicode(/\b(const|volatile|noexcept|mutable)\b/g);
 const CPP_ATTRIBUTE = /\[\[.*?\]\]/g;
-const IDENTIFIER = /^~?[\p{L}_][\p{L}\d_]*$/u;
+const IDENTIFIER = unicode(/^~?[A-Za-z_]\w*$/);
 
 /**
  * The name under which a function stands in the source, from however a compiler spells it.
  * A lambda gives the function around it, or nothing where it is a bare `operator()`.
  */
 export function parseFunctionName(signature: string): FunctionName | undefined {
-  let bare = signature.slice(0, MAX_SIGNATURE_LENGTH).replace(/(::|^|\s)operator\b.*/, '::');
+  let bare = signature.slice(0, MAX_SIGNATURE_LENGTH).replace(unicode(/(::|^|\s)operator\b.*/), '::');
   for (let previous = ''; previous !== bare;) {
     previous = bare;
     bare = bare.replace(INNERMOST_BRACKETS, '');
@@ -41,20 +42,23 @@ export function parseFunctionName(signature: string): FunctionName | undefined {
  * since a capture may point into any language.
  */
 export function findDefinitions(source: SourceText, { name, owner }: FunctionName): LineRange[] {
-  const header = new RegExp(`^(?<before>.*?)(?<![\\w~])${name}\\s*(<.*>)?\\s*\\(`, 'u');
+  const header = unicode(`^(?<before>.*?)(?<![\\w~])${name}\\s*(<.*>)?\\s*\\(`);
   return source
     .indicesWhere((line, index) => {
       const before = line.includes(name) ? header.exec(line)?.groups?.before : undefined;
       if (before === undefined) return false;
-      const writtenOwner = /(\w+)(<.*>)?::$/.exec(before)?.[1];
+      const writtenOwner = unicode(/(\w+)(<.*>)?::$/).exec(before)?.[1];
       if (owner && writtenOwner && owner !== writtenOwner) return false;
-      return /\b(def|fn|func|function)\s/.test(before) || (!isExpression(before) && opensBody(source, index));
+      return (
+        unicode(/\b(def|fn|func|function)\s/).test(before) ||
+        (!isExpression(before) && opensBody(source, index))
+      );
     })
     .map((index) => ({ first: withAttributes(source, index), last: endOfBody(source, index) }));
 }
 
 function isExpression(beforeName: string): boolean {
-  return /(\.|->|[(,=!?|])\s*$|\b(if|while|for|switch|match|return|else|new)\b/.test(beforeName);
+  return unicode(/(\.|->|[(,=!?|])\s*$|\b(if|while|for|switch|match|return|else|new)\b/).test(beforeName);
 }
 
 function opensBody(source: SourceText, header: number): boolean {
@@ -77,7 +81,7 @@ function withAttributes(source: SourceText, header: number): number {
 
 function endOfBody(source: SourceText, header: number): number {
   const indentOf = (index: number): number => source.lines[index]!.search(/\S/);
-  const continuesFunction = /^($|[{}):,]|#(?!\[)|where\b|\w+:$)/;
+  const continuesFunction = unicode(/^($|[{}):,]|#(?!\[)|where\b|\w+:$)/);
   for (let index = header + 1; index < source.lines.length; index++) {
     if (indentOf(index) <= indentOf(header) && !continuesFunction.test(source.keys[index]!)) return index - 1;
   }

@@ -5,6 +5,7 @@ import { Lines } from '../source/index/lines';
 import type { MarkerForm } from '../source/markup/api';
 import type { Dialect } from '../source/markup/dialect';
 import { DIALECTS } from '../source/markup/dialects';
+import { unicode } from '../source/unicode';
 
 /** A call of a marker, or of a macro that may turn out to wrap one. */
 export interface MarkerCall {
@@ -22,9 +23,9 @@ export interface MarkerCall {
 
 /** Macros with these words are noted too, so that one reading of each file finds the uses of wrappers. */
 const WRAPPER = String.raw`(?=[A-Z])\w{0,40}?(?:ZONE|Zone|SCOPE|PROF|TRAC[EY]|EVENT|MARK|PERF|TIME|STAT\b)\w*`;
-const FUNCTION_MACRO = /\b__(?:func|FUNCTION|PRETTY_FUNCTION|FUNCSIG)__\b/;
-const DEFINE = /^[ \t]*#[ \t]*define[ \t]+(\w+)(?:\(([^)\n]*)\))?(?:.*\\\r?\n)*.*/dgm;
-const IN_ATTRIBUTE = /#\[[\w:]*$/;
+const FUNCTION_MACRO = unicode(/\b__(?:func|FUNCTION|PRETTY_FUNCTION|FUNCSIG)__\b/);
+const DEFINE = unicode(/^[ \t]*#[ \t]*define[ \t]+(\w+)(?:\(([^)\n]*)\))?(?:.*\\\r?\n)*.*/dgm);
+const IN_ATTRIBUTE = unicode(/#\[[\w:]*$/);
 const MAX_ATTRIBUTE_PATH = 40;
 const MAX_CALL_LENGTH = 2000;
 
@@ -38,7 +39,7 @@ function markersOf({ markers, apis }: Dialect): { forms: MarkerForm[]; callee: R
     .flatMap(({ names, id }) => (id === undefined ? [] : { names, id, name: id + 1, isGpu: true }));
   const forms = [...markers, ...withIds];
   const names = [...forms.map((form) => `(${form.names})`), WRAPPER].join('|');
-  return { forms, callee: new RegExp(String.raw`\b(?:${names})(?=\s*[(;\]]|[ \t]*\\?$)`, 'gm') };
+  return { forms, callee: unicode(String.raw`\b(?:${names})(?=\s*[(;\]]|[ \t]*\\?$)`, 'gm') };
 }
 
 const MARKERS = new Map(Object.entries(DIALECTS).map(([language, each]) => [language, markersOf(each)]));
@@ -65,7 +66,7 @@ export async function findMarkerCalls(path: string, source: string): Promise<Mar
     if (define) {
       call.macro = { name: define[1]!, parameters: define[2]?.split(',').map((name) => name.trim()) ?? [] };
     } else if (IN_ATTRIBUTE.test(code.slice(Math.max(index - MAX_ATTRIBUTE_PATH, 0), index))) {
-      call.function = /\bfn\s+(\w+)/.exec(code.slice(index, index + MAX_CALL_LENGTH))?.[1];
+      call.function = unicode(/\bfn\s+(\w+)/).exec(code.slice(index, index + MAX_CALL_LENGTH))?.[1];
     } else if (form ? isNamedByFunction(form, args) : args.length === 0) {
       routines ??= (await frontEnd.load()).outline(source, path).routines;
       call.function = functionAround(index, routines);

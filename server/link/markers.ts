@@ -2,6 +2,7 @@ import type { ZoneKind } from '../protocol/capture';
 import { MultiMap } from '../multi-map';
 import { unescaped } from '../source/index/lexicon';
 import type { MarkerForm } from '../source/markup/api';
+import { unicode } from '../source/unicode';
 import type { Report } from '../source/workspace/report';
 import { isNamedByFunction, type MarkerCall } from './marker-calls';
 
@@ -84,7 +85,7 @@ function wrap(form: MarkerForm, call: MarkerCall): MarkerForm {
   const { name, parameters } = call.macro!;
   const parameterIn = (args: string[]): number | undefined =>
     args
-      .flatMap((arg) => arg.replace('__VA_ARGS__', '...').match(/\w+|\.{3}/g) ?? [])
+      .flatMap((arg) => arg.replace('__VA_ARGS__', '...').match(unicode(/\w+|\.{3}/g)) ?? [])
       .map((word) => parameters.indexOf(word))
       .find((position) => position >= 0);
   const hasOwnName = stringOf(call, form) !== undefined;
@@ -95,7 +96,7 @@ function wrap(form: MarkerForm, call: MarkerCall): MarkerForm {
     isGpu: form.isGpu,
     declares: form.declares,
     name: parameterIn(strings.filter((arg) => !arg.includes('#'))),
-    id: parameterIn([...ids, ...strings.filter((arg) => /^#\s*\w+$/.test(arg))]),
+    id: parameterIn([...ids, ...strings.filter((arg) => unicode(/^#\s*\w+$/).test(arg))]),
     byFunction: (isNamedByFunction(form, call.args) && !hasOwnName) || undefined,
   };
 }

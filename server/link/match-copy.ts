@@ -1,3 +1,4 @@
+import { unicode } from '../source/unicode';
 import { Agreement, type Sighting } from './agreement';
 import type { SourceText } from './source-text';
 
@@ -6,7 +7,7 @@ const CONTEXT_LINES = 8;
 /** The share of them that must have survived for the file to be the same one, edited. */
 const MIN_SURVIVING_SHARE = 0.5;
 /** Lone braces, `else` and imports are in every file. */
-const TELLING_LINE = /^(?!#include|#pragma|use|import).*\w.{4}/;
+const TELLING_LINE = unicode(/^(?!#include|#pragma|use|import).*\w.{4}/);
 
 type Direction = -1 | 1;
 const DIRECTIONS: Direction[] = [-1, 1];

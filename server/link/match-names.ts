@@ -1,16 +1,19 @@
 import type { ZoneOrigin } from '../protocol/source-link';
+import { unicode } from '../source/unicode';
 import { Agreement, type Sighting } from './agreement';
 import { findDefinitions, parseFunctionName } from './functions';
 import { nearest, type SourceText } from './source-text';
 
 /** A statement that starts with a macro or call whose name speaks of profiling. */
-const MARKER =
-  /^\s*(?:[^"=(]*=\s*|#\[|@)?[\w:.>-]*(zone|scope|profil|trac[ey]|span|marker|label|event|range|debug_?group|instrument|gpu_?begin)[\w:.]*(\s+\w+)?\s*([!(;\]]|$)/i;
+const MARKER = unicode(
+  /^\s*(?:[^"=(]*=\s*|#\[|@)?[\w:.>-]*(zone|scope|profil|trac[ey]|span|marker|label|event|range|debug_?group|instrument|gpu_?begin)[\w:.]*(\s+\w+)?\s*([!(;\]]|$)/i,
+);
 /** Without the zone's name beside them, `trace`, `label` and `event` are more often ordinary code. */
-const PLAINLY_A_MARKER = /^[^(]*([zZ]one|[sS]cope|[pP]rofil|instrument|\b[A-Z][A-Z_]{3,}\b)/;
+const PLAINLY_A_MARKER = unicode(/^[^(]*([zZ]one|[sS]cope|[pP]rofil|instrument|\b[A-Z][A-Z_]{3,}\b)/);
 /** Calls that end, annotate or collect zones, and locks that only sound like one. */
-const NOT_A_BEGINNING =
-  /^[^("]*(End|END|_end|\bend|Pop|POP|pop_|Zone(Text|Name|Value|Color)V?F?\b|Collect|Message|Plot|Alloc|Free|Fiber|[lL]ock)/;
+const NOT_A_BEGINNING = unicode(
+  /^[^("]*(End|END|_end|\bend|Pop|POP|pop_|Zone(Text|Name|Value|Color)V?F?\b|Collect|Message|Plot|Alloc|Free|Fiber|[lL]ock)/,
+);
 /** Several words, as in `create_texture`, `ShadowPass` or `load level`; `update` is in every file. */
 const UNUSUAL_NAME = /[\p{L}\d][\s_:./-]+[\p{L}\d]|\p{Ll}\p{Lu}/u;
 
@@ -55,14 +58,14 @@ export function matchNames(origin: ZoneOrigin, recorded: number, file: SourceTex
 }
 
 function isMarker(line: string): boolean {
-  return MARKER.test(line) && !NOT_A_BEGINNING.test(line) && !/^\s*for\b/.test(line);
+  return MARKER.test(line) && !NOT_A_BEGINNING.test(line) && !unicode(/^\s*for\b/).test(line);
 }
 
 /** Whether a marker that does not spell the zone's name out could still have given it. */
 function canMakeName(marker: string, literals: string[], namedAfterFunction: boolean): boolean {
   if (!PLAINLY_A_MARKER.test(marker)) return false;
   if (namedAfterFunction) return literals.length === 0;
-  const takesArguments = /\(\s*[^\s)]/.test(marker) && !/\bZoneScoped[CS]*\b/.test(marker);
-  const buildsName = /transient|%\w|\{\w*\}|[?+]/i.test(marker);
+  const takesArguments = /\(\s*[^\s)]/.test(marker) && !unicode(/\bZoneScoped[CS]*\b/).test(marker);
+  const buildsName = unicode(/transient|%\w|\{\w*\}|[?+]/i).test(marker);
   return takesArguments && (literals.length === 0 || buildsName);
 }

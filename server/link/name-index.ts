@@ -1,5 +1,6 @@
 import type { SourcePlace, ZoneOrigin } from '../protocol/source-link';
 import { MultiMap } from '../multi-map';
+import { unicode } from '../source/unicode';
 import { foldName } from './captured-path';
 import { parseFunctionName } from './functions';
 import type { Marker } from './markers';
@@ -58,7 +59,7 @@ export class NameIndex {
 
   private inFunctionsCalled(signature: string): Marker[] {
     // The last word of "shadow update" names no function.
-    if (/\s/.test(signature) && !/::|\w\(/.test(signature)) return [];
+    if (/\s/.test(signature) && !unicode(/::|\w\(/).test(signature)) return [];
     const parsed = parseFunctionName(signature);
     if (!parsed) return [];
     const markers = this.byFunction.get(parsed.name);

@@ -1,9 +1,10 @@
 /** Matches brackets, in text whose comments and literals are masked. */
 
+import { unicode } from '../unicode';
 import type { Span } from './zone-program';
 
 /** A bracket, or an operator that only looks like one. Rust's `<<T as Trait>::Item>` has no such operator. */
-const BRACKET_OR_ANGLE = /\boperator\s*[<>=]+|->|<<(?!\w+ as )|[<>]=|[()[\]{}<>]/g;
+const BRACKET_OR_ANGLE = unicode(/\boperator\s*[<>=]+|->|<<(?!\w+ as )|[<>]=|[()[\]{}<>]/g);
 
 /** How much deeper the text is after this character. */
 export const depthChange = (character: string): number =>

@@ -1,30 +1,31 @@
 /** Expressions and conditions in one spelling, so that equal meanings compare as equal text. */
 
+import { unicode } from '../unicode';
 import type { Condition, Expression } from './zone-program';
 
 const STRING = /(["`])((?:\\.|(?!\1)[^\\])*)\1|'((?:\\.|[^\\']){2,})'/;
 const STRINGS = new RegExp(STRING, 'g');
 const TRANSPARENT = [
-  /\b(?:this|self)\./g,
+  unicode(/\b(?:this|self)\./g),
   /\.(?:[gG]et|as_ref|as_mut|borrow_mut)\(\)/g,
-  /^\((?:const)?[\w:]+\*+\)(?=\w)/,
+  unicode(/^\((?:const)?[\w:]+\*+\)(?=\w)/),
   /^[*&]+/,
 ];
-const IS_PLAIN = /^(?!this\.|self\.)[\w:]*(?:\.(?!this\.|self\.)\w+)*$/;
-const WRAPPED = /^(?:\w+_cast<[^()]*>|std::(?:move|c?ref))?\(([^()]*(?:\([^()]*\)[^()]*)*)\)$/;
+const IS_PLAIN = unicode(/^(?!this\.|self\.)[\w:]*(?:\.(?!this\.|self\.)\w+)*$/);
+const WRAPPED = unicode(/^(?:\w+_cast<[^()]*>|std::(?:move|c?ref))?\(([^()]*(?:\([^()]*\)[^()]*)*)\)$/);
 
-const CONVERTED = /^\(*(?:\*|\w+_cast\b)/;
+const CONVERTED = unicode(/^\(*(?:\*|\w+_cast\b)/);
 
 export const ZERO = '0';
 const ZEROES = /^(?:0[uUlL]*|false|FALSE|VK_FALSE|NO|nullptr|NULL|null|nil|undefined|None|VK_NULL_HANDLE)$/;
 const ONES = /^(?:true|TRUE|VK_TRUE|YES)$/;
 /** A number, or a name written as constants are: `Mode::Fast`, `kFast`, `MODE_FAST`. */
-const CONSTANT = /^(?:-?\d\w*|(?:\w+::|[A-Z]\w*\.)+[A-Ze]\w*|k[A-Z]\w*|[A-Z][A-Z\d_]+|(["']).*\1)$/;
+const CONSTANT = unicode(/^(?:-?\d\w*|(?:\w+::|[A-Z]\w*\.)+[A-Ze]\w*|k[A-Z]\w*|[A-Z][A-Z\d_]+|(["']).*\1)$/);
 
 export function plainText(source: string): string {
   if (IS_PLAIN.test(source)) return source;
   const compact = source
-    .replace(/&\s*mut\b/g, '&')
+    .replace(unicode(/&\s*mut\b/g), '&')
     .replace(/\s+/g, '')
     .replace(/->|\?\./g, '.');
   const text = TRANSPARENT.reduce((rest, pattern) => rest.replace(pattern, ''), compact);
@@ -43,7 +44,7 @@ export function expression(source: string): Expression {
 
 /** The variables that `text` reads: its identifiers, less members and the contents of strings. */
 export function variablesIn(text: string): string[] {
-  return text.replace(STRINGS, '').match(/(?<![\w.])[A-Za-z_]\w*/g) ?? [];
+  return text.replace(STRINGS, '').match(unicode(/(?<![\w.])[A-Za-z_]\w*/g)) ?? [];
 }
 
 export const isConstant = (text: string): boolean => CONSTANT.test(text);
@@ -58,7 +59,7 @@ export function truthOf(source: string): Condition {
   const text = plainText(source);
   if (ZEROES.test(text)) return { kind: 'constant', value: false };
   if (ONES.test(text) || /^\d+$/.test(text)) return { kind: 'constant', value: true };
-  const [, object = text, query = ''] = /^(.+)\.(\w+)(?:\(\))?$/.exec(text) ?? [];
+  const [, object = text, query = ''] = unicode(/^(.+)\.(\w+)(?:\(\))?$/).exec(text) ?? [];
   if (/^(?:is_?)?empty$/i.test(query)) return isZero(`${object}.size()`);
   if (query === 'is_none') return isZero(object);
   if (/^(?:is_some|has_?value)$/i.test(query)) return not(isZero(object));

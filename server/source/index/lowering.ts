@@ -1,3 +1,4 @@
+import { unicode } from '../unicode';
 import { comparison, expression, not, plainText, truthOf } from './expressions';
 import { lineStart } from './line-start';
 import type { Node } from './syntax-node';
@@ -20,7 +21,7 @@ export const FOREVER: Condition = { kind: 'constant', value: true };
 
 export type Callee = Pick<Call, 'name' | 'qualifier' | 'manualLifetime'> & { receiver?: Node };
 
-const FLOW_WORDS = /\b(?:if|else|for|while|do|switch|match|case|return|break|continue|goto|throw)\b/;
+const FLOW_WORDS = unicode(/\b(?:if|else|for|while|do|switch|match|case|return|break|continue|goto|throw)\b/);
 
 /** What the grammars have in common. A front end adds a case for each node type that is its own. */
 export abstract class Lowering {

@@ -1,3 +1,4 @@
+import { unicode } from '../unicode';
 import type { Api, CallForm, EventForm, Shape, ValueKind } from './api';
 import { STAYS_ON_THREAD } from './control';
 import { kindOf, type Value } from './cpp/values';
@@ -25,7 +26,7 @@ export interface Entry {
 
 export type KnownEvent = EventForm & { api?: Api };
 
-const whole = (names: string): RegExp => new RegExp(`^(?:${names})$`);
+const whole = (names: string): RegExp => unicode(`^(?:${names})$`);
 
 /** Finds the first of a list of shapes that a call has. */
 class ShapeIndex<Row> {
@@ -58,12 +59,12 @@ class ShapeIndex<Row> {
 function fits(call: Sighting, { on, notOn, method, argumentCount, argument, overload }: Shape): boolean {
   const [least, most] = argumentCount ?? [0, Infinity];
   return (
-    (!on || call.on().some((text) => on.test(text))) &&
-    (!notOn || !call.on().some((text) => notOn.test(text))) &&
+    (!on || call.on().some((text) => unicode(on).test(text))) &&
+    (!notOn || !call.on().some((text) => unicode(notOn).test(text))) &&
     (method === undefined || method === call.isMethod) &&
     (call.args.length >= least || (most === Infinity && call.args.some(isPack))) &&
     call.args.length <= most &&
-    (!argument || argument[1].test(call.args[argument[0]] ?? '')) &&
+    (!argument || unicode(argument[1]).test(call.args[argument[0]] ?? '')) &&
     (!overload || mayTake(call, overload))
   );
 }

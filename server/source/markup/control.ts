@@ -1,11 +1,16 @@
 /** Library names, of any language, that decide when code runs and when a guard dies. */
 
+import { unicode } from '../unicode';
+
 /** With this argument, a function that is handed to a thread runs on the caller's own. */
-export const STAYS_ON_THREAD = /^(?:std::)?launch::deferred$|\bFromCurrentSynchronizationContext\(\)$/;
+export const STAYS_ON_THREAD = unicode(
+  /^(?:std::)?launch::deferred$|\bFromCurrentSynchronizationContext\(\)$/,
+);
 
 /** Types, functions and macros whose lambda runs when the enclosing block ends. */
-export const SCOPE_EXIT =
-  /scope_?(?:exit|guard)|^(?:\w+_)?defer$|^(?:make_?)?(?:finally|final_action|cleanup)$/i;
+export const SCOPE_EXIT = unicode(
+  /scope_?(?:exit|guard)|^(?:\w+_)?defer$|^(?:make_?)?(?:finally|final_action|cleanup)$/i,
+);
 
 /** Methods of `optional`, smart pointers and guards themselves that make or end the guard held. */
 export const FILLS_HOLDER = /^[eE]mplace$/;

@@ -28,7 +28,7 @@ const OTHER_WORDS =
   /^(?:get|set|is|has|on|frame|capture|session|thread|memory|buffer|address|trace|tracing)$/;
 
 export function wordsOf(name: string): string[] {
-  return (name.match(/[A-Z]+(?![a-z])|[A-Z]?[a-z]+/g) ?? []).map((word) => word.toLowerCase());
+  return (name.match(/\p{Lu}+(?!\p{Ll})|\p{Lu}?\p{Ll}+|\p{Lo}+/gu) ?? []).map((word) => word.toLowerCase());
 }
 
 export const withoutVerbs = (words: string[]): string[] =>

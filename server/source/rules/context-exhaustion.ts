@@ -3,6 +3,7 @@ import type { Event, Exit } from '../solve/marks';
 import { wordsOf } from '../markup/names';
 import { isConstant, subjectsOf } from '../index/expressions';
 import type { Loop } from '../index/zone-program';
+import { isWord, unicode } from '../unicode';
 import type { Finding, Rule } from './rule';
 import { code } from './wording';
 
@@ -12,7 +13,7 @@ const FEW =
   /^(?:frame|flight|queue|family|families|image|swapchain|buffer|cmd|list|pool|thread|worker|device|gpu|adapter|context|ctx|stream|window|slot)s?$/;
 const EVERY_FRAME =
   /^(?:on)?(?:(?:begin|start|end|new|render|draw|record|run|do)frame|frame(?:begin|start|end)?|render|draw|tick|update|present)$/;
-const ONCE = /\b(?:static|thread_local|call_once|get_or_init)\b[^;]*$/;
+const ONCE = unicode(/\b(?:static|thread_local|call_once|get_or_init)\b[^;]*$/);
 
 export const contextExhaustion: Rule = {
   id: 'context-exhaustion',
@@ -61,14 +62,14 @@ function hasSmallBound({ bound, condition }: Loop, fileText: string): boolean {
         .map((subject) => /<(.*)/.exec(subject)?.[1])
         .find(Boolean));
   if (limit === undefined) return false;
-  const count = /^(?:.*\.\.=?)?(\d+)\w*$/.exec(limit)?.[1] ?? constantIn(fileText, limit);
+  const count = unicode(/^(?:.*\.\.=?)?(\d+)\w*$/).exec(limit)?.[1] ?? constantIn(fileText, limit);
   if (count !== undefined) return Number(count) <= MAX_CONTEXTS;
   return isConstant(limit) || limit.startsWith('{') || wordsOf(limit).some((word) => FEW.test(word));
 }
 
 function constantIn(fileText: string, name: string): string | undefined {
-  if (!/^\w+$/.test(name)) return undefined;
-  return new RegExp(`(?:#\\s*define\\s+${name}\\s|\\bconst[^;\\n=]*\\b${name}\\b[^;\\n=]*=)\\s*(\\d+)`).exec(
+  if (!isWord(name)) return undefined;
+  return unicode(`(?:#\\s*define\\s+${name}\\s|\\bconst[^;\\n=]*\\b${name}\\b[^;\\n=]*=)\\s*(\\d+)`).exec(
     fileText,
   )?.[1];
 }

@@ -2,6 +2,7 @@
 
 import type { Event, Mark } from '../solve/marks';
 import type { Encounter, Pair } from '../solve/walk';
+import { isWord, unicode } from '../unicode';
 import type { Facts } from './rule';
 
 export class Fibers {
@@ -59,11 +60,8 @@ function enteredBefore({ through, thread, inside = [] }: Mark): Event[] {
 function nameOf({ target, through }: Event, fileText: string): string | undefined {
   if (!target || through) return undefined;
   if (/^"[^"]*"$/.test(target.text)) return target.text;
-  if (!/^\w+$/.test(target.text)) return undefined;
-  const assignment = new RegExp(
-    String.raw`\b${target.text}\s*(?:\[\s*\]\s*)?=(?!=)\s*("[^"]*"(?=\s*;))?`,
-    'g',
-  );
+  if (!isWord(target.text)) return undefined;
+  const assignment = unicode(String.raw`\b${target.text}\s*(?:\[\s*\]\s*)?=(?!=)\s*("[^"]*"(?=\s*;))?`, 'g');
   const values = [...fileText.matchAll(assignment)];
   return values.length === 1 ? values[0]![1]?.replace(/\s/g, '') : undefined;
 }

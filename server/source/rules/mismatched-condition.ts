@@ -5,6 +5,7 @@ import type { Pair } from '../solve/walk';
 import { CHANGES_BY_ITSELF } from '../markup/control';
 import { wordsOf, withoutVerbs } from '../markup/names';
 import { variablesIn } from '../index/expressions';
+import { unicode } from '../unicode';
 import { type Finding, type Rule, verdictsOf } from './rule';
 import { beginsHere, capitalised, code, listed, sourceAt, zone } from './wording';
 
@@ -81,7 +82,7 @@ function missingFrom(gates: Gate[], wanted: Gate[]): Gate[] {
 
 /** Whether the routine of `mark` has to do with what the other half tests, as with a flag or a depth that it keeps. */
 function isKeptBy({ routine }: Mark, { subject }: Gate): boolean {
-  const last = /\w+(?=(?:\.\w+\(.*)?$)/.exec(subject)?.[0];
+  const last = unicode(/\w+(?=(?:\.\w+\(.*)?$)/).exec(subject)?.[0];
   const names = [last, variablesIn(subject).length > 1 ? variablesIn(subject)[0] : undefined];
-  return names.some((name) => name !== undefined && new RegExp(`\\b${name}\\b`).test(routine.text));
+  return names.some((name) => name !== undefined && unicode(`\\b${name}\\b`).test(routine.text));
 }

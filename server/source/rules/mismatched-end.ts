@@ -1,5 +1,6 @@
 import type { Mark } from '../solve/marks';
 import type { Pair } from '../solve/walk';
+import { unicode } from '../unicode';
 import { type Finding, type Rule, verdictsOf } from './rule';
 import { beginsHere, strictest, zone } from './wording';
 
@@ -18,8 +19,8 @@ export const mismatchedEnd: Rule = {
 /** The name if it is a literal, or the variable that stands for it. */
 function nameOf({ name }: Mark): string | undefined {
   if (name?.literal !== undefined)
-    return /^\w*\(?["`'][^"`'+{]*["`']\)?$/.test(name.text) ? `"${name.literal}"` : undefined;
-  return name && /^[\w.:]+$/.test(name.text) ? name.text : undefined;
+    return unicode(/^\w*\(?["`'][^"`'+{]*["`']\)?$/).test(name.text) ? `"${name.literal}"` : undefined;
+  return name && unicode(/^[\w.:]+$/).test(name.text) ? name.text : undefined;
 }
 
 function disagree({ begin, end }: Pair): boolean {

@@ -1,6 +1,7 @@
 import { type Event, type Exit, leavesRoutine, type Mark, rootOf } from '../solve/marks';
 import { changesInBetween, type Leak, onlyAround } from '../solve/verdict';
 import type { Pair } from '../solve/walk';
+import { unicode } from '../unicode';
 import {
   type Facts,
   type Finding,
@@ -13,7 +14,7 @@ import {
 import { beginsHere, capitalised, code, listed, sourceAt, strictest, when, zone } from './wording';
 
 /** A Rust function also leaves by its last expression, which has no keyword. */
-const EXIT_WORD = /^(?:(?:co_)?return|throw|raise|break|continue|goto|yield)\b|^[\w:]+!|^\?$/;
+const EXIT_WORD = unicode(/^(?:(?:co_)?return|throw|raise|break|continue|goto|yield)\b|^[\w:]+!|^\?$/);
 
 export const unclosedZone: Rule = {
   id: 'unclosed-zone',

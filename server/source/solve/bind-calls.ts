@@ -5,6 +5,7 @@ import type { ThreadBoundary } from '../markup/dialect';
 import { variablesIn } from '../index/expressions';
 import { enforce } from '../index/limits';
 import type { Assignment, Call, Jump, Lambda, Span } from '../index/zone-program';
+import { unicode } from '../unicode';
 import { bindEffect, bindEvent, isLocal } from './bind-effects';
 import { type Cursor, exitBy, siteAt } from './cursor';
 import type { EventEffect } from './events';
@@ -246,7 +247,8 @@ export class CallBinder {
   /** Binds the method that a job system calls on the object which is scheduled. */
   private schedule(boundary: ThreadBoundary, call: Call, at: Cursor): Mark[] {
     const job = call.receiver!.text;
-    const type = this.resolver.typeOf(job, at.scope) ?? /^new(\w+)/.exec(at.scope.initialValue(job))?.[1];
+    const type =
+      this.resolver.typeOf(job, at.scope) ?? unicode(/^new(\w+)/).exec(at.scope.initialValue(job))?.[1];
     const name = boundary.entry!;
     const entry: Call = {
       ...call,

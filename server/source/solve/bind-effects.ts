@@ -4,11 +4,11 @@ import type { Slot } from '../markup/api';
 import { soundsLike } from '../markup/names';
 import { truthOf } from '../index/expressions';
 import type { Call, Expression, Step } from '../index/zone-program';
+import { isWord, leadingWord } from '../unicode';
 import { type Cursor, siteAt } from './cursor';
 import type { EventEffect } from './events';
 import type { Event, Instruction, Mark } from './marks';
 import { type Effect, RETURNED, THREAD } from './effects';
-import { rootVariable } from './variables';
 
 export function bindEffect(
   effect: Effect,
@@ -74,7 +74,7 @@ function targetOf(target: Effect['target'], isWrapped: boolean, call: Call, at: 
 
 /** Whether what is stored in `text` is gone when the routine ends. A macro's variables are its user's. */
 export function isLocal(text: string, { scope, routine }: Cursor): boolean {
-  return routine.kind !== 'macro' && /^\w+$/.test(text) && scope.find(text)?.isParameter === false;
+  return routine.kind !== 'macro' && isWord(text) && scope.find(text)?.isParameter === false;
 }
 
 function holdInScope(mark: Mark, handle: string, at: Cursor): void {
@@ -112,7 +112,7 @@ function holdGuard(mark: Mark, call: Call, at: Cursor, returned: ReadonlySet<str
   else if (use.kind === 'discarded')
     Object.assign(mark, { doubt: 'temporary', diesAtOnce: mark.doubt ? undefined : neglect });
   else if (variable === undefined || mustBeEntered) mark.doubt = 'temporary';
-  else if (!manualLifetime && at.scope.find(rootVariable(variable))?.isParameter === false)
+  else if (!manualLifetime && at.scope.find(leadingWord(variable))?.isParameter === false)
     holdInScope(mark, variable, at);
   else Object.assign(mark, { guard: !manualLifetime, handle: variable, kept: !isLocal(variable, at) });
 }

@@ -2,6 +2,7 @@
 
 import { isConstant, subjectsOf, variablesIn, ZERO } from '../index/expressions';
 import type { Assignment, Condition } from '../index/zone-program';
+import { unicode } from '../unicode';
 import { childrenOf, flatten, type Instruction, type Mark, netOf } from './marks';
 
 type Known = { is: string } | { isNot: string[] };
@@ -50,7 +51,7 @@ function compare(subject: string, value: string, facts: Facts, learns: boolean):
 /** Whether `subject` reads `variable`, which may be a member such as `state.open`. */
 export function reads(subject: string, variable: string): boolean {
   if (!subject.includes(variable)) return false;
-  return /\W/.test(variable) || variablesIn(subject).includes(variable);
+  return unicode(/\W/).test(variable) || variablesIn(subject).includes(variable);
 }
 
 export function forget(facts: Facts, isStale: (subject: string) => boolean): Facts {

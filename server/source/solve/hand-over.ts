@@ -2,11 +2,12 @@
 
 import type { ThreadBoundary } from '../markup/dialect';
 import type { Call, Lambda } from '../index/zone-program';
+import { unicode } from '../unicode';
 import { type Cursor, siteAt } from './cursor';
 import type { Mark, Thread } from './marks';
 
 /** `record`, `&Renderer::record`, `renderer.Record` and `std::bind(&Renderer::record, …)`. */
-const FUNCTION_NAME = /^(?:(?:std::bind\w*|newThreadStart)\(&?)?(?:\w+(?:::|\.))*(\w+)(?:$|[,)])/;
+const FUNCTION_NAME = unicode(/^(?:(?:std::bind\w*|newThreadStart)\(&?)?(?:\w+(?:::|\.))*(\w+)(?:$|[,)])/);
 
 export const lambdasGivenTo = ({ args }: Call, { scope }: Cursor): Lambda[] =>
   args.flatMap(({ lambda, text }) => lambda ?? scope.find(text)?.lambda ?? []);
@@ -65,7 +66,7 @@ export function handsOnParameter({ args }: Call, { routine }: Cursor): boolean {
     args.some(({ text, lambda }) =>
       lambda
         ? routine.text.slice(lambda.span.start, lambda.span.end).includes(`${name}(`)
-        : name === /(\w+)\)?$/.exec(text)?.[1],
+        : name === unicode(/(\w+)\)?$/).exec(text)?.[1],
     ),
   );
 }

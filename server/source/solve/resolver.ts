@@ -4,6 +4,7 @@ import type { Entry, Sighting } from '../markup/catalogue';
 import type { Value } from '../markup/cpp/values';
 import { selfDescribing, wordsOf } from '../markup/names';
 import type { Call, Expression, Routine } from '../index/zone-program';
+import { isWord, unicode } from '../unicode';
 import type { EventEffect } from './events';
 import type { Library } from './library';
 import { doubted, type Effect, NEUTRAL, type Summary, unite } from './effects';
@@ -24,7 +25,7 @@ export class Resolver {
   typeOf(text: string, scope: Scope): string | undefined {
     const [root = '', ...fields] = text.replace(/\[[^\]]*\]/g, '').split('.');
     const { owner } = this.routine;
-    if (![root, ...fields].every((name) => /^\w+$/.test(name))) return undefined;
+    if (![root, ...fields].every(isWord)) return undefined;
     const variable = scope.find(root);
     const rootType = variable ? variable.type : owner && this.types.fieldType(owner, root);
     return fields.reduce((type, field) => type && this.types.fieldType(type, field), rootType);
@@ -33,7 +34,7 @@ export class Resolver {
   /** The same, also of a global and of what `auto` is another name for. An alias is followed by what it stands for. */
   private declaredTypes(text: string, scope: Scope): string[] {
     const name = scope.initialValue(text).replace(/\[[^\]]*\]$/, '');
-    const isGlobal = /^\w+$/.test(name) && !scope.find(name);
+    const isGlobal = isWord(name) && !scope.find(name);
     const type = this.typeOf(name, scope) ?? (isGlobal ? this.library.typeOfGlobal(name) : undefined);
     return [type, type && this.library.typeOfGlobal(type)].filter((each) => each !== undefined);
   }
@@ -143,7 +144,7 @@ export class Resolver {
     const isMember = ({ kind, owner }: Routine): boolean => kind === 'function' && owner !== undefined;
 
     if (call.receiver) {
-      const spelling = /\w*$/.exec(call.receiver.text)![0];
+      const spelling = unicode(/\w*$/).exec(call.receiver.text)![0];
       // In most languages a static method is called as if its class were an object.
       const type =
         this.typeOf(call.receiver.text, scope) ?? named.find(({ owner }) => owner === spelling)?.owner;

@@ -1,10 +1,11 @@
 /** Compares the lists that calls name, by their spelling. */
 
+import { unicode } from '../unicode';
 import { THREAD } from './effects';
 import { flatten, type Instruction, type Mark, marksIn, type Target } from './marks';
 
 /** A variable, member or element with a fixed index. Anything else may be an alias of whatever it is compared with. */
-const SIMPLE = /^(?:[\w.]|::|\[\d+\])+$/;
+const SIMPLE = unicode(/^(?:[\w.]|::|\[\d+\])+$/);
 
 const isPartOf = (part: string, whole: string): boolean =>
   whole.startsWith(`${part}.`) || whole.endsWith(`.${part}`);

@@ -1,5 +1,6 @@
 import { variablesIn } from '../index/expressions';
 import type { Assignment, Expression, Lambda, Parameter } from '../index/zone-program';
+import { leadingWord, unicode } from '../unicode';
 import type { Mark } from './marks';
 
 export interface Variable {
@@ -12,11 +13,9 @@ export interface Variable {
   lambda?: Lambda;
 }
 
-const PATH = /^[\w.]+$/;
+const PATH = unicode(/^[\w.]+$/);
 const GETTER = /get|current|native|handle|cast|active|\[|\?/i;
 const MAX_INDIRECTIONS = 3;
-
-export const rootVariable = (text: string): string => /^\w*/.exec(text)![0];
 
 /** A block, and what is known of the variables declared in it. */
 export class Scope {
@@ -40,7 +39,7 @@ export class Scope {
   record(assignment: Assignment): void {
     const { variable: text, declares, value } = assignment;
     if (declares) this.variables.set(text, { ...declares, scope: this, isParameter: false, contents: [] });
-    const variable = this.find(rootVariable(text));
+    const variable = this.find(leadingWord(text));
     if (!variable || !value) return;
     variable.contents.push(assignment);
     if (PATH.test(text) && !text.includes('.')) variable.lambda = value.lambda;
@@ -57,7 +56,7 @@ export class Scope {
 
   /** Follows `auto* list = m_list.Get()` back to `m_list`. */
   unalias(text: string, indirections = MAX_INDIRECTIONS): string {
-    const root = rootVariable(text);
+    const root = leadingWord(text);
     const variable = this.find(root);
     const values = variable?.isParameter
       ? []
@@ -76,7 +75,7 @@ export class Scope {
       .map((each) => this.find(each))
       .flatMap((variable) => (variable && !variable.isParameter ? variable.contents : []));
     const source =
-      assignments.findLast(({ variable }) => /\.\w*(?:name|label)/i.test(variable)) ??
+      assignments.findLast(({ variable }) => unicode(/\.\w*(?:name|label)/i).test(variable)) ??
       assignments.findLast(({ variable }) => !variable.includes('.'));
     const traced = source?.value && this.traceName(source.value, indirections - 1);
     const isTelling =

@@ -2,6 +2,7 @@
 
 import { soundsLike } from '../markup/names';
 import { subjectsOf, truthOf, variablesIn } from '../index/expressions';
+import { unicode } from '../unicode';
 import { track } from './branch-facts';
 import type { Effect } from './effects';
 import { type Enclosure, type Exit, type Instruction, type Mark, netOf } from './marks';
@@ -213,7 +214,9 @@ function mayAgree(first: Mark, second: Mark): boolean {
   const [ours, theirs] = sides.map(subjectsIn) as [string[], string[]];
   const own = [ours.filter((each) => !theirs.includes(each)), theirs.filter((each) => !ours.includes(each))];
   // The very same subjects have been followed exactly, and two plain flags have nothing to do with each other.
-  return own.every(({ length }) => length > 0) && own.flat().some((subject) => !/^[\w.]+$/.test(subject));
+  return (
+    own.every(({ length }) => length > 0) && own.flat().some((subject) => !unicode(/^[\w.]+$/).test(subject))
+  );
 }
 
 function testsHandle({ handle, within }: Mark): boolean {

@@ -3,17 +3,19 @@
  * which the grammar stumbles over, and most are needed without their body.
  */
 
+import { unicode, wordsIn } from '../../unicode';
 import { afterGroup, splitAtCommas, topLevel } from '../brackets';
 import type { Parameter, Routine } from '../zone-program';
 
 const HOLDER = /(?:ptr|ref|optional|handle|^id)$/i;
-const THREAD = /^[\w:]*[tT]hread$/;
-const QUALIFIERS =
-  /\b(?:const|volatile|static|inline|constexpr|mutable|virtual|struct|class|typename|extern|_Nullable|_Nonnull|__weak|__strong)\b/g;
-const NOT_A_NAME = /^(?:noexcept|throw|decltype|requires|alignas|__\w+|_[A-Z]\w+_)$/;
-const ACCESS = /\b(?:public|protected|private)\s*:(?!:)/g;
+const THREAD = unicode(/^[\w:]*[tT]hread$/);
+const QUALIFIERS = unicode(
+  /\b(?:const|volatile|static|inline|constexpr|mutable|virtual|struct|class|typename|extern|_Nullable|_Nonnull|__weak|__strong)\b/g,
+);
+const NOT_A_NAME = unicode(/^(?:noexcept|throw|decltype|requires|alignas|__\w+|_[A-Z]\w+_)$/);
+const ACCESS = unicode(/\b(?:public|protected|private)\s*:(?!:)/g);
 
-export const isMacroName = (name: string): boolean => /^[A-Z_][A-Z\d_]+$/.test(name);
+export const isMacroName = (name: string): boolean => unicode(/^[A-Z_][A-Z\d_]+$/).test(name);
 
 /**
  * The name that a type goes by: `Foo` for `const ns::Foo<T>*` and for `std::unique_ptr<Foo>`. A container of threads
@@ -21,17 +23,17 @@ export const isMacroName = (name: string): boolean => /^[A-Z_][A-Z\d_]+$/.test(n
  */
 export function bareType(type: string): string | undefined {
   const [, outer = '', inner] = /^([^<]*)(?:<(.*)>)?/s.exec(type.replace(QUALIFIERS, '')) ?? [];
-  const name = outer.match(/\w+/g)?.at(-1);
+  const name = wordsIn(outer).at(-1);
   if (name && inner && HOLDER.test(name)) return bareType(inner.split(',')[0]!);
   if (name && inner && splitAtCommas(inner).some((each) => THREAD.test(each))) return `${name}<thread>`;
   // Without its pointer, `char` stands for a string, which a byte is not.
-  if (name === 'char' && /signed\b/.test(outer)) return 'uint8_t';
+  if (name === 'char' && unicode(/signed\b/).test(outer)) return 'uint8_t';
   return name === 'auto' ? undefined : name;
 }
 
 /** The type that `auto` takes from a value, where that is a container of threads. */
 export function threadsMadeBy(value: string): string | undefined {
-  const type = bareType(/^[\w:]+<[^({]*>(?=\s*[({])/.exec(value)?.[0] ?? '');
+  const type = bareType(unicode(/^[\w:]+<[^({]*>(?=\s*[({])/).exec(value)?.[0] ?? '');
   return type?.endsWith('<thread>') ? type : undefined;
 }
 
@@ -39,7 +41,7 @@ export function threadsMadeBy(value: string): string | undefined {
 export function variable(declaration: string): Parameter {
   const valueAt = topLevel(declaration).search(/[={[]/);
   const head = valueAt < 0 ? declaration : declaration.slice(0, valueAt);
-  const [, type = head, name = ''] = /^(.*[\s*&>])(\w+)\s*$/s.exec(head) ?? [];
+  const [, type = head, name = ''] = unicode(/^(.*[\s*&>])(\w+)\s*$/s).exec(head) ?? [];
   return {
     name,
     type: bareType(type),
@@ -67,7 +69,7 @@ export function fieldsIn(classBody: string): Map<string, string> {
 /** The types of the variables and aliases that these statements declare. */
 export function variablesDeclaredBy(statements: string[]): Map<string, string> {
   const variables = statements.map((statement) =>
-    variable(statement.trim().replace(/^using\s+(\w+)\s*=(.*)/s, '$2 $1')),
+    variable(statement.trim().replace(unicode(/^using\s+(\w+)\s*=(.*)/s), '$2 $1')),
   );
   return new Map(variables.flatMap(({ name, type }) => (name && type ? [[name, type]] : [])));
 }
@@ -95,25 +97,21 @@ export interface Signature {
 export function readHead(head: string): Head {
   if (head.split('(').length > head.split(')').length) return { kind: 'unfinished' };
   const top = topLevel(head).replace(ACCESS, (label) => ' '.repeat(label.length));
-  const namespace = /\b(?:namespace\b([\w\s:]*)|extern\s*"\s*"\s*)$/.exec(top);
-  if (namespace) return { kind: 'namespace', names: namespace[1]?.match(/\w+/g) ?? [] };
-  if (/\benum\b[^()]*$/.test(top)) return { kind: 'other' };
+  const namespace = unicode(/\b(?:namespace\b([\w\s:]*)|extern\s*"\s*"\s*)$/).exec(top);
+  if (namespace) return { kind: 'namespace', names: wordsIn(namespace[1]) };
+  if (unicode(/\benum\b[^()]*$/).test(top)) return { kind: 'other' };
 
-  const type =
-    /\b(?:class|struct|union)\b((?:\s*(?:\w+(?:\s*\(\s*\)(?=\s*\w))?\b|::|[<[]\s*[\]>]))*)\s*(?::(?!:)([^()=]*))?$/.exec(
-      top,
-    );
+  const type = unicode(
+    /\b(?:class|struct|union)\b((?:\s*(?:\w+(?:\s*\(\s*\)(?=\s*\w))?\b|::|[<[]\s*[\]>]))*)\s*(?::(?!:)([^()=]*))?$/,
+  ).exec(top);
   if (type && !/\)\s*(?:const\s*)?$/.test(top)) {
     const lastWord = (text: string): string =>
-      text
-        .replace(/\b(?:final|sealed)\b/, '')
-        .match(/\w+/g)
-        ?.at(-1) ?? '';
+      wordsIn(text.replace(unicode(/\b(?:final|sealed)\b/), ''))?.at(-1) ?? '';
     return { kind: 'class', name: lastWord(type[1]!), bases: type[2]?.split(',').map(lastWord) ?? [] };
   }
 
-  const initializers = /:(?<=\)[\w\s]*:)(?!:)/.exec(top.replaceAll('::', '  '))?.index;
-  if (initializers !== undefined && /[\w>]\s*$/.test(top)) return { kind: 'unfinished' };
+  const initializers = unicode(/:(?<=\)[\w\s]*:)(?!:)/).exec(top.replaceAll('::', '  '))?.index;
+  if (initializers !== undefined && unicode(/[\w>]\s*$/).test(top)) return { kind: 'unfinished' };
   const signature = readSignature(head, top.slice(0, initializers));
   return signature ? { kind: 'function', ...signature, initializersAt: initializers } : { kind: 'other' };
 }
@@ -121,7 +119,9 @@ export function readHead(head: string): Head {
 function readSignature(head: string, top: string): Signature | undefined {
   const candidates = [
     ...top.matchAll(
-      /(?<![\w~])((?:\w+\s*(?:<\s*>)?\s*::\s*)*(?:operator\b\s*(?:\(\s*\)|[^\s(][^(]*)|~?\w+))\s*(?:<\s*>\s*)?\(|(\w+)\s*=\s*\[\s*\]\s*\(/g,
+      unicode(
+        /(?<![\w~])((?:\w+\s*(?:<\s*>)?\s*::\s*)*(?:operator\b\s*(?:\(\s*\)|[^\s(][^(]*)|~?\w+))\s*(?:<\s*>\s*)?\(|(\w+)\s*=\s*\[\s*\]\s*\(/g,
+      ),
     ),
   ].filter((match) => !NOT_A_NAME.test(match[1] ?? ''));
   const found = candidates.findLast((match) => !isMacroName(match[1] ?? '')) ?? candidates.at(-1);
@@ -131,7 +131,7 @@ function readSignature(head: string, top: string): Signature | undefined {
   return {
     path: pathOf(found[1] ?? found[2]!),
     callForm: readCallForm(before, head.slice(open + 1, afterGroup(head, open) - 1)),
-    isStatic: /\bstatic\b/.test(before),
+    isStatic: unicode(/\bstatic\b/).test(before),
   };
 }
 
@@ -140,13 +140,13 @@ function readCallForm(beforeName: string, inBrackets: string): CallForm {
   return {
     parameters: list.filter((part) => part !== 'void' && !part.includes('...')).map(variable),
     variadic: list.some((part) => part.includes('...')),
-    returnType: bareType(/[\w:]+(?:<[^;]*>)?(?=\s*$)/.exec(beforeName.slice(-200))?.[0] ?? ''),
+    returnType: bareType(unicode(/[\w:]+(?:<[^;]*>)?(?=\s*$)/).exec(beforeName.slice(-200))?.[0] ?? ''),
   };
 }
 
 /** An operator keeps its symbol or type, as in `operator~` and `operator ns::Id`, and so is never a plain word. */
 function pathOf(qualifiedName: string): string[] {
-  const [, plain = '', operator] = /^(.*?)(\boperator\b.*)?$/s.exec(qualifiedName) ?? [];
+  const [, plain = '', operator] = unicode(/^(.*?)(\boperator\b.*)?$/s).exec(qualifiedName) ?? [];
   const path = plain.replace(/<\s*>|\s/g, '').split('::');
-  return operator ? path.with(-1, operator.replace(/\s+(?=\W|$)/g, '').replace(/\s+/g, ' ')) : path;
+  return operator ? path.with(-1, operator.replace(unicode(/\s+(?=\W|$)/g), '').replace(/\s+/g, ' ')) : path;
 }

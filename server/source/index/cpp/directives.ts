@@ -3,6 +3,7 @@
  * one whose arms each open a brace, is resolved in the text: once for each build configuration.
  */
 
+import { unicode } from '../../unicode';
 import { bracesBalance } from '../brackets';
 import { enforce } from '../limits';
 import { blanked, overwrite } from '../patches';
@@ -21,8 +22,10 @@ export interface Directive {
 export function readDirective(line: string): Directive {
   const [, word = '', rest = ''] = /^#\s*(if|el|endif)([^]*)/.exec(line) ?? [];
   if (!word || word === 'endif') return { role: word ? 'endif' : undefined, condition: '' };
-  const [, form = '', test = ''] = /^([a-z]*)([^]*)/.exec(LEXICON.mask(rest)) ?? [];
-  const condition = test.replace(/\bdefined\s*(?:\(\s*(\w+)\s*\)|(\w+))/g, '$1$2').replace(/[\s\\]/g, '');
+  const [, form = '', test = ''] = unicode(/^([a-z]*)([^]*)/).exec(LEXICON.mask(rest)) ?? [];
+  const condition = test
+    .replace(unicode(/\bdefined\s*(?:\(\s*(\w+)\s*\)|(\w+))/g), '$1$2')
+    .replace(/[\s\\]/g, '');
   return {
     role: word === 'if' ? 'if' : 'else',
     condition: form.endsWith('ndef') ? `!${condition}` : condition,
@@ -67,13 +70,15 @@ function configure(layers: Layers, switchesLeft: number): Configured {
   enforce.awkwardDirectives(others.length + 1);
 
   const [first] = awkward.arms as [Arm];
-  const condition = first.condition.replace(/^!(?=\w+$)/, '');
+  const condition = first.condition.replace(unicode(/^!(?=\w+$)/), '');
   const assuming = (holds: boolean, left: number): Configured =>
     without(
       groups.flatMap((group) => unusedParts(group, condition, holds)),
       left,
     );
-  const affectsFlow = /[;{}]|\b(?:if|else)\b/.test(code.slice(first.directive.end, awkward.endif.start));
+  const affectsFlow = unicode(/[;{}]|\b(?:if|else)\b/).test(
+    code.slice(first.directive.end, awkward.endif.start),
+  );
   if (/^\d+$/.test(condition)) return assuming(condition !== '0', switchesLeft);
   if (!affectsFlow || switchesLeft === 0) return without(unusedParts(awkward, first.condition, true));
   const [on, off] = [assuming(true, switchesLeft - 1), assuming(false, switchesLeft - 1)];
@@ -121,10 +126,11 @@ function findGroups(masked: string): { groups: Group[]; unpaired: Span[] } {
 
 function holdsWholeStatements({ arms, endif }: Group, code: string): boolean {
   const before = code.slice(0, arms[0]!.directive.start).trimEnd();
-  if (!/[;{}:]/.test(before.slice(-1)) || /^\s*(?:else|catch)\b/.test(code.slice(endif.end))) return false;
+  if (!/[;{}:]/.test(before.slice(-1)) || unicode(/^\s*(?:else|catch)\b/).test(code.slice(endif.end)))
+    return false;
   return arms.every(({ condition, directive, end }) => {
     const body = code.slice(directive.end, end).trim();
-    const continuesStatement = /^(?:else|case|default)\b|^\}/.test(body);
+    const continuesStatement = unicode(/^(?:else|case|default)\b|^\}/).test(body);
     return condition !== '0' && !continuesStatement && bracesBalance(body) && /^$|[;}]$/.test(body);
   });
 }

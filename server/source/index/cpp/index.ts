@@ -1,3 +1,4 @@
+import { unicode } from '../../unicode';
 import { splitAtCommas } from '../brackets';
 import { truthOf } from '../expressions';
 import { type FrontEnd, type Reader, namesIn } from '../front-end';
@@ -14,9 +15,10 @@ import { type BodyAt, HALTING, outline } from './outline';
 
 /** Stands in for the real head, which `declarations.ts` has read. A constructor's initialisers may follow it. */
 const HEAD = 'X::X()';
-const MACRO = /#[ \t]*define[ \t]+(\w+)(?:\(|[ \t]+[A-Za-z_\\])/g;
-const TYPE =
-  /\b(?:class|struct)\s+(?:[A-Z_]+\s+)?(\w+)\s*(?:(?:final|sealed)\s*)?[:{]|@(?:interface|implementation|protocol)\s+(\w+)/g;
+const MACRO = unicode(/#[ \t]*define[ \t]+(\w+)(?:\(|[ \t]+[A-Za-z_\\])/g);
+const TYPE = unicode(
+  /\b(?:class|struct)\s+(?:[A-Z_]+\s+)?(\w+)\s*(?:(?:final|sealed)\s*)?[:{]|@(?:interface|implementation|protocol)\s+(\w+)/g,
+);
 
 /** C, C++, CUDA, Objective-C and Objective-C++. */
 export const cpp: FrontEnd<BodyAt> = {

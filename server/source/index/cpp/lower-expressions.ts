@@ -1,3 +1,4 @@
+import { isWord, unicode, wordsIn } from '../../unicode';
 import { topLevel } from '../brackets';
 import { expression, plainText } from '../expressions';
 import { type Callee, DISCARDED, Lowering } from '../lowering';
@@ -8,8 +9,10 @@ import { codeOf } from './lexicon';
 
 const FACTORY = /^(?:std::)?[mM]ake_?(?:unique|shared|optional)\s*<(.*)>$/is;
 /** Anything but arithmetic on names, numbers and members. Most operands have none, and so no steps to look for. */
-const ACTIVE = /[^\w\s.:+\-*/%&|<>~!]|\+\+|--|&&|\|\||:(?<!::)(?!:)|\b(?:new|delete|throw|co_\w+|and|or)\b/;
-const MOVED = /(?<=\b(?:move|MoveTemp)\(\s?)\w+(?=\s?\))/g;
+const ACTIVE = unicode(
+  /[^\w\s.:+\-*/%&|<>~!]|\+\+|--|&&|\|\||:(?<!::)(?!:)|\b(?:new|delete|throw|co_\w+|and|or)\b/,
+);
+const MOVED = unicode(/(?<=\b(?:move|MoveTemp)\(\s?)\w+(?=\s?\))/g);
 const BUILT_IN_TYPES = new Set(['primitive_type', 'sized_type_specifier', 'placeholder_type_specifier']);
 
 /** Lowers C++ calls, declarations and assignments. */
@@ -132,7 +135,7 @@ export abstract class CppExpressions extends Lowering {
     if (target.type === 'call_expression') target = target.childForFieldName('function')!;
     const steps = this.call(node, callee(target), args, use);
     for (const { text } of args)
-      if (/^&\w+$/.test(text)) steps.push({ kind: 'assign', variable: plainText(text) });
+      if (unicode(/^&\w+$/).test(text)) steps.push({ kind: 'assign', variable: plainText(text) });
     return steps;
   }
 
@@ -150,14 +153,14 @@ export abstract class CppExpressions extends Lowering {
   private declare(declaration: Node, declarator: Node): Step[] {
     const type = declaration.childForFieldName('type') ?? declarator;
     const value = declarator.childForFieldName('value') ?? declaration.childForFieldName('value');
-    const name = /\w+/.exec(declarator.text.replace(/\bconst\b/, ''))?.[0] ?? '';
+    const name = unicode(/\w+/).exec(declarator.text.replace(unicode(/\bconst\b/), ''))?.[0] ?? '';
     const declares = {
       type: bareType(type.text) ?? threadsMadeBy(value?.text ?? ''),
       isPointer: declarator.text.startsWith('*'),
     };
     // `Label label(cmd);` reads as the declaration of a function.
     const list = declarator.childForFieldName('parameters') ?? value;
-    const isObject = !BUILT_IN_TYPES.has(type.type) && /^\w/.test(declarator.text);
+    const isObject = !BUILT_IN_TYPES.has(type.type) && unicode(/^\w/).test(declarator.text);
     if (list && !list.type.endsWith('_list')) return this.assign(name, value, declares);
     if (!isObject)
       return this.assign(name, list?.namedChildCount === 1 ? list.firstNamedChild : list, declares);
@@ -187,9 +190,9 @@ function callee(target: Node): Callee {
 
 /** Splits `ns::Type<T>` into its name and its qualifier. */
 function typeCallee(source: string): Callee {
-  if (/^\w+$/.test(source)) return { name: source };
+  if (isWord(source)) return { name: source };
   const plain = source.startsWith('(') ? plainText(source) : topLevel(codeOf(source));
-  const path = plain.replace(/\b(?:template|struct|const)\b/g, '').match(/\w+/g) ?? [];
+  const path = wordsIn(plain.replace(unicode(/\b(?:template|struct|const)\b/g), ''));
   const isQualified = path.length > 1 || source.startsWith('::');
   return { name: path.at(-1) ?? '', qualifier: isQualified ? path.slice(0, -1).join('::') : undefined };
 }

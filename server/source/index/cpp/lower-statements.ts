@@ -1,3 +1,4 @@
+import { unicode, wordsIn } from '../../unicode';
 import { comparison, not, plainText, truthOf } from '../expressions';
 import { DISCARDED, FOREVER } from '../lowering';
 import type { Node } from '../syntax-node';
@@ -6,7 +7,7 @@ import { SCOPE_EXIT_MACRO } from './rewrite';
 import { bareType } from './declarations';
 import { CppExpressions } from './lower-expressions';
 
-const OPENMP_REGION = /^#\s*pragma\s+omp\s+(?:parallel|task|taskloop|section)\b/;
+const OPENMP_REGION = unicode(/^#\s*pragma\s+omp\s+(?:parallel|task|taskloop|section)\b/);
 
 /** Lowers C++ control flow, `#if` included. */
 export class CppLowering extends CppExpressions {
@@ -142,7 +143,7 @@ export class CppLowering extends CppExpressions {
   private rangeLoop(node: Node): Step[] {
     const range = node.childForFieldName('right');
     const type = bareType(node.childForFieldName('type')?.text ?? '');
-    const names = node.childForFieldName('declarator')?.text.match(/\w+/g) ?? [];
+    const names = wordsIn(node.childForFieldName('declarator')?.text);
     const body = this.block([
       ...names.flatMap((name) => this.assign(name, undefined, { type })),
       ...this.lower(node.childForFieldName('body')),

@@ -3,6 +3,7 @@
  * that mention markup are parsed afterwards, each alone, so an error in one cannot spread to the next.
  */
 
+import { unicode, wordsIn } from '../../unicode';
 import { enforce } from '../limits';
 import { lineStart } from '../line-start';
 import type { Outline, TypeDefinition } from '../zone-program';
@@ -15,12 +16,14 @@ import { CLASS_KEYWORD, readClassHead, readMethodHead, variablesOfClass } from '
 /** Where a routine's body starts in its text: at the brace, or at the colon before a constructor's initialisers. */
 export type BodyAt = number;
 
-const TOKEN = new RegExp(`[{};]|${LEXICON.withoutDirectives.token.source}|${CLASS_KEYWORD}`, 'g');
-const DEFINE = /^#\s*define\s+(\w+)(?:\(([^)]*)\))?/;
+const TOKEN = unicode(`[{};]|${LEXICON.withoutDirectives.token.source}|${CLASS_KEYWORD}`, 'g');
+const DEFINE = unicode(/^#\s*define\s+(\w+)(?:\(([^)]*)\))?/);
 /** Longer than any real head: what precedes is a table or a list of macros. */
 const MAX_HEAD_LENGTH = 4000;
 
-export const HALTING = /(?:\bnoreturn\b|_Noreturn|NO_?RETURN)[\])\s]*(?:[\w:*&]+\s+){1,4}?(\w+)\s*\(/g;
+export const HALTING = unicode(
+  /(?:\bnoreturn\b|_Noreturn|NO_?RETURN)[\])\s]*(?:[\w:*&]+\s+){1,4}?(\w+)\s*\(/g,
+);
 
 /** An open brace outside function bodies. `depth` counts the braces open inside it. */
 interface Frame {
@@ -202,7 +205,7 @@ class Outliner {
       kind: 'macro',
       name,
       namespaces: [],
-      parameters: (list?.match(/\w+/g) ?? []).map((parameter) => ({ name: parameter })),
+      parameters: wordsIn(list).map((parameter) => ({ name: parameter })),
       variadic: list?.includes('...') ?? true,
       fileLocal: false,
       damaged: false,

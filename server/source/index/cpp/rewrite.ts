@@ -1,5 +1,6 @@
 /** Rewrites what the grammar cannot read, mostly macros that act as statements, into what it can. */
 
+import { unicode } from '../../unicode';
 import { afterGroup, bracketsIn, depthChange } from '../brackets';
 import { enforce } from '../limits';
 import { blanked, overwrite, type Patch } from '../patches';
@@ -8,17 +9,19 @@ import { codeOf, LEXICON } from './lexicon';
 import { rewriteObjectiveC } from './objective-c/rewrite';
 
 /** Macros whose block runs when the scope ends. They are rewritten into an `if`, and recognised by their source. */
-export const SCOPE_EXIT_MACRO = /^(?:\w*SCOPE_?(?:EXIT|GUARD)|\w*DEFER|defer|finally)\b/;
+export const SCOPE_EXIT_MACRO = unicode(/^(?:\w*SCOPE_?(?:EXIT|GUARD)|\w*DEFER|defer|finally)\b/);
 
 const LOOP_MACRO = /for_?each|^for_|_for$|loop/i;
 const KEYWORD = /^(?:if|else|for|while|do|switch|try|catch|return|case|default)$/;
-const JOINED_STRING = /(\b[LuU8]{1,2}" *"|"(?<=[(,=]\s*") *")((?:\s+\w+(?:\([^()]*\))?(?:\s*" *")*)+)/g;
-const BEFORE_STATEMENT = /[;{}]\s*(?=[A-Za-z_])/g;
+const JOINED_STRING = unicode(
+  /(\b[LuU8]{1,2}" *"|"(?<=[(,=]\s*") *")((?:\s+\w+(?:\([^()]*\))?(?:\s*" *")*)+)/g,
+);
+const BEFORE_STATEMENT = unicode(/[;{}]\s*(?=[A-Za-z_])/g);
 
 export function rewrite(text: string): string {
   const code = codeOf(text);
   refuseDeepNesting(code);
-  const attributes = [...code.matchAll(/\b(?:__declspec|__attribute__)\s*\(/g)].map((match) =>
+  const attributes = [...code.matchAll(unicode(/\b(?:__declspec|__attribute__)\s*\(/g))].map((match) =>
     blanked(code, match.index, afterGroup(code, match.index + match[0].length - 1)),
   );
   const kernelLaunches = [...code.matchAll(/<<<[^;]*?>>>/g)].map(({ 0: launch, index }) =>
@@ -45,7 +48,7 @@ function refuseDeepNesting(code: string): void {
 /** Leaves one part of a string that macros continue, as in `"pass " NAME` and `"" name`. */
 function joinedStrings(code: string): Patch[] {
   return [...code.matchAll(JOINED_STRING)].map(({ 1: string = '', 2: rest = '', index }) =>
-    /^\w*""$/.test(string)
+    unicode(/^\w*""$/).test(string)
       ? blanked(code, index, index + string.length)
       : blanked(code, index + string.length, index + string.length + rest.length),
   );
@@ -74,7 +77,7 @@ function statementMacros(code: string): Patch[] {
 
 /** Rewrites the statement at `start` if it is a macro with no semicolon, and returns where the next one starts. */
 function rewriteMacro(code: string, start: number, patches: Patch[]): number | undefined {
-  const [opening = '', name = ''] = matchAt(/(\w+)(?:[ \t]*\()?/y, code, start) ?? [];
+  const [opening = '', name = ''] = matchAt(unicode(/(\w+)(?:[ \t]*\()?/y), code, start) ?? [];
   if (!name || KEYWORD.test(name)) return undefined;
   const hasArguments = opening.endsWith('(');
   const end = hasArguments ? afterGroup(code, start + opening.length - 1) : start + name.length;
@@ -85,8 +88,8 @@ function rewriteMacro(code: string, start: number, patches: Patch[]): number | u
     patches.push({ at: start, text: keyword.padEnd(end - start) });
     return undefined;
   }
-  const endsLine = isMacroName(name) && gap.includes('\n') && /[\w}[@]/.test(next);
-  const standsAlone = endsLine || (hasArguments && gap !== '' && /[\w{}]/.test(next));
+  const endsLine = isMacroName(name) && gap.includes('\n') && unicode(/[\w}[@]/).test(next);
+  const standsAlone = endsLine || (hasArguments && gap !== '' && unicode(/[\w{}]/).test(next));
   if (!standsAlone) return undefined;
   // A directive on the next line needs its line break, and the grammar forgives a semicolon missing there.
   if (gap.length > 1 || gap === ' ' || next === '}') patches.push({ at: end, text: ';' });

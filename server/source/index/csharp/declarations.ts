@@ -1,5 +1,6 @@
 /** Reads the heads of C# declarations from masked text. */
 
+import { unicode, wordsIn } from '../../unicode';
 import { afterGroup, splitAtCommas, topLevel } from '../brackets';
 import type { Parameter } from '../zone-program';
 
@@ -38,7 +39,7 @@ export type Head =
 /** The name that a type goes by: `Foo` for `Ns.Foo<T>[]` and for `Foo?`. */
 export function bareType(type: string): string | undefined {
   const [, outer = '', inner] = /^([^<]*)(?:<(.*)>)?/s.exec(type) ?? [];
-  const name = outer.match(/\w+/g)?.at(-1);
+  const name = wordsIn(outer).at(-1);
   if (name && inner && HOLDER.test(name)) return bareType(inner);
   return name === 'var' || name === 'dynamic' ? undefined : name;
 }
@@ -47,24 +48,24 @@ export function bareType(type: string): string | undefined {
 export function variable(declaration: string): Parameter {
   const valueAt = topLevel(declaration).indexOf('=');
   const head = valueAt < 0 ? declaration : declaration.slice(0, valueAt);
-  const [, type = '', name = ''] = /^(.*?)(?<!\w)(\w+)\s*$/s.exec(head) ?? [];
+  const [, type = '', name = ''] = unicode(/^(.*?)(?<!\w)(\w+)\s*$/s).exec(head) ?? [];
   return { name, type: bareType(type), optional: valueAt >= 0 };
 }
 
 /** Says what is declared, given the text from after its attributes to before its body or value. */
 export function readHead(head: string): Head {
   const top = topLevel(head);
-  const namespace = /^namespace\s+([\w.]+)/.exec(top)?.[1];
+  const namespace = unicode(/^namespace\s+([\w.]+)/).exec(top)?.[1];
   if (namespace) return { kind: 'namespace', names: namespace.split('.') };
-  if (/\b(?:enum|delegate)\s|^(?:global\s+)?using\b/.test(top)) return { kind: 'other' };
-  const unconstrained = top.replace(/\bwhere\s+\w+\s*:.*/s, '');
+  if (unicode(/\b(?:enum|delegate)\s|^(?:global\s+)?using\b/).test(top)) return { kind: 'other' };
+  const unconstrained = top.replace(unicode(/\bwhere\s+\w+\s*:.*/s), '');
   return readType(head, unconstrained) ?? readMethod(head, unconstrained) ?? readVariable(head, top);
 }
 
 function readType(head: string, top: string): TypeHead | undefined {
-  const found = /\b(?:record\s+(?:class|struct)|class|struct|interface|record)\s+(\w+)(?:\s*<\s*>)?\s*/.exec(
-    top,
-  );
+  const found = unicode(
+    /\b(?:record\s+(?:class|struct)|class|struct|interface|record)\s+(\w+)(?:\s*<\s*>)?\s*/,
+  ).exec(top);
   if (!found) return undefined;
   const end = found.index + found[0].length;
   const bases = top.slice(end).split(':')[1]?.split(',') ?? [];
@@ -78,25 +79,28 @@ function readType(head: string, top: string): TypeHead | undefined {
 
 function readMethod(head: string, top: string): MethodHead | undefined {
   const chainAt = /:\s*(?:base|this)\s*\(/.exec(top)?.index;
-  const found = [...top.slice(0, chainAt).matchAll(/(operator\s*[^\s(]+|~?\b\w+)\s*(?:<\s*>\s*)?\(/g)].at(-1);
+  const found = [
+    ...top.slice(0, chainAt).matchAll(unicode(/(operator\s*[^\s(]+|~?\b\w+)\s*(?:<\s*>\s*)?\(/g)),
+  ].at(-1);
   if (!found || NOT_A_METHOD.test(found[1]!) || MODIFIER.test(found[1]!)) return undefined;
   const list = listAt(head, found.index + found[0].length - 1);
-  const extended = /^(?:(?:ref|in)\s+)?this\b/.test(list[0] ?? '') ? variable(list.shift()!) : undefined;
-  const constraint =
-    extended?.type && new RegExp(String.raw`\bwhere\s+${extended.type}\s*:([^{]*)`).exec(head);
+  const extended = unicode(/^(?:(?:ref|in)\s+)?this\b/).test(list[0] ?? '')
+    ? variable(list.shift()!)
+    : undefined;
+  const constraint = extended?.type && unicode(String.raw`\bwhere\s+${extended.type}\s*:([^{]*)`).exec(head);
   return {
     kind: 'method',
     name: found[1]!,
     parameters: list.map(variable),
-    variadic: /^params\b/.test(list.at(-1) ?? ''),
-    returnType: bareType(head.slice(0, found.index).replace(/[\w<>]+\.$/, '')),
+    variadic: unicode(/^params\b/).test(list.at(-1) ?? ''),
+    returnType: bareType(head.slice(0, found.index).replace(unicode(/[\w<>]+\.$/), '')),
     extended: extended && { ...extended, type: constraint ? bareType(constraint[1]!) : extended.type },
     chainAt,
   };
 }
 
 function readVariable(head: string, top: string): Head {
-  if (/\bthis\s*\[\s*\]\s*$/.test(top)) return { kind: 'variable', name: 'this[]' };
+  if (unicode(/\bthis\s*\[\s*\]\s*$/).test(top)) return { kind: 'variable', name: 'this[]' };
   const found = variable(splitAtCommas(head)[0] ?? '');
   return found.name ? { kind: 'variable', ...found } : { kind: 'other' };
 }

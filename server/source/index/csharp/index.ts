@@ -1,3 +1,4 @@
+import { unicode } from '../../unicode';
 import { type Configured, configurations } from '../cpp/directives';
 import { truthOf } from '../expressions';
 import { type FrontEnd, namesIn } from '../front-end';
@@ -10,7 +11,7 @@ import { rewrite, withPlainLiterals } from './rewrite';
 
 /** Stands in for the real head, which `declarations.ts` has read. A constructor takes every form of body. */
 const HEAD = 'class X{X()';
-const TYPE = /\b(?:class|struct|interface|record)\s+(?!class\b|struct\b)(\w+)/g;
+const TYPE = unicode(/\b(?:class|struct|interface|record)\s+(?!class\b|struct\b)(\w+)/g);
 
 export const csharp: FrontEnd<Body> = {
   language: 'csharp',

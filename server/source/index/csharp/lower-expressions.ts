@@ -1,3 +1,4 @@
+import { unicode, wordsIn } from '../../unicode';
 import { not, plainText, truthOf } from '../expressions';
 import { type Callee, DISCARDED, Lowering } from '../lowering';
 import type { Node } from '../syntax-node';
@@ -7,7 +8,7 @@ import type { Body } from './outline';
 import { matches } from './patterns';
 
 const FUNCTIONS = new Set(['lambda_expression', 'anonymous_method_expression']);
-const DELEGATE_CREATION = /^new\s+(?:Action|Func|\w*ThreadStart|\w+Callback)\b/;
+const DELEGATE_CREATION = unicode(/^new\s+(?:Action|Func|\w*ThreadStart|\w+Callback)\b/);
 
 /** Lowers C# calls, declarations and assignments. */
 export abstract class CSharpExpressions extends Lowering {
@@ -87,7 +88,8 @@ export abstract class CSharpExpressions extends Lowering {
     const field = (name: string): Node => node.childForFieldName(name) ?? node;
     if (node.type === 'is_pattern_expression') return matches(field('expression').text, field('pattern'));
     if (node.type === 'assignment_expression') return truthOf(field('left').text);
-    if (/^string\.IsNullOr\w+\([\w.]+\)$/i.test(node.text)) return not(truthOf(argumentsOf(node)[0]!.text));
+    if (unicode(/^string\.IsNullOr\w+\([\w.]+\)$/i).test(node.text))
+      return not(truthOf(argumentsOf(node)[0]!.text));
     return super.condition(node);
   }
 
@@ -125,13 +127,13 @@ export abstract class CSharpExpressions extends Lowering {
     const callee = this.callee(target);
     if (this.isExtensionAsFunction(callee, args.length)) callee.receiver = args.shift();
     const outputs = node.lastNamedChild!.namedChildren.filter(({ text }) =>
-      /^(?:out|ref)\s+[\w.]+$/.test(text),
+      unicode(/^(?:out|ref)\s+[\w.]+$/).test(text),
     );
     const steps = [
       ...this.call(node, callee, args, use),
       ...outputs.flatMap((output) => this.assign(output.lastNamedChild!.text)),
     ];
-    const optional = /^([\w.]+)\?\./.exec(target.text)?.[1];
+    const optional = unicode(/^([\w.]+)\?\./).exec(target.text)?.[1];
     if (optional === undefined || !this.testsForNull(optional)) return steps;
     const test = { condition: truthOf(optional), span: this.span(callee.receiver ?? target) };
     return [{ kind: 'branch', test, then: steps, else: [] }];
@@ -148,21 +150,21 @@ export abstract class CSharpExpressions extends Lowering {
   /** Otherwise `?.` decides nothing: where `list` is null, `list?.Begin()` is skipped and `list.End()` throws. */
   private testsForNull(path: string): boolean {
     const name = plainText(path).replaceAll('.', String.raw`\??\.`);
-    return new RegExp(String.raw`\b${name}\s*(?:[!=]=\s*null|is\s)|\bif\s*\(!?${name}\)`).test(this.source);
+    return unicode(String.raw`\b${name}\s*(?:[!=]=\s*null|is\s)|\bif\s*\(!?${name}\)`).test(this.source);
   }
 
   private callee(target: Node): Callee {
     const isMember = /^(?:member|conditional)_access_expression$/.test(target.type);
-    const name = /\w+/.exec((isMember ? target.lastNamedChild! : target).text)?.[0] ?? '';
+    const name = unicode(/\w+/).exec((isMember ? target.lastNamedChild! : target).text)?.[0] ?? '';
     const object = isMember ? target.firstChild! : undefined;
     if (!object || object.text === 'this') return { name };
     if (object.text === 'base') return { name, qualifier: this.body.base ?? 'base' };
-    if (name === 'Invoke' && /^[a-z]\w*$/.test(object.text)) return { name: object.text };
+    if (name === 'Invoke' && unicode(/^[a-z]\w*$/).test(object.text)) return { name: object.text };
     return { name, receiver: withoutForgiveness(object) };
   }
 
   private creation(node: Node, type: string, use: Use): Step[] {
-    const path = type.replace(/<.*>/s, '').match(/\w+/g) ?? [];
+    const path = wordsIn(type.replace(/<.*>/s, ''));
     const callee: Callee = {
       name: path.pop() ?? '',
       qualifier: path.length > 0 ? path.join('::') : undefined,

@@ -1,3 +1,4 @@
+import { unicode, wordsIn } from '../../unicode';
 import { plainText } from '../expressions';
 import { DISCARDED, FOREVER } from '../lowering';
 import type { Node } from '../syntax-node';
@@ -20,7 +21,7 @@ export class CSharpLowering extends CSharpExpressions {
       case 'local_function_statement':
         return this.localFunction(node);
       case 'local_declaration_statement':
-        return /^(?:await\s+)?using\b/.test(node.text) ? this.usingDeclaration(node) : undefined;
+        return unicode(/^(?:await\s+)?using\b/).test(node.text) ? this.usingDeclaration(node) : undefined;
       case 'using_statement':
         return this.usingStatement(node);
       case 'if_statement':
@@ -169,7 +170,7 @@ export class CSharpLowering extends CSharpExpressions {
   private foreach(node: Node): Step[] {
     const range = node.childForFieldName('right')!;
     const type = bareType(node.childForFieldName('type')?.text ?? '');
-    const names = node.childForFieldName('left')?.text.match(/\w+/g) ?? [];
+    const names = wordsIn(node.childForFieldName('left')?.text);
     const body = this.block([
       ...(node.firstChild!.type === 'await' ? [{ kind: 'suspend', span: this.span(range) } as const] : []),
       ...names.flatMap((name) => this.assign(name, undefined, { type })),

@@ -1,5 +1,6 @@
 /** Finds the types and methods of a C# file without parsing it. A body is parsed alone, if it is needed. */
 
+import { unicode } from '../../unicode';
 import { bracesBalance } from '../brackets';
 import { withoutRivalArms } from '../cpp/directives';
 import { enforce } from '../limits';
@@ -26,7 +27,7 @@ interface Place {
   type?: TypeDefinition;
 }
 
-export const HALTING = /\bDoesNotReturn\b[^(){};]*?(\w+)\s*(?:<[\w\s,]*>)?\(/g;
+export const HALTING = unicode(/\bDoesNotReturn\b[^(){};]*?(\w+)\s*(?:<[\w\s,]*>)?\(/g);
 
 export function outline(text: string): Outline<Body> {
   const code = LEXICON.withoutDirectives.mask(withoutRivalArms(withPlainLiterals(text)));
@@ -57,7 +58,7 @@ export function outline(text: string): Outline<Body> {
   function codeOfVariable(member: Member): Member[] {
     if (member.opener === '{')
       return [...scanner.membersIn(inside(member))].filter(({ opener }) => opener !== ';');
-    return /=>|\bdelegate\b/.test(code.slice(member.bodyAt, member.end)) ? [member] : [];
+    return unicode(/=>|\bdelegate\b/).test(code.slice(member.bodyAt, member.end)) ? [member] : [];
   }
 
   function addType({ name, bases, parameters }: TypeHead, member: Member, place: Place): void {

@@ -1,12 +1,14 @@
 /** Rewrites, at equal length, what the C# grammar misreads. */
 
+import { unicode } from '../../unicode';
 import { afterGroup } from '../brackets';
 import { blank, blanked, overwrite, type Patch } from '../patches';
 import { LEXICON } from './lexicon';
 
-const TEST_FOR_ONE_VALUE = /\bis(\s+not)?(?=\s+[\w.]+\s*(?:[);]|&&|\|\||\?\s))/g;
-const DEREFERENCE =
-  /\*(?<=(?:[(,=;{}?:]|=>|\b(?:return|out|ref|in))\s*\*)(\s*\([\w.<> ]+\*+\)\s*&?)?(\s*\()?/g;
+const TEST_FOR_ONE_VALUE = unicode(/\bis(\s+not)?(?=\s+[\w.]+\s*(?:[);]|&&|\|\||\?\s))/g);
+const DEREFERENCE = unicode(
+  /\*(?<=(?:[(,=;{}?:]|=>|\b(?:return|out|ref|in))\s*\*)(\s*\([\w.<> ]+\*+\)\s*&?)?(\s*\()?/g,
+);
 const POINTER_TO_VARIABLE = /(?<=\*\)\s*)&/g;
 
 export function rewrite(text: string): string {

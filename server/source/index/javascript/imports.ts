@@ -1,3 +1,4 @@
+import { unicode } from '../../unicode';
 import type { Node } from '../syntax-node';
 
 /** How a file names what other files define, and what it lets them see. */
@@ -22,7 +23,7 @@ export function linkageOf(program: Node): Linkage {
 }
 
 function readImport({ text }: Node, { modules, renamed }: Linkage): void {
-  for (const [, original, local] of text.matchAll(/(\*|[\w$]+)\s*\bas\s+([\w$]+)/g))
+  for (const [, original, local] of text.matchAll(unicode(/(\*|[\w$]+)\s*\bas\s+([\w$]+)/g)))
     if (original === '*') modules.add(local!);
     else renamed.set(local!, original!);
 }

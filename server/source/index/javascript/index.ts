@@ -1,3 +1,4 @@
+import { unicode } from '../../unicode';
 import { type FrontEnd, namesIn } from '../front-end';
 import { loadGrammar, type Parse } from '../grammar';
 import { enforce } from '../limits';
@@ -9,7 +10,7 @@ import { type Body, Outliner } from './outline';
 import { withoutBodies } from './recover';
 import { FUNCTIONS } from './syntax';
 
-const TYPE_DEFINITION = /\b(?:class|interface)\s+(\w+)/g;
+const TYPE_DEFINITION = unicode(/\b(?:class|interface)\s+(\w+)/g);
 const NOT_WRITTEN_BY_HAND = /\.(?:min\.[cm]?js|d\.[cm]?ts)$/i;
 /** Only here can `<T>` be a cast. Everywhere else it is JSX. */
 const PLAIN_TYPESCRIPT = /\.[cm]?ts$/i;

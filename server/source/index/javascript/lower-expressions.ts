@@ -1,3 +1,4 @@
+import { unicode } from '../../unicode';
 import { plainText, truthOf } from '../expressions';
 import { type Callee, DISCARDED, Lowering, VALUE } from '../lowering';
 import type { Node } from '../syntax-node';
@@ -120,7 +121,9 @@ export abstract class JavaScriptExpressions extends Lowering {
 
   /** `if (pass.popDebugGroup) pass.popDebugGroup()` asks whether the API exists, and so does its twin. */
   protected override branch(condition: Node, then: Step[], otherwise: Step[]): Step[] {
-    const tested = /^(?:typeof)?([\w$.]+?)(?:===?['"]function['"])?$/.exec(plainText(condition.text))?.[1];
+    const tested = unicode(/^(?:typeof)?([\w$.]+?)(?:===?['"]function['"])?$/).exec(
+      plainText(condition.text),
+    )?.[1];
     const [only, ...rest] = then.flatMap((step) => (step.kind === 'block' ? step.body : [step]));
     const callsIt = only?.kind === 'call' && only.receiver && `${only.receiver.text}.${only.name}` === tested;
     return callsIt && rest.length + otherwise.length === 0 ? then : super.branch(condition, then, otherwise);
@@ -147,7 +150,7 @@ export abstract class JavaScriptExpressions extends Lowering {
 
   private using(node: Node): Step[] {
     const value = unwrap(node.childForFieldName('right')!);
-    const name = /^using\s+([\w$]+)/.exec(node.text)?.[1] ?? '';
+    const name = unicode(/^using\s+([\w$]+)/).exec(node.text)?.[1] ?? '';
     const declaration = this.assign(name, undefined, {});
     const disposer =
       value.type === 'object' &&

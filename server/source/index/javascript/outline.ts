@@ -3,6 +3,7 @@
  * count, and what is nested in them stays a lambda. What remains of the file is one more routine.
  */
 
+import { unicode } from '../../unicode';
 import { blank } from '../patches';
 import type { Node } from '../syntax-node';
 import type { Outline, Routine } from '../zone-program';
@@ -111,7 +112,7 @@ export class Outliner {
       owner,
       namespaces,
       parameters,
-      variadic: parameters.some((each) => each.name.startsWith('...')) || /\barguments\b/.test(text),
+      variadic: parameters.some((each) => each.name.startsWith('...')) || unicode(/\barguments\b/).test(text),
       fileLocal: owner === undefined && linkage.exported?.has(name) === false,
       damaged: false,
       text,
@@ -160,7 +161,7 @@ function ownerOf(name: Node): string | undefined {
 }
 
 function objectName({ text }: Node): string | undefined {
-  const name = /([\w$]+)(?:\.prototype)?$/.exec(text)?.[1];
+  const name = unicode(/([\w$]+)(?:\.prototype)?$/).exec(text)?.[1];
   return /^(?:exports|module|window|globalThis)$/.test(name ?? '') ? undefined : name;
 }
 

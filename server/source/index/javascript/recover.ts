@@ -1,10 +1,12 @@
+import { unicode } from '../../unicode';
 import { blank } from '../patches';
 
 /** Up to the brace of a body that goes on past this line. */
-const FUNCTION_HEAD = /^.*?(?:\)(?:\s*:[^=;{]+)?|=>)\s*\{(?!.+\}\W*$)/;
+const FUNCTION_HEAD = unicode(/^.*?(?:\)(?:\s*:[^=;{]+)?|=>)\s*\{(?!.+\}\W*$)/);
 /** Control statements, and functions that are called or passed on at once, as a module's wrapper is. */
-const OTHER_HEAD =
-  /^\s*(?:[(!;}]|(?:if|else|for|while|switch|catch|class)\b|[\w$.]+\((?:.*\bfunction\b|[^{]*=>\s*\{))/;
+const OTHER_HEAD = unicode(
+  /^\s*(?:[(!;}]|(?:if|else|for|while|switch|catch|class)\b|[\w$.]+\((?:.*\bfunction\b|[^{]*=>\s*\{))/,
+);
 const CLOSING = /^\s*\}[);,]*/;
 const LINE = /^([ \t]*)\S.*/gm;
 

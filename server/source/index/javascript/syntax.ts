@@ -1,5 +1,6 @@
 /** What the outline and the lowering both read from a syntax tree. */
 
+import { unicode } from '../../unicode';
 import type { Node } from '../syntax-node';
 import type { Parameter } from '../zone-program';
 
@@ -19,7 +20,7 @@ const TRANSPARENT = new Set([
   'satisfies_expression',
   'type_assertion',
 ]);
-const NO_CLASS = /^(?:any|unknown|object|[A-Z])$/;
+const NO_CLASS = unicode(/^(?:any|unknown|object|[A-Z])$/);
 
 /** `node` without the parentheses and type assertions around it. */
 export function unwrap(node: Node): Node {
@@ -29,13 +30,13 @@ export function unwrap(node: Node): Node {
 }
 
 /** The last name of `a.b.#c`, or of a quoted key. */
-export const lastName = (node: Node): string => /([\w$]*)['"]?$/.exec(node.text)![1]!;
+export const lastName = (node: Node): string => unicode(/([\w$]*)['"]?$/).exec(node.text)![1]!;
 
 /** The one class that an annotation names: `Pass` for `gfx.Pass<T>[] | null`. */
 export function annotatedType(annotation: Node | null): string | undefined {
-  const text = annotation?.text.replace(/\s|\b(?:null|undefined|readonly)\b/g, '') ?? '';
-  const name = /^:?\|*(?:\w+\.)*(\w+)(?:<.*>)?(?:\[\])*\|*$/.exec(text)?.[1];
-  const inner = /^:?(?:Readonly|Nullable|NonNullable|Array|ReadonlyArray)<(\w+)>/.exec(text)?.[1];
+  const text = annotation?.text.replace(unicode(/\s|\b(?:null|undefined|readonly)\b/g), '') ?? '';
+  const name = unicode(/^:?\|*(?:\w+\.)*(\w+)(?:<.*>)?(?:\[\])*\|*$/).exec(text)?.[1];
+  const inner = unicode(/^:?(?:Readonly|Nullable|NonNullable|Array|ReadonlyArray)<(\w+)>/).exec(text)?.[1];
   return NO_CLASS.test(inner ?? name ?? '') ? undefined : (inner ?? name);
 }
 

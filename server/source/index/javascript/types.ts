@@ -1,3 +1,4 @@
+import { unicode, wordsIn } from '../../unicode';
 import type { Node } from '../syntax-node';
 import type { TypeDefinition } from '../zone-program';
 import { constructedType, declaredType, lastName, parametersOf } from './syntax';
@@ -16,7 +17,7 @@ function basesOf(node: Node): string[] {
   const heritage = node.namedChildren.find(({ type }) =>
     /^(?:class_heritage|extends_type_clause)$/.test(type),
   );
-  return heritage?.text.replace(/<[^]*?>|\b(?:extends|implements)\b|\w+\./g, '').match(/\w+/g) ?? [];
+  return wordsIn(heritage?.text.replace(unicode(/<[^]*?>|\b(?:extends|implements)\b|\w+\./g), ''));
 }
 
 function fieldsOf(member: Node): [name: string, type: string | undefined][] {

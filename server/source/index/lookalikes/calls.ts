@@ -1,5 +1,6 @@
 /** Reads a call from the text around its name. No grammar is loaded, since most projects have no markup at all. */
 
+import { unicode } from '../../unicode';
 import { afterGroup, argumentsAt, itemsAt, pairBrackets } from '../brackets';
 
 export interface WrittenCall {
@@ -22,16 +23,17 @@ const MAX_LEAD = 160;
 const MAX_ARGUMENTS = 400;
 export const MAX_BODY = 3000;
 
-const NAME_CHARACTER = /[\w$\u00a1-\uffff]/;
-const NAME = String.raw`[\w$\u00a1-\uffff]{1,80}`;
-const HEAD = new RegExp(String.raw`(${NAME}!?)(?:::new|[ \t]+(${NAME})(?=\s?[({]))?\s?[({]`, 'y');
-const OWNER = new RegExp(String.raw`(?<=(${NAME})(\(\))?\s{0,40}(\??\.|->|::))`, 'y');
-const RESULT = new RegExp(String.raw`(?<=(${NAME}) ?= ?(?:new )?[\w$.:>()?-]{0,80})`, 'y');
+const NAME_CHARACTER = unicode(/[\w$]/);
+const NAME = String.raw`[\w$]{1,80}`;
+const HEAD = unicode(String.raw`(${NAME}!?)(?:::new|[ \t]+(${NAME})(?=\s?[({]))?\s?[({]`, 'y');
+const OWNER = unicode(String.raw`(?<=(${NAME})(\(\))?\s{0,40}(\??\.|->|::))`, 'y');
+const RESULT = unicode(String.raw`(?<=(${NAME}) ?= ?(?:new )?[\w$.:>()?-]{0,80})`, 'y');
 /** A type or a keyword such as `fn` stands before a name that is being declared. */
-const DECLARED =
-  /(?<=(?<!\b(?:return|else|await|new|do|using|with))(?<=\w|\w[*&>])[ \t][*&]?(?:\w{1,80}::){0,4})/y;
-const USED = /(?<=(?:[=(,]|\breturn|\bnew)\s{0,80}[\w$.:>?-]{0,80})/y;
-const HELD = /(?<=\b(?:using ?\((?:new )?|with )[\w.]{0,80})/y;
+const DECLARED = unicode(
+  /(?<=(?<!\b(?:return|else|await|new|do|using|with))(?<=\w|\w[*&>])[ \t][*&]?(?:\w{1,80}::){0,4})/y,
+);
+const USED = unicode(/(?<=(?:[=(,]|\breturn|\bnew)\s{0,80}[\w$.:>?-]{0,80})/y);
+const HELD = unicode(/(?<=\b(?:using ?\((?:new )?|with )[\w.]{0,80})/y);
 
 function matchAt(pattern: RegExp, text: string, offset: number): RegExpExecArray | null {
   pattern.lastIndex = offset;

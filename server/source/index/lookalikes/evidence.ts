@@ -1,6 +1,8 @@
 /** What a name suggests. It is enough for a question to the user, and never for a diagnostic. */
 
-const oneOf = (words: string): RegExp => new RegExp(`(?:^| )(?:${words})(?: |$)`);
+import { unicode } from '../../unicode';
+
+const oneOf = (words: string): RegExp => unicode(`(?:^| )(?:${words})(?: |$)`);
 
 /** The verbs that begin a zone, each with those that may end it. */
 const VERBS = new Map([
@@ -26,17 +28,18 @@ const OTHER = oneOf(
 );
 
 /** Finds a place within each name that may open a zone, where arguments follow. Every byte of a project passes it. */
-export const OPENING_HINT =
-  /(?:[Bb]egin|BEGIN|[Ss]tart|START|[Pp]ush(?!_back)|PUSH|[Ee]nter|ENTER|[Ss]cope|SCOPE|ZONE|PROF|G[Pp][Uu]|gpu|Debug[GML])(?=\w{0,60}(?:!|::new| \w{1,60})? ?[({])/g;
+export const OPENING_HINT = unicode(
+  /(?:[Bb]egin|BEGIN|[Ss]tart|START|[Pp]ush(?!_back)|PUSH|[Ee]nter|ENTER|[Ss]cope|SCOPE|ZONE|PROF|G[Pp][Uu]|gpu|Debug[GML])(?=\w{0,60}(?:!|::new| \w{1,60})? ?[({])/g,
+);
 
-export const END_HINT = /(?:end|stop|finish|pop|leave|exit)(?=\w{0,60}!? ?\()/gi;
+export const END_HINT = unicode(/(?:end|stop|finish|pop|leave|exit)(?=\w{0,60}!? ?\()/gi);
 
 export const SPEAKS_OF_GRAPHICS = /shader|texture|gpu|render_?(?:target|pass)|draw_?indexed|frame_?buffer/i;
 
 export const WRITES_TIMESTAMP =
   /write_?timestamp|query_?counter|QUERY_(?:TYPE_)?TIMESTAMP|TIME_ELAPSED|sampleCountersInBuffer|(?:begin|end|issue|insert)_?time(?:r|stamp)_?query/i;
 
-const WORD = /[Dd]3[Dd]|[A-Z]+(?![a-z])|[A-Z]?[a-z]+/g;
+const WORD = unicode(/[Dd]3[Dd]|[A-Z]+(?![a-z])|[A-Z]?[a-z]+/g);
 
 const spaced = (name: string): string => (name.match(WORD) ?? []).join(' ').toLowerCase();
 
@@ -51,7 +54,7 @@ export const saysLasting = (name: string): boolean => LASTING.test(spaced(name))
 /** A macro with no string has only its name to show that it is a guard. */
 export const saysGpuScope = (name: string): boolean =>
   saysGpu(name) &&
-  /^(?=.*\b(?:scoped?|zone)\b).*\b(?:scoped?|zone|event|marker|gpu|function)$/.test(spaced(name));
+  unicode(/^(?=.*\b(?:scoped?|zone)\b).*\b(?:scoped?|zone|event|marker|gpu|function)$/).test(spaced(name));
 
 /** The names that the end of this begin may have: `popRegion` for `pushRegion`. */
 export function endsFor(begin: string): string[] {

@@ -2,6 +2,7 @@
 
 import type { Language } from '../../markup/dialect';
 import type { Position } from '../../../protocol/diagnostics';
+import { unicode } from '../../unicode';
 import { lexiconOf } from '../front-ends';
 import { Lines } from '../lines';
 import { MultiMap } from '../../../multi-map';
@@ -54,8 +55,8 @@ export interface Definition {
   isOnGpu: boolean;
 }
 
-const IS_MACRO = /^[A-Z][A-Z\d]+(?:_|$)|!$/;
-const DESTRUCTOR = /~\w+\s?\(\)|\bDispose\(\)|\bfn drop\(/;
+const IS_MACRO = unicode(/^[A-Z][A-Z\d]+(?:_|$)|!$/);
+const DESTRUCTOR = unicode(/~\w+\s?\(\)|\bDispose\(\)|\bfn drop\(/);
 const IN_DIRECTIVE = /(?:#\s*define.*|\\\r?\n.*)$/;
 const LEAD_IN = 200;
 

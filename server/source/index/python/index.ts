@@ -1,3 +1,4 @@
+import { unicode } from '../../unicode';
 import { type FrontEnd, namesIn } from '../front-end';
 import { loadGrammar, type Parse } from '../grammar';
 import type { Routine, Step } from '../zone-program';
@@ -6,7 +7,7 @@ import { PythonLowering } from './lower-statements';
 import { Names } from './names';
 import { type Body, outline } from './outline';
 
-const CLASS = /^[ \t]*class[ \t]+(\w+)/gm;
+const CLASS = unicode(/^[ \t]*class[ \t]+(\w+)/gm);
 
 export const python: FrontEnd<Body> = {
   language: 'python',

@@ -1,3 +1,4 @@
+import { unicode } from '../../unicode';
 import { comparison, not, truthOf } from '../expressions';
 import { type Callee, Lowering, VALUE } from '../lowering';
 import type { Node } from '../syntax-node';
@@ -105,7 +106,7 @@ export abstract class PythonExpressions extends Lowering {
     if (inner) return this.evaluate(inner, use);
     const [steps, value] = super.evaluate(node, use);
     if (node.type !== 'string') return [steps, { ...value, text: operand(node, value.text) }];
-    return [steps, { ...value, literal: /^\w*("""|'''|.)([^]*)\1$/.exec(node.text)?.[2] }];
+    return [steps, { ...value, literal: unicode(/^\w*("""|'''|.)([^]*)\1$/).exec(node.text)?.[2] }];
   }
 
   protected bind(target: Node, value?: Node | null): Step[] {

@@ -1,3 +1,4 @@
+import { unicode } from '../../unicode';
 import { comparison, plainText, truthOf } from '../expressions';
 import { VALUE } from '../lowering';
 import type { Node } from '../syntax-node';
@@ -12,9 +13,9 @@ const BINDINGS = [
   'as_pattern_target',
   'function_definition',
 ];
-const EXPECTS_ERROR = /^(?:\w+\.)*(?:raises|assertRaises\w*)\(/;
-const LITERAL_PATTERN = /^(?:-?\d\w*|"[^"]*"|'[^']*'|\w+(?:\.\w+)+|None)$/;
-const CATCHES_ALL = /^(?!None$|True$|False$)[A-Za-z_]\w*$/;
+const EXPECTS_ERROR = unicode(/^(?:\w+\.)*(?:raises|assertRaises\w*)\(/);
+const LITERAL_PATTERN = unicode(/^(?:-?\d\w*|"[^"]*"|'[^']*'|\w+(?:\.\w+)+|None)$/);
+const CATCHES_ALL = unicode(/^(?!None$|True$|False$)[A-Za-z_]\w*$/);
 
 /** Lowers Python's definitions and control flow. */
 export class PythonLowering extends PythonExpressions {

@@ -1,21 +1,22 @@
 /** What the names of a module or a function stand for, as far as its imports and assignments tell. */
 
+import { unicode } from '../../unicode';
 import type { Line } from './lines';
 
-export const NAME = String.raw`[\p{L}_][\p{L}\p{N}_]*`;
+export const NAME = String.raw`[A-Za-z_]\w*`;
 const PATH = String.raw`${NAME}(?:\.${NAME})*`;
-export const IS_PATH = new RegExp(`^${PATH}$`, 'u');
-const PATHS = new RegExp(String.raw`(?<![\p{L}\p{N}_.])${PATH}`, 'gu');
-const IMPORT = /(?:^|[:;]\s*)(?:from\s+\.*([\w.]*)\s+)?import\b([^;]+)/g;
-const IMPORTED = /(\*|[\w.]+)(?:\s+as\s+(\w+))?/g;
+export const IS_PATH = unicode(`^${PATH}$`);
+const PATHS = unicode(String.raw`(?<![\w.])${PATH}`, 'g');
+const IMPORT = unicode(/(?:^|[:;]\s*)(?:from\s+\.*([\w.]*)\s+)?import\b([^;]+)/g);
+const IMPORTED = unicode(/(\*|[\w.]+)(?:\s+as\s+(\w+))?/g);
 /** With a choice, as in `push = nvtx.range_push if enabled else skip`, the first value is the one of interest. */
-const ALIAS = new RegExp(String.raw`^(${NAME})\s*=\s*(${PATH})(?:\s+if\s[^]*)?$`, 'u');
+const ALIAS = unicode(String.raw`^(${NAME})\s*=\s*(${PATH})(?:\s+if\s[^]*)?$`);
 const TYPED = [
-  /^(?<name>[\w.]+)\s*=\s*(?:\w+\.)*(?<type>_?[A-Z]\w*)\(/,
-  /^(?<name>[\w.]+)\s*:\s*(?:Optional\[)?(?:\w+\.)*(?<type>_?[A-Z]\w*)/,
-  /^(?:async\s+)?with\s+(?:\w+\.)*(?<type>_?[A-Z]\w*)\([^]*\)\s*as\s+(?<name>\w+)\s*:/,
+  unicode(/^(?<name>[\w.]+)\s*=\s*(?:\w+\.)*(?<type>_?[A-Z]\w*)\(/),
+  unicode(/^(?<name>[\w.]+)\s*:\s*(?:Optional\[)?(?:\w+\.)*(?<type>_?[A-Z\p{Lo}]\w*)/u),
+  unicode(/^(?:async\s+)?with\s+(?:\w+\.)*(?<type>_?[A-Z]\w*)\([^]*\)\s*as\s+(?<name>\w+)\s*:/),
 ];
-const NO_CLASS = /^(?:Any|Union|Callable|Type|Self|[A-Z])$/;
+const NO_CLASS = unicode(/^(?:Any|Union|Callable|Type|Self|[A-Z])$/);
 
 export type Imports = Pick<Names, 'paths' | 'starred'>;
 
@@ -77,7 +78,7 @@ export class Names {
 
 /** The one class that an annotation names: `Pass` for `Optional["gfx.Pass"]`. */
 export function annotatedType(annotation: string): string | undefined {
-  const name = /^\s*(?:Optional\[)?["']?(?:\w+\.)*(_?[A-Z]\w*)/.exec(annotation)?.[1];
+  const name = unicode(/^\s*(?:Optional\[)?["']?(?:\w+\.)*(_?[A-Z\p{Lo}]\w*)/u).exec(annotation)?.[1];
   return NO_CLASS.test(name ?? '') ? undefined : name;
 }
 

@@ -3,6 +3,7 @@
  * remains of the file is one more routine.
  */
 
+import { unicode } from '../../unicode';
 import { itemsAt } from '../brackets';
 import { enforce } from '../limits';
 import { blank } from '../patches';
@@ -27,9 +28,9 @@ interface Definition {
   lines: Line[];
 }
 
-const HEAD = new RegExp(String.raw`^(?:(class)|(?:async\s+)?def)\s+(${NAME})`, 'u');
-const PARAMETER = new RegExp(String.raw`^\s*(\**${NAME})\s*(:)?`, 'u');
-const CONTEXT_MANAGER = /^@\s*(?:\w+\.)*(?:async)?contextmanager$/;
+const HEAD = unicode(String.raw`^(?:(class)|(?:async\s+)?def)\s+(${NAME})`);
+const PARAMETER = unicode(String.raw`^\s*(\**${NAME})\s*(:)?`);
+const CONTEXT_MANAGER = unicode(/^@\s*(?:\w+\.)*(?:async)?contextmanager$/);
 const TOP_LEVEL = 'top-level code';
 /** A package may pass on what is defined this far below it. */
 const PACKAGE_DEPTH = 4;
@@ -45,7 +46,7 @@ const SPECIAL_METHODS = new Map<string, Routine['kind']>([
 
 export function outline(text: string, path: string): Outline<Body> {
   const namespaces = path
-    .replace(/(?:[\\/]__init__)?\.\w+$/, '')
+    .replace(unicode(/(?:[\\/]__init__)?\.\w+$/), '')
     .split(/[\\/]/)
     .slice(-PACKAGE_DEPTH);
   const { definitions, rest } = split(logicalLines(text));
@@ -96,7 +97,8 @@ export function outline(text: string, path: string): Outline<Body> {
     enforce.declarationDepth(depth);
     const [head] = lines as [Line];
     const bases = bracketed(head).flatMap(
-      ({ start, end }) => /^\s*(?:\w+\.)*(\w+)\s*(?:\[|$)/.exec(head.code.slice(start, end))?.[1] ?? [],
+      ({ start, end }) =>
+        unicode(/^\s*(?:\w+\.)*(\w+)\s*(?:\[|$)/).exec(head.code.slice(start, end))?.[1] ?? [],
     );
     const members = split(lines.slice(1));
     const assigned = [...typesIn(lines)].filter(([variable]) => variable.startsWith('self.'));

@@ -1,5 +1,6 @@
 /** Rust's patterns, `Option` tests and `cfg` predicates as conditions, so that equal meanings compare equal. */
 
+import { unicode } from '../../unicode';
 import { splitAtCommas } from '../brackets';
 import { not, plainText, truthOf } from '../expressions';
 import type { Node } from '../syntax-node';
@@ -41,7 +42,7 @@ export function objectOf(node: Node): Node {
 export const succeeded = (result: Node): Condition => truthOf(`${plainText(objectOf(result).text)}.is_ok()`);
 
 const isBinding = ({ type, text }: Node): boolean =>
-  type === 'shorthand_field_identifier' || (type === 'identifier' && /^[a-z_]/.test(text));
+  type === 'shorthand_field_identifier' || (type === 'identifier' && unicode(/^[a-z_]/).test(text));
 
 /** The variables that a pattern declares. */
 export function bindingsOf(pattern: Node): string[] {
@@ -67,7 +68,7 @@ export function matching(value: Node, pattern: Node, owner = 'Self'): Condition 
     if (path === 'None' || path === 'false') return not(truthOf(subject));
     if (path === 'Ok') return succeeded(value);
     if (path === 'Err') return not(succeeded(value));
-    return { kind: 'equals', subject, value: plainText(path).replace(/^Self\b/, owner) };
+    return { kind: 'equals', subject, value: plainText(path).replace(unicode(/^Self\b/), owner) };
   };
   switch (pattern.type) {
     case 'or_pattern':
@@ -98,7 +99,7 @@ const alternativesOf = (pattern: Node): Node[] =>
 /** The condition of `#[cfg(predicate)]` and of `cfg!(predicate)`. */
 export function configured(predicate: string): Condition {
   const [, operator, list = ''] = /^\s*(not|all|any)\s*\((.*)\)\s*$/s.exec(predicate) ?? [];
-  if (!operator) return truthOf(`cfg.${predicate.replace(/\W+/g, '_').replace(/^_|_$/g, '')}`);
+  if (!operator) return truthOf(`cfg.${predicate.replace(unicode(/\W+/g), '_').replace(/^_|_$/g, '')}`);
   const operands = splitAtCommas(list).map(configured);
   if (operator === 'not') return not(allOf(operands));
   return operator === 'all' ? allOf(operands) : anyOf(operands);

@@ -1,3 +1,4 @@
+import { unicode } from '../../unicode';
 import { pairBrackets } from '../brackets';
 import { type FrontEnd, namesIn } from '../front-end';
 import { loadGrammar, type Parse } from '../grammar';
@@ -10,8 +11,8 @@ import { HEAD } from './lower-macros';
 import { RESULT, RustLowering } from './lower-statements';
 import { type Body, Outliner } from './outline';
 
-const TYPE = /\b(?:struct|trait)\s+(\w+)|\bimpl\b[^{;]{1,200}?\bfor\s+(\w+)/g;
-const MACRO_OR_HALTING = /\bmacro_rules!\s+(\w+)|\bfn\s+(\w+)\s*\([^()]*\)\s*->\s*!/g;
+const TYPE = unicode(/\b(?:struct|trait)\s+(\w+)|\bimpl\b[^{;]{1,200}?\bfor\s+(\w+)/g);
+const MACRO_OR_HALTING = unicode(/\bmacro_rules!\s+(\w+)|\bfn\s+(\w+)\s*\([^()]*\)\s*->\s*!/g);
 
 export const rust: FrontEnd<Body> = {
   language: 'rust',

@@ -1,3 +1,4 @@
+import { unicode, wordsIn } from '../../unicode';
 import { topLevel } from '../brackets';
 import { comparison, expression, not, plainText, subjectsOf, truthOf, variablesIn } from '../expressions';
 import type { Parse } from '../grammar';
@@ -10,7 +11,7 @@ import { variable } from './declarations';
 export const RETURNED: Use = { kind: 'returned' };
 
 /** Calls whose result holds their argument, and so keeps a guard alive. */
-const HOLDS_ARGUMENT = /^(?:Some|Ok|(?:\w+::)*(?:Box|Rc|Arc)::new)$/;
+const HOLDS_ARGUMENT = unicode(/^(?:Some|Ok|(?:\w+::)*(?:Box|Rc|Arc)::new)$/);
 /** Methods of `bool` and `Option` that run their closure at once, if at all. */
 const RUNS_IF_TRUE = /^(?:then|map|and_then)$/;
 const LEAVES_CLOSURE = ['return_expression', 'try_expression'];
@@ -138,7 +139,7 @@ export abstract class RustExpressions extends Lowering {
 
   /** Splits a path into its name and its qualifier. `Type::new` goes by the name of its type. */
   protected pathCallee(source: string): Callee {
-    const path = (topLevel(source).match(/\w+/g) ?? [])
+    const path = wordsIn(topLevel(source))
       .filter((name) => !/^(?:_?crate|super|self)$/.test(name))
       .map((name) => (name === 'Self' ? (this.context.routine.owner ?? name) : name));
     if (path.length > 1 && path.at(-1) === 'new') path.pop();
@@ -212,5 +213,5 @@ function valueOf(node: Node): Expression {
 /** A call may change the variables that it is lent. */
 const outputs = (args: Node[]): Step[] =>
   args
-    .filter(({ text }) => /^&mut \w+$/.test(text))
+    .filter(({ text }) => unicode(/^&mut \w+$/).test(text))
     .map(({ text }) => ({ kind: 'assign', variable: plainText(text) }));

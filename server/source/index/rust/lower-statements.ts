@@ -1,3 +1,4 @@
+import { unicode } from '../../unicode';
 import { expression, plainText } from '../expressions';
 import { DISCARDED } from '../lowering';
 import type { Node } from '../syntax-node';
@@ -12,7 +13,7 @@ export const RESULT: Use = { kind: 'returned' };
 
 /** Expressions whose value is that of one inside them. */
 const PASSES_ON = /^(?:(?:unsafe_)?block|(?:if|match|return|loop)_expression|else_clause)$/;
-const MAKES_ITS_TYPE = /^(?:([\w:]+)::(?:new|default|(?:new|with|from)_\w+)\s*\(|([\w:]+)\s*\{)/;
+const MAKES_ITS_TYPE = unicode(/^(?:([\w:]+)::(?:new|default|(?:new|with|from)_\w+)\s*\(|([\w:]+)\s*\{)/);
 
 /** Lowers Rust's blocks, bindings and control flow, all of which can have a value. */
 export class RustLowering extends RustMacros {
@@ -75,9 +76,9 @@ export class RustLowering extends RustMacros {
 
   protected override return(node: Node, value: Node | null | undefined): Step[] {
     if (value && /^Err\s*\(/.test(value.text)) return [...this.lower(value), this.errorExit(node)];
-    const held = value && /^(?:Some|Ok)\((\w+)\)$/.exec(value.text)?.[1];
+    const held = value && unicode(/^(?:Some|Ok)\((\w+)\)$/).exec(value.text)?.[1];
     // `Some(0)` is no failure, but `Some(guard)` gives the guard away.
-    const text = held && /^[a-z_]/.test(held) ? held : value && plainText(value.text);
+    const text = held && unicode(/^[a-z_]/).test(held) ? held : value && plainText(value.text);
     return [...this.lower(value, RETURNED), { ...this.jump(node, 'return'), value: text ?? undefined }];
   }
 
@@ -121,7 +122,9 @@ export class RustLowering extends RustMacros {
   private if(node: Node, use: Use): Step[] {
     const field = (name: string): Node | null => node.childForFieldName(name);
     const condition = field('condition')!;
-    const name = /^(?:mut )?([a-z_]\w+)$/.exec(condition.childForFieldName('pattern')?.text ?? '')?.[1];
+    const name = unicode(/^(?:mut )?([a-z_]\w+)$/).exec(
+      condition.childForFieldName('pattern')?.text ?? '',
+    )?.[1];
     // `if let pass = begin() { … }` is a way to write a block with a variable.
     if (name && !/^(?:true|false)$/.test(name) && !field('alternative'))
       return this.scope(() =>
@@ -195,10 +198,10 @@ export class RustLowering extends RustMacros {
 
   /** Whether a tested variable is declared again as the same borrow, as is done after a mutable use of its owner. */
   private borrowsAgain(node: Node, name: string): boolean {
-    const owner = this.context.tested.has(name) && /= &(?:mut )?(\w+)[\w.]*;$/.exec(node.text)?.[1];
+    const owner = this.context.tested.has(name) && unicode(/= &(?:mut )?(\w+)[\w.]*;$/).exec(node.text)?.[1];
     const before = this.source.slice(0, this.span(node).start);
     const first = owner ? before.lastIndexOf(node.text) : -1;
-    const changes = new RegExp(String.raw`\b(?:${name}|${owner || name})[\w.]* =[^=]`);
+    const changes = unicode(String.raw`\b(?:${name}|${owner || name})[\w.]* =[^=]`);
     return first >= 0 && !changes.test(before.slice(first + node.text.length));
   }
 
@@ -217,7 +220,7 @@ export class RustLowering extends RustMacros {
   /** Declares the variables of a pattern. That of `Some(x)` is another name for what was matched. */
   private bind(pattern: Node, value?: Node): Step[] {
     const object = value && expression(objectOf(value).text);
-    const isAlias = /^(?:Some\([\w ]+\)|\w+)$/.test(pattern.text);
+    const isAlias = unicode(/^(?:Some\([\w ]+\)|\w+)$/).test(pattern.text);
     return bindingsOf(pattern)
       .filter((name) => !this.testedOutside.has(name) && name !== object?.text)
       .map((variable) => ({ kind: 'assign', variable, declares: {}, value: isAlias ? object : undefined }));

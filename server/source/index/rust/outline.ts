@@ -3,6 +3,7 @@
  * the bodies that mention markup are parsed afterwards, each alone.
  */
 
+import { unicode } from '../../unicode';
 import { type Brackets, pairBrackets, splitAtCommas, topLevel } from '../brackets';
 import { enforce } from '../limits';
 import { lineStart } from '../line-start';
@@ -18,7 +19,9 @@ export interface Body {
 }
 
 /** The lookbehind tells an `impl` block from an `impl Trait` type. */
-const ITEM = /\b(fn|struct|trait|mod|macro_rules!)\s+(\$?\w+)|\bimpl\b(?<=(?:^|[;{}\]]|unsafe)\s*impl)/g;
+const ITEM = unicode(
+  /\b(fn|struct|trait|mod|macro_rules!)\s+(\$?\w+)|\bimpl\b(?<=(?:^|[;{}\]]|unsafe)\s*impl)/g,
+);
 /** Traits that say nothing of which types are alike. */
 const COMMON_TRAIT =
   /^(?:Drop|Default|Clone|Copy|Debug|Display|Send|Sync|Hash|(?:Partial)?(?:Eq|Ord)|(?:Try)?(?:From|Into)|As(?:Ref|Mut)|Deref(?:Mut)?)$/;
@@ -93,7 +96,7 @@ export class Outliner {
     if (close !== undefined && (brackets.balanced || !masked.slice(open, close).includes('\n')))
       return close + 1;
     const indent = masked.slice(lineStart(masked, start), start + 1).search(/\S/);
-    const outdented = new RegExp(String.raw`\n[ \t]{0,${indent}}(?:\}|(?=[\w#]))`, 'g');
+    const outdented = unicode(String.raw`\n[ \t]{0,${indent}}(?:\}|(?=[\w#]))`, 'g');
     outdented.lastIndex = open;
     return outdented.test(masked) ? outdented.lastIndex : masked.length;
   }
@@ -122,8 +125,12 @@ export class Outliner {
         .filter(({ name }) => name !== 'self')
         .map(({ name, type }) => ({ name, type: typeOf(type) })),
       variadic: false,
-      returnType: result ? bareType(result, owner) : /\basync\b/.test(modifiers) ? undefined : 'void',
-      fileLocal: !owner && !/\bpub\b/.test(modifiers),
+      returnType: result
+        ? bareType(result, owner)
+        : unicode(/\basync\b/).test(modifiers)
+          ? undefined
+          : 'void',
+      fileLocal: !owner && !unicode(/\bpub\b/).test(modifiers),
     });
   }
 
@@ -138,11 +145,11 @@ export class Outliner {
       const bodyEnd = brackets.closing.get(bodyAt);
       if (!arrow || bodyEnd === undefined) return;
       const pattern = masked.slice(at, patternEnd);
-      if (!/\bfn\s/.test(masked.slice(bodyAt, bodyEnd)))
+      if (!unicode(/\bfn\s/).test(masked.slice(bodyAt, bodyEnd)))
         this.addRoutine({ name, start: at, open: bodyAt, end: bodyEnd + 1 }, true, {
           kind: 'macro',
           name,
-          parameters: [...pattern.matchAll(/\$(\w+)/g)].map((match) => ({ name: `_${match[1]!}` })),
+          parameters: [...pattern.matchAll(unicode(/\$(\w+)/g))].map((match) => ({ name: `_${match[1]!}` })),
           variadic: /\$\s*\(/.test(pattern),
           fileLocal: false,
         });
@@ -170,14 +177,14 @@ export class Outliner {
   }
 
   private addTrait({ name, start, open, end }: Item): void {
-    const bounds = topLevel(this.masked.slice(start, open)).split(/\bwhere\b/)[0]!;
+    const bounds = topLevel(this.masked.slice(start, open)).split(unicode(/\bwhere\b/))[0]!;
     this.addBases(name, /:(.*)/s.exec(bounds)?.[1]?.split('+') ?? []);
     this.containers.push({ end, owner: name });
   }
 
   private addImpl({ start, open, end }: Item): void {
     const head = this.masked.slice(start, open);
-    const [, first = '', second] = /^impl\s*(?:<\s*>)?(.*?)(?:\bfor\b(.*?))?(?:\bwhere\b|$)/s.exec(
+    const [, first = '', second] = unicode(/^impl\s*(?:<\s*>)?(.*?)(?:\bfor\b(.*?))?(?:\bwhere\b|$)/s).exec(
       topLevel(head),
     )!;
     const trait = second === undefined ? undefined : bareType(first);
@@ -185,7 +192,8 @@ export class Outliner {
     const owner = bareType(second ?? first) ?? trait ?? '(unknown)';
     this.containers.push({ end, owner, isDrop: trait === 'Drop' });
     // A type has the methods of what it dereferences to.
-    const base = trait === 'Deref' ? /\bTarget\s*=([^;]*)/.exec(this.masked.slice(open, end))?.[1] : trait;
+    const base =
+      trait === 'Deref' ? unicode(/\bTarget\s*=([^;]*)/).exec(this.masked.slice(open, end))?.[1] : trait;
     if (base) this.addBases(owner, [base]);
   }
 

@@ -1,11 +1,15 @@
 /** What the language and declarations show of an argument, which is all that tells overloads apart. */
 
+import { unicode } from '../../unicode';
 import type { ValueKind } from '../api';
 
 /** Literals, and what the platform's and PIX's own headers define. */
 const BY_TEXT: [ValueKind, RegExp][] = [
-  ['integer', /^(?:-?\d[\w']*|PIX_COLOR_DEFAULT|PIX_COLOR(?:_INDEX)?\([^]*\))$/],
-  ['string', /^(?:(?:L|u8)?R?"[^]*"|(?:TEXT|_T)\("[^]*"\)|[\w.[\]()]+\.c_str\(\)|__func__|__FUNCTIONW?__)$/],
+  ['integer', unicode(/^(?:-?\d[\w']*|PIX_COLOR_DEFAULT|PIX_COLOR(?:_INDEX)?\([^]*\))$/)],
+  [
+    'string',
+    unicode(/^(?:(?:L|u8)?R?"[^]*"|(?:TEXT|_T)\("[^]*"\)|[\w.[\]()]+\.c_str\(\)|__func__|__FUNCTIONW?__)$/),
+  ],
 ];
 
 const BY_TYPE: [ValueKind, RegExp][] = [
@@ -14,7 +18,7 @@ const BY_TYPE: [ValueKind, RegExp][] = [
     /^(?:unsigned|int|long|short|size_t|[uU]?[iI]nt\d+(?:_t)?|[ui]\d+|U?(?:INT|LONG)\d*|[DQ]?WORD|BYTE)$/,
   ],
   ['string', /^(?:char|wchar_t|[WT]?CHAR|L?PC?[WT]?STR)$/],
-  ['pointer', /^ID3D(?:1[12]|UserDefined)\w+$/],
+  ['pointer', unicode(/^ID3D(?:1[12]|UserDefined)\w+$/)],
 ];
 
 export interface Value {

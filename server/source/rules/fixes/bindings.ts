@@ -1,4 +1,5 @@
 import type { Span } from '../../index/zone-program';
+import { unicode } from '../../unicode';
 import type { Code } from './code';
 import { between } from './fix';
 import { pathsIn } from './phrases';
@@ -27,7 +28,7 @@ export function bindingsOf(code: Code): Binding[] {
       ? [{ names: [name], value }]
       : [];
   });
-  const collected = [...code.masked.matchAll(/\b(\w+)\.(?:push|insert|extend)\(/g)].map(
+  const collected = [...code.masked.matchAll(unicode(/\b(\w+)\.(?:push|insert|extend)\(/g))].map(
     ({ 0: head, 1: name, index }) => ({
       names: [name!],
       value: between(index + head.length, code.afterGroup(index + head.length - 1) - 1),

@@ -1,6 +1,7 @@
 import type { Language } from '../../markup/dialect';
 import { afterGroup, openersOf } from '../../index/brackets';
 import type { Outline, Routine, Span } from '../../index/zone-program';
+import { leadingWord, unicode } from '../../unicode';
 import { type BracedLanguage, mask } from './mask';
 import { type Style, styleOf } from './style';
 
@@ -16,15 +17,16 @@ export interface Statement extends Span {
   head?: Span;
 }
 
-const CONTROL = /^(?:if|for|foreach|while|switch|match|loop|using|lock|fixed)\b(?:\s+constexpr)?/;
-const HEAD_KEYWORD = /\b(?:if|for|foreach|while|using|lock|fixed)(?:\s+constexpr)?\s*$/;
+const CONTROL = unicode(/^(?:if|for|foreach|while|switch|match|loop|using|lock|fixed)\b(?:\s+constexpr)?/);
+const HEAD_KEYWORD = unicode(/\b(?:if|for|foreach|while|using|lock|fixed)(?:\s+constexpr)?\s*$/);
 const LONGEST_HEAD = 200;
-const BLOCK = /^(?:(?:unsafe|try|finally|catch\b[^{};]*)\s*)?\{/;
-const LABEL = /^(?:case\b(?:[^:;]|::)*|\w+\s*):(?!:)/;
-const MACRO_HEAD = /^(?:\s*#\s*define\s+)?\w+(?:\([^)]*\))?/;
-const BEFORE_OWN_BLOCK =
-  /(?:[;{}:]|\b(?:try|finally|unsafe|checked|unchecked|catch)|\b(?:switch|catch)\s*\([^{}]*\))$/;
-const RUST_CLOSURE_HEAD = /(?:\|\s*(?:->[^{};]*)?|\basync(?:\s+move)?|\bfn\b[^{};]*)$/;
+const BLOCK = unicode(/^(?:(?:unsafe|try|finally|catch\b[^{};]*)\s*)?\{/);
+const LABEL = unicode(/^(?:case\b(?:[^:;]|::)*|\w+\s*):(?!:)/);
+const MACRO_HEAD = unicode(/^(?:\s*#\s*define\s+)?\w+(?:\([^)]*\))?/);
+const BEFORE_OWN_BLOCK = unicode(
+  /(?:[;{}:]|\b(?:try|finally|unsafe|checked|unchecked|catch)|\b(?:switch|catch)\s*\([^{}]*\))$/,
+);
+const RUST_CLOSURE_HEAD = unicode(/(?:\|\s*(?:->[^{};]*)?|\basync(?:\s+move)?|\bfn\b[^{};]*)$/);
 const OPEN_ENDED = /[=,.?:+\-*/&|<>]/;
 
 /** The source of one routine, read as brackets and statements, which all languages with braces write alike. */
@@ -162,7 +164,7 @@ export class Code {
   /** Whether the block's last statement leaves it by one of these keywords. */
   endsWith(block: Span, keywords: RegExp): boolean {
     const last = this.statementsIn(block.start).at(-1);
-    return last !== undefined && keywords.test(/^\w*/.exec(this.bare(last))![0]);
+    return last !== undefined && keywords.test(leadingWord(this.bare(last)));
   }
 
   /** The statement that `span` is the whole of, with its semicolon. */
@@ -174,7 +176,7 @@ export class Code {
   /** The same, but `span` may also be the value of a declaration or an assignment. */
   statementStoring(span: Span): Statement | undefined {
     const [stores = ''] =
-      /\w[\w:<>*&. \t]*=\s*$/.exec(this.masked.slice(this.lineStart(span.start), span.start)) ?? [];
+      unicode(/\w[\w:<>*&. \t]*=\s*$/).exec(this.masked.slice(this.lineStart(span.start), span.start)) ?? [];
     return this.statement({ start: span.start - stores.length, end: span.end });
   }
 
@@ -209,7 +211,7 @@ export class Code {
   /** The head of the construct whose body starts at `start`. */
   headBefore(start: number): Span | undefined {
     const end = this.previous(start);
-    const [attribute] = /\[\[\w+\]\]$/.exec(this.before(start)) ?? [];
+    const [attribute] = unicode(/\[\[\w+\]\]$/).exec(this.before(start)) ?? [];
     if (attribute) {
       const head = this.headBefore(end - attribute.length);
       return head && { start: head.start, end };
@@ -221,7 +223,7 @@ export class Code {
     if (this.language === 'rust') return endingAt(end, /=>$/);
     return this.masked[end - 1] === ')'
       ? endingAt(this.opener(end - 1), HEAD_KEYWORD)
-      : endingAt(end, /\b(?:else|do)$/);
+      : endingAt(end, unicode(/\b(?:else|do)$/));
   }
 
   /** Where the body of the `if`, loop or `switch` at `start` stands, if one is there. */
@@ -240,15 +242,15 @@ export class Code {
     if (this.isLabel({ start, end: start })) return start + LABEL.exec(rest)![0].length;
     if (BLOCK.test(rest)) {
       const end = this.afterGroup(this.masked.indexOf('{', start));
-      if (/^\s*(?:catch|finally)\b/.test(this.masked.slice(end))) return this.endOf(this.next(end));
+      if (unicode(/^\s*(?:catch|finally)\b/).test(this.masked.slice(end))) return this.endOf(this.next(end));
       return this.language === 'rust' && this.masked[end] === ';' ? end + 1 : end;
     }
-    if (/^do\b(?!\s*\{)/.test(rest))
+    if (unicode(/^do\b(?!\s*\{)/).test(rest))
       return this.endOfSimple(this.next(this.endOf(this.next(start + 'do'.length))));
     const body = this.bodyOf(start);
     if (!body) return this.endOfSimple(start);
     const next = this.next(body.end);
-    const hasElse = this.masked.startsWith('if', start) && /^else\b/.test(this.masked.slice(next));
+    const hasElse = this.masked.startsWith('if', start) && unicode(/^else\b/).test(this.masked.slice(next));
     return hasElse ? this.endOf(this.next(next + 'else'.length)) : body.end;
   }
 
@@ -265,9 +267,9 @@ export class Code {
       this.masked.slice(start, lineBreak).trimEnd(),
       this.masked[this.next(lineBreak)] ?? '',
     ];
-    if (!/\w/.test(following)) return false;
+    if (!unicode(/\w/).test(following)) return false;
     if (this.language === 'javascript') return !OPEN_ENDED.test(soFar.at(-1) ?? '');
-    return /^(?:[A-Z][A-Z\d_]*|\w+\([^]*\))$/.test(soFar);
+    return unicode(/^(?:[A-Z][A-Z\d_]*|\w+\([^]*\))$/).test(soFar);
   }
 
   /** The first match from `from` on that is not inside further brackets. */

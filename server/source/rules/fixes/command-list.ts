@@ -1,4 +1,5 @@
 import type { Mark } from '../../solve/marks';
+import { unicode } from '../../unicode';
 import { bindingsOf } from './bindings';
 import type { Code } from './code';
 import { type Effect, effectByName, effectOf, reachedFrom } from './effects';
@@ -8,7 +9,9 @@ import { declarationOf, declarationsIn } from './variables';
 
 const DEEPEST_CALL = 3;
 /** A variable as it is, or through a cast or a smart pointer. */
-const HANDLE = /^(?:[&*(\s]|mut\b|\([\w:* ]+\)|\w+_cast<[^()]*>)*(?:[\w.]|->)+(?:(?<=[gG]et)\(\))?\)*;?$/;
+const HANDLE = unicode(
+  /^(?:[&*(\s]|mut\b|\([\w:* ]+\)|\w+_cast<[^()]*>)*(?:[\w.]|->)+(?:(?<=[gG]et)\(\))?\)*;?$/,
+);
 
 /** The command list that an end is recorded into, with whatever else the end reads, and what may happen to them. */
 export class CommandList {
@@ -38,7 +41,7 @@ export class CommandList {
     // The second round finds the aliases of aliases.
     for (const { names, value } of [...bindings, ...bindings.toReversed()]) {
       const text = code.bare(value);
-      const isLambda = /^(?:\[|\||move\b|function\b)|=>/.test(text);
+      const isLambda = unicode(/^(?:\[|\||move\b|function\b)|=>/).test(text);
       if ((isLambda || HANDLE.test(text)) && pathsIn(text).some((path) => this.names.includes(path))) {
         this.names.push(...names);
       } else if (
@@ -134,7 +137,9 @@ export class CommandList {
     const { code, mark } = this;
     if (code.language !== 'rust' || !this.operands.includes(arg)) return false;
     const declaration = declarationOf(code, arg, mark.span.start);
-    return !declaration || !/^\w+\s*[:=]\s*(?:&|(?:\w+::)*vk::)/.test(code.masked.slice(declaration.at));
+    return (
+      !declaration || !unicode(/^\w+\s*[:=]\s*(?:&|(?:\w+::)*vk::)/).test(code.masked.slice(declaration.at))
+    );
   }
 }
 

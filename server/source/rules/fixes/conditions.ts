@@ -1,4 +1,5 @@
 import type { Enclosure, Mark } from '../../solve/marks';
+import { unicode } from '../../unicode';
 import type { Code } from './code';
 import { between } from './fix';
 import type { Markup } from './markup';
@@ -37,7 +38,7 @@ function canRepeat(markup: Markup, end: Mark, { test, isCase }: Arm, at: number)
     const passed = code.source(between(Math.min(at, test.span.start), Math.max(at, test.span.start)));
     return /^#\s*if[^\\]*$/.test(code.source(test.span)) && !/#\s*(?:define|undef|include)/.test(passed);
   }
-  const isOfIf = /\bif(?:\s+constexpr)?\s*\(?$/.test(code.before(test.span.start));
+  const isOfIf = unicode(/\bif(?:\s+constexpr)?\s*\(?$/).test(code.before(test.span.start));
   const hasComment = /\/\/|#/.test(code.source(test.span));
   return (
     !isCase &&
@@ -71,7 +72,7 @@ function ifTrue(code: Code, { test, holds }: Arm, body: string[]): string[] {
 function negated(condition: string): string {
   const [, inner] = /^\(([^()]*)\)$/.exec(condition) ?? [];
   if (inner !== undefined) return `(${negated(inner)})`;
-  if (/^!?(?:[\w.]|->|\(\))+$/.test(condition))
+  if (unicode(/^!?(?:[\w.]|->|\(\))+$/).test(condition))
     return condition.startsWith('!') ? condition.slice(1) : `!${condition}`;
   return condition.startsWith('(') && condition.endsWith(')') ? `(!(${condition}))` : `!(${condition})`;
 }

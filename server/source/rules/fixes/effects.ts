@@ -1,5 +1,6 @@
 /** What a call is known to do: by its definition where the file has one, and otherwise by its name. */
 
+import { unicode, wordsIn } from '../../unicode';
 import type { Code } from './code';
 import { type Call, callsIn, lentIn, takes, writtenIn } from './phrases';
 
@@ -9,26 +10,28 @@ export type Effect = 'none' | 'logs' | 'records' | 'finishes' | 'unknown';
 const DEEPEST_CALL = 3;
 
 // These match a name in snake case.
-const QUERY =
-  /^(?:(?:get|is|has|can|should|find|contains|as|to)(?:_\w+)?|(?:\w+_)?(?:empty|size|count|valid|enabled|cast)|len|length|at|min|max|data|c_str|into|clone|sizeof|nameof|ok|err|some|failed|succeeded|text|file|line)$/;
+const QUERY = unicode(
+  /^(?:(?:get|is|has|can|should|find|contains|as|to)(?:_\w+)?|(?:\w+_)?(?:empty|size|count|valid|enabled|cast)|len|length|at|min|max|data|c_str|into|clone|sizeof|nameof|ok|err|some|failed|succeeded|text|file|line)$/,
+);
 const HIDDEN_WORK = /(?:^|_)(?:next|or|and|mut|lock|error)(?:_|$)/;
 const LOGGING = /(?:^|_)(?:log|note|warn|warning|puts|[ef]?print(?:f|ln)?)(?:_|$)/;
 const COMMAND = /^(?:vk_)?cmd_|^gl_(?!delete)|^execute_(?:indirect|bundles?)$|_temporary_rt$/;
 const WORK = /draw|(?:^|_)(?:dispatch|blit|launch)(?:_|$)|^render(?:_|$)/;
 const STATE_OF_LIST =
   /(?:^|_)(?:set|bind|clear|copy|resolve|barriers?|transition|pass|rendering|write)(?:_|$)/;
-const FINISHING =
-  /(?:^|_)(?:close|finish|submit|commit|execute|flush(?!\w*barrier)|present|reset|release|recycle|return|dispose|destroy|delete|free|drop|cancel|discard|abort|shutdown|move|swap|exchange|replace|take|(?:unique|shared)_ptr)(?:_|$)|(?:^|encoder_|buffer_|list_)end$|end_(?:command|encod|record|frame)/;
+const FINISHING = unicode(
+  /(?:^|_)(?:close|finish|submit|commit|execute|flush(?!\w*barrier)|present|reset|release|recycle|return|dispose|destroy|delete|free|drop|cancel|discard|abort|shutdown|move|swap|exchange|replace|take|(?:unique|shared)_ptr)(?:_|$)|(?:^|encoder_|buffer_|list_)end$|end_(?:command|encod|record|frame)/,
+);
 
 export const snakeCase = (name: string): string =>
-  name.replace(/(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])/g, '_').toLowerCase();
+  name.replace(unicode(/(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])/g), '_').toLowerCase();
 
 /** The definitions in the file that `text` may run, directly or through others. */
 export function reachedFrom(code: Code, text: string): Code[] {
   const reached = new Map<string, Code[]>();
   let texts = [text];
   for (let depth = 0; depth < DEEPEST_CALL; depth++)
-    texts = (texts.join(' ').match(/\w+/g) ?? []).flatMap((name) => {
+    texts = wordsIn(texts.join(' ')).flatMap((name) => {
       if (reached.has(name)) return [];
       reached.set(name, code.definitionsOf(name));
       return reached.get(name)!.map((each) => each.bare(each.body));

@@ -1,6 +1,7 @@
 import type { Exit, Mark } from '../../solve/marks';
 import type { Leak } from '../../solve/verdict';
 import type { Span } from '../../index/zone-program';
+import { leadingWord, unicode } from '../../unicode';
 import { code as quoted, listed } from '../wording';
 import { beyond, under } from './conditions';
 import { effectByName } from './effects';
@@ -32,7 +33,7 @@ export function endBeforeExit(
   const fix = isQuestionMark
     ? atQuestionMark(markup, endings, exit, span)
     : onTheWay(markup, endings, exit, span);
-  const keyword = isQuestionMark ? '?' : (/^\w+/.exec(markup.code.bare(span))?.[0] ?? how);
+  const keyword = isQuestionMark ? '?' : leadingWord(markup.code.bare(span)) || how;
   const where = fix?.before === undefined ? `this ${quoted(keyword)}` : quoted(fix.before);
   return (
     fix && {
@@ -115,7 +116,7 @@ function onTheWay(markup: Markup, endings: Ending[], exit: Exit, jump: Span): Pl
     if (!isRewritten && linesBefore[index]!.length === 0) return [];
     const own = isRewritten ? returnAfter(code, last, afterValue) : linesOf(code, statement);
     const isUnendedArm = code.language === 'rust' && statement.head && !own?.at(-1)!.endsWith(';');
-    const isJump = /^(?:return|break|continue)\b/.test(code.bare(statement));
+    const isJump = unicode(/^(?:return|break|continue)\b/).test(code.bare(statement));
     return (
       own &&
       replace(code, statement, [

@@ -1,6 +1,7 @@
 /** What can have a list to itself for a while: a pass locks its encoder, and in Rust any value may be a borrow. */
 
 import type { Mark } from '../../solve/marks';
+import { unicode, wordsIn } from '../../unicode';
 import { type Binding, bindingsOf } from './bindings';
 import type { Code } from './code';
 import { effectByName, snakeCase } from './effects';
@@ -8,8 +9,8 @@ import { between, covers } from './fix';
 import { callsIn, mentions, overlap, pathsIn, rootOf, takes } from './phrases';
 import { codeBetween, declarationOf } from './variables';
 
-const OPENS_PASS = /begin\w*_pass|command_encoder/;
-const ENDS_PASS = /[;{}\n]\s*((?:[\w.]|->)+)[!?]?(?:\.|->)[eE]nd\(\)(?=[ \t]*[;}\r\n])/g;
+const OPENS_PASS = unicode(/begin\w*_pass|command_encoder/);
+const ENDS_PASS = unicode(/[;{}\n]\s*((?:[\w.]|->)+)[!?]?(?:\.|->)[eE]nd\(\)(?=[ \t]*[;}\r\n])/g);
 /** These take their list by a shared reference or as a plain handle. */
 const BORROWS_NOTHING = /\((?:ash|glow)\)|NVTX/;
 
@@ -24,7 +25,8 @@ export function isHeldAt(code: Code, begin: Mark, end: Mark, at: number): boolea
   if (code.language === 'rust') {
     if (end.apis.every(({ title }) => BORROWS_NOTHING.test(title))) return false;
     const isBorrowedByHead = code.blocksAround(at).some(({ start }) => {
-      const [head = ''] = /\b(?:for|match|(?:if|while) let)\b[^{};]*$/.exec(code.before(start)) ?? [];
+      const [head = ''] =
+        unicode(/\b(?:for|match|(?:if|while) let)\b[^{};]*$/).exec(code.before(start)) ?? [];
       return start > from && mentions(head, list);
     });
     return (
@@ -59,7 +61,7 @@ function mayBorrow(code: Code, { names, value }: Binding, end: Mark, at: number)
   const isOfBlock = names.some((name) => (declarationOf(code, name, value.start)?.at ?? -1) > block.start);
   if (isOfBlock && !covers(block, at)) return false;
   // What is still in scope at the end as written, and is not used again, does not hold the list here either.
-  const usedLater: string[] = code.bare(between(at, end.span.start)).match(/\w+/g) ?? [];
+  const usedLater: string[] = wordsIn(code.bare(between(at, end.span.start)));
   return (
     !covers(between(at, block.end), end.span.start) || names.some((name) => usedLater.includes(rootOf(name)))
   );

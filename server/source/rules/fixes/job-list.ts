@@ -1,4 +1,5 @@
 import type { Span } from '../../index/zone-program';
+import { unicode, wordsIn } from '../../unicode';
 import { type Binding, bindingsOf } from './bindings';
 import { effectOf, reachedFrom, snakeCase } from './effects';
 import { between, contains } from './fix';
@@ -7,7 +8,7 @@ import type { Markup } from './markup';
 import { type Call, callsIn, mentions, pathsIn, takes } from './phrases';
 import { declarationOf, declarationsIn } from './variables';
 
-export const LEAVES = /\b(?:(?:co_)?(?:return|await|yield)|throw|goto)\b|\?\s*[;.)]/;
+export const LEAVES = unicode(/\b(?:(?:co_)?(?:return|await|yield)|throw|goto)\b|\?\s*[;.)]/);
 const OTHER_ELEMENT = '_';
 export const ELEMENT = /^(.+)\[(\d+)\]$/;
 
@@ -77,7 +78,7 @@ export class JobList {
   private textOf(span: Span): string {
     const [, array, index] = ELEMENT.exec(this.origin) ?? [];
     const text = this.markup.code.bare(span);
-    return text.replace(/((?:[\w.]|->|\[\w+\])+)\[(\d+)\]/g, (all, name: string, at: string) =>
+    return text.replace(unicode(/((?:[\w.]|->|\[\w+\])+)\[(\d+)\]/g), (all, name: string, at: string) =>
       name.replaceAll('->', '.') === array && at !== index ? OTHER_ELEMENT : all,
     );
   }
@@ -122,7 +123,7 @@ export class JobList {
   mayGetWorkIn(span: Span, others: string[]): boolean {
     const { code } = this.markup;
     const isWithinReach =
-      !this.isOwn && !declarationOf(code, /\w*/.exec(this.origin)![0], this.job.list.start);
+      !this.isOwn && !declarationOf(code, wordsIn(this.origin)[0] ?? '', this.job.list.start);
     const isElsewhere = (call: Call): boolean => takes(call, [OTHER_ELEMENT, ...others]);
     return (
       this.isUsedIn(span) ||
@@ -135,7 +136,7 @@ export class JobList {
   suspectsIn(span: Span): Call[] {
     // A macro without arguments and an overloaded `<<` are calls too.
     const text = this.textOf(span)
-      .replace(/(?<=^|[;{}])\s*(?!(?:return|break|continue)\b)\w+(?=\s*;)/g, '$&()')
+      .replace(unicode(/(?<=^|[;{}])\s*(?!(?:return|break|continue)\b)\w+(?=\s*;)/g), '$&()')
       .replace(/(?<=^|[;{}])[^;{}]*<<(?!\s*\d+\s*[,)])[^;{}]*/g, 'operator($&)');
     return callsIn(text).filter((call) => {
       const name = snakeCase(call.name);

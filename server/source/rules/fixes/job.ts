@@ -4,6 +4,7 @@ import { type Mark, rootOf } from '../../solve/marks';
 import { argumentsAt } from '../../index/brackets';
 import { plainText } from '../../index/expressions';
 import type { Span } from '../../index/zone-program';
+import { unicode } from '../../unicode';
 import type { Code } from './code';
 import { between, contains } from './fix';
 import type { Markup } from './markup';
@@ -26,9 +27,9 @@ export interface Job {
 
 const NAME = /"|name|label/i;
 const COLOUR = /colou?r|^0x[\da-f]{6,8}u?$/i;
-const CONTEXT = /^[\w.>-]*(?:ctx|context|device|profiler)_?$/i;
+const CONTEXT = unicode(/^[\w.>-]*(?:ctx|context|device|profiler)_?$/i);
 const TOKEN = /zone|scope|query|token|handle/i;
-const CONSTANT = /(?:^|::|\.)(?:k[A-Z]\w*|[A-Z][A-Z\d_]+)$/;
+const CONSTANT = unicode(/(?:^|::|\.)(?:k[A-Z]\w*|[A-Z][A-Z\d_]+)$/);
 
 /** Nothing if the call has an operand of unknown meaning: a token or a query id cannot serve two zones. */
 export function jobOf(markup: Markup, half: Mark): Job | undefined {
@@ -60,7 +61,7 @@ export function jobOf(markup: Markup, half: Mark): Job | undefined {
 function operandsOf(code: Code, { span, callee }: Mark): Span[] {
   if (code.masked[span.end - 1] !== ')') return [];
   let at = code.opener(span.end - 1) + 1;
-  const receiver = code.bare(between(span.start, at)).search(new RegExp(String.raw`\s*(?:\.|->)${callee}\b`));
+  const receiver = code.bare(between(span.start, at)).search(unicode(String.raw`\s*(?:\.|->)${callee}\b`));
   const args = argumentsAt(code.masked, at - 1).map((text) => {
     const start = code.masked.indexOf(text, at);
     return between(start, (at = start + text.length));
@@ -78,7 +79,7 @@ export function canCopy(markup: Markup, from: Job, to: Job): boolean {
   const { code } = markup;
   // What surrounds the variable, as in `&list`, `list.Get()` or `list->`, shows its type.
   const form = ({ list }: Job): string =>
-    code.bare(list).replace(/(?!mut\b)\b(?:[\w.]|->|\[[^\]]*\])+(?![\w(])/, '') +
+    code.bare(list).replace(unicode(/(?!mut\b)\b(?:[\w.]|->|\[[^\]]*\])+(?![\w(])/), '') +
     (/^\s*(\.|->)/.exec(code.masked.slice(list.end))?.[1] ?? '');
   const isUsedThere = (span: Span): boolean =>
     to.others.some((each) => code.source(each) === code.source(span));
@@ -98,14 +99,14 @@ export function canCopy(markup: Markup, from: Job, to: Job): boolean {
 /** Whether `to` can read `path` as `from` does: it is a constant, or both capture it and only markup uses it. */
 function isShared({ code, facts }: Markup, path: string, from: Job, to: Job): boolean {
   const [captures, otherCaptures] = [from, to].map(
-    ({ call, body }) => /\[[^[]*$|\bstatic\b|$/.exec(code.bare(between(call.start, body.start)))![0],
+    ({ call, body }) => unicode(/\[[^[]*$|\bstatic\b|$/).exec(code.bare(between(call.start, body.start)))![0],
   );
   const capturesAll =
     captures === otherCaptures && (code.language === 'csharp' || /^\[[&=]\]/.test(captures!));
   const declaration = declarationOf(code, path.split('.')[0]!, from.statement.start);
   if (!declaration)
     return isConstant(code, path) && (code.language !== 'cpp' || !code.routine.owner || capturesAll);
-  const uses = [...code.masked.matchAll(new RegExp(String.raw`\b${declaration.name}\b`, 'g'))];
+  const uses = [...code.masked.matchAll(unicode(String.raw`\b${declaration.name}\b`, 'g'))];
   // A variable that is made from another may refer to it, and change with it.
   const rest = code.bare(between(declaration.at + declaration.name.length, code.endOf(declaration.at)));
   return (
@@ -121,7 +122,7 @@ function isShared({ code, facts }: Markup, path: string, from: Job, to: Job): bo
 
 /** A macro counts only if the file gives it no other meaning, and no variable. */
 function isConstant({ file }: Code, path: string): boolean {
-  const values = [...file.text.matchAll(new RegExp(String.raw`#\s*define\s+${path}\b(.*)`, 'g'))];
+  const values = [...file.text.matchAll(unicode(String.raw`#\s*define\s+${path}\b(.*)`, 'g'))];
   return (
     CONSTANT.test(path) &&
     values.length <= 1 &&

@@ -1,6 +1,7 @@
 import type { Mark } from '../../solve/marks';
 import type { RoutineFacts } from '../../solve/routine-facts';
 import type { Routine, Span } from '../../index/zone-program';
+import { unicode } from '../../unicode';
 import type { Code, Statement } from './code';
 import { CommandList } from './command-list';
 import { effectByName, isInert, snakeCase } from './effects';
@@ -65,7 +66,7 @@ export class Markup {
       const text = this.bodyOf(inner.routine);
       return (
         facts?.isBare &&
-        !/\bstatic\b/.test(text) &&
+        !unicode(/\bstatic\b/).test(text) &&
         writtenIn(text).every((path) => facts.locals.has(rootOf(path))) &&
         this.isStateless(inner)
       );
@@ -123,7 +124,7 @@ export class Markup {
   }
 
   private unsafeBlockAround(at: number): Span | undefined {
-    return this.code.blocksAround(at).find(({ start }) => /\bunsafe$/.test(this.code.before(start)));
+    return this.code.blocksAround(at).find(({ start }) => unicode(/\bunsafe$/).test(this.code.before(start)));
   }
 
   private bodyOf({ kind, text }: Routine): string {

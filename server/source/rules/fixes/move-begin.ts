@@ -1,6 +1,7 @@
 import type { Mark } from '../../solve/marks';
 import type { Leak } from '../../solve/verdict';
 import type { Span } from '../../index/zone-program';
+import { unicode } from '../../unicode';
 import { zone } from '../wording';
 import { isInert } from './effects';
 import { between, contains, type Fix, insert } from './fix';
@@ -48,7 +49,9 @@ function canPass({ code, facts }: Markup, begin: Mark, statement: Span, passed: 
   // A token is now set later, which only its own new variable can hide from the paths that leave.
   const isTokenPrivate =
     stored.length === 0 ||
-    (declarationsIn(code, statement).length > 0 && !mentions(text, stored) && !/\bgoto\b/.test(text));
+    (declarationsIn(code, statement).length > 0 &&
+      !mentions(text, stored) &&
+      !unicode(/\bgoto\b/).test(text));
   const hidingMacros = facts.returns.map(({ hiddenIn }) => hiddenIn);
   return (
     isTokenPrivate &&
@@ -65,12 +68,12 @@ function isPrelude(markup: Markup, statement: Span, begin: Mark, exits: Span[]):
   const text = code.bare(statement);
   if (markup.sitesIn(statement).length > 0 || code.isLabel(statement)) return false;
   const exit = exits.findLast((span) => contains(statement, span));
-  const body = /^if\b/.test(text) ? code.bodyOf(statement.start) : undefined;
+  const body = unicode(/^if\b/).test(text) ? code.bodyOf(statement.start) : undefined;
   if (!exit || !body) {
     const declares = declarationsIn(code, statement).length > 0 && !code.bodyOf(statement.start);
     if (declares) return text.includes('=') && isInert(code, text.replace(/^[^=]*=/, ''));
     // A macro that hides the exit: only its arguments count.
-    return exit?.start === statement.start && isInert(code, text.replace(/^\w+/, ''));
+    return exit?.start === statement.start && isInert(code, text.replace(unicode(/^\w+/), ''));
   }
   const alwaysLeaves =
     body.end === statement.end &&

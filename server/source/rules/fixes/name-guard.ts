@@ -1,4 +1,5 @@
 import { type Mark, netOf } from '../../solve/marks';
+import { unicode } from '../../unicode';
 import type { Code, Statement } from './code';
 import { between, type Edit, type Fix, insert } from './fix';
 import type { Markup } from './markup';
@@ -30,7 +31,7 @@ export function disposeGuard(markup: Markup, guard: Mark): Fix | undefined {
   const { code } = markup;
   if (code.language !== 'csharp' || guard.role !== 'begin' || guard.handle === undefined) return undefined;
   const statement = code.statementStoring(guard.span);
-  const [, name] = /^\S+\s+(\w\w+|[^_\W])\s*=/.exec(statement ? code.bare(statement) : '') ?? [];
+  const [, name] = unicode(/^\S+\s+(?!_\b)(\w+)\s*=/).exec(statement ? code.bare(statement) : '') ?? [];
   if (!statement || name === undefined) return nameGuard(markup, guard);
   // Whoever is handed the guard may dispose of it too.
   if (mentions(code.masked.slice(statement.end), [name])) return undefined;
@@ -60,13 +61,13 @@ function lasting(markup: Markup, guard: Mark, statement: Statement, declare: Edi
     list.isLostIn(text) ||
     (list.mayBeOwned && list.isInDoubtIn(lastUse)) ||
     (borrows && mentions(text, list.operands)) ||
-    /\b(?:co_)?(?:await|yield)\b/.test(text) ||
+    unicode(/\b(?:co_)?(?:await|yield)\b/).test(text) ||
     netOf(markup.sitesIn(rest)) !== 0
   )
     return undefined;
 
   // No jump may pass the declaration.
-  const targets = [...code.masked.matchAll(/\bgoto\s+(\w+)/g)].map(([, name]) => `${name!}:`);
+  const targets = [...code.masked.matchAll(unicode(/\bgoto\s+(\w+)/g))].map(([, name]) => `${name!}:`);
   const inBlock = code.bare(between(rest.start, following.at(-1)?.end ?? 0));
   if (targets.some((target) => inBlock.includes(target))) return undefined;
   const isInSwitch = code.statementsIn(code.opener(statement.start)).some((each) => code.isLabel(each));
@@ -76,7 +77,7 @@ function lasting(markup: Markup, guard: Mark, statement: Statement, declare: Edi
 /** `Guard(…)` becomes `Guard name(…)`, which needs neither a copy nor a move. */
 function asDeclaration(code: Code, { span, through, callee }: Mark, name: string): Edit | undefined {
   const isType = through.every(({ routine }) => routine.kind === 'constructor' && routine.name === callee);
-  const [, type, nothing] = /^([\w:]+(?:<.*>)?)\s*(?:(\(\s*\))$|[({])/.exec(code.bare(span)) ?? [];
+  const [, type, nothing] = unicode(/^([\w:]+(?:<.*>)?)\s*(?:(\(\s*\))$|[({])/).exec(code.bare(span)) ?? [];
   if (!isType || type === undefined) return undefined;
   const at = span.start + type.length;
   // With empty parentheses it would declare a function.

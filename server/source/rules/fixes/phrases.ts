@@ -1,6 +1,7 @@
 /** The calls, variables and writes in a piece of masked code, read in one spelling for all languages. */
 
 import { argumentsAt } from '../../index/brackets';
+import { unicode } from '../../unicode';
 
 export interface Call {
   /** Of the function or, in `Type name(…)`, of the type. Empty where a pointer is called. */
@@ -9,26 +10,27 @@ export interface Call {
   args: string[];
 }
 
-const MESSAGE = /\[\s*([\w.]+(?:\([^[\]]*\))?)\s+(\w+)\s*(?::([^[\]]*))?\]/g;
+const MESSAGE = unicode(/\[\s*([\w.]+(?:\([^[\]]*\))?)\s+(\w+)\s*(?::([^[\]]*))?\]/g);
 const DEEPEST_MESSAGE = 4;
-const CALL =
-  /(?:\b(?<type>\w+)(?:<[^(){};]*>)?[ \t]+)?(?:\b(?<name>\w+)!?(?:(?:::)?<[^(){};]*>)?(?:\s*\(|\{)|[)\]]\()/g;
-const OPERATOR = /\b(?<name>delete|new|(?:co_)?(?:await|yield))\b(?<operand>[^;\n]*)/g;
+const CALL = unicode(
+  /(?:\b(?<type>\w+)(?:<[^(){};]*>)?[ \t]+)?(?:\b(?<name>\w+)!?(?:(?:::)?<[^(){};]*>)?(?:\s*\(|\{)|[)\]]\()/g,
+);
+const OPERATOR = unicode(/\b(?<name>delete|new|(?:co_)?(?:await|yield))\b(?<operand>[^;\n]*)/g);
 const KEYWORD =
   /^(?:if|else|for|foreach|while|do|switch|case|try|catch|unsafe|constexpr|(?:co_)?(?:return|await|yield)|throw|new|delete|const|true|false|null|nullptr|undefined)$/;
 /** In some language each of these can be a name, but not with another word after it. */
 const MODIFIER = /^(?:match|using|in|of|as|is|let|var|mut|ref|out)$/;
-const PATH = /(?<![\w.]|::)(?:\w+::)*[A-Za-z_]\w*(?:\.\w+)*/g;
+const PATH = unicode(/(?<![\w.]|::)(?:\w+::)*[A-Za-z_]\w*(?:\.\w+)*/g);
 const ASSIGNS = String.raw`(?:[-+*/%|&^?]{0,2}|<<|>>)=(?![=>])`;
-const IS_ASSIGNED = new RegExp(String.raw`^(?:\[[^\]]*\][\w.]*)*\s*(?:${ASSIGNS}|\+\+|--)`);
+const IS_ASSIGNED = unicode(String.raw`^(?:\[[^\]]*\][\w.]*)*\s*(?:${ASSIGNS}|\+\+|--)`);
 /** As in `[a, b] = …` and `tie(a, b) = …`. */
-const IS_UNPACKED_INTO = /^(?:\s*,[\w\s,.]*)?\s*[)\]}]\s*=(?![=>])/;
+const IS_UNPACKED_INTO = unicode(/^(?:\s*,[\w\s,.]*)?\s*[)\]}]\s*=(?![=>])/);
 
 /** Every kind of member access becomes a dot, and a message of Objective-C a call. */
 function normalised(code: string): string {
   let text = code.replace(/(?:->|[?!]?\.)\s*/g, '.').replace(/(?<=\S)\s+\./g, '.');
   for (let depth = 0; depth < DEEPEST_MESSAGE; depth++) text = text.replace(MESSAGE, '$1.$2($3)');
-  return text.replace(/\bthis\./g, '');
+  return text.replace(unicode(/\bthis\./g), '');
 }
 
 /** `new`, `delete` and `await` count as calls. */
@@ -37,7 +39,7 @@ export function callsIn(code: string): Call[] {
   const calls = [...text.matchAll(CALL)].flatMap(({ 0: head, index, groups }): Call[] => {
     const { type, name = '' } = groups!;
     const [receiver = ''] =
-      /(?:[\w.]|\(\)|\[\w*\])+(?=\.$)/.exec(text.slice(Math.max(0, index - 80), index)) ?? [];
+      unicode(/(?:[\w.]|\(\)|\[\w*\])+(?=\.$)/).exec(text.slice(Math.max(0, index - 80), index)) ?? [];
     if (receiver === '' && KEYWORD.test(name)) return [];
     const args = argumentsAt(text, index + head.length - 1);
     return [
@@ -63,9 +65,11 @@ function mentionsIn(code: string): Mention[] {
   const text = normalised(code);
   return [...text.matchAll(PATH)].flatMap(({ 0: whole, index }) => {
     const after = text.slice(index + whole.length, index + whole.length + 80);
-    const path = /^(?:!?\(|<[\w\s:*]*>\()/.test(after) ? whole.replace(/\.?[\w:]+$/, '') : whole;
+    const path = unicode(/^(?:!?\(|<[\w\s:*]*>\()/).test(after)
+      ? whole.replace(unicode(/\.?[\w:]+$/), '')
+      : whole;
     const before = text.slice(Math.max(0, index - 80), index);
-    return path === '' || KEYWORD.test(path) || (MODIFIER.test(path) && /^ +\w/.test(after))
+    return path === '' || KEYWORD.test(path) || (MODIFIER.test(path) && unicode(/^ +\w/).test(after))
       ? []
       : [{ path, before, after }];
   });
@@ -85,7 +89,7 @@ export const writtenIn = (code: string): string[] =>
     ({ before, after }) =>
       IS_ASSIGNED.test(after) ||
       IS_UNPACKED_INTO.test(after) ||
-      /(?:\+\+|--|>>|\b(?:ref|out))\s*$/.test(before),
+      unicode(/(?:\+\+|--|>>|\b(?:ref|out))\s*$/).test(before),
   );
 
 /** What has its address taken or a reference bound to it, so that it can change under another name. */
@@ -94,7 +98,9 @@ export const lentIn = (code: string): string[] =>
     code,
     ({ before, after }) =>
       !after.startsWith('(') &&
-      /(?:[(,={?:]|\)(?=&)|\breturn)\s*&\s*(?:mut\s+)?$|&\s*(?:\w+|\[[^\]]*\])\s*[=({]\s*$/.test(before),
+      unicode(/(?:[(,={?:]|\)(?=&)|\breturn)\s*&\s*(?:mut\s+)?$|&\s*(?:\w+|\[[^\]]*\])\s*[=({]\s*$/).test(
+        before,
+      ),
   );
 
 export const rootOf = (path: string): string => path.split('.')[0]!;

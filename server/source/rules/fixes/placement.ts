@@ -2,6 +2,7 @@
 
 import type { Mark } from '../../solve/marks';
 import type { Span } from '../../index/zone-program';
+import { unicode } from '../../unicode';
 import type { Code, Statement } from './code';
 import type { CommandList } from './command-list';
 import { between, covers } from './fix';
@@ -21,7 +22,7 @@ export function runUpTo(code: Code, exit: Statement, begins: Mark[]): Statement[
       code.isLabel(each) ||
       code.hasDirective(between(each.start, exit.start)) ||
       begins.some(({ span }) => span.end > each.start) ||
-      /\b(?:(?:co_)?return|throw|break|continue|goto)\b|\?\s*[;.)]/.test(code.bare(each)) ||
+      unicode(/\b(?:(?:co_)?return|throw|break|continue|goto)\b|\?\s*[;.)]/).test(code.bare(each)) ||
       !code.statementFrom(each.start),
   );
   return [...earlier.slice(last + 1), exit];
@@ -39,7 +40,7 @@ export function reaches(code: Code, list: CommandList, begin: Mark, end: Mark, a
   const branch = blocks.findLast((block) => code.endsWith(block, JUMP));
   const apart = branch ? codeBetween(code, branch.start + 1, at).split(/[;{}]/) : [];
   // A handler may run before the begin, or after the end.
-  const isInHandler = blocks.some(({ start }) => /\bcatch\b[^{};]*$/.test(code.before(start)));
+  const isInHandler = blocks.some(({ start }) => unicode(/\bcatch\b[^{};]*$/).test(code.before(start)));
   const isTryInZone = end.span.start > at && covers(code.blocksAround(from)[0] ?? code.body, at);
   return (
     from <= at &&

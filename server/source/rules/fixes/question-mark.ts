@@ -1,3 +1,4 @@
+import { unicode } from '../../unicode';
 import type { Code } from './code';
 import { between, type Edit } from './fix';
 import { affixed, braced, linesOf, replace } from './rewrite';
@@ -10,7 +11,7 @@ export function spellOutQuestionMark(code: Code, end: number, ends: string[]): E
   if (!statement || code.isInLambda(end)) return undefined;
   const [binding = ''] = /^let\s[^=\n]*=\s*/.exec(code.bare(statement)) ?? [];
   const operand = between(statement.start + binding.length, end - '?'.length);
-  const returned = /\)\s*->\s*(?:\w+::)*\w*(Result|Option)\b/.exec(code.signature)?.[1];
+  const returned = unicode(/\)\s*->\s*(?:\w+::)*\w*(Result|Option)\b/).exec(code.signature)?.[1];
   if (returned === undefined || !isChainOfCalls(code.bare(operand))) return undefined;
 
   const error = ends.join().includes('error') ? unusedName(code, 'error') : 'error';
@@ -38,5 +39,5 @@ function isChainOfCalls(text: string): boolean {
     previous = outermost;
     outermost = outermost.replace(/\([^()]*\)|\[[^[\]]*\]|::<[^<>]*>/g, '');
   }
-  return !text.includes('?') && /^\w+(?:(?:::|\s*\.)\w+)*$/.test(outermost);
+  return !text.includes('?') && unicode(/^\w+(?:(?:::|\s*\.)\w+)*$/).test(outermost);
 }

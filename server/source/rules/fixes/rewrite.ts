@@ -1,6 +1,7 @@
 /** Edits of whole statements. New code is a list of lines, indented as if it stood at the margin. */
 
 import type { Span } from '../../index/zone-program';
+import { unicode } from '../../unicode';
 import type { Code, Statement } from './code';
 import { isInert } from './effects';
 import { type Edit, insert } from './fix';
@@ -35,7 +36,7 @@ function inOneLine(lines: string[]): string | undefined {
   if (lines.some((line) => isDirective(line) || line.includes('//'))) return undefined;
   const isHead = (line: string): boolean => /^\s*if\s*\((?:[^()]|\([^()]*\))*\)$/.test(line);
   const needsSemicolon = (line: string, next?: string): boolean =>
-    next !== undefined && /^\s*\w/.test(next) && line.endsWith(')') && !isHead(line);
+    next !== undefined && unicode(/^\s*\w/).test(next) && line.endsWith(')') && !isHead(line);
   return lines.map((line, at) => line.trim() + (needsSemicolon(line, lines[at + 1]) ? ';' : '')).join(' ');
 }
 
@@ -71,7 +72,7 @@ function replaceBody(code: Code, { start, end }: Span, head: Span, lines: string
     ? { start: code.lineStart(start), end: last, text: body }
     : { start: head.end, end: last, text: lineBreak + body };
   const closing = insert(code.lineEnd(last), `${lineBreak}${outer}}`);
-  const [gap] = /^\s*(?=else\b)/.exec(code.text.slice(closing.start)) ?? [];
+  const [gap] = unicode(/^\s*(?=else\b)/).exec(code.text.slice(closing.start)) ?? [];
   const joinsElse = gap !== undefined && !braceOnOwnLine;
   return [
     opening,
@@ -95,7 +96,7 @@ export function ifAround(code: Code, statement: Span): Statement | undefined {
   const [before, after] = [code.previous(statement.start), code.next(statement.end)];
   const isBraced = code.masked[before - 1] === '{' && code.masked[after] === '}';
   const body = isBraced ? { start: before - 1, end: after + 1 } : statement;
-  const keyword = [...code.masked.slice(0, body.start).matchAll(/\bif\b/g)].at(-1)?.index;
+  const keyword = [...code.masked.slice(0, body.start).matchAll(unicode(/\bif\b/g))].at(-1)?.index;
   const whole = keyword === undefined ? undefined : code.statementFrom(keyword);
   if (!whole || whole.end !== body.end || code.bodyOf(whole.start)?.start !== body.start) return undefined;
   const isChained = whole.head ?? code.masked.slice(0, code.previous(whole.start)).endsWith('else');

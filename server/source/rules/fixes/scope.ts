@@ -1,6 +1,7 @@
 /** When statements can be put in a block of their own, which ends the life of whatever they declare. */
 
 import type { Span } from '../../index/zone-program';
+import { leadingWord, unicode, wordsIn } from '../../unicode';
 import type { Code } from './code';
 import { between, contains, type Edit } from './fix';
 import type { Markup } from './markup';
@@ -10,8 +11,9 @@ import { indented, rawLinesOf } from './rewrite';
 import { mayTakeByReference } from './values';
 import { type Declaration, declarationsIn } from './variables';
 
-const CALL_OR_ASSIGNMENT =
-  /^(?:[*([]|\+\+|--|[\w:]+\s*(?:[.([]|->|[-+*/|&]?=|\+\+|--|<<|!\()|(?:return|break|continue|throw)\b|unsafe\b|\{|;)/;
+const CALL_OR_ASSIGNMENT = unicode(
+  /^(?:[*([]|\+\+|--|[\w:]+\s*(?:[.([]|->|[-+*/|&]?=|\+\+|--|<<|!\()|(?:return|break|continue|throw)\b|unsafe\b|\{|;)/,
+);
 
 const declaredBy = (code: Code, statement: Span): Declaration[] =>
   code.bodyOf(statement.start)
@@ -31,18 +33,19 @@ export function hasOnlyPlainVariables(markup: Markup, statements: Span[]): boole
     const [first, ...others] = declaredBy(code, statement);
     if (!first) {
       // A macro may declare a lock or a timer.
-      const [name = ''] = /^\w+/.exec(text) ?? [];
+      const name = leadingWord(text);
       const isMacro =
-        /^[A-Z][A-Z\d_]+$/.test(name) ||
+        unicode(/^[A-Z][A-Z\d_]+$/).test(name) ||
         code.definitionsOf(name).some(({ routine }) => routine.kind === 'macro');
       return (
         CALL_OR_ASSIGNMENT.test(text) &&
-        !/^[\w:]+\s*\(\w+\)\s*[({=]/.test(text) &&
+        !unicode(/^[\w:]+\s*\(\w+\)\s*[({=]/).test(text) &&
         !(isMacro && code.language === 'cpp')
       );
     }
-    if (/csharp|javascript/.test(code.language)) return !/^(?:await\s+)?using\b/.test(text);
-    const isScalar = SCALAR.test(first.type) || /^(?:(?:const )?auto|let(?: mut)?) \w+ = [\d.]+;$/.test(text);
+    if (/csharp|javascript/.test(code.language)) return !unicode(/^(?:await\s+)?using\b/).test(text);
+    const isScalar =
+      SCALAR.test(first.type) || unicode(/^(?:(?:const )?auto|let(?: mut)?) \w+ = [\d.]+;$/).test(text);
     const names = [first, ...others].map(({ name }) => name);
     const isPointedTo =
       overlap(lentIn(all), names) ||
@@ -58,8 +61,9 @@ export function enclose(markup: Markup, statements: Span[], rewrite?: Edit): Edi
   const [first, last] = [statements[0]!, statements.at(-1)!];
   const block = between(code.lineStart(first.start), code.lineEnd(last.end));
   // With its literals, in which Rust may name a variable.
-  const later: string[] =
-    code.source(between(block.end, code.blocksAround(first.start)[0]?.end ?? 0)).match(/\w+/g) ?? [];
+  const later: string[] = wordsIn(
+    code.source(between(block.end, code.blocksAround(first.start)[0]?.end ?? 0)),
+  );
   const declared = statements.flatMap((each) => declaredBy(code, each));
   const isSafe =
     !statements.some((each) => code.isLabel(each)) &&

@@ -3,6 +3,7 @@
 import { onlyAround } from '../../solve/verdict';
 import type { Pair } from '../../solve/walk';
 import type { Span } from '../../index/zone-program';
+import { unicode } from '../../unicode';
 import { code as quoted, zone } from '../wording';
 import type { Code } from './code';
 import { between, type Fix, insert } from './fix';
@@ -115,8 +116,8 @@ function sequencesIn(text: string): string[][] {
     [
       ...items
         .replace(/->/g, '.')
-        .replace(/\.\w+\(\)/g, '')
-        .matchAll(/(?:[\w.]|(?<=[\w\]])\[[^\]]*\])+/g),
+        .replace(unicode(/\.\w+\(\)/g), '')
+        .matchAll(unicode(/(?:[\w.]|(?<=[\w\]])\[[^\]]*\])+/g)),
     ].map(([item]) => item),
   );
 }

@@ -1,3 +1,5 @@
+import { unicode } from '../../unicode';
+
 /** How a file is laid out. */
 export interface Style {
   lineBreak: string;
@@ -25,7 +27,7 @@ export function styleOf(routine: string, file: string): Style {
     return undefined;
   };
   const beforeBrace = usual(
-    /^[ \t]*(?:if|for|while|switch)\b.*\)(?<habit>[ \t]*\r?\n|[ \t]*)[ \t]*\{[ \t]*$/gm,
+    unicode(/^[ \t]*(?:if|for|while|switch)\b.*\)(?<habit>[ \t]*\r?\n|[ \t]*)[ \t]*\{[ \t]*$/gm),
     /\)(?<habit>[ \t]*\r?\n|[ \t]*)[ \t]*\{[ \t]*$/gm,
   );
   return {

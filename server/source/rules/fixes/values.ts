@@ -1,6 +1,7 @@
 /** Whether an expression keeps its value from one place to another. */
 
 import type { Span } from '../../index/zone-program';
+import { unicode } from '../../unicode';
 import type { Code } from './code';
 import { effectOf, isInert, reachedFrom, snakeCase } from './effects';
 import { between } from './fix';
@@ -36,13 +37,13 @@ export function keepsValue(code: Code, span: Span, at: number, markup: string[],
     otherCalls(soFar).some((call) => mayTakeByReference(code, call, values)) ||
     lastNames(paths).some((name) => changesByItself(code, name)) ||
     // In Rust, to use anything but a flag may be to move it.
-    (code.language === 'rust' && /[^\w\s!&|()]/.test(text) && mentions(passed, paths))
+    (code.language === 'rust' && unicode(/[^\w\s!&|()]/).test(text) && mentions(passed, paths))
   )
     return false;
 
   const isLocal = (path: string): boolean => {
     const declaration = declarationOf(code, path, to);
-    return declaration !== undefined && !/&|\b(?:static|ref)\b/.test(declaration.type);
+    return declaration !== undefined && !unicode(/&|\b(?:static|ref)\b/).test(declaration.type);
   };
   if (queries.length === 0 && !/[*[]/.test(text) && paths.every(isLocal)) return true;
   // Any code that is not known may change a field, a global or what a pointer points to.
@@ -56,7 +57,7 @@ export function keepsValue(code: Code, span: Span, at: number, markup: string[],
 /** Whether `call` may keep a reference to one of `paths`, or assign to it, with nothing at the call to show it. */
 export function mayTakeByReference(code: Code, call: Call, paths: string[]): boolean {
   const isPassed = call.args.some(
-    (arg) => /^[\w.(*[\])]+$|\?/.test(arg) && !/\w\(/.test(arg) && mentions(arg, paths),
+    (arg) => unicode(/^[\w.(*[\])]+$|\?/).test(arg) && !unicode(/\w\(/).test(arg) && mentions(arg, paths),
   );
   if (code.language !== 'cpp' || !isPassed) return false;
   const definitions = code.definitionsOf(call.name);
@@ -64,15 +65,15 @@ export function mayTakeByReference(code: Code, call: Call, paths: string[]): boo
     return definitions.some(
       (each) =>
         /macro|destructor/.test(each.routine.kind) ||
-        /(?<!\bconst\b[^,]*)&/.test(each.signature.replace(/^[^(]*/, '')),
+        unicode(/(?<!\bconst\b[^,]*)&/).test(each.signature.replace(/^[^(]*/, '')),
     );
-  if (/\.[cm]$/.test(code.file.path)) return !/[a-z]/.test(call.name);
+  if (/\.[cm]$/.test(code.file.path)) return !unicode(/[a-z]/).test(call.name);
   return !/^(?:records|logs)$/.test(effectOf(code, call)) && !STEADY_QUERY.test(snakeCase(call.name));
 }
 
 /** Whether the file declares it as one that other threads write, or as a property with code behind it. */
 const changesByItself = ({ file }: Code, name: string): boolean =>
-  new RegExp(
+  unicode(
     String.raw`\b(?:volatile|atomic\w*)\b[^;(){}]*\b${name}\b|\w ${name}\s*(?:=>|\{\s*get\s*[{=])|\bget ${name}\(`,
   ).test(file.text);
 

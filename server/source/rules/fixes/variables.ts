@@ -1,6 +1,7 @@
 /** Which variable a name means at a place, and which code can run between two places. */
 
 import type { Span } from '../../index/zone-program';
+import { unicode, wordsIn } from '../../unicode';
 import type { Code } from './code';
 import { reachedFrom } from './effects';
 import { between, covers } from './fix';
@@ -13,10 +14,11 @@ export interface Declaration {
   type: string;
 }
 
-const AFTER_TYPE =
-  /(?:\b(?!(?:return|else|throw|goto|case|new|delete|await|yield|in|of|is|as|if|do|while|match|ref|out|co_\w+)\b)[A-Za-z_]\w*|[\w*>]>|\[\])(?:\??[ \t]+[*&]*|[*&]+[ \t]*)$|(?:^|[;{}]|\bconst)\s*[\w:]+ [*&] $/;
-const IN_PATTERN = /\b(?:let|const|var|auto&*)\s*[\w:]*\s*[([{][^=;]*$|\bfor\s+[\w\s(,&]*$/;
-const IN_RUST_ARM = /^[\w\s,)}\]]*(?:\bif\b[^;{]*)?=>/;
+const AFTER_TYPE = unicode(
+  /(?:\b(?!(?:return|else|throw|goto|case|new|delete|await|yield|in|of|is|as|if|do|while|match|ref|out|co_\w+)\b)[A-Za-z_]\w*|[\w*>]>|\[\])(?:\??[ \t]+[*&]*|[*&]+[ \t]*)$|(?:^|[;{}]|\bconst)\s*[\w:]+ [*&] $/,
+);
+const IN_PATTERN = unicode(/\b(?:let|const|var|auto&*)\s*[\w:]*\s*[([{][^=;]*$|\bfor\s+[\w\s(,&]*$/);
+const IN_RUST_ARM = unicode(/^[\w\s,)}\]]*(?:\bif\b[^;{]*)?=>/);
 
 const knownDeclarations = new WeakMap<Code, Declaration[]>();
 
@@ -28,22 +30,24 @@ export function declarationsIn(code: Code, span: Span): Declaration[] {
 function findDeclarations(code: Code): Declaration[] {
   const parameters = code.routine.parameters.map(({ name }) => name);
   const { start: body } = code.body;
-  return [...code.masked.matchAll(/(?<![\w.]|->)[A-Za-z_]\w*/g)].flatMap(({ 0: name, index: at }) => {
-    const before = code.masked.slice(Math.max(0, at - 80), at);
-    const after = code.masked.slice(at + name.length, at + name.length + 80);
-    const isDeclared =
-      at < body
-        ? parameters.includes(name)
-        : (AFTER_TYPE.test(before) &&
-            !/&\s*mut\s+$/.test(before) &&
-            /^\s*(?:[;({[,)]|:(?!:)|=(?!=)|(?:in|of)\b)/.test(after)) ||
-          (/,\s*[*&]*$/.test(before) &&
-            /^\s*(?:;|=(?![=>]))/.test(after) &&
-            code.masked[code.opener(at)] === '{') ||
-          (IN_PATTERN.test(before) && !/\bin\b[^;{}]*$/.test(before)) ||
-          (code.language === 'rust' && IN_RUST_ARM.test(after));
-    return isDeclared ? [{ name, at, type: /[^;{}(,\n]*$/.exec(before)![0].trim() }] : [];
-  });
+  return [...code.masked.matchAll(unicode(/(?<![\w.]|->)[A-Za-z_]\w*/g))].flatMap(
+    ({ 0: name, index: at }) => {
+      const before = code.masked.slice(Math.max(0, at - 80), at);
+      const after = code.masked.slice(at + name.length, at + name.length + 80);
+      const isDeclared =
+        at < body
+          ? parameters.includes(name)
+          : (AFTER_TYPE.test(before) &&
+              !/&\s*mut\s+$/.test(before) &&
+              unicode(/^\s*(?:[;({[,)]|:(?!:)|=(?!=)|(?:in|of)\b)/).test(after)) ||
+            (/,\s*[*&]*$/.test(before) &&
+              /^\s*(?:;|=(?![=>]))/.test(after) &&
+              code.masked[code.opener(at)] === '{') ||
+            (IN_PATTERN.test(before) && !unicode(/\bin\b[^;{}]*$/).test(before)) ||
+            (code.language === 'rust' && IN_RUST_ARM.test(after));
+      return isDeclared ? [{ name, at, type: /[^;{}(,\n]*$/.exec(before)![0].trim() }] : [];
+    },
+  );
 }
 
 /** Absent for a field, a global and whatever else the routine does not declare. */
@@ -52,7 +56,7 @@ export function declarationOf(code: Code, name: string, at: number): Declaration
     if (each.name !== name) return false;
     const block = code
       .blocksAround(each.at)
-      .find(({ start }) => !/\b(?:let|const|var)$/.test(code.before(start)));
+      .find(({ start }) => !unicode(/\b(?:let|const|var)$/).test(code.before(start)));
     return !block || each.at < code.body.start || covers(block, at);
   });
 }
@@ -68,7 +72,8 @@ export function meansTheSame(code: Code, text: string, from: number, to: number)
     .blocksAround(from)
     .some(
       (each) =>
-        !covers(each, to) && /\b(?:use|using)\s+(?!var\b)\w/.test(code.bare(between(each.start, from))),
+        !covers(each, to) &&
+        unicode(/\b(?:use|using)\s+(?!var\b)\w/).test(code.bare(between(each.start, from))),
     );
   return (
     !imports &&
@@ -82,9 +87,10 @@ export function codeBetween(code: Code, from: number, to: number): string {
   const loop = code
     .blocksAround(to)
     .findLast(
-      ({ start }) => start > from && /\b(?:for|foreach|while|do|loop)\b[^{}]*$/.test(code.before(start)),
+      ({ start }) =>
+        start > from && unicode(/\b(?:for|foreach|while|do|loop)\b[^{}]*$/).test(code.before(start)),
     );
-  const jumpsBack = [...code.masked.slice(to).matchAll(/\bgoto\s+(\w+)/g)].some(([, label]) =>
+  const jumpsBack = [...code.masked.slice(to).matchAll(unicode(/\bgoto\s+(\w+)/g))].some(([, label]) =>
     code.bare(between(from, to)).includes(`${label!}:`),
   );
   const end = jumpsBack ? code.text.length : (loop?.end ?? to);
@@ -95,7 +101,7 @@ export function codeBetween(code: Code, from: number, to: number): string {
       block &&
       (block.end <= to || block.start >= to) &&
       code.endsWith(block, /^(?:co_)?return$/) &&
-      !/\b(?:goto|break|continue|throw)\b/.test(code.bare(block)) &&
+      !unicode(/\b(?:goto|break|continue|throw)\b/).test(code.bare(block)) &&
       !code.isInLambda(at + 1);
     text += leaves ? ';' : code.masked[at]!;
     if (leaves) at = block.end - 1;
@@ -106,7 +112,7 @@ export function codeBetween(code: Code, from: number, to: number): string {
 /** A name that neither the routine nor a macro of its file uses. */
 export function unusedName(code: Code, name: string): string {
   const texts = [code, ...reachedFrom(code, code.masked).filter(({ routine }) => routine.kind === 'macro')];
-  const taken = new Set(texts.flatMap(({ masked }) => masked.match(/\w+/g) ?? []));
+  const taken = new Set(texts.flatMap(({ masked }) => wordsIn(masked)));
   const isTaken = (each: string): boolean => taken.has(each) || code.file.text.includes(`#define ${each}`);
   let candidate = name;
   for (let number = 2; isTaken(candidate); number++) candidate = `${name}${number}`;

@@ -1,5 +1,6 @@
 /** Reads the heads of Objective-C classes and methods from masked text. */
 
+import { unicode, wordsIn } from '../../../unicode';
 import { afterGroup, topLevel } from '../../brackets';
 import type { TypeDefinition } from '../../zone-program';
 import { bareType, type CallForm, fieldsIn, type Signature, variable } from '../declarations';
@@ -8,19 +9,19 @@ import { bareType, type CallForm, fieldsIn, type Signature, variable } from '../
 export const CLASS_KEYWORD = String.raw`@(?:end\b|(?:interface|implementation|protocol)\s+\w+\b(?!\s*[;,])(?:\s*(?:\(\s*\w*\s*\)|:\s*\w+|<[\w\s,*]*>))*)`;
 
 export function readClassHead(head: string): Pick<TypeDefinition, 'name' | 'bases'> {
-  const [, name = '', ...bases] = head.replace(/\(.*?\)/s, '').match(/\w+/g) ?? [];
+  const [, name = '', ...bases] = wordsIn(head.replace(/\(.*?\)/s, ''));
   return { name, bases };
 }
 
 /** A method goes by the first part of its selector, with one parameter for each colon. */
 export function readMethodHead(head: string): Signature | undefined {
   const top = topLevel(head);
-  const found = /^[ \t]*[-+]\s*(\(\s*\))?\s*(\w+)/m.exec(top);
+  const found = unicode(/^[ \t]*[-+]\s*(\(\s*\))?\s*(\w+)/m).exec(top);
   if (!found) return undefined;
   const typeAt = (open: number): string | undefined =>
     head[open] === '(' ? bareType(head.slice(open + 1, afterGroup(head, open) - 1)) : undefined;
   const callForm: CallForm = {
-    parameters: [...top.matchAll(/(:\s*)(?:\(\s*\))?\s*(\w+)/g)].map(
+    parameters: [...top.matchAll(unicode(/(:\s*)(?:\(\s*\))?\s*(\w+)/g))].map(
       ({ 1: colon = '', 2: name = '', index }) => ({
         name,
         type: typeAt(index + colon.length),
@@ -36,7 +37,7 @@ export function readMethodHead(head: string): Signature | undefined {
 export function variablesOfClass(members: string): Map<string, string> {
   const open = members.search(/\S/);
   const braced = members[open] === '{' ? members.slice(open + 1, afterGroup(members, open) - 1) : '';
-  const fields = fieldsIn(braced.replace(/@\w+/g, ''));
+  const fields = fieldsIn(braced.replace(unicode(/@\w+/g), ''));
   for (const [, declaration = ''] of members.matchAll(/@property\s*(?:\([^)]*\))?([^;]*);/g)) {
     const { name, type } = variable(declaration.trim());
     if (type) fields.set(name, type).set(`_${name}`, type);

@@ -1,23 +1,25 @@
 /** Rewrites what Objective-C adds to a body as C++. The lowering tells these forms by their source. */
 
+import { unicode } from '../../../unicode';
 import { afterGroup } from '../../brackets';
 import { blanked, type Patch } from '../../patches';
 import type { Span } from '../../zone-program';
 import { rewriteSends } from './sends';
 
-const BLOCK = /\^(?:(?<=(?:[(,=:?[{;]|\breturn)\s*\^)[\w\s*<>]*(?=[({])|\s*(?=\{))/g;
-const OWNERSHIP =
-  /\b(?:__(?:block|weak|strong|unsafe_unretained|autoreleasing|kindof|bridge\w*|nullable|nonnull)|_Nullable|_Nonnull)\b/g;
+const BLOCK = unicode(/\^(?:(?<=(?:[(,=:?[{;]|\breturn)\s*\^)[\w\s*<>]*(?=[({])|\s*(?=\{))/g);
+const OWNERSHIP = unicode(
+  /\b(?:__(?:block|weak|strong|unsafe_unretained|autoreleasing|kindof|bridge\w*|nullable|nonnull)|_Nullable|_Nonnull)\b/g,
+);
 /** Those that hold no statements become one name, the same wherever the text is the same. */
-const OPAQUE = /@[[{]|(?:@(?:available|selector|protocol|encode)|\b__builtin_available)\s*\(/g;
+const OPAQUE = unicode(/@[[{]|(?:@(?:available|selector|protocol|encode)|\b__builtin_available)\s*\(/g);
 const SPELLINGS: [RegExp, string][] = [
-  [/@finally\b/g, 'catch(_)'],
-  [/@autoreleasepool\b|@/g, ''],
-  [/\bin(?<=\bfor\s*\([^;()]*\w\s+in)(?=\s+[\w[(@])/g, ':'],
+  [unicode(/@finally\b/g), 'catch(_)'],
+  [unicode(/@autoreleasepool\b|@/g), ''],
+  [unicode(/\bin(?<=\bfor\s*\([^;()]*\w\s+in)(?=\s+[\w[(@])/g), ':'],
   // The type arguments of a class that receives a message.
-  [/<(?<=\[\s*NS[A-Z]\w*<)[\w\s*,<>]*>/g, ''],
+  [unicode(/<(?<=\[\s*NS[A-Z]\w*<)[\w\s*,<>]*>/g), ''],
   // A variable that holds a block is declared like a pointer to a function.
-  [/\^(?<=\(\s*\^)(?=[\w\s]*\)\s*\()/g, '*'],
+  [unicode(/\^(?<=\(\s*\^)(?=[\w\s]*\)\s*\()/g), '*'],
 ];
 
 /** A block, `^(int n) { … }`. It is rewritten into a name, and its body is parsed alone. */
@@ -40,7 +42,7 @@ export function rewriteObjectiveC(code: string): Patch[] {
   const groupEnd = (match: RegExpExecArray): number => afterGroup(code, match.index + match[0].length - 1);
   const asName = ({ start, end }: Span): Patch => ({
     at: start,
-    text: code.slice(start, end).replace(/\W/g, '_'),
+    text: code.slice(start, end).replace(unicode(/\W/g), '_'),
   });
   const all = (pattern: RegExp): RegExpExecArray[] => [...code.matchAll(pattern)];
   const sends = rewriteSends(code);
@@ -61,8 +63,8 @@ export function rewriteObjectiveC(code: string): Patch[] {
 
 /** `self.encoder` and `_encoder` are one object. */
 function propertiesAsVariables(code: string): Patch[] {
-  const variables = new Set(code.match(/\b_\w+/g));
-  return [...code.matchAll(/\bself\.(?=(\w+))/g)]
+  const variables = new Set(code.match(unicode(/\b_\w+/g)));
+  return [...code.matchAll(unicode(/\bself\.(?=(\w+))/g))]
     .filter(({ 1: name = '' }) => variables.has(`_${name}`))
     .map(({ 0: self, index }) => ({ at: index, text: '_'.padStart(self.length) }));
 }

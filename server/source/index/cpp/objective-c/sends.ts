@@ -7,6 +7,7 @@
  * A send is told by two operands side by side, which no subscript, attribute or capture list has.
  */
 
+import { unicode } from '../../../unicode';
 import { afterGroup } from '../../brackets';
 import { blank, type Patch } from '../../patches';
 
@@ -22,7 +23,9 @@ interface Token {
 }
 
 export function rewriteSends(code: string): Patch[] {
-  return [...code.matchAll(/(?<!@)\[(?![\w.]*\])/g)].flatMap(({ index }) => rewriteSend(code, index));
+  return [...code.matchAll(unicode(/(?<!@)\[(?![\w.]*\])/g))].flatMap(({ index }) =>
+    rewriteSend(code, index),
+  );
 }
 
 function rewriteSend(code: string, open: number): Patch[] {
@@ -31,7 +34,7 @@ function rewriteSend(code: string, open: number): Patch[] {
   const tokens = tokensBetween(code, open + 1, close);
   const selectorAt = tokens.findIndex(
     (token, index) =>
-      isWord(token) &&
+      isName(token) &&
       (tokens[index + 1]?.text ?? ':') === ':' &&
       (endsOperand(tokens[index - 1]) || isGenericClass(tokens, index)) &&
       !(isBareGroup(tokens, index - 1) && followsOperand(code, open)),
@@ -60,13 +63,13 @@ function rewriteKeywords(tokens: Token[]): Patch[] {
     }
     const keyword = tokens[index - 1];
     const comma = { at, text: ',' };
-    const isNamed = keyword && isWord(keyword) && tokens[index - 2]?.text !== ':';
+    const isNamed = keyword && isName(keyword) && tokens[index - 2]?.text !== ':';
     return isNamed ? [{ at: keyword.at, text: blank(keyword.text) }, comma] : [comma];
   });
 }
 
 function tokensBetween(code: string, start: number, end: number): Token[] {
-  const pattern = /\w+|" *"|' *'|::|\S/g;
+  const pattern = unicode(/\w+|" *"|' *'|::|\S/g);
   const tokens: Token[] = [];
   pattern.lastIndex = start;
   for (let found; (found = pattern.exec(code)) && found.index < end;) {
@@ -76,19 +79,19 @@ function tokensBetween(code: string, start: number, end: number): Token[] {
   return tokens;
 }
 
-const isWord = ({ text }: Token): boolean => /^[A-Za-z_]/.test(text);
+const isName = ({ text }: Token): boolean => unicode(/^[A-Za-z_]/).test(text);
 
 const endsOperand = (token?: Token): boolean =>
-  token !== undefined && /^[\w"'([{]/.test(token.text) && !WORD_OPERATOR.test(token.text);
+  token !== undefined && unicode(/^[\w"'([{]/).test(token.text) && !WORD_OPERATOR.test(token.text);
 
 const isGenericClass = (tokens: Token[], end: number): boolean =>
-  /^NS[A-Z]/.test(tokens[0]!.text) && tokens[1]?.text === '<' && tokens[end - 1]?.text === '>';
+  unicode(/^NS[A-Z]/).test(tokens[0]!.text) && tokens[1]?.text === '<' && tokens[end - 1]?.text === '>';
 
 /** Parentheses that are no argument list: a cast, if they stand in a subscript such as `table[(int)kind]`. */
 const isBareGroup = (tokens: Token[], index: number): boolean =>
-  tokens[index]!.text === '(' && !(tokens[index - 1] && isWord(tokens[index - 1]!));
+  tokens[index]!.text === '(' && !(tokens[index - 1] && isName(tokens[index - 1]!));
 
 function followsOperand(code: string, at: number): boolean {
-  const before = /(?:\w+|[\])>*"])$/.exec(code.slice(0, at).trimEnd().slice(-MAX_WORD_LENGTH))?.[0];
+  const before = unicode(/(?:\w+|[\])>*"])$/).exec(code.slice(0, at).trimEnd().slice(-MAX_WORD_LENGTH))?.[0];
   return before !== undefined && !WORD_OPERATOR.test(before);
 }
