@@ -5,7 +5,7 @@ const LETTERS = String.raw`\xa1-\u167f\u1681-\u1fff\u200c\u200d\u203f\u2040\u207
 const ESCAPE_OR_CLASS = /\\[^]|\[(?:\\[^]|[^\]\\])*\]/g;
 const HAS_CASE = /A-Z|a-z/;
 
-const widened = new Map<string, RegExp>();
+const widened = new Map<string, Record<string, RegExp | undefined>>();
 
 /**
  * The same pattern for names of any script. Letters that have no case, such as Chinese ones, go with the `_` of a
@@ -13,9 +13,15 @@ const widened = new Map<string, RegExp>();
  */
 export function unicode(pattern: RegExp | string, flags = ''): RegExp {
   if (typeof pattern === 'string') return widen(pattern, flags);
-  const key = `${pattern.flags}/${pattern.source}`;
-  if (!widened.has(key)) widened.set(key, widen(pattern.source, pattern.flags));
-  return Object.assign(widened.get(key)!, { lastIndex: 0 });
+  const byFlags = widened.get(pattern.source) ?? {};
+  let result = byFlags[pattern.flags];
+  if (!result)
+    widened.set(pattern.source, {
+      ...byFlags,
+      [pattern.flags]: (result = widen(pattern.source, pattern.flags)),
+    });
+  result.lastIndex = 0;
+  return result;
 }
 
 function widen(source: string, flags: string): RegExp {

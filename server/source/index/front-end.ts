@@ -33,3 +33,17 @@ export interface FrontEnd<Body = unknown> {
 /** For each match of `pattern`, the first group that took part. */
 export const namesIn = (text: string, pattern: RegExp): string[] =>
   Array.from(text.matchAll(pattern), (match) => match[1] ?? match[2]!);
+
+/** What stands outside the functions of a script, as one more routine. */
+export const topLevelCode = <Body>(text: string, body: Body, namespaces: string[] = []): Routine<Body> => ({
+  kind: 'function',
+  name: 'top-level code',
+  namespaces,
+  parameters: [],
+  variadic: false,
+  fileLocal: true,
+  damaged: false,
+  text,
+  origin: 0,
+  body,
+});

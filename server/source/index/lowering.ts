@@ -23,6 +23,13 @@ export type Callee = Pick<Call, 'name' | 'qualifier' | 'manualLifetime'> & { rec
 
 const FLOW_WORDS = unicode(/\b(?:if|else|for|while|do|switch|match|case|return|break|continue|goto|throw)\b/);
 
+/** The grammar's guess at broken code shows what markup is there, but not how control flows around it. */
+export const doubtedIfBroken = (root: Node, steps: Step[], affectsFlow = true): Step[] =>
+  root.hasError ? [{ kind: 'unparsed', text: root.text, affectsFlow }, ...steps] : steps;
+
+export const withoutOuterBlocks = (steps: Step[]): Step[] =>
+  steps.flatMap((step) => (step.kind === 'block' ? step.body : [step]));
+
 /** What the grammars have in common. A front end adds a case for each node type that is its own. */
 export abstract class Lowering {
   /**
@@ -67,11 +74,32 @@ export abstract class Lowering {
   }
 
   private binary(node: Node): Step[] {
-    const left = node.childForFieldName('left');
-    const right = this.lower(node.childForFieldName('right'));
-    const operator = logicalOperator(node);
-    if (!left || !operator || right.length === 0) return [...this.lower(left), ...right];
-    return operator === 'and' ? this.branch(left, right, []) : this.branch(left, [], right);
+    if (logicalOperator(node)) return this.shortCircuit(node);
+    return [...this.lower(node.childForFieldName('left')), ...this.lower(node.childForFieldName('right'))];
+  }
+
+  /** `&&`, or an operator that looks at its right side only if the left is false or null. */
+  protected shortCircuit(node: Node, use?: Use): Step[] {
+    const [left, right] = [node.childForFieldName('left')!, this.lower(node.childForFieldName('right'), use)];
+    if (right.length === 0) return this.lower(left);
+    return logicalOperator(node) === 'and' ? this.branch(left, right, []) : this.branch(left, [], right);
+  }
+
+  /** An assignment such as `+=`, after which the value is unknown. */
+  protected update(node: Node): Step[] {
+    return [
+      ...this.lower(node.childForFieldName('right')),
+      ...this.assign(node.childForFieldName('left')!.text),
+    ];
+  }
+
+  protected suspension(node: Node): Step {
+    return { kind: 'suspend', span: this.span(node) };
+  }
+
+  /** Whether the source of `node`, before any rewriting, starts with `prefix`. */
+  protected wasWritten(node: Node, prefix: string): boolean {
+    return this.source.startsWith(prefix, node.startIndex + this.shift);
   }
 
   protected unparsed(node: Node, affectsFlow = FLOW_WORDS.test(node.text)): Step {

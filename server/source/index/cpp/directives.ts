@@ -5,9 +5,10 @@
 
 import { unicode } from '../../unicode';
 import { bracesBalance } from '../brackets';
+import { truthOf } from '../expressions';
 import { enforce } from '../limits';
-import { blanked, overwrite } from '../patches';
-import type { Span } from '../zone-program';
+import { blank, blanked, overwrite } from '../patches';
+import type { Span, Step } from '../zone-program';
 import { codeOf, DIRECTIVE, LEXICON } from './lexicon';
 
 /** Each doubles the parses of a function. Further conditions are taken to hold. */
@@ -44,8 +45,7 @@ interface Group {
   endif: Span;
 }
 
-/** A function's text with no directive that the grammar cannot read, or a choice between two such. */
-export type Configured = string | { condition: string; span: Span; on: Configured; off: Configured };
+type Lower = (text: string) => Step[];
 
 /** A text as written, with its literals masked, and with its directives masked too. They are erased together. */
 interface Layers {
@@ -54,24 +54,37 @@ interface Layers {
   code: string;
 }
 
-export function configurations(text: string): Configured {
-  if (!text.includes('#')) return text;
-  return configure({ text, lines: LEXICON.mask(text), code: codeOf(text) }, MAX_CONFIGURATION_SWITCHES);
+/**
+ * @param at Where `text` starts in its routine.
+ * @param lower Is given texts with no directive that the grammar cannot read.
+ */
+export function lowerConfigurations(text: string, at: number, lower: Lower): Step[] {
+  if (!text.includes('#')) return lower(text);
+  return configure(
+    { text, lines: LEXICON.mask(text), code: codeOf(text) },
+    MAX_CONFIGURATION_SWITCHES,
+    at,
+    lower,
+  );
 }
 
-function configure(layers: Layers, switchesLeft: number): Configured {
-  const { text, lines, code } = layers;
-  const without = (spans: Span[], left = switchesLeft): Configured =>
-    configure({ text: erase(text, spans), lines: erase(lines, spans), code: erase(code, spans) }, left);
+function configure({ text, lines, code }: Layers, switchesLeft: number, at: number, lower: Lower): Step[] {
+  const without = (spans: Span[], left = switchesLeft): Step[] =>
+    configure(
+      { text: erase(text, spans), lines: erase(lines, spans), code: erase(code, spans) },
+      left,
+      at,
+      lower,
+    );
   const { groups, unpaired } = findGroups(lines);
   if (unpaired.length > 0) return without(unpaired);
   const [awkward, ...others] = groups.filter((group) => !holdsWholeStatements(group, code));
-  if (!awkward) return text;
+  if (!awkward) return lower(text);
   enforce.awkwardDirectives(others.length + 1);
 
   const [first] = awkward.arms as [Arm];
   const condition = first.condition.replace(unicode(/^!(?=\w+$)/), '');
-  const assuming = (holds: boolean, left: number): Configured =>
+  const assuming = (holds: boolean, left: number): Step[] =>
     without(
       groups.flatMap((group) => unusedParts(group, condition, holds)),
       left,
@@ -81,19 +94,21 @@ function configure(layers: Layers, switchesLeft: number): Configured {
   );
   if (/^\d+$/.test(condition)) return assuming(condition !== '0', switchesLeft);
   if (!affectsFlow || switchesLeft === 0) return without(unusedParts(awkward, first.condition, true));
-  const [on, off] = [assuming(true, switchesLeft - 1), assuming(false, switchesLeft - 1)];
-  return { condition, span: first.directive, on, off };
+  const span = { start: at + first.directive.start, end: at + first.directive.end };
+  const test = { condition: truthOf(condition), span, directive: true };
+  return [
+    { kind: 'branch', test, then: assuming(true, switchesLeft - 1), else: assuming(false, switchesLeft - 1) },
+  ];
 }
 
-/** Keeps only the first of arms that each open or close the same brace, so that the braces can be counted. */
-export function withoutRivalArms(text: string): string {
-  if (!text.includes('#')) return text;
-  const code = codeOf(text);
-  const rivals = findGroups(LEXICON.mask(text)).groups.flatMap(({ arms }) =>
+/** Blanks directives, and all but the first of arms that each open or close the same brace, so that braces pair. */
+export function withoutRivalArms(masked: string): string {
+  const code = masked.replace(DIRECTIVE, blank);
+  const rivals = findGroups(masked).groups.flatMap(({ arms }) =>
     arms.some(({ directive, end }) => !bracesBalance(code.slice(directive.end, end))) ? arms.slice(1) : [],
   );
   return erase(
-    text,
+    code,
     rivals.map(({ directive, end }) => ({ start: directive.start, end })),
   );
 }

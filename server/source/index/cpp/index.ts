@@ -1,17 +1,17 @@
 import { unicode } from '../../unicode';
 import { splitAtCommas } from '../brackets';
-import { truthOf } from '../expressions';
 import { type FrontEnd, type Reader, namesIn } from '../front-end';
 import { loadGrammar, type Parse } from '../grammar';
+import { withoutOuterBlocks } from '../lowering';
 import type { Lambda, Step } from '../zone-program';
-import { rewrite, rewriteMacroBody } from './rewrite';
 import { variable } from './declarations';
-import { type Configured, configurations } from './directives';
+import { lowerConfigurations } from './directives';
 import { HeadReader } from './head-reader';
 import { codeOf, LEXICON } from './lexicon';
 import { CppLowering } from './lower-statements';
 import { blockAt } from './objective-c/rewrite';
 import { type BodyAt, HALTING, outline } from './outline';
+import { rewrite, rewriteMacroBody } from './rewrite';
 
 /** Stands in for the real head, which `declarations.ts` has read. A constructor's initialisers may follow it. */
 const HEAD = 'X::X()';
@@ -62,13 +62,7 @@ export const cpp: FrontEnd<BodyAt> = {
 
 function lowerer(parse: Parse): Reader<BodyAt>['lower'] {
   /** @param bodyAt Where `body`, which may be a rewriting, starts in `source`. */
-  function lowerBody(source: string, body: Configured, bodyAt: number): Step[] {
-    if (typeof body !== 'string') {
-      const span = { start: bodyAt + body.span.start, end: bodyAt + body.span.end };
-      const test = { condition: truthOf(body.condition), span, directive: true };
-      const [then, otherwise] = [lowerBody(source, body.on, bodyAt), lowerBody(source, body.off, bodyAt)];
-      return [{ kind: 'branch', test, then, else: otherwise }];
-    }
+  function lowerBody(source: string, body: string, bodyAt: number): Step[] {
     return parse(HEAD + rewrite(body), (root): Step[] => {
       const definition = root.firstNamedChild;
       if (root.namedChildCount > 1 || definition?.type !== 'function_definition')
@@ -94,9 +88,9 @@ function lowerer(parse: Parse): Reader<BodyAt>['lower'] {
   }
 
   return ({ kind, text, body: bodyAt }) => {
-    if (kind !== 'macro') return lowerBody(text, configurations(text.slice(bodyAt)), bodyAt);
-    const steps = lowerBody(text, `{${rewriteMacroBody(text.slice(bodyAt))}\n;}`, bodyAt - 1);
+    const body = text.slice(bodyAt);
+    if (kind !== 'macro') return lowerConfigurations(body, bodyAt, (each) => lowerBody(text, each, bodyAt));
     // The braces are ours. What a macro declares lives on in the scope where it is used.
-    return steps.flatMap((step) => (step.kind === 'block' ? step.body : [step]));
+    return withoutOuterBlocks(lowerBody(text, `{${rewriteMacroBody(body)}\n;}`, bodyAt - 1));
   };
 }

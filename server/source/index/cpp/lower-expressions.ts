@@ -1,7 +1,8 @@
 import { isWord, unicode, wordsIn } from '../../unicode';
 import { topLevel } from '../brackets';
+import { CFamilyLowering } from '../c-family';
 import { expression, plainText } from '../expressions';
-import { type Callee, DISCARDED, Lowering } from '../lowering';
+import { type Callee, DISCARDED } from '../lowering';
 import type { Node } from '../syntax-node';
 import { type Expression, type Lambda, RETURN_TYPE, type Step, type Use } from '../zone-program';
 import { bareType, threadsMadeBy, variable } from './declarations';
@@ -16,7 +17,7 @@ const MOVED = unicode(/(?<=\b(?:move|MoveTemp)\(\s?)\w+(?=\s?\))/g);
 const BUILT_IN_TYPES = new Set(['primitive_type', 'sized_type_specifier', 'placeholder_type_specifier']);
 
 /** Lowers C++ calls, declarations and assignments. */
-export abstract class CppExpressions extends Lowering {
+export abstract class CppExpressions extends CFamilyLowering {
   /** @param blockAt Lowers the Objective-C block at an offset of `source`. */
   constructor(
     source: string,
@@ -24,11 +25,6 @@ export abstract class CppExpressions extends Lowering {
     private readonly blockAt: (start: number) => Lambda | undefined,
   ) {
     super(source, shift);
-  }
-
-  /** Whether `node` was rewritten from text that starts with `prefix`. */
-  protected wasWritten(node: Node, prefix: string): boolean {
-    return this.source.startsWith(prefix, node.startIndex + this.shift);
   }
 
   protected lambda(node: Node): Lambda | undefined {
@@ -46,7 +42,7 @@ export abstract class CppExpressions extends Lowering {
     };
   }
 
-  protected lowerOwn(node: Node, use: Use): Step[] | undefined {
+  protected override lowerOwn(node: Node, use: Use): Step[] | undefined {
     const field = (name: string): Node | null => node.childForFieldName(name);
     switch (node.type) {
       case 'call_expression':
@@ -72,32 +68,20 @@ export abstract class CppExpressions extends Lowering {
         return use.kind === 'discarded' ? this.call(node, { name: node.text }, [], use) : [];
       case 'declaration':
         return node.childrenForFieldName('declarator').flatMap((each) => this.declare(node, each));
-      case 'assignment_expression':
-        return field('operator')?.type === '='
-          ? this.assign(field('left')!.text, field('right'))
-          : [...this.lower(field('right')), ...this.assign(field('left')!.text)];
-      case 'update_expression':
-        return this.assign(field('argument')!.text);
-      case 'conditional_expression':
-        return this.branch(
-          field('condition')!,
-          this.lower(field('consequence'), use),
-          this.lower(field('alternative'), use),
-        );
       case 'comma_expression':
         return [...this.lower(field('left'), DISCARDED), ...this.lower(field('right'), use)];
       case 'cast_expression':
         return field('value')?.type === 'identifier' ? [] : this.lower(field('value'), use);
       case 'co_await_expression':
       case 'co_yield_statement':
-        return [...this.lowerAll(node.namedChildren), { kind: 'suspend', span: this.span(node) }];
+        return [...this.lowerAll(node.namedChildren), this.suspension(node)];
       case 'string_literal':
       case 'number_literal':
       case 'qualified_identifier':
       case 'sizeof_expression':
         return [];
       default:
-        return undefined;
+        return super.lowerOwn(node, use);
     }
   }
 

@@ -1,8 +1,8 @@
 import { unicode, wordsIn } from '../../unicode';
-import { comparison, not, plainText, truthOf } from '../expressions';
-import { DISCARDED, FOREVER } from '../lowering';
+import { truthOf } from '../expressions';
+import { DISCARDED } from '../lowering';
 import type { Node } from '../syntax-node';
-import type { Call, Condition, Lambda, Loop, Step, Switch, Use } from '../zone-program';
+import type { Call, Condition, Lambda, Step, Switch, Use } from '../zone-program';
 import { SCOPE_EXIT_MACRO } from './rewrite';
 import { bareType } from './declarations';
 import { CppExpressions } from './lower-expressions';
@@ -23,31 +23,16 @@ export class CppLowering extends CppExpressions {
       case 'while_statement':
         return this.withHead(node, (condition) => [this.loop(node, condition)]);
       case 'do_statement':
-        return [{ ...this.loop(node, field('condition')), testsLast: true }];
+        return [this.loop(node)];
       case 'for_statement':
-        return this.block([...this.lower(field('initializer')), this.loop(node, field('condition'))]);
+        return this.block([...this.lower(field('initializer')), this.loop(node)]);
       case 'for_range_loop':
         return this.rangeLoop(node);
-      case 'try_statement':
-        return this.tryStatement(node);
       case 'return_statement':
       case 'co_return_statement':
         return this.return(node, node.firstNamedChild);
-      case 'throw_statement':
-        return [this.jump(node, 'throw')];
-      case 'break_statement':
-        return [this.jump(node, 'break')];
-      case 'continue_statement':
-        return [this.jump(node, 'continue')];
       case 'goto_statement':
         return [this.jump(node, 'goto', field('label')?.text)];
-      case 'labeled_statement':
-        return [{ kind: 'label', name: field('label')!.text }, ...this.lowerAll(node.namedChildren.slice(1))];
-      case 'preproc_if':
-      case 'preproc_ifdef':
-      case 'preproc_elif':
-      case 'preproc_elifdef':
-        return this.directive(node);
       case 'preproc_else':
         return this.statements(node.namedChildren);
       case 'function_definition':
@@ -64,12 +49,11 @@ export class CppLowering extends CppExpressions {
 
   protected override condition(node: Node): Condition {
     if (node.type === 'preproc_defined') return truthOf(node.firstNamedChild?.text ?? '');
-    if (node.type === 'assignment_expression') return truthOf(node.childForFieldName('left')!.text);
     if (node.type === 'declaration') return truthOf(node.childForFieldName('declarator')!.text);
     return super.condition(node);
   }
 
-  private statements(nodes: Node[]): Step[] {
+  protected statements(nodes: Node[]): Step[] {
     const all: Step[] = [];
     let previous: Node | undefined;
     for (const node of nodes) {
@@ -100,15 +84,15 @@ export class CppLowering extends CppExpressions {
   }
 
   private ifStatement(node: Node): Step[] {
-    const then = this.scoped(node.childForFieldName('consequence'));
+    const then = this.controlled(node.childForFieldName('consequence'));
     const macro = SCOPE_EXIT_MACRO.exec(this.source.slice(this.span(node).start, this.span(node).start + 80));
     if (macro) return [this.macroWithBlock(macro[0], node, then)];
-    const otherwise = this.scoped(node.childForFieldName('alternative')?.lastNamedChild);
+    const otherwise = this.controlled(node.childForFieldName('alternative')?.lastNamedChild);
     return this.withHead(node, (condition) => this.branch(condition, then, otherwise));
   }
 
-  /** The body of a control statement is a scope, with braces or without. */
-  private scoped(node: Node | null | undefined): Step[] {
+  /** It is a scope, with braces or without. */
+  protected override controlled(node: Node | null | undefined): Step[] {
     return node?.type === 'compound_statement' ? this.lower(node) : this.block(this.lower(node));
   }
 
@@ -120,56 +104,18 @@ export class CppLowering extends CppExpressions {
         continue;
       }
       const value = child.childForFieldName('value');
-      const test = value && {
-        condition: comparison(subject.text, '==', value.text)!,
-        span: this.span(value),
-      };
-      arms.push({ test: test ?? undefined, body: this.statements(child.namedChildren.slice(value ? 1 : 0)) });
+      const body = this.statements(child.namedChildren.slice(value ? 1 : 0));
+      arms.push({ test: value ? this.caseTest(subject, value) : undefined, body });
     }
     return { kind: 'switch', arms, fallsThrough: true, span: this.span(node) };
   }
 
-  private loop(node: Node, condition: Node | null): Loop {
-    return {
-      kind: 'loop',
-      condition: condition ? this.condition(condition) : FOREVER,
-      bound: node.type === 'for_statement' ? condition?.childForFieldName('right')?.text : undefined,
-      body: [...this.lower(condition), ...this.scoped(node.childForFieldName('body'))],
-      advance: this.lower(node.childForFieldName('update')),
-      span: this.span(node),
-    };
-  }
-
   private rangeLoop(node: Node): Step[] {
-    const range = node.childForFieldName('right');
     const type = bareType(node.childForFieldName('type')?.text ?? '');
     const names = wordsIn(node.childForFieldName('declarator')?.text);
-    const body = this.block([
-      ...names.flatMap((name) => this.assign(name, undefined, { type })),
-      ...this.lower(node.childForFieldName('body')),
-    ]);
-    const bound = plainText(range?.text ?? '');
-    return [...this.lower(range), { kind: 'loop', bound, body, advance: [], span: this.span(node) }];
-  }
-
-  private tryStatement(node: Node): Step[] {
-    const clauses = node.namedChildren.filter(({ type }) => type === 'catch_clause');
-    const always = clauses.find((clause) => this.wasWritten(clause, '@finally'));
-    const bodyOf = (clause?: Node): Step[] => this.lower(clause?.childForFieldName('body'));
-    const handlers = clauses.filter((clause) => clause !== always).map(bodyOf);
-    return [{ kind: 'try', body: bodyOf(node), handlers, finally: bodyOf(always) }];
-  }
-
-  private directive(node: Node): Step[] {
-    const [subject, ...rest] = node.namedChildren as [Node, ...Node[]];
-    const alternative = node.childForFieldName('alternative');
-    const condition = this.condition(subject);
-    const test = {
-      condition: node.firstChild!.type.endsWith('ndef') ? not(condition) : condition,
-      span: { start: this.span(node).start, end: this.span(subject).end },
-      directive: true,
-    };
-    const then = this.statements(alternative ? rest.slice(0, -1) : rest);
-    return [{ kind: 'branch', test, then, else: this.lower(alternative) }];
+    return this.collectionLoop(
+      node,
+      names.flatMap((name) => this.assign(name, undefined, { type })),
+    );
   }
 }

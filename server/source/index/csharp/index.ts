@@ -1,6 +1,5 @@
 import { unicode } from '../../unicode';
-import { type Configured, configurations } from '../cpp/directives';
-import { truthOf } from '../expressions';
+import { lowerConfigurations } from '../cpp/directives';
 import { type FrontEnd, namesIn } from '../front-end';
 import { loadGrammar, type Parse } from '../grammar';
 import type { Routine, Step } from '../zone-program';
@@ -30,12 +29,7 @@ export const csharp: FrontEnd<Body> = {
 function lowerBody(parse: Parse, { text, body }: Routine<Body>): Step[] {
   const { bodyAt, method } = body;
 
-  function lower(code: Configured): Step[] {
-    if (typeof code !== 'string') {
-      const span = { start: bodyAt + code.span.start, end: bodyAt + code.span.end };
-      const test = { condition: truthOf(code.condition), span, directive: true };
-      return [{ kind: 'branch', test, then: lower(code.on), else: lower(code.off) }];
-    }
+  function lower(code: string): Step[] {
     // A field's value reads as an expression body.
     const head = /^=(?!>)/.test(code) ? 'class X{X x' : HEAD;
     return parse(`${head}${rewrite(code)}\n}`, (root): Step[] => {
@@ -47,6 +41,6 @@ function lowerBody(parse: Parse, { text, body }: Routine<Body>): Step[] {
   }
 
   const { extended } = method;
-  const steps = lower(configurations(withPlainLiterals(text.slice(bodyAt))));
+  const steps = lowerConfigurations(withPlainLiterals(text.slice(bodyAt)), bodyAt, lower);
   return extended ? [{ kind: 'assign', variable: extended.name, declares: extended }, ...steps] : steps;
 }

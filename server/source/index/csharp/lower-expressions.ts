@@ -1,6 +1,7 @@
 import { unicode, wordsIn } from '../../unicode';
+import { CFamilyLowering } from '../c-family';
 import { not, plainText, truthOf } from '../expressions';
-import { type Callee, DISCARDED, Lowering } from '../lowering';
+import { type Callee, DISCARDED } from '../lowering';
 import type { Node } from '../syntax-node';
 import type { Condition, Expression, Lambda, Step, Use } from '../zone-program';
 import { bareType, variable } from './declarations';
@@ -11,7 +12,7 @@ const FUNCTIONS = new Set(['lambda_expression', 'anonymous_method_expression']);
 const DELEGATE_CREATION = unicode(/^new\s+(?:Action|Func|\w*ThreadStart|\w+Callback)\b/);
 
 /** Lowers C# calls, declarations and assignments. */
-export abstract class CSharpExpressions extends Lowering {
+export abstract class CSharpExpressions extends CFamilyLowering {
   constructor(
     source: string,
     protected readonly body: Body,
@@ -35,7 +36,7 @@ export abstract class CSharpExpressions extends Lowering {
     };
   }
 
-  protected lowerOwn(node: Node, use: Use): Step[] | undefined {
+  protected override lowerOwn(node: Node, use: Use): Step[] | undefined {
     const field = (name: string): Node | null => node.childForFieldName(name);
     switch (node.type) {
       case 'invocation_expression':
@@ -54,7 +55,9 @@ export abstract class CSharpExpressions extends Lowering {
       case 'declaration_pattern':
         return this.assign(field('name')?.text ?? '_', undefined, { type: bareType(field('type')!.text) });
       case 'assignment_expression':
-        return this.assignment(node);
+        return field('left')!.text === '_'
+          ? this.lower(field('right'), DISCARDED)
+          : super.lowerOwn(node, use);
       case 'initializer_expression':
         // `new Pass { Name = name }` sets a member, not a variable.
         return this.lowerAll(node.namedChildren.map((each) => each.childForFieldName('right') ?? each));
@@ -63,31 +66,22 @@ export abstract class CSharpExpressions extends Lowering {
         return /^(?:\+\+|--)|(?:\+\+|--)$/.test(node.text)
           ? this.assign(node.firstNamedChild!.text)
           : this.lower(node.firstNamedChild, node.text.endsWith('!') ? use : undefined);
-      case 'conditional_expression':
-        return this.branch(
-          field('condition')!,
-          this.lower(field('consequence'), use),
-          this.lower(field('alternative'), use),
-        );
       case 'binary_expression':
-        return field('operator')?.type === '??'
-          ? this.branch(field('left')!, [], this.lower(field('right'), use))
-          : undefined;
+        return field('operator')?.type === '??' ? this.shortCircuit(node, use) : undefined;
       case 'cast_expression':
         return this.lower(field('value'), use);
       case 'as_expression':
         return this.lower(field('left'), use);
       case 'await_expression':
-        return [...this.lower(node.firstNamedChild, use), { kind: 'suspend', span: this.span(node) }];
+        return [...this.lower(node.firstNamedChild, use), this.suspension(node)];
       default:
-        return undefined;
+        return super.lowerOwn(node, use);
     }
   }
 
   protected override condition(node: Node): Condition {
     const field = (name: string): Node => node.childForFieldName(name) ?? node;
     if (node.type === 'is_pattern_expression') return matches(field('expression').text, field('pattern'));
-    if (node.type === 'assignment_expression') return truthOf(field('left').text);
     if (unicode(/^string\.IsNullOr\w+\([\w.]+\)$/i).test(node.text))
       return not(truthOf(argumentsOf(node)[0]!.text));
     return super.condition(node);
@@ -112,13 +106,6 @@ export abstract class CSharpExpressions extends Lowering {
         ? [...this.assign(name, undefined, { type }), ...this.lower(value, { kind: 'disposed' })]
         : this.assign(name, value, { type });
     });
-  }
-
-  private assignment(node: Node): Step[] {
-    const [left, right] = [node.childForFieldName('left')!, node.childForFieldName('right')];
-    if (left.text === '_') return this.lower(right, DISCARDED);
-    if (node.childForFieldName('operator')?.type === '=') return this.assign(left.text, right);
-    return [...this.lower(right), ...this.assign(left.text)];
   }
 
   private invocation(node: Node, use: Use): Step[] {

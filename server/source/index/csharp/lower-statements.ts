@@ -1,18 +1,25 @@
 import { unicode, wordsIn } from '../../unicode';
 import { plainText } from '../expressions';
-import { DISCARDED, FOREVER } from '../lowering';
+import { DISCARDED } from '../lowering';
 import type { Node } from '../syntax-node';
-import type { Loop, Step, Switch, Test, Use } from '../zone-program';
+import type { Step, Switch, Test, Use } from '../zone-program';
 import { bareType } from './declarations';
 import { CSharpExpressions } from './lower-expressions';
 import { matches } from './patterns';
 
+const CONTROL = /^(?:if|switch|while|do|for|foreach|try|return|using)_statement$|^switch_expression$/;
 const EXISTING_OBJECT = new Set(['identifier', 'member_access_expression']);
 
 /** Lowers C# control flow, `using` and `#if` included. */
 export class CSharpLowering extends CSharpExpressions {
   protected override lowerOwn(node: Node, use: Use): Step[] | undefined {
-    const field = (name: string): Node | null => node.childForFieldName(name);
+    // An error in the frame of a control statement leaves its meaning open.
+    if (
+      node.hasError &&
+      CONTROL.test(node.type) &&
+      node.children.some((child) => child.isError || child.isMissing)
+    )
+      return [this.unparsed(node, true)];
     switch (node.type) {
       case 'block':
         return this.block(this.statements(node.namedChildren));
@@ -25,66 +32,34 @@ export class CSharpLowering extends CSharpExpressions {
       case 'using_statement':
         return this.usingStatement(node);
       case 'if_statement':
-        return this.withErrors(node, () =>
-          this.branch(
-            field('condition')!,
-            this.lower(field('consequence')),
-            this.lower(field('alternative')),
-          ),
-        );
+        return this.ifElse(node, node.childForFieldName('condition')!);
       case 'switch_statement':
-        return this.withErrors(node, () => this.switchStatement(node));
+        return this.switchStatement(node);
       case 'switch_expression':
-        return this.withErrors(node, () => this.switchExpression(node, use));
+        return this.switchExpression(node, use);
       case 'while_statement':
       case 'do_statement':
       case 'for_statement':
-        return this.withErrors(node, () => [
-          ...this.lowerAll(node.childrenForFieldName('initializer')),
-          this.loop(node),
-        ]);
+        return [...this.lowerAll(node.childrenForFieldName('initializer')), this.loop(node)];
       case 'foreach_statement':
-        return this.withErrors(node, () => this.foreach(node));
-      case 'try_statement':
-        return this.withErrors(node, () => this.tryStatement(node));
+        return this.foreach(node);
       case 'return_statement':
-        return this.withErrors(node, () => this.return(node, node.firstNamedChild));
+        return this.return(node, node.firstNamedChild);
       case 'yield_statement':
         return node.firstNamedChild
-          ? [...this.lower(node.firstNamedChild), { kind: 'suspend', span: this.span(node) }]
+          ? [...this.lower(node.firstNamedChild), this.suspension(node)]
           : [this.jump(node, 'return')];
-      case 'throw_statement':
-      case 'throw_expression':
-        return [this.jump(node, 'throw')];
-      case 'break_statement':
-        return [this.jump(node, 'break')];
-      case 'continue_statement':
-        return [this.jump(node, 'continue')];
       case 'goto_statement':
         return [this.jump(node, 'goto', plainText(node.text.slice('goto'.length, -1)))];
-      case 'labeled_statement':
-        return [
-          { kind: 'label', name: node.firstChild!.text },
-          ...this.lowerAll(node.namedChildren.slice(1)),
-        ];
-      case 'preproc_if':
-      case 'preproc_elif':
-        return this.directive(node);
       default:
         return super.lowerOwn(node, use);
     }
   }
 
   /** A local function can be called above its definition. */
-  private statements(nodes: Node[]): Step[] {
+  protected statements(nodes: Node[]): Step[] {
     const isFunction = ({ type }: Node): boolean => type === 'local_function_statement';
     return this.lowerAll([...nodes.filter(isFunction), ...nodes.filter((node) => !isFunction(node))]);
-  }
-
-  /** An error in the frame of a control statement leaves its meaning open. */
-  private withErrors(node: Node, lower: () => Step[]): Step[] {
-    const isBroken = node.hasError && node.children.some((child) => child.isError || child.isMissing);
-    return isBroken ? [this.unparsed(node, true)] : lower();
   }
 
   private localFunction(node: Node): Step[] {
@@ -108,16 +83,14 @@ export class CSharpLowering extends CSharpExpressions {
   }
 
   private usingStatement(node: Node): Step[] {
-    return this.withErrors(node, () => {
-      const resource = node.firstNamedChild!;
-      const body = this.lower(node.childForFieldName('body'));
-      if (resource.type === 'variable_declaration')
-        return this.block([...this.declare(resource, true), ...body]);
-      if (!EXISTING_OBJECT.has(resource.type))
-        return this.block([...this.lower(resource, { kind: 'disposed' }), ...body]);
-      const dispose = this.call(resource, { name: 'Dispose', receiver: resource }, [], DISCARDED);
-      return [{ kind: 'try', body, handlers: [], finally: dispose }];
-    });
+    const resource = node.firstNamedChild!;
+    const body = this.lower(node.childForFieldName('body'));
+    if (resource.type === 'variable_declaration')
+      return this.block([...this.declare(resource, true), ...body]);
+    if (!EXISTING_OBJECT.has(resource.type))
+      return this.block([...this.lower(resource, { kind: 'disposed' }), ...body]);
+    const dispose = this.call(resource, { name: 'Dispose', receiver: resource }, [], DISCARDED);
+    return [{ kind: 'try', body, handlers: [], finally: dispose }];
   }
 
   private switchStatement(node: Node): Step[] {
@@ -154,50 +127,12 @@ export class CSharpLowering extends CSharpExpressions {
     };
   }
 
-  private loop(node: Node): Loop {
-    const condition = node.childForFieldName('condition');
-    return {
-      kind: 'loop',
-      condition: condition ? this.condition(condition) : FOREVER,
-      testsLast: node.type === 'do_statement',
-      bound: node.type === 'for_statement' ? condition?.childForFieldName('right')?.text : undefined,
-      body: [...this.lower(condition), ...this.lower(node.childForFieldName('body'))],
-      advance: this.lowerAll(node.childrenForFieldName('update')),
-      span: this.span(node),
-    };
-  }
-
   private foreach(node: Node): Step[] {
-    const range = node.childForFieldName('right')!;
     const type = bareType(node.childForFieldName('type')?.text ?? '');
     const names = wordsIn(node.childForFieldName('left')?.text);
-    const body = this.block([
-      ...(node.firstChild!.type === 'await' ? [{ kind: 'suspend', span: this.span(range) } as const] : []),
+    return this.collectionLoop(node, [
+      ...(node.firstChild!.type === 'await' ? [this.suspension(node.childForFieldName('right')!)] : []),
       ...names.flatMap((name) => this.assign(name, undefined, { type })),
-      ...this.lower(node.childForFieldName('body')),
     ]);
-    const bound = plainText(range.text);
-    return [...this.lower(range), { kind: 'loop', bound, body, advance: [], span: this.span(node) }];
-  }
-
-  private tryStatement(node: Node): Step[] {
-    const clauses = (type: string): Node[] => node.namedChildren.filter((child) => child.type === type);
-    return [
-      {
-        kind: 'try',
-        body: this.lower(node.childForFieldName('body')),
-        handlers: clauses('catch_clause').map((clause) => this.lower(clause.childForFieldName('body'))),
-        finally: this.lowerAll(clauses('finally_clause')),
-      },
-    ];
-  }
-
-  private directive(node: Node): Step[] {
-    const [subject, ...rest] = node.namedChildren as [Node, ...Node[]];
-    const alternative = node.childForFieldName('alternative');
-    const span = { start: this.span(node).start, end: this.span(subject).end };
-    const test = { condition: this.condition(subject), span, directive: true };
-    const then = this.statements(alternative ? rest.slice(0, -1) : rest);
-    return [{ kind: 'branch', test, then, else: this.lower(alternative) }];
   }
 }

@@ -8,7 +8,6 @@ import type { Outline, Span, TypeDefinition } from '../zone-program';
 import { type MethodHead, readHead, type TypeHead } from './declarations';
 import { LEXICON } from './lexicon';
 import { type Member, MemberScanner } from './members';
-import { withPlainLiterals } from './rewrite';
 
 export interface Body {
   /** Offset of the body's brace or arrow, or of the colon before a constructor's `base(…)`. */
@@ -30,7 +29,7 @@ interface Place {
 export const HALTING = unicode(/\bDoesNotReturn\b[^(){};]*?(\w+)\s*(?:<[\w\s,]*>)?\(/g);
 
 export function outline(text: string): Outline<Body> {
-  const code = LEXICON.withoutDirectives.mask(withoutRivalArms(withPlainLiterals(text)));
+  const code = withoutRivalArms(LEXICON.mask(text));
   const halting = [...code.matchAll(HALTING)].map((match) => match[1]!);
   const result: Outline<Body> = { routines: [], types: [], halting };
   const extensions: MethodHead[] = [];

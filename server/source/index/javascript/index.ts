@@ -2,6 +2,7 @@ import { unicode } from '../../unicode';
 import { type FrontEnd, namesIn } from '../front-end';
 import { loadGrammar, type Parse } from '../grammar';
 import { enforce } from '../limits';
+import { doubtedIfBroken } from '../lowering';
 import type { Node } from '../syntax-node';
 import type { Outline, Routine, Step } from '../zone-program';
 import { LEXICON } from './lexicon';
@@ -60,10 +61,6 @@ function outline(text: string, parse: Parse, isPlainTypeScript: boolean): Outlin
 
 /** `this.#pass` as `this. pass`, so that a private member is spelt like any other. */
 const rewrite = (text: string): string => text.replaceAll('.#', '. ');
-
-/** The grammar's guess at broken code shows what markup is there, but not how control flows around it. */
-const doubtedIfBroken = (program: Node, steps: Step[]): Step[] =>
-  program.hasError ? [{ kind: 'unparsed', text: program.text, affectsFlow: true }, ...steps] : steps;
 
 function lower({ text, body: { surroundings, at, isMethod } }: Routine<Body>, parse: Parse): Step[] {
   const [before, after] = at === undefined ? ['', ''] : isMethod ? ['class X{', '\n}'] : ['(', '\n)'];

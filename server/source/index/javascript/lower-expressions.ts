@@ -1,6 +1,7 @@
 import { unicode } from '../../unicode';
+import { CFamilyLowering } from '../c-family';
 import { plainText, truthOf } from '../expressions';
-import { type Callee, DISCARDED, Lowering, VALUE } from '../lowering';
+import { type Callee, DISCARDED, VALUE, withoutOuterBlocks } from '../lowering';
 import type { Node } from '../syntax-node';
 import type { Assignment, Condition, Expression, Lambda, Step, Use } from '../zone-program';
 import type { Linkage } from './imports';
@@ -20,7 +21,7 @@ const FREE = '';
 const DISPOSED: Use = { kind: 'disposed' };
 
 /** Lowers JavaScript's calls, declarations and assignments. */
-export abstract class JavaScriptExpressions extends Lowering {
+export abstract class JavaScriptExpressions extends CFamilyLowering {
   constructor(
     source: string,
     shift: number,
@@ -54,7 +55,7 @@ export abstract class JavaScriptExpressions extends Lowering {
     };
   }
 
-  protected lowerOwn(node: Node, use: Use): Step[] | undefined {
+  protected override lowerOwn(node: Node, use: Use): Step[] | undefined {
     const field = (name: string): Node | null => node.childForFieldName(name);
     switch (node.type) {
       case 'call_expression':
@@ -72,27 +73,20 @@ export abstract class JavaScriptExpressions extends Lowering {
         return node.firstChild?.type === 'using'
           ? this.using(node)
           : this.bind(field('left')!, field('right'));
-      case 'augmented_assignment_expression':
-        return [...this.lower(field('right')), ...this.assign(field('left')!.text)];
-      case 'update_expression':
-        return this.assign(field('argument')!.text);
-      case 'ternary_expression':
-        return this.branch(
-          field('condition')!,
-          this.lower(field('consequence'), use),
-          this.lower(field('alternative'), use),
-        );
       case 'binary_expression':
-        return this.shortCircuit(node, use);
+        // `debug && pass.pushDebugGroup(name)` is a statement, whose call's result nobody reads.
+        return /^(?:&&|\|\||\?\?)$/.test(field('operator')?.type ?? '')
+          ? this.shortCircuit(node, use.kind === 'discarded' ? use : VALUE)
+          : undefined;
       case 'sequence_expression':
         return [
           ...this.lowerAll(node.namedChildren.slice(0, -1), DISCARDED),
           ...this.lower(node.lastNamedChild, use),
         ];
       case 'await_expression':
-        return [...this.lowerAll(node.namedChildren, use), { kind: 'suspend', span: this.span(node) }];
+        return [...this.lowerAll(node.namedChildren, use), this.suspension(node)];
       case 'yield_expression':
-        return [...this.lowerAll(node.namedChildren), { kind: 'suspend', span: this.span(node) }];
+        return [...this.lowerAll(node.namedChildren), this.suspension(node)];
       case 'non_null_expression':
       case 'as_expression':
       case 'satisfies_expression':
@@ -104,13 +98,12 @@ export abstract class JavaScriptExpressions extends Lowering {
       case 'type_alias_declaration':
         return [];
       default:
-        return undefined;
+        return super.lowerOwn(node, use);
     }
   }
 
   protected override condition(node: Node): Condition {
     const inner = unwrap(node);
-    if (inner.type === 'assignment_expression') return truthOf(inner.childForFieldName('left')!.text);
     return super.condition(inner.type === 'await_expression' ? (inner.lastNamedChild ?? inner) : inner);
   }
 
@@ -124,7 +117,7 @@ export abstract class JavaScriptExpressions extends Lowering {
     const tested = unicode(/^(?:typeof)?([\w$.]+?)(?:===?['"]function['"])?$/).exec(
       plainText(condition.text),
     )?.[1];
-    const [only, ...rest] = then.flatMap((step) => (step.kind === 'block' ? step.body : [step]));
+    const [only, ...rest] = withoutOuterBlocks(then);
     const callsIt = only?.kind === 'call' && only.receiver && `${only.receiver.text}.${only.name}` === tested;
     return callsIt && rest.length + otherwise.length === 0 ? then : super.branch(condition, then, otherwise);
   }
@@ -136,16 +129,6 @@ export abstract class JavaScriptExpressions extends Lowering {
       ...this.lower(value),
       ...boundNames(pattern).flatMap((name) => this.assign(name, undefined, declares && {})),
     ];
-  }
-
-  /** `debug && pass.pushDebugGroup(name)` is a statement, whose call's result nobody reads. */
-  private shortCircuit(node: Node, use: Use): Step[] | undefined {
-    const operator = node.childForFieldName('operator')?.type;
-    if (operator !== '&&' && operator !== '||' && operator !== '??') return undefined;
-    const left = node.childForFieldName('left')!;
-    const right = this.lower(node.childForFieldName('right'), use.kind === 'discarded' ? use : VALUE);
-    if (right.length === 0) return this.lower(left);
-    return operator === '&&' ? this.branch(left, right, []) : this.branch(left, [], right);
   }
 
   private using(node: Node): Step[] {

@@ -4,7 +4,8 @@
  */
 
 import { unicode } from '../../unicode';
-import { blank } from '../patches';
+import { topLevelCode } from '../front-end';
+import { blank, overwrite } from '../patches';
 import type { Node } from '../syntax-node';
 import type { Outline, Routine } from '../zone-program';
 import { type Linkage, linkageOf } from './imports';
@@ -43,7 +44,6 @@ const NAMING: Record<string, [name: string, value: string] | undefined> = {
 };
 const MAY_DEFINE = /=>|\{/;
 const DISPOSER = /^\[Symbol\.(?:async)?[dD]ispose\]$/;
-const TOP_LEVEL = 'top-level code';
 
 export class Outliner {
   private readonly result: Outline<Body> = { routines: [], types: [], halting: [] };
@@ -122,25 +122,13 @@ export class Outliner {
   }
 
   private addTopLevel(): void {
-    let text = '';
-    for (const { startIndex, endIndex } of this.bodies.values()) {
-      const body = blank(this.text.slice(startIndex, endIndex));
-      text += this.text.slice(text.length, startIndex) + (body.length > 1 ? `{${body.slice(2)}}` : '0');
-    }
-    text += this.text.slice(text.length);
-    const surroundings = { linkage: this.linkage, outlined: new Set(this.bodies.keys()) };
-    this.result.routines.push({
-      kind: 'function',
-      name: TOP_LEVEL,
-      namespaces: [],
-      parameters: [],
-      variadic: false,
-      fileLocal: true,
-      damaged: false,
-      text,
-      origin: 0,
-      body: { surroundings, isPlainTypeScript: this.isPlainTypeScript },
+    const patches = [...this.bodies.values()].map(({ startIndex: at, endIndex }) => {
+      const body = blank(this.text.slice(at, endIndex));
+      return { at, text: body.length > 1 ? `{${body.slice(2)}}` : '0' };
     });
+    const surroundings = { linkage: this.linkage, outlined: new Set(this.bodies.keys()) };
+    const body = { surroundings, isPlainTypeScript: this.isPlainTypeScript };
+    this.result.routines.push(topLevelCode(overwrite(this.text, patches), body));
   }
 }
 

@@ -1,6 +1,7 @@
 import { unicode } from '../../unicode';
 import { type FrontEnd, namesIn } from '../front-end';
 import { loadGrammar, type Parse } from '../grammar';
+import { doubtedIfBroken } from '../lowering';
 import type { Routine, Step } from '../zone-program';
 import { LEXICON } from './lexicon';
 import { PythonLowering } from './lower-statements';
@@ -30,8 +31,6 @@ function lower({ text, body }: Routine<Body>, parse: Parse): Step[] {
   return parse(`${before}${source}\n`, (module) => {
     const lowering = new PythonLowering(source, -before.length, surroundings);
     const [definition] = surroundings.types ? module.descendantsOfType('function_definition') : [];
-    const steps = definition ? lowering.body(definition) : lowering.lower(module);
-    // The grammar's guess at broken code shows what markup is there, but not how control flows around it.
-    return module.hasError ? [{ kind: 'unparsed', text: source, affectsFlow: true }, ...steps] : steps;
+    return doubtedIfBroken(module, definition ? lowering.body(definition) : lowering.lower(module));
   });
 }

@@ -53,13 +53,8 @@ export abstract class PythonExpressions extends Lowering {
         const [then, condition, otherwise] = partsOf(node);
         return condition && this.branch(condition, this.lower(then, use), this.lower(otherwise, use));
       }
-      case 'boolean_operator': {
-        const [left, right] = [field('left')!, this.lower(field('right'), use)];
-        if (right.length === 0) return this.lower(left);
-        return field('operator')?.type === 'and'
-          ? this.branch(left, right, [])
-          : this.branch(left, [], right);
-      }
+      case 'boolean_operator':
+        return this.shortCircuit(node, use);
       case 'list_comprehension':
       case 'set_comprehension':
       case 'dictionary_comprehension':

@@ -5,8 +5,9 @@
 
 import { unicode } from '../../unicode';
 import { itemsAt } from '../brackets';
+import { topLevelCode } from '../front-end';
 import { enforce } from '../limits';
-import { blank } from '../patches';
+import { blank, overwrite, type Patch } from '../patches';
 import type { Outline, Parameter, Routine, Span } from '../zone-program';
 import { type Line, logicalLines } from './lines';
 import type { Surroundings } from './lower-expressions';
@@ -31,7 +32,6 @@ interface Definition {
 const HEAD = unicode(String.raw`^(?:(class)|(?:async\s+)?def)\s+(${NAME})`);
 const PARAMETER = unicode(String.raw`^\s*(\**${NAME})\s*(:)?`);
 const CONTEXT_MANAGER = unicode(/^@\s*(?:\w+\.)*(?:async)?contextmanager$/);
-const TOP_LEVEL = 'top-level code';
 /** A package may pass on what is defined this far below it. */
 const PACKAGE_DEPTH = 4;
 /** For markup, to enter a context manager is to construct a guard, and to leave it is to destroy one. */
@@ -54,20 +54,20 @@ export function outline(text: string, path: string): Outline<Body> {
   const defined = new Set(definitions.map(({ name }) => name));
   const module = { name: namespaces.at(-1)!, defined };
   const result: Outline<Body> = { routines: [], types: [], halting: [], globals: typesIn(rest) };
-  const functions: Span[] = [];
+  /** Each function gives way to a statement that does nothing, since no block may be empty. */
+  const stubs: Patch[] = [];
 
   function addFunction({ name, decorators, lines }: Definition, owner?: string, base?: string): void {
     const [head] = lines as [Line];
     const all = [...decorators, ...lines];
     const { start, indent } = all[0]!;
-    const span = { start, end: lines.at(-1)!.end };
-    const [margin, source] = [text.slice(start - indent, start), text.slice(start, span.end)];
+    const [margin, source] = [text.slice(start - indent, start), text.slice(start, lines.at(-1)!.end)];
     const isStatic = decorators.some(({ code }) => code === '@staticmethod');
     const parameters = parametersOf(head, text).slice(owner === undefined || isStatic ? 0 : 1);
     const hidden = parameters.map((each) => each.name);
     const names = new Names(lines, globals.imports, hidden);
     const kind = (owner !== undefined && SPECIAL_METHODS.get(name)) || 'function';
-    functions.push(span);
+    stubs.push({ at: start, text: `0${blank(source.slice(1))}` });
     result.routines.push({
       kind,
       name: kind === 'function' ? name : owner!,
@@ -121,19 +121,9 @@ export function outline(text: string, path: string): Outline<Body> {
     if (definition.isClass) addClass(definition, 1);
     else addFunction(definition);
 
-  const script = withoutFunctions(text, functions);
-  result.routines.unshift({
-    kind: 'function',
-    name: TOP_LEVEL,
-    namespaces,
-    parameters: [],
-    variadic: false,
-    fileLocal: true,
-    damaged: false,
-    text: script + globals.originalsIn(rest),
-    origin: 0,
-    body: { module, imports: globals.imports, length: script.length, indent: '' },
-  });
+  const script = overwrite(text, stubs);
+  const body = { module, imports: globals.imports, length: script.length, indent: '' };
+  result.routines.unshift(topLevelCode(script + globals.originalsIn(rest), body, namespaces));
   return result;
 }
 
@@ -166,12 +156,4 @@ function parametersOf(head: Line, text: string): Parameter[] {
     const annotation = text.slice(head.start + start + written.length, head.start + end);
     return name ? [{ name, type: colon && annotatedType(annotation) }] : [];
   });
-}
-
-/** Each gives way to a statement that does nothing, since no block may be empty. */
-function withoutFunctions(text: string, functions: Span[]): string {
-  let script = '';
-  for (const { start, end } of functions)
-    script += `${text.slice(script.length, start)}0${blank(text.slice(start + 1, end))}`;
-  return script + text.slice(script.length);
 }

@@ -65,10 +65,7 @@ export abstract class RustExpressions extends Lowering {
       case 'try_expression':
         return [...this.lower(node.firstNamedChild, use), this.errorCheck(node)];
       case 'await_expression':
-        return [
-          ...this.lower(node.firstNamedChild, use),
-          { kind: 'suspend', span: this.span(node.lastChild!) },
-        ];
+        return [...this.lower(node.firstNamedChild, use), this.suspension(node.lastChild!)];
       case 'reference_expression':
         return this.lower(field('value'), use);
       case 'assignment_expression':
@@ -76,7 +73,7 @@ export abstract class RustExpressions extends Lowering {
           ? this.lower(field('right'), DISCARDED)
           : this.assign(field('left')!.text, field('right'));
       case 'compound_assignment_expr':
-        return [...this.lower(field('right')), ...this.assign(field('left')!.text)];
+        return this.update(node);
       case 'let_condition':
         return this.lower(field('value'));
       default:

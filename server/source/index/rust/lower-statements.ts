@@ -1,6 +1,6 @@
 import { unicode } from '../../unicode';
 import { expression, plainText } from '../expressions';
-import { DISCARDED } from '../lowering';
+import { DISCARDED, withoutOuterBlocks } from '../lowering';
 import type { Node } from '../syntax-node';
 import type { Loop, Step, Switch, Test, Use } from '../zone-program';
 import { allOf, ALWAYS, bindingsOf, configured, isAlways, matching, objectOf, parts } from './conditions';
@@ -210,10 +210,7 @@ export class RustLowering extends RustMacros {
       const declarations = bindings.flatMap(([pattern, value]) => this.bind(pattern, value));
       const body = lower();
       if (declarations.length === 0 || body.length === 0) return body;
-      return this.block([
-        ...declarations,
-        ...body.flatMap((step) => (step.kind === 'block' ? step.body : [step])),
-      ]);
+      return this.block([...declarations, ...withoutOuterBlocks(body)]);
     });
   }
 

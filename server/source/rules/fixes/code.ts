@@ -57,6 +57,10 @@ export class Code {
     return { start: name?.length ?? this.signature.length, end: this.text.length };
   }
 
+  get bareBody(): string {
+    return this.bare(this.body);
+  }
+
   get style(): Style {
     const { text } = this.file;
     const { origin } = this.routine;
@@ -187,8 +191,7 @@ export class Code {
     const isInBlock = (this.masked[this.opener(start)] ?? '{') === '{';
     // Elsewhere, a line without a semicolon may be a macro that stands for a head, or an attribute.
     const isAfterLine = this.language === 'javascript' && this.startsLine(start) && !OPEN_ENDED.test(last);
-    const isAfterLabel =
-      last === ':' && this.statementsIn(this.opener(start)).some((each) => each.start === start);
+    const isAfterLabel = last === ':' && this.statementsBeside(start).some((each) => each.start === start);
     if (!isInBlock || !(head ?? (/[;{}]/.test(last) || isAfterLine || isAfterLabel))) return undefined;
     const end = this.endOf(start);
     return this.hasDirective({ start: head?.start ?? start, end }) ? undefined : { start, end, head };
@@ -206,6 +209,15 @@ export class Code {
 
   statementsIn(brace: number): Span[] {
     return this.after({ start: brace, end: brace + 1 });
+  }
+
+  /** Those of the innermost block around `at`. */
+  statementsBeside(at: number): Span[] {
+    return this.statementsIn(this.opener(at));
+  }
+
+  isAmongLabels({ start }: Span): boolean {
+    return this.statementsBeside(start).some((each) => this.isLabel(each));
   }
 
   /** The head of the construct whose body starts at `start`. */

@@ -2,12 +2,11 @@ import type { Mark } from '../../solve/marks';
 import { unicode } from '../../unicode';
 import { bindingsOf } from './bindings';
 import type { Code } from './code';
-import { type Effect, effectByName, effectOf, reachedFrom } from './effects';
+import { bodiesBehind, DEEPEST_CALL, type Effect, effectByName, effectOf, reachedFrom } from './effects';
 import { between } from './fix';
 import { type Call, callsIn, lentIn, mentions, overlap, pathsIn, rootOf, takes, writtenIn } from './phrases';
 import { declarationOf, declarationsIn } from './variables';
 
-const DEEPEST_CALL = 3;
 /** A variable as it is, or through a cast or a smart pointer. */
 const HANDLE = unicode(
   /^(?:[&*(\s]|mut\b|\([\w:* ]+\)|\w+_cast<[^()]*>)*(?:[\w.]|->)+(?:(?<=[gG]et)\(\))?\)*;?$/,
@@ -95,7 +94,7 @@ export class CommandList {
 
   /** Whether the file defines all that the call does. */
   private isSeenThrough({ name }: Call): boolean {
-    const bodies = reachedFrom(this.code, name).map((each) => each.bare(each.body));
+    const bodies = bodiesBehind(this.code, name);
     const isKnown = (call: Call): boolean =>
       effectByName(call) !== 'unknown' || this.code.definitionsOf(call.name).length > 0;
     return bodies.length > 0 && bodies.flatMap(callsIn).every(isKnown);
@@ -117,7 +116,7 @@ export class CommandList {
       if (isTaken && effectByName(call) === 'finishes') return true;
       if (depth === DEEPEST_CALL) return false;
       return code.definitionsOf(call.name).some((callee) => {
-        const body = callee.bare(callee.body);
+        const body = callee.bareBody;
         const { kind, parameters } = callee.routine;
         if (kind === 'destructor')
           return isTaken && callsIn(body).some((each) => effectByName(each) === 'finishes');

@@ -7,7 +7,7 @@ import { type Call, callsIn, lentIn, takes, writtenIn } from './phrases';
 export type Effect = 'none' | 'logs' | 'records' | 'finishes' | 'unknown';
 
 /** How far calls are followed into their definitions. */
-const DEEPEST_CALL = 3;
+export const DEEPEST_CALL = 3;
 
 // These match a name in snake case.
 const QUERY = unicode(
@@ -34,10 +34,13 @@ export function reachedFrom(code: Code, text: string): Code[] {
     texts = wordsIn(texts.join(' ')).flatMap((name) => {
       if (reached.has(name)) return [];
       reached.set(name, code.definitionsOf(name));
-      return reached.get(name)!.map((each) => each.bare(each.body));
+      return reached.get(name)!.map((each) => each.bareBody);
     });
   return [...reached.values()].flat();
 }
+
+export const bodiesBehind = (code: Code, text: string): string[] =>
+  reachedFrom(code, text).map((each) => each.bareBody);
 
 export function effectByName(call: Call, list: string[] = []): Effect {
   const name = snakeCase(call.name);
@@ -51,7 +54,7 @@ export function effectByName(call: Call, list: string[] = []): Effect {
 /** @param list The variables that hold the command list. */
 export function effectOf(code: Code, call: Call, list: string[] = []): Effect {
   const named = effectByName(call, list);
-  const bodies = reachedFrom(code, call.name).map((each) => each.bare(each.body));
+  const bodies = bodiesBehind(code, call.name);
   if (bodies.length === 0 || named === 'finishes') return named;
   const inner = bodies.flatMap(callsIn).map((each) => effectByName(each));
   if (named === 'records' || inner.includes('records')) return 'records';
@@ -68,7 +71,7 @@ export function isInert(code: Code, text: string): boolean {
   const isPlain = !/\+\+|--|<<(?!\s*\d)|[^=!<>]=(?![=>])/.test(text) && writtenIn(text).length === 0;
   return (
     isPlain &&
-    macros.every((macro) => onlyReads(macro.bare(macro.body))) &&
+    macros.every((macro) => onlyReads(macro.bareBody)) &&
     callsIn(text).every(
       (call) =>
         effectOf(code, call) === 'none' &&

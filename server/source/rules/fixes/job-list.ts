@@ -1,7 +1,7 @@
 import type { Span } from '../../index/zone-program';
 import { unicode, wordsIn } from '../../unicode';
 import { type Binding, bindingsOf } from './bindings';
-import { effectOf, reachedFrom, snakeCase } from './effects';
+import { bodiesBehind, effectOf, snakeCase } from './effects';
 import { between, contains } from './fix';
 import type { Job } from './job';
 import type { Markup } from './markup';
@@ -88,7 +88,7 @@ export class JobList {
   }
 
   private leadsToWork(call: Call): boolean {
-    const inner = reachedFrom(this.markup.code, call.name).flatMap((each) => callsIn(each.bare(each.body)));
+    const inner = bodiesBehind(this.markup.code, call.name).flatMap(callsIn);
     return [call, ...inner].some((each) => this.records(each));
   }
 

@@ -59,7 +59,7 @@ function moveOut(
   if (
     !isLast ||
     !code.endsLine(branch.end) ||
-    !hasOnlyPlainVariables(markup, code.statementsIn(code.opener(statement.start)))
+    !hasOnlyPlainVariables(markup, code.statementsBeside(statement.start))
   )
     return undefined;
   const moved = ['', ...indented(lines, code.indentAt(branch.start))].join(code.style.lineBreak);

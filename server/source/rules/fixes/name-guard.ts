@@ -70,8 +70,7 @@ function lasting(markup: Markup, guard: Mark, statement: Statement, declare: Edi
   const targets = [...code.masked.matchAll(unicode(/\bgoto\s+(\w+)/g))].map(([, name]) => `${name!}:`);
   const inBlock = code.bare(between(rest.start, following.at(-1)?.end ?? 0));
   if (targets.some((target) => inBlock.includes(target))) return undefined;
-  const isInSwitch = code.statementsIn(code.opener(statement.start)).some((each) => code.isLabel(each));
-  return isInSwitch ? enclose(markup, [statement, ...covered], declare) : declare;
+  return code.isAmongLabels(statement) ? enclose(markup, [statement, ...covered], declare) : declare;
 }
 
 /** `Guard(…)` becomes `Guard name(…)`, which needs neither a copy nor a move. */

@@ -16,7 +16,7 @@ const JUMP = /^(?:(?:co_)?return|throw|break|continue|goto)$/;
 /** The statements that run if and only if `exit` does, with itself as the last. */
 export function runUpTo(code: Code, exit: Statement, begins: Mark[]): Statement[] {
   if (exit.head) return [exit];
-  const earlier = code.statementsIn(code.opener(exit.start)).filter(({ end }) => end <= exit.start);
+  const earlier = code.statementsBeside(exit.start).filter(({ end }) => end <= exit.start);
   const last = earlier.findLastIndex(
     (each) =>
       code.isLabel(each) ||

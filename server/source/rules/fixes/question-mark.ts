@@ -6,7 +6,7 @@ import { unusedName } from './variables';
 
 /** Spells out a Rust `?` that ends its statement at `end`, so that `ends` can run on the way out. */
 export function spellOutQuestionMark(code: Code, end: number, ends: string[]): Edit[] | undefined {
-  const statement = code.statementsIn(code.opener(end)).find((each) => each.end === end + ';'.length);
+  const statement = code.statementsBeside(end).find((each) => each.end === end + ';'.length);
   // A closure has a result type of its own, which is seldom written.
   if (!statement || code.isInLambda(end)) return undefined;
   const [binding = ''] = /^let\s[^=\n]*=\s*/.exec(code.bare(statement)) ?? [];

@@ -35,8 +35,9 @@ export function returnAfter(code: Code, statement: Statement, ends: string[]): s
   const terminator = code.language === 'javascript' ? semicolon : ';';
   const lines = [...affixed(`${declaration} = `, value, terminator), ...ends, `return ${name}${terminator}`];
   // No jump to a label may pass a declaration.
-  const hasLabels = code.statementsIn(code.opener(statement.start)).some((each) => code.isLabel(each));
-  return hasLabels && !statement.head && code.language === 'cpp' ? braced(code, '', lines) : lines;
+  return code.isAmongLabels(statement) && !statement.head && code.language === 'cpp'
+    ? braced(code, '', lines)
+    : lines;
 }
 
 /**

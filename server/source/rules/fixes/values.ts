@@ -3,7 +3,7 @@
 import type { Span } from '../../index/zone-program';
 import { unicode } from '../../unicode';
 import type { Code } from './code';
-import { effectOf, isInert, reachedFrom, snakeCase } from './effects';
+import { bodiesBehind, effectOf, isInert, snakeCase } from './effects';
 import { between } from './fix';
 import { type Call, callsIn, lentIn, mentions, overlap, pathsIn, writtenIn } from './phrases';
 import { codeBetween, declarationOf, declarationsIn, meansTheSame } from './variables';
@@ -28,12 +28,12 @@ export function keepsValue(code: Code, span: Span, at: number, markup: string[],
   const passed = codeBetween(code, from, to);
   // What was lent or captured earlier can change with no mention of it.
   const soFar = code.bare(between(code.body.start, from)) + passed;
-  const paths = pathsIn(`${text};${bodiesBehind(code, text)}`);
+  const paths = pathsIn(`${text};${bodiesBehind(code, text).join(';')}`);
   const otherCalls = (of: string): Call[] => callsIn(of).filter(({ name }) => !markup.includes(name));
   const values = paths.filter((path) => !list.includes(path));
   if (
     overlap([...writtenIn(`${passed};${lambdasOf(code)}`), ...lentIn(soFar)], paths) ||
-    overlap(lastNames(writtenIn(bodiesBehind(code, passed))), lastNames(paths)) ||
+    overlap(lastNames(writtenIn(bodiesBehind(code, passed).join(';'))), lastNames(paths)) ||
     otherCalls(soFar).some((call) => mayTakeByReference(code, call, values)) ||
     lastNames(paths).some((name) => changesByItself(code, name)) ||
     // In Rust, to use anything but a flag may be to move it.
@@ -78,11 +78,6 @@ const changesByItself = ({ file }: Code, name: string): boolean =>
   ).test(file.text);
 
 const lastNames = (paths: string[]): string[] => paths.map((path) => path.split('.').at(-1)!);
-
-const bodiesBehind = (code: Code, text: string): string =>
-  reachedFrom(code, text)
-    .map((each) => each.bare(each.body))
-    .join(';');
 
 /** The code that does not run where it stands. */
 function lambdasOf(code: Code): string {
