@@ -39,6 +39,20 @@ export default defineConfig(
     extends: [typescript.configs.recommended],
     languageOptions: { globals: globals.node },
   },
+  {
+    files: ['server/source/{index,solve,rules}/**', 'server/link/**'],
+    ignores: ['**/{lexicon,words,captured-path}.ts'],
+    rules: {
+      'no-restricted-syntax': [
+        'error',
+        {
+          selector: String.raw`:not(CallExpression[callee.name=unicode]) > Literal[regex.pattern=/\\[wWb]|A-Z|a-z/], NewExpression[callee.name=RegExp] TemplateElement[value.raw=/\\[wWb]/]`,
+          message:
+            'Names may have letters of any script: pass the pattern to unicode() of server/source/unicode.ts.',
+        },
+      ],
+    },
+  },
   border(['extension/**'], serverInternals, 'The extension knows only server/protocol.'),
   border(['webview/**'], any(serverInternals, '^node:', editor), 'The page knows only server/protocol.'),
   border(['server/protocol/**'], '^(?!\\./)', 'The protocol depends on nothing.'),

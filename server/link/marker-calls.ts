@@ -22,7 +22,7 @@ export interface MarkerCall {
 }
 
 /** Macros with these words are noted too, so that one reading of each file finds the uses of wrappers. */
-const WRAPPER = String.raw`(?=[A-Z])\w{0,40}?(?:ZONE|Zone|SCOPE|PROF|TRAC[EY]|EVENT|MARK|PERF|TIME|STAT\b)\w*`;
+const WRAPPER = String.raw`(?![a-z\d]|_)\w{0,40}?(?:ZONE|Zone|SCOPE|PROF|TRAC[EY]|EVENT|MARK|PERF|TIME|STAT\b)\w*`;
 const FUNCTION_MACRO = unicode(/\b__(?:func|FUNCTION|PRETTY_FUNCTION|FUNCSIG)__\b/);
 const DEFINE = unicode(/^[ \t]*#[ \t]*define[ \t]+(\w+)(?:\(([^)\n]*)\))?(?:.*\\\r?\n)*.*/dgm);
 const IN_ATTRIBUTE = unicode(/#\[[\w:]*$/);

@@ -94,10 +94,21 @@ test.each([
   ['a.rs', '\n#[profiling::function]\nfn step() {}'],
   ['a.rs', 'fn step() {\n  puffin::profile_function!();\n}'],
   ['a.py', `# record_function("step")\nwith record_function('step'):\n  pass`],
+  ['a.py', `import nvtx\nnvtx.push_range('step')\nnvtx.pop_range()`],
+  ['a.py', `import nvtx\n@nvtx.annotate('step')\ndef f():\n  pass`],
+  ['a.py', `import torch\nwith torch.cuda.nvtx.range('step'):\n  pass`],
   ['a.cs', 'class A { void F() {\r\n  Profiler.BeginSample("step");\r\n} }'],
   ['a.ts', `log('console.time("step")');\nconsole.time('step');`],
 ])('%s: %j', async (file, text) => {
   expect(await linesOf(file, text, 'step', 'cpu')).toEqual([2]);
+});
+
+test.each([
+  ['a.cpp', 'void Ombre::dessinerÉcran() {\n  ZoneScoped;\n}', 'void Ombre::dessinerÉcran()'],
+  ['a.cpp', '#define 計測_ZONE(名前) ZoneScopedN(#名前)\nvoid f() { 計測_ZONE(影); }', '影'],
+  ['a.rs', '\n#[profiling::function]\nfn шаг() {}', 'шаг'],
+])('names that are not ASCII, in %s: %j', async (file, text, name) => {
+  expect(await linesOf(file, text, name, 'cpu')).toEqual([2]);
 });
 
 test('a second scan follows edits, saved or not', async () => {
