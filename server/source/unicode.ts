@@ -5,6 +5,7 @@ const LETTERS = String.raw`\xa1-\u167f\u1681-\u1fff\u200c\u200d\u203f\u2040\u207
 const ESCAPE_OR_CLASS = /\\[^]|\[(?:\\[^]|[^\]\\])*\]/g;
 const HAS_CASE = /A-Z|a-z/;
 
+/** By source and then by flags, since joining the two for each call would cost more than most matches. */
 const widened = new Map<string, Record<string, RegExp | undefined>>();
 
 /**
@@ -13,13 +14,8 @@ const widened = new Map<string, Record<string, RegExp | undefined>>();
  */
 export function unicode(pattern: RegExp | string, flags = ''): RegExp {
   if (typeof pattern === 'string') return widen(pattern, flags);
-  const byFlags = widened.get(pattern.source) ?? {};
-  let result = byFlags[pattern.flags];
-  if (!result)
-    widened.set(pattern.source, {
-      ...byFlags,
-      [pattern.flags]: (result = widen(pattern.source, pattern.flags)),
-    });
+  if (!widened.has(pattern.source)) widened.set(pattern.source, {});
+  const result = (widened.get(pattern.source)![pattern.flags] ??= widen(pattern.source, pattern.flags));
   result.lastIndex = 0;
   return result;
 }

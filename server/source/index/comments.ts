@@ -1,6 +1,5 @@
 import type { Language } from '../markup/dialect';
 import { lexiconOf } from './front-ends';
-import type { Lexicon } from './lexicon';
 import type { Span } from './zone-program';
 
 export const commentsIn = (text: string, language: Language): Span[] =>

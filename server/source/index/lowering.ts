@@ -1,6 +1,6 @@
 import { unicode } from '../unicode';
 import { comparison, expression, not, plainText, truthOf } from './expressions';
-import { lineStart } from './line-start';
+import { lineStart } from './offsets';
 import type { Node } from './syntax-node';
 import type {
   Assignment,
@@ -9,6 +9,7 @@ import type {
   Expression,
   Jump,
   Lambda,
+  Parameter,
   Span,
   Step,
   Test,
@@ -91,6 +92,10 @@ export abstract class Lowering {
       ...this.lower(node.childForFieldName('right')),
       ...this.assign(node.childForFieldName('left')!.text),
     ];
+  }
+
+  protected asLambda(node: Node, body: Step[], parameters: Parameter[] = []): Lambda {
+    return { kind: 'lambda', parameters, body, span: this.span(node) };
   }
 
   protected suspension(node: Node): Step {

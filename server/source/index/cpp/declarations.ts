@@ -106,7 +106,7 @@ export function readHead(head: string): Head {
   ).exec(top);
   if (type && !/\)\s*(?:const\s*)?$/.test(top)) {
     const lastWord = (text: string): string =>
-      wordsIn(text.replace(unicode(/\b(?:final|sealed)\b/), ''))?.at(-1) ?? '';
+      wordsIn(text.replace(unicode(/\b(?:final|sealed)\b/), '')).at(-1) ?? '';
     return { kind: 'class', name: lastWord(type[1]!), bases: type[2]?.split(',').map(lastWord) ?? [] };
   }
 

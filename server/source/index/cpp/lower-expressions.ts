@@ -33,13 +33,8 @@ export abstract class CppExpressions extends CFamilyLowering {
     const list = node.childForFieldName('declarator')?.childForFieldName('parameters')?.namedChildren ?? [];
     const parameters = list.map(({ text }) => variable(text));
     const captures = node.childForFieldName('captures')?.text ?? '';
-    return {
-      kind: 'lambda',
-      parameters,
-      body: this.lower(node.childForFieldName('body')),
-      moved: captures.match(MOVED) ?? undefined,
-      span: this.span(node),
-    };
+    const body = this.lower(node.childForFieldName('body'));
+    return { ...this.asLambda(node, body, parameters), moved: captures.match(MOVED) ?? undefined };
   }
 
   protected override lowerOwn(node: Node, use: Use): Step[] | undefined {

@@ -2,7 +2,7 @@ import { unicode, wordsIn } from '../../unicode';
 import { truthOf } from '../expressions';
 import { DISCARDED } from '../lowering';
 import type { Node } from '../syntax-node';
-import type { Call, Condition, Lambda, Step, Switch, Use } from '../zone-program';
+import type { Call, Condition, Step, Switch, Use } from '../zone-program';
 import { SCOPE_EXIT_MACRO } from './rewrite';
 import { bareType } from './declarations';
 import { CppExpressions } from './lower-expressions';
@@ -37,7 +37,7 @@ export class CppLowering extends CppExpressions {
         return this.statements(node.namedChildren);
       case 'function_definition':
         // A method of a local class, or the next function when a brace is missing.
-        return [{ kind: 'lambda', parameters: [], body: this.lower(field('body')), span: this.span(node) }];
+        return [this.asLambda(node, this.lower(field('body')))];
       case 'preproc_def':
       case 'preproc_function_def':
       case 'comment':
@@ -67,8 +67,8 @@ export class CppLowering extends CppExpressions {
 
   /** A construct that takes a block, as a call that takes a lambda. */
   private macroWithBlock(name: string, node: Node, body: Step[]): Call {
-    const span = this.span(node);
-    const lambda: Lambda = { kind: 'lambda', parameters: [], body, span };
+    const lambda = this.asLambda(node, body);
+    const { span } = lambda;
     return { kind: 'call', name, args: [{ text: '', lambda }], text: name, use: DISCARDED, span, indent: 0 };
   }
 

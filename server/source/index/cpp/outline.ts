@@ -5,7 +5,7 @@
 
 import { unicode, wordsIn } from '../../unicode';
 import { enforce } from '../limits';
-import { lineStart } from '../line-start';
+import { indentAt, lineStart } from '../offsets';
 import type { Outline, TypeDefinition } from '../zone-program';
 import { fieldsIn, type Head, type Signature, variablesDeclaredBy } from './declarations';
 import { readDirective } from './directives';
@@ -163,13 +163,8 @@ class Outliner {
   private endsAt(frame: Frame, at: number): boolean {
     if (!this.trustsIndentation || frame.head.kind !== 'function') return frame.depth <= 0;
     if (lineStart(this.text, at) <= frame.braceAt) return frame.depth <= 0;
-    return (
-      this.indentAt(at) <= this.indentAt(frame.start) && at === lineStart(this.text, at) + this.indentAt(at)
-    );
-  }
-
-  private indentAt(at: number): number {
-    return this.text.slice(lineStart(this.text, at), at + 1).search(/\S/);
+    const indent = indentAt(this.text, at);
+    return indent <= indentAt(this.text, frame.start) && at === lineStart(this.text, at) + indent;
   }
 
   private addFunction(frame: Frame, signature: Signature, end: number): void {

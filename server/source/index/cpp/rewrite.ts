@@ -3,6 +3,7 @@
 import { unicode } from '../../unicode';
 import { afterGroup, bracketsIn, depthChange } from '../brackets';
 import { enforce } from '../limits';
+import { matchAt } from '../offsets';
 import { blanked, overwrite, type Patch } from '../patches';
 import { isMacroName } from './declarations';
 import { codeOf, LEXICON } from './lexicon';
@@ -94,9 +95,4 @@ function rewriteMacro(code: string, start: number, patches: Patch[]): number | u
   // A directive on the next line needs its line break, and the grammar forgives a semicolon missing there.
   if (gap.length > 1 || gap === ' ' || next === '}') patches.push({ at: end, text: ';' });
   return end + gap.length;
-}
-
-function matchAt(sticky: RegExp, text: string, at: number): RegExpExecArray | null {
-  sticky.lastIndex = at;
-  return sticky.exec(text);
 }

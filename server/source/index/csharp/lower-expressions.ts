@@ -27,13 +27,9 @@ export abstract class CSharpExpressions extends CFamilyLowering {
 
   protected function(node: Node): Lambda {
     const list = node.childForFieldName('parameters');
-    const parameters = list?.type === 'implicit_parameter' ? [list] : (list?.namedChildren ?? []);
-    return {
-      kind: 'lambda',
-      parameters: parameters.map(({ text }) => variable(text)),
-      body: this.lower(node.lastNamedChild, DISCARDED),
-      span: this.span(node),
-    };
+    const written = list?.type === 'implicit_parameter' ? [list] : (list?.namedChildren ?? []);
+    const parameters = written.map(({ text }) => variable(text));
+    return this.asLambda(node, this.lower(node.lastNamedChild, DISCARDED), parameters);
   }
 
   protected override lowerOwn(node: Node, use: Use): Step[] | undefined {

@@ -1,7 +1,7 @@
 /** Splits masked C# into declarations by its brackets or, while those do not balance, by its indentation. */
 
 import { afterGroup, bracesBalance, type Brackets, pairBrackets } from '../brackets';
-import { lineStart } from '../line-start';
+import { indentAt, matchAt } from '../offsets';
 import type { Span } from '../zone-program';
 
 export interface Member extends Span {
@@ -34,7 +34,7 @@ export class MemberScanner {
   }
 
   private afterAttributes(from: number): number {
-    const start = this.next(/\S|$/g, from)!.index;
+    const start = matchAt(/\S|$/g, this.code, from)!.index;
     return this.code[start] === '[' ? this.afterAttributes(afterGroup(this.code, start)) : start;
   }
 
@@ -42,7 +42,7 @@ export class MemberScanner {
   private opener(from: number, limit: number): RegExpExecArray | undefined {
     let depth = 0;
     for (let at = from; ;) {
-      const found = this.next(/[(){};]|=>|(?<![=!<>])=(?!=)/g, at);
+      const found = matchAt(/[(){};]|=>|(?<![=!<>])=(?!=)/g, this.code, at);
       if (!found || found.index >= limit) return undefined;
       if (found[0] === '(') depth++;
       else if (found[0] === ')') depth--;
@@ -54,7 +54,7 @@ export class MemberScanner {
   private endOf(opener: string, start: number, bodyAt: number): number {
     if (opener === '{') return this.afterBlock(start, bodyAt);
     for (let at = bodyAt; ;) {
-      const found = this.next(/[{};]/g, at);
+      const found = matchAt(/[{};]/g, this.code, at);
       if (found?.[0] !== '{') return found ? found.index + 1 : this.code.length;
       at = this.afterBraces(found.index);
     }
@@ -63,17 +63,12 @@ export class MemberScanner {
   private afterBlock(start: number, open: number): number {
     const end = this.afterBraces(open);
     if (this.trustsBraces || !this.code.slice(open, end).includes('\n')) return end;
-    const indent = this.code.slice(lineStart(this.code, start), start + 1).search(/\S/);
-    const closer = this.next(new RegExp(String.raw`^[ \t]{0,${indent}}\}`, 'gm'), open);
+    const indent = indentAt(this.code, start);
+    const closer = matchAt(new RegExp(String.raw`^[ \t]{0,${indent}}\}`, 'gm'), this.code, open);
     return closer ? closer.index + closer[0].length : this.code.length;
   }
 
   private afterBraces(open: number): number {
     return (this.brackets.closing.get(open) ?? this.code.length - 1) + 1;
-  }
-
-  private next(pattern: RegExp, from: number): RegExpExecArray | null {
-    pattern.lastIndex = Math.min(from, this.code.length);
-    return pattern.exec(this.code);
   }
 }

@@ -47,12 +47,7 @@ export abstract class JavaScriptExpressions extends CFamilyLowering {
   protected lambda(node: Node): Lambda | undefined {
     const definition = unwrap(node);
     if (!FUNCTIONS.has(definition.type)) return undefined;
-    return {
-      kind: 'lambda',
-      parameters: parametersOf(definition),
-      body: this.body(definition),
-      span: this.span(definition),
-    };
+    return this.asLambda(definition, this.body(definition), parametersOf(definition));
   }
 
   protected override lowerOwn(node: Node, use: Use): Step[] | undefined {

@@ -2,6 +2,7 @@
 
 import { unicode } from '../../unicode';
 import { afterGroup, argumentsAt, itemsAt, pairBrackets } from '../brackets';
+import { matchAt } from '../offsets';
 
 export interface WrittenCall {
   name: string;
@@ -34,11 +35,6 @@ const DECLARED = unicode(
 );
 const USED = unicode(/(?<=(?:[=(,]|\breturn|\bnew)\s{0,80}[\w$.:>?-]{0,80})/y);
 const HELD = unicode(/(?<=\b(?:using ?\((?:new )?|with )[\w.]{0,80})/y);
-
-function matchAt(pattern: RegExp, text: string, offset: number): RegExpExecArray | null {
-  pattern.lastIndex = offset;
-  return pattern.exec(text);
-}
 
 type Wants = (name: string, owner?: string) => boolean;
 

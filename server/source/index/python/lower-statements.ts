@@ -2,7 +2,7 @@ import { unicode } from '../../unicode';
 import { comparison, plainText, truthOf } from '../expressions';
 import { VALUE } from '../lowering';
 import type { Node } from '../syntax-node';
-import type { Condition, Lambda, Loop, Step, Switch, Use } from '../zone-program';
+import type { Condition, Lambda, Loop, Parameter, Step, Switch, Use } from '../zone-program';
 import { partsOf, PythonExpressions, targetsOf } from './lower-expressions';
 
 const ENTERED: Use = { kind: 'disposed' };
@@ -31,7 +31,11 @@ export class PythonLowering extends PythonExpressions {
 
   protected lambda(node: Node): Lambda | undefined {
     if (node.type !== 'lambda') return undefined;
-    return this.asLambda(node, this.lower(node.childForFieldName('body'), { kind: 'returned' }));
+    return this.asLambda(
+      node,
+      this.lower(node.childForFieldName('body'), { kind: 'returned' }),
+      parametersOf(node),
+    );
   }
 
   protected override lowerOwn(node: Node, use: Use): Step[] | undefined {
@@ -40,7 +44,7 @@ export class PythonLowering extends PythonExpressions {
       case 'decorated_definition':
         return this.lower(field('definition'));
       case 'function_definition': {
-        const lambda = this.asLambda(node, this.body(node));
+        const lambda = this.asLambda(node, this.body(node), parametersOf(node));
         return [{ kind: 'assign', variable: field('name')!.text, value: { text: '', lambda } }];
       }
       case 'if_statement':
@@ -73,11 +77,6 @@ export class PythonLowering extends PythonExpressions {
     }
   }
 
-  private asLambda(definition: Node, body: Step[]): Lambda {
-    const parameters = parameterNames(definition).map((name) => ({ name }));
-    return { kind: 'lambda', parameters, body, span: this.span(definition) };
-  }
-
   /** A variable belongs to the whole function that assigns it, in whatever block. */
   private localsOf(definition: Node): Step[] {
     const body = definition.childForFieldName('body');
@@ -94,7 +93,7 @@ export class PythonLowering extends PythonExpressions {
         .flatMap(({ type, text }) => (type === 'identifier' ? text : [])),
     );
     for (const { text } of shared.filter(isOwn).flatMap(partsOf)) names.delete(text);
-    for (const name of parameterNames(definition)) names.delete(name);
+    for (const { name } of parametersOf(definition)) names.delete(name);
     return [...names].flatMap((name) =>
       this.assign(name, null, { type: this.surroundings.types?.get(name) }),
     );
@@ -189,7 +188,7 @@ export class PythonLowering extends PythonExpressions {
 /** A call that a test expects to raise has no result to neglect. */
 const withResultUsed = (step: Step): Step => (step.kind === 'call' ? { ...step, use: VALUE } : step);
 
-const parameterNames = (definition: Node): string[] =>
-  partsOf(definition.childForFieldName('parameters')).flatMap(
-    ({ text }) => /^\**([^\s:=*/]+)/.exec(text)?.[1] ?? [],
-  );
+const parametersOf = (definition: Node): Parameter[] =>
+  partsOf(definition.childForFieldName('parameters'))
+    .flatMap(({ text }) => /^\**([^\s:=*/]+)/.exec(text)?.[1] ?? [])
+    .map((name) => ({ name }));

@@ -46,7 +46,7 @@ export abstract class RustExpressions extends Lowering {
     const body = this.lower(node.lastNamedChild, RETURNED);
     context.errorExit = outer;
     const parameters = parts(node.childForFieldName('parameters')).map(({ text }) => variable(text));
-    return { kind: 'lambda', parameters, body, moved: movedInto(node), span: this.span(node) };
+    return { ...this.asLambda(node, body, parameters), moved: movedInto(node) };
   }
 
   protected lowerOwn(node: Node, use: Use): Step[] | undefined {

@@ -34,10 +34,8 @@ export abstract class RustMacros extends RustExpressions {
 
     const asStatements = (): Step[] | undefined =>
       this.reparse(tokens, '{', '}', (lowering, block) => lowering.lower(block, DISCARDED));
-    if (callee.name === 'defer') {
-      const lambda = { kind: 'lambda' as const, parameters: [], body: asStatements() ?? [], span: call.span };
-      return [{ ...call, args: [{ text: '', lambda }] }];
-    }
+    if (callee.name === 'defer')
+      return [{ ...call, args: [{ text: '', lambda: this.asLambda(node, asStatements() ?? []) }] }];
     const steps = this.reparse(tokens, '{f(', ')}', (lowering, block): Step[] => {
       const args = parts(parts(block)[0]?.childForFieldName('arguments'));
       if (callee.name === 'ensure' && args[0]) return lowering.branch(args[0], [], [this.errorExit(node)]);

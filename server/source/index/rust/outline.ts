@@ -6,7 +6,7 @@
 import { unicode } from '../../unicode';
 import { type Brackets, pairBrackets, splitAtCommas, topLevel } from '../brackets';
 import { enforce } from '../limits';
-import { lineStart } from '../line-start';
+import { indentAt, lineStart, matchAt } from '../offsets';
 import type { Outline, Routine } from '../zone-program';
 import { bareType, variable } from './declarations';
 import { LEXICON, ONE_LINE_STRINGS } from './lexicon';
@@ -95,10 +95,8 @@ export class Outliner {
     const close = brackets.closing.get(open);
     if (close !== undefined && (brackets.balanced || !masked.slice(open, close).includes('\n')))
       return close + 1;
-    const indent = masked.slice(lineStart(masked, start), start + 1).search(/\S/);
-    const outdented = unicode(String.raw`\n[ \t]{0,${indent}}(?:\}|(?=[\w#]))`, 'g');
-    outdented.lastIndex = open;
-    return outdented.test(masked) ? outdented.lastIndex : masked.length;
+    const outdented = unicode(String.raw`\n[ \t]{0,${indentAt(masked, start)}}(?:\}|(?=[\w#]))`, 'g');
+    return matchAt(outdented, masked, open) ? outdented.lastIndex : masked.length;
   }
 
   private addFunction(item: Item): void {

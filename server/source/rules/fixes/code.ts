@@ -216,6 +216,12 @@ export class Code {
     return this.statementsIn(this.opener(at));
   }
 
+  /** Whether a `goto` from offset `from` on leads to a label in `span`. */
+  jumpsInto(span: Span, from = 0): boolean {
+    const gotos = [...this.masked.slice(from).matchAll(unicode(/\bgoto\s+(\w+)/g))];
+    return gotos.some(([, label]) => this.bare(span).includes(`${label!}:`));
+  }
+
   isAmongLabels({ start }: Span): boolean {
     return this.statementsBeside(start).some((each) => this.isLabel(each));
   }

@@ -1,7 +1,7 @@
 /** A lambda that is handed to a thread, and that holds one half of a zone. */
 
 import { type Mark, rootOf } from '../../solve/marks';
-import { argumentsAt } from '../../index/brackets';
+import { itemsAt } from '../../index/brackets';
 import { plainText } from '../../index/expressions';
 import type { Span } from '../../index/zone-program';
 import { unicode } from '../../unicode';
@@ -60,12 +60,11 @@ export function jobOf(markup: Markup, half: Mark): Job | undefined {
 
 function operandsOf(code: Code, { span, callee }: Mark): Span[] {
   if (code.masked[span.end - 1] !== ')') return [];
-  let at = code.opener(span.end - 1) + 1;
-  const receiver = code.bare(between(span.start, at)).search(unicode(String.raw`\s*(?:\.|->)${callee}\b`));
-  const args = argumentsAt(code.masked, at - 1).map((text) => {
-    const start = code.masked.indexOf(text, at);
-    return between(start, (at = start + text.length));
-  });
+  const open = code.opener(span.end - 1);
+  const receiver = code.bare(between(span.start, open)).search(unicode(String.raw`\s*(?:\.|->)${callee}\b`));
+  const args = itemsAt(code.masked, open)
+    .map(({ start, end }) => between(code.next(start), code.previous(end)))
+    .filter(({ start, end }) => start < end);
   return receiver > 0 ? [between(span.start, span.start + receiver), ...args] : args;
 }
 

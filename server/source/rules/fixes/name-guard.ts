@@ -67,9 +67,7 @@ function lasting(markup: Markup, guard: Mark, statement: Statement, declare: Edi
     return undefined;
 
   // No jump may pass the declaration.
-  const targets = [...code.masked.matchAll(unicode(/\bgoto\s+(\w+)/g))].map(([, name]) => `${name!}:`);
-  const inBlock = code.bare(between(rest.start, following.at(-1)?.end ?? 0));
-  if (targets.some((target) => inBlock.includes(target))) return undefined;
+  if (code.jumpsInto(between(rest.start, following.at(-1)?.end ?? 0))) return undefined;
   return code.isAmongLabels(statement) ? enclose(markup, [statement, ...covered], declare) : declare;
 }
 

@@ -90,10 +90,7 @@ export function codeBetween(code: Code, from: number, to: number): string {
       ({ start }) =>
         start > from && unicode(/\b(?:for|foreach|while|do|loop)\b[^{}]*$/).test(code.before(start)),
     );
-  const jumpsBack = [...code.masked.slice(to).matchAll(unicode(/\bgoto\s+(\w+)/g))].some(([, label]) =>
-    code.bare(between(from, to)).includes(`${label!}:`),
-  );
-  const end = jumpsBack ? code.text.length : (loop?.end ?? to);
+  const end = code.jumpsInto(between(from, to), to) ? code.text.length : (loop?.end ?? to);
   let text = '';
   for (let at = from; at < end; at++) {
     const block = code.masked[at] === '{' ? between(at, code.afterGroup(at)) : undefined;
