@@ -26,6 +26,9 @@ export const CHANGES_BY_ITSELF =
 /** Methods that a job system calls on several threads at once, as enkiTS does. */
 export const RUNS_ON_WORKERS = /^ExecuteRange$/;
 
+/** Matches the text before a call that a test expects to fail, as in Catch2, doctest, GoogleTest and Boost.Test. */
+export const EXPECTS_FAILURE = /(?<!NO)_(?:THROWS?|DEATH)\w*\s*\([^;]*$/;
+
 /** The method that Unity calls on a job. */
 export const JOB_ENTRY = 'Execute';
 

@@ -31,12 +31,6 @@ export function wordsOf(name: string): string[] {
   return (name.match(/\p{Lu}+(?!\p{Ll})|\p{Lu}?\p{Ll}+|\p{Lo}+/gu) ?? []).map((word) => word.toLowerCase());
 }
 
-export const withoutVerbs = (words: string[]): string[] =>
-  words.filter((word) => !HALF_WORDS.begin.has(word) && !HALF_WORDS.end.has(word));
-
-/** What is equal in two names that are the same but for a word such as begin or end. */
-export const stemOf = (name: string): string => withoutVerbs(wordsOf(name)).join();
-
 /** Whether `name` reads as the half of a pair that has this role, as `FrameStart` does for a begin. */
 export const soundsLike = (role: 'begin' | 'end', name: string): boolean =>
   wordsOf(name).some((word) => HALF_WORDS[role].has(word));
@@ -55,11 +49,11 @@ function anyCase(words: string[]): string {
     .join('|');
 }
 
-const TWIN_APIS = new Map(
+const NAMED_APIS = new Map(
   ZONE_WORDS.map((word): [string, Api] => [
     word,
     {
-      title: `GPU ${word} twins`,
+      title: `GPU ${word} functions`,
       contract: {
         ...ONE_THREAD,
         crossThread: {
@@ -82,5 +76,5 @@ export function selfDescribing(name: string): { api: Api; role: 'begin' | 'end' 
   const roles = (['begin', 'end'] as const).filter((role) => words.some((word) => VERBS[role].has(word)));
   if (!zoneWord || !words.includes('gpu') || roles.length !== 1) return undefined;
   if (words.some((word) => OTHER_WORDS.test(word))) return undefined;
-  return { api: TWIN_APIS.get(zoneWord)!, role: roles[0]! };
+  return { api: NAMED_APIS.get(zoneWord)!, role: roles[0]! };
 }

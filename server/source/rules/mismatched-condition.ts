@@ -1,12 +1,11 @@
 import type { Mark } from '../solve/marks';
-import { type Gate, gatesOf, type Twins, twinsIn } from '../solve/twins';
 import { changesInBetween, onlyAround } from '../solve/verdict';
 import type { Pair } from '../solve/walk';
+import { type Conditions, conditionsOf, type Tested, testedIn } from '../solve/wrapper-conditions';
 import { CHANGES_BY_ITSELF } from '../markup/control';
-import { wordsOf, withoutVerbs } from '../markup/names';
 import { variablesIn } from '../index/expressions';
 import { unicode } from '../unicode';
-import { type Finding, type Rule, verdictsOf } from './rule';
+import { type Facts, type Finding, type Rule, verdictsOf } from './rule';
 import { beginsHere, capitalised, code, listed, sourceAt, zone } from './wording';
 
 const OUTCOME = 'the zone stays open, or the end closes another.';
@@ -14,13 +13,13 @@ const OUTCOME = 'the zone stays open, or the end closes another.';
 export const mismatchedCondition: Rule = {
   id: 'mismatched-condition',
   description:
-    'The two halves of a wrapper pair or guard class test different conditions; or a begin and an end each read a condition that can change in between.',
+    'A begin-only function and its counterpart test different conditions; or a begin and an end each read a condition that can change in between.',
 
   check: (facts) => [
-    ...twinsIn(facts.routines).flatMap(compareTwins),
+    ...betweenWrappers(facts),
     ...verdictsOf(facts).flatMap(({ pairs, leaks }) => [
       ...pairs.flatMap((pair) => {
-        const own = (mark: Mark, other: Mark): Gate[] => gatesOf(onlyAround(mark, other));
+        const own = (mark: Mark, other: Mark): Tested[] => testedIn(onlyAround(mark, other));
         return readTwice(pair, own(pair.begin, pair.end), own(pair.end, pair.begin));
       }),
       ...leaks.filter(changesInBetween).map(({ begin, ends }) => changed({ begin, end: ends.at(-1)! })),
@@ -28,12 +27,12 @@ export const mismatchedCondition: Rule = {
   ],
 };
 
-const quoted = ({ routine }: Mark, gates: Gate[]): string =>
-  listed(gates.map(({ test }) => code(sourceAt(routine, test.span))));
+const quoted = ({ routine }: Mark, tested: Tested[]): string =>
+  listed(tested.map(({ test }) => code(sourceAt(routine, test.span))));
 
-function readTwice({ begin, end }: Pair, beginGates: Gate[], endGates: Gate[]): Finding[] {
-  const shared = endGates.find(
-    ({ subject }) => CHANGES_BY_ITSELF.test(subject) && beginGates.some((gate) => gate.subject === subject),
+function readTwice({ begin, end }: Pair, atBegin: Tested[], atEnd: Tested[]): Finding[] {
+  const shared = atEnd.find(
+    ({ subject }) => CHANGES_BY_ITSELF.test(subject) && atBegin.some((each) => each.subject === subject),
   );
   if (!shared) return [];
   const message = `The begin and this end each read ${code(shared.subject)}, which can change in between. Then ${OUTCOME} Read it once, and keep the value.`;
@@ -41,7 +40,7 @@ function readTwice({ begin, end }: Pair, beginGates: Gate[], endGates: Gate[]): 
 }
 
 function changed({ begin, end }: Pair): Finding {
-  const condition = quoted(end, gatesOf(onlyAround(end, begin)));
+  const condition = quoted(end, testedIn(onlyAround(end, begin)));
   return {
     at: end,
     severity: 'warning',
@@ -50,23 +49,44 @@ function changed({ begin, end }: Pair): Finding {
   };
 }
 
-function compareTwins({ begin, end, ...gates }: Twins): Finding[] {
-  const [beginGates, endGates] = [gates.beginGates.onState, gates.endGates.onState];
-  const unsteady = readTwice({ begin, end }, beginGates, endGates);
-  const onlyBegin = gates.endGates.testsArgument ? [] : missingFrom(endGates, beginGates);
-  const onlyEnd = gates.beginGates.testsArgument ? [] : missingFrom(beginGates, endGates);
-  if (onlyBegin.length + onlyEnd.length === 0) return unsteady;
-  if (onlyEnd.some((gate) => isKeptBy(begin, gate)) || onlyBegin.some((gate) => isKeptBy(end, gate)))
+/** A function may have several counterparts, and is at fault only if it agrees with none. */
+function betweenWrappers(facts: Facts): Finding[] {
+  const conditions = new Map(
+    facts.routines.flatMap((each) => each.halves.map((mark) => [mark, conditionsOf(mark, each)] as const)),
+  );
+  return [...conditions].flatMap(([mark, own]) => {
+    if (own?.mark !== mark || mark.incidental) return [];
+    const findings = facts.counterpartsOf(mark).map((counterpart) => {
+      const other = conditions.get(counterpart);
+      return !other ? [] : mark.role === 'begin' ? compare(own, other) : compare(other, own);
+    });
+    return findings.every(({ length }) => length > 0) ? findings.flat().slice(0, 1) : [];
+  });
+}
+
+function compare(first: Conditions, second: Conditions): Finding[] {
+  const [begin, end] = [first.mark, second.mark];
+  // Where the two do not choose among as many calls, only what all of a function's calls test can be compared.
+  const isParallel = first.choices.length === second.choices.length;
+  const testedBy = ({ choices }: Conditions): Tested[] =>
+    choices
+      .flat()
+      .filter((each) => isParallel || choices.every((choice) => missingFrom(choice, [each]).length === 0));
+  const [atBegin, atEnd] = [testedBy(first), testedBy(second)];
+  const onlyBegin = second.testsArgument ? [] : missingFrom(atEnd, atBegin);
+  const onlyEnd = first.testsArgument ? [] : missingFrom(atBegin, atEnd);
+  if (onlyBegin.length + onlyEnd.length === 0) return readTwice({ begin, end }, atBegin, atEnd);
+  if (onlyEnd.some((each) => isKeptBy(begin, each)) || onlyBegin.some((each) => isKeptBy(end, each)))
     return [];
 
-  const says = (mark: Mark, gates: Gate[]): string =>
-    `${code(nameOf(mark))} ${gates.length > 0 ? `depends on ${quoted(mark, gates)}` : `always ${mark.role}s`}`;
+  const says = (mark: Mark, tested: Tested[]): string =>
+    `${code(nameOf(mark))} ${tested.length > 0 ? `depends on ${quoted(mark, tested)}` : `always ${mark.role}s`}`;
   return [
     {
       at: end,
       severity: 'warning',
-      message: `${says(begin, beginGates)}, but ${says(end, endGates)}. Where they disagree, ${OUTCOME}`,
-      related: [{ at: begin, message: 'The other half begins the zone here.' }],
+      message: `${says(begin, atBegin)}, but ${says(end, atEnd)}. Where they disagree, ${OUTCOME}`,
+      related: [{ at: begin, message: 'Its counterpart begins the zone here.' }],
     },
   ];
 }
@@ -74,14 +94,11 @@ function compareTwins({ begin, end, ...gates }: Twins): Finding[] {
 const nameOf = ({ routine }: Mark): string =>
   routine.kind === 'destructor' ? `~${routine.name}` : routine.name;
 
-/** Each half may test for its own entry point, so `pfnBeginLabel` and `pfnEndLabel` are one condition. */
-function missingFrom(gates: Gate[], wanted: Gate[]): Gate[] {
-  const keyOf = ({ subject }: Gate): string => withoutVerbs(wordsOf(subject)).sort().join();
-  return wanted.filter((gate) => !gates.some((other) => keyOf(other) === keyOf(gate)));
-}
+const missingFrom = (tested: Tested[], wanted: Tested[]): Tested[] =>
+  wanted.filter(({ subject }) => !tested.some((other) => other.subject === subject));
 
-/** Whether the routine of `mark` has to do with what the other half tests, as with a flag or a depth that it keeps. */
-function isKeptBy({ routine }: Mark, { subject }: Gate): boolean {
+/** Whether the routine of `mark` has to do with what its counterpart tests, as with a flag or a depth that it keeps. */
+function isKeptBy({ routine }: Mark, { subject }: Tested): boolean {
   const last = unicode(/\w+(?=(?:\.\w+\(.*)?$)/).exec(subject)?.[0];
   const names = [last, variablesIn(subject).length > 1 ? variablesIn(subject)[0] : undefined];
   return names.some((name) => name !== undefined && unicode(`\\b${name}\\b`).test(routine.text));

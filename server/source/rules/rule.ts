@@ -1,4 +1,6 @@
+import { EXPECTS_FAILURE } from '../markup/control';
 import { type Exit, type Mark, shareFamily } from '../solve/marks';
+import type { Balance } from '../solve/orphans';
 import type { RoutineFacts } from '../solve/routine-facts';
 import type { Leak, Stray, Verdict } from '../solve/verdict';
 import type { Pair } from '../solve/walk';
@@ -30,13 +32,11 @@ export interface Finding {
 }
 
 /** What is known of the source of one language. */
-export interface Facts {
+export interface Facts extends Balance {
   /** The routines whose faults can be trusted. */
   routines: RoutineFacts[];
   /** Those, and the ones that are damaged or too intricate. */
   all: RoutineFacts[];
-  /** Begins and ends that nothing in the workspace balances. */
-  orphans: Mark[];
   /** False when only a part of a project was read, so that nothing follows from what is absent. */
   isWhole: boolean;
   /** The text of the file that a routine stands in. */
@@ -68,6 +68,6 @@ export const mayHaveUnseenPartner = ({ routine: { name, owner } }: Mark, facts: 
 
 /** The orphans that unseen code cannot balance either. No other function can end a token that stays in a local. */
 export const sureOrphans = (facts: Facts, role: Mark['role']): Mark[] =>
-  facts.orphans.filter(
-    (mark) => mark.role === role && (mark.handle !== undefined || !mayHaveUnseenPartner(mark, facts)),
-  );
+  facts.orphans
+    .filter((mark) => mark.role === role && (mark.handle !== undefined || !mayHaveUnseenPartner(mark, facts)))
+    .filter(({ routine, span }) => !EXPECTS_FAILURE.test(routine.text.slice(0, span.start)));

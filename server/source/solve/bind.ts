@@ -16,7 +16,7 @@ import { subjectsOf } from '../index/expressions';
 import { CallBinder, type Lambdas } from './bind-calls';
 import { noteLoneGuard } from './bind-effects';
 import { type Cursor, exitBy, exitTo, labelled, type Landings, newLanding, place, siteAt } from './cursor';
-import { doubtBookkeeping, doubtFirstAndLast, doubtInterpreter } from './doubts';
+import { doubtBookkeeping, doubtFirstAndLast, doubtInterpreter, doubtUnwinding } from './doubts';
 import { eventsIn } from './events';
 import type { Library } from './library';
 import { byFamily, type Enclosure, type Event, type Instruction, type Mark, marksIn } from './marks';
@@ -48,11 +48,11 @@ export class Binder implements Lambdas {
   readonly locals = new Set<string>();
   readonly unparsed: { text: string; affectsFlow: boolean }[] = [];
   readonly calls: CallBinder;
+  steps = 0;
   private readonly stored = new Map<Lambda, Cursor>();
   private readonly inlining = new Set<Lambda>();
   private readonly returned = new Set<string>();
   private order = 0;
-  private steps = 0;
 
   constructor(
     private readonly routine: Routine,
@@ -107,6 +107,7 @@ export class Binder implements Lambdas {
   private judged(program: Instruction[]): Body {
     settleOverloads(program);
     doubtFirstAndLast(program);
+    doubtUnwinding(program);
     doubtBookkeeping(program);
     const marks = marksIn(program).filter(({ doubt }) => doubt !== 'temporary');
     const verdicts = byFamily(marks).map((family) => judge(program, family));

@@ -1,6 +1,5 @@
 /** Correct code that balances by its data rather than by its shape. Paths cannot show that, so it is doubted. */
 
-import { soundsLike } from '../markup/names';
 import { subjectsOf, variablesIn } from '../index/expressions';
 import type { Assignment } from '../index/zone-program';
 import { reads } from './branch-facts';
@@ -35,6 +34,9 @@ export function doubtInterpreter(arms: Instruction[][]): void {
   }
 }
 
+const FIRST = /first|begin|start|open/i;
+const LAST = /last|end|finish|close/i;
+
 /** A recorder that begins for the first list and ends for the last: `if (i == 0) begin … if (i == n - 1) end`. */
 export function doubtFirstAndLast(program: Instruction[]): void {
   const marks = marksIn(program).filter((mark) => isPlain(mark) && mark.within.length > 0);
@@ -52,14 +54,23 @@ export function doubtFirstAndLast(program: Instruction[]): void {
         ours !== theirs &&
         isAlone &&
         !isInLoop &&
-        (comparesOneIndex || (speaksOf('begin', /first/i, ours) && speaksOf('end', /last/i, theirs)))
+        (comparesOneIndex || (FIRST.test(ours) && LAST.test(theirs)))
       )
         begin.doubt = end.doubt = 'data';
     }
 }
 
-const speaksOf = (role: Mark['role'], position: RegExp, subjects: string): boolean =>
-  position.test(subjects) || soundsLike(role, subjects);
+/** A function that begins nothing, and ends zones for as long as its books show any: `while (depth) end`. */
+export function doubtUnwinding(program: Instruction[]): void {
+  const marks = marksIn(program).filter(isPlain);
+  for (const mark of marks)
+    if (
+      mark.role === 'end' &&
+      mark.within.some(({ kind }) => kind === 'loop') &&
+      oppositesOf(mark, marks).length === 0
+    )
+      mark.doubt ??= 'unknown';
+}
 
 /** What a loop hands from one round to the next. */
 interface Carried {

@@ -1,7 +1,6 @@
 /** What happens beside zones and matters to them: a list is finished, a pass entered, a context made. */
 
 import type { Api, EventKind, Slot } from '../markup/api';
-import { soundsLike } from '../markup/names';
 import type { Routine } from '../index/zone-program';
 import { type Event, type Exit, flatten, type Instruction } from './marks';
 
@@ -29,22 +28,35 @@ export const isUnconditional = (event: Event, returns: Exit[]): boolean =>
   event.within.every((each) => each.kind === 'arm' && each.test.directive) &&
   !returns.some(({ order }) => order < event.order);
 
-/** The events that a call of `routine` stands for. */
+interface Source {
+  routine: Routine;
+  events: Event[];
+  returns: Exit[];
+  isThin: boolean;
+  isBare: boolean;
+}
+
+/** The events that a call of a routine stands for. */
 export function eventsForCallers(
-  routine: Routine,
-  events: Event[],
-  returns: Exit[],
+  source: Source,
   slotOf: (target: string) => Slot | undefined,
 ): EventEffect[] {
   let kept: Event[] = [];
-  for (const each of events) {
+  for (const each of source.events) {
     const entered =
       each.event === 'leavePass' ? kept.findLastIndex(({ event }) => event === 'enterPass') : -1;
     // What happens inside a whole pass has been judged here.
     if (entered >= 0)
       kept.splice(entered, Infinity, ...kept.slice(entered).filter(({ event }) => event === 'deferredDraw'));
     else if (each.event === 'leaveFiber') kept = kept.filter(({ event }) => event !== 'enterFiber');
-    else if (concernsCallers(each, routine, returns)) kept.push(each);
+    // A function that ends one pass to begin the next leaves its caller in a pass.
+    else if (
+      each.event === 'enterPass' &&
+      kept.at(-1)?.event === 'leavePass' &&
+      concernsCallers(each, source)
+    )
+      kept.splice(-1, 1, each);
+    else if (concernsCallers(each, source)) kept.push(each);
   }
   return kept
     .filter((each, index) => each.event !== kept[index - 1]?.event || each.api !== kept[index - 1]?.api)
@@ -57,31 +69,25 @@ export function eventsForCallers(
     .filter(({ event, target }) => event !== 'finish' || target !== undefined);
 }
 
-/** Whether a caller passes the event on only if it is a macro, or sounds like a begin or an end. */
+/** Whether a caller passes the event on only if it is a wrapper. */
 export const goesOnlyThroughHalves = ({ event }: EventEffect): boolean =>
   event === 'finish' || event === 'enterPass' || event === 'leavePass';
 
-function concernsCallers(each: Event, routine: Routine, returns: Exit[]): boolean {
+function concernsCallers(each: Event, { routine, returns, isThin, isBare }: Source): boolean {
   if (distanceOf(each) >= MAX_DISTANCE) return false;
+  const isWrapped = !each.through || isThin || routine.kind === 'macro';
   switch (each.event) {
     case 'suspend':
       return routine.kind === 'macro';
     case 'finish':
-      return (
-        each.isWatched === true &&
-        isUnconditional(each, returns) &&
-        (!each.through || soundsLike('end', routine.name))
-      );
+      return each.isWatched === true && isWrapped && isUnconditional(each, returns);
     case 'context':
       return isUnconditional(each, returns);
     case 'enterPass':
-    case 'leavePass':
-      return (
-        each.isWatched === true &&
-        (routine.kind === 'macro' || soundsLike(each.event === 'enterPass' ? 'begin' : 'end', routine.name))
-      );
+      return each.isWatched === true && isWrapped;
     case 'collect':
-      return each.through === undefined || /collect/i.test(routine.name);
+      return isWrapped && (!each.through || isBare);
+    case 'leavePass':
     case 'cancel':
       return each.isWatched === true;
     case 'leaveFiber':

@@ -1,4 +1,3 @@
-import { soundsLike } from '../markup/names';
 import { type Mark, netOf, shareFamily } from './marks';
 import type { Pair } from './walk';
 
@@ -38,7 +37,8 @@ function outerBracket(marks: Mark[]): Pair | undefined {
   const [begin, end] = [marks[0], marks.at(-1)];
   if (begin?.role !== 'begin' || end?.role !== 'end' || !looksPaired(begin, end)) return undefined;
   const isShortOfEnds = netOf(marks.filter(({ layout }) => layout === begin.layout)) > 0;
-  return isShortOfEnds && !soundsLike('begin', begin.routine.name) ? { begin, end } : undefined;
+  const isNested = marks[1]!.role === 'begin' && marks.at(-2)!.role === 'end';
+  return isShortOfEnds && isNested ? { begin, end } : undefined;
 }
 
 const looksPaired = (begin: Mark, end: Mark): boolean =>

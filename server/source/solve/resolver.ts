@@ -180,12 +180,17 @@ export class Resolver {
     if (active.length === 0) return NEUTRAL;
 
     const lists = active.map(({ routine, summary }) => this.asCalled(routine, summary.effects));
-    const shapes = new Set(lists.map((list) => list.map(({ role }) => role).join()).filter(Boolean));
-    const isBystander = ({ kind, owner, text }: Routine): boolean =>
+    // A back end may also keep a token for a profiler of its own.
+    const shapeOf = (list: Effect[]): string =>
+      list.flatMap(({ role, handle }) => (typeof handle === 'object' ? [] : role)).join();
+    const shapes = new Set(lists.map(shapeOf).filter(Boolean));
+    const isBystander = ({ kind, owner, text, returnType }: Routine): boolean =>
       kind !== 'function' ||
       /\{[^(]*$/.test(text) ||
-      active.some(({ routine }) =>
-        owner && routine.owner ? this.types.areSiblings(owner, routine.owner) : owner === routine.owner,
+      active.some(
+        ({ routine }) =>
+          (returnType === 'void') === (routine.returnType === 'void') &&
+          (owner && routine.owner ? this.types.areSiblings(owner, routine.owner) : owner === routine.owner),
       );
     const isSure =
       shapes.size <= 1 &&

@@ -10,6 +10,9 @@ import { endsOnlyIfOpen, summarise } from './summary';
 import type { Verdict } from './verdict';
 import { walk } from './walk';
 
+/** Enough calls, assignments and branches to fill in a label and keep a profiler's books. */
+const MAX_WRAPPER_STEPS = 40;
+
 /** All that the paths of one routine show. */
 export interface RoutineFacts {
   routine: Routine;
@@ -29,9 +32,13 @@ export interface RoutineFacts {
   /** Its own `return`s, which decide whether later marks and events are reached. */
   returns: Exit[];
   locals: ReadonlySet<string>;
+  /** The variables that it assigns to and that outlive it. */
+  written: string[];
   summary: Summary;
   /** It does nothing but its markup. */
   isBare: boolean;
+  /** It is short and holds no whole zone, as a wrapper is. */
+  isThin: boolean;
   /** Why its faults cannot be trusted, if they cannot. */
   unchecked?: 'damaged' | 'intricate';
   /** For one that is too intricate: the limit that it is past. */
@@ -70,6 +77,7 @@ function analyse(routine: Routine, steps: Step[], library: Library): RoutineFact
   const isShared = ({ event, target }: Event): boolean =>
     event !== 'cancel' || !locals.has(target?.text ?? '');
   const isBare = otherStatements === 0;
+  const isThin = binder.steps <= MAX_WRAPPER_STEPS && verdicts.every(({ pairs }) => pairs.length === 0);
   const waysOut = routine.kind === 'macro' ? waysOutOf(program) : undefined;
 
   const halves = [...new Set(verdicts.flatMap(({ outcomes }) => outcomes.flatMap(({ marks }) => marks)))];
@@ -89,6 +97,7 @@ function analyse(routine: Routine, steps: Step[], library: Library): RoutineFact
     possibleSpawners,
     returns,
     locals,
+    written,
     summary: summarise({
       routine,
       verdicts,
@@ -98,8 +107,10 @@ function analyse(routine: Routine, steps: Step[], library: Library): RoutineFact
       waysOut,
       spawns,
       isBare,
+      isThin,
     }),
     isBare,
+    isThin,
     unchecked: isDamaged ? 'damaged' : undefined,
   };
 }

@@ -2,7 +2,6 @@
 
 import type { Slot } from '../markup/api';
 import type { ThreadBoundary } from '../markup/dialect';
-import { soundsLike } from '../markup/names';
 import { variablesIn } from '../index/expressions';
 import type { Jump, Routine } from '../index/zone-program';
 import { reads } from './branch-facts';
@@ -20,7 +19,7 @@ import { eventsForCallers } from './events';
 import { enclosuresBefore, type Event, type Exit, type Mark } from './marks';
 import { type Outcome, subjectsIn, type Verdict } from './verdict';
 
-const MAX_ACCIDENT_DISTANCE = 2;
+const MAX_ACCIDENT_DISTANCE = 3;
 const NAME_LIKE = /name|label|text|msg|message|title|tag|str|fmt|format|id$/i;
 
 export interface Judged {
@@ -35,18 +34,22 @@ export interface Judged {
   spawns?: ThreadBoundary;
   /** The routine does nothing but its markup. */
   isBare: boolean;
+  /** It is short and holds no whole zone. */
+  isThin: boolean;
 }
 
 export function summarise(judged: Judged): Summary {
-  const { routine, doubtful, events, returns, waysOut, spawns } = judged;
+  const { routine, doubtful, waysOut, spawns } = judged;
   if (routine.isContextManager) return asContextManager(judged);
   const effects = [
     ...worthTelling(effectsOn(({ exit }) => !waysOut || !exit, judged)),
-    ...unite(doubtful.filter(spreadsDoubt).map((mark) => [asSeenByCaller(mark, judged)])),
+    ...unite(
+      doubtful.filter((mark) => spreadsDoubt(mark, judged)).map((mark) => [asSeenByCaller(mark, judged)]),
+    ),
   ];
   const exits = (waysOut ?? []).flatMap((jump) => (jump ? [hiddenExit(jump, judged)] : []));
   const goesOn = waysOut?.includes(undefined) ?? true;
-  const passedOn = eventsForCallers(routine, events, returns, (target) => slotOf(target, routine));
+  const passedOn = eventsForCallers(judged, (target) => slotOf(target, routine));
   const isNeutral = effects.length + passedOn.length + exits.length === 0 && goesOn && !spawns;
   return isNeutral ? NEUTRAL : { effects, events: passedOn, exits, goesOn, spawns };
 }
@@ -60,10 +63,13 @@ function asContextManager(judged: Judged): Summary {
   return effects.length > 0 ? { ...NEUTRAL, effects } : NEUTRAL;
 }
 
-/** Whether a routine looks meant to leave `mark` to its callers. */
-export function isMeantHalf(mark: Mark, isBare: boolean): boolean {
-  const { kind, name } = mark.routine;
-  return kind !== 'function' || isBare || mark.guard === true || soundsLike(mark.role, name);
+/** Whether a routine is a wrapper of `mark`. One that gives its zone a name of its own and then does work is none. */
+export function isWrapped(mark: Mark, { isBare, isThin }: Pick<Judged, 'isBare' | 'isThin'>): boolean {
+  const takesAnyZone = !mark.incidental && (mark.name?.literal?.replace(/^%l?s$/, '') ?? '') === '';
+  const { kind } = mark.routine;
+  return (
+    kind === 'macro' || mark.guard === true || (isThin && (kind !== 'function' || isBare || takesAnyZone))
+  );
 }
 
 /** The marks that one family leaves to the caller, position by position, with the alternatives of each. */
@@ -82,9 +88,9 @@ export function leftOver(outcomes: Outcome[]): { marks: Mark[]; uncertain: boole
 }
 
 function effectsOn(matches: (outcome: Outcome) => boolean, judged: Judged): Effect[] {
-  // A half that works in a loop begins or ends any number of zones.
+  // An end in a loop ends any number of zones, and a wrapper's begin in one begins as many.
   const repeats = (mark: Mark): boolean =>
-    isMeantHalf(mark, false) && mark.within.some(({ kind }) => kind === 'loop');
+    (mark.role === 'end' || isWrapped(mark, judged)) && mark.within.some(({ kind }) => kind === 'loop');
   const ofFamily = ({ outcomes, toldBy }: Verdict): Effect[] =>
     leftOver(outcomes.filter(matches)).flatMap(({ marks, uncertain }) => {
       const effects = unite(
@@ -102,11 +108,17 @@ function hiddenExit(jump: Jump, judged: Judged): HiddenExit {
   return { how: jump.how, label: parameter >= 0 ? parameter : jump.label, effects };
 }
 
-/** Doubt spreads only as far as names suggest a pair: further on it would blind every caller. */
-function spreadsDoubt(mark: Mark): boolean {
+/** Uncertainty passes through a few mere forwarders and no further, or it would blind every caller. */
+function spreadsDoubt(mark: Mark, judged: Judged): boolean {
   const diesWithScope = mark.guard && !mark.kept && mark.handle !== RETURNED && mark.routine.kind !== 'macro';
   const arisesHere = mark.doubt === 'data' && mark.through.every(({ doubt }) => !doubt);
-  return !diesWithScope && (arisesHere || isMeantHalf(mark, false));
+  const distance = ({ doubt, through: [inner] }: Mark): number => (doubt && inner ? 1 + distance(inner) : 0);
+  // A function that returns a value and takes no name may only ask some container for its `end()`.
+  const isForwarded =
+    passesOnName(mark) || (judged.isBare && judged.returns.every(({ jump }) => !jump?.value));
+  const passesOn =
+    isWrapped(mark, judged) && (mark.routine.kind !== 'function' || mark.guard === true || isForwarded);
+  return !diesWithScope && (arisesHere || (passesOn && distance(mark) < MAX_ACCIDENT_DISTANCE));
 }
 
 /** A token in a local variable is of no use to a caller. */
@@ -133,6 +145,9 @@ const parametersIn = (text: string, { parameters }: Routine): number[] =>
   variablesIn(text)
     .map((variable) => parameters.findIndex(({ name }) => name === variable))
     .filter((index) => index >= 0);
+
+export const passesOnName = ({ name, routine }: Mark): boolean =>
+  parametersIn(name?.text ?? '', routine).length > 0;
 
 /** Where a caller names the target: it is a parameter, or else it belongs to the object. */
 const slotOf = (target: string, routine: Routine): Slot | undefined =>
@@ -169,7 +184,7 @@ function asSeenByCaller(mark: Mark, judged: Judged): Effect {
     mayBeThread: target?.mayBeThread,
     handle: isGuard ? undefined : handleFor(mark),
     doubt,
-    incidental: !isMeantHalf(mark, judged.isBare),
+    incidental: !isWrapped(mark, judged),
     onlyIfOpen: mark.onlyIfOpen,
     thread,
     through: [mark],

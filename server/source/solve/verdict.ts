@@ -1,6 +1,5 @@
 /** Turns the walk of one family's marks into facts: what pairs, what goes wrong, and what is left to callers. */
 
-import { soundsLike } from '../markup/names';
 import { subjectsOf, truthOf, variablesIn } from '../index/expressions';
 import { unicode } from '../unicode';
 import { track } from './branch-facts';
@@ -81,7 +80,10 @@ export function judge(program: Instruction[], family: Mark[]): Verdict {
     ]),
   ];
   const crossing = new Set(pairs.filter(crossesThreads).flatMap(({ begin, end }) => [begin, end]));
-  const toldBy = howResultTells(regular, (mark) => others(mark).length > 0);
+  const toldBy = howResultTells(
+    regular,
+    (begin, ending) => others(begin).length === 0 || isKeptOpen(begin, ending, result),
+  );
   const isUniform = toldBy !== undefined || new Set(regular.map(netAt)).size === 1;
   const isLoose = (mark: Mark, ending: Ending): boolean =>
     others(mark).length === 0 || (isUniform && netAt(ending) !== 0 && !isThrown(ending));
@@ -98,11 +100,7 @@ export function judge(program: Instruction[], family: Mark[]): Verdict {
     for (const { begin, skippedBy } of zones.filter(({ begin }) => net > 0 && !isLoose(begin, ending))) {
       const exit = skippedBy ?? (isThrown(ending) ? ending.exit : undefined);
       const key = `${begin.order} ${exit?.order ?? ''}`;
-      const mayBeMeant =
-        !exit &&
-        leaks.get(key)?.mayBeMeant !== false &&
-        !givesUp(ending, begin) &&
-        endsOnlyToGiveUp(begin, result);
+      const mayBeMeant = !exit && leaks.get(key)?.mayBeMeant !== false && isKeptOpen(begin, ending, result);
       leaks.set(key, { begin, exit, ends: others(begin), mayBeMeant });
     }
     for (const { begin, skippedBy: exit } of zones)
@@ -133,10 +131,12 @@ const givesUp = (ending: Ending, begin: Mark): boolean =>
     ending.exit.within.length > begin.within.length &&
     !/^(?:true|TRUE|Ok\(.*)$/.test(ending.exit.jump?.value ?? ''));
 
-const endsOnlyToGiveUp = (begin: Mark, result: Walk): boolean =>
+/** Whether the main path leaves a zone open that only ways of giving up end. */
+const isKeptOpen = (begin: Mark, ending: Ending, result: Walk): boolean =>
+  !givesUp(ending, begin) &&
   begin.handle === undefined &&
   result.endings.every(
-    (ending) => givesUp(ending, begin) || !pairsOn(ending.path, result).some((pair) => pair.begin === begin),
+    (other) => givesUp(other, begin) || !pairsOn(other.path, result).some((pair) => pair.begin === begin),
   );
 
 /** Jobs run in any order, so an end that is written before its begin is still that zone's. */
@@ -150,12 +150,15 @@ function pairsOutOfOrder(endings: Ending[]): Pair[] {
   );
 }
 
-/** Recognises `bool Begin()`. One that ends its own zone when it fails must also sound like a begin. */
-function howResultTells(endings: Ending[], isPaired: (mark: Mark) => boolean): Effect['toldBy'] {
-  const isMeant = ({ begin }: OpenZone): boolean =>
-    begin.handle === undefined && (!isPaired(begin) || soundsLike('begin', begin.routine.name));
+/** Recognises `bool Begin()`, which may end its own zone when it fails. */
+function howResultTells(
+  endings: Ending[],
+  isMeant: (begin: Mark, ending: Ending) => boolean,
+): Effect['toldBy'] {
+  const begins = (ending: Ending): boolean =>
+    netAt(ending) > 0 && unexcused(ending).every(({ begin }) => !begin.handle && isMeant(begin, ending));
   const resultsOf = (some: Ending[]): (string | undefined)[] => some.map(({ exit }) => exit?.jump?.value);
-  const begun = resultsOf(endings.filter((ending) => netAt(ending) > 0 && unexcused(ending).every(isMeant)));
+  const begun = resultsOf(endings.filter(begins));
   const failed = resultsOf(endings.filter(isBalanced));
   const areApart =
     begun.length + failed.length === endings.length && !begun.some((result) => failed.includes(result));

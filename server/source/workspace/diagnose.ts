@@ -1,4 +1,4 @@
-import { orphans } from '../solve/halves';
+import { balance } from '../solve/orphans';
 import type { RoutineFacts } from '../solve/routine-facts';
 import type { Diagnostic, Location } from '../../protocol/diagnostics';
 import type { Place } from '../rules/rule';
@@ -30,7 +30,7 @@ export function diagnose(
   const facts = {
     all,
     routines: all.filter(({ unchecked }) => !unchecked),
-    orphans: orphans(all),
+    ...balance(all, (routine) => fileOf(routine).path),
     fileText: (routine: Place['routine']) => fileOf(routine).text,
   };
   const suppressions = new Suppressions(language, fileOf);

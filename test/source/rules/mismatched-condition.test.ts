@@ -19,7 +19,7 @@ test.each([
 
 test.each([
   ['if (m_markers) PUSH;', 'if (!m_markers) return; POP;'],
-  ['if (pfnBeginLabel) PUSH;', 'if (pfnEndLabel) POP;'],
+  ['if (!nvtxRangePushA) return; PUSH;', 'if (!api.nvtxRangePop) return; POP;'],
   ['if (m_markers) { PUSH; m_depth++; }', 'if (m_depth > 0) { m_depth--; POP; }'],
   ['if (m_markers) { PUSH; m_names.push_back(name); }', 'if (!m_names.empty()) { POP; m_names.pop_back(); }'],
   ['m_id = name; if (name) PUSH;', 'if (m_id) POP;'],

@@ -1,0 +1,83 @@
+/** Which end-only function ends what a begin-only function begins, as their callers and their places show. */
+
+import { type Mark, shareFamily } from './marks';
+
+/** Where a counterpart is first looked for: in the same class, or among the free functions of the same file. */
+export type HomeOf = (mark: Mark) => string;
+
+export const areOpposite = (first: Mark, second: Mark): boolean =>
+  first.role !== second.role && shareFamily(first, second);
+
+/** `mark`, and the marks inside the functions that it calls, at any depth. */
+function chainOf(mark: Mark): Mark[] {
+  const reached = new Set([mark]);
+  for (const each of reached) for (const inner of each.through) reached.add(inner);
+  return [...reached];
+}
+
+const callsApi = ({ through }: Mark): boolean => through.length === 0;
+
+export class Counterparts {
+  private readonly known = new Map<Mark, Set<Mark>>();
+  private readonly paired = new Set<Mark>();
+  private readonly chains = new Map<Mark, Mark[]>();
+
+  constructor(private readonly homeOf: HomeOf) {}
+
+  of(mark: Mark): Mark[] {
+    return [...(this.known.get(mark) ?? [])];
+  }
+
+  has(mark: Mark): boolean {
+    return this.known.has(mark);
+  }
+
+  /** Whether some path of a caller is seen to hold both ends of its zone. */
+  isPaired(mark: Mark): boolean {
+    return this.paired.has(mark);
+  }
+
+  /** Gives `mark` a counterpart, and says nothing of what either calls. */
+  add(mark: Mark, counterpart: Mark): void {
+    this.known.set(mark, (this.known.get(mark) ?? new Set<Mark>()).add(counterpart));
+  }
+
+  /** Notes that two marks go together, and so do the marks that they stand for. */
+  join(first: Mark, second: Mark): void {
+    this.add(first, second);
+    this.add(second, first);
+    this.joinCallees(first, second, false);
+  }
+
+  joinCallees(first: Mark, second: Mark, areOnOnePath: boolean): void {
+    for (const mark of [...this.lend(first, second), ...this.lend(second, first)])
+      if (areOnOnePath) this.paired.add(mark);
+  }
+
+  /** Gives the marks that `mark` stands for their counterparts among those of `other`, and returns them. */
+  private lend(mark: Mark, other: Mark): Mark[] {
+    if (callsApi(mark)) return [];
+    const { homeOf } = this;
+    const [ours, theirs] = [this.chain(mark), this.chain(other)];
+    const backEnds = new Set(ours.filter(callsApi).map(homeOf));
+    // Where a call reaches several back ends, the end of one does not stand in for that of another.
+    const serves = (their: Mark, our: Mark): boolean =>
+      callsApi(their) &&
+      shareFamily(their, our) &&
+      (homeOf(their) === homeOf(our) || !backEnds.has(homeOf(their)));
+    const served = new Set(ours.filter((our) => callsApi(our) && theirs.some((their) => serves(their, our))));
+    const inner = ours.slice(1).filter((our) => this.chain(our).some((call) => served.has(call)));
+    for (const our of inner) {
+      const near = theirs
+        .slice(1)
+        .filter((their) => homeOf(their) === homeOf(our) && shareFamily(their, our));
+      for (const counterpart of near.length > 0 ? near : [other]) this.add(our, counterpart);
+    }
+    return inner;
+  }
+
+  private chain(mark: Mark): Mark[] {
+    if (!this.chains.has(mark)) this.chains.set(mark, chainOf(mark));
+    return this.chains.get(mark)!;
+  }
+}
