@@ -3,7 +3,8 @@
 import { unicode } from '../unicode';
 import type { Condition, Expression } from './zone-program';
 
-const STRING = /(["`])((?:\\.|(?!\1)[^\\])*)\1|'((?:\\.|[^\\']){2,})'/;
+/** In an expression of any language. A quote after a digit separates thousands. */
+const STRING = unicode(/(["`])((?:\\.|(?!\1)[^\\])*)\1|'(?<!\b\d[\w']{0,40}')((?:\\.|[^\\']){2,})'/);
 const STRINGS = new RegExp(STRING, 'g');
 const TRANSPARENT = [
   unicode(/\b(?:this|self)\./g),

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { expression } from '../../../server/source/index/expressions';
 import { lexiconOf } from '../../../server/source/index/front-ends';
 
 /** Each comment stands in «», and each literal in ‹›. */
@@ -32,4 +33,8 @@ test.each([
 ])('the strings of %s: %j', (language, text, strings) => {
   const lexicon = lexiconOf(language);
   expect(lexicon.stringsIn(lexicon.withoutComments(text))).toEqual(strings);
+});
+
+test('the separators of a number make no string that could name a zone', () => {
+  expect(expression("0xFF'00'AA'FF").literal).toBeUndefined();
 });

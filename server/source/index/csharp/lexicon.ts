@@ -7,7 +7,8 @@ export const LEXICON = new Lexicon({
   // Only `#if` and its kin hold code. The title of a `#region` is free text.
   comments: [LINE_COMMENT, BLOCK_COMMENT, new RegExp(`${DIRECTIVE_START.source}(?![ \t]*(?:if|el|endif)).*`)],
   literals: [
-    /(?:\$\${0,7}|(?="))(?<fence>"{3,16})[^]*?(?:\k<fence>|$)/,
+    /(?<fence>"""{1,14})[^]*?(?:\k<fence>|$)/,
+    /\$\${0,7}(?<quotes>"""{1,14})[^]*?(?:\k<quotes>|$)/,
     new RegExp(String.raw`(?:\$@|@\$)"(?:""|\{\{|${HOLE}|[^"])*"?`),
     /@"[^"]*(?:""[^"]*)*"?/,
     new RegExp(String.raw`\$"(?:\\.|\{\{|${HOLE}|[^"\r\n])*"?`),

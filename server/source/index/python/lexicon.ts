@@ -2,6 +2,11 @@ import { DOUBLE_QUOTED, Lexicon, SINGLE_QUOTED } from '../lexicon';
 
 export const LEXICON = new Lexicon({
   comments: [/#[^\r\n]*/],
-  literals: [/(?<fence>"""|''')(?:\\[^]|[^\\])*?(?:\k<fence>|\\?$)/, DOUBLE_QUOTED, SINGLE_QUOTED],
+  literals: [
+    /"""(?:\\[^]|[^\\])*?(?:"""|\\?$)/,
+    /'''(?:\\[^]|[^\\])*?(?:'''|\\?$)/,
+    DOUBLE_QUOTED,
+    SINGLE_QUOTED,
+  ],
   lineComment: '#',
 });
