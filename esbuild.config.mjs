@@ -21,6 +21,7 @@ const node = {
     capture: 'server/trace/main.ts',
     cli: 'server/cli/main.ts',
     'markup-search-thread': 'server/source/workspace/markup-search-thread.ts',
+    'index-thread': 'server/source/workspace/index-thread.ts',
     'tracy-thread': 'server/trace/importers/tracy/thread.ts',
     'chrome-thread': 'server/trace/importers/chrome/thread.ts',
   },

@@ -1,5 +1,8 @@
 import { defineConfig } from 'vitest/config';
 
+// The processes that tests start would otherwise push the user's own caches out.
+process.env.GPU_ZONES_CACHE = `${import.meta.dirname}/node_modules/.cache/gpu-zones`;
+
 export default defineConfig({
   test: {
     projects: [

@@ -6,6 +6,7 @@ import { loadRuntime } from '../source/index/grammar';
 import { INVALID_CONFIGURATION } from '../source/workspace/configuration/configurations';
 import { explain, explanationText } from '../source/workspace/explanation';
 import { MAX_SOURCE_BYTES } from '../source/workspace/files';
+import { cacheFolder } from '../source/workspace/index-cache';
 import { Pace } from '../source/workspace/pace';
 import { isWithin } from '../source/workspace/paths';
 import { foldersAround, isProjectRoot, projectAround } from '../source/workspace/project-root';
@@ -28,6 +29,7 @@ interface Options {
   baseline?: string;
   writeBaseline?: string;
   fix?: true;
+  cache: boolean;
 }
 
 /** What the options did on the way to the report that is printed. */
@@ -56,6 +58,7 @@ export function addCheckCommand(program: Command): void {
       ),
     )
     .option('--fix', 'apply the safe fixes, and report what is left')
+    .option('--no-cache', 'neither read nor write the index of earlier runs')
     .action(check);
 }
 
@@ -77,8 +80,8 @@ async function check(paths: string[], options: Options): Promise<void> {
   const written =
     options.writeBaseline === undefined ? undefined : Baseline.toWrite(options.writeBaseline, roots, here);
 
-  const fixes = options.fix && (await fix(roots, here, known));
-  const { report: all } = await checked(roots, here);
+  const fixes = options.fix && (await fix(roots, here, options, known));
+  const { report: all } = await checked(roots, here, options);
   remarkOnSkipped(all, roots);
   await written?.write(all);
   const comparison = (known ?? written)?.compare(all);
@@ -89,8 +92,15 @@ async function check(paths: string[], options: Options): Promise<void> {
   process.exitCode = report.diagnostics.some(isLoud) ? 1 : 0;
 }
 
-async function checked(roots: string[], here: string): Promise<{ workspace: Workspace; report: Report }> {
-  const workspace = new Workspace(roots, (root) => root === here || isProjectRoot(root));
+async function checked(
+  roots: string[],
+  here: string,
+  { cache }: Options,
+): Promise<{ workspace: Workspace; report: Report }> {
+  const workspace = new Workspace(roots, {
+    isWhole: (root) => root === here || isProjectRoot(root),
+    cacheFolder: cache ? cacheFolder() : undefined,
+  });
   const report = await withProgress('Checking', (show) =>
     workspace.check(new Pace((share) => show(share ?? 1))),
   );
@@ -100,9 +110,18 @@ async function checked(roots: string[], here: string): Promise<{ workspace: Work
 }
 
 /** Reads the whole project, since a function outside `roots` may end a zone that seems to be left open. */
-async function fix(roots: string[], here: string, baseline?: Baseline): Promise<FixOutcome> {
+async function fix(
+  roots: string[],
+  here: string,
+  options: Options,
+  baseline?: Baseline,
+): Promise<FixOutcome> {
   const project = projectAround(roots) ?? foldersAround(roots).find((folder) => folder === here);
-  const { workspace, report } = await checked([...new Set([...(project ? [project] : []), ...roots])], here);
+  const { workspace, report } = await checked(
+    [...new Set([...(project ? [project] : []), ...roots])],
+    here,
+    options,
+  );
   return fixAll(workspace, report, (latest) =>
     (baseline?.compare(latest).fresh ?? latest.diagnostics).filter(
       (each) => isLoud(each) && roots.some((root) => isWithin(each.file, root)),

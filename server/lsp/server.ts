@@ -8,6 +8,7 @@ import {
 } from 'vscode-languageserver/node';
 import { TextDocument } from 'vscode-languageserver-textdocument';
 import { displayName, version } from '../../package.json';
+import { cacheFolder } from '../source/workspace/index-cache';
 import { Workspace } from '../source/workspace/workspace';
 import { serveBudgets } from './budgets';
 import { Checker } from './checker';
@@ -23,7 +24,7 @@ import { pathsOnDisk } from './uris';
 
 export function serve(connection: Connection): void {
   const documents = new TextDocuments(TextDocument);
-  const workspace = new Workspace();
+  const workspace = new Workspace([], { cacheFolder: cacheFolder() });
   const checker = new Checker(connection, workspace);
   const locator = serveSourceLinks(connection, checker);
   const client = new ClientAbilities();

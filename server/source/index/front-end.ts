@@ -26,6 +26,12 @@ export interface FrontEnd<Body = unknown> {
   load(): Promise<Reader<Body>>;
   /** A quick look for what a file defines, so that it is outlined only if one is needed. */
   definedNames(text: string): DefinedNames;
+  /** The paths, as written, of the files that this text may include or import. */
+  importsOf?(text: string): string[];
+  /** The path by which others import a file, where that is not its own. */
+  importedAs?: (path: string) => string;
+  /** A file can call only what it or its includes declare, and a definition may stand apart from its declaration. */
+  hasHeaders?: boolean;
   /** Whether other files take in this one's text, and with it what is local to it. */
   isIncluded?(path: string): boolean;
 }

@@ -10,8 +10,7 @@ import { rust } from './rust';
 
 export const FRONT_ENDS: FrontEnd[] = [cpp, rust, csharp, javascript, python];
 
-export const lexiconOf = (language: Language): Lexicon =>
-  FRONT_ENDS.find((frontEnd) => frontEnd.language === language)!.lexicon;
+export const lexiconOf = (language: Language): Lexicon => frontEndOf(language).lexicon;
 
 export function frontEndFor(path: string, languageId = ''): FrontEnd | undefined {
   const extension = extname(path).slice(1).toLowerCase();
@@ -20,3 +19,6 @@ export function frontEndFor(path: string, languageId = ''): FrontEnd | undefined
     FRONT_ENDS.find(({ languageIds }) => languageIds.includes(languageId))
   );
 }
+
+export const frontEndOf = (language: Language): FrontEnd =>
+  FRONT_ENDS.find((each) => each.language === language)!;

@@ -1,6 +1,4 @@
-/** Reads a text as a row of hashed words. Every byte of a project passes through here. */
-
-import type { WordFilter } from './word-filter';
+/** Reads code as a set of hashed words. Every byte of a project passes through here. */
 
 /** Names may have letters of any script, and those all come after this. */
 const NO_BREAK_SPACE = 0xa0;
@@ -16,12 +14,9 @@ const SLOTS_LOG2 = 18;
 const SLOT_SHIFT = 32 - SLOTS_LOG2;
 /** Most files fit, and need no buffer of their own. */
 const SHARED_CODES = new Uint16Array(2 ** 20);
-/** To search for more names, one by one, takes longer than to sieve the text. */
-const MOST_NAMES_TO_SEARCH = 16;
 
-/** A quick look that spares most texts the sieve. */
-export const mayHaveOneOf = (text: string, names: string[]): boolean =>
-  names.length > MOST_NAMES_TO_SEARCH || names.some((name) => text.includes(name));
+/** The hashes of a text's words, in rising order. */
+export type Words = Int32Array;
 
 export function hashOfWord(word: string): number {
   let hash = FNV_OFFSET;
@@ -29,26 +24,30 @@ export function hashOfWord(word: string): number {
   return hash;
 }
 
-/** Finds the wanted words of a text, and asks only once about each of the others. */
-export class WordSieve {
-  /** The words that are not wanted: each has a slot by one hash, and is told there by another. */
+/** Hashes are spread evenly, so the search starts near its goal and touches little memory. */
+export function hasWord(words: Words, hash: number): boolean {
+  let at = Math.floor((hash / 2 ** 32 + 0.5) * words.length);
+  while (at > 0 && words[at]! > hash) at--;
+  while (at < words.length - 1 && words[at]! < hash) at++;
+  return words.length > 0 && words[at] === hash;
+}
+
+/** Lists the words of texts, and picks out those that are wanted. It asks only once about each of the others. */
+export class WordScanner {
+  /** The words that are not wanted. Each has a slot by one hash, and is told there by another. */
   private readonly unwanted = new Int32Array(2 ** SLOTS_LOG2);
+  /** For each slot, the last text in which its word stood. */
+  private readonly seenIn = new Int32Array(2 ** SLOTS_LOG2);
+  private texts = 0;
 
   constructor(private readonly isWanted: (word: string) => boolean) {}
 
-  /** To be called when `word` has become wanted. */
-  reconsider(word: string): void {
-    this.unwanted[hashOfWord(word) >>> SLOT_SHIFT] = 0;
-  }
-
-  /**
-   * Each is given as often as it stands there.
-   * @param filter Is given every word on the way.
-   */
-  wantedIn(text: string, filter?: WordFilter): string[] {
-    const { unwanted } = this;
+  scan(text: string): { words: Words; wanted: string[] } {
+    const { unwanted, seenIn } = this;
     const isWordCharacter = IS_WORD_CHARACTER;
-    const found: string[] = [];
+    const number = ++this.texts;
+    const hashes: number[] = [];
+    const wanted = new Set<string>();
     const codes = codesOf(text);
     for (let at = 0, { length } = text; at < length; at++) {
       let code = codes[at]!;
@@ -62,13 +61,17 @@ export class WordSieve {
         code = codes[++at]!;
       } while (isWordCharacter[code] === 1);
       if (codes[start]! <= LAST_DIGIT && codes[start]! >= FIRST_DIGIT) continue;
-      filter?.add(hash);
-      if (unwanted[hash >>> SLOT_SHIFT] === check) continue;
-      const word = text.slice(start, at);
-      if (this.isWanted(word)) found.push(word);
-      else unwanted[hash >>> SLOT_SHIFT] = check;
+      const slot = hash >>> SLOT_SHIFT;
+      if (unwanted[slot] !== check) {
+        const word = text.slice(start, at);
+        if (this.isWanted(word)) wanted.add(word);
+        else [unwanted[slot], seenIn[slot]] = [check, number];
+      } else if (seenIn[slot] === number) continue;
+      else seenIn[slot] = number;
+      hashes.push(hash);
     }
-    return found;
+    const words = Int32Array.from(hashes).sort();
+    return { words: words.filter((hash, at) => hash !== words[at - 1]), wanted: [...wanted] };
   }
 }
 

@@ -215,23 +215,44 @@ export interface Outline<Body = unknown> {
   globals?: Map<string, string>;
 }
 
+export interface ZoneProgram {
+  steps: Step[];
+  /** Set if the routine could not be lowered: the limit that it is past. */
+  pastLimit?: string;
+}
+
+/** The steps directly inside `step`, those of lambdas aside. */
+function stepsIn(step: Step): Step[] {
+  switch (step.kind) {
+    case 'block':
+      return step.body;
+    case 'loop':
+      return [...step.body, ...step.advance];
+    case 'branch':
+      return [...step.then, ...step.else];
+    case 'switch':
+      return step.arms.flatMap(({ body }) => body);
+    case 'try':
+      return [...step.body, ...step.handlers.flat(), ...step.finally];
+    default:
+      return [];
+  }
+}
+
 /** What the `return`s among `steps` give, those of lambdas aside. */
-export function returnedValues(steps: Step[]): string[] {
-  return steps.flatMap((step) => {
-    switch (step.kind) {
-      case 'jump':
-        return step.value ?? [];
-      case 'block':
-      case 'loop':
-        return returnedValues(step.body);
-      case 'branch':
-        return returnedValues([...step.then, ...step.else]);
-      case 'switch':
-        return returnedValues(step.arms.flatMap(({ body }) => body));
-      case 'try':
-        return returnedValues([...step.body, ...step.handlers.flat()]);
-      default:
-        return [];
-    }
-  });
+export const returnedValues = (steps: Step[]): string[] =>
+  steps.flatMap((step) => (step.kind === 'jump' ? (step.value ?? []) : returnedValues(stepsIn(step))));
+
+/** The names of all that `steps` call, in lambdas too. */
+export function calledNames(steps: Step[]): Set<string> {
+  const names = new Set<string>();
+  const pending = [...steps];
+  for (let step; (step = pending.pop());) {
+    if (step.kind === 'call') names.add(step.name);
+    const values =
+      step.kind === 'call' ? step.args : step.kind === 'assign' && step.value ? [step.value] : [];
+    for (const { lambda } of values) if (lambda) pending.push(lambda);
+    for (const inner of step.kind === 'lambda' ? step.body : stepsIn(step)) pending.push(inner);
+  }
+  return names;
 }

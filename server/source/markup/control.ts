@@ -34,3 +34,7 @@ export const JOB_ENTRY = 'Execute';
 
 /** Calls that pass a function on without running it. */
 export const PASSES_ON = /^(?:move|forward|c?ref|bind|MoveTemp|clone)$/;
+
+/** Methods that containers, streams, timers and command lists of libraries have too, so that the name shows nothing. */
+export const LIBRARY_METHOD =
+  /^(?:begin|end|push|pop|start|stop|open|close|enter|leave|exit|finish|reset|clear|flush)$/i;

@@ -105,6 +105,7 @@ export class Binder implements Lambdas {
   }
 
   private judged(program: Instruction[]): Body {
+    if (marksIn(program).length === 0) return { program, verdicts: [], doubtful: [] };
     settleOverloads(program);
     doubtFirstAndLast(program);
     doubtUnwinding(program);

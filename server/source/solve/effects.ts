@@ -76,3 +76,7 @@ function uniteTwo(a: Effect, b: Effect): Effect {
 
 export const doubted = (effects: Effect[], doubt: Mark['doubt']): Effect[] =>
   effects.map((effect) => ({ ...effect, doubt: effect.doubt ?? doubt }));
+
+/** Whether a routine is there to begin or end a zone, and does not merely happen to. */
+export const isMeantAsWrapper = ({ effects }: Summary): boolean =>
+  effects.some(({ doubt, incidental }) => !doubt && !incidental);

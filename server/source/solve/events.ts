@@ -69,10 +69,6 @@ export function eventsForCallers(
     .filter(({ event, target }) => event !== 'finish' || target !== undefined);
 }
 
-/** Whether a caller passes the event on only if it is a wrapper. */
-export const goesOnlyThroughHalves = ({ event }: EventEffect): boolean =>
-  event === 'finish' || event === 'enterPass' || event === 'leavePass';
-
 function concernsCallers(each: Event, { routine, returns, isThin, isBare }: Source): boolean {
   if (distanceOf(each) >= MAX_DISTANCE) return false;
   const isWrapped = !each.through || isThin || routine.kind === 'macro';

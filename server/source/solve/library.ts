@@ -1,20 +1,45 @@
-import type { Catalogue } from '../markup/catalogue';
 import type { Routine, TypeDefinition } from '../index/zone-program';
+import type { Catalogue } from '../markup/catalogue';
 import type { Summary } from './effects';
+
+/** How a file comes to see a definition, nearest first. */
+export enum Sight {
+  OwnFile,
+  /** It includes or imports the definition, or a header that declares it. */
+  Declared,
+  /** Its includes show nothing: it has none, or its language needs none. */
+  Unknown,
+  /** None of its includes declares the name, so only a header that the build forces in could. */
+  Undeclared,
+  /** The name means something else there: a header declares it that the definition's file knows nothing of. */
+  Hidden,
+}
+
+export interface Candidate {
+  routine: Routine;
+  sight: Sight;
+  /** How many folders lie between the file that looks and the first that holds both. */
+  distance: number;
+}
 
 /** What the analysis of one routine may ask about the rest of the workspace. */
 export interface Library {
   catalogue: Catalogue;
-  /** The definitions of this name that the routine can call, if any of that name can matter to markup. */
-  routines(name: string): Routine[];
+  /** The definitions of this name that the routine can reach, if any of them can matter to markup. */
+  routines(name: string): Candidate[];
+  /** Nearest first. */
   types(name: string): TypeDefinition[];
+  /** Whether a header of the routine's file defines the class and has the member's name. True without headers. */
+  declaresMember(type: string, member: string): boolean;
   /** The type of a variable that the routine's file declares outside all functions and classes. */
   typeOfGlobal(name: string): string | undefined;
   isHalting(name: string): boolean;
-  /** Whether it is in the routine's own part of the tree, as all are unless it is very large. */
-  isNear(other: Routine): boolean;
-  /** Whether any file in that part of the tree has this word. */
-  isNamedNear(word: string): boolean;
-  /** Nothing while that routine is itself being analysed: recursion adds no effect. */
+  /** Nothing for a call that only leads back to the routine that asks: recursion adds no effect. */
   summaryOf(routine: Routine): Summary | undefined;
 }
+
+const compare = (a = '', b = ''): number => Number(a > b) - Number(a < b);
+
+/** An order of routines that does not depend on where they stand. */
+export const byContent = (a: Routine, b: Routine): number =>
+  compare(a.owner, b.owner) || compare(a.text, b.text);

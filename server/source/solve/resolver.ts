@@ -1,13 +1,15 @@
 /** Finds what a call means: from the catalogue, or from the definitions that it can reach. Unknown is quiet. */
 
 import type { Entry, Sighting } from '../markup/catalogue';
+import { LIBRARY_METHOD } from '../markup/control';
 import type { Value } from '../markup/cpp/values';
-import { selfDescribing, wordsOf } from '../markup/names';
+import { selfDescribing } from '../markup/names';
 import type { Call, Expression, Routine } from '../index/zone-program';
 import { isWord, unicode } from '../unicode';
 import type { EventEffect } from './events';
-import type { Library } from './library';
-import { doubted, type Effect, NEUTRAL, type Summary, unite } from './effects';
+import { nearest } from './candidates';
+import { type Candidate, type Library, Sight } from './library';
+import { doubted, type Effect, isMeantAsWrapper, NEUTRAL, type Summary, unite } from './effects';
 import { resemble, Types } from './types';
 import type { Scope } from './variables';
 
@@ -69,7 +71,7 @@ export class Resolver {
   meaningOf(call: Call, scope: Scope): Summary {
     const { catalogue } = this.library;
     const sighting = this.sighting(call, scope);
-    const candidates = this.nearest(this.candidates(call, scope));
+    const candidates = this.candidates(call, scope);
     const isOwnMethod =
       !call.receiver && !call.qualifier && candidates.some(({ kind, owner }) => kind === 'function' && owner);
     const entry = isOwnMethod ? undefined : catalogue.markup(sighting);
@@ -112,35 +114,47 @@ export class Resolver {
   }
 
   private destructorsOf(type: string): Routine[] {
-    return this.library.routines(type).filter(({ kind }) => kind === 'destructor');
+    return this.definitionsOf(type, 'destructor');
   }
 
   /** What the functions of this name do when they are run by a thread. */
   effectsOfEntry(name: string): Effect[] {
-    return this.effectsOfAll(this.library.routines(name).filter(({ kind }) => kind === 'function'));
+    return this.effectsOfAll(this.definitionsOf(name, 'function'));
   }
 
   private effectsOfAll(routines: Routine[]): Effect[] {
     return unite(routines.map((routine) => this.library.summaryOf(routine)?.effects ?? []));
   }
 
-  /** In a tree of many projects, a call means a function of its own, or else one of a class that it has heard of. */
-  private nearest(candidates: Routine[]): Routine[] {
-    const { library, types } = this;
-    const near = candidates.filter((each) => library.isNear(each));
-    if (near.length > 0) return near;
-    return candidates.filter(
-      ({ owner }) => owner === undefined || types.lineage(owner).some((type) => library.isNamedNear(type)),
-    );
+  private definitionsOf(name: string, kind: Routine['kind']): Routine[] {
+    return this.meantAmong(this.library.routines(name).filter(({ routine }) => routine.kind === kind));
+  }
+
+  /** A name alone joins a call to a definition in an unrelated file only if that is plainly a wrapper. */
+  private meantAmong(candidates: Candidate[]): Routine[] {
+    const isPlainWrapper = (routine: Routine): boolean =>
+      !LIBRARY_METHOD.test(routine.name) && isMeantAsWrapper(this.library.summaryOf(routine) ?? NEUTRAL);
+    return nearest(candidates)
+      .filter(({ routine, sight }) => sight < Sight.Undeclared || isPlainWrapper(routine))
+      .map(({ routine }) => routine);
   }
 
   private candidates(call: Call, scope: Scope): Routine[] {
     const named = this.library
       .routines(call.name)
-      .filter((each) => each.kind !== 'destructor' && accepts(each, call));
+      .filter(({ routine }) => routine.kind !== 'destructor' && accepts(routine, call));
     if (named.length === 0) return [];
-    const macros = named.filter(({ kind }) => kind === 'macro');
-    if (macros.length > 0 && !call.receiver) return macros;
+    const isMacro = ({ kind }: Routine): boolean => kind === 'macro';
+    const functions = named.map(({ routine }) => routine).filter((each) => !isMacro(each));
+    const inScope = functions.length > 0 ? this.inScope(functions, call, scope) : [];
+    const meant = this.meantAmong(
+      named.filter(({ routine }) => (isMacro(routine) ? !call.receiver : inScope.includes(routine))),
+    );
+    return meant.some(isMacro) ? meant.filter(isMacro) : meant;
+  }
+
+  /** The functions that the call's receiver, its qualifier or the class around it allows. */
+  private inScope(named: Routine[], call: Call, scope: Scope): Routine[] {
     const isMember = ({ kind, owner }: Routine): boolean => kind === 'function' && owner !== undefined;
 
     if (call.receiver) {
@@ -149,12 +163,11 @@ export class Resolver {
       const type =
         this.typeOf(call.receiver.text, scope) ?? named.find(({ owner }) => owner === spelling)?.owner;
       const members = named.filter(isMember);
-      const reached = members.filter((each) =>
-        type ? this.types.mayDispatch(type, each.owner!) : !each.isStatic,
-      );
-      // A type with no definition may be an alias or a template's parameter. A distinctive name then has to do.
-      const isOpaque = reached.length === 0 && type !== undefined && !this.types.isKnown(type);
-      return isOpaque && wordsOf(call.name).length > 1 ? members : reached;
+      if (!type) return this.declaredAmong(members.filter(({ isStatic }) => !isStatic));
+      const reached = members.filter((each) => this.types.mayDispatch(type, each.owner!));
+      // A type with no definition may be an alias or a template's parameter. The name then has to do.
+      const isOpaque = reached.length === 0 && !this.types.isKnown(type);
+      return isOpaque && !LIBRARY_METHOD.test(call.name) ? members : reached;
     }
     const qualifier = call.qualifier?.split('::').at(-1);
     if (qualifier) {
@@ -167,8 +180,16 @@ export class Resolver {
     }
     const { owner, namespaces } = this.routine;
     const own = named.filter((each) => isMember(each) && owner && this.types.mayDispatch(owner, each.owner!));
-    if (own.length > 0 && qualifier === undefined) return own;
+    const inherited = own.filter((each) => this.types.isRelated(owner!, each.owner!));
+    if (own.length > 0 && qualifier === undefined) return inherited.length > 0 ? inherited : own;
     return named.filter((each) => !isMember(each) || namespaces.includes(each.owner!));
+  }
+
+  /** An object of unknown type is most likely of a class that the caller's headers declare. */
+  private declaredAmong(methods: Routine[]): Routine[] {
+    if (methods.length < 2 || this.routine.kind === 'macro') return methods;
+    const declared = methods.filter(({ owner, name }) => this.types.isDeclared(owner!, name));
+    return declared.length > 0 ? declared : methods;
   }
 
   private agreedMeaning(call: Call, candidates: Routine[], scope: Scope): Summary {
@@ -226,9 +247,9 @@ export class Resolver {
     );
   }
 
-  /** A one-word method such as `end` is on every container, so the receiver must give some sign. */
+  /** A method such as `end` is on every container, so the receiver must give some sign. */
   private isLikelyReceiver({ name, receiver }: Call, { owner = '' }: Routine, scope: Scope): boolean {
-    if (!receiver || wordsOf(name).length > 1) return true;
+    if (!receiver || !LIBRARY_METHOD.test(name)) return true;
     return this.typeOf(receiver.text, scope) !== undefined || resemble(receiver.text, owner);
   }
 }

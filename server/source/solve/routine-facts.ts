@@ -1,5 +1,5 @@
-import { enforce, limitBehind } from '../index/limits';
-import type { Jump, Routine, Span, Step } from '../index/zone-program';
+import { limitBehind } from '../index/limits';
+import type { Jump, Routine, Span, Step, ZoneProgram } from '../index/zone-program';
 import { Binder } from './bind';
 import { NO_TRACKING } from './branch-facts';
 import { NEUTRAL, type Summary } from './effects';
@@ -45,17 +45,16 @@ export interface RoutineFacts {
   limit?: string;
 }
 
-export function factsOf(routine: Routine, lower: () => Step[], library: Library): RoutineFacts {
+export function factsOf(routine: Routine, { steps, pastLimit }: ZoneProgram, library: Library): RoutineFacts {
   const unchecked = (limit: string): RoutineFacts => ({
     ...analyse(routine, [], library),
     summary: NEUTRAL,
     unchecked: 'intricate',
     limit,
   });
-  if (routine.pastLimit) return unchecked(routine.pastLimit);
+  if (pastLimit) return unchecked(pastLimit);
   try {
-    enforce.routineLength(routine.text.length);
-    return analyse(routine, lower(), library);
+    return analyse(routine, steps, library);
   } catch (error) {
     return unchecked(limitBehind(error));
   }

@@ -27,9 +27,22 @@ export class Types {
 
   /** Whether a method of `owner` can be what a call on a `type` reaches. */
   mayDispatch(type: string, owner: string): boolean {
-    if (this.lineage(type).includes(owner) || this.lineage(owner).includes(type)) return true;
+    if (this.isRelated(type, owner)) return true;
     // Where a definition is missing, as for an alias or a back end's class, the names have to do.
     return !(this.isKnown(type) && this.isKnown(owner) && this.knowsBases(owner)) && resemble(type, owner);
+  }
+
+  /** Whether the headers of the calling file declare a method, in its own class or in a base of that. */
+  isDeclared(owner: string, method: string): boolean {
+    const { library } = this;
+    return (
+      library.declaresMember(owner, method) ||
+      this.lineage(owner).some((type) => !this.isKnown(type) || library.declaresMember(type, method))
+    );
+  }
+
+  isRelated(first: string, second: string): boolean {
+    return this.lineage(first).includes(second) || this.lineage(second).includes(first);
   }
 
   areSiblings(first: string, second: string): boolean {

@@ -1,115 +1,94 @@
-import { Analysis } from '../solve/analysis';
-import type { RoutineFacts } from '../solve/routine-facts';
-import type { Catalogue } from '../markup/catalogue';
-import { soundsLikeHalf } from '../markup/names';
-import type { FrontEnd } from '../index/front-end';
 import type { Routine } from '../index/zone-program';
-import { Districts } from './districts';
-import { leadsFrom } from './leads';
+import type { Catalogue } from '../markup/catalogue';
+import { Analyses } from '../solve/analyses';
+import type { RoutineFacts } from '../solve/routine-facts';
+import { type Solution, Solver } from '../solve/solver';
+import { byPath, IndexedDefinitions } from './definitions';
 import type { Pace } from './pace';
-import type { ParsedFile } from './parsed-file';
-import { type ReadSource, SourceIndex } from './source-index';
-import { Vocabulary } from './vocabulary';
+import { Selection } from './selection';
+import type { SourceIndex } from './source-index';
 
-const SMALL_ROUTINE_LENGTH = 2000;
+/** A routine can be selected by a wrapper that stops being one through it, and would then come and go for ever. */
+const MOST_SHRINKINGS = 3;
+const WRAPPER_LENGTH = 2000;
 
-const isLikelyWrapper = ({ name, text }: Routine): boolean =>
-  text.length < SMALL_ROUTINE_LENGTH || soundsLikeHalf(name);
+const isLikelyWrapper = ({ text }: Routine): boolean => text.length < WRAPPER_LENGTH;
 
-/** The source of one language, and the facts of those routines in it that have to do with markup. */
+/** The source of one language as one catalogue reads it. Selects, indexes and solves in turn until nothing changes. */
 export class Codebase {
-  private readonly paths = new Set<string>();
-  private readonly stale = new Set<string>();
-  private readonly vocabulary: Vocabulary;
-  /** Absent while no file mentions markup: of a project without any, nothing is kept. */
-  private active?: { index: SourceIndex; analysis: Analysis };
+  private readonly definitions: IndexedDefinitions;
+  private readonly selection: Selection;
+  private readonly analyses: Analyses;
+  private solution: Solution = new Map();
 
   constructor(
-    private readonly frontEnd: FrontEnd,
-    private readonly catalogue: Catalogue,
-    private readonly read: ReadSource,
+    readonly index: SourceIndex,
+    catalogue: Catalogue,
+    configuredNames: string[],
   ) {
-    this.vocabulary = new Vocabulary(catalogue, frontEnd.language);
-  }
-
-  /** The file is new, changed or gone. */
-  touch(path: string): void {
-    this.paths.add(path);
-    this.stale.add(path);
+    this.definitions = new IndexedDefinitions(index);
+    this.selection = new Selection(index, this.definitions, catalogue, configuredNames);
+    this.analyses = new Analyses(catalogue, this.definitions);
   }
 
   /** @param only The files that are in a hurry. Of the others, just the likely wrappers are analysed. */
   async analyse(pace: Pace, only?: ReadonlySet<string>): Promise<RoutineFacts[]> {
-    const isFirst = this.active === undefined;
-    this.active ??= (await this.mayHaveMarkup(pace)) ? this.activate() : undefined;
-    if (!this.active) return [];
-    const { index, analysis } = this.active;
-    await this.eachStale(pace, (path) => index.update(path));
-    if (index.isIdle) {
-      this.active = undefined;
-      return [];
-    }
-
-    // The others wait, or they would be analysed anew for each wrapper found.
-    if (isFirst) await this.follow(index, analysis, pace, isLikelyWrapper);
-    const isDue = (routine: Routine): boolean =>
-      !only || only.has(index.fileOf(routine).path) || isLikelyWrapper(routine);
-    return this.follow(index, analysis, pace, isDue);
-  }
-
-  fileOf(routine: Routine): ParsedFile | undefined {
-    return this.active?.index.fileOf(routine);
-  }
-
-  /** Each wrapper found is a name to look for, whose users may be wrappers in turn. */
-  private async follow(
-    index: SourceIndex,
-    analysis: Analysis,
-    pace: Pace,
-    isDue: (routine: Routine) => boolean,
-  ): Promise<RoutineFacts[]> {
-    for (;;) {
-      analysis.invalidate();
-      const facts: RoutineFacts[] = [];
-      for (const routine of index.relevantRoutines().filter(isDue)) {
-        facts.push(analysis.factsOf(routine));
-        if (pace.isDue()) await pace.rest();
-      }
-      const guards = new Set(facts.filter(endsOnDestruction).map(({ routine }) => routine.name));
-      const holders = index.fieldsOfType(
-        (type) => guards.has(type) || this.catalogue.guardType(type) !== undefined,
-      );
-      const leads = facts.flatMap((each) => leadsFrom(each, index.districtOf(each.routine)));
-      if (!(await index.learn([...leads, ...holders], pace))) return facts;
-    }
-  }
-
-  /** Where every file is to be read anyway, the index may as well be the one to look. */
-  private async mayHaveMarkup(pace: Pace): Promise<boolean> {
-    if (this.stale.size === this.paths.size) return true;
-    let found = false;
-    await this.eachStale(
+    const { index } = this;
+    this.selection.invalidate();
+    this.solution = new Map([...this.solution].filter(([routine]) => index.fileOf(routine)));
+    if (this.solution.size === 0) await this.warmUp(pace);
+    const users = await this.settle(
       pace,
-      (path) => (found ||= this.vocabulary.isMentionedIn(this.read(path) ?? '', {})),
+      (routine) => !only || isLikelyWrapper(routine) || only.has(index.fileOf(routine)!.path),
     );
-    return found;
+    return this.inOrder(users).map((routine) => this.solution.get(routine)!.facts);
   }
 
-  private activate(): NonNullable<Codebase['active']> {
-    const index = new SourceIndex(this.frontEnd, this.vocabulary, new Districts(this.paths), this.read);
-    for (const path of this.paths) this.stale.add(path);
-    return { index, analysis: new Analysis(this.catalogue, index) };
+  /** Finds the wrappers first, or long functions would be analysed anew for each. This changes only the time. */
+  private async warmUp(pace: Pace): Promise<void> {
+    const { index } = this;
+    const likely = [...index.likely].filter((routine) => index.fileOf(routine));
+    index.likely.clear();
+    for (const routine of likely) index.programOf(routine);
+    await index.fetchMissing(pace);
+    if (likely.length > 0) await this.solve(new Set(likely), pace);
+    else await this.settle(pace, isLikelyWrapper);
   }
 
-  private async eachStale(pace: Pace, visit: (path: string) => unknown): Promise<void> {
-    const total = this.stale.size;
-    for (const path of this.stale) {
-      this.stale.delete(path);
-      await visit(path);
-      if (pace.isDue()) await pace.rest(1 - this.stale.size / total);
+  /** Returns the users of markup, once they and their solution agree. */
+  private async settle(pace: Pace, isDue: (routine: Routine) => boolean): Promise<Set<Routine>> {
+    let solved = new Set<Routine>();
+    for (let isCurrent = false, shrinkings = 0; ;) {
+      // Until the first solve, the facts of the last one are a good guess.
+      const { users, all } = this.selection.from(this.solution, isDue);
+      if (await this.index.fetchMissing(pace)) {
+        isCurrent = false;
+        continue;
+      }
+      if (!isCurrent || [...all].some((routine) => !solved.has(routine)))
+        solved = new Set([...solved, ...all]);
+      // What an edit or an early round has made look like a wrapper must leave no trace.
+      else if (all.size < solved.size && shrinkings++ < MOST_SHRINKINGS) solved = all;
+      else return users;
+      await this.solve(solved, pace);
+      isCurrent = true;
     }
+  }
+
+  private async solve(selected: ReadonlySet<Routine>, pace: Pace): Promise<void> {
+    this.definitions.select(selected);
+    const solver = new Solver(this.analyses, selected, this.solution);
+    // A routine whose callees are solved already is analysed only once, and callees tend to be shorter.
+    for (const routine of [...selected].sort((a, b) => a.text.length - b.text.length)) {
+      solver.solveFrom(routine);
+      if (pace.isDue()) await pace.rest();
+    }
+    this.solution = solver.solution;
+  }
+
+  /** An order that does not depend on the order of edits. */
+  private inOrder(routines: Iterable<Routine>): Routine[] {
+    const { index } = this;
+    return [...routines].sort((a, b) => byPath(index.fileOf(a)!, index.fileOf(b)!) || a.origin - b.origin);
   }
 }
-
-const endsOnDestruction = ({ routine, summary }: RoutineFacts): boolean =>
-  routine.kind === 'destructor' && summary.effects.some(({ role, doubt }) => role === 'end' && !doubt);

@@ -6,31 +6,39 @@ import type { SkipReason } from './report';
 /** Far above hand-written source: what is larger is generated data. */
 export const MAX_SOURCE_BYTES = 16 * 2 ** 20;
 
-/** The text of a source file, or why there is none. */
-type Source = string | { reason: SkipReason };
+export interface Unread {
+  reason: SkipReason;
+}
 
-export function readSource(path: string): Source {
+/** The text of a source file, or why there is none. */
+type Source = string | Unread;
+
+export function readBytes(path: string): Uint8Array | Unread {
   try {
-    return withoutReading(statSync(path)) ?? sourceIn(readFileSync(path));
+    return withoutReading(statSync(path)) ?? readFileSync(path);
   } catch {
     return { reason: 'unreadable' };
   }
 }
 
+const decoded = (bytes: Uint8Array | Unread): Source => ('reason' in bytes ? bytes : sourceIn(bytes));
+
+export const readSource = (path: string): Source => decoded(readBytes(path));
+
 /** For a path from a capture, which may lie on a slow mount. */
 export async function readSourceAsync(path: string): Promise<Source> {
   try {
-    return withoutReading(await stat(path)) ?? sourceIn(await readFile(path));
+    return decoded(withoutReading(await stat(path)) ?? (await readFile(path)));
   } catch {
     return { reason: 'unreadable' };
   }
 }
 
 /** Reading a pipe or a device may never end. Nor may a file under /proc, which passes for regular and empty. */
-function withoutReading(stats: Stats): Source | undefined {
+function withoutReading(stats: Stats): Uint8Array | Unread | undefined {
   if (!stats.isFile()) return { reason: 'not a regular file' };
   if (stats.size > MAX_SOURCE_BYTES) return { reason: 'too large' };
-  return stats.size === 0 ? '' : undefined;
+  return stats.size === 0 ? new Uint8Array() : undefined;
 }
 
 export function sourceIn(bytes: Uint8Array): Source {

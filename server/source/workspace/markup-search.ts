@@ -1,9 +1,7 @@
 /** Tells whether there is anything to check, at far less cost than a language server. */
 
 import { sep } from 'node:path';
-import { Catalogue } from '../markup/catalogue';
-import type { Language } from '../markup/dialect';
-import { DIALECTS } from '../markup/dialects';
+import { MarkupFinder } from '../index/markup-finder';
 import type { MarkupSearch } from '../../protocol/markup-search';
 import { frontEndFor } from '../index/front-ends';
 import { Configurations, isConfigurationFile } from './configuration/configurations';
@@ -12,10 +10,8 @@ import { readSource } from './files';
 import { SourceTree } from './source-tree';
 import { type Lookalikes, lookalikesIn } from '../index/lookalikes/lookalikes';
 import { proposalsFor } from './unfollowed/proposals';
-import { Vocabulary } from './vocabulary';
 import { PACKAGE_FOLDERS } from './walk';
 
-const vocabularies = new Map<Language, Vocabulary>();
 const NO_KNOWLEDGE = {
   isFollowed: () => false,
   configurationOf: () => ({ path: '', settings: DEFAULT_SETTINGS }),
@@ -33,7 +29,7 @@ export async function hasMarkup({ paths = [], document }: MarkupSearch): Promise
     if (!language || typeof source !== 'string') return false;
     const found = lookalikesIn(source, language);
     if (found) lookalikes.set(path, found);
-    return mentionsMarkup(source, language);
+    return MarkupFinder.of(language).findsIn(source);
   }
   // That the checker is blind is for the language server to say.
   const isBlind = (): boolean => proposalsFor(lookalikes, NO_KNOWLEDGE).length > 0;
@@ -43,10 +39,4 @@ export async function hasMarkup({ paths = [], document }: MarkupSearch): Promise
   if (own.some(isConfigurationFile)) return true;
   const { files } = await SourceTree.list(own, configurations);
   return [...files].some((path) => settles(path, readSource(path))) || isBlind();
-}
-
-function mentionsMarkup(source: string, language: Language): boolean {
-  if (!vocabularies.has(language))
-    vocabularies.set(language, new Vocabulary(new Catalogue(DIALECTS[language]), language));
-  return vocabularies.get(language)!.isMentionedIn(source, {});
 }

@@ -4,17 +4,18 @@ const SLICE_MS = 50;
 
 /** Cuts long work into slices, between which the process hears from the editor and reports its progress. */
 export class Pace {
+  /** The share of the files that has been read, while they are being read. */
+  shareRead?: number;
   private sliceStart = performance.now();
 
-  /** @param onProgress Given the share of the files read, or nothing once the analysis has begun. */
   constructor(private readonly onProgress?: (shareRead?: number) => void) {}
 
   isDue(): boolean {
     return performance.now() - this.sliceStart > SLICE_MS;
   }
 
-  async rest(shareRead?: number): Promise<void> {
-    this.onProgress?.(shareRead);
+  async rest(): Promise<void> {
+    this.onProgress?.(this.shareRead);
     await setImmediate();
     this.sliceStart = performance.now();
   }

@@ -1,248 +1,254 @@
-import type { Definitions } from '../solve/analysis';
-import type { DefinedNames, FrontEnd, Reader } from '../index/front-end';
-import type { Routine, Step, TypeDefinition } from '../index/zone-program';
-import type { Districts } from './districts';
-import { type Lead, Reach } from './leads';
 import { MultiMap } from '../../multi-map';
-import { outlineWithinLimits } from './outline-file';
+import type { FileIndex } from '../index/file-index';
+import type { DefinedNames, FrontEnd } from '../index/front-end';
+import { hashOfWord, hasWord } from '../index/words';
+import type { Routine, ZoneProgram } from '../index/zone-program';
+import { Answers } from './answers';
+import { readBytes, sourceIn, type Unread } from './files';
+import { IncludeGraph } from './include-graph';
+import { digestOf } from './index-cache';
+import { withTexts } from './index-tasks';
+import type { Indexer, Job } from './indexer';
 import type { Pace } from './pace';
 import { ParsedFile } from './parsed-file';
-import { holdsIn, type Setting, type Vocabulary } from './vocabulary';
-import { WordFilter } from '../index/word-filter';
-import { hashOfWord, mayHaveOneOf } from '../index/words';
 
-/** The text of a file, or nothing if it is gone or is no source. */
-export type ReadSource = (path: string) => string | undefined;
+export interface SourceFile {
+  path: string;
+  index: FileIndex;
+  /** Of its bytes, where they come from the disk and there is a cache. */
+  digest?: string;
+  /** Present once its outline has been needed. */
+  parsed?: ParsedFile;
+}
 
-type NameKind = keyof DefinedNames;
-const NAME_KINDS: NameKind[] = ['types', 'callees'];
+/** Where the files of one language are to be read from. */
+export interface Sources {
+  has(path: string): boolean;
+  unsavedText(path: string): string | undefined;
+}
 
-/** What a file defines, by the hashes of the names: a string would hold on to the whole text. */
-type Sketch = Record<NameKind, number[]>;
-
-const hashesOf = (names: string[]): number[] => [...new Set(names.map(hashOfWord))];
+const FILES_WITH = {};
+const NAME_KINDS = ['types', 'callees'] as const;
 
 /**
- * The files of one language. Few of them matter, so each is known only by its words until one of them is
- * markup: a name of the catalogue, or of a wrapper that was found.
+ * The indexes of the files of one language. To ask it reads nothing: an outline or a zone program that is not there
+ * yet is noted as missing, and `fetchMissing` gets all of those at once.
  */
-export class SourceIndex implements Definitions {
-  private readonly words = new Map<string, WordFilter>();
-  /** A file is either sketched or parsed. */
-  private readonly sketches = new Map<string, Sketch>();
-  private readonly parsed = new Map<string, ParsedFile>();
+export class SourceIndex {
+  readonly files = new Map<string, SourceFile>();
+  readonly unread = new Map<string, Unread>();
+  readonly answers = new Answers();
+  /** Of the files that have been outlined. */
+  readonly routinesByName = new MultiMap<string, Routine>();
+  /** The routines that an earlier run has lowered. This one is likely to need the same. */
+  readonly likely = new Set<Routine>();
   private readonly definers = {
-    types: new MultiMap<number, string>(),
-    callees: new MultiMap<number, string>(),
+    types: new MultiMap<number, SourceFile>(),
+    callees: new MultiMap<number, SourceFile>(),
   };
-  private readonly routinesByName = new MultiMap<string, Routine>();
-  /** The part of `routinesByName` that calls have asked for, in the order of the paths. */
-  private readonly callable = new Map<string, Routine[]>();
-  private readonly typesByName = new MultiMap<string, TypeDefinition>();
-  private readonly halting = new MultiMap<string, ParsedFile>();
-  private readonly files = new WeakMap<Routine, ParsedFile>();
-  /** By district, the answers of `isNamedIn`. */
-  private readonly named = new Map<string, Map<string, boolean>>();
-  private outline?: Reader;
+  private readonly owners = new WeakMap<Routine, SourceFile>();
+  private readonly programs = new WeakMap<Routine, ZoneProgram>();
+  private readonly stale = new Set<string>();
+  private readonly missingWords = new Set<string>();
+  private readonly missingOutlines = new Set<SourceFile>();
+  private readonly missingPrograms = new Set<Routine>();
+  /** Counts the questions that have had no whole answer. */
+  private misses = 0;
+  private graph?: IncludeGraph<SourceFile>;
 
   constructor(
-    private readonly frontEnd: FrontEnd,
-    private readonly vocabulary: Vocabulary,
-    private readonly districts: Districts,
-    private readonly read: ReadSource,
+    readonly frontEnd: FrontEnd,
+    private readonly sources: Sources,
+    private readonly indexer: Indexer,
   ) {}
 
-  /** No file has mentioned markup, so no grammar has been loaded. */
-  get isIdle(): boolean {
-    return this.outline === undefined;
+  /** The file is new, changed or gone. */
+  touch(path: string): void {
+    this.stale.add(path);
   }
 
-  async update(path: string): Promise<void> {
-    const previous = this.parsed.get(path);
-    if (previous) this.register(previous, 'remove');
-    this.parsed.delete(path);
-    this.words.delete(path);
-    this.dropSketch(path);
-    this.named.delete(this.districts.of(path));
-
-    const text = this.read(path);
-    if (text === undefined) return;
-    // A file that is parsed stays so. One that changes may be being typed, and is spared the filter.
-    if (!previous) {
-      const words = new WordFilter(text.length);
-      this.words.set(path, words);
-      if (!this.vocabulary.isMentionedIn(text, this.settingOf(path), words)) {
-        this.sketch(path, text);
-        return;
-      }
-    }
-    this.outline ??= await this.frontEnd.load();
-    this.findRelevant(this.parse(path, text, previous));
+  async refresh(pace: Pace): Promise<void> {
+    await this.indexer.run(this.staleFiles(pace), pace);
+    await this.fetchMissing(pace);
   }
 
-  /** Adds names to look for. Returns whether any was new. */
-  async learn(leads: Lead[], pace: Pace): Promise<boolean> {
-    const fresh = this.vocabulary.learn(leads);
-    if (fresh.length === 0) return false;
-    for (const { name } of fresh) this.callable.delete(name);
-    const hashes = fresh.map(({ name }) => hashOfWord(name));
-    for (const path of this.paths()) {
-      const setting = this.settingOf(path);
-      const names = fresh
-        .filter((lead, index) => (setting.words?.mayHave(hashes[index]!) ?? true) && holdsIn(lead, setting))
-        .map(({ name }) => name);
-      if (names.length === 0) continue;
-      const file = this.parsed.get(path) ?? this.loadIfMentioning(path, names);
-      if (!file) continue;
-      file.reconsider(names);
-      this.findRelevant(file);
-      if (pace.isDue()) await pace.rest();
-    }
+  /** Returns whether anything was missing. */
+  async fetchMissing(pace: Pace): Promise<boolean> {
+    if (this.missingWords.size + this.missingOutlines.size + this.missingPrograms.size === 0) return false;
+    this.findWords();
+    await this.indexer.run(this.outlineJobs(), pace);
+    await this.indexer.run(this.programJobs(), pace);
     return true;
   }
 
-  /** In an order that does not depend on the order of edits. */
-  relevantRoutines(): Routine[] {
-    return [...this.parsed.keys()].sort().flatMap((path) => {
-      const { outline, relevant } = this.parsed.get(path)!;
-      return relevant.size === 0 ? [] : outline.routines.filter((routine) => relevant.has(routine));
-    });
+  get includes(): IncludeGraph<SourceFile> {
+    return (this.graph ??= new IncludeGraph(this.files.values(), this.frontEnd.importedAs));
   }
 
-  /** The fields that hold a guard: code that uses one need not name anything else. */
-  fieldsOfType(isGuard: (type: string) => boolean): Lead[] {
-    return [...this.parsed.values()].flatMap((file) => {
-      const setting = this.settingOf(file.path);
-      return file.outline.types
-        .flatMap(({ fields }) => [...fields].filter(([, type]) => isGuard(type)))
-        .map(([name]) => ({ name, reach: Reach.All, district: setting.district }));
-    });
+  fileOf(routine: Routine): SourceFile | undefined {
+    return this.owners.get(routine);
   }
 
-  districtOf(routine: Routine): string {
-    return this.districts.of(this.fileOf(routine).path);
+  filesWith(name: string): SourceFile[] {
+    const files = this.answers.about<SourceFile[]>(name, FILES_WITH).get(undefined);
+    if (!files) this.miss(this.missingWords, name);
+    return files ?? [];
   }
 
-  isNamedIn(district: string, word: string): boolean {
-    const answers = this.named.get(district) ?? new Map<string, boolean>();
-    this.named.set(district, answers);
-    const hash = hashOfWord(word);
-    const hasWord = (path: string): boolean =>
-      this.districts.of(path) === district &&
-      (this.words.get(path)?.mayHave(hash) ?? true) &&
-      (this.parsed.get(path)?.text ?? this.read(path) ?? '').includes(word);
-    if (!answers.has(word)) answers.set(word, this.paths().some(hasWord));
-    return answers.get(word)!;
+  definersOf(name: string, kind: keyof DefinedNames): SourceFile[] {
+    return this.definers[kind].get(hashOfWord(name));
   }
 
-  lower(routine: Routine): Step[] {
-    return this.outline!.lower(routine);
+  parsed(file: SourceFile): ParsedFile | undefined {
+    if (!file.parsed) this.miss(this.missingOutlines, file);
+    return file.parsed;
   }
 
-  fileOf(routine: Routine): ParsedFile {
-    return this.files.get(routine)!;
+  programOf(routine: Routine): ZoneProgram | undefined {
+    if (!this.programs.has(routine)) this.miss(this.missingPrograms, routine);
+    return this.programs.get(routine);
   }
 
-  routines(name: string, caller: Routine): Routine[] {
-    this.loadDefinersOf(name, 'callees');
-    const all = this.callableAs(name);
-    const isLocal = ({ fileLocal, kind }: Routine): boolean => fileLocal || kind === 'macro';
-    if (!all.some(isLocal)) return all;
-    // A macro or static function of the caller's own file hides those of other files.
-    const file = this.fileOf(caller);
-    const own = all.filter((each) => isLocal(each) && this.fileOf(each) === file);
-    return all.filter((each) =>
-      own.length > 0
-        ? own.includes(each) || each.owner !== undefined
-        : !each.fileLocal || this.isShared(each),
-    );
+  /** Keeps an answer about `name` until an edit bears on it, unless something was missing for it. */
+  remember<Answer>(name: string, question: object, subject: unknown, find: () => Answer): Answer {
+    return this.rememberIn(this.answers.about<Answer>(name, question), subject, find);
   }
 
-  types(name: string): TypeDefinition[] {
-    this.loadDefinersOf(name, 'types');
-    return [...this.typesByName.get(name)];
+  rememberIn<Subject, Answer>(answers: Map<Subject, Answer>, subject: Subject, find: () => Answer): Answer {
+    if (answers.has(subject)) return answers.get(subject)!;
+    const { misses } = this;
+    const answer = find();
+    if (misses === this.misses) answers.set(subject, answer);
+    return answer;
   }
 
-  typeOfGlobal(name: string, user: Routine): string | undefined {
-    return this.fileOf(user).outline.globals?.get(name);
+  private miss<Item>(missing: Set<Item>, item: Item): void {
+    missing.add(item);
+    this.misses++;
   }
 
-  isHalting(name: string): boolean {
-    this.loadDefinersOf(name, 'callees');
-    return this.halting.get(name).length > 0;
-  }
-
-  private paths(): string[] {
-    return [...this.parsed.keys(), ...this.sketches.keys()];
-  }
-
-  private settingOf(path: string): Setting {
-    return { district: this.districts.of(path), words: this.words.get(path) };
-  }
-
-  private callableAs(name: string): Routine[] {
-    let routines = this.callable.get(name);
-    if (routines) return routines;
-    const isWrapperName = this.vocabulary.isLead(name);
-    routines = this.routinesByName
-      .get(name)
-      .filter(({ kind }) => kind === 'macro' || isWrapperName)
-      .sort((a, b) => this.fileOf(a).path.localeCompare(this.fileOf(b).path));
-    this.callable.set(name, routines);
-    return routines;
-  }
-
-  private isShared(routine: Routine): boolean {
-    return this.frontEnd.isIncluded?.(this.fileOf(routine).path) ?? false;
-  }
-
-  private sketch(path: string, text: string): void {
-    const { types, callees } = this.frontEnd.definedNames(text);
-    const sketch = { types: hashesOf(types), callees: hashesOf(callees) };
-    this.sketches.set(path, sketch);
-    for (const kind of NAME_KINDS) for (const hash of sketch[kind]) this.definers[kind].add(hash, path);
-  }
-
-  private dropSketch(path: string): void {
-    const sketch = this.sketches.get(path);
-    if (!sketch) return;
-    this.sketches.delete(path);
-    for (const kind of NAME_KINDS) for (const hash of sketch[kind]) this.definers[kind].remove(hash, path);
-  }
-
-  private loadDefinersOf(name: string, kind: NameKind): void {
-    for (const path of this.definers[kind].get(hashOfWord(name))) this.parse(path, this.read(path) ?? '');
-  }
-
-  /** Files with one licence header share the filter's false matches, and reading is far cheaper than outlining. */
-  private loadIfMentioning(path: string, names: string[]): ParsedFile | undefined {
-    const text = this.read(path) ?? '';
-    const isMentioned =
-      mayHaveOneOf(text, names) && this.vocabulary.isMentionedIn(text, this.settingOf(path));
-    return isMentioned ? this.parse(path, text) : undefined;
-  }
-
-  private parse(path: string, text: string, previous?: ParsedFile): ParsedFile {
-    this.dropSketch(path);
-    const file = new ParsedFile(path, text, outlineWithinLimits(this.outline!, text, path), previous);
-    for (const routine of file.outline.routines) this.files.set(routine, file);
-    this.parsed.set(path, file);
-    this.register(file, 'add');
-    return file;
-  }
-
-  private findRelevant(file: ParsedFile): void {
-    const setting = this.settingOf(file.path);
-    file.sift((routine) => this.vocabulary.concerns(routine, setting));
-  }
-
-  private register(file: ParsedFile, change: 'add' | 'remove'): void {
-    const { routines, types, halting } = file.outline;
-    for (const routine of routines) {
-      this.routinesByName[change](routine.name, routine);
-      this.callable.delete(routine.name);
+  /** To look for many words in one file after another is several times faster than the other way round. */
+  private findWords(): void {
+    if (this.missingWords.size === 0) return;
+    const wanted = Array.from(this.missingWords, (name) => ({
+      name,
+      hash: hashOfWord(name),
+      files: [] as SourceFile[],
+    }));
+    this.missingWords.clear();
+    for (const file of this.files.values()) {
+      const { words } = file.index;
+      for (const { hash, files } of wanted) if (hasWord(words, hash)) files.push(file);
     }
-    for (const type of types) this.typesByName[change](type.name, type);
-    for (const name of halting) this.halting[change](name, file);
+    for (const { name, files } of wanted) this.answers.about(name, FILES_WITH).set(undefined, files);
+  }
+
+  private *staleFiles(pace: Pace): Generator<Job<'file'>> {
+    const total = this.stale.size;
+    for (const path of this.stale) {
+      this.stale.delete(path);
+      pace.shareRead = this.stale.size > 0 ? 1 - this.stale.size / total : undefined;
+      const content = this.sources.has(path) ? this.contentOf(path) : undefined;
+      if (content === undefined || isUnread(content)) {
+        this.update(path, content);
+        continue;
+      }
+      const { language } = this.frontEnd;
+      const digest = this.digestOf(content);
+      yield {
+        task: { level: 'file', language, content },
+        key: digest && `${language} ${digest}`,
+        done: (index) => this.update(path, index, digest),
+      };
+    }
+  }
+
+  private contentOf(path: string): string | Uint8Array | Unread {
+    return this.sources.unsavedText(path) ?? readBytes(path);
+  }
+
+  private digestOf(content: string | Uint8Array | Unread): string | undefined {
+    return this.indexer.cache && content instanceof Uint8Array ? digestOf(content) : undefined;
+  }
+
+  private update(path: string, result?: FileIndex | Unread, digest?: string): void {
+    if (result && isUnread(result)) this.unread.set(path, result);
+    else this.unread.delete(path);
+    const index = result && !isUnread(result) ? result : undefined;
+    const known = this.files.get(path);
+    if (known && index?.imports.join() === known.index.imports.join()) {
+      this.answers.forgetWords(known.index.words);
+      this.answers.forgetWords(index.words);
+    } else if (known ?? index) {
+      this.graph = undefined;
+      this.answers.forgetAll();
+    }
+
+    if (known) this.listDefinitions(known, 'remove');
+    if (!index) {
+      if (known) this.listRoutines(known, 'remove');
+      this.files.delete(path);
+      return;
+    }
+    const file = Object.assign(known ?? { path, index }, { index, digest });
+    this.files.set(path, file);
+    this.listDefinitions(file, 'add');
+    if (file.parsed || this.indexer.cache?.has(outlineKey(file))) this.missingOutlines.add(file);
+  }
+
+  private *outlineJobs(): Generator<Job<'outline'>> {
+    for (const file of this.missingOutlines) {
+      this.missingOutlines.delete(file);
+      const { path } = file;
+      const content = this.contentOf(path);
+      const source = content instanceof Uint8Array ? sourceIn(content) : content;
+      const text = typeof source === 'string' ? source : '';
+      // The file may have changed since its first level was made.
+      file.digest = this.digestOf(content);
+      yield {
+        task: { level: 'outline', language: this.frontEnd.language, path, text },
+        key: outlineKey(file),
+        done: (outline) => {
+          this.listRoutines(file, 'remove');
+          file.parsed = new ParsedFile(path, text, withTexts(outline, text), file.parsed);
+          this.listRoutines(file, 'add');
+          const { cache } = this.indexer;
+          for (const routine of cache ? file.parsed.outline.routines : [])
+            if (cache?.has(programKey(file, routine))) this.likely.add(routine);
+        },
+      };
+    }
+  }
+
+  private *programJobs(): Generator<Job<'program'>> {
+    for (const routine of this.missingPrograms) {
+      this.missingPrograms.delete(routine);
+      yield {
+        task: { level: 'program', language: this.frontEnd.language, routine },
+        key: programKey(this.fileOf(routine)!, routine),
+        done: (program) => this.programs.set(routine, program),
+      };
+    }
+  }
+
+  private listDefinitions(file: SourceFile, change: 'add' | 'remove'): void {
+    for (const kind of NAME_KINDS)
+      for (const hash of file.index.defines[kind]) this.definers[kind][change](hash, file);
+  }
+
+  private listRoutines(file: SourceFile, change: 'add' | 'remove'): void {
+    for (const routine of file.parsed?.outline.routines ?? []) {
+      this.routinesByName[change](routine.name, routine);
+      this.answers.forget(routine.name, FILES_WITH);
+      if (change === 'add') this.owners.set(routine, file);
+      else this.owners.delete(routine);
+    }
   }
 }
+
+const isUnread = (value: string | object): value is Unread => typeof value === 'object' && 'reason' in value;
+
+const outlineKey = ({ path, digest }: SourceFile): string | undefined => digest && `${digest} ${path}`;
+
+const programKey = ({ path, digest }: SourceFile, { origin, name }: Routine): string | undefined =>
+  digest && `${origin} ${name} ${digest} ${path}`;

@@ -5,23 +5,31 @@ import type { FrontEnd } from '../index/front-end';
 import { frontEndFor } from '../index/front-ends';
 import { Codebase } from './codebase';
 import { type Configuration, Configurations, isConfigurationFile } from './configuration/configurations';
-import { configuredDialect } from './configuration/configured-dialect';
+import { configuredDialect, configuredNames } from './configuration/configured-dialect';
 import { diagnose, inReadingOrder, type Terms } from './diagnose';
-import { readSource } from './files';
+import { IndexCache } from './index-cache';
+import { Indexer } from './indexer';
 import { Pace } from './pace';
 import { isWithin, statOf } from './paths';
-import type { Report, SkipReason } from './report';
+import type { Report } from './report';
+import { SourceIndex } from './source-index';
 import { SourceTree } from './source-tree';
-import { Survey } from './unfollowed/survey';
+import { survey } from './unfollowed/survey';
 
 /**
  * All the source of one language, as read with one configuration's markup. It reports on the files that have
  * that configuration, and sees the others too, since a game in one root calls the engine in another.
  */
 interface View {
-  frontEnd: FrontEnd;
   markupKey: string;
   codebase: Codebase;
+}
+
+export interface WorkspaceOptions {
+  /** Whether a root holds all of a project. By default every folder does. */
+  isWhole?: (root: string) => boolean;
+  /** Where the first check finds the indexes of an earlier run, and leaves its own. */
+  cacheFolder?: string;
 }
 
 /** Any other finding may be answered by a routine elsewhere. */
@@ -34,20 +42,17 @@ export class Workspace {
   private readonly documents = new Map<string, { text: string; frontEnd: FrontEnd }>();
   /** The files that are to be read, from the tree and from the editor. */
   private readonly sources = new Map<string, { frontEnd: FrontEnd; configuration: Configuration }>();
-  private readonly unread = new Map<string, SkipReason>();
-  private readonly survey = new Survey(this.sources, (path, frontEnd) => this.read(path, frontEnd));
+  private readonly indexes = new Map<FrontEnd, SourceIndex>();
+  private readonly indexer = new Indexer();
   private views: View[] = [];
   private tree = new SourceTree();
   private wholeRoots: string[] = [];
   private mustList = true;
 
-  /**
-   * @param roots Files and folders.
-   * @param isWhole Whether a root holds all of a project. By default every folder does.
-   */
+  /** @param roots Files and folders. */
   constructor(
     private roots: string[] = [],
-    private readonly isWhole = (root: string): boolean => !statOf(root)?.isFile(),
+    private readonly options: WorkspaceOptions = {},
   ) {}
 
   /** @param roots Files and folders. Call it again when what is in them may have changed. */
@@ -55,7 +60,9 @@ export class Workspace {
     this.roots = roots;
     this.mustList = false;
     this.configurations.forget();
-    this.wholeRoots = roots.filter(this.isWhole);
+    const { isWhole = (root: string): boolean => !statOf(root)?.isFile(), cacheFolder } = this.options;
+    if (cacheFolder && this.views.length === 0) this.indexer.cache = new IndexCache(cacheFolder, roots);
+    this.wholeRoots = roots.filter(isWhole);
     this.tree = await SourceTree.list(roots, this.configurations);
     for (const path of new Set([...this.sources.keys(), ...this.tree.files, ...this.documents.keys()]))
       this.enrol(path);
@@ -93,8 +100,15 @@ export class Workspace {
 
   /** Not to be called again before it has finished. */
   async check(pace = new Pace()): Promise<Report> {
-    const report = await this.report(pace);
-    return { ...report, unfollowed: await this.survey.proposals(report, this.roots, pace) };
+    try {
+      const report = await this.report(pace);
+      return {
+        ...report,
+        unfollowed: survey([...this.indexes.values()], report, this.roots, this.configurations),
+      };
+    } finally {
+      await this.indexer.finish();
+    }
   }
 
   /** The check as it would be if a source file had another text. The next check finds the file as it was. */
@@ -130,6 +144,11 @@ export class Workspace {
   private async report(pace: Pace, only?: ReadonlySet<string>): Promise<Report> {
     if (this.mustList) await this.setRoots(this.roots);
     const views = (this.views = this.neededViews());
+    const indexes = [...this.indexes.values()];
+    for (const index of indexes) await index.refresh(pace);
+    const unread = indexes.flatMap((index) =>
+      [...index.unread].map(([path, { reason }]) => ({ path, reason })),
+    );
     const configurations = this.configurations.inUse();
     const report: Report = {
       files: 0,
@@ -141,18 +160,18 @@ export class Workspace {
       suppressed: 0,
       configurations: configurations.map(({ file }) => file!).sort(),
       isWhole: this.wholeRoots.length > 0,
-      fileOf: (routine) => views.map(({ codebase }) => codebase.fileOf(routine)).find(Boolean)!,
+      fileOf: (routine) => indexes.map((index) => index.fileOf(routine)).find(Boolean)!.parsed!,
     };
     for (const view of views) {
       const routines = await view.codebase.analyse(pace, only);
       const paths = new Set(routines.map(({ routine }) => report.fileOf(routine).path));
-      diagnose(routines, view.frontEnd.language, this.termsOf(paths, view), report);
+      diagnose(routines, view.codebase.index.frontEnd.language, this.termsOf(paths, view), report);
     }
     return {
       ...report,
-      files: this.sources.size - this.unread.size,
+      files: this.sources.size - unread.length,
       diagnostics: inReadingOrder(report.diagnostics),
-      skipped: [...this.tree.skipped, ...[...this.unread].map(([path, reason]) => ({ path, reason }))],
+      skipped: [...this.tree.skipped, ...unread],
     };
   }
 
@@ -169,27 +188,31 @@ export class Workspace {
       this.documents.get(path)?.frontEnd ?? (this.tree.files.has(path) ? frontEndFor(path) : undefined);
     const frontEnd = configuration.excludes(path) ? undefined : candidate;
     if (frontEnd) this.sources.set(path, { frontEnd, configuration });
-    else {
-      this.sources.delete(path);
-      this.unread.delete(path);
-    }
-    if (frontEnd === before) return;
-    this.survey.touch(path);
-    for (const view of this.views)
-      if (view.frontEnd === before || view.frontEnd === frontEnd) view.codebase.touch(path);
+    else this.sources.delete(path);
+    if (frontEnd !== before) for (const each of [before, frontEnd]) if (each) this.indexOf(each).touch(path);
   }
 
   private touch(path: string): void {
-    this.survey.touch(path);
-    for (const { frontEnd, codebase } of this.views)
-      if (frontEnd === this.sources.get(path)?.frontEnd) codebase.touch(path);
+    const frontEnd = this.sources.get(path)?.frontEnd;
+    if (frontEnd) this.indexOf(frontEnd).touch(path);
+  }
+
+  private indexOf(frontEnd: FrontEnd): SourceIndex {
+    if (!this.indexes.has(frontEnd)) {
+      const sources = {
+        has: (path: string) => this.sources.get(path)?.frontEnd === frontEnd,
+        unsavedText: (path: string) => this.documents.get(path)?.text,
+      };
+      this.indexes.set(frontEnd, new SourceIndex(frontEnd, sources, this.indexer));
+    }
+    return this.indexes.get(frontEnd)!;
   }
 
   private neededViews(): View[] {
     const needed: View[] = [];
     for (const { frontEnd, configuration } of this.sources.values()) {
       const fits = (view: View): boolean =>
-        view.frontEnd === frontEnd && view.markupKey === configuration.markupKey;
+        view.codebase.index.frontEnd === frontEnd && view.markupKey === configuration.markupKey;
       if (!needed.some(fits)) needed.push(this.views.find(fits) ?? this.newView(frontEnd, configuration));
     }
     return needed;
@@ -197,9 +220,10 @@ export class Workspace {
 
   private newView(frontEnd: FrontEnd, { settings, markupKey }: Configuration): View {
     const catalogue = new Catalogue(configuredDialect(DIALECTS[frontEnd.language], settings));
-    const codebase = new Codebase(frontEnd, catalogue, (path) => this.read(path, frontEnd));
-    for (const [path, source] of this.sources) if (source.frontEnd === frontEnd) codebase.touch(path);
-    return { frontEnd, markupKey, codebase };
+    return {
+      markupKey,
+      codebase: new Codebase(this.indexOf(frontEnd), catalogue, configuredNames(settings)),
+    };
   }
 
   private termsOf(paths: Set<string>, { markupKey }: View): Map<string, Terms> {
@@ -211,17 +235,5 @@ export class Workspace {
       terms.set(path, { rules: configuration.settings.rules, isWhole });
     }
     return terms;
-  }
-
-  private read(path: string, frontEnd: FrontEnd): string | undefined {
-    if (this.sources.get(path)?.frontEnd !== frontEnd) return undefined;
-    const source = this.documents.get(path)?.text ?? readSource(path);
-    if (typeof source !== 'string') {
-      this.unread.set(path, source.reason);
-      return undefined;
-    }
-    this.unread.delete(path);
-    this.survey.see(path, source);
-    return source;
   }
 }

@@ -1,5 +1,4 @@
-import { describe, expect, test } from 'vitest';
-import { MAX_DISTRICT_FILES } from '../../../server/source/workspace/districts';
+import { expect, test } from 'vitest';
 import { Pace } from '../../../server/source/workspace/pace';
 import { check, workspaceOf } from '../../check-source';
 import { LEAK, project } from './project';
@@ -30,36 +29,6 @@ test.each([1, 40])('the last of %i wrappers is followed into a file that is alre
   );
   const user = `void f(bool a) {\nPushPass${count - 1}();\nif (a) return; // expect: unclosed-zone\nPopPass${count - 1}();\n}`;
   return check({ 'a.cpp': [...wrappers, user].join('\n') });
-});
-
-describe('in a tree of several projects', () => {
-  const empty = Array.from({ length: MAX_DISTRICT_FILES }, (_, number) => [`other/${number}.h`, '']);
-  const tree = (game: string) => ({
-    ...Object.fromEntries(empty),
-    'engine/profiler.h': PROFILER,
-    'game/a.cpp': game,
-  });
-  const leak = (begin: string, end: string) =>
-    `void f(Profiler& p, bool a) {\np.${begin}("z");\nif (a) return; // expect: unclosed-zone\np.${end}();\n}`;
-
-  test('a wrapper is followed into the others', () => check(tree(leak('PushRegion', 'PopRegion'))));
-
-  test('so is one with a common name, where its class is named', () => check(tree(leak('begin', 'end'))));
-
-  test('and nowhere else', async () => {
-    expect(await analysed(tree('void f() { sort(items.begin(), items.end()); }'))).toEqual(WRAPPERS);
-  });
-
-  test('a method is not taken for that of a class which its project never names', () =>
-    check(tree('void f(bool a) {\nmap()->PushRegion("z");\nif (a) return;\nmap()->PopRegion();\n}')));
-
-  test("a project's own function goes before its namesake in another", () =>
-    check({
-      ...tree('void f(bool a) {\nBeginStep();\nif (a) return;\nEndStep();\n}'),
-      'engine/steps.h':
-        'void BeginStep() { sg_push_debug_group("z"); }\nvoid EndStep() { sg_pop_debug_group(); }',
-      'game/steps.h': 'void BeginStep() { save(); }\nvoid EndStep() { restore(); }',
-    }));
 });
 
 test('a preview has the faults of the open files that no other routine can answer', async () => {

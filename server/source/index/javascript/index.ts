@@ -40,6 +40,13 @@ export const javascript: FrontEnd<Body> = {
   },
 
   definedNames: (text) => ({ types: namesIn(text, TYPE_DEFINITION), callees: [] }),
+
+  // An import may leave out the extension, or give that of the compiled file.
+  importsOf: (text) =>
+    namesIn(text, /(?:from|import|require)[\s(]{0,9}['"](\.[^'"\r\n]*)['"]/g).map((path) =>
+      path.replace(/\.[cm]?[jt]sx?$/, ''),
+    ),
+  importedAs: (path) => path.replace(/(?:[\\/]index)?\.[^.]+$/, ''),
 };
 
 /** Long lines of code, as opposed to embedded data, make up most of it. */

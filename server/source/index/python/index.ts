@@ -22,6 +22,13 @@ export const python: FrontEnd<Body> = {
   },
 
   definedNames: (text) => ({ types: namesIn(text, CLASS), callees: [] }),
+
+  importsOf: (text) =>
+    namesIn(text, /^[ \t]*(?:from|import)[ \t]+([^\s,;]+)/gm).map((module) => {
+      const name = module.replace(/^\.+/, '');
+      return '../'.repeat(Math.max(0, module.length - name.length - 1)) + name.replaceAll('.', '/');
+    }),
+  importedAs: (path) => path.replace(/(?:[\\/]__init__)?\.[^.]+$/, ''),
 };
 
 function lower({ text, body }: Routine<Body>, parse: Parse): Step[] {

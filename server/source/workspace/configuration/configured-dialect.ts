@@ -26,12 +26,21 @@ export function configuredDialect(dialect: Dialect, { markup, threads }: Setting
 /** Of the characters that a name may have, only this one means something in a regular expression. */
 const literally = (name: string): string => name.replaceAll('$', '\\$');
 
-function shapeOf(written: string): Shape {
-  const [name = '', owner] = written
+/** The name, and then what qualifies it. */
+const partsOf = (written: string): string[] =>
+  written
     .replace(/!$/, '')
     .split(/::|\.|->/)
-    .map(literally)
     .reverse();
+
+/** The words by which code that uses the project's own markup is found. */
+export const configuredNames = ({ markup }: Settings): string[] =>
+  markup
+    .flatMap((entry) => ('guard' in entry ? [entry.guard] : [entry.begin, entry.end]))
+    .map((each) => partsOf(each)[0]!);
+
+function shapeOf(written: string): Shape {
+  const [name = '', owner] = partsOf(written).map(literally);
   return { names: name, on: owner === undefined ? undefined : new RegExp(`(?:^|[.:])${owner}$`) };
 }
 

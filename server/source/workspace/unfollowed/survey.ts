@@ -1,53 +1,32 @@
 import { dirname, isAbsolute, join } from 'node:path';
 import { CONFIGURATION_FILE } from '../../../protocol/configuration-file';
 import type { Proposal } from '../../../protocol/unfollowed';
-import type { FrontEnd } from '../../index/front-end';
-import type { Configuration } from '../configuration/configurations';
-import type { Pace } from '../pace';
+import type { Lookalikes } from '../../index/lookalikes/lookalikes';
+import type { Configurations } from '../configuration/configurations';
 import { isWithin } from '../paths';
 import type { Report } from '../report';
+import type { SourceIndex } from '../source-index';
 import { followedIn } from './followed';
-import { type Lookalikes, lookalikesIn } from '../../index/lookalikes/lookalikes';
 import { proposalsFor } from './proposals';
 
-/** Keeps the lookalikes of a workspace current. Of a file without any, nothing is kept. */
-export class Survey {
-  private readonly files = new Map<string, Lookalikes>();
-  private readonly stale = new Set<string>();
-
-  constructor(
-    private readonly sources: ReadonlyMap<string, { frontEnd: FrontEnd; configuration: Configuration }>,
-    private readonly read: (path: string, frontEnd: FrontEnd) => string | undefined,
-  ) {}
-
-  /** The file is new, changed or gone. */
-  touch(path: string): void {
-    // A text that has never been saved has no place for a configuration.
-    if (isAbsolute(path)) this.stale.add(path);
-  }
-
-  /** Takes the text of a file that is being read anyway. The others are read when `proposals` needs them. */
-  see(path: string, text: string | undefined): void {
-    if (!this.stale.delete(path)) return;
-    const found = text && lookalikesIn(text, this.sources.get(path)!.frontEnd.language);
-    if (found) this.files.set(path, found);
-    else this.files.delete(path);
-  }
-
-  async proposals(report: Report, roots: string[], pace: Pace): Promise<Proposal[]> {
-    for (const path of this.stale) {
-      const frontEnd = this.sources.get(path)?.frontEnd;
-      this.see(path, frontEnd && this.read(path, frontEnd));
-      if (pace.isDue()) await pace.rest();
-    }
-    const present = new Map([...this.files].filter(([path]) => this.sources.has(path)));
-    return proposalsFor(present, {
-      isFollowed: followedIn(report),
-      configurationOf: (path) => {
-        const { file, settings } = this.sources.get(path)!.configuration;
-        const root = roots.find((each) => each !== path && isWithin(path, each)) ?? dirname(path);
-        return { path: file ?? join(root, CONFIGURATION_FILE), settings };
-      },
-    });
-  }
+/** Sets the calls that look like markup against those that `report` has followed. */
+export function survey(
+  indexes: SourceIndex[],
+  report: Report,
+  roots: string[],
+  configurations: Configurations,
+): Proposal[] {
+  const lookalikes = new Map<string, Lookalikes>();
+  for (const { files } of indexes)
+    for (const { path, index } of files.values())
+      // A text that has never been saved has no place for a configuration.
+      if (index.lookalikes && isAbsolute(path)) lookalikes.set(path, index.lookalikes);
+  return proposalsFor(lookalikes, {
+    isFollowed: followedIn(report),
+    configurationOf(path) {
+      const { file, settings } = configurations.of(path);
+      const root = roots.find((each) => each !== path && isWithin(path, each)) ?? dirname(path);
+      return { path: file ?? join(root, CONFIGURATION_FILE), settings };
+    },
+  });
 }

@@ -1,0 +1,57 @@
+/**
+ * The index has three levels, each a pure function to plain data. Every file gets the first. Only the files that
+ * it selects are outlined, and only the routines that have to do with markup are lowered to zone programs.
+ */
+
+import { basename } from 'node:path';
+import { type DefinedNames, type FrontEnd, type Reader, topLevelCode } from './front-end';
+import { enforce, limitBehind } from './limits';
+import { type Lookalikes, lookalikesIn } from './lookalikes/lookalikes';
+import { MarkupFinder } from './markup-finder';
+import { hashOfWord, type Words } from './words';
+import type { Outline, Routine, ZoneProgram } from './zone-program';
+
+export interface FileIndex {
+  /** Those of its code, without comments and strings. */
+  words: Words;
+  /** It uses markup of the built-in catalogue. */
+  usesMarkup: boolean;
+  /** The paths, as written, of the files that it includes or imports. */
+  imports: string[];
+  /** By their hashes, since a string would hold on to the whole text. */
+  defines: Record<keyof DefinedNames, number[]>;
+  lookalikes?: Lookalikes;
+}
+
+const hashesOf = (names: string[]): number[] => [...new Set(names.map(hashOfWord))];
+
+export function indexFile(text: string, frontEnd: FrontEnd): FileIndex {
+  const { types, callees } = frontEnd.definedNames(text);
+  return {
+    ...MarkupFinder.of(frontEnd.language).read(text),
+    imports: structuredClone(frontEnd.importsOf?.(text) ?? []),
+    defines: { types: hashesOf(types), callees: hashesOf(callees) },
+    lookalikes: structuredClone(lookalikesIn(text, frontEnd.language)),
+  };
+}
+
+/** A file that is past a limit becomes one routine, which is then reported as not checked like any other. */
+export function outlineFile(text: string, path: string, reader: Reader): Outline {
+  try {
+    // Code pasted from a web page has no-break spaces, which some compilers accept and most grammars do not.
+    return reader.outline(text.replaceAll('\u00a0', ' '), path);
+  } catch (error) {
+    const whole = { ...topLevelCode(text, undefined), name: basename(path), pastLimit: limitBehind(error) };
+    return { routines: [whole], types: [], halting: [] };
+  }
+}
+
+export function lowerRoutine(routine: Routine, reader: Reader): ZoneProgram {
+  if (routine.pastLimit) return { steps: [], pastLimit: routine.pastLimit };
+  try {
+    enforce.routineLength(routine.text.length);
+    return { steps: reader.lower(routine) };
+  } catch (error) {
+    return { steps: [], pastLimit: limitBehind(error) };
+  }
+}

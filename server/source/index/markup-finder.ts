@@ -1,0 +1,36 @@
+import { Catalogue } from '../markup/catalogue';
+import type { Language } from '../markup/dialect';
+import { DIALECTS } from '../markup/dialects';
+import { withoutProse } from './comments';
+import { type Words, WordScanner } from './words';
+
+const builtIn = new Map<Language, MarkupFinder>();
+
+/** Tells, without a grammar, whether code uses the markup of a catalogue. */
+export class MarkupFinder {
+  private readonly scanner = new WordScanner((word) => this.catalogue.isMarkupName(word));
+
+  constructor(
+    private readonly catalogue: Catalogue,
+    private readonly language: Language,
+  ) {}
+
+  /** The finder for the catalogue as it is without a configuration. */
+  static of(language: Language): MarkupFinder {
+    if (!builtIn.has(language))
+      builtIn.set(language, new MarkupFinder(new Catalogue(DIALECTS[language]), language));
+    return builtIn.get(language)!;
+  }
+
+  /** Comments and strings do not count. */
+  read(text: string): { words: Words; usesMarkup: boolean } {
+    const code = withoutProse(text, this.language);
+    const { words, wanted } = this.scanner.scan(code);
+    return { words, usesMarkup: this.catalogue.isUsedIn(code, wanted) };
+  }
+
+  /** Faster than `read` for a text that most likely has none. */
+  findsIn(text: string): boolean {
+    return this.scanner.scan(text).wanted.length > 0 && this.read(text).usesMarkup;
+  }
+}

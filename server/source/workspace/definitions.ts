@@ -1,0 +1,132 @@
+import { hashOfWord, hasWord } from '../index/words';
+import type { Routine, TypeDefinition, ZoneProgram } from '../index/zone-program';
+import type { Definitions } from '../solve/analyses';
+import { byContent, type Candidate, Sight } from '../solve/library';
+import { foldersLeft, nearestTo } from './include-graph';
+import type { SourceFile, SourceIndex } from './source-index';
+import { knowsOf, sightOf } from './visibility';
+
+const [ROUTINES, MACROS, TYPES, HALTING] = [{}, {}, {}, {}];
+const NONE: never[] = [];
+
+/** Answers the solver from the indexes. An answer that lacks an outline is asked again once that is there. */
+export class IndexedDefinitions implements Definitions {
+  private selectedNames: ReadonlySet<string> = new Set();
+
+  constructor(private readonly index: SourceIndex) {}
+
+  /** Only these can have an effect, so no other name is looked up. */
+  select(routines: Iterable<Routine>): void {
+    this.selectedNames = new Set(Array.from(routines, ({ name }) => name));
+  }
+
+  programOf(routine: Routine): ZoneProgram {
+    return this.index.programOf(routine) ?? { steps: [] };
+  }
+
+  routines(name: string, caller: Routine): Candidate[] {
+    return this.selectedNames.has(name) ? this.candidates(name, caller) : NONE;
+  }
+
+  /** Those in the files that have been outlined. */
+  candidates(name: string, caller: Routine): Candidate[] {
+    const { index } = this;
+    const from = index.fileOf(caller)!;
+    const isMacro = caller.kind === 'macro';
+    return index.remember(name, isMacro ? MACROS : ROUTINES, from, () =>
+      index.routinesByName
+        .get(name)
+        .flatMap((routine) => {
+          const to = index.fileOf(routine)!;
+          if (routine.fileLocal && to !== from && !index.frontEnd.isIncluded?.(to.path)) return [];
+          const sight = sightOf(name, from, to, index, isMacro);
+          if (sight === Sight.Hidden) return [];
+          const { kind, owner } = routine;
+          const isMethod = kind === 'function' && owner !== undefined;
+          if (sight === Sight.Undeclared && !isMacro && isMethod && !knowsOf(owner, from, index)) return [];
+          return [{ routine, sight, distance: foldersLeft(from.path, to.path) }];
+        })
+        .sort((a, b) => byContent(a.routine, b.routine) || this.byPlace(a.routine, b.routine)),
+    );
+  }
+
+  /** Whether a definition of `name` in the file `to` would be within plain reach of `caller`. */
+  sees(caller: Routine, name: string, to: SourceFile): boolean {
+    return sightOf(name, this.index.fileOf(caller)!, to, this.index) < Sight.Undeclared;
+  }
+
+  types(name: string, user: Routine): TypeDefinition[] {
+    const { index } = this;
+    const from = index.fileOf(user)!;
+    return index.remember(name, TYPES, from, () => {
+      const definers = index.definersOf(name, 'types');
+      const closure = index.includes.closureOf(from);
+      const seen = definers.filter((file) => closure.has(file));
+      const others = definers.filter((file) => file !== from);
+      // Without headers, a class may have its parts in several files.
+      const meant = !index.frontEnd.hasHeaders
+        ? others
+        : seen.length > 0 && closure.size > 1
+          ? seen
+          : nearestTo(from.path, others);
+      const distance = (file: SourceFile): number =>
+        seen.includes(file) ? 0 : 1 + foldersLeft(from.path, file.path);
+      return [
+        ...new Set([from, ...meant.toSorted((a, b) => distance(a) - distance(b) || byPath(a, b))]),
+      ].flatMap((file) => index.parsed(file)?.outline.types.filter((type) => type.name === name) ?? []);
+    });
+  }
+
+  declaresMember(type: string, member: string, user: Routine): boolean {
+    const { index } = this;
+    const closure = index.includes.closureOf(index.fileOf(user)!);
+    if (!index.frontEnd.hasHeaders || closure.size === 1) return true;
+    const hash = hashOfWord(member);
+    return index
+      .definersOf(type, 'types')
+      .some((file) => closure.has(file) && hasWord(file.index.words, hash));
+  }
+
+  typeOfGlobal(name: string, user: Routine): string | undefined {
+    return this.index.fileOf(user)!.parsed!.outline.globals?.get(name);
+  }
+
+  isHalting(name: string, caller: Routine): boolean {
+    const { index } = this;
+    if (index.definersOf(name, 'callees').length === 0) return false;
+    return index.remember(name, HALTING, index.fileOf(caller), () =>
+      this.calleeDefiners(name, index.fileOf(caller)!).some((file) =>
+        index.parsed(file)?.outline.halting.includes(name),
+      ),
+    );
+  }
+
+  /** The macros that a call of `name` may expand to. */
+  macros(name: string, caller: Routine): Routine[] {
+    return this.calleeDefiners(name, this.index.fileOf(caller)!).flatMap(
+      (file) =>
+        this.index
+          .parsed(file)
+          ?.outline.routines.filter((each) => each.kind === 'macro' && each.name === name) ?? [],
+    );
+  }
+
+  /** The files that make `name` a macro for `from`, or declare that it never returns. */
+  private calleeDefiners(name: string, from: SourceFile): SourceFile[] {
+    const { index } = this;
+    const definers = index.definersOf(name, 'callees');
+    if (definers.length === 0) return NONE;
+    const seen = definers.filter((file) => index.includes.closureOf(from).has(file));
+    if (seen.length > 0) return seen;
+    return nearestTo(from.path, definers).filter(
+      (file) => sightOf(name, from, file, index) < Sight.Undeclared,
+    );
+  }
+
+  private byPlace(a: Routine, b: Routine): number {
+    return byPath(this.index.fileOf(a)!, this.index.fileOf(b)!) || a.origin - b.origin;
+  }
+}
+
+export const byPath = (a: SourceFile, b: SourceFile): number =>
+  Number(a.path > b.path) - Number(a.path < b.path);

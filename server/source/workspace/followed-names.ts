@@ -1,0 +1,35 @@
+/** The names that a routine's facts make worth looking for in other routines. */
+
+import { JOB_ENTRY, LIBRARY_METHOD } from '../markup/control';
+import { isMeantAsWrapper } from '../solve/effects';
+import { Sight } from '../solve/library';
+import type { RoutineFacts } from '../solve/routine-facts';
+
+export interface FollowedName {
+  name: string;
+  /** It is looked for in the files that see the routine at least this well. A library's name is looked for in all. */
+  within?: Sight;
+  /** It is a function's, and so counts only where it looks like a call. */
+  isCalled?: boolean;
+  /** It begins and ends nothing, and matters only where a zone is open around it, as a render pass does. */
+  isOnlyEvent?: boolean;
+}
+
+export function namesToFollow({ routine, summary, sites, events }: RoutineFacts): FollowedName[] {
+  const { name, kind, owner } = routine;
+  const apis = new Set([...sites.flatMap((site) => site.apis), ...events.flatMap(({ api }) => api ?? [])]);
+  const names = [...apis]
+    .flatMap(({ watches = [] }) => watches)
+    .map((watched): FollowedName => ({ name: watched, isOnlyEvent: true }));
+  const hasEffects = summary.effects.length > 0;
+  const passedOn = summary.events.map(({ event }) => event).filter((event) => event !== 'suspend');
+  const isOnlyEvent = !hasEffects && !passedOn.includes('context') && !passedOn.includes('collect');
+  const isTelling = !LIBRARY_METHOD.test(name);
+  if (!isOnlyEvent || (passedOn.length > 0 && isTelling)) {
+    const within = isMeantAsWrapper(summary) && isTelling ? Sight.Undeclared : Sight.Unknown;
+    names.push({ name, within, isCalled: kind === 'function', isOnlyEvent });
+  }
+  // Whoever schedules a job names only its type.
+  if (hasEffects && name === JOB_ENTRY && owner) names.push({ name: owner, within: Sight.Unknown });
+  return names;
+}

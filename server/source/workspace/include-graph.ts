@@ -1,0 +1,77 @@
+import { basename, dirname, join, sep } from 'node:path';
+import { MultiMap } from '../../multi-map';
+
+export interface Includer {
+  path: string;
+  index: { imports: string[] };
+}
+
+/** Includes are often written for a file system that ignores letter case. */
+const folded = (path: string): string => path.toLowerCase();
+
+/** What includes or imports what, as far as that shows without the build's search path. */
+export class IncludeGraph<File extends Includer> {
+  private readonly byName = new MultiMap<string, { path: string; file: File }>();
+  private readonly direct = new Map<File, File[]>();
+  private readonly closures = new Map<File, ReadonlySet<File>>();
+
+  constructor(files: Iterable<File>, importedAs = (path: string): string => path) {
+    for (const file of files) {
+      const path = folded(importedAs(file.path));
+      this.byName.add(basename(path), { path, file });
+    }
+  }
+
+  /** The file itself, and all that it includes at any depth. */
+  closureOf(file: File): ReadonlySet<File> {
+    let closure = this.closures.get(file);
+    if (closure) return closure;
+    const reached = new Set([file]);
+    for (const each of reached) for (const included of this.includedBy(each)) reached.add(included);
+    this.closures.set(file, (closure = reached));
+    return closure;
+  }
+
+  private includedBy(file: File): File[] {
+    if (!this.direct.has(file))
+      this.direct.set(
+        file,
+        file.index.imports.flatMap((written) =>
+          this.resolve(folded(written).replace(/[\\/]+/g, sep), folded(file.path)),
+        ),
+      );
+    return this.direct.get(file)!;
+  }
+
+  /** The nearest files whose paths end as written stand in for the search path. */
+  private resolve(written: string, from: string): File[] {
+    const named = this.byName.get(basename(written));
+    if (named.length === 0) return [];
+    const beside = join(dirname(from), written);
+    const exact = named.filter(({ path }) => path === beside);
+    const ending = sep + written.replace(/^(?:\.\.?[\\/])+/, '');
+    const meant =
+      exact.length > 0
+        ? exact
+        : nearestTo(
+            from,
+            named.filter(({ path }) => path.endsWith(ending)),
+          );
+    return meant.map(({ file }) => file);
+  }
+}
+
+export function nearestTo<File extends { path: string }>(from: string, files: File[]): File[] {
+  const distances = files.map(({ path }) => foldersLeft(from, path));
+  const least = distances.reduce((a, b) => Math.min(a, b), Infinity);
+  return files.filter((_, at) => distances[at] === least);
+}
+
+/** How many folders lie between the file `from` and the first that holds `to` as well. */
+export function foldersLeft(from: string, to: string): number {
+  let at = 0;
+  while (at < from.length && from.charCodeAt(at) === to.charCodeAt(at)) at++;
+  let count = 0;
+  while ((at = from.indexOf(sep, at) + 1) > 0) count++;
+  return count;
+}

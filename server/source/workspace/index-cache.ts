@@ -1,0 +1,92 @@
+/** Keeps the indexes of one workspace on disk between runs. Whatever goes wrong with it costs only time. */
+
+import { createHash, randomUUID } from 'node:crypto';
+import { readFileSync } from 'node:fs';
+import { mkdir, readdir, rename, rm, stat, writeFile } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import { deserialize, serialize } from 'node:v8';
+import envPaths from 'env-paths';
+import { name, version } from '../../../package.json';
+import { threadSource } from '../../threads';
+
+const MOST_WORKSPACES = 64;
+const DIGEST_LENGTH = 27;
+const CACHE_FILE = /^[\w-]{27}\.index/;
+
+/** By the digest of all that each depends on. An entry is deserialised only if it is asked for. */
+type Entries = Map<string, Uint8Array>;
+
+export function digestOf(...parts: (string | Uint8Array)[]): string {
+  const hash = createHash('sha1');
+  for (const part of parts) hash.update(`${part.length}:`).update(part);
+  return hash.digest('base64url');
+}
+
+export const cacheFolder = (): string =>
+  process.env.GPU_ZONES_CACHE ?? join(envPaths(name, { suffix: '' }).cache, 'index');
+
+export class IndexCache {
+  private readonly path: string;
+  /** Two builds of one version can differ, and so can the ways in which two versions of V8 serialise. */
+  private readonly product = digestOf(version, process.versions.v8, threadSource('index-thread'));
+  private readonly stored: Entries;
+  private readonly used: Entries = new Map();
+  private hasGrown = false;
+
+  constructor(folder: string, roots: string[]) {
+    this.path = join(folder, `${digestOf(process.versions.v8, ...roots)}.index`);
+    this.stored = this.load();
+  }
+
+  has(key?: string): boolean {
+    return key !== undefined && this.stored.has(key);
+  }
+
+  get(key: string): unknown {
+    const entry = this.stored.get(key);
+    if (!entry) return undefined;
+    this.used.set(key, entry);
+    return deserialize(entry);
+  }
+
+  set(key: string, value: unknown): void {
+    this.used.set(key, serialize(value));
+    this.hasGrown = true;
+  }
+
+  /** Keeps only what this run has used. Another process sees the old file or the new one, and never a part. */
+  async save(): Promise<void> {
+    if (!this.hasGrown) return;
+    const body = serialize(this.used);
+    const unfinished = `${this.path}.${randomUUID()}`;
+    try {
+      // The entries quote the user's source.
+      await mkdir(dirname(this.path), { recursive: true, mode: 0o700 });
+      await writeFile(unfinished, [digestOf(this.product, body), body], { mode: 0o600 });
+      await rename(unfinished, this.path);
+      await removeOldest(dirname(this.path));
+    } catch {
+      await rm(unfinished, { force: true }).catch(() => undefined);
+    }
+  }
+
+  private load(): Entries {
+    try {
+      const bytes = readFileSync(this.path);
+      const body = bytes.subarray(DIGEST_LENGTH);
+      if (bytes.toString('latin1', 0, DIGEST_LENGTH) === digestOf(this.product, body))
+        return deserialize(body) as Entries;
+    } catch {
+      // There is none yet, or it cannot be read.
+    }
+    return new Map();
+  }
+}
+
+async function removeOldest(folder: string): Promise<void> {
+  const paths = (await readdir(folder))
+    .filter((each) => CACHE_FILE.test(each))
+    .map((each) => join(folder, each));
+  const files = await Promise.all(paths.map(async (path) => ({ path, time: (await stat(path)).mtimeMs })));
+  for (const { path } of files.sort((a, b) => b.time - a.time).slice(MOST_WORKSPACES)) await rm(path);
+}

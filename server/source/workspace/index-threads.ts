@@ -1,0 +1,45 @@
+import type { Worker } from 'node:worker_threads';
+import { startThread, usableCores } from '../../threads';
+import type { Result, Task } from './index-tasks';
+
+/** More would wait for the main thread, which reads the files and solves. */
+const MOST_THREADS = 6;
+/** With some batches in hand, a thread does not run dry while the main thread works on one of its own. */
+const BATCHES_IN_HAND = 3;
+
+interface Thread {
+  worker: Worker;
+  waiting: Map<number, { resolve(results: Result[]): void; reject(error: unknown): void }>;
+}
+
+/** Worker threads that perform the tasks of indexing. */
+export class IndexThreads {
+  private readonly threads = Array.from({ length: Math.min(usableCores() - 1, MOST_THREADS) }, startOne);
+  private batches = 0;
+
+  /** Nothing if every thread has enough to do. */
+  offer(tasks: Task[]): Promise<Result[]> | undefined {
+    const [thread] = this.threads.toSorted((a, b) => a.waiting.size - b.waiting.size);
+    if (!thread || thread.waiting.size >= BATCHES_IN_HAND) return undefined;
+    const id = this.batches++;
+    thread.worker.postMessage({ id, tasks });
+    return new Promise((resolve, reject) => thread.waiting.set(id, { resolve, reject }));
+  }
+
+  async stop(): Promise<void> {
+    await Promise.all(this.threads.map(({ worker }) => worker.terminate()));
+  }
+}
+
+function startOne(): Thread {
+  const worker = startThread('index-thread', {});
+  const waiting: Thread['waiting'] = new Map();
+  worker.on('message', ({ id, results }: { id: number; results: Result[] }) => {
+    waiting.get(id)!.resolve(results);
+    waiting.delete(id);
+  });
+  worker.on('error', (error) => {
+    for (const batch of waiting.values()) batch.reject(error);
+  });
+  return { worker, waiting };
+}

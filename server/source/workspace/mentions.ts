@@ -1,0 +1,71 @@
+import { withoutProse } from '../index/comments';
+import type { Routine } from '../index/zone-program';
+import { Sight } from '../solve/library';
+import type { FollowedName } from './followed-names';
+import type { SourceFile, SourceIndex } from './source-index';
+import { knowsOf, sightOf } from './visibility';
+
+const [USERS, CALLS_IN_FILE, WORDS_IN_FILE] = [{}, {}, {}];
+
+/** Finds the routines whose code has a name, among the files that can mean a given definition by it. */
+export class Mentions {
+  private readonly codes = new WeakMap<Routine, string>();
+
+  constructor(private readonly index: SourceIndex) {}
+
+  usersOf(followed: FollowedName, definer: SourceFile): Routine[] {
+    const { name, within, isCalled } = followed;
+    const subject = within === undefined ? '' : `${within} ${String(isCalled)} ${definer.path}`;
+    return this.index.remember(name, USERS, subject, () =>
+      this.filesThatSee(followed, definer).flatMap((file) => this.usersIn(file, followed)),
+    );
+  }
+
+  /** Code that uses a field which holds a guard need not name anything else. */
+  usersOfFields(definer: SourceFile, isGuard: (type: string) => boolean): Routine[] {
+    const { index } = this;
+    return (index.parsed(definer)?.outline.types ?? []).flatMap(({ name: owner, fields }) =>
+      [...fields]
+        .filter(([, type]) => isGuard(type))
+        .flatMap(([name]) =>
+          this.filesThatSee({ name, within: Sight.Unknown }, definer)
+            .filter((file) => knowsOf(owner, file, index))
+            .flatMap((file) => this.usersIn(file, { name })),
+        ),
+    );
+  }
+
+  filesThatSee({ name, within }: FollowedName, definer: SourceFile): SourceFile[] {
+    const { index } = this;
+    const mayHaveMacros = (file: SourceFile): boolean => file.index.defines.callees.length > 0;
+    return index
+      .filesWith(name)
+      .filter(
+        (file) => within === undefined || sightOf(name, file, definer, index, mayHaveMacros(file)) <= within,
+      );
+  }
+
+  private usersIn(file: SourceFile, { name, isCalled }: FollowedName): Routine[] {
+    return this.index.remember(name, isCalled ? CALLS_IN_FILE : WORDS_IN_FILE, file, () => {
+      const use = asWord(name, isCalled ? AFTER_CALLEE : '');
+      return (this.index.parsed(file)?.outline.routines ?? []).filter(
+        (routine) => routine.text.includes(name) && use.test(this.codeOf(routine)),
+      );
+    });
+  }
+
+  /** Without comments and strings, and without the name in its own head. */
+  private codeOf(routine: Routine): string {
+    if (!this.codes.has(routine)) {
+      const code = withoutProse(routine.text, this.index.frontEnd.language);
+      this.codes.set(routine, code.replace(routine.name, ' '));
+    }
+    return this.codes.get(routine)!;
+  }
+}
+
+/** A function is called, also by an Objective-C message, or handed to something that will call it. */
+const AFTER_CALLEE = String.raw`\s*(?:[(<,)\]:!]|\?\.\(|\.(?:call|apply|bind)\b)`;
+
+const asWord = (name: string, after: string): RegExp =>
+  new RegExp(`(?<![\\w$])${name.replace(/[^\w\u00a1-\uffff]/g, '\\$&')}(?![\\w$])${after}`);

@@ -1,0 +1,37 @@
+/** Which files can reach a definition. It rests on their words and includes, and never on how many there are. */
+
+import { hashOfWord, hasWord } from '../index/words';
+import { Sight } from '../solve/library';
+import type { SourceFile, SourceIndex } from './source-index';
+
+const DECLARERS = {};
+
+/** @param isInMacro A macro's calls mean what they do where it is used, so its own headers cannot hide anything. */
+export function sightOf(
+  name: string,
+  from: SourceFile,
+  to: SourceFile,
+  index: SourceIndex,
+  isInMacro = false,
+): Sight {
+  if (from === to) return Sight.OwnFile;
+  const seen = index.includes.closureOf(from);
+  if (seen.has(to)) return Sight.Declared;
+  if (!index.frontEnd.hasHeaders || seen.size === 1) return Sight.Unknown;
+  if (declarersOf(name, to, index).some((header) => seen.has(header))) return Sight.Declared;
+  return !isInMacro && declarersOf(name, from, index).length > 0 ? Sight.Hidden : Sight.Undeclared;
+}
+
+/** Whether the file or one of its headers has this word. */
+export const knowsOf = (name: string, file: SourceFile, index: SourceIndex): boolean =>
+  hasWord(file.index.words, hashOfWord(name)) || declarersOf(name, file, index).length > 0;
+
+/** The headers of `file` that have the name. */
+function declarersOf(name: string, file: SourceFile, index: SourceIndex): SourceFile[] {
+  return index.remember(name, DECLARERS, file, () => {
+    const hash = hashOfWord(name);
+    return [...index.includes.closureOf(file)].filter(
+      (each) => each !== file && hasWord(each.index.words, hash),
+    );
+  });
+}
