@@ -76,8 +76,8 @@ function zoneFinder({ routines }: Report): (mark: Mark) => Mark[] {
   };
 }
 
-/** Whether the check of `mutant` gives a new warning or error that points at the edit or at its zone. */
-export async function isFound(
+/** The new warnings and errors that `mutant` causes, and whether one of them points at the edit or at its zone. */
+export async function tryMutant(
   { site, source, edit, zone }: Mutant,
   workspace: Workspace,
   before: Diagnostic[],
@@ -92,9 +92,9 @@ export async function isFound(
     file === site.file && line > site.start.line ? Math.max(line - added, site.start.line) : line;
   const isAt = (now: Location, then: Location) =>
     now.file === then.file && lineBefore(now) === then.start.line;
-  return diagnostics
+  const caused = diagnostics
     .filter((each) => each.severity !== 'info')
-    .filter((each) => !before.some((old) => isAt(each, old) && each.rule === old.rule))
-    .flatMap((each) => [each, ...each.related])
-    .some((place) => zone.some((part) => isAt(place, part)));
+    .filter((each) => !before.some((old) => isAt(each, old) && each.rule === old.rule));
+  const places = caused.flatMap((each) => [each, ...each.related]);
+  return { caused, isFound: places.some((place) => zone.some((part) => isAt(place, part))) };
 }
