@@ -52,6 +52,8 @@ function report(collect: Event, events: Event[], isWhole: boolean): Finding[] {
     return [{ at: collect, severity, message: `This collects inside a render pass. ${text}`, related }];
   }
   if (before || after?.event !== 'leavePass' || isSameCall(collect, after)) return [];
+  // Whatever submits work ends a pass somewhere deep down, in case one is open.
+  if (after.through?.through) return [];
   // A wrapper may end the pass only if one is open.
   const isSure = !after.through && after.within.length === 0;
   return [

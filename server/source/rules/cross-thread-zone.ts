@@ -1,7 +1,7 @@
 import { type Mark, rootOf, shareFamily } from '../solve/marks';
 import type { RoutineFacts } from '../solve/routine-facts';
 import { crossesThreads } from '../solve/verdict';
-import type { Encounter, Pair } from '../solve/walk';
+import type { Encounter, Pair } from '../solve/zone-stack';
 import { RUNS_ON_WORKERS } from '../markup/control';
 import { crossesLists } from './cross-command-list';
 import { Fibers } from './fibers';
@@ -25,7 +25,7 @@ export const crossThreadZone: Rule = {
       ]),
       ...facts.routines.flatMap(sharedRecorders),
       ...facts.routines.flatMap(capturedLists),
-      ...crossing(twinsOnThreads(facts)),
+      ...crossing(splitAcrossThreads(facts)),
     ];
   },
 };
@@ -114,8 +114,8 @@ function sharedRecorders({ routine, doubtful }: RoutineFacts): Finding[] {
     });
 }
 
-/** A job's end whose begin is the other half of a pair of functions, with no caller in sight that joins them. */
-function twinsOnThreads(facts: Facts): Pair[] {
+/** A job's end whose begin is in another function, with no caller in sight that joins them. */
+function splitAcrossThreads(facts: Facts): Pair[] {
   const halves = facts.routines.flatMap((each) => each.halves);
   const joined = new Set(verdictsOf(facts).flatMap(({ pairs }) => pairs.flatMap(({ end }) => end.through)));
   return halves

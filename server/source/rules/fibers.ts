@@ -1,7 +1,7 @@
 /** Tracy keeps a CPU zone on the stack of the fiber that its thread has entered, so it may move with that fiber. */
 
 import type { Event, Mark } from '../solve/marks';
-import type { Encounter, Pair } from '../solve/walk';
+import type { Encounter, Pair } from '../solve/zone-stack';
 import { isWord, unicode } from '../unicode';
 import type { Facts } from './rule';
 

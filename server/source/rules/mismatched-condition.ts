@@ -1,6 +1,6 @@
 import type { Mark } from '../solve/marks';
 import { changesInBetween, onlyAround } from '../solve/verdict';
-import type { Pair } from '../solve/walk';
+import type { Pair } from '../solve/zone-stack';
 import { type Conditions, conditionsOf, type Tested, testedIn } from '../solve/wrapper-conditions';
 import { CHANGES_BY_ITSELF } from '../markup/control';
 import { variablesIn } from '../index/expressions';

@@ -1,5 +1,5 @@
 import type { Mark } from '../solve/marks';
-import type { Pair } from '../solve/walk';
+import type { Pair } from '../solve/zone-stack';
 import { unicode } from '../unicode';
 import { type Finding, type Rule, verdictsOf } from './rule';
 import { beginsHere, strictest, zone } from './wording';

@@ -3,7 +3,7 @@
 import type { Event, Mark } from '../solve/marks';
 import type { Pass } from '../solve/surroundings';
 import type { Verdict } from '../solve/verdict';
-import type { Pair } from '../solve/walk';
+import type { Pair } from '../solve/zone-stack';
 import type { Finding } from './rule';
 import { beginsHere, capitalised, code, strictest, zone } from './wording';
 

@@ -1,5 +1,5 @@
 import { originOf } from '../solve/events';
-import type { Encounter } from '../solve/walk';
+import type { Encounter } from '../solve/zone-stack';
 import { type Finding, type Rule, verdictsOf } from './rule';
 import { capitalised, code, strictest, zone } from './wording';
 

@@ -3,7 +3,7 @@ import { type Exit, type Mark, shareFamily } from '../solve/marks';
 import type { Balance } from '../solve/orphans';
 import type { RoutineFacts } from '../solve/routine-facts';
 import type { Leak, Stray, Verdict } from '../solve/verdict';
-import type { Pair } from '../solve/walk';
+import type { Pair } from '../solve/zone-stack';
 import type { Severity } from '../../protocol/severity';
 import type { Routine, Span } from '../index/zone-program';
 
@@ -63,8 +63,16 @@ export const hasUnseen = ({ isWhole, all }: Facts, matters: (routine: Routine) =
   !isWhole || all.some(({ unchecked, routine }) => unchecked === 'intricate' && matters(routine));
 
 /** Whether a caller or a method of the same class may balance `mark`, out of our sight. */
-export const mayHaveUnseenPartner = ({ routine: { name, owner } }: Mark, facts: Facts): boolean =>
-  hasUnseen(facts, (other) => other.text.includes(name) || (owner !== undefined && other.owner === owner));
+export function mayHaveUnseenPartner(mark: Mark, facts: Facts): boolean {
+  const { name, owner } = mark.routine;
+  const isRelated = (other: Routine): boolean =>
+    other.text.includes(name) || (owner !== undefined && other.owner === owner);
+  // A function that ends its other zones itself gives no reason to think that it leaves this one to others.
+  return hasUnseen(
+    facts,
+    (other) => isRelated(other) && pairsBeside(mark, facts).every(({ begin }) => begin === mark),
+  );
+}
 
 /** The orphans that unseen code cannot balance either. No other function can end a token that stays in a local. */
 export const sureOrphans = (facts: Facts, role: Mark['role']): Mark[] =>

@@ -1,6 +1,6 @@
 import { type Event, type Exit, leavesRoutine, type Mark, rootOf } from '../solve/marks';
 import { changesInBetween, type Leak, onlyAround } from '../solve/verdict';
-import type { Pair } from '../solve/walk';
+import type { Pair } from '../solve/zone-stack';
 import { unicode } from '../unicode';
 import {
   type Facts,

@@ -1,6 +1,6 @@
 import type { Mark } from '../solve/marks';
 import { onlyAround, type Stray } from '../solve/verdict';
-import type { Pair } from '../solve/walk';
+import type { Pair } from '../solve/zone-stack';
 import { type Fault, type Finding, pairsBeside, type Rule, sureOrphans, verdictsOf } from './rule';
 import { beginsHere, code, strictest, when, zone } from './wording';
 

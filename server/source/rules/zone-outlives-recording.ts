@@ -1,6 +1,6 @@
 import { type Mark, rootOf } from '../solve/marks';
 import { crossesThreads } from '../solve/verdict';
-import type { Encounter } from '../solve/walk';
+import type { Encounter } from '../solve/zone-stack';
 import { type Finding, type Rule, sureOrphans, verdictsOf } from './rule';
 import { capitalised, code, strictest, zone } from './wording';
 

@@ -1,13 +1,14 @@
 /** Turns the effects of a call into marks, with the call's own arguments for name, target and handle. */
 
 import type { Slot } from '../markup/api';
-import { truthOf, variablesIn } from '../index/expressions';
+import { truthOf } from '../index/expressions';
 import type { Call, Expression, Step } from '../index/zone-program';
 import { isWord, leadingWord } from '../unicode';
 import { type Cursor, siteAt } from './cursor';
 import type { EventEffect } from './events';
 import type { Event, Instruction, Mark } from './marks';
 import { type Effect, RETURNED, THREAD } from './effects';
+import { passesOnName } from './summary';
 
 export function bindEffect(
   effect: Effect,
@@ -90,10 +91,7 @@ export function noteLoneGuard(steps: Step[], { scope, within, routine }: Cursor)
       ? step.variable === guard.handle
       : step.kind === 'call' && step.span.end <= guard.span.end && step.span.start >= guard.span.start;
   // Elsewhere such a block is most likely still being written.
-  const passesOnName = routine.parameters.some(({ name }) =>
-    variablesIn(guard.name?.text ?? '').includes(name),
-  );
-  const isMeantToLast = within.at(-1)?.kind === 'arm' || routine.kind === 'macro' || passesOnName;
+  const isMeantToLast = within.at(-1)?.kind === 'arm' || routine.kind === 'macro' || passesOnName(guard);
   if (isMeantToLast && steps.every(isPartOfGuard)) guard.diesAtOnce = 'alone';
 }
 

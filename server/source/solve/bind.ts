@@ -67,7 +67,9 @@ export class Binder implements Lambdas {
     const scope = new Scope(this.order++, undefined, routine.parameters);
     const at: Cursor = { routine, scope, within: [], landings: newLandings(), next: () => this.order++ };
     // What a macro declares lives on where it is used, so its outermost guards are not ended here.
-    const body = this.judged(routine.kind === 'macro' ? this.sequence(steps, at) : this.scoped(steps, at));
+    const program = routine.kind === 'macro' ? this.sequence(steps, at) : this.scoped(steps, at);
+    doubtUnwinding(program);
+    const body = this.judged(program);
     for (const [lambda, where] of this.stored) this.apart(lambda, where);
     return body;
   }
@@ -108,7 +110,6 @@ export class Binder implements Lambdas {
     if (marksIn(program).length === 0) return { program, verdicts: [], doubtful: [] };
     settleOverloads(program);
     doubtFirstAndLast(program);
-    doubtUnwinding(program);
     doubtBookkeeping(program);
     const marks = marksIn(program).filter(({ doubt }) => doubt !== 'temporary');
     const verdicts = byFamily(marks).map((family) => judge(program, family));

@@ -2,9 +2,6 @@
 
 import { type Mark, shareFamily } from './marks';
 
-/** Where a counterpart is first looked for: in the same class, or among the free functions of the same file. */
-export type HomeOf = (mark: Mark) => string;
-
 export const areOpposite = (first: Mark, second: Mark): boolean =>
   first.role !== second.role && shareFamily(first, second);
 
@@ -22,10 +19,15 @@ export class Counterparts {
   private readonly paired = new Set<Mark>();
   private readonly chains = new Map<Mark, Mark[]>();
 
-  constructor(private readonly homeOf: HomeOf) {}
+  /** @param homeOf Where a counterpart is first looked for: in the same class, or else in the same file. */
+  constructor(readonly homeOf: (mark: Mark) => string) {}
 
   of(mark: Mark): Mark[] {
     return [...(this.known.get(mark) ?? [])];
+  }
+
+  atHome(mark: Mark): Mark[] {
+    return this.of(mark).filter((other) => this.homeOf(other) === this.homeOf(mark));
   }
 
   has(mark: Mark): boolean {

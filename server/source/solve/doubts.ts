@@ -63,13 +63,9 @@ export function doubtFirstAndLast(program: Instruction[]): void {
 /** A function that begins nothing, and ends zones for as long as its books show any: `while (depth) end`. */
 export function doubtUnwinding(program: Instruction[]): void {
   const marks = marksIn(program).filter(isPlain);
-  for (const mark of marks)
-    if (
-      mark.role === 'end' &&
-      mark.within.some(({ kind }) => kind === 'loop') &&
-      oppositesOf(mark, marks).length === 0
-    )
-      mark.doubt ??= 'unknown';
+  const repeated = flatten(program).flatMap((each) => (each.kind === 'repeat' ? marksIn(each.body) : []));
+  for (const mark of repeated.filter(isPlain))
+    if (mark.role === 'end' && oppositesOf(mark, marks).length === 0) mark.doubt ??= 'unknown';
 }
 
 /** What a loop hands from one round to the next. */
@@ -88,7 +84,7 @@ export function doubtBookkeeping(program: Instruction[]): void {
     instructions.flatMap((each) => (each.kind === 'assign' && each.value ? [each.variable] : [])),
   );
   for (const each of instructions) if (isComputed(each)) flags.delete(each.variable);
-  const besideHalves = instructions
+  const besideMarks = instructions
     .flatMap(childrenOf)
     .filter((arm) => netOf(arm.filter((each) => each.kind === 'mark')) !== 0)
     .flatMap((arm) => arm.filter(isComputed));
@@ -111,7 +107,7 @@ export function doubtBookkeeping(program: Instruction[]): void {
       if (early.length > 0) list.splice(list.indexOf(each), 0, { kind: 'doubt', about: early });
     }
   };
-  visit(program, { records: besideHalves, relayed: [] });
+  visit(program, { records: besideMarks, relayed: [] });
 }
 
 const doubtedIn = (program: Instruction[]): Mark[] =>
@@ -121,9 +117,21 @@ const doubtedIn = (program: Instruction[]): Mark[] =>
 const isComputed = (each: Instruction): each is Assignment =>
   each.kind === 'assign' && !each.declares && each.truth?.kind !== 'constant';
 
+const tests = (each: Instruction, variable: string): boolean =>
+  (each.kind === 'fork' || each.kind === 'repeat') &&
+  (each.condition ? subjectsOf(each.condition) : []).some((subject) => reads(subject, variable));
+
 function carriedBy({ body }: Repeat, { records, relayed }: Carried): Carried {
   const assignments = flatten(body).filter((each) => each.kind === 'assign');
-  const fresh = new Set(assignments.filter(({ declares }) => declares).map(({ variable }) => variable));
+  // What each round sets before it looks at it is not handed on, even where nothing declares it anew.
+  const isSetFirst = (each: Assignment): boolean =>
+    body.includes(each) &&
+    each.value !== undefined &&
+    !reads(each.value.text, each.variable) &&
+    !flatten(body.slice(0, body.indexOf(each))).some((earlier) => tests(earlier, each.variable));
+  const fresh = new Set(
+    assignments.filter((each) => each.declares ?? isSetFirst(each)).map(({ variable }) => variable),
+  );
   return {
     records: [...records, ...assignments.filter((each) => isComputed(each) && !fresh.has(each.variable))],
     relayed: [
@@ -135,7 +143,7 @@ function carriedBy({ body }: Repeat, { records, relayed }: Carried): Carried {
   };
 }
 
-const halvesIn = (arm: Instruction[]): Mark[] =>
+const unbalancedIn = (arm: Instruction[]): Mark[] =>
   byFamily(staying(arm))
     .filter((family) => netOf(family) !== 0)
     .flat();
@@ -145,7 +153,7 @@ const oppositesOf = (mark: Mark, marks: Mark[]): Mark[] =>
 
 /** A loop that only ends zones drains what other loops or conditions have begun. */
 function draining({ body }: Repeat, all: Mark[]): Mark[] {
-  return halvesIn(body).filter(
+  return unbalancedIn(body).filter(
     (mark) =>
       mark.role === 'end' &&
       oppositesOf(mark, marksIn(body)).length === 0 &&
@@ -161,9 +169,11 @@ function counting(fork: Fork, all: Mark[], flags: Set<string>, { records, relaye
   const keepsCount = records.some(({ variable }) => subjects.some((subject) => reads(subject, variable)));
   const isFollowed = subjects.every((subject) => flags.has(subject));
   if (!keepsCount && (isFollowed || relayed.length === 0)) return [];
-  return [...halvesIn(fork.then), ...halvesIn(fork.else)].filter(
-    (mark) => (keepsCount || relayed.includes(mark)) && oppositesOf(mark, all).length > 0,
-  );
+  // An arm that both begins and ends zones is judged by its own paths.
+  const isOneSided = (marks: Mark[]): boolean => marks.every(({ role }) => role === marks[0]!.role);
+  return [fork.then, fork.else]
+    .flatMap((arm) => byFamily(staying(arm)).filter(isOneSided).flat())
+    .filter((mark) => (keepsCount || relayed.includes(mark)) && oppositesOf(mark, all).length > 0);
 }
 
 /** The marks of `list`, less those that only tidy up before a jump. */

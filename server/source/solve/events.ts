@@ -33,7 +33,7 @@ interface Source {
   events: Event[];
   returns: Exit[];
   isThin: boolean;
-  isBare: boolean;
+  onlyForwards: boolean;
 }
 
 /** The events that a call of a routine stands for. */
@@ -69,7 +69,7 @@ export function eventsForCallers(
     .filter(({ event, target }) => event !== 'finish' || target !== undefined);
 }
 
-function concernsCallers(each: Event, { routine, returns, isThin, isBare }: Source): boolean {
+function concernsCallers(each: Event, { routine, returns, isThin, onlyForwards }: Source): boolean {
   if (distanceOf(each) >= MAX_DISTANCE) return false;
   const isWrapped = !each.through || isThin || routine.kind === 'macro';
   switch (each.event) {
@@ -82,7 +82,7 @@ function concernsCallers(each: Event, { routine, returns, isThin, isBare }: Sour
     case 'enterPass':
       return each.isWatched === true && isWrapped;
     case 'collect':
-      return isWrapped && (!each.through || isBare);
+      return isWrapped && (!each.through || onlyForwards);
     case 'leavePass':
     case 'cancel':
       return each.isWatched === true;

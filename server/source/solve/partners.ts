@@ -1,5 +1,5 @@
 import { type Mark, netOf, shareFamily } from './marks';
-import type { Pair } from './walk';
+import type { Pair } from './zone-stack';
 
 /**
  * Which end was meant for which begin. At run time an end closes the innermost zone, so one missing end
@@ -11,14 +11,18 @@ export class Partners {
   /** @param proven The pairs made on paths that balance. Layout decides for the marks in none of them. */
   constructor(proven: Pair[], marks: Mark[]) {
     for (const pair of proven) this.add(pair);
-    const single = marks.filter((mark) => !this.partners.has(mark) && !mark.doubt && !mark.incidental);
-    const bracket = outerBracket(single);
+    const single = (): Mark[] => marks.filter((mark) => !this.partners.has(mark) && !mark.doubt);
+    const written = (): Mark[] => single().filter(({ incidental }) => !incidental);
+    this.nest(written(), (begin, end) => labelOf(end) !== undefined && labelOf(begin) === labelOf(end));
+    const bracket = outerBracket(written());
     if (bracket) this.add(bracket);
-    const open: Mark[] = [];
-    for (const mark of single.filter((each) => !this.partners.has(each))) {
-      if (mark.role === 'begin') open.push(mark);
-      const at = mark.role === 'end' ? open.findLastIndex((begin) => looksPaired(begin, mark)) : -1;
-      if (at >= 0) this.add({ begin: open.splice(at, 1)[0]!, end: mark });
+    this.nest(written(), looksPaired);
+    // `r.BeginFrame()` and `r.EndFrame()` do much else, and yet belong together, whatever the calls between leave.
+    for (const owner of new Set(single().flatMap((mark) => ownerOf(mark) ?? []))) {
+      const own = single().filter((mark) => ownerOf(mark) === owner);
+      const isAlone = (mark: Mark): boolean =>
+        own.every((other) => other === mark || other.role !== mark.role);
+      this.nest(own.length > 2 && own.some(isAlone) ? [own[0]!, own.at(-1)!] : own, looksPaired);
     }
   }
 
@@ -26,11 +30,27 @@ export class Partners {
     return this.partners.get(mark) ?? [];
   }
 
+  /** Gives each end the innermost begin that `fits` it. */
+  private nest(marks: Mark[], fits: (begin: Mark, end: Mark) => boolean): void {
+    const open: Mark[] = [];
+    for (const mark of marks) {
+      if (mark.role === 'begin') open.push(mark);
+      const at = mark.role === 'end' ? open.findLastIndex((begin) => fits(begin, mark)) : -1;
+      if (at >= 0) this.add({ begin: open.splice(at, 1)[0]!, end: mark });
+    }
+  }
+
   private add({ begin, end }: Pair): void {
     this.partners.set(begin, [...new Set([...this.of(begin), end])]);
     this.partners.set(end, [...new Set([...this.of(end), begin])]);
   }
 }
+
+/** The string that a call is given, which some ends repeat. */
+const labelOf = ({ routine, span }: Mark): string | undefined =>
+  /"[^"]+"|'[^']+'/.exec(routine.text.slice(span.start, span.end))?.[0];
+
+const ownerOf = ({ through }: Mark): string | undefined => through[0]?.routine.owner;
 
 /** A zone that is begun first and ended last spans its function, so an end that is missing is one inside it. */
 function outerBracket(marks: Mark[]): Pair | undefined {

@@ -12,6 +12,7 @@ import { walk } from './walk';
 
 /** Enough calls, assignments and branches to fill in a label and keep a profiler's books. */
 const MAX_WRAPPER_STEPS = 40;
+const MAX_FORWARDER_STEPS = 12;
 
 /** All that the paths of one routine show. */
 export interface RoutineFacts {
@@ -39,6 +40,8 @@ export interface RoutineFacts {
   isBare: boolean;
   /** It is short and holds no whole zone, as a wrapper is. */
   isThin: boolean;
+  /** It is bare, and too short to do work of its own through assignments. */
+  onlyForwards: boolean;
   /** Why its faults cannot be trusted, if they cannot. */
   unchecked?: 'damaged' | 'intricate';
   /** For one that is too intricate: the limit that it is past. */
@@ -77,6 +80,7 @@ function analyse(routine: Routine, steps: Step[], library: Library): RoutineFact
     event !== 'cancel' || !locals.has(target?.text ?? '');
   const isBare = otherStatements === 0;
   const isThin = binder.steps <= MAX_WRAPPER_STEPS && verdicts.every(({ pairs }) => pairs.length === 0);
+  const onlyForwards = isBare && binder.steps <= MAX_FORWARDER_STEPS;
   const waysOut = routine.kind === 'macro' ? waysOutOf(program) : undefined;
 
   const halves = [...new Set(verdicts.flatMap(({ outcomes }) => outcomes.flatMap(({ marks }) => marks)))];
@@ -105,11 +109,12 @@ function analyse(routine: Routine, steps: Step[], library: Library): RoutineFact
       returns,
       waysOut,
       spawns,
-      isBare,
+      onlyForwards,
       isThin,
     }),
     isBare,
     isThin,
+    onlyForwards,
     unchecked: isDamaged ? 'damaged' : undefined,
   };
 }

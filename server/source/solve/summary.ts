@@ -32,9 +32,7 @@ export interface Judged {
   /** For a macro: the jumps by which it leaves the code that uses it, and `undefined` if it can also just end. */
   waysOut?: (Jump | undefined)[];
   spawns?: ThreadBoundary;
-  /** The routine does nothing but its markup. */
-  isBare: boolean;
-  /** It is short and holds no whole zone. */
+  onlyForwards: boolean;
   isThin: boolean;
 }
 
@@ -64,11 +62,16 @@ function asContextManager(judged: Judged): Summary {
 }
 
 /** Whether a routine is a wrapper of `mark`. One that gives its zone a name of its own and then does work is none. */
-export function isWrapped(mark: Mark, { isBare, isThin }: Pick<Judged, 'isBare' | 'isThin'>): boolean {
+export function isWrapped(
+  mark: Mark,
+  { onlyForwards, isThin }: Pick<Judged, 'onlyForwards' | 'isThin'>,
+): boolean {
   const takesAnyZone = !mark.incidental && (mark.name?.literal?.replace(/^%l?s$/, '') ?? '') === '';
   const { kind } = mark.routine;
   return (
-    kind === 'macro' || mark.guard === true || (isThin && (kind !== 'function' || isBare || takesAnyZone))
+    kind === 'macro' ||
+    mark.guard === true ||
+    (isThin && (kind !== 'function' || onlyForwards || takesAnyZone))
   );
 }
 
@@ -115,7 +118,7 @@ function spreadsDoubt(mark: Mark, judged: Judged): boolean {
   const distance = ({ doubt, through: [inner] }: Mark): number => (doubt && inner ? 1 + distance(inner) : 0);
   // A function that returns a value and takes no name may only ask some container for its `end()`.
   const isForwarded =
-    passesOnName(mark) || (judged.isBare && judged.returns.every(({ jump }) => !jump?.value));
+    passesOnName(mark) || (judged.onlyForwards && judged.returns.every(({ jump }) => !jump?.value));
   const passesOn =
     isWrapped(mark, judged) && (mark.routine.kind !== 'function' || mark.guard === true || isForwarded);
   return !diesWithScope && (arisesHere || (passesOn && distance(mark) < MAX_ACCIDENT_DISTANCE));

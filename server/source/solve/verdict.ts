@@ -6,7 +6,9 @@ import { track } from './branch-facts';
 import type { Effect } from './effects';
 import { type Enclosure, type Exit, type Instruction, type Mark, netOf } from './marks';
 import { Partners } from './partners';
-import { type Ending, type OpenZone, type Pair, pairsOn, type Walk, walk } from './walk';
+import type { OpenZone } from './paths';
+import { type Ending, pairsOn, type Walk, walk } from './walk';
+import type { Pair } from './zone-stack';
 
 /** A zone that some paths close and this one does not. */
 export interface Leak {

@@ -1,7 +1,7 @@
 /** Turns a zone that begins in one job and ends in the next into one in each, which together time the same work. */
 
 import { onlyAround } from '../../solve/verdict';
-import type { Pair } from '../../solve/walk';
+import type { Pair } from '../../solve/zone-stack';
 import type { Span } from '../../index/zone-program';
 import { unicode } from '../../unicode';
 import { code as quoted, zone } from '../wording';

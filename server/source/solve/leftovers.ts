@@ -1,0 +1,50 @@
+/** The begins and ends that functions do not balance themselves, with what is known of each function. */
+
+import { soundsLike } from '../markup/names';
+import type { Mark } from './marks';
+import type { RoutineFacts } from './routine-facts';
+import { isWrapped } from './summary';
+
+export interface Leftover {
+  mark: Mark;
+  facts: RoutineFacts;
+  /** Its function exists to begin or to end a zone. */
+  isWrapper: boolean;
+  /** Its function holds whole zones too. */
+  hasZones: boolean;
+  isCalled: boolean;
+  /** Its function's summary has it, so that callers are checked with it. */
+  reachesCallers: boolean;
+  /** 1 for the first that its function leaves on a list, 2 for the second on the same path, and so on. */
+  rank: number;
+}
+
+export function leftoversIn(all: RoutineFacts[]): Leftover[] {
+  const called = new Set(all.flatMap(({ sites }) => sites.flatMap(({ through }) => through)));
+  return all.flatMap((facts) =>
+    [...facts.halves, ...facts.doubtful].map((mark) => {
+      const { routine, role, thread, through } = mark;
+      const { effects, exits } = facts.summary;
+      const reachesCallers = [...effects, ...exits.flatMap((exit) => exit.effects)].some((effect) =>
+        effect.through.includes(mark),
+      );
+      const isCalled = called.has(mark) || !reachesCallers;
+      const hasZones = facts.verdicts.some(({ pairs }) => pairs.length > 0);
+      // A callback may be one of two hooks, which other code calls in turn.
+      const isCallback = !thread && through[0]?.routine === routine;
+      // Where nobody calls a function, only its name tells `FrameStart` from a `drawSky` that forgets its end.
+      const isNamedSo = !isCalled && !hasZones && soundsLike(role, routine.name);
+      const isWrapper = isCallback || isNamedSo || (isWrapped(mark, facts) && !mark.incidental);
+      return { mark, facts, isWrapper, hasZones, isCalled, reachesCallers, rank: rankOf(mark, facts) };
+    }),
+  );
+}
+
+function rankOf(mark: Mark, { verdicts }: RoutineFacts): number {
+  const isAlike = ({ role, target }: Mark): boolean =>
+    role === mark.role && target?.text === mark.target?.text;
+  const ranks = verdicts.flatMap(({ outcomes }) =>
+    outcomes.map(({ marks }) => marks.filter(isAlike).indexOf(mark) + 1),
+  );
+  return Math.min(...ranks.filter((rank) => rank > 0));
+}

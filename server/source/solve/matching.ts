@@ -1,0 +1,100 @@
+/** Looks for counterparts: first in what callers do, then in the same class or file, then further and further away. */
+
+import type { Routine } from '../index/zone-program';
+import { areOpposite, type Counterparts } from './counterparts';
+import { groupBy } from './group-by';
+import type { Leftover } from './leftovers';
+import type { Mark } from './marks';
+import type { RoutineFacts } from './routine-facts';
+
+export type PathOf = (routine: Routine) => string;
+
+/** Joins the calls that a function pairs, and those that it may pair, as where data decides. */
+export function joinCalls({ verdicts, sites, halves }: RoutineFacts, counterparts: Counterparts): void {
+  const pairs = verdicts.flatMap((verdict) => verdict.pairs);
+  for (const { begin, end } of pairs) counterparts.joinCallees(begin, end, true);
+  const settled = new Set([...halves, ...pairs.flatMap(({ begin, end }) => [begin, end])]);
+  for (const mark of sites.filter((each) => !settled.has(each))) {
+    const others = sites.filter((each) => areOpposite(mark, each) && !halves.includes(each));
+    const other = others.find((each) => !settled.has(each)) ?? others[0];
+    if (other && mark.doubt) counterparts.add(mark, other);
+    // A call that may or may not happen is no excuse for what its callee forgets.
+    if (other && !(mark.doubt && settled.has(other)) && !mark.incidental && !other.incidental)
+      counterparts.joinCallees(mark, other, false);
+  }
+}
+
+/** Joins the wrappers of one class or file, and a factory with the methods of what it returns. */
+export function joinWrappers(leftovers: Leftover[], counterparts: Counterparts): void {
+  const atHome = groupBy(leftovers, ({ mark }) => [counterparts.homeOf(mark)]);
+  for (const { mark, isWrapper } of leftovers) {
+    const { returnType } = mark.routine;
+    const opposites = (home: string): Leftover[] =>
+      atHome(home).filter((other) => areOpposite(mark, other.mark));
+    if (mark.role === 'begin' && returnType)
+      for (const other of opposites(returnType)) counterparts.join(mark, other.mark);
+    if (!isWrapper) continue;
+    for (const other of opposites(counterparts.homeOf(mark)).filter((each) => takeOneTarget(mark, each.mark)))
+      if (other.isWrapper) counterparts.join(mark, other.mark);
+      else if (counterparts.isPaired(other.mark)) counterparts.add(mark, other.mark);
+  }
+}
+
+/** A function that ends a queue's zone is no counterpart of one that begins a list's. */
+function takeOneTarget(first: Mark, second: Mark): boolean {
+  const [begin, end] = first.role === 'begin' ? [first, second] : [second, first];
+  const types = begin.routine.parameters.map(({ type }) => type);
+  const wanted = end.routine.parameters[0]?.type;
+  return end.routine.owner !== undefined || !wanted || types.includes(undefined) || types.includes(wanted);
+}
+
+/**
+ * Pairs `suspects` with each other or with other marks that are `free` of counterparts. A mark that finds one nearby
+ * is none for a mark further away.
+ */
+export function nearestFirst(suspects: Leftover[], free: Leftover[], pathOf: PathOf): [Mark, Mark][] {
+  const isSuspect = new Set(suspects);
+  const nearness = ({ routine: ours }: Mark, { routine: theirs }: Mark): number => {
+    const [first, second] = [pathOf(ours).split(/[\\/]/), pathOf(theirs).split(/[\\/]/)];
+    const parting = first.findIndex((part, index) => part !== second[index]);
+    return 2 * (parting < 0 ? first.length : parting) + Number(ours.owner === theirs.owner);
+  };
+  const candidates = suspects.flatMap((suspect) =>
+    free
+      .filter(({ mark }) => areOpposite(suspect.mark, mark))
+      .filter(({ mark }) => !mark.handle === !suspect.mark.handle || mark.routine === suspect.mark.routine)
+      .filter((other) => (isSuspect.has(other) ? mayGoTogether(suspect, other) : mayExcuse(other, suspect)))
+      .map(({ mark }) => ({
+        pair: [suspect.mark, mark] as [Mark, Mark],
+        near: nearness(suspect.mark, mark),
+      })),
+  );
+  const best = new Map<Mark, number>();
+  return candidates
+    .sort((a, b) => b.near - a.near)
+    .filter(({ pair, near }) => {
+      if (pair.some((each) => (best.get(each) ?? near) > near)) return false;
+      for (const each of pair) best.set(each, near);
+      return true;
+    })
+    .map(({ pair }) => pair);
+}
+
+const haveOneOwner = ({ mark: { routine } }: Leftover, { mark: { routine: other } }: Leftover): boolean =>
+  routine === other || (routine.owner !== undefined && routine.owner === other.owner);
+
+/** Two functions that each do other work may be two faults, unless members or callers out of sight can join them. */
+function mayGoTogether(first: Leftover, second: Leftover): boolean {
+  const fits = (one: Leftover, other: Leftover): boolean =>
+    one.isWrapper || (!one.hasZones && (one.isCalled || other.isWrapper));
+  return haveOneOwner(first, second) || (fits(first, second) && fits(second, first));
+}
+
+/** Whether a mark that is itself beyond blame, as it is uncertain or only passed on, may balance `suspect`. */
+function mayExcuse(other: Leftover, suspect: Leftover): boolean {
+  const { routine, doubt, through } = other.mark;
+  if (!other.reachesCallers && suspect.mark.routine.text.includes(`${routine.name}(`)) return true;
+  const isOwn = through.every((inner) => inner.routine === routine);
+  if (isOwn && (doubt || (other.isWrapper && suspect.isWrapper))) return mayGoTogether(other, suspect);
+  return haveOneOwner(other, suspect) && (isOwn || (doubt !== undefined && suspect.isWrapper));
+}

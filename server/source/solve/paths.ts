@@ -1,0 +1,80 @@
+/** The state of one path through a routine. Paths whose states have become equal are merged. */
+
+import { enforce } from '../index/limits';
+import { type Facts, factsKey } from './branch-facts';
+import type { Event, Exit, Mark } from './marks';
+import { type Inside, uniteInside } from './surroundings';
+import { areDifferentLists } from './targets';
+
+export interface OpenZone {
+  begin: Mark;
+  /** The first exit that jumped over an end of it. */
+  skippedBy?: Exit;
+  /** Something doubtful may have closed it. */
+  excused?: boolean;
+  /** The call that has thrown its list away, after which it needs no end and may not have one. */
+  cancelledBy?: Event;
+}
+
+export interface Path {
+  open: readonly OpenZone[];
+  /** Ends that found nothing to close. */
+  strays: readonly Mark[];
+  /** Something doubtful may have begun a zone, so that no later end is a stray. */
+  lenient: boolean;
+  facts: Facts;
+  inside?: Inside;
+  /** The pairs made on the way here, as bits that index `Walk.pairs`. Merging paths unites them. */
+  paired: bigint;
+}
+
+export const excuse = (path: Path): Path => ({
+  ...path,
+  open: path.open.map(({ begin }) => ({ begin, excused: true })),
+});
+
+export function cancel(event: Event, path: Path): Path {
+  const list = event.target?.text;
+  const open = path.open.map((zone): OpenZone => {
+    const { begin } = zone;
+    const own = begin.target?.text;
+    if (zone.excused || !begin.apis.includes(event.api!) || (list && own && areDifferentLists(list, own)))
+      return zone;
+    // A wrapper may cancel on some of its paths only.
+    return { begin, excused: true, cancelledBy: own === list && !event.through ? event : undefined };
+  });
+  return { ...path, open };
+}
+
+/** Takes paths out of the pass or fiber that they are in, if `isLeft` says so. */
+export function leavePass(paths: Path[], isLeft: (entry: Event) => boolean): Path[] {
+  const leaves = ({ inside }: Path): boolean => inside !== undefined && isLeft(inside.entry);
+  return paths.some(leaves)
+    ? merge(paths.map((path) => (leaves(path) ? { ...path, inside: undefined } : path)))
+    : paths;
+}
+
+export function keyOf({ open, strays, lenient, facts, inside }: Path): string {
+  const zones = open.map(
+    ({ begin, skippedBy, excused, cancelledBy }) =>
+      `${begin.order}:${excused ? '?' : ''}${(excused ? cancelledBy : skippedBy)?.order ?? ''}`,
+  );
+  return `${zones.join()}|${strays.map(({ order }) => order).join()}|${String(lenient)}|${inside?.entry.order ?? ''}|${factsKey(facts)}`;
+}
+
+export function merge(paths: Path[]): Path[] {
+  if (paths.length < 2) return paths;
+  const merged = new Map<string, Path>();
+  for (const path of paths) {
+    const key = keyOf(path);
+    const twin = merged.get(key);
+    merged.set(
+      key,
+      twin
+        ? { ...twin, paired: twin.paired | path.paired, inside: uniteInside(twin.inside, path.inside) }
+        : path,
+    );
+  }
+  enforce.paths(merged.size);
+  return [...merged.values()];
+}
