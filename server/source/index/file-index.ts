@@ -14,11 +14,11 @@ import type { Outline, Routine, ZoneProgram } from './zone-program';
 export interface FileIndex {
   /** Those of its code, without comments and strings. */
   words: Words;
-  /** It uses markup of the built-in catalogue. */
-  usesMarkup: boolean;
+  /** The names of the built-in catalogue that it uses. */
+  markupNames: string[];
   /** The paths, as written, of the files that it includes or imports. */
   imports: string[];
-  /** By their hashes, since a string would hold on to the whole text. */
+  /** By the hashes of the names. */
   defines: Record<keyof DefinedNames, number[]>;
   lookalikes?: Lookalikes;
 }
@@ -27,11 +27,17 @@ const hashesOf = (names: string[]): number[] => [...new Set(names.map(hashOfWord
 
 export function indexFile(text: string, frontEnd: FrontEnd): FileIndex {
   const { types, callees } = frontEnd.definedNames(text);
+  const { words, markupNames } = MarkupFinder.of(frontEnd.language).read(text);
+  const quotes = {
+    markupNames,
+    imports: frontEnd.importsOf?.(text) ?? [],
+    lookalikes: lookalikesIn(text, frontEnd.language),
+  };
   return {
-    ...MarkupFinder.of(frontEnd.language).read(text),
-    imports: structuredClone(frontEnd.importsOf?.(text) ?? []),
+    words,
+    // A copy, since a piece of a string holds on to all of it.
+    ...structuredClone(quotes),
     defines: { types: hashesOf(types), callees: hashesOf(callees) },
-    lookalikes: structuredClone(lookalikesIn(text, frontEnd.language)),
   };
 }
 

@@ -26,7 +26,7 @@ export interface FrontEnd<Body = unknown> {
   load(): Promise<Reader<Body>>;
   /** A quick look for what a file defines, so that it is outlined only if one is needed. */
   definedNames(text: string): DefinedNames;
-  /** The paths, as written, of the files that this text may include or import. */
+  /** The paths, as written, of the files that this text may include or import. A library's starts with `<`. */
   importsOf?(text: string): string[];
   /** The path by which others import a file, where that is not its own. */
   importedAs?: (path: string) => string;

@@ -23,14 +23,14 @@ export class MarkupFinder {
   }
 
   /** Comments and strings do not count. */
-  read(text: string): { words: Words; usesMarkup: boolean } {
+  read(text: string): { words: Words; markupNames: string[] } {
     const code = withoutProse(text, this.language);
     const { words, wanted } = this.scanner.scan(code);
-    return { words, usesMarkup: this.catalogue.isUsedIn(code, wanted) };
+    return { words, markupNames: this.catalogue.isUsedIn(code, wanted) ? wanted : [] };
   }
 
   /** Faster than `read` for a text that most likely has none. */
   findsIn(text: string): boolean {
-    return this.scanner.scan(text).wanted.length > 0 && this.read(text).usesMarkup;
+    return this.scanner.scan(text).wanted.length > 0 && this.read(text).markupNames.length > 0;
   }
 }

@@ -7,9 +7,9 @@ export enum Sight {
   OwnFile,
   /** It includes or imports the definition, or a header that declares it. */
   Declared,
-  /** Its includes show nothing: it has none, or its language needs none. */
+  /** Includes show nothing: neither file has any, or the language needs none. */
   Unknown,
-  /** None of its includes declares the name, so only a header that the build forces in could. */
+  /** None of its includes declares the name, as where the build forces a header in. */
   Undeclared,
   /** The name means something else there: a header declares it that the definition's file knows nothing of. */
   Hidden,

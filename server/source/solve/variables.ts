@@ -38,7 +38,14 @@ export class Scope {
 
   record(assignment: Assignment): void {
     const { variable: text, declares, value } = assignment;
-    if (declares) this.variables.set(text, { ...declares, scope: this, isParameter: false, contents: [] });
+    if (declares)
+      this.variables.set(text, {
+        type: declares.type,
+        isPointer: declares.isPointer,
+        scope: this,
+        isParameter: false,
+        contents: [],
+      });
     const variable = this.find(leadingWord(text));
     if (!variable || !value) return;
     variable.contents.push(assignment);

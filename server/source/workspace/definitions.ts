@@ -11,13 +11,19 @@ const NONE: never[] = [];
 
 /** Answers the solver from the indexes. An answer that lacks an outline is asked again once that is there. */
 export class IndexedDefinitions implements Definitions {
-  private selectedNames: ReadonlySet<string> = new Set();
+  /** By name, the files that define a selected routine. */
+  private selected = new Map<string, Set<SourceFile>>();
 
   constructor(private readonly index: SourceIndex) {}
 
   /** Only these can have an effect, so no other name is looked up. */
   select(routines: Iterable<Routine>): void {
-    this.selectedNames = new Set(Array.from(routines, ({ name }) => name));
+    this.selected = new Map();
+    for (const routine of routines)
+      this.selected.set(
+        routine.name,
+        (this.selected.get(routine.name) ?? new Set<SourceFile>()).add(this.index.fileOf(routine)!),
+      );
   }
 
   programOf(routine: Routine): ZoneProgram {
@@ -25,7 +31,11 @@ export class IndexedDefinitions implements Definitions {
   }
 
   routines(name: string, caller: Routine): Candidate[] {
-    return this.selectedNames.has(name) ? this.candidates(name, caller) : NONE;
+    const { index } = this;
+    for (const to of this.selected.get(name) ?? NONE)
+      if (sightOf(name, index.fileOf(caller)!, to, index, caller.kind === 'macro') < Sight.Hidden)
+        return this.candidates(name, caller);
+    return NONE;
   }
 
   /** Those in the files that have been outlined. */
@@ -43,7 +53,14 @@ export class IndexedDefinitions implements Definitions {
           if (sight === Sight.Hidden) return [];
           const { kind, owner } = routine;
           const isMethod = kind === 'function' && owner !== undefined;
-          if (sight === Sight.Undeclared && !isMacro && isMethod && !knowsOf(owner, from, index)) return [];
+          if (
+            sight === Sight.Undeclared &&
+            !isMacro &&
+            isMethod &&
+            index.includes.closureOf(from).size > 1 &&
+            !knowsOf(owner, from, index)
+          )
+            return [];
           return [{ routine, sight, distance: foldersLeft(from.path, to.path) }];
         })
         .sort((a, b) => byContent(a.routine, b.routine) || this.byPlace(a.routine, b.routine)),
@@ -118,9 +135,9 @@ export class IndexedDefinitions implements Definitions {
     if (definers.length === 0) return NONE;
     const seen = definers.filter((file) => index.includes.closureOf(from).has(file));
     if (seen.length > 0) return seen;
-    return nearestTo(from.path, definers).filter(
-      (file) => sightOf(name, from, file, index) < Sight.Undeclared,
-    );
+    return index.frontEnd.hasHeaders && index.includes.closureOf(from).size > 1
+      ? NONE
+      : nearestTo(from.path, definers);
   }
 
   private byPlace(a: Routine, b: Routine): number {

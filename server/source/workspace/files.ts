@@ -1,10 +1,14 @@
 import { readFileSync, type Stats, statSync } from 'node:fs';
 import { readFile, stat } from 'node:fs/promises';
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
+import { statOf } from './paths';
 import type { SkipReason } from './report';
 
 /** Far above hand-written source: what is larger is generated data. */
 export const MAX_SOURCE_BYTES = 16 * 2 ** 20;
+
+/** That of FAT, and a little more. */
+const COARSEST_TICK_MS = 3000;
 
 export interface Unread {
   reason: SkipReason;
@@ -19,6 +23,13 @@ export function readBytes(path: string): Uint8Array | Unread {
   } catch {
     return { reason: 'unreadable' };
   }
+}
+
+/** Changes whenever the file does. Nothing for a file that is so new that it could change within the same tick. */
+export function versionOf(path: string): string | undefined {
+  const stats = statOf(path);
+  if (!stats || Date.now() - Math.max(stats.mtimeMs, stats.ctimeMs) < COARSEST_TICK_MS) return undefined;
+  return [stats.dev, stats.ino, stats.size, stats.mtimeMs, stats.ctimeMs, path].join();
 }
 
 const decoded = (bytes: Uint8Array | Unread): Source => ('reason' in bytes ? bytes : sourceIn(bytes));

@@ -7,7 +7,7 @@ import type { RoutineFacts } from '../solve/routine-facts';
 
 export interface FollowedName {
   name: string;
-  /** It is looked for in the files that see the routine at least this well. A library's name is looked for in all. */
+  /** It is looked for in the files that see the routine at least this well. Without it, in all of its project. */
   within?: Sight;
   /** It is a function's, and so counts only where it looks like a call. */
   isCalled?: boolean;

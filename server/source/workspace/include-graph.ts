@@ -32,6 +32,14 @@ export class IncludeGraph<File extends Includer> {
     return closure;
   }
 
+  /** Whether two files include something in common, or neither includes anything to tell by. */
+  mayBeOneProject(first: File, second: File): boolean {
+    const [ours, theirs] = [this.closureOf(first), this.closureOf(second)];
+    if (ours.size === 1 && theirs.size === 1) return true;
+    for (const file of ours) if (theirs.has(file)) return true;
+    return false;
+  }
+
   private includedBy(file: File): File[] {
     if (!this.direct.has(file))
       this.direct.set(
@@ -44,7 +52,8 @@ export class IncludeGraph<File extends Includer> {
   }
 
   /** The nearest files whose paths end as written stand in for the search path. */
-  private resolve(written: string, from: string): File[] {
+  private resolve(include: string, from: string): File[] {
+    const written = include.replace(/^</, '');
     const named = this.byName.get(basename(written));
     if (named.length === 0) return [];
     const beside = join(dirname(from), written);
@@ -57,7 +66,8 @@ export class IncludeGraph<File extends Includer> {
             from,
             named.filter(({ path }) => path.endsWith(ending)),
           );
-    return meant.map(({ file }) => file);
+    // Of a library's header, other projects in the tree may each have a copy. None of them is this project's.
+    return written !== include && meant.length > 1 ? [] : meant.map(({ file }) => file);
   }
 }
 

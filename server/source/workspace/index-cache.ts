@@ -13,8 +13,8 @@ const MOST_WORKSPACES = 64;
 const DIGEST_LENGTH = 27;
 const CACHE_FILE = /^[\w-]{27}\.index/;
 
-/** By the digest of all that each depends on. An entry is deserialised only if it is asked for. */
-type Entries = Map<string, Uint8Array>;
+/** Indexes, which are deserialised only if they are asked for, and the digests of the files' versions. */
+type Entries = Map<string, Uint8Array | string>;
 
 export function digestOf(...parts: (string | Uint8Array)[]): string {
   const hash = createHash('sha1');
@@ -43,15 +43,21 @@ export class IndexCache {
   }
 
   get(key: string): unknown {
-    const entry = this.stored.get(key);
-    if (!entry) return undefined;
-    this.used.set(key, entry);
-    return deserialize(entry);
+    const entry = this.take(key);
+    return entry instanceof Uint8Array ? deserialize(entry) : undefined;
   }
 
   set(key: string, value: unknown): void {
-    this.used.set(key, serialize(value));
-    this.hasGrown = true;
+    this.put(key, serialize(value));
+  }
+
+  /** The digest that a file had in this version, which spares reading it. */
+  digestAt(fileVersion?: string): string | undefined {
+    return fileVersion && (this.take(fileVersion) as string | undefined);
+  }
+
+  setDigestAt(fileVersion: string, digest: string): void {
+    this.put(fileVersion, digest);
   }
 
   /** Keeps only what this run has used. Another process sees the old file or the new one, and never a part. */
@@ -68,6 +74,17 @@ export class IndexCache {
     } catch {
       await rm(unfinished, { force: true }).catch(() => undefined);
     }
+  }
+
+  private take(key: string): Uint8Array | string | undefined {
+    const entry = this.stored.get(key);
+    if (entry) this.used.set(key, entry);
+    return entry;
+  }
+
+  private put(key: string, entry: Uint8Array | string): void {
+    this.used.set(key, entry);
+    this.hasGrown = true;
   }
 
   private load(): Entries {

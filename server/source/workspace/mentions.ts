@@ -15,7 +15,7 @@ export class Mentions {
 
   usersOf(followed: FollowedName, definer: SourceFile): Routine[] {
     const { name, within, isCalled } = followed;
-    const subject = within === undefined ? '' : `${within} ${String(isCalled)} ${definer.path}`;
+    const subject = [within, isCalled, definer.path].join();
     return this.index.remember(name, USERS, subject, () =>
       this.filesThatSee(followed, definer).flatMap((file) => this.usersIn(file, followed)),
     );
@@ -40,8 +40,10 @@ export class Mentions {
     const mayHaveMacros = (file: SourceFile): boolean => file.index.defines.callees.length > 0;
     return index
       .filesWith(name)
-      .filter(
-        (file) => within === undefined || sightOf(name, file, definer, index, mayHaveMacros(file)) <= within,
+      .filter((file) =>
+        within === undefined
+          ? index.includes.mayBeOneProject(file, definer)
+          : sightOf(name, file, definer, index, mayHaveMacros(file)) <= within,
       );
   }
 

@@ -11,7 +11,7 @@ import type { Solution } from '../solve/solver';
 import type { IndexedDefinitions } from './definitions';
 import { namesToFollow } from './followed-names';
 import { Mentions } from './mentions';
-import type { SourceIndex } from './source-index';
+import type { SourceFile, SourceIndex } from './source-index';
 
 /** A longer function that only draws or enters a pass is analysed only if a function with zones calls it. */
 const EVENT_WRAPPER_LENGTH = 600;
@@ -82,14 +82,21 @@ export class Selection {
   }
 
   private findSeeds(): Routine[] {
-    const { index, usesCatalogue } = this;
-    const files = new Set(this.configuredNames.flatMap((name) => index.filesWith(name)));
-    for (const file of index.files.values()) if (file.index.usesMarkup) files.add(file);
+    const { index, usesCatalogue, configuredNames } = this;
+    const files = new Set(configuredNames.flatMap((name) => index.filesWith(name)));
+    for (const file of index.files.values()) if (file.index.markupNames.length > 0) files.add(file);
+    const usesMarkup = (routine: Routine, { index: { markupNames } }: SourceFile): boolean => {
+      const { text } = routine;
+      if (!usesCatalogue.has(routine))
+        usesCatalogue.set(
+          routine,
+          [...markupNames, ...configuredNames].some((name) => text.includes(name)) &&
+            this.finder.findsIn(text),
+        );
+      return usesCatalogue.get(routine)!;
+    };
     return [...files].flatMap((file) => [
-      ...(index.parsed(file)?.outline.routines ?? []).filter((routine) => {
-        if (!usesCatalogue.has(routine)) usesCatalogue.set(routine, this.finder.findsIn(routine.text));
-        return usesCatalogue.get(routine);
-      }),
+      ...(index.parsed(file)?.outline.routines ?? []).filter((routine) => usesMarkup(routine, file)),
       ...this.mentions.usersOfFields(file, (type) => this.catalogue.guardType(type) !== undefined),
     ]);
   }

@@ -4,7 +4,7 @@ import type { DefinedNames, FrontEnd } from '../index/front-end';
 import { hashOfWord, hasWord } from '../index/words';
 import type { Routine, ZoneProgram } from '../index/zone-program';
 import { Answers } from './answers';
-import { readBytes, sourceIn, type Unread } from './files';
+import { readBytes, sourceIn, type Unread, versionOf } from './files';
 import { IncludeGraph } from './include-graph';
 import { digestOf } from './index-cache';
 import { withTexts } from './index-tasks';
@@ -148,17 +148,26 @@ export class SourceIndex {
     for (const path of this.stale) {
       this.stale.delete(path);
       pace.shareRead = this.stale.size > 0 ? 1 - this.stale.size / total : undefined;
-      const content = this.sources.has(path) ? this.contentOf(path) : undefined;
-      if (content === undefined || isUnread(content)) {
-        this.update(path, content);
+      const { cache } = this.indexer;
+      const { language } = this.frontEnd;
+      const isOnDisk = this.sources.has(path) && this.sources.unsavedText(path) === undefined;
+      const version = cache && isOnDisk ? versionOf(path) : undefined;
+      const known = cache?.digestAt(version);
+      const index =
+        known === undefined
+          ? undefined
+          : (cache!.get(`${language} ${known}`) as FileIndex | Unread | undefined);
+      const content = index ?? (this.sources.has(path) ? this.contentOf(path) : undefined);
+      if (typeof content !== 'string' && !(content instanceof Uint8Array)) {
+        this.update(path, content, known);
         continue;
       }
-      const { language } = this.frontEnd;
       const digest = this.digestOf(content);
+      if (version && digest) cache!.setDigestAt(version, digest);
       yield {
         task: { level: 'file', language, content },
         key: digest && `${language} ${digest}`,
-        done: (index) => this.update(path, index, digest),
+        done: (made) => this.update(path, made, digest),
       };
     }
   }

@@ -57,7 +57,8 @@ export const cpp: FrontEnd<BodyAt> = {
     callees: [...namesIn(text, MACRO), ...namesIn(text, HALTING)],
   }),
 
-  importsOf: (text) => namesIn(text, /#[ \t]*(?:include|import)[ \t]*["<]([^">\r\n]{1,260})/g),
+  importsOf: (text) =>
+    namesIn(text, /#[ \t]*(?:include|import)[ \t]*(?:"([^"\r\n]{1,260})|(<[^>\r\n]{1,260}))/g),
   hasHeaders: true,
   isIncluded: (path) => !/\.(?:c|cc|cpp|cxx|c\+\+|cu|hip|mm?)$/i.test(path),
 };
