@@ -79,9 +79,8 @@ export class Checker {
       const pace = new Pace((shareRead) => progress.report(shareRead));
       // The first check is the long one, and the open files need not wait for all of it.
       if (!this.latest) this.publisher.publish(await this.workspace.preview(pace));
-      this.latest = await this.workspace.check(pace);
+      this.latest = await this.workspace.check(pace, (diagnostics) => this.publisher.publish(diagnostics));
       for (const listener of this.reportListeners) listener(this.latest);
-      this.publisher.publish(this.latest.diagnostics);
     } catch (error) {
       this.latest = undefined;
       this.connection.console.error(

@@ -8,7 +8,7 @@ import { inWickedEngine } from './wicked-engine';
 const keystroke: Benchmark = {
   name: 'keystroke',
   peer: 'one parse of wiRenderer.cpp',
-  must: { time: 0.5 },
+  must: { time: 0.25 },
   rounds: 21,
 
   async prepare() {
@@ -27,17 +27,19 @@ const keystroke: Benchmark = {
 
     let typed = '';
     return {
-      product: () =>
-        timed(async () => {
-          typed += 'x';
-          const statement = `${typed}();`;
-          workspace.setDocument(file, text.slice(0, cursor) + statement + text.slice(cursor));
-          report = await workspace.check();
-          const edited = report.routines.find(
-            (facts) => facts.routine.name === routine.name && facts.routine.text.includes(statement),
-          );
-          assert(edited && !edited.unchecked, `${routine.name} was not analysed after the edit`);
-        }),
+      async product() {
+        typed += 'x';
+        const statement = `${typed}();`;
+        const start = performance.now();
+        let ms;
+        workspace.setDocument(file, text.slice(0, cursor) + statement + text.slice(cursor));
+        report = await workspace.check(undefined, () => (ms = performance.now() - start));
+        const edited = report.routines.find(
+          (facts) => facts.routine.name === routine.name && facts.routine.text.includes(statement),
+        );
+        assert(edited && !edited.unchecked, `${routine.name} was not analysed after the edit`);
+        return { ms };
+      },
       peer: () => timed(() => parse(text, () => undefined)),
     };
   },

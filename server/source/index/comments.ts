@@ -7,11 +7,19 @@ export const commentsIn = (text: string, language: Language): Span[] =>
     .tokensIn(text)
     .filter(({ isComment }) => isComment);
 
-/**
- * Leaves out comments and strings. A string of several lines stays, since it may be code after a stray quote. Three
- * quotes are no slip.
- */
+/** A string of several lines may be code after a stray quote. Three quotes are no slip. */
+const isProse = (token: string, isComment: boolean): boolean =>
+  isComment || !token.includes('\n') || /^(?:"""|''')/.test(token);
+
+/** Leaves out comments and strings. */
 export const withoutProse = (text: string, language: Language): string =>
-  lexiconOf(language).replace(text, (token, isComment) =>
-    isComment || !token.includes('\n') || /^(?:"""|''')/.test(token) ? ' ' : token,
-  );
+  lexiconOf(language).replace(text, (token, isComment) => (isProse(token, isComment) ? ' ' : token));
+
+/** The comments and strings. */
+export function proseIn(text: string, language: Language): Span[] {
+  const pattern = new RegExp(lexiconOf(language).token);
+  const spans: Span[] = [];
+  for (let match; (match = pattern.exec(text));)
+    if (isProse(match[0], match[1] !== undefined)) spans.push({ start: match.index, end: pattern.lastIndex });
+  return spans;
+}

@@ -25,19 +25,17 @@ export interface FileIndex {
 
 const hashesOf = (names: string[]): number[] => [...new Set(names.map(hashOfWord))];
 
-export function indexFile(text: string, frontEnd: FrontEnd): FileIndex {
+/** @param isBeingTyped Its lookalikes are left for later, since diagnostics need not wait for them. */
+export function indexFile(text: string, frontEnd: FrontEnd, isBeingTyped: boolean): FileIndex {
   const { types, callees } = frontEnd.definedNames(text);
   const { words, markupNames } = MarkupFinder.of(frontEnd.language).read(text);
-  const quotes = {
-    markupNames,
-    imports: frontEnd.importsOf?.(text) ?? [],
-    lookalikes: lookalikesIn(text, frontEnd.language),
-  };
+  const imports = frontEnd.importsOf?.(text) ?? [];
+  const lookalikes = isBeingTyped ? undefined : lookalikesIn(text, frontEnd.language);
   return {
     words,
-    // A copy, since a piece of a string holds on to all of it.
-    ...structuredClone(quotes),
     defines: { types: hashesOf(types), callees: hashesOf(callees) },
+    // A copy, since a piece of a string holds on to all of it.
+    ...structuredClone({ markupNames, imports, lookalikes }),
   };
 }
 

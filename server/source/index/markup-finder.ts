@@ -1,7 +1,7 @@
 import { Catalogue } from '../markup/catalogue';
 import type { Language } from '../markup/dialect';
 import { DIALECTS } from '../markup/dialects';
-import { withoutProse } from './comments';
+import { proseIn } from './comments';
 import { type Words, WordScanner } from './words';
 
 const builtIn = new Map<Language, MarkupFinder>();
@@ -24,9 +24,9 @@ export class MarkupFinder {
 
   /** Comments and strings do not count. */
   read(text: string): { words: Words; markupNames: string[] } {
-    const code = withoutProse(text, this.language);
-    const { words, wanted } = this.scanner.scan(code);
-    return { words, markupNames: this.catalogue.isUsedIn(code, wanted) ? wanted : [] };
+    const { words, wanted } = this.scanner.scan(text, proseIn(text, this.language));
+    const isUsed = wanted.length > 0 && this.catalogue.isUsedIn(text, wanted);
+    return { words, markupNames: isUsed ? wanted : [] };
   }
 
   /** Faster than `read` for a text that most likely has none. */

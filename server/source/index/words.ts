@@ -1,5 +1,7 @@
 /** Reads code as a set of hashed words. Every byte of a project passes through here. */
 
+import type { Span } from './zone-program';
+
 /** Names may have letters of any script, and those all come after this. */
 const NO_BREAK_SPACE = 0xa0;
 const IS_WORD_CHARACTER = new Uint8Array(2 ** 16).fill(1, NO_BREAK_SPACE + 1);
@@ -42,13 +44,15 @@ export class WordScanner {
 
   constructor(private readonly isWanted: (word: string) => boolean) {}
 
-  scan(text: string): { words: Words; wanted: string[] } {
+  /** @param prose What is not to be read. */
+  scan(text: string, prose: Iterable<Span> = []): { words: Words; wanted: string[] } {
     const { unwanted, seenIn } = this;
     const isWordCharacter = IS_WORD_CHARACTER;
     const number = ++this.texts;
     const hashes: number[] = [];
     const wanted = new Set<string>();
     const codes = codesOf(text);
+    for (const { start, end } of prose) codes.fill(0, start, end);
     for (let at = 0, { length } = text; at < length; at++) {
       let code = codes[at]!;
       if (isWordCharacter[code] === 0) continue;
@@ -65,13 +69,15 @@ export class WordScanner {
       if (unwanted[slot] !== check) {
         const word = text.slice(start, at);
         if (this.isWanted(word)) wanted.add(word);
-        else [unwanted[slot], seenIn[slot]] = [check, number];
+        else unwanted[slot] = check;
       } else if (seenIn[slot] === number) continue;
       else seenIn[slot] = number;
       hashes.push(hash);
     }
-    const words = Int32Array.from(hashes).sort();
-    return { words: words.filter((hash, at) => hash !== words[at - 1]), wanted: [...wanted] };
+    const words = new Int32Array(hashes).sort();
+    let count = 0;
+    for (const hash of words) if (count === 0 || hash !== words[count - 1]) words[count++] = hash;
+    return { words: words.slice(0, count), wanted: [...wanted] };
   }
 }
 

@@ -38,7 +38,9 @@ export async function perform(task: Task): Promise<Result> {
     case 'file': {
       const source = typeof task.content === 'string' ? task.content : sourceIn(task.content);
       try {
-        return typeof source === 'string' ? indexFile(source, frontEndOf(task.language)) : source;
+        return typeof source === 'string'
+          ? indexFile(source, frontEndOf(task.language), source === task.content)
+          : source;
       } catch (error) {
         // One literal of megabytes overflows the stack of a regular expression.
         if (error instanceof RangeError) return { reason: 'too large' };

@@ -1,6 +1,7 @@
 import { MultiMap } from '../../multi-map';
 import type { FileIndex } from '../index/file-index';
 import type { DefinedNames, FrontEnd } from '../index/front-end';
+import { type Lookalikes, lookalikesIn } from '../index/lookalikes/lookalikes';
 import { hashOfWord, hasWord } from '../index/words';
 import type { Routine, ZoneProgram } from '../index/zone-program';
 import { Answers } from './answers';
@@ -48,6 +49,7 @@ export class SourceIndex {
   };
   private readonly owners = new WeakMap<Routine, SourceFile>();
   private readonly programs = new WeakMap<Routine, ZoneProgram>();
+  private readonly typedLookalikes = new WeakMap<FileIndex, Lookalikes | undefined>();
   private readonly stale = new Set<string>();
   private readonly missingWords = new Set<string>();
   private readonly missingOutlines = new Set<SourceFile>();
@@ -83,6 +85,14 @@ export class SourceIndex {
 
   get includes(): IncludeGraph<SourceFile> {
     return (this.graph ??= new IncludeGraph(this.files.values(), this.frontEnd.importedAs));
+  }
+
+  lookalikesOf({ path, index }: SourceFile): Lookalikes | undefined {
+    const text = this.sources.unsavedText(path);
+    if (text === undefined) return index.lookalikes;
+    if (!this.typedLookalikes.has(index))
+      this.typedLookalikes.set(index, lookalikesIn(text, this.frontEnd.language));
+    return this.typedLookalikes.get(index);
   }
 
   fileOf(routine: Routine): SourceFile | undefined {

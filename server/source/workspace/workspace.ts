@@ -98,10 +98,17 @@ export class Workspace {
     this.touch(path);
   }
 
-  /** Not to be called again before it has finished. */
-  async check(pace = new Pace()): Promise<Report> {
+  /**
+   * Not to be called again before it has finished.
+   * @param onDiagnostics Is given them as soon as they are known.
+   */
+  async check(
+    pace = new Pace(),
+    onDiagnostics?: (diagnostics: Report['diagnostics']) => void,
+  ): Promise<Report> {
     try {
       const report = await this.report(pace);
+      onDiagnostics?.(report.diagnostics);
       return {
         ...report,
         unfollowed: survey([...this.indexes.values()], report, this.roots, this.configurations),
@@ -117,7 +124,7 @@ export class Workspace {
     this.documents.set(path, { text, frontEnd: this.sources.get(path)!.frontEnd });
     this.touch(path);
     try {
-      return await this.check();
+      return await this.report(new Pace());
     } finally {
       if (document) this.documents.set(path, document);
       else this.documents.delete(path);

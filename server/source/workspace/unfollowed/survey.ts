@@ -17,10 +17,12 @@ export function survey(
   configurations: Configurations,
 ): Proposal[] {
   const lookalikes = new Map<string, Lookalikes>();
-  for (const { files } of indexes)
-    for (const { path, index } of files.values())
+  for (const index of indexes)
+    for (const file of index.files.values()) {
+      const found = index.lookalikesOf(file);
       // A text that has never been saved has no place for a configuration.
-      if (index.lookalikes && isAbsolute(path)) lookalikes.set(path, index.lookalikes);
+      if (found && isAbsolute(file.path)) lookalikes.set(file.path, found);
+    }
   return proposalsFor(lookalikes, {
     isFollowed: followedIn(report),
     configurationOf(path) {
