@@ -20,7 +20,10 @@ const growth = (name: string, write: (folder: string, passes: number) => void): 
     write(small, PASSES);
     write(large, GROWTH * PASSES);
     assert.equal(faultsIn(large), (GROWTH * PASSES) / PASSES_PER_FAULT, 'the check misses what was planted');
-    return { product: () => runProduct('check', large), peer: () => runProduct('check', small) };
+    return {
+      product: () => runProduct('check', '--no-cache', large),
+      peer: () => runProduct('check', '--no-cache', small),
+    };
   },
 });
 

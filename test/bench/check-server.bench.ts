@@ -6,7 +6,7 @@ import { pathToFileURL } from 'node:url';
 import * as lsp from 'vscode-languageserver/node';
 import { RECOGNISED_MARKUP } from '../../server/protocol/recognised-markup';
 import { type Benchmark, type Cost, percentile } from './benchmark';
-import { dist, runProduct } from './processes';
+import { dist, runProduct, scratchFolder } from './processes';
 import { inWickedEngine } from './wicked-engine';
 
 /** Added to the open file, which has no fault of its own. */
@@ -29,7 +29,9 @@ function peakBytes(pid: number) {
 /** The memory is the peak of the whole first check. */
 async function startServer(engine: string, file: string, text: string): Promise<Cost & { wholeMs: number }> {
   const start = performance.now();
-  const server = spawn(process.execPath, [dist('server.js'), '--stdio']);
+  const server = spawn(process.execPath, [dist('server.js'), '--stdio'], {
+    env: { ...process.env, GPU_ZONES_CACHE: scratchFolder() },
+  });
   const connection = lsp.createMessageConnection(server.stdout, server.stdin);
   const uri = pathToFileURL(file).href;
   let ms: number | undefined;
@@ -70,7 +72,7 @@ const firstWarning: Benchmark = {
         wholeTimes.push(wholeMs);
         return cost;
       },
-      peer: () => runProduct('check', engine),
+      peer: () => runProduct('check', '--no-cache', engine),
       finish: async () => ({
         remark: `the server has checked the whole engine after ${Math.round(percentile(wholeTimes, 50))} ms.`,
         met: true,

@@ -1,7 +1,7 @@
 import { Catalogue } from '../markup/catalogue';
 import type { Language } from '../markup/dialect';
 import { DIALECTS } from '../markup/dialects';
-import { proseIn } from './comments';
+import { proseIn, withoutProse } from './comments';
 import { type Words, WordScanner } from './words';
 
 const builtIn = new Map<Language, MarkupFinder>();
@@ -25,7 +25,7 @@ export class MarkupFinder {
   /** Comments and strings do not count. */
   read(text: string): { words: Words; markupNames: string[] } {
     const { words, wanted } = this.scanner.scan(text, proseIn(text, this.language));
-    const isUsed = wanted.length > 0 && this.catalogue.isUsedIn(text, wanted);
+    const isUsed = wanted.length > 0 && this.catalogue.isUsedIn(withoutProse(text, this.language), wanted);
     return { words, markupNames: isUsed ? wanted : [] };
   }
 

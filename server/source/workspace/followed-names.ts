@@ -9,8 +9,8 @@ export interface FollowedName {
   name: string;
   /** It is looked for in the files that see the routine at least this well. Without it, in all of its project. */
   within?: Sight;
-  /** It is a function's, and so counts only where it looks like a call. */
-  isCalled?: boolean;
+  /** The name of a function or a method counts only where it looks like a use of one. */
+  calledAs?: 'function' | 'method';
   /** It begins and ends nothing, and matters only where a zone is open around it, as a render pass does. */
   isOnlyEvent?: boolean;
 }
@@ -27,7 +27,8 @@ export function namesToFollow({ routine, summary, sites, events }: RoutineFacts)
   const isTelling = !LIBRARY_METHOD.test(name);
   if (!isOnlyEvent || (passedOn.length > 0 && isTelling)) {
     const within = isMeantAsWrapper(summary) && isTelling ? Sight.Undeclared : Sight.Unknown;
-    names.push({ name, within, isCalled: kind === 'function', isOnlyEvent });
+    const calledAs = owner === undefined ? 'function' : 'method';
+    names.push({ name, within, calledAs: kind === 'function' ? calledAs : undefined, isOnlyEvent });
   }
   // Whoever schedules a job names only its type.
   if (hasEffects && name === JOB_ENTRY && owner) names.push({ name: owner, within: Sight.Unknown });

@@ -1,11 +1,13 @@
 import { withoutProse } from '../index/comments';
 import type { Routine } from '../index/zone-program';
+import type { Language } from '../markup/dialect';
 import { Sight } from '../solve/library';
 import type { FollowedName } from './followed-names';
 import type { SourceFile, SourceIndex } from './source-index';
 import { knowsOf, sightOf } from './visibility';
 
-const [USERS, CALLS_IN_FILE, WORDS_IN_FILE] = [{}, {}, {}];
+const USERS = {};
+const USERS_IN_FILE = { function: {}, method: {}, word: {} };
 
 /** Finds the routines whose code has a name, among the files that can mean a given definition by it. */
 export class Mentions {
@@ -14,8 +16,8 @@ export class Mentions {
   constructor(private readonly index: SourceIndex) {}
 
   usersOf(followed: FollowedName, definer: SourceFile): Routine[] {
-    const { name, within, isCalled } = followed;
-    const subject = [within, isCalled, definer.path].join();
+    const { name, within, calledAs } = followed;
+    const subject = [within, calledAs, definer.path].join();
     return this.index.remember(name, USERS, subject, () =>
       this.filesThatSee(followed, definer).flatMap((file) => this.usersIn(file, followed)),
     );
@@ -47,9 +49,9 @@ export class Mentions {
       );
   }
 
-  private usersIn(file: SourceFile, { name, isCalled }: FollowedName): Routine[] {
-    return this.index.remember(name, isCalled ? CALLS_IN_FILE : WORDS_IN_FILE, file, () => {
-      const use = asWord(name, isCalled ? AFTER_CALLEE : '');
+  private usersIn(file: SourceFile, { name, calledAs }: FollowedName): Routine[] {
+    return this.index.remember(name, USERS_IN_FILE[calledAs ?? 'word'], file, () => {
+      const use = useOf(name, calledAs, this.index.frontEnd.language);
       return (this.index.parsed(file)?.outline.routines ?? []).filter(
         (routine) => routine.text.includes(name) && use.test(this.codeOf(routine)),
       );
@@ -66,8 +68,16 @@ export class Mentions {
   }
 }
 
-/** A function is called, also by an Objective-C message, or handed to something that will call it. */
-const AFTER_CALLEE = String.raw`\s*(?:[(<,)\]:!]|\?\.\(|\.(?:call|apply|bind)\b)`;
+const CALL = String.raw`\s*(?:[(<!]|::<|\?\.\(|\.(?:call|apply|bind)\b)`;
+const MESSAGE = String.raw`\s*[:\]]`;
+const ARGUMENT = String.raw`\s*[,)]`;
 
-const asWord = (name: string, after: string): RegExp =>
-  new RegExp(`(?<![\\w$])${name.replace(/[^\w\u00a1-\uffff]/g, '\\$&')}(?![\\w$])${after}`);
+/** Matches where it is called, also by an Objective-C message, or handed to something that will call it. */
+function useOf(name: string, calledAs: FollowedName['calledAs'], language: Language): RegExp {
+  const word = `(?<![\\w$])${name.replace(/[^\w\u00a1-\uffff]/g, '\\$&')}(?![\\w$])`;
+  if (!calledAs) return new RegExp(word);
+  const call = language === 'cpp' ? `(?:${CALL}|${MESSAGE})` : CALL;
+  // Only C# lets a method stand without its object or class.
+  const qualifier = calledAs === 'method' && language !== 'csharp' ? '(?<=[.:])' : '';
+  return new RegExp(`${word}${call}|${qualifier}${word}${ARGUMENT}`);
+}

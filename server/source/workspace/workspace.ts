@@ -3,6 +3,7 @@ import { DIALECTS } from '../markup/dialects';
 import type { Finding } from '../rules/rule';
 import type { FrontEnd } from '../index/front-end';
 import { frontEndFor } from '../index/front-ends';
+import type { RoutineFacts } from '../solve/routine-facts';
 import { Codebase } from './codebase';
 import { type Configuration, Configurations, isConfigurationFile } from './configuration/configurations';
 import { configuredDialect, configuredNames } from './configuration/configured-dialect';
@@ -169,8 +170,16 @@ export class Workspace {
       isWhole: this.wholeRoots.length > 0,
       fileOf: (routine) => indexes.map((index) => index.fileOf(routine)).find(Boolean)!.parsed!,
     };
+    // While one language is solved, other threads can index another.
+    const solved = new Map<View, RoutineFacts[]>();
+    await Promise.all(
+      indexes.map(async (index) => {
+        for (const view of views.filter(({ codebase }) => codebase.index === index))
+          solved.set(view, await view.codebase.analyse(pace, only));
+      }),
+    );
     for (const view of views) {
-      const routines = await view.codebase.analyse(pace, only);
+      const routines = solved.get(view)!;
       const paths = new Set(routines.map(({ routine }) => report.fileOf(routine).path));
       diagnose(routines, view.codebase.index.frontEnd.language, this.termsOf(paths, view), report);
     }
