@@ -106,7 +106,10 @@ export class Selection {
     const listCallers = (): MultiMap<string, Routine> => {
       const byName = new MultiMap<string, Routine>();
       for (const [routine, { facts }] of solution)
-        if (facts.sites.length > 0 || facts.events.some(({ event }) => event === 'collect'))
+        if (
+          facts.sites.some(({ apis }) => apis.some(({ watches }) => watches)) ||
+          facts.events.some(({ event }) => event === 'collect')
+        )
           for (const name of this.calledBy(routine)) byName.add(name, routine);
       return byName;
     };
