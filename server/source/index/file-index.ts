@@ -23,6 +23,9 @@ export interface FileIndex {
   lookalikes?: Lookalikes;
 }
 
+/** A shorter routine cannot nest past the limit. */
+const SHALLOW_LENGTH = 1000;
+
 const hashesOf = (names: string[]): number[] => [...new Set(names.map(hashOfWord))];
 
 /** @param isBeingTyped Its lookalikes are left for later, since diagnostics need not wait for them. */
@@ -54,8 +57,22 @@ export function lowerRoutine(routine: Routine, reader: Reader): ZoneProgram {
   if (routine.pastLimit) return { steps: [], pastLimit: routine.pastLimit };
   try {
     enforce.routineLength(routine.text.length);
-    return { steps: reader.lower(routine) };
+    const steps = reader.lower(routine);
+    if (routine.text.length > SHALLOW_LENGTH) enforce.programDepth(depthOf(steps));
+    return { steps };
   } catch (error) {
     return { steps: [], pastLimit: limitBehind(error) };
   }
+}
+
+function depthOf(data: object): number {
+  let depth = 0;
+  for (let level = [data]; level.length > 0; depth++) {
+    const next: object[] = [];
+    for (const each of level)
+      for (const value of Object.values(each) as unknown[])
+        if (value && typeof value === 'object') next.push(value);
+    level = next;
+  }
+  return depth;
 }

@@ -16,6 +16,8 @@ export const enforce = {
   scriptLength: limit(4_000_000, (most) => `it is longer than ${most} characters`),
   declarationDepth: limit(256, (most) => `its namespaces, types or directives nest more than ${most} deep`),
   bracketDepth: limit(1000, (most) => `its brackets nest more than ${most} deep`),
+  /** Deeper data overflows the stack on its way to a thread or to the cache. An `else if` takes four levels. */
+  programDepth: limit(1600, () => 'it nests too deeply'),
   /** Each is resolved in a pass over the function. */
   awkwardDirectives: limit(256, (most) => `more than ${most} of its directives split a statement`),
   /** Those of a local lambda count for each call of it. */

@@ -100,3 +100,13 @@ test('only the newest caches are kept, and other files in their folder stay', as
   expect(readdirSync(cache)).toHaveLength(65);
   expect(readdirSync(cache)).toContain('notes.index');
 });
+
+test.each([
+  [300, 'unclosed-zone'],
+  [1000, 'not-checked'],
+])('a chain of %i branches gives %s, with the cache too', async (count, rule) => {
+  const root = folderWith({ 'a.cpp': LEAK.replace('if (skip)', 'if (a) { g(); } else '.repeat(count)) });
+  const cache = folderWith({});
+  for (const folder of [undefined, cache, cache])
+    expect((await answerOf(root, folder)).diagnostics).toMatchObject([{ rule }]);
+});
