@@ -46,7 +46,9 @@ export type Role =
   /** Makes a profiler context. */
   | 'context'
   /** Reads a context's timestamps back. */
-  | 'collect';
+  | 'collect'
+  /** Writes one timestamp into the query that is its target. */
+  | 'timestamp';
 
 /** An argument's position, or the object that the method is called on. */
 export type Slot = number | 'receiver';

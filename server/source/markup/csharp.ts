@@ -14,6 +14,7 @@ import { ENGINES } from './cpp/engines';
 import { GRAPHICS_APIS, PIX_EXPORTS } from './cpp/graphics';
 import type { Dialect } from './dialect';
 import { SAME_THREAD } from './remedies';
+import { TIMESTAMPS } from './timestamps';
 
 /** How command buffers are typed and named. `Profiler.BeginSample` times the CPU, and is left alone. */
 const UNITY_BUFFER = /(?:cmd|command|buf)[^.]*$|(?:^|[._])cb\d*$/i;
@@ -134,6 +135,7 @@ export const CSHARP: Dialect = {
         { role: 'end', names: '[pP]opDebugGroup', method: true, target: 'receiver' },
       ],
     },
+    TIMESTAMPS,
   ],
   threadBoundaries: [
     { names: 'For|ForEach|ForEachAsync|Invoke', on: /(?:^|\.)Parallel$/, parallel: true },

@@ -1,6 +1,7 @@
 import { type Api, pair, warning } from './api';
 import { WEBGPU } from './cpp/graphics';
 import type { Dialect } from './dialect';
+import { TIMESTAMPS } from './timestamps';
 
 /** Libraries over WebGPU tend to keep its names for their own passes and encoders. */
 const DEBUG_GROUPS: Api = {
@@ -20,7 +21,7 @@ const PLAYCANVAS: Api = {
 };
 
 export const JAVASCRIPT: Dialect = {
-  apis: [DEBUG_GROUPS, PLAYCANVAS],
+  apis: [DEBUG_GROUPS, PLAYCANVAS, TIMESTAMPS],
   // No function can be handed to a worker. Timers and promises run theirs later, but on the same thread.
   threadBoundaries: [],
   events: [

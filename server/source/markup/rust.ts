@@ -3,6 +3,7 @@ import { D3D11, GL, PIX, VULKAN, VULKAN_QUEUE, WEBGPU } from './cpp/graphics';
 import { ONE_STACK } from './cpp/tracy';
 import type { Dialect, ThreadBoundary } from './dialect';
 import { PER_JOB } from './remedies';
+import { TIMESTAMPS } from './timestamps';
 
 /** For a common word: in a search of a file's text, it matches only where it is called as a method. */
 const method = (name: string): string => `${name}(?<![^.]${name})(?![^(])`;
@@ -211,7 +212,7 @@ const THREAD_BOUNDARIES: ThreadBoundary[] = [
 ];
 
 export const RUST: Dialect = {
-  apis: [...GRAPHICS, WGPU_PROFILER, BEVY, TRACY_CLIENT, ...NVTX],
+  apis: [...GRAPHICS, WGPU_PROFILER, BEVY, TRACY_CLIENT, ...NVTX, TIMESTAMPS],
   threadBoundaries: THREAD_BOUNDARIES,
   events: [
     { event: 'finish', names: 'finish', method: true, argumentCount: [0, 1], target: 'receiver' },

@@ -98,7 +98,10 @@ const missingFrom = (tested: Tested[], wanted: Tested[]): Tested[] =>
   wanted.filter(({ subject }) => !tested.some((other) => other.subject === subject));
 
 /** Whether the routine of `mark` has to do with what its counterpart tests, as with a flag or a depth that it keeps. */
-function isKeptBy({ routine }: Mark, { subject }: Tested): boolean {
+function isKeptBy({ routine, through }: Mark, tested: Tested): boolean {
+  const ownMethods = through.filter((inner) => routine.owner && inner.routine.owner === routine.owner);
+  if (ownMethods.some((inner) => isKeptBy(inner, tested))) return true;
+  const { subject } = tested;
   const last = unicode(/\w+(?=(?:\.\w+\(.*)?$)/).exec(subject)?.[0];
   const names = [last, variablesIn(subject).length > 1 ? variablesIn(subject)[0] : undefined];
   return names.some((name) => name !== undefined && unicode(`\\b${name}\\b`).test(routine.text));

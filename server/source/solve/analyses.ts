@@ -4,6 +4,7 @@ import type { Routine, TypeDefinition, ZoneProgram } from '../index/zone-program
 import type { Catalogue } from '../markup/catalogue';
 import type { Summary } from './effects';
 import type { Candidate, Library } from './library';
+import type { Offer } from './offers';
 import { factsOf, type RoutineFacts } from './routine-facts';
 
 /** A routine in a cycle of calls is analysed a few times on the way to each solution. */
@@ -16,6 +17,7 @@ export interface Definitions {
   types(name: string, user: Routine): TypeDefinition[];
   declaresMember(type: string, member: string, user: Routine): boolean;
   typeOfGlobal(name: string, user: Routine): string | undefined;
+  offers(name: string, user: Routine): Offer[];
   isHalting(name: string, caller: Routine): boolean;
 }
 
@@ -84,6 +86,7 @@ export class Analyses {
       types: recorded((name) => definitions.types(name, routine)),
       declaresMember: recorded((type, member) => definitions.declaresMember(type, member, routine)),
       typeOfGlobal: recorded((name) => definitions.typeOfGlobal(name, routine)),
+      offers: recorded((name) => definitions.offers(name, routine)),
       isHalting: recorded((name) => definitions.isHalting(name, routine)),
       summaryOf(callee) {
         if (!callees.has(callee)) callees.set(callee, summaryOf(callee));

@@ -7,6 +7,7 @@ import { enforce } from '../index/limits';
 import type { Assignment, Call, Jump, Lambda, Span } from '../index/zone-program';
 import { unicode } from '../unicode';
 import { bindEffect, bindEvent, isLocal } from './bind-effects';
+import { IndirectBinder } from './bind-indirect';
 import { type Cursor, exitBy, siteAt } from './cursor';
 import type { EventEffect } from './events';
 import {
@@ -41,6 +42,7 @@ export class CallBinder {
   readonly handOvers: { spawner: string; span: Span }[] = [];
   /** Functions that are given half a zone to run: their definitions tell whether on another thread. */
   readonly possibleSpawners: string[] = [];
+  readonly indirect: IndirectBinder;
   /** Set if the routine hands one of its own parameters to a thread. */
   spawns?: ThreadBoundary;
   /** Calls that stand as statements and are not markup. */
@@ -55,6 +57,7 @@ export class CallBinder {
     private readonly returned: ReadonlySet<string>,
   ) {
     this.resolver = new Resolver(at.routine, library);
+    this.indirect = new IndirectBinder(library, this.resolver, (...site) => this.mark(...site));
   }
 
   bind(call: Call, at: Cursor): Instruction[] {
@@ -68,11 +71,14 @@ export class CallBinder {
         : this.resolver.meaningOf(call, at.scope);
     const always = summary.effects.length === 0 ? this.endsOnDestruction(call, at) : [];
     if (always.length > 0) return [{ kind: 'finally', body: [], always }];
+    const indirect = summary === NEUTRAL ? this.indirect.call(call, at) : [];
+    if (indirect.length > 0) return indirect;
     if (call.use.kind === 'discarded' && summary.effects.length === 0) this.otherStatements++;
+    if (summary === NEUTRAL || summary.effects.some(({ doubt }) => doubt))
+      for (const { text } of call.args) this.noteEscape(text);
     if (summary !== NEUTRAL)
       return [...this.handOver(call, at, summary.spawns), ...this.apply(summary, call, at)];
 
-    for (const { text } of call.args) this.noteEscape(text);
     if (!at.landings.isCaught) return this.handOver(call, at);
     const thrown = exitBy({ kind: 'jump', how: 'throw', span: call.span }, at);
     const mayThrow: Instruction = {
@@ -88,7 +94,7 @@ export class CallBinder {
     if (value?.lambda && SCOPE_EXIT.test(at.scope.find(variable)?.type ?? ''))
       return this.defer(value.lambda, at);
     if (value && !value.text.includes('(')) this.noteEscape(value.text);
-    return [];
+    return value && !value.lambda ? this.indirect.assign(variable, value, at) : [];
   }
 
   /** An object that begins nothing, made only so that its destructor ends the zone begun before it, or cancels a list. */
@@ -167,8 +173,15 @@ export class CallBinder {
     const holder = call.receiver?.text;
     if (holder === undefined) return undefined;
     const begun = this.sites.findLast(({ role, handle }) => role === 'begin' && handle === holder);
-    const stopsEarly =
-      begun?.guard && this.resolver.meaningOf(call, at.scope).effects.some(({ role }) => role === 'end');
+    const effects = begun?.guard ? this.resolver.meaningOf(call, at.scope).effects : [];
+    const stopsEarly = effects.some(({ role }) => role === 'end');
+    // A guard that was made with no arguments may be begun by hand.
+    if (effects.length === 1 && effects[0]!.role === 'begin' && at.scope.find(holder)?.contents.length === 0)
+      return this.mark(
+        [{ ...effects[0]!, role: 'guard' }],
+        { ...call, use: { kind: 'stored', variable: holder } },
+        at,
+      );
     if (!fills && !stopsEarly && !RELEASES_GUARD.test(call.name)) return undefined;
     const type = this.resolver.typeOf(holder, at.scope);
     const guard = type === undefined ? undefined : this.resolver.guardOf(type);

@@ -11,7 +11,7 @@ export const RETURNED = '(result)';
 export const THREAD = '(thread)';
 
 export interface Effect extends Pick<Mark, 'doubt' | 'incidental' | 'onlyIfOpen' | 'thread' | 'through'> {
-  role: Exclude<Role, 'context' | 'collect'>;
+  role: Exclude<Role, 'context' | 'collect' | 'timestamp'>;
   apis: Api[];
   /** The argument that names the zone, or the name itself. */
   name?: number | Expression;

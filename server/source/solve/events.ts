@@ -8,7 +8,7 @@ import { type Event, type Exit, flatten, type Instruction } from './marks';
 const MAX_DISTANCE = 3;
 
 export interface EventEffect {
-  event: EventKind | 'suspend' | 'context' | 'collect';
+  event: EventKind | 'suspend' | 'context' | 'collect' | 'timestamp';
   api?: Api;
   target?: Slot;
   /** The event inside the callee that this one stands for. */
@@ -90,6 +90,7 @@ function concernsCallers(each: Event, { routine, returns, isThin, onlyForwards }
       return false;
     case 'enterFiber':
     case 'deferredDraw':
+    case 'timestamp':
       return true;
   }
 }

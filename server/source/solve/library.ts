@@ -1,6 +1,7 @@
 import type { Routine, TypeDefinition } from '../index/zone-program';
 import type { Catalogue } from '../markup/catalogue';
 import type { Summary } from './effects';
+import type { Offer } from './offers';
 
 /** How a file comes to see a definition, nearest first. */
 export enum Sight {
@@ -33,6 +34,8 @@ export interface Library {
   declaresMember(type: string, member: string): boolean;
   /** The type of a variable that the routine's file declares outside all functions and classes. */
   typeOfGlobal(name: string): string | undefined;
+  /** What the other routines within reach have said of this name. */
+  offers(name: string): Offer[];
   isHalting(name: string): boolean;
   /** Nothing for a call that only leads back to the routine that asks: recursion adds no effect. */
   summaryOf(routine: Routine): Summary | undefined;

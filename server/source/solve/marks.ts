@@ -68,6 +68,8 @@ export interface Mark {
   diesAtOnce?: 'unnamed' | 'unentered' | 'alone';
   /** It comes from a function that does not look meant to leave a zone half done. */
   incidental?: boolean;
+  /** No call of markup stands here, but a timestamp of a profiler, or a command that is replayed later. */
+  inferred?: 'timestamp' | 'command';
   thread?: Thread;
   /** The call whose job records this on a list that it has captured. */
   capturedBy?: string;

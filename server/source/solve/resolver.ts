@@ -75,11 +75,15 @@ export class Resolver {
     const isOwnMethod =
       !call.receiver && !call.qualifier && candidates.some(({ kind, owner }) => kind === 'function' && owner);
     const entry = isOwnMethod ? undefined : catalogue.markup(sighting);
-    if (entry && !(entry.form.unlessWrapped && candidates.length > 0)) return catalogued(entry);
+    const isTimestamp = entry?.form.role === 'timestamp';
+    if (entry && !isTimestamp && !(entry.form.unlessWrapped && candidates.length > 0))
+      return catalogued(entry);
     if (catalogue.neverReturns(sighting) || this.library.isHalting(call.name))
       return { ...NEUTRAL, goesOn: false };
 
     const defined = this.agreedMeaning(call, candidates, scope);
+    // Wrappers tend to keep the name of this call, but not its arguments.
+    if (isTimestamp && defined.effects.length + defined.events.length === 0) return catalogued(entry);
     const event = defined.effects.length > 0 ? undefined : catalogue.event(sighting);
     // A namesake of one API's call may be a wrapper over another's.
     if (event && !(event.api && defined.events.length > 0)) return { ...NEUTRAL, events: [event] };
@@ -248,15 +252,20 @@ export class Resolver {
   }
 
   /** A method such as `end` is on every container, so the receiver must give some sign. */
-  private isLikelyReceiver({ name, receiver }: Call, { owner = '' }: Routine, scope: Scope): boolean {
+  private isLikelyReceiver(
+    { name, receiver, args }: Call,
+    { owner = '', parameters }: Routine,
+    scope: Scope,
+  ): boolean {
     if (!receiver || !LIBRARY_METHOD.test(name)) return true;
-    return this.typeOf(receiver.text, scope) !== undefined || resemble(receiver.text, owner);
+    if (this.typeOf(receiver.text, scope) !== undefined) return true;
+    return resemble(receiver.text, owner) && parameters.slice(args.length).every(({ optional }) => optional);
   }
 }
 
 function catalogued({ api, form }: Entry): Summary {
   const { role, target } = form;
-  if (role !== 'context' && role !== 'collect')
+  if (role !== 'context' && role !== 'collect' && role !== 'timestamp')
     return { ...NEUTRAL, effects: [{ ...form, role, apis: [api], through: [] }] };
   return { ...NEUTRAL, events: [{ event: role, api, target: target === 'thread' ? undefined : target }] };
 }

@@ -6,8 +6,10 @@ import { NEUTRAL, type Summary } from './effects';
 import { eventsIn } from './events';
 import type { Library } from './library';
 import { type Event, type Exit, flatten, type Instruction, leavesRoutine, type Mark } from './marks';
+import { type Offer, replayedTags, replayedTypes } from './offers';
 import { endsOnlyIfOpen, summarise } from './summary';
-import type { Verdict } from './verdict';
+import { Timestamps } from './timestamps';
+import { judge, type Verdict } from './verdict';
 import { walk } from './walk';
 
 /** Enough calls, assignments and branches to fill in a label and keep a profiler's books. */
@@ -36,6 +38,7 @@ export interface RoutineFacts {
   /** The variables that it assigns to and that outlive it. */
   written: string[];
   summary: Summary;
+  offers: Offer[];
   /** It does nothing but its markup. */
   isBare: boolean;
   /** It is short and holds no whole zone, as a wrapper is. */
@@ -47,6 +50,9 @@ export interface RoutineFacts {
   /** For one that is too intricate: the limit that it is past. */
   limit?: string;
 }
+
+/** The calls of a function that does nothing but write a timestamp. */
+const RESET_AND_WRITE = 2;
 
 export function factsOf(routine: Routine, { steps, pastLimit }: ZoneProgram, library: Library): RoutineFacts {
   const unchecked = (limit: string): RoutineFacts => ({
@@ -66,18 +72,28 @@ export function factsOf(routine: Routine, { steps, pastLimit }: ZoneProgram, lib
 function analyse(routine: Routine, steps: Step[], library: Library): RoutineFacts {
   const binder = new Binder(routine, library);
   const { program, verdicts, doubtful } = binder.check(steps);
-  const { sites, handOvers, possibleSpawners, spawns, otherStatements } = binder.calls;
+  const { sites, handOvers, possibleSpawners, spawns, otherStatements, indirect } = binder.calls;
   const { locals } = binder;
   const instructions = flatten(program);
   const events = eventsIn(program);
   const returns = instructions
     .filter((each) => each.kind === 'exit')
     .filter((exit) => leavesRoutine(exit) && exit.jump?.how === 'return');
-  const written = instructions.flatMap((each) =>
-    each.kind === 'assign' && !locals.has(each.variable) ? [each.variable] : [],
-  );
-  const isShared = ({ event, target }: Event): boolean =>
-    event !== 'cancel' || !locals.has(target?.text ?? '');
+  const assignments = instructions.filter((each) => each.kind === 'assign');
+  const written = assignments.map(({ variable }) => variable).filter((variable) => !locals.has(variable));
+
+  // Where a profiler also calls markup, that tells its halves.
+  const isWrapper = verdicts.some(({ outcomes }) => outcomes.some(({ marks }) => marks.length > 0));
+  const timestamps = new Timestamps(routine, isWrapper ? [] : events, assignments, locals);
+  const timer = timestamps.infer(library, otherStatements <= RESET_AND_WRITE);
+  if (timer.half) {
+    sites.push(timer.half);
+    verdicts.push({ ...judge([timer.half], [timer.half]), toldBy: timer.mayFail ? 'code' : undefined });
+  }
+  const isShared = (each: Event): boolean =>
+    each.event === 'timestamp'
+      ? !isWrapper && !timer.half && (otherStatements <= RESET_AND_WRITE || timestamps.isForCaller(each))
+      : each.event !== 'cancel' || !locals.has(each.target?.text ?? '');
   const isBare = otherStatements === 0;
   const isThin = binder.steps <= MAX_WRAPPER_STEPS && verdicts.every(({ pairs }) => pairs.length === 0);
   const onlyForwards = isBare && binder.steps <= MAX_FORWARDER_STEPS;
@@ -94,7 +110,7 @@ function analyse(routine: Routine, steps: Step[], library: Library): RoutineFact
     sites,
     verdicts: [...verdicts, ...binder.inner],
     halves,
-    doubtful,
+    doubtful: [...doubtful, ...indirect.addressed],
     events: [...events, ...binder.innerEvents].sort((a, b) => a.order - b.order),
     handOvers,
     possibleSpawners,
@@ -112,6 +128,12 @@ function analyse(routine: Routine, steps: Step[], library: Library): RoutineFact
       onlyForwards,
       isThin,
     }),
+    offers: [
+      ...timer.offers,
+      ...indirect.pointers,
+      ...replayedTags(routine, doubtful, assignments),
+      ...(isBare && halves.length === 1 ? replayedTypes(halves[0]!, library) : []),
+    ],
     isBare,
     isThin,
     onlyForwards,

@@ -71,6 +71,7 @@ export function isWrapped(
   return (
     kind === 'macro' ||
     mark.guard === true ||
+    mark.inferred === 'timestamp' ||
     (isThin && (kind !== 'function' || onlyForwards || takesAnyZone))
   );
 }

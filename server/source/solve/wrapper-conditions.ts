@@ -26,6 +26,9 @@ export const testedIn = (enclosures: Enclosure[]): Tested[] =>
       : [],
   );
 
+/** Its replay has conditions of its own. */
+const isQueued = ({ inferred, through }: Mark): boolean => inferred === 'command' || through.some(isQueued);
+
 /** Nothing where the conditions rest on local work, which cannot be compared with another routine's. */
 export function conditionsOf(mark: Mark, facts: RoutineFacts): Conditions | undefined {
   const { routine, returns, locals, verdicts, events, halves } = facts;
@@ -34,6 +37,7 @@ export function conditionsOf(mark: Mark, facts: RoutineFacts): Conditions | unde
     each.role === mark.role &&
     halves.includes(each) &&
     !each.handle &&
+    !isQueued(each) &&
     !each.within.some(({ kind }) => kind === 'loop') &&
     !returns.some(({ order, hiddenIn }) => hiddenIn && order < each.order);
   // A result that tells is the caller's to test, and the zone of a cancelled list needs no end.

@@ -2,7 +2,9 @@ import { hashOfWord, hasWord } from '../index/words';
 import type { Routine, TypeDefinition, ZoneProgram } from '../index/zone-program';
 import type { Definitions } from '../solve/analyses';
 import { byContent, type Candidate, Sight } from '../solve/library';
+import type { Offer } from '../solve/offers';
 import { foldersLeft, nearestTo } from './include-graph';
+import type { Offers } from './offers';
 import type { SourceFile, SourceIndex } from './source-index';
 import { knowsOf, sightOf } from './visibility';
 
@@ -14,7 +16,10 @@ export class IndexedDefinitions implements Definitions {
   /** By name, the files that define a selected routine. */
   private selected = new Map<string, Set<SourceFile>>();
 
-  constructor(private readonly index: SourceIndex) {}
+  constructor(
+    private readonly index: SourceIndex,
+    private readonly offered: Offers,
+  ) {}
 
   /** Only these can have an effect, so no other name is looked up. */
   select(routines: Iterable<Routine>): void {
@@ -70,6 +75,17 @@ export class IndexedDefinitions implements Definitions {
   /** Whether a definition of `name` in the file `to` would be within plain reach of `caller`. */
   sees(caller: Routine, name: string, to: SourceFile): boolean {
     return sightOf(name, this.index.fileOf(caller)!, to, this.index) < Sight.Undeclared;
+  }
+
+  offers(name: string, user: Routine): Offer[] {
+    const offers = this.offered.named(name);
+    if (offers.length === 0) return NONE;
+    return offers
+      .filter(({ routine }) => {
+        const file = this.index.fileOf(routine);
+        return routine !== user && file && this.sees(user, name, file);
+      })
+      .sort((a, b) => byContent(a.routine, b.routine));
   }
 
   types(name: string, user: Routine): TypeDefinition[] {

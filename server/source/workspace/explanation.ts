@@ -31,7 +31,7 @@ export interface Use {
 
 export interface Wrapper extends Definition {
   kind: Routine['kind'];
-  does: Exclude<Role, 'scope'>[];
+  does: Exclude<Role, 'scope' | 'timestamp'>[];
   /** The titles of the APIs. */
   reaches: string[];
   /** What it calls to get there. */

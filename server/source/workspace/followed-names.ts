@@ -11,11 +11,15 @@ export interface FollowedName {
   within?: Sight;
   /** The name of a function or a method counts only where it looks like a use of one. */
   calledAs?: 'function' | 'method';
+  /** It counts only in the files that know of this class. */
+  owner?: string;
   /** It begins and ends nothing, and matters only where a zone is open around it, as a render pass does. */
   isOnlyEvent?: boolean;
 }
 
-export function namesToFollow({ routine, summary, sites, events }: RoutineFacts): FollowedName[] {
+const MATTER_ANYWHERE = ['context', 'collect', 'timestamp'];
+
+export function namesToFollow({ routine, summary, sites, events, offers }: RoutineFacts): FollowedName[] {
   const { name, kind, owner } = routine;
   const apis = new Set([...sites.flatMap((site) => site.apis), ...events.flatMap(({ api }) => api ?? [])]);
   const names = [...apis]
@@ -23,13 +27,22 @@ export function namesToFollow({ routine, summary, sites, events }: RoutineFacts)
     .map((watched): FollowedName => ({ name: watched, isOnlyEvent: true }));
   const hasEffects = summary.effects.length > 0;
   const passedOn = summary.events.map(({ event }) => event).filter((event) => event !== 'suspend');
-  const isOnlyEvent = !hasEffects && !passedOn.includes('context') && !passedOn.includes('collect');
+  const isOnlyEvent = !hasEffects && !passedOn.some((event) => MATTER_ANYWHERE.includes(event));
   const isTelling = !LIBRARY_METHOD.test(name);
   if (!isOnlyEvent || (passedOn.length > 0 && isTelling)) {
     const within = isMeantAsWrapper(summary) && isTelling ? Sight.Undeclared : Sight.Unknown;
     const calledAs = owner === undefined ? 'function' : 'method';
-    names.push({ name, within, calledAs: kind === 'function' ? calledAs : undefined, isOnlyEvent });
+    // A timer's methods are named as a container's are, and would lead to every loop of the project.
+    const isTimer = !isTelling && events.some(({ event }) => event === 'timestamp');
+    names.push({
+      name,
+      within,
+      calledAs: kind === 'function' ? calledAs : undefined,
+      isOnlyEvent,
+      owner: isTimer ? owner : undefined,
+    });
   }
+  for (const offer of offers) if (offer.effect) names.push({ name: offer.name, within: Sight.Unknown });
   // Whoever schedules a job names only its type.
   if (hasEffects && name === JOB_ENTRY && owner) names.push({ name: owner, within: Sight.Unknown });
   return names;

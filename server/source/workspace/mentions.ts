@@ -16,7 +16,11 @@ export class Mentions {
   constructor(private readonly index: SourceIndex) {}
 
   usersOf(followed: FollowedName, definer: SourceFile): Routine[] {
-    const { name, within, calledAs } = followed;
+    const { name, within, calledAs, owner } = followed;
+    if (owner !== undefined)
+      return this.filesThatSee(followed, definer)
+        .filter((file) => knowsOf(owner, file, this.index))
+        .flatMap((file) => this.usersIn(file, followed));
     const subject = [within, calledAs, definer.path].join();
     return this.index.remember(name, USERS, subject, () =>
       this.filesThatSee(followed, definer).flatMap((file) => this.usersIn(file, followed)),

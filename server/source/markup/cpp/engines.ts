@@ -10,6 +10,7 @@ import {
   warning,
 } from '../api';
 import { PER_LIST, SAME_THREAD } from '../remedies';
+import { TIMER } from '../timestamps';
 import { VULKAN_QUEUE } from './graphics';
 
 /** A layer over several graphics APIs takes the strictest of their contracts. */
@@ -71,6 +72,11 @@ export const ENGINES: Api[] = [
       }),
       { role: 'guard', names: 'ScopedMarker', target: 0, name: 1, argumentCount: [2, 2] },
     ],
+  },
+  {
+    title: 'NVRHI timer queries',
+    contract: TIMER,
+    calls: pair('beginTimerQuery', 'endTimerQuery', { method: true, argumentCount: [1, 1], handle: 0 }),
   },
   {
     title: 'Diligent',

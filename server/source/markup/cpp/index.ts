@@ -1,4 +1,5 @@
 import type { Dialect } from '../dialect';
+import { TIMESTAMPS } from '../timestamps';
 import { ENGINES } from './engines';
 import { GRAPHICS_APIS } from './graphics';
 import { MARKERS } from './markers';
@@ -7,7 +8,7 @@ import { THREAD_BOUNDARIES } from './threads';
 import { TRACY } from './tracy';
 
 export const CPP: Dialect = {
-  apis: [...TRACY, ...GRAPHICS_APIS, ...PROFILERS, ...ENGINES],
+  apis: [...TRACY, ...GRAPHICS_APIS, ...PROFILERS, ...ENGINES, TIMESTAMPS],
   threadBoundaries: THREAD_BOUNDARIES,
   events: [
     { event: 'finish', names: '\\w*[vV]kEndCommandBuffer|wgpu\\w+Encoder(?:End|Finish)', target: 0 },

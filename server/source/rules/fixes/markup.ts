@@ -42,7 +42,9 @@ export class Markup {
    * Whether the call does nothing but keep its zone. One such as `endRenderPass` does more, so no fix may put it on a
    * path or take it off one.
    */
-  isMere({ callee, through, guard }: Mark): boolean {
+  isMere({ callee, through, guard, inferred }: Mark): boolean {
+    // A command may take several statements to queue.
+    if (inferred === 'command') return false;
     return through.every((inner) => {
       // A guard's destructor has the name of its constructor.
       const parts = this.routines.filter(

@@ -1,0 +1,116 @@
+/** Markup that is not called by its name: a command that is queued for replay, or a call through a function pointer. */
+
+import { wordsOf } from '../markup/names';
+import type { Call, Expression, Span } from '../index/zone-program';
+import { isWord, unicode } from '../unicode';
+import { isLocal } from './bind-effects';
+import { type Cursor, siteAt } from './cursor';
+import { doubted, type Effect, unite } from './effects';
+import type { Library } from './library';
+import { type Instruction, type Mark, marksIn } from './marks';
+import { type Offer, tagsIn } from './offers';
+import type { Resolver } from './resolver';
+import type { Scope } from './variables';
+
+const lastName = (text: string): string => unicode(/\w*$/).exec(text)![0];
+
+function agreed(offers: Offer[]): Effect[] {
+  const effects = unite(offers.map(({ effect }) => (effect ? [{ ...effect, through: [] }] : [])));
+  return effects.length > 1 ? doubted(effects, 'unknown') : effects;
+}
+
+export class IndirectBinder {
+  /** The function pointers that the routine sets to markup. */
+  readonly pointers: Offer[] = [];
+  /** The wrappers among their values, which are called with no call to show it. */
+  readonly addressed: Mark[] = [];
+  /** The last command, and whether it was made in a variable. */
+  private previous?: { role: Effect['role']; span: Span; scope: Scope; isStored: boolean };
+
+  constructor(
+    private readonly library: Library,
+    private readonly resolver: Resolver,
+    private readonly mark: (effects: Effect[], call: Call, at: Cursor) => Instruction[],
+  ) {}
+
+  /** For a call that has no meaning of its own. */
+  call(call: Call, at: Cursor): Instruction[] {
+    const { name, use, args, span } = call;
+    const isStatement = use.kind === 'discarded' || (use.kind === 'returned' && !at.routine.returnType);
+    const pointed = isStatement ? agreed(this.library.offers(name).filter(({ isPointer }) => isPointer)) : [];
+    if (pointed.length > 0) return this.mark(pointed, call, at);
+    if (!(isStatement || use.kind === 'stored') || args.some(({ lambda }) => lambda)) return [];
+    const written = [`${call.qualifier ?? ''}::${name}`, ...args.map(({ text }) => text)];
+    const typeArguments = unicode(/^[^(]*?<([\w:]+)>\(/).exec(
+      at.routine.text.slice(span.start, span.end),
+    )?.[1];
+    return this.queue([...written, typeArguments].join(), call, at);
+  }
+
+  assign(variable: string, value: Expression, at: Cursor): Instruction[] {
+    const isKept = !isLocal(variable, at);
+    if (isKept) this.notePointer(lastName(variable), value, at);
+    // A plain variable that outlives the routine holds a state, and a call has been bound as such.
+    if ((isKept && isWord(variable)) || !unicode(/^[\w:.]+$/).test(value.text)) return [];
+    return this.queue(value.text, this.mentionOf(lastName(value.text), at), at);
+  }
+
+  private queue(text: string, call: Call, at: Cursor): Instruction[] {
+    const { previous } = this;
+    const tags = new Map(tagsIn(text).map(({ name, qualifier }) => [name, qualifier]));
+    const offers = [...tags].flatMap(([name, qualifier]) =>
+      this.library
+        .offers(name)
+        .filter((each) => !each.isPointer)
+        .filter((each) => !qualifier || !each.qualifier || each.qualifier === qualifier),
+    );
+    const effects = agreed(offers);
+    const role = effects[0]?.role;
+    if (!role) return [];
+    this.previous = { role, span: call.span, scope: at.scope, isStored: call.use.kind === 'stored' };
+    // A command that is made in a variable may be named again on its way into the queue.
+    const isRepeated = previous?.isStored && previous.role === role && previous.scope === at.scope;
+    const marks = isRepeated && !this.previous.isStored ? [] : marksIn(this.mark(effects, call, at));
+    // A tag may be named for another purpose, so its lack of a partner proves nothing.
+    return marks.map((mark) => Object.assign(mark, { inferred: 'command', kept: true } as const));
+  }
+
+  /** `push = glPushDebugGroup`, and `push = getProcAddress("glPushDebugGroup")`. */
+  private notePointer(pointer: string, { text, literal }: Expression, at: Cursor): void {
+    const { catalogue } = this.library;
+    const name = literal ?? unicode(/^(?:\w+::)*(\w+)$/).exec(text)?.[1];
+    // Every container has an `end`.
+    if (!name || at.scope.find(name) || wordsOf(pointer).length < 2 || catalogue.isMarkupName(pointer))
+      return;
+    const mention = this.mentionOf(name, at);
+    const entry = catalogue.markup(this.resolver.sighting(mention, at.scope));
+    // A field may have the name of a method, whose address needs its class.
+    const isAddressed = ({ incidental, doubt, through }: Effect): boolean =>
+      !incidental && !doubt && (text.includes('::') || through[0]?.routine.owner === undefined);
+    const effects = entry
+      ? [{ ...entry.form, apis: [entry.api], through: [] }]
+      : this.resolver.effectsOfEntry(name).filter(isAddressed);
+    const effect = effects.length === 1 ? effects[0] : undefined;
+    const role = effect?.role;
+    if (!effect || (role !== 'begin' && role !== 'end')) return;
+    const { apis, target, handle, through } = effect;
+    const offered = { role, apis, name: effect.name, target, handle };
+    this.pointers.push({ name: pointer, routine: at.routine, effect: offered, isPointer: true });
+    if (!entry) this.addressed.push({ ...siteAt(at, mention), role, apis, through, doubt: 'unknown' });
+  }
+
+  /** Stands in for a call where a name is only assigned. An assignment does not know its place. */
+  private mentionOf(name: string, { routine }: Cursor): Call {
+    const start = Math.max(routine.text.indexOf(name, this.previous?.span.end), 0);
+    const span = { start, end: start + name.length };
+    return {
+      kind: 'call',
+      name,
+      args: [],
+      text: name,
+      use: { kind: 'stored', variable: '' },
+      span,
+      indent: 0,
+    };
+  }
+}

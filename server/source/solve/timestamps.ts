@@ -1,0 +1,200 @@
+/**
+ * Finds the begin and the end of a profiler that only writes timestamps. Both write the same call, so they are told
+ * apart by what else they do: two routines are a pair if they keep one record in opposite ways.
+ */
+
+import type { Api } from '../markup/api';
+import { POPS, PUSHES, READS_BACK, TIMER } from '../markup/timestamps';
+import { variablesIn } from '../index/expressions';
+import type { Assignment, Routine } from '../index/zone-program';
+import { unicode } from '../unicode';
+import { RETURNED } from './effects';
+import type { Library } from './library';
+import type { Event, Mark } from './marks';
+import { type Offer, oppositeOf } from './offers';
+import { subjectsIn } from './verdict';
+
+/** Something that a routine does, and that its partner would undo or complete. */
+interface Sign extends Pick<Mark, 'role' | 'handle'> {
+  /** The class or namespace of the profiler. */
+  profiler: string;
+  record: string;
+}
+
+const changes = (counter: string, methods: string): RegExp =>
+  unicode(
+    String.raw`\b(\w+)(?:\[\w+\]|\(\))?(?:(?:\.|->)(?:${methods})\(|${counter}{2}| ?${counter}= ?1\b)|${counter}{2}(?:\w+(?:\.|->))*(\w+)`,
+    'gi',
+  );
+const NESTING = { begin: changes('\\+', PUSHES), end: changes('-', POPS) };
+const NO_TOKEN = /^(?:void|bool|HRESULT|(?:Vk)?Result)?$/;
+const QUERY_TYPE = /Query(?:Heap|Pool|Set)?$/;
+const LIFETIME = 'lifetime';
+
+const profilerOf = ({ owner, namespaces }: Routine): string => owner ?? namespaces.at(-1) ?? '';
+const nameOf = ({ role, profiler, record }: Sign): string => `${role} of ${profiler} by ${record}`;
+const answerTo = (sign: Sign): string => nameOf({ ...sign, role: oppositeOf(sign.role) });
+const queryOf = ({ target }: Event): string => target?.text.replace(/\(\)$/, '') ?? '';
+const isParameter = (text: string, { parameters }: Routine): boolean =>
+  parameters.some(({ name }) => name === text);
+const writesBehind = ({ through }: Event): Event[] => (through ? [through, ...writesBehind(through)] : []);
+
+/** The timestamps that one routine writes. */
+export class Timestamps {
+  private readonly writes: Event[];
+
+  constructor(
+    private readonly routine: Routine,
+    events: Event[],
+    private readonly assignments: Assignment[],
+    private readonly locals: ReadonlySet<string>,
+  ) {
+    this.writes = events.filter(({ event }) => event === 'timestamp');
+  }
+
+  /** Whether the caller chooses the query of `write`. */
+  isForCaller(write: Event): boolean {
+    return this.sourcesOf(queryOf(write)).some((name) => isParameter(name, this.routine));
+  }
+
+  /** What the routine shows to a partner, and the half that it is if one answers. */
+  infer(library: Library, isBare: boolean): { offers: Offer[]; half?: Mark; mayFail?: boolean } {
+    const { routine, writes } = this;
+    if (writes.length === 0) return { offers: [] };
+    const signs = this.signs(isBare);
+    const offers = signs.map((sign) => ({ name: sign.profiler, sign: nameOf(sign), routine }));
+    const answered = signs.filter((sign) =>
+      library.offers(sign.profiler).some((offer) => offer.sign === answerTo(sign)),
+    );
+    const [first] = answered;
+    if (!first || answered.some(({ role }) => role !== first.role)) return { offers };
+
+    const { span, callee, order } = writes[0]!;
+    const handle = answered.find((sign) => sign.handle)?.handle;
+    const apis = [...new Set(answered.map(({ profiler }) => apiOf(profiler)))];
+    // A profiler's own conditions, such as a full pool, are no part of what its callers must balance.
+    const place = { routine, span, callee, order, within: [], layout: '' };
+    const half: Mark = {
+      kind: 'mark',
+      ...place,
+      role: first.role,
+      apis,
+      through: [],
+      handle,
+      kept: !!handle,
+      inferred: 'timestamp',
+    };
+    const hasResult = !/^(?:void)?$/.test(routine.returnType ?? '');
+    return {
+      offers,
+      half,
+      mayFail: hasResult && !handle && answered.every(({ record }) => record !== LIFETIME),
+    };
+  }
+
+  private signs(isBare: boolean): Sign[] {
+    const queries = [...new Set(this.writes.map(queryOf))];
+    const isSole = queries.length === 1 && this.routine.kind === 'function' && !this.writes.some(this.isLazy);
+    const all = [
+      ...this.lifetime(),
+      ...this.nesting(this.routine),
+      ...(isSole ? [...this.slot(queries[0]!, isBare), ...this.token(queries[0]!)] : []),
+    ];
+    // What is undone here, or in the helper that writes for it, needs no partner.
+    const helpers = this.writes.flatMap(writesBehind).flatMap(({ routine }) => this.nesting(routine));
+    const done = new Set([...all, ...helpers].map(nameOf));
+    return all.filter((sign) => !done.has(answerTo(sign)));
+  }
+
+  /** Whether only the first of many calls comes to `write`, as in a getter that opens a list if none is open. */
+  private readonly isLazy = ({ within }: Event): boolean =>
+    this.assignments.some(
+      ({ variable, truth }) =>
+        truth?.kind === 'constant' &&
+        truth.value &&
+        subjectsIn(within).includes(variable) &&
+        !this.locals.has(variable),
+    );
+
+  /** One makes an object, and the other destroys it. */
+  private lifetime(): Sign[] {
+    const { kind, name, returnType, text } = this.routine;
+    const profiler = kind === 'function' ? returnType : name;
+    // A context reads its timestamp back at once, to calibrate its clock.
+    return profiler && !NO_TOKEN.test(profiler) && !READS_BACK.test(text)
+      ? [{ role: kind === 'destructor' ? 'end' : 'begin', profiler, record: LIFETIME }]
+      : [];
+  }
+
+  /** One pushes a stack or raises a depth, and the other pops or lowers it. */
+  private nesting(routine: Routine): Sign[] {
+    // A pool and a queue of frames go the other way round, but only where results are read.
+    if (READS_BACK.test(routine.text)) return [];
+    // A device layer is given queries of any kind, and counts only those that are no timestamps.
+    if (routine.parameters.some(({ type = '' }) => QUERY_TYPE.test(type))) return [];
+    return (['begin', 'end'] as const).flatMap((role) =>
+      [...routine.text.matchAll(NESTING[role])]
+        .map(([text, before, after]) => ({ isStack: text.endsWith('('), name: before ?? after! }))
+        .filter(({ isStack, name }) =>
+          isStack ? !routine.text.includes(`${name}.front(`) : !this.locals.has(name),
+        )
+        .map(({ name }) => ({ role, profiler: profilerOf(routine), record: `nesting in ${name}` })),
+    );
+  }
+
+  /** One writes a query, and the other the next one: `2 * i` and `2 * i + 1`. */
+  private slot(query: string, isBare: boolean): Sign[] {
+    const { routine, locals } = this;
+    const index = (this.valuesOf(query)[0] ?? query)
+      .replace(/[()]|\+0(?![\dx])/g, '')
+      .replace(unicode(/\w+/g), (word) => (locals.has(word) || isParameter(word, routine) ? '_' : word));
+    const first = index.replace(/\+1(?=\]?$)|(?<=^|\[)1(?=\]?$)/, (last) => (last === '1' ? '0' : ''));
+    // A function that is given its query only passes it on, and any function may write query 0.
+    if (first === '_' || (first === '0' && !(isBare && routine.owner))) return [];
+    return [
+      { role: first === index ? 'begin' : 'end', profiler: profilerOf(routine), record: `slot ${first}` },
+    ];
+  }
+
+  /** One returns a value, and the other finds its query from one of that type. */
+  private token(query: string): Sign[] {
+    const { routine } = this;
+    const { returnType = '', parameters } = routine;
+    const profiler = profilerOf(routine);
+    if (!NO_TOKEN.test(returnType)) {
+      // A helper that works its query out from an argument would pass for the end.
+      const hasSuchHelper = this.writes
+        .flatMap(writesBehind)
+        .some((each) => profilerOf(each.routine) === profiler && !isParameter(queryOf(each), each.routine));
+      return hasSuchHelper
+        ? []
+        : [{ role: 'begin', profiler, record: `token ${returnType}`, handle: RETURNED }];
+    }
+    const sources = isParameter(query, routine) ? [] : this.sourcesOf(query);
+    return parameters
+      .filter(({ name, type }) => type && sources.includes(name))
+      .map(({ name, type }) => ({ role: 'end', profiler, record: `token ${type!}`, handle: name }));
+  }
+
+  private valuesOf(local: string): string[] {
+    const assignments = this.locals.has(local) ? this.assignments : [];
+    return assignments.flatMap(({ variable, value }) => (variable === local && value ? [value.text] : []));
+  }
+
+  /** The variables that `text` is computed from, also by way of locals. */
+  private sourcesOf(text: string): string[] {
+    const sources = new Set(variablesIn(text));
+    for (const name of sources)
+      for (const each of this.valuesOf(name).flatMap(variablesIn)) sources.add(each);
+    return [...sources];
+  }
+}
+
+const apis = new Map<string, Api>();
+
+/** Each profiler has a stack of its own. */
+function apiOf(profiler: string): Api {
+  const title = profiler ? `${profiler} timestamps` : 'Timestamps';
+  if (!apis.has(title)) apis.set(title, { title, contract: TIMER, calls: [] });
+  return apis.get(title)!;
+}
