@@ -59,7 +59,7 @@ function partnerLine(site: Site, report: Report, linkTo: LinkTo): string {
   const partners = partnersOf(site);
   if (partners.length > 0) return `It ${verb} at ${places(partners)}.`;
   if (mark.guard && mark.role === 'begin') return 'It ends when its guard goes out of scope.';
-  if (!site.facts.halves.some((half) => isSamePlace(half, mark))) return '';
+  if (!site.facts.unpaired.some((other) => isSamePlace(other, mark))) return '';
   const inCallers = partnersInCallers(site, report);
   const outside = `It ${verb} outside ${codeSpan(mark.routine.name)}`;
   return inCallers.length > 0 ? `${outside}, at ${places(inCallers)}.` : `${outside}, if at all.`;

@@ -7,7 +7,7 @@ const VERBS = {
   begin: new Set(['begin', 'start', 'push', 'enter', 'open']),
   end: new Set(['end', 'stop', 'pop', 'leave', 'exit', 'close', 'finish']),
 };
-const HALF_WORDS = {
+const ROLE_WORDS = {
   begin: new Set([...VERBS.begin, 'pre', 'before']),
   end: new Set([...VERBS.end, 'post', 'after']),
 };
@@ -31,11 +31,9 @@ export function wordsOf(name: string): string[] {
   return (name.match(/\p{Lu}+(?!\p{Ll})|\p{Lu}?\p{Ll}+|\p{Lo}+/gu) ?? []).map((word) => word.toLowerCase());
 }
 
-/** Whether `name` reads as the half of a pair that has this role, as `FrameStart` does for a begin. */
+/** Whether `name` reads as that of a function with this role, as `FrameStart` does for a begin. */
 export const soundsLike = (role: 'begin' | 'end', name: string): boolean =>
-  wordsOf(name).some((word) => HALF_WORDS[role].has(word));
-
-export const soundsLikeHalf = (name: string): boolean => soundsLike('begin', name) || soundsLike('end', name);
+  wordsOf(name).some((word) => ROLE_WORDS[role].has(word));
 
 /** The other words of a name. Without a bound, one endless word would take quadratic time. */
 const BETWEEN = String.raw`\w{0,60}`;

@@ -116,9 +116,9 @@ function sharedRecorders({ routine, doubtful }: RoutineFacts): Finding[] {
 
 /** A job's end whose begin is in another function, with no caller in sight that joins them. */
 function splitAcrossThreads(facts: Facts): Pair[] {
-  const halves = facts.routines.flatMap((each) => each.halves);
+  const unpaired = facts.routines.flatMap((each) => each.unpaired);
   const joined = new Set(verdictsOf(facts).flatMap(({ pairs }) => pairs.flatMap(({ end }) => end.through)));
-  return halves
+  return unpaired
     .filter(
       (end) =>
         end.role === 'end' &&
@@ -128,7 +128,7 @@ function splitAcrossThreads(facts: Facts): Pair[] {
         !facts.orphans.includes(end),
     )
     .flatMap((end) =>
-      halves
+      unpaired
         .filter((begin) => begin.role === 'begin' && begin.handle === end.handle && shareFamily(begin, end))
         .filter(({ routine }) => routine.owner === end.routine.owner)
         .slice(0, 1)

@@ -52,7 +52,7 @@ function changed({ begin, end }: Pair): Finding {
 /** A function may have several counterparts, and is at fault only if it agrees with none. */
 function betweenWrappers(facts: Facts): Finding[] {
   const conditions = new Map(
-    facts.routines.flatMap((each) => each.halves.map((mark) => [mark, conditionsOf(mark, each)] as const)),
+    facts.routines.flatMap((each) => each.unpaired.map((mark) => [mark, conditionsOf(mark, each)] as const)),
   );
   return [...conditions].flatMap(([mark, own]) => {
     if (own?.mark !== mark || mark.incidental) return [];

@@ -10,7 +10,7 @@ export const zoneOutlivesRecording: Rule = {
 
   check(facts) {
     const neverEnded = sureOrphans(facts, 'begin');
-    // A zone that is never closed is reported as that. The twin of a wrapper may be a callee that was not read.
+    // A zone that is never closed is reported as that. The counterpart of a wrapper may be a callee that was not read.
     const isLeftOut = (begin: Mark): boolean =>
       neverEnded.includes(begin) || (begin.through.length > 0 && facts.orphans.includes(begin));
     // One that crosses threads is reported as that.

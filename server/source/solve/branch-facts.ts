@@ -110,7 +110,7 @@ export function track(program: Instruction[], marks: ReadonlySet<Mark>): Trackin
   const instructions = flatten(program);
   const isOurs = (each: Instruction): each is Mark => each.kind === 'mark' && marks.has(each) && !each.doubt;
 
-  // Conditions that decide a half of a zone, flags set beside a mark, and whatever sets either.
+  // Conditions that decide a begin or an end alone, flags set beside a mark, and whatever sets either.
   const wanted = new Set<string>();
   const certain = instructions.filter(isOurs);
   for (const arm of new Set(certain.flatMap(({ within }) => within)))

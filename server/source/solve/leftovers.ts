@@ -22,7 +22,7 @@ export interface Leftover {
 export function leftoversIn(all: RoutineFacts[]): Leftover[] {
   const called = new Set(all.flatMap(({ sites }) => sites.flatMap(({ through }) => through)));
   return all.flatMap((facts) =>
-    [...facts.halves, ...facts.doubtful].map((mark) => {
+    [...facts.unpaired, ...facts.doubtful].map((mark) => {
       const { routine, role, thread, through } = mark;
       const { effects, exits } = facts.summary;
       const reachesCallers = [...effects, ...exits.flatMap((exit) => exit.effects)].some((effect) =>

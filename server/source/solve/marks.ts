@@ -66,7 +66,7 @@ export interface Mark {
   doubt?: 'unknown' | 'data' | 'temporary';
   /** A guard that was given no variable, or whose block holds nothing else. */
   diesAtOnce?: 'unnamed' | 'unentered' | 'alone';
-  /** It comes from a function that does not look meant to leave a zone half done. */
+  /** It comes from a function that does other work too, and so is no mere wrapper. */
   incidental?: boolean;
   /** No call of markup stands here, but a timestamp of a profiler, or a command that is replayed later. */
   inferred?: 'timestamp' | 'command';
@@ -198,7 +198,7 @@ export function byFamily(marks: Mark[]): Mark[][] {
 export const netOf = (marks: Mark[]): number =>
   marks.reduce((net, mark) => net + (mark.guard ? 0 : mark.role === 'begin' ? 1 : -1), 0);
 
-/** The mark that a user sees as the cause: inside lambdas, thread functions and unintended halves. */
+/** The mark that a user sees as the cause: inside lambdas, thread functions and functions that are no wrappers. */
 export function rootOf(mark: Mark): Mark {
   const [inner] = mark.through;
   return inner && (mark.incidental || mark.thread !== inner.thread) ? rootOf(inner) : mark;

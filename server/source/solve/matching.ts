@@ -10,12 +10,12 @@ import type { RoutineFacts } from './routine-facts';
 export type PathOf = (routine: Routine) => string;
 
 /** Joins the calls that a function pairs, and those that it may pair, as where data decides. */
-export function joinCalls({ verdicts, sites, halves }: RoutineFacts, counterparts: Counterparts): void {
+export function joinCalls({ verdicts, sites, unpaired }: RoutineFacts, counterparts: Counterparts): void {
   const pairs = verdicts.flatMap((verdict) => verdict.pairs);
   for (const { begin, end } of pairs) counterparts.joinCallees(begin, end, true);
-  const settled = new Set([...halves, ...pairs.flatMap(({ begin, end }) => [begin, end])]);
+  const settled = new Set([...unpaired, ...pairs.flatMap(({ begin, end }) => [begin, end])]);
   for (const mark of sites.filter((each) => !settled.has(each))) {
-    const others = sites.filter((each) => areOpposite(mark, each) && !halves.includes(each));
+    const others = sites.filter((each) => areOpposite(mark, each) && !unpaired.includes(each));
     const other = others.find((each) => !settled.has(each)) ?? others[0];
     if (other && mark.doubt) counterparts.add(mark, other);
     // A call that may or may not happen is no excuse for what its callee forgets.
@@ -59,10 +59,13 @@ export function nearestFirst(suspects: Leftover[], free: Leftover[], pathOf: Pat
     const parting = first.findIndex((part, index) => part !== second[index]);
     return 2 * (parting < 0 ? first.length : parting) + Number(ours.owner === theirs.owner);
   };
+  const folderOf = ({ mark }: Leftover): string => pathOf(mark.routine).replace(/[^\\/]*$/, '');
   const candidates = suspects.flatMap((suspect) =>
     free
       .filter(({ mark }) => areOpposite(suspect.mark, mark))
       .filter(({ mark }) => !mark.handle === !suspect.mark.handle || mark.routine === suspect.mark.routine)
+      // Samples side by side each have their `Sample::Render`, and one's fault is no answer to another's.
+      .filter((other) => !(other.hasZones || suspect.hasZones) || folderOf(other) === folderOf(suspect))
       .filter((other) => (isSuspect.has(other) ? mayGoTogether(suspect, other) : mayExcuse(other, suspect)))
       .map(({ mark }) => ({
         pair: [suspect.mark, mark] as [Mark, Mark],

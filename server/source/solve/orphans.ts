@@ -58,7 +58,10 @@ export function balance(all: RoutineFacts[], pathOf: PathOf): Balance {
   }
 
   const suspects = leftovers.filter(
-    (each) => isSuspect(each) && !each.facts.unchecked && (each.mark.role === 'begin' || !each.mark.handle),
+    (each) =>
+      isSuspect(each) &&
+      !each.facts.unchecked &&
+      (each.mark.role === 'begin' || !each.mark.handle || endsTokenAgain(each)),
   );
   const suspectsIn = groupBy(suspects, ({ facts }) => [facts]);
   const isRepetition = (each: Leftover): boolean => {
@@ -70,6 +73,18 @@ export function balance(all: RoutineFacts[], pathOf: PathOf): Balance {
     counterpartsOf: (mark) => counterparts.atHome(mark),
   };
 }
+
+/** A token that comes from elsewhere may be any zone's, but not one that has just been ended. */
+const endsTokenAgain = ({ mark: { handle, layout, span, routine }, facts }: Leftover): boolean =>
+  facts.verdicts.some(({ pairs }) =>
+    pairs.some(
+      ({ end }) =>
+        end.handle === handle &&
+        end.layout === layout &&
+        end.span.end <= span.start &&
+        !routine.text.slice(end.span.end, span.start).includes(handle!),
+    ),
+  );
 
 /** Finds the wrappers that nobody calls, and whose users may get the other end elsewhere. */
 function offerFinder(all: RoutineFacts[]): (leftover: Leftover) => boolean {
@@ -90,17 +105,18 @@ function offerFinder(all: RoutineFacts[]): (leftover: Leftover) => boolean {
 /** Finds the marks that need no counterpart: a guard or token lives on, or an end knows whether a zone is open. */
 function selfBalancing(all: RoutineFacts[]): (mark: Mark) => boolean {
   const beginners = groupBy(
-    all.filter(({ halves, doubtful }) => [...halves, ...doubtful].some(({ role }) => role === 'begin')),
+    all.filter(({ unpaired, doubtful }) => [...unpaired, ...doubtful].some(({ role }) => role === 'begin')),
     ({ routine }) => [routine.owner],
   );
-  const testsFlag = (end: Mark, { routine, returns, locals }: RoutineFacts): boolean => {
+  const testsFlag = (end: Mark, facts: RoutineFacts): boolean => {
+    const { routine, locals } = facts;
     const flags = beginners(routine.owner)
       .filter(({ sites }) => sites.some((site) => areOpposite(site, end)))
       .flatMap(({ written }) => written.filter((flag) => !locals.has(flag)));
-    return endsOnlyIfOpen(end, returns, flags);
+    return endsOnlyIfOpen(end, facts, flags);
   };
   const flagged = new Set(
-    all.flatMap((facts) => facts.halves.filter((mark) => mark.role === 'end' && testsFlag(mark, facts))),
+    all.flatMap((facts) => facts.unpaired.filter((mark) => mark.role === 'end' && testsFlag(mark, facts))),
   );
   const isFlagged = (mark: Mark): boolean => flagged.has(mark) || mark.through.some(isFlagged);
   return (mark) => mark.guard === true || mark.kept === true || mark.handle === RETURNED || isFlagged(mark);

@@ -67,11 +67,11 @@ export function merge(paths: Path[]): Path[] {
   const merged = new Map<string, Path>();
   for (const path of paths) {
     const key = keyOf(path);
-    const twin = merged.get(key);
+    const equal = merged.get(key);
     merged.set(
       key,
-      twin
-        ? { ...twin, paired: twin.paired | path.paired, inside: uniteInside(twin.inside, path.inside) }
+      equal
+        ? { ...equal, paired: equal.paired | path.paired, inside: uniteInside(equal.inside, path.inside) }
         : path,
     );
   }

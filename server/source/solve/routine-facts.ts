@@ -24,13 +24,13 @@ export interface RoutineFacts {
   /** One for each family, of the routine and of each lambda that runs apart from it. */
   verdicts: Verdict[];
   /** The begins and ends that it leaves to its callers. */
-  halves: Mark[];
+  unpaired: Mark[];
   /** Marks that may or may not happen. */
   doubtful: Mark[];
   events: Event[];
   /** The calls in it that hand work to another thread. */
   handOvers: { spawner: string; span: Span }[];
-  /** The functions that it gives half a zone to run, and that may do so on another thread. */
+  /** The functions that it gives a lone begin or end to run, and that may do so on another thread. */
   possibleSpawners: string[];
   /** Its own `return`s, which decide whether later marks and events are reached. */
   returns: Exit[];
@@ -82,7 +82,7 @@ function analyse(routine: Routine, steps: Step[], library: Library): RoutineFact
   const assignments = instructions.filter((each) => each.kind === 'assign');
   const written = assignments.map(({ variable }) => variable).filter((variable) => !locals.has(variable));
 
-  // Where a profiler also calls markup, that tells its halves.
+  // Where a profiler also calls markup, that tells where its zones begin and end.
   const isWrapper = verdicts.some(({ outcomes }) => outcomes.some(({ marks }) => marks.length > 0));
   const timestamps = new Timestamps(routine, isWrapper ? [] : events, assignments, locals);
   const timer = timestamps.infer(library, otherStatements <= RESET_AND_WRITE);
@@ -99,8 +99,8 @@ function analyse(routine: Routine, steps: Step[], library: Library): RoutineFact
   const onlyForwards = isBare && binder.steps <= MAX_FORWARDER_STEPS;
   const waysOut = routine.kind === 'macro' ? waysOutOf(program) : undefined;
 
-  const halves = [...new Set(verdicts.flatMap(({ outcomes }) => outcomes.flatMap(({ marks }) => marks)))];
-  for (const half of halves) half.onlyIfOpen = endsOnlyIfOpen(half, returns, written);
+  const unpaired = [...new Set(verdicts.flatMap(({ outcomes }) => outcomes.flatMap(({ marks }) => marks)))];
+  for (const mark of unpaired) mark.onlyIfOpen = endsOnlyIfOpen(mark, { sites, returns }, written);
   const hidesMarkup = (text: string): boolean =>
     library.catalogue.hint.test(text) || sites.some(({ callee }) => text.includes(callee));
   const isDamaged =
@@ -109,7 +109,7 @@ function analyse(routine: Routine, steps: Step[], library: Library): RoutineFact
     routine,
     sites,
     verdicts: [...verdicts, ...binder.inner],
-    halves,
+    unpaired,
     doubtful: [...doubtful, ...indirect.addressed],
     events: [...events, ...binder.innerEvents].sort((a, b) => a.order - b.order),
     handOvers,
@@ -132,7 +132,7 @@ function analyse(routine: Routine, steps: Step[], library: Library): RoutineFact
       ...timer.offers,
       ...indirect.pointers,
       ...replayedTags(routine, doubtful, assignments),
-      ...(isBare && halves.length === 1 ? replayedTypes(halves[0]!, library) : []),
+      ...(isBare && unpaired.length === 1 ? replayedTypes(unpaired[0]!, library) : []),
     ],
     isBare,
     isThin,

@@ -16,10 +16,11 @@ import {
   unite,
 } from './effects';
 import { eventsForCallers } from './events';
-import { enclosuresBefore, type Event, type Exit, type Mark } from './marks';
+import { enclosuresBefore, type Event, type Exit, type Mark, shareFamily } from './marks';
 import { type Outcome, subjectsIn, type Verdict } from './verdict';
 
-const MAX_ACCIDENT_DISTANCE = 3;
+/** Far from its cause an imbalance would only drag the whole engine into the analysis. */
+const MAX_ACCIDENT_DISTANCE = 2;
 const NAME_LIKE = /name|label|text|msg|message|title|tag|str|fmt|format|id$/i;
 
 export interface Judged {
@@ -39,12 +40,14 @@ export interface Judged {
 export function summarise(judged: Judged): Summary {
   const { routine, doubtful, waysOut, spawns } = judged;
   if (routine.isContextManager) return asContextManager(judged);
+  const isNear = ({ through: [mark] }: Effect): boolean =>
+    accidentDistance(mark!) < MAX_ACCIDENT_DISTANCE + Number(judged.isThin);
   const effects = [
     ...worthTelling(effectsOn(({ exit }) => !waysOut || !exit, judged)),
     ...unite(
       doubtful.filter((mark) => spreadsDoubt(mark, judged)).map((mark) => [asSeenByCaller(mark, judged)]),
     ),
-  ];
+  ].filter(isNear);
   const exits = (waysOut ?? []).flatMap((jump) => (jump ? [hiddenExit(jump, judged)] : []));
   const goesOn = waysOut?.includes(undefined) ?? true;
   const passedOn = eventsForCallers(judged, (target) => slotOf(target, routine));
@@ -112,36 +115,34 @@ function hiddenExit(jump: Jump, judged: Judged): HiddenExit {
   return { how: jump.how, label: parameter >= 0 ? parameter : jump.label, effects };
 }
 
-/** Uncertainty passes through a few mere forwarders and no further, or it would blind every caller. */
+/** Uncertainty passes through mere forwarders and no further, or it would blind every caller. */
 function spreadsDoubt(mark: Mark, judged: Judged): boolean {
   const diesWithScope = mark.guard && !mark.kept && mark.handle !== RETURNED && mark.routine.kind !== 'macro';
   const arisesHere = mark.doubt === 'data' && mark.through.every(({ doubt }) => !doubt);
-  const distance = ({ doubt, through: [inner] }: Mark): number => (doubt && inner ? 1 + distance(inner) : 0);
   // A function that returns a value and takes no name may only ask some container for its `end()`.
   const isForwarded =
     passesOnName(mark) || (judged.onlyForwards && judged.returns.every(({ jump }) => !jump?.value));
   const passesOn =
     isWrapped(mark, judged) && (mark.routine.kind !== 'function' || mark.guard === true || isForwarded);
-  return !diesWithScope && (arisesHere || (passesOn && distance(mark) < MAX_ACCIDENT_DISTANCE));
+  return !diesWithScope && (arisesHere || passesOn);
 }
 
 /** A token in a local variable is of no use to a caller. */
 const outlivesRoutine = ({ handle, kept, guard }: Mark): boolean =>
   handle === undefined || handle === RETURNED || kept === true || guard === true;
 
-/**
- * Of what a routine leaves undone by accident, callers learn little. Ending a zone and beginning the next changes
- * nothing for them, and far from its cause an imbalance would only drag the whole engine into the analysis.
- */
+/** How many calls lie between `mark` and the deepest one that is uncertain, or that is of no mere wrapper. */
+function accidentDistance({ incidental, doubt, routine, through: [inner] }: Mark): number {
+  const below = inner ? accidentDistance(inner) : 0;
+  return inner && inner.routine !== routine && (below > 0 || incidental || doubt) ? below + 1 : below;
+}
+
+/** Of what a routine leaves undone by accident, callers learn little. To end a zone and begin the next changes nothing. */
 function worthTelling(effects: Effect[]): Effect[] {
   const accidents = effects.filter(({ incidental, thread }) => incidental && !thread);
   const isRelay = accidents.length === 2 && accidents[0]!.role === 'end' && accidents[1]!.role === 'begin';
-  const distance = ({ incidental, through: [inner] }: Mark): number =>
-    incidental && inner ? 1 + distance(inner) : 0;
   return effects.filter(
-    (effect) =>
-      !accidents.includes(effect) ||
-      (!isRelay && typeof effect.handle !== 'object' && distance(effect.through[0]!) < MAX_ACCIDENT_DISTANCE),
+    (effect) => !accidents.includes(effect) || (!isRelay && typeof effect.handle !== 'object'),
   );
 }
 
@@ -165,12 +166,23 @@ function handleFor({ handle, routine }: Mark): Effect['handle'] {
 }
 
 /** Whether an end tests a flag or a count that it also keeps, so that calling it once too often is harmless. */
-export const endsOnlyIfOpen = (mark: Mark, returns: Exit[], written: string[]): boolean =>
-  mark.role === 'end' &&
-  (mark.onlyIfOpen === true ||
-    subjectsIn(enclosuresBefore(mark, returns)).some((subject) =>
-      written.some((variable) => reads(subject, variable)),
-    ));
+export function endsOnlyIfOpen(
+  mark: Mark,
+  { sites, returns }: { sites: Mark[]; returns: Exit[] },
+  written: string[],
+): boolean {
+  if (mark.role !== 'end' || mark.onlyIfOpen) return mark.role === 'end';
+  // One test answers for one end.
+  const isSecond = sites.some(
+    (other) =>
+      other.role === 'end' &&
+      other.order < mark.order &&
+      other.within === mark.within &&
+      shareFamily(other, mark),
+  );
+  const subjects = isSecond ? [] : subjectsIn(enclosuresBefore(mark, returns));
+  return subjects.some((subject) => written.some((variable) => reads(subject, variable)));
+}
 
 function asSeenByCaller(mark: Mark, judged: Judged): Effect {
   const { routine, apis, name, target, handle, doubt, thread } = mark;

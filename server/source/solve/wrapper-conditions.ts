@@ -31,11 +31,11 @@ const isQueued = ({ inferred, through }: Mark): boolean => inferred === 'command
 
 /** Nothing where the conditions rest on local work, which cannot be compared with another routine's. */
 export function conditionsOf(mark: Mark, facts: RoutineFacts): Conditions | undefined {
-  const { routine, returns, locals, verdicts, events, halves } = facts;
+  const { routine, returns, locals, verdicts, events, unpaired } = facts;
   const marks = facts.sites.filter((other) => shareFamily(other, mark) && !other.guard);
   const isPlain = (each: Mark): boolean =>
     each.role === mark.role &&
-    halves.includes(each) &&
+    unpaired.includes(each) &&
     !each.handle &&
     !isQueued(each) &&
     !each.within.some(({ kind }) => kind === 'loop') &&

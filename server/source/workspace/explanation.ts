@@ -39,7 +39,7 @@ export interface Wrapper extends Definition {
   sites: number;
   /** False where data or an unknown callee decides what it does, so that its calls are not paired. */
   isCertain: boolean;
-  /** It does other work too, and its name does not suggest half of a pair. */
+  /** It does other work too, and so is no mere wrapper. */
   isIncidental: boolean;
 }
 

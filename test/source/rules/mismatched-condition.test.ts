@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { check, checkQuiet, diagnose, inFunction } from '../../check-source';
 
-const twins = (begin: string, end: string) =>
+const wrappers = (begin: string, end: string) =>
   `void List::BeginLabel(const char* name) { ${begin} }\nvoid List::EndLabel() { ${end} }`
     .replace('PUSH', 'nvtxRangePushA(name)')
     .replace('POP', 'nvtxRangePop()');
@@ -13,8 +13,10 @@ test.each([
   ['if (m_on && m_verbose) PUSH;', 'if (m_on) POP;'],
   ['\n#if PROFILE\nPUSH;\n#endif\n', '\n#if DEBUG\nPOP;\n#endif\n'],
   ['if (TracyCIsConnected) PUSH;', 'if (TracyCIsConnected) POP;'],
-])('twins that disagree: %s and %s', async (begin, end) => {
-  expect(await diagnose(twins(begin, end))).toMatchObject([{ rule: 'mismatched-condition', related: [{}] }]);
+])('wrappers that disagree: %s and %s', async (begin, end) => {
+  expect(await diagnose(wrappers(begin, end))).toMatchObject([
+    { rule: 'mismatched-condition', related: [{}] },
+  ]);
 });
 
 test.each([
@@ -24,7 +26,7 @@ test.each([
   ['if (m_markers) { PUSH; m_names.push_back(name); }', 'if (!m_names.empty()) { POP; m_names.pop_back(); }'],
   ['m_id = name; if (name) PUSH;', 'if (m_id) POP;'],
   ['\n#ifdef RELEASE\n(void)name;\n#else\nPUSH;\n#endif\n', '\n#ifndef RELEASE\nPOP;\n#endif\n'],
-])('twins that agree: %s and %s', (begin, end) => checkQuiet(twins(begin, end)));
+])('wrappers that agree: %s and %s', (begin, end) => checkQuiet(wrappers(begin, end)));
 
 test('a guard class', () =>
   check(`Label::Label(const char* name) { if (g_markers) nvtxRangePushA(name); }

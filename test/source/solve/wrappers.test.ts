@@ -154,11 +154,11 @@ describe('knows guards', () => {
   });
 });
 
-describe('halves', () => {
+describe('begin-only and end-only functions', () => {
   const PAIR =
     'void FrameStart() { reset(); nvtxRangePushA("frame"); } void FrameEnd() { nvtxRangePop(); present(); }';
 
-  test('with a twin are left alone, and their callers are checked', () =>
+  test('with a counterpart are left alone, and their callers are checked', () =>
     check({ 'frame.cpp': PAIR, 'use.cpp': leak('FrameStart()', 'FrameEnd()') }));
 
   test('that only a caller joins are left alone', () =>
@@ -174,7 +174,7 @@ describe('halves', () => {
         'void scene() { nvtxRangePushA("scene"); if (outdoors) sky(); nvtxRangePop(); } void frame() { scene(); sky(); }',
     }));
 
-  test('are not excused by a wrapper that has a twin of its own', () =>
+  test('are not excused by a wrapper that has a counterpart of its own', () =>
     check(`void Renderer::BeginPass(const char* name) { nvtxRangePushA(name); }
       void Renderer::EndPass() { nvtxRangePop(); }
       void Renderer::DrawSky() { BeginPass("sky"); draw(); } // expect: unclosed-zone
@@ -218,7 +218,7 @@ describe('is not misled by', () => {
     }));
 });
 
-describe('halves that do not always act', () => {
+describe('wrappers that do not always act', () => {
   const END = 'void R::endFrame() { nvtxRangePop(); present(); }';
 
   test.each(

@@ -39,7 +39,7 @@ export function fixesFor(
 function candidates(markup: Markup, { fault, at }: Finding): (Fix | undefined)[] {
   switch (fault?.kind) {
     case undefined:
-      return markup.facts.halves.filter((half) => half === at).map((half) => disposeGuard(markup, half));
+      return markup.facts.unpaired.filter((mark) => mark === at).map((mark) => disposeGuard(markup, mark));
     case 'skipped-end': {
       const [leak, ...others] = fault.leaks as [Leak, ...Leak[]];
       return [endBeforeExit(markup, fault), others.length === 0 ? moveBegin(markup, leak) : undefined];
