@@ -106,7 +106,7 @@ export class IndexedDefinitions implements Definitions {
         seen.includes(file) ? 0 : 1 + foldersLeft(from.path, file.path);
       return [
         ...new Set([from, ...meant.toSorted((a, b) => distance(a) - distance(b) || byPath(a, b))]),
-      ].flatMap((file) => index.parsed(file)?.outline.types.filter((type) => type.name === name) ?? []);
+      ].flatMap((file) => index.parsed(file)?.typesNamed(name) ?? []);
     });
   }
 
@@ -136,12 +136,12 @@ export class IndexedDefinitions implements Definitions {
 
   /** The macros that a call of `name` may expand to. */
   macros(name: string, caller: Routine): Routine[] {
-    return this.calleeDefiners(name, this.index.fileOf(caller)!).flatMap(
-      (file) =>
-        this.index
-          .parsed(file)
-          ?.outline.routines.filter((each) => each.kind === 'macro' && each.name === name) ?? [],
-    );
+    const { index } = this;
+    const definers = this.calleeDefiners(name, index.fileOf(caller)!).filter((file) => index.parsed(file));
+    if (definers.length === 0) return NONE;
+    return index.routinesByName
+      .get(name)
+      .filter((each) => each.kind === 'macro' && definers.includes(index.fileOf(each)!));
   }
 
   /** The files that make `name` a macro for `from`, or declare that it never returns. */

@@ -28,16 +28,12 @@ export class Mentions {
   }
 
   /** Code that uses a field which holds a guard need not name anything else. */
-  usersOfFields(definer: SourceFile, isGuard: (type: string) => boolean): Routine[] {
+  usersOfFields(definer: SourceFile, guardType: string): Routine[] {
     const { index } = this;
-    return (index.parsed(definer)?.outline.types ?? []).flatMap(({ name: owner, fields }) =>
-      [...fields]
-        .filter(([, type]) => isGuard(type))
-        .flatMap(([name]) =>
-          this.filesThatSee({ name, within: Sight.Unknown }, definer)
-            .filter((file) => knowsOf(owner, file, index))
-            .flatMap((file) => this.usersIn(file, { name })),
-        ),
+    return (index.parsed(definer)?.fieldsOfType(guardType) ?? []).flatMap(({ owner, name }) =>
+      this.filesThatSee({ name, within: Sight.Unknown }, definer)
+        .filter((file) => knowsOf(owner, file, index))
+        .flatMap((file) => this.usersIn(file, { name })),
     );
   }
 
@@ -56,8 +52,8 @@ export class Mentions {
   private usersIn(file: SourceFile, { name, calledAs }: FollowedName): Routine[] {
     return this.index.remember(name, USERS_IN_FILE[calledAs ?? 'word'], file, () => {
       const use = useOf(name, calledAs, this.index.frontEnd.language);
-      return (this.index.parsed(file)?.outline.routines ?? []).filter(
-        (routine) => routine.text.includes(name) && use.test(this.codeOf(routine)),
+      return (this.index.parsed(file)?.routinesWith(name) ?? []).filter((routine) =>
+        use.test(this.codeOf(routine)),
       );
     });
   }

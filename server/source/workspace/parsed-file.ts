@@ -1,12 +1,27 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Location } from '../../protocol/diagnostics';
 import { MultiMap } from '../../multi-map';
+import { groupBy } from '../solve/group-by';
+import { isWord, wordsIn } from '../unicode';
 import { Lines } from '../index/lines';
-import type { Outline, Routine, Span } from '../index/zone-program';
+import type { Outline, Routine, Span, TypeDefinition } from '../index/zone-program';
+
+/** Listing the words of a file costs as much as this many searches of it. */
+const MOST_SEARCHES = 100;
+
+interface Field {
+  owner: string;
+  name: string;
+  type: string;
+}
 
 /** A file that mentions markup, or that defines something which such a file uses. */
 export class ParsedFile {
   private index?: Lines;
+  private searches = 0;
+  private byWord?: (word: string) => Routine[];
+  private byName?: (name: string) => TypeDefinition[];
+  private byType?: (type: string) => Field[];
 
   /** @param previous The same file before an edit. */
   constructor(
@@ -20,6 +35,28 @@ export class ParsedFile {
 
   get lines(): Lines {
     return (this.index ??= new Lines(this.text));
+  }
+
+  /** The routines that may have `word`, be it only in a comment. */
+  routinesWith(word: string): Routine[] {
+    const { routines } = this.outline;
+    if (++this.searches <= MOST_SEARCHES || !isWord(word))
+      return routines.filter(({ text }) => text.includes(word));
+    return (this.byWord ??= groupBy(routines, ({ text }) => [...new Set(wordsIn(text))]))(word);
+  }
+
+  typesNamed(name: string): TypeDefinition[] {
+    return (this.byName ??= groupBy(this.outline.types, (type) => [type.name]))(name);
+  }
+
+  fieldsOfType(type: string): Field[] {
+    this.byType ??= groupBy(
+      this.outline.types.flatMap(({ name: owner, fields }) =>
+        Array.from(fields, ([name, type]) => ({ owner, name, type })),
+      ),
+      (field) => [field.type],
+    );
+    return this.byType(type);
   }
 
   locate({ origin }: Routine, { start, end }: Span): Location {

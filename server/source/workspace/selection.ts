@@ -97,7 +97,9 @@ export class Selection {
     };
     return [...files].flatMap((file) => [
       ...(index.parsed(file)?.outline.routines ?? []).filter((routine) => usesMarkup(routine, file)),
-      ...this.mentions.usersOfFields(file, (type) => this.catalogue.guardType(type) !== undefined),
+      ...[...file.index.markupNames, ...configuredNames]
+        .filter((name) => this.catalogue.guardType(name))
+        .flatMap((type) => this.mentions.usersOfFields(file, type)),
     ]);
   }
 
@@ -142,8 +144,7 @@ export class Selection {
         (followed.isOnlyEvent ? next.usersOfEvents : next.users).add(user);
     if (routine.kind === 'destructor' && summary.effects.some(({ role, doubt }) => role === 'end' && !doubt))
       for (const holder of mentions.filesThatSee({ name: routine.name, within: Sight.Undeclared }, file))
-        for (const user of mentions.usersOfFields(holder, (type) => type === routine.name))
-          next.users.add(user);
+        for (const user of mentions.usersOfFields(holder, routine.name)) next.users.add(user);
 
     // A call may have been taken for a wrapper's only because a namesake has not been outlined.
     const resolved = [...callees].flatMap(([callee, given]) =>

@@ -140,17 +140,16 @@ export class SourceIndex {
   /** To look for many words in one file after another is several times faster than the other way round. */
   private findWords(): void {
     if (this.missingWords.size === 0) return;
-    const wanted = Array.from(this.missingWords, (name) => ({
-      name,
-      hash: hashOfWord(name),
-      files: [] as SourceFile[],
-    }));
-    this.missingWords.clear();
+    const found = new Map(Array.from(this.missingWords, (name) => [hashOfWord(name), [] as SourceFile[]]));
+    const hashes = [...found.keys()];
     for (const file of this.files.values()) {
       const { words } = file.index;
-      for (const { hash, files } of wanted) if (hasWord(words, hash)) files.push(file);
+      if (words.length < hashes.length) for (const hash of words) found.get(hash)?.push(file);
+      else for (const hash of hashes) if (hasWord(words, hash)) found.get(hash)!.push(file);
     }
-    for (const { name, files } of wanted) this.answers.about(name, FILES_WITH).set(undefined, files);
+    for (const name of this.missingWords)
+      this.answers.about(name, FILES_WITH).set(undefined, found.get(hashOfWord(name)));
+    this.missingWords.clear();
   }
 
   private *staleFiles(pace: Pace): Generator<Job<'file'>> {
