@@ -27,6 +27,7 @@ export class Codebase {
   private readonly analyses: Analyses;
   private readonly offers = new Offers();
   private solution: Solution = new Map();
+  private last?: { revision: number; facts: RoutineFacts[] };
 
   constructor(
     readonly index: SourceIndex,
@@ -40,6 +41,14 @@ export class Codebase {
 
   /** @param only The files that are in a hurry. Of the others, just the likely wrappers are analysed. */
   async analyse(pace: Pace, only?: ReadonlySet<string>): Promise<RoutineFacts[]> {
+    const { revision } = this.index;
+    if (this.last?.revision === revision) return this.last.facts;
+    const facts = await this.update(pace, only);
+    if (!only) this.last = { revision, facts };
+    return facts;
+  }
+
+  private async update(pace: Pace, only?: ReadonlySet<string>): Promise<RoutineFacts[]> {
     const { index } = this;
     this.selection.invalidate();
     this.solution = new Map([...this.solution].filter(([routine]) => index.fileOf(routine)));

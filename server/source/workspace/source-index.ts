@@ -36,6 +36,8 @@ const NAME_KINDS = ['types', 'callees'] as const;
  * yet is noted as missing, and `fetchMissing` gets all of those at once.
  */
 export class SourceIndex {
+  /** Counts the changes to files. */
+  revision = 0;
   readonly files = new Map<string, SourceFile>();
   readonly unread = new Map<string, Unread>();
   readonly answers = new Answers();
@@ -190,6 +192,7 @@ export class SourceIndex {
   }
 
   private update(path: string, result?: FileIndex | Unread, digest?: string): void {
+    this.revision++;
     if (result && isUnread(result)) this.unread.set(path, result);
     else this.unread.delete(path);
     const index = result && !isUnread(result) ? result : undefined;

@@ -17,8 +17,22 @@ const statement = fc.oneof(
 const definition = fc
   .tuple(fc.constantFrom(...NAMES), fc.array(statement, { minLength: 1, maxLength: 4 }))
   .map(([name, body]) => `void ${name}(Node& n) { ${body.join(' ')} }`);
+const STAMP = 'vkCmdWriteTimestamp(cmd, stage, pool, next++);';
+/** Markup that is inferred from what several functions do together. */
+const inferred = fc.constantFrom(
+  'void replay() { for (auto& c : all) switch (c.op) { case Op::In: BeginNode(n); break; case Op::Out: EndNode(n); break; } }',
+  'void play() { for (auto& c : all) switch (c.op) { case Op::In: sg_push_debug_group(c.name); break; case Op::Out: sg_pop_debug_group(); break; } }',
+  'void BeginNode(Node& n) { write(Op::In, n); }',
+  'void EndNode(Node& n) { write(Op::Out); }',
+  `void Timer::Alpha() { ++depth; ${STAMP} }`,
+  `void Timer::Omega() { ${STAMP} --depth; }`,
+  'void visit(Node& n) { Timer timer; timer.Alpha(); if (n.hidden) return; timer.Omega(); }',
+);
 const include = fc.constantFrom('x.h', 'y.h', 'b/x.h').map((path) => `#include "${path}"`);
-const lines = fc.uniqueArray(fc.oneof({ weight: 3, arbitrary: definition }, include), { maxLength: 4 });
+const lines = fc.uniqueArray(
+  fc.oneof({ weight: 3, arbitrary: definition }, { weight: 2, arbitrary: inferred }, include),
+  { maxLength: 5 },
+);
 const program = fc.dictionary(fc.constantFrom(...FILES), lines, { minKeys: 2 });
 
 const textsOf = (files) =>
