@@ -46,8 +46,18 @@ export function balance(all: RoutineFacts[], pathOf: PathOf): Balance {
       return !mark.incidental && hasCallableCounterpart(inner);
     });
   const isOffered = offerFinder(all);
+  // A method that only commits a list, say, leaves the reset to another method, which may be too far from the API to show.
+  const isOneStep = ({ mark, facts }: Leftover): boolean =>
+    mark.incidental === true &&
+    !mark.thread &&
+    mark.routine.owner !== undefined &&
+    !facts.sites.some((site) => areOpposite(site, mark));
   const isSuspect = (each: Leftover): boolean =>
-    !each.mark.doubt && !isBalanced(each.mark) && arisesHere(each.mark) && !isOffered(each);
+    !each.mark.doubt &&
+    !isBalanced(each.mark) &&
+    arisesHere(each.mark) &&
+    !isOffered(each) &&
+    !isOneStep(each);
 
   // Once a function has a counterpart, its calls need theirs.
   for (let isSettled = false; !isSettled;) {
@@ -75,12 +85,12 @@ export function balance(all: RoutineFacts[], pathOf: PathOf): Balance {
 }
 
 /** A token that comes from elsewhere may be any zone's, but not one that has just been ended. */
-const endsTokenAgain = ({ mark: { handle, layout, span, routine }, facts }: Leftover): boolean =>
+const endsTokenAgain = ({ mark: { handle, within, span, routine }, facts }: Leftover): boolean =>
   facts.verdicts.some(({ pairs }) =>
     pairs.some(
       ({ end }) =>
         end.handle === handle &&
-        end.layout === layout &&
+        end.within === within &&
         end.span.end <= span.start &&
         !routine.text.slice(end.span.end, span.start).includes(handle!),
     ),

@@ -30,6 +30,18 @@ export class Partners {
     return this.partners.get(mark) ?? [];
   }
 
+  /** Whether an end has no partner, although an earlier end of its block has one from the same block. */
+  isSurplus(end: Mark): boolean {
+    const isBefore = (other: Mark): boolean =>
+      other.role === 'end' && other.layout === end.layout && other.order < end.order;
+    return (
+      !this.partners.has(end) &&
+      [...this.partners].some(
+        ([other, begins]) => isBefore(other) && begins.some(({ layout }) => layout === end.layout),
+      )
+    );
+  }
+
   /** Gives each end the innermost begin that `fits` it. */
   private nest(marks: Mark[], fits: (begin: Mark, end: Mark) => boolean): void {
     const open: Mark[] = [];

@@ -111,7 +111,7 @@ export class ZoneStack {
     if (partners && end.handle === undefined) {
       const meant = candidates.findLast(({ begin }) => partners.of(end).includes(begin));
       if (meant) return meant;
-      if (end.incidental || partners.of(end).length > 0)
+      if (end.incidental || partners.of(end).length > 0 || partners.isSurplus(end))
         return candidates.findLast(({ begin }) => partners.of(begin).length === 0);
     }
     return candidates.findLast(({ begin }) => endsWhereBegun(begin, end)) ?? candidates.at(-1);

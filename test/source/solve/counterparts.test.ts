@@ -16,6 +16,10 @@ describe('is quiet on', () => {
         void List::copy() { unwind(); blit(); }`,
       'a begin that is on offer, to be ended by the API': `void label(const char* name) { nvtxRangePushA(name); }
         void sky() { nvtxRangePushA("sky"); nvtxRangePop(); }`,
+      'a method that takes only the last step of a recording': `void List::Reset() { clear(); nvtxRangePushA("list"); }
+        void List::Commit() { nvtxRangePushA("z"); nvtxRangePop(); nvtxRangePop(); close(); }
+        void run(List& list) { list.Reset(); list.Commit(); }
+        void Batch::Commit(List& list) { log(); list.Commit(); }`,
       'a call that a test expects to throw': 'void test() { setUp(); CHECK_THROWS(nvtxRangePop()); }',
       'functions that nobody calls, and whose names say that they are a pair': `void FrameStart() { reset(); nvtxRangePushA("frame"); }
         void FrameEnd() { nvtxRangePushA("ui"); nvtxRangePop(); } void PostFrame() { nvtxRangePop(); present(); }`,
@@ -52,6 +56,17 @@ describe('finds', () => {
         'void Sample::Render() { nvtxRangePushA("a"); nvtxRangePop(); nvtxRangePop(); } // expect: unmatched-end',
       'b/sample.cpp': 'void Sample::Update() { nvtxRangePushA("b"); work(); } // expect: unclosed-zone',
     }));
+
+  test('a second end in an inner block, and not the outer end after it', () =>
+    check(`void f() {
+      nvtxRangePushA("outer");
+      {
+        nvtxRangePushA("inner");
+        nvtxRangePop();
+        nvtxRangePop(); // expect: unmatched-end
+      }
+      nvtxRangePop();
+    }`));
 
   test('a relay that ends twice', () =>
     check(`void submit() { nvtxRangePushA("first");
