@@ -15,7 +15,7 @@ export interface Leftover {
   isCalled: boolean;
   /** Its function's summary has it, so that callers are checked with it. */
   reachesCallers: boolean;
-  /** 1 for the first that its function leaves on a list, 2 for the second on the same path, and so on. */
+  /** 1, or 2 if the very same call has left one before it on every path, and so on. */
   rank: number;
 }
 
@@ -41,8 +41,8 @@ export function leftoversIn(all: RoutineFacts[]): Leftover[] {
 }
 
 function rankOf(mark: Mark, { verdicts }: RoutineFacts): number {
-  const isAlike = ({ role, target }: Mark): boolean =>
-    role === mark.role && target?.text === mark.target?.text;
+  const textOf = ({ routine, span }: Mark): string => routine.text.slice(span.start, span.end);
+  const isAlike = (other: Mark): boolean => other.role === mark.role && textOf(other) === textOf(mark);
   const ranks = verdicts.flatMap(({ outcomes }) =>
     outcomes.map(({ marks }) => marks.filter(isAlike).indexOf(mark) + 1),
   );

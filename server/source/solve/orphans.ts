@@ -46,18 +46,8 @@ export function balance(all: RoutineFacts[], pathOf: PathOf): Balance {
       return !mark.incidental && hasCallableCounterpart(inner);
     });
   const isOffered = offerFinder(all);
-  // A method that only commits a list, say, leaves the reset to another method, which may be too far from the API to show.
-  const isOneStep = ({ mark, facts }: Leftover): boolean =>
-    mark.incidental === true &&
-    !mark.thread &&
-    mark.routine.owner !== undefined &&
-    !facts.sites.some((site) => areOpposite(site, mark));
   const isSuspect = (each: Leftover): boolean =>
-    !each.mark.doubt &&
-    !isBalanced(each.mark) &&
-    arisesHere(each.mark) &&
-    !isOffered(each) &&
-    !isOneStep(each);
+    !each.mark.doubt && !isBalanced(each.mark) && arisesHere(each.mark) && !isOffered(each);
 
   // Once a function has a counterpart, its calls need theirs.
   for (let isSettled = false; !isSettled;) {

@@ -16,10 +16,9 @@ describe('is quiet on', () => {
         void List::copy() { unwind(); blit(); }`,
       'a begin that is on offer, to be ended by the API': `void label(const char* name) { nvtxRangePushA(name); }
         void sky() { nvtxRangePushA("sky"); nvtxRangePop(); }`,
-      'a method that takes only the last step of a recording': `void List::Reset() { clear(); nvtxRangePushA("list"); }
-        void List::Commit() { nvtxRangePushA("z"); nvtxRangePop(); nvtxRangePop(); close(); }
-        void run(List& list) { list.Reset(); list.Commit(); }
-        void Batch::Commit(List& list) { log(); list.Commit(); }`,
+      'a method that ends the zones of several lists': `void List::Reset() { nvtxRangePushA("list"); } void List::Commit() { nvtxRangePop(); }
+        void Batch::Reset(List& list) { list.Reset(); }
+        void Batch::Commit(List& first, List& last) { first.Commit(); last.Commit(); }`,
       'a call that a test expects to throw': 'void test() { setUp(); CHECK_THROWS(nvtxRangePop()); }',
       'functions that nobody calls, and whose names say that they are a pair': `void FrameStart() { reset(); nvtxRangePushA("frame"); }
         void FrameEnd() { nvtxRangePushA("ui"); nvtxRangePop(); } void PostFrame() { nvtxRangePop(); present(); }`,
