@@ -133,6 +133,19 @@ const WGPU_PROFILER: Api = {
   ],
 };
 
+/** Up to version 0.14. */
+const WGPU_PROFILER_SCOPES: Api = {
+  title: 'wgpu-profiler scopes',
+  contract: {
+    unclosed: error('`end_frame` fails while a scope is open, and the frame gets no times.'),
+    unmatched: error('It ends an outer scope early, or panics if there is none.'),
+  },
+  calls: [
+    { role: 'begin', names: 'begin_scope', ...ON_RECORDER, argumentCount: [3, 3] },
+    { role: 'end', names: 'end_scope', on: PROFILER, argumentCount: [1, 1], target: 0 },
+  ],
+};
+
 const BEVY: Api = {
   title: 'Bevy',
   contract: {
@@ -212,7 +225,7 @@ const THREAD_BOUNDARIES: ThreadBoundary[] = [
 ];
 
 export const RUST: Dialect = {
-  apis: [...GRAPHICS, WGPU_PROFILER, BEVY, TRACY_CLIENT, ...NVTX, TIMESTAMPS],
+  apis: [...GRAPHICS, WGPU_PROFILER, WGPU_PROFILER_SCOPES, BEVY, TRACY_CLIENT, ...NVTX, TIMESTAMPS],
   threadBoundaries: THREAD_BOUNDARIES,
   events: [
     { event: 'finish', names: 'finish', method: true, argumentCount: [0, 1], target: 'receiver' },

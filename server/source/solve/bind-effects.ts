@@ -8,7 +8,7 @@ import { type Cursor, siteAt } from './cursor';
 import type { EventEffect } from './events';
 import type { Event, Instruction, Mark } from './marks';
 import { type Effect, RETURNED, THREAD } from './effects';
-import { passesOnName } from './summary';
+import { passesOnName, switchOn } from './summary';
 
 export function bindEffect(
   effect: Effect,
@@ -17,6 +17,11 @@ export function bindEffect(
   returned: ReadonlySet<string>,
 ): Instruction[] {
   const { role, apis, incidental, onlyIfOpen, thread, through } = effect;
+  const switches = (effect.switches ?? []).map(({ slot, isOn }) => ({
+    text: call.args[slot]?.text ?? '',
+    isOn,
+  }));
+  if (switches.some(({ text, isOn }) => text.toLowerCase() === String(!isOn))) return [];
   const target = targetOf(effect.target, through.length > 0, call, at);
   // Spreading the site would cost several times as much, for every begin and end.
   const mark: Mark = Object.assign(siteAt(at, call), {
@@ -28,6 +33,7 @@ export function bindEffect(
     doubt: effect.doubt ?? (dependsOnUnknown(effect, call) ? 'unknown' : undefined),
     incidental,
     onlyIfOpen,
+    switches: switches.flatMap(({ text, isOn }) => switchOn(text, isOn, at.routine)),
     thread,
   } as const);
   const isObject = role === 'guard' || (role === 'begin' && call.use.kind === 'disposed');

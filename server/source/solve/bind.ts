@@ -231,8 +231,11 @@ export class Binder implements Lambdas {
       ];
     });
     doubtInterpreter(bodies);
-    // A switch without a default is taken to cover every value that occurs.
-    const unmatched: Instruction[] = fallback ? [] : [{ kind: 'doubt', about: marksIn(bodies.flat()) }];
+    // A switch whose default is absent, or does nothing, is taken to cover every value that occurs.
+    const hasDefault = arms.some(
+      ({ test, body }) => !test && body.some((step) => step.kind !== 'jump' || step.how !== 'break'),
+    );
+    const unmatched: Instruction[] = hasDefault ? [] : [{ kind: 'doubt', about: marksIn(bodies.flat()) }];
     return [...dispatch, ...unmatched, exitTo(fallback ?? done, at), ...bodies.flat(), place(done, at)];
   }
 

@@ -10,7 +10,10 @@ import type { Mark } from './marks';
 export const RETURNED = '(result)';
 export const THREAD = '(thread)';
 
-export interface Effect extends Pick<Mark, 'doubt' | 'incidental' | 'onlyIfOpen' | 'thread' | 'through'> {
+export interface Effect extends Pick<
+  Mark,
+  'doubt' | 'incidental' | 'onlyIfOpen' | 'switches' | 'thread' | 'through'
+> {
   role: Exclude<Role, 'context' | 'collect' | 'timestamp'>;
   apis: Api[];
   /** The argument that names the zone, or the name itself. */
@@ -70,6 +73,9 @@ function uniteTwo(a: Effect, b: Effect): Effect {
     doubt: a.doubt && b.doubt,
     incidental: a.incidental && b.incidental,
     onlyIfOpen: a.onlyIfOpen && b.onlyIfOpen,
+    switches: a.switches?.filter((ours) =>
+      b.switches?.some(({ slot, isOn }) => slot === ours.slot && isOn === ours.isOn),
+    ),
     through: [...new Set([...a.through, ...b.through])],
   };
 }

@@ -55,6 +55,8 @@ export interface Mark {
   guard?: boolean;
   /** An end that keeps track of whether a zone is open, and does nothing if none is. */
   onlyIfOpen?: boolean;
+  /** The parameters of its function that must be true, or false, for it to happen in a callee. */
+  switches?: { slot: number; isOn: boolean }[];
   /** An end that nobody wrote: a guard's scope ends here. */
   implicit?: boolean;
   /** The handle outlives the routine, so that an end in any other may be this zone's. */

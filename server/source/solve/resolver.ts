@@ -204,7 +204,7 @@ export class Resolver {
     const active = known.filter(({ summary }) => summary !== NEUTRAL);
     if (active.length === 0) return NEUTRAL;
 
-    const lists = active.map(({ routine, summary }) => this.asCalled(routine, summary.effects));
+    const lists = asOneZone(active.map(({ routine, summary }) => this.asCalled(routine, summary.effects)));
     // A back end may also keep a token for a profiler of its own.
     const shapeOf = (list: Effect[]): string =>
       list.flatMap(({ role, handle }) => (typeof handle === 'object' ? [] : role)).join();
@@ -261,6 +261,16 @@ export class Resolver {
     if (this.typeOf(receiver.text, scope) !== undefined) return true;
     return resemble(receiver.text, owner) && parameters.slice(args.length).every(({ optional }) => optional);
   }
+}
+
+/** One back end may mark two of its lists where another has only one. To the caller it is one zone. */
+function asOneZone(lists: Effect[][]): Effect[][] {
+  const counts = new Set(lists.map(({ length }) => length).filter(Boolean));
+  const isOneRole = new Set(lists.flat().map(({ role }) => role)).size === 1;
+  const areWrappers = lists.flat().every(({ incidental }) => !incidental);
+  return counts.size > 1 && isOneRole && areWrappers
+    ? lists.map((list) => unite(list.map((effect) => [effect])))
+    : lists;
 }
 
 function catalogued({ api, form }: Entry): Summary {

@@ -2,7 +2,7 @@
 
 import type { Slot } from '../markup/api';
 import type { ThreadBoundary } from '../markup/dialect';
-import { variablesIn } from '../index/expressions';
+import { variablesIn, ZERO } from '../index/expressions';
 import type { Jump, Routine } from '../index/zone-program';
 import { reads } from './branch-facts';
 import {
@@ -184,6 +184,28 @@ export function endsOnlyIfOpen(
   return subjects.some((subject) => written.some((variable) => reads(subject, variable)));
 }
 
+/** Nothing unless `text` is a parameter of the routine. */
+export function switchOn(
+  text: string,
+  isOn: boolean,
+  { parameters }: Routine,
+): NonNullable<Mark['switches']> {
+  const slot = parameters.findIndex(({ name }) => name === text);
+  return slot < 0 ? [] : [{ slot, isOn }];
+}
+
+/** The parameters that decide whether `mark` happens, as `detached` does in `if (!detached) push(name)`. */
+function switchesOf({ within, routine, switches = [] }: Mark): Mark['switches'] {
+  const tested = within.flatMap((each) => {
+    if (each.kind !== 'arm' || each.isCase) return [];
+    const { condition } = each.test;
+    const zero = condition.kind === 'not' ? condition.operand : condition;
+    if (zero.kind !== 'equals' || zero.value !== ZERO) return [];
+    return switchOn(zero.subject, each.holds === (condition.kind === 'not'), routine);
+  });
+  return [...switches, ...tested];
+}
+
 function asSeenByCaller(mark: Mark, judged: Judged): Effect {
   const { routine, apis, name, target, handle, doubt, thread } = mark;
   const naming = parametersIn(name?.text ?? '', routine);
@@ -202,6 +224,7 @@ function asSeenByCaller(mark: Mark, judged: Judged): Effect {
     doubt,
     incidental: !isWrapped(mark, judged),
     onlyIfOpen: mark.onlyIfOpen,
+    switches: switchesOf(mark),
     thread,
     through: [mark],
   };

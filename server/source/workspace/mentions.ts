@@ -20,7 +20,12 @@ export class Mentions {
     if (owner !== undefined)
       return this.filesThatSee(followed, definer)
         .filter((file) => knowsOf(owner, file, this.index))
-        .flatMap((file) => this.usersIn(file, followed));
+        .flatMap((file) =>
+          this.usersIn(file, followed).filter(
+            ({ kind }) =>
+              kind === 'macro' || within === undefined || sightOf(name, file, definer, this.index) <= within,
+          ),
+        );
     const subject = [within, calledAs, definer.path].join();
     return this.index.remember(name, USERS, subject, () =>
       this.filesThatSee(followed, definer).flatMap((file) => this.usersIn(file, followed)),

@@ -17,10 +17,12 @@ export function sightOf(
   if (from === to) return Sight.OwnFile;
   const seen = index.includes.closureOf(from);
   if (seen.has(to)) return Sight.Declared;
-  if (seen.size === 1) return index.includes.closureOf(to).size === 1 ? Sight.Unknown : Sight.Undeclared;
+  if (seen.size === 1)
+    return isInMacro || index.includes.closureOf(to).size === 1 ? Sight.Unknown : Sight.Undeclared;
   if (!index.frontEnd.hasHeaders) return Sight.Unknown;
   if (declarersOf(name, to, index).some((header) => seen.has(header))) return Sight.Declared;
-  return !isInMacro && declarersOf(name, from, index).length > 0 ? Sight.Hidden : Sight.Undeclared;
+  if (isInMacro) return index.includes.mayBeOneProject(from, to) ? Sight.Unknown : Sight.Undeclared;
+  return declarersOf(name, from, index).length > 0 ? Sight.Hidden : Sight.Undeclared;
 }
 
 /** Whether the file or one of its headers has this word. */

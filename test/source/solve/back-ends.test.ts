@@ -1,0 +1,65 @@
+import { expect, test } from 'vitest';
+import { check, checkQuiet, inFunction } from '../../check-source';
+
+const [PUSH, POP] = ['sg_push_debug_group(name);', 'sg_pop_debug_group();'];
+
+test('a back end that marks two encoders agrees with one that marks a list', () =>
+  check({
+    'a.mm': `struct Metal : List {
+      void In(id name) { [compute pushDebugGroup:name]; [render pushDebugGroup:name]; }
+      void Out() { [compute popDebugGroup]; [render popDebugGroup]; } };
+    struct Sokol : List { void In(Text name) { ${PUSH} } void Out() { ${POP} } };
+    void f(List& list) { list.In("z"); draw(); list.Out(); }
+    void g(List& list) {
+      list.In("z");
+      if (a) return; // expect: unclosed-zone
+      list.Out();
+    }`,
+  }));
+
+test.each([
+  ['true', ''],
+  ['false', ' // expect: unclosed-zone'],
+  ['mode', ' // expect: unclosed-zone'],
+])('a wrapper that a parameter turns off is given %s', (value, verdict) =>
+  check(`void start(Text name, bool detached) { if (detached) note(name); else ${PUSH} }
+    void stop(bool detached) { if (!detached) ${POP} }
+    void in(Text name, bool d) { start(name, d); }
+    void out(bool d) { stop(d); }
+    void f() {
+      in("z", ${value});
+      if (a) return;${verdict}
+      out(${value});
+    }`),
+);
+
+test.each([
+  ['default: break;', ''],
+  ['default: draw();', ' // expect: unmatched-end'],
+])('a begin in each case, beside %s', (fallback, verdict) =>
+  checkQuiet(
+    inFunction(
+      `switch (i) { case 0: push("a"); break; case 1: push("b"); break; ${fallback} }\npop();${verdict}`,
+    ),
+  ),
+);
+
+test('a macro reaches a long wrapper that its own header does not declare', () =>
+  check({
+    'base.h': '',
+    'debug.cpp': `#include "base.h"
+      void In(Text name) { ${'prepare();'.repeat(50)} ${PUSH} }
+      void Out() { ${'prepare();'.repeat(50)} ${POP} }`,
+    'marks.h': '#include "base.h"\n#define IN(name) In(name)\n#define OUT() Out()',
+    'draw.cpp':
+      '#include "marks.h"\nvoid f() {\nIN("z");\nif (a) return; // expect: unclosed-zone\nOUT();\n}',
+  }));
+
+test("wgpu-profiler's older scopes are known", async () => {
+  const { sites } = await check({
+    'a.rs': `fn f() { profiler.begin_scope("z", &mut pass, &device);
+      if a { return; } // expect: unclosed-zone
+      profiler.end_scope(&mut pass); }`,
+  });
+  expect(sites).toBe(2);
+});
