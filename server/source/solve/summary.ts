@@ -140,7 +140,9 @@ function accidentDistance({ incidental, doubt, routine, through: [inner] }: Mark
 /** Of what a routine leaves undone by accident, callers learn little. To end a zone and begin the next changes nothing. */
 function worthTelling(effects: Effect[]): Effect[] {
   const accidents = effects.filter(({ incidental, thread }) => incidental && !thread);
-  const isRelay = accidents.length === 2 && accidents[0]!.role === 'end' && accidents[1]!.role === 'begin';
+  const [first, second, ...more] = accidents;
+  const isRelay =
+    first?.role === 'end' && second?.role === 'begin' && shareFamily(first, second) && more.length === 0;
   return effects.filter(
     (effect) => !accidents.includes(effect) || (!isRelay && typeof effect.handle !== 'object'),
   );
