@@ -10,9 +10,11 @@ import type { RoutineFacts } from './routine-facts';
 export type PathOf = (routine: Routine) => string;
 
 /** Joins the calls that a function pairs, and those that it may pair, as where data decides. */
-export function joinCalls({ verdicts, sites, unpaired }: RoutineFacts, counterparts: Counterparts): void {
+export function joinCalls({ verdicts, sites }: RoutineFacts, counterparts: Counterparts): void {
   const pairs = verdicts.flatMap((verdict) => verdict.pairs);
   for (const { begin, end } of pairs) counterparts.joinCallees(begin, end, true);
+  // A lambda's own marks count too, and not only those that stand for it in its function.
+  const unpaired = verdicts.flatMap(({ outcomes }) => outcomes.flatMap(({ marks }) => marks));
   const settled = new Set([...unpaired, ...pairs.flatMap(({ begin, end }) => [begin, end])]);
   for (const mark of sites.filter((each) => !settled.has(each))) {
     const others = sites.filter((each) => areOpposite(mark, each) && !unpaired.includes(each));

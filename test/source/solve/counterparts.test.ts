@@ -67,6 +67,10 @@ describe('finds', () => {
       nvtxRangePop();
     }`));
 
+  test('a stray end where it arises, and not in the job that calls it', () =>
+    check(`void resolve() { copy(); nvtxRangePop(); } // expect: unmatched-end
+      void render() { pool.enqueue([] { nvtxRangePushA("a"); nvtxRangePop(); }); pool.enqueue([] { resolve(); }); }`));
+
   test('a relay that ends twice', () =>
     check(`void submit() { nvtxRangePushA("first");
       for (auto& item : items) if (item.view != view) { view = item.view; nvtxRangePop();
