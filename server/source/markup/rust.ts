@@ -141,7 +141,7 @@ const WGPU_PROFILER_SCOPES: Api = {
     unmatched: error('It ends an outer scope early, or panics if there is none.'),
   },
   calls: [
-    { role: 'begin', names: 'begin_scope', ...ON_RECORDER, argumentCount: [3, 3] },
+    { role: 'begin', names: 'begin_scope', ...ON_RECORDER, argumentCount: [3, 3], argument: [2, /device/i] },
     { role: 'end', names: 'end_scope', on: PROFILER, argumentCount: [1, 1], target: 0 },
   ],
 };

@@ -1,6 +1,6 @@
 /** Tracy keeps a CPU zone on the stack of the fiber that its thread has entered, so it may move with that fiber. */
 
-import type { Event, Mark } from '../solve/marks';
+import { chainOf, type Event, type Mark } from '../solve/marks';
 import type { Encounter, Pair } from '../solve/zone-stack';
 import { isWord, unicode } from '../unicode';
 import type { Facts } from './rule';
@@ -49,11 +49,19 @@ export class Fibers {
   }
 }
 
-function enteredBefore({ through, thread, inside = [] }: Mark): Event[] {
-  const inner = through.flatMap(enteredBefore);
-  return inner.length > 0 || thread
-    ? inner
-    : inside.flatMap((entry) => (entry?.event === 'enterFiber' ? entry : []));
+/** The fibers that the code nearest to the API has entered. */
+function enteredBefore(mark: Mark): Event[] {
+  const ownOf = ({ thread, inside = [] }: Mark): Event[] =>
+    thread ? [] : inside.flatMap((entry) => (entry?.event === 'enterFiber' ? entry : []));
+  const entering = chainOf(mark).filter((each) => ownOf(each).length > 0);
+  return entering
+    .filter(
+      (each) =>
+        !chainOf(each)
+          .slice(1)
+          .some((inner) => entering.includes(inner)),
+    )
+    .flatMap(ownOf);
 }
 
 /** The fiber's name, if it is a literal or a variable that its file sets once, to one. */

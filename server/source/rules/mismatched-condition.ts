@@ -1,4 +1,4 @@
-import type { Mark } from '../solve/marks';
+import { chainOf, type Mark } from '../solve/marks';
 import { changesInBetween, onlyAround } from '../solve/verdict';
 import type { Pair } from '../solve/zone-stack';
 import { type Conditions, conditionsOf, type Tested, testedIn } from '../solve/wrapper-conditions';
@@ -98,11 +98,12 @@ const missingFrom = (tested: Tested[], wanted: Tested[]): Tested[] =>
   wanted.filter(({ subject }) => !tested.some((other) => other.subject === subject));
 
 /** Whether the routine of `mark` has to do with what its counterpart tests, as with a flag or a depth that it keeps. */
-function isKeptBy({ routine, through }: Mark, tested: Tested): boolean {
-  const ownMethods = through.filter((inner) => routine.owner && inner.routine.owner === routine.owner);
-  if (ownMethods.some((inner) => isKeptBy(inner, tested))) return true;
-  const { subject } = tested;
+function isKeptBy(mark: Mark, { subject }: Tested): boolean {
+  const { owner } = mark.routine;
+  const own = chainOf(mark, ({ routine }) => owner !== undefined && routine.owner === owner);
   const last = unicode(/\w+(?=(?:\.\w+\(.*)?$)/).exec(subject)?.[0];
   const names = [last, variablesIn(subject).length > 1 ? variablesIn(subject)[0] : undefined];
-  return names.some((name) => name !== undefined && unicode(`\\b${name}\\b`).test(routine.text));
+  return names.some(
+    (name) => name !== undefined && own.some(({ routine }) => unicode(`\\b${name}\\b`).test(routine.text)),
+  );
 }

@@ -1,6 +1,6 @@
 /** Markup that is recorded on a list while a pass on that list is open. */
 
-import type { Event, Mark } from '../solve/marks';
+import { chainOf, type Event, type Mark } from '../solve/marks';
 import type { Pass } from '../solve/surroundings';
 import type { Verdict } from '../solve/verdict';
 import type { Pair } from '../solve/zone-stack';
@@ -14,11 +14,11 @@ export const acrossPasses = ({ pairs, passes }: Verdict): Finding[] =>
 
 /** A wrapper's target may be the owner of the list, or of the pass, unless it hands on a parameter as it is. */
 const namesItsList = (mark: Mark): boolean =>
-  mark.through.every(
-    (inner) =>
-      inner.routine !== mark.routine &&
-      inner.routine.parameters.some(({ name }) => name === inner.target?.text) &&
-      namesItsList(inner),
+  chainOf(mark).every(({ routine: caller, through }) =>
+    through.every(
+      ({ routine, target }) =>
+        routine !== caller && routine.parameters.some(({ name }) => name === target?.text),
+    ),
   );
 
 /** The pass that is open at `mark` on every path. Its end must be in sight, or a callee may have ended it. */

@@ -1,16 +1,9 @@
 /** Which end-only function ends what a begin-only function begins, as their callers and their places show. */
 
-import { type Mark, shareFamily } from './marks';
+import { chainOf, type Mark, shareFamily } from './marks';
 
 export const areOpposite = (first: Mark, second: Mark): boolean =>
   first.role !== second.role && shareFamily(first, second);
-
-/** `mark`, and the marks inside the functions that it calls, at any depth. */
-function chainOf(mark: Mark): Mark[] {
-  const reached = new Set([mark]);
-  for (const each of reached) for (const inner of each.through) reached.add(inner);
-  return [...reached];
-}
 
 const callsApi = ({ through }: Mark): boolean => through.length === 0;
 

@@ -200,6 +200,13 @@ export function byFamily(marks: Mark[]): Mark[][] {
 export const netOf = (marks: Mark[]): number =>
   marks.reduce((net, mark) => net + (mark.guard ? 0 : mark.role === 'begin' ? 1 : -1), 0);
 
+/** `mark`, and the marks inside the functions that it calls, at any depth. Many calls can lead to one: each comes once. */
+export function chainOf(mark: Mark, follows: (inner: Mark) => boolean = () => true): Mark[] {
+  const reached = new Set([mark]);
+  for (const each of reached) for (const inner of each.through) if (follows(inner)) reached.add(inner);
+  return [...reached];
+}
+
 /** The mark that a user sees as the cause: inside lambdas, thread functions and functions that are no wrappers. */
 export function rootOf(mark: Mark): Mark {
   const [inner] = mark.through;

@@ -5,7 +5,7 @@ import { areOpposite, Counterparts } from './counterparts';
 import { RETURNED } from './effects';
 import { groupBy } from './group-by';
 import { type Leftover, leftoversIn } from './leftovers';
-import { type Mark, shareFamily } from './marks';
+import { chainOf, type Mark, shareFamily } from './marks';
 import { joinCalls, joinWrappers, nearestFirst, type PathOf } from './matching';
 import type { RoutineFacts } from './routine-facts';
 import { endsOnlyIfOpen, passesOnName } from './summary';
@@ -118,7 +118,7 @@ function selfBalancing(all: RoutineFacts[]): (mark: Mark) => boolean {
   const flagged = new Set(
     all.flatMap((facts) => facts.unpaired.filter((mark) => mark.role === 'end' && testsFlag(mark, facts))),
   );
-  const isFlagged = (mark: Mark): boolean => flagged.has(mark) || mark.through.some(isFlagged);
+  const isFlagged = (mark: Mark): boolean => chainOf(mark).some((each) => flagged.has(each));
   return (mark) => mark.guard === true || mark.kept === true || mark.handle === RETURNED || isFlagged(mark);
 }
 

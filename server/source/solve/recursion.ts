@@ -4,7 +4,7 @@ import type { Routine } from '../index/zone-program';
 import type { Analysis } from './analyses';
 import { type Effect, isMeantAsWrapper, NEUTRAL, type Summary } from './effects';
 import { byContent, type Library } from './library';
-import type { Event, Mark } from './marks';
+import { chainOf, type Event, type Mark } from './marks';
 import type { RoutineFacts } from './routine-facts';
 
 /** Summaries that contradict one another never settle. Those that do need two or three rounds. */
@@ -66,14 +66,8 @@ function seenBy(caller: Routine, summary: Summary): Summary | undefined {
   return known.get(caller);
 }
 
-function passesThrough(routine: Routine, mark: Mark): boolean {
-  const reached = new Set([mark]);
-  for (const each of reached) {
-    if (each.routine === routine) return true;
-    for (const inner of each.through) reached.add(inner);
-  }
-  return false;
-}
+const passesThrough = (routine: Routine, mark: Mark): boolean =>
+  chainOf(mark).some((each) => each.routine === routine);
 
 /** Equal for two summaries of one routine that mean the same to its callers. */
 function shapeOf({ effects, events, exits, goesOn, spawns }: Summary): string {

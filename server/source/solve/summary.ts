@@ -132,7 +132,9 @@ const outlivesRoutine = ({ handle, kept, guard }: Mark): boolean =>
   handle === undefined || handle === RETURNED || kept === true || guard === true;
 
 /** How many calls lie between `mark` and the deepest one that is uncertain, or that is of no mere wrapper. */
-function accidentDistance({ incidental, doubt, routine, through: [inner] }: Mark): number {
+function accidentDistance({ incidental, doubt, guard, routine, through: [inner] }: Mark): number {
+  // A destructor that ends the zone shows that it was begun on purpose.
+  if (guard && !doubt) return 0;
   const below = inner ? accidentDistance(inner) : 0;
   return inner && inner.routine !== routine && (below > 0 || incidental || doubt) ? below + 1 : below;
 }

@@ -2,7 +2,7 @@
 
 import { subjectsOf, variablesIn } from '../index/expressions';
 import type { Test } from '../index/zone-program';
-import { enclosuresBefore, type Enclosure, type Mark, shareFamily } from './marks';
+import { chainOf, enclosuresBefore, type Enclosure, type Mark, shareFamily } from './marks';
 import type { RoutineFacts } from './routine-facts';
 
 /** Something that is tested on the way to a mark. */
@@ -27,7 +27,7 @@ export const testedIn = (enclosures: Enclosure[]): Tested[] =>
   );
 
 /** Its replay has conditions of its own. */
-const isQueued = ({ inferred, through }: Mark): boolean => inferred === 'command' || through.some(isQueued);
+const isQueued = (mark: Mark): boolean => chainOf(mark).some(({ inferred }) => inferred === 'command');
 
 /** Nothing where the conditions rest on local work, which cannot be compared with another routine's. */
 export function conditionsOf(mark: Mark, facts: RoutineFacts): Conditions | undefined {

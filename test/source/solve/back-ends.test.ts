@@ -63,3 +63,37 @@ test("wgpu-profiler's older scopes are known", async () => {
   });
   expect(sites).toBe(2);
 });
+
+test("another profiler's `begin_scope` is not taken for wgpu-profiler's", () =>
+  check({ 'a.rs': 'fn f() { profiler.begin_scope(&device.raw, cb.raw, query); }' }));
+
+test('a guard is followed to its macro, however long the function that begins its zone', () =>
+  checkQuiet({
+    'a.h': `struct Book { void in(Text name) { ${'prepare();'.repeat(50)} ${PUSH} } void out() { ${POP} } };
+      void in(Text name) { book->in(name); }
+      void out() { book->out(); }
+      struct Scoped { Scoped(Text name) { in(name); } ~Scoped() { out(); } };
+      #define SCOPED(name) Scoped scoped(name)`,
+    'a.cpp': '#include "a.h"\nvoid f() {\nif (a) SCOPED("z"); // expect: discarded-guard\ndraw();\n}',
+  }));
+
+test('forty layers of two back ends each are not followed path by path', () => {
+  const layer = (index) =>
+    ['A', 'B']
+      .map(
+        (backEnd) =>
+          `struct ${backEnd}${index} : I${index} { void out${index}() { next->out${index + 1}(); } };`,
+      )
+      .join('\n');
+  return check(`${Array.from({ length: 40 }, (_, index) => layer(index)).join('\n')}
+    struct Last { void in(Text name) { ${PUSH} } void out40() { ${POP} } };
+    void f(Last& last, I0& first) { last.in("z"); first.out0(); }`);
+});
+
+test("an end is not cancelled by another API's begin beside it", () =>
+  check(`void turn() { ${POP} draw(); nvtxRangePushA("next"); draw(); }
+    void f() {
+      sg_push_debug_group("z");
+      turn();
+      nvtxRangePop();
+    }`));

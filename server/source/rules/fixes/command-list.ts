@@ -1,4 +1,4 @@
-import type { Mark } from '../../solve/marks';
+import { chainOf, type Mark } from '../../solve/marks';
 import { unicode } from '../../unicode';
 import { bindingsOf } from './bindings';
 import type { Code } from './code';
@@ -143,9 +143,11 @@ export class CommandList {
 }
 
 /** The lists that a wrapper takes from fields or globals. */
-const hiddenTargetsOf = ({ through }: Mark): string[] =>
-  through.flatMap((inner) =>
-    [...pathsIn(inner.target?.text ?? ''), ...hiddenTargetsOf(inner)].filter(
-      (path) => !inner.routine.parameters.some(({ name }) => name === rootOf(path)),
-    ),
-  );
+const hiddenTargetsOf = (mark: Mark): string[] =>
+  chainOf(mark)
+    .slice(1)
+    .flatMap((inner) =>
+      pathsIn(inner.target?.text ?? '').filter(
+        (path) => !inner.routine.parameters.some(({ name }) => name === rootOf(path)),
+      ),
+    );

@@ -1,4 +1,4 @@
-import type { Mark } from '../../solve/marks';
+import { chainOf, type Mark } from '../../solve/marks';
 import type { RoutineFacts } from '../../solve/routine-facts';
 import type { Routine, Span } from '../../index/zone-program';
 import { unicode } from '../../unicode';
@@ -42,7 +42,11 @@ export class Markup {
    * Whether the call does nothing but keep its zone. One such as `endRenderPass` does more, so no fix may put it on a
    * path or take it off one.
    */
-  isMere({ callee, through, guard, inferred }: Mark): boolean {
+  isMere(mark: Mark): boolean {
+    return chainOf(mark).every((each) => this.hasMereCallees(each));
+  }
+
+  private hasMereCallees({ callee, through, guard, inferred }: Mark): boolean {
     // A command may take several statements to queue.
     if (inferred === 'command') return false;
     return through.every((inner) => {
@@ -53,26 +57,23 @@ export class Markup {
           (guard && routine.kind === 'destructor' && routine.name === inner.routine.name),
       );
       const isNamed = NAMED_FOR_MARKUP.test(snakeCase(callee)) || guard;
-      return (
-        parts.length > 0 &&
-        parts.every((each) => each.isBare || (isNamed && this.onlyKeepsBooks(each))) &&
-        this.isMere(inner)
-      );
+      return parts.length > 0 && parts.every((each) => each.isBare || (isNamed && this.onlyKeepsBooks(each)));
     });
   }
 
   /** Whether its wrappers keep nothing between calls, such as a stack or a query, that two jobs would share. */
-  isStateless({ through }: Mark): boolean {
-    return through.every((inner) => {
-      const facts = this.routines.find(({ routine }) => routine === inner.routine);
-      const text = this.bodyOf(inner.routine);
-      return (
-        facts?.isBare &&
-        !unicode(/\bstatic\b/).test(text) &&
-        writtenIn(text).every((path) => facts.locals.has(rootOf(path))) &&
-        this.isStateless(inner)
-      );
-    });
+  isStateless(mark: Mark): boolean {
+    return chainOf(mark)
+      .slice(1)
+      .every((inner) => {
+        const facts = this.routines.find(({ routine }) => routine === inner.routine);
+        const text = this.bodyOf(inner.routine);
+        return (
+          facts?.isBare &&
+          !unicode(/\bstatic\b/).test(text) &&
+          writtenIn(text).every((path) => facts.locals.has(rootOf(path)))
+        );
+      });
   }
 
   /** Whether the whole call does nothing but keep its zone, with its receiver and arguments. */
