@@ -1,5 +1,5 @@
 import { basename, resolve } from 'node:path';
-import { MultiMap } from '../multi-map';
+import { MultiMap } from '../collections';
 import { Walk } from '../source/workspace/walk';
 import { foldName } from './captured-path';
 

@@ -1,5 +1,5 @@
+import { MultiMap } from '../collections';
 import type { ZoneKind } from '../protocol/capture';
-import { MultiMap } from '../multi-map';
 import { unescaped } from '../source/index/lexicon';
 import type { MarkerForm } from '../source/markup/api';
 import { unicode } from '../source/unicode';

@@ -1,5 +1,5 @@
+import { MultiMap } from '../collections';
 import type { SourcePlace, ZoneOrigin } from '../protocol/source-link';
-import { MultiMap } from '../multi-map';
 import { unicode } from '../source/unicode';
 import { foldName } from './captured-path';
 import { parseFunctionName } from './functions';

@@ -1,7 +1,7 @@
+import { MultiMap } from '../collections';
 import { frontEndFor, lexiconOf } from '../source/index/front-ends';
 import type { Lexicon } from '../source/index/lexicon';
 import { readSourceAsync } from '../source/workspace/files';
-import { MultiMap } from '../multi-map';
 
 /** Longer lines are generated data. Cutting them bounds the cost of every pattern. */
 const MAX_LINE_LENGTH = 500;

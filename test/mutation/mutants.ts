@@ -1,7 +1,7 @@
 /** Plants one fault at a time at the recognised sites of a workspace, and sees whether the check finds it. */
 
+import { groupBy } from '../../server/collections';
 import type { Diagnostic, Location } from '../../server/protocol/diagnostics';
-import { groupBy } from '../../server/source/solve/group-by';
 import { type Mark, shareFamily } from '../../server/source/solve/marks';
 import type { Report } from '../../server/source/workspace/report';
 import type { Workspace } from '../../server/source/workspace/workspace';

@@ -1,8 +1,8 @@
 /** Looks for counterparts: first in what callers do, then in the same class or file, then further and further away. */
 
+import { groupBy } from '../../collections';
 import type { Routine } from '../index/zone-program';
 import { areOpposite, type Counterparts } from './counterparts';
-import { groupBy } from './group-by';
 import type { Leftover } from './leftovers';
 import type { Mark } from './marks';
 import type { RoutineFacts } from './routine-facts';

@@ -1,9 +1,9 @@
 /** What an interpreter or a visitor shows of the commands that it replays. */
 
+import { groupBy } from '../../collections';
 import { isConstant } from '../index/expressions';
 import type { Assignment, Condition, Routine } from '../index/zone-program';
 import { unicode } from '../unicode';
-import { groupBy } from './group-by';
 import { type Effect, unite } from './effects';
 import type { Library } from './library';
 import type { Enclosure, Mark } from './marks';
@@ -23,7 +23,7 @@ export interface Offer {
 }
 
 /** A name that is written as constants and types are, and that is not compared with anything. */
-const TAG = unicode(/\b(?<![=!]=[\w:.]{0,80})(?:(\w+)(?:::|\.))?([ek]?[A-Z]\w+)\b(?![=!]=|::|\.)/g);
+const TAG = unicode(/\b(?:(\w+)(?:::|\.))?([ek]?[A-Z]\w+)\b(?![=!]=|::|\.)(?<![=!]=[\w:.]{1,160})/g);
 const TESTS_TYPE = unicode(/^(?:std::)?(?:is_same_v<.*,|holds_alternative<|get_if<)([\w:]+)>/);
 
 export const oppositeOf = (role: Mark['role']): Mark['role'] => (role === 'begin' ? 'end' : 'begin');

@@ -1,9 +1,9 @@
 /** Judges the begins and ends that routines leave to their callers, now that all routines are known. */
 
+import { groupBy } from '../../collections';
 import { familyOf } from '../markup/api';
 import { areOpposite, Counterparts } from './counterparts';
 import { RETURNED } from './effects';
-import { groupBy } from './group-by';
 import { type Leftover, leftoversIn } from './leftovers';
 import { chainOf, type Mark, shareFamily } from './marks';
 import { joinCalls, joinWrappers, nearestFirst, type PathOf } from './matching';
@@ -98,7 +98,8 @@ function offerFinder(all: RoutineFacts[]): (leftover: Leftover) => boolean {
     const takesAnyZone = role === 'end' || routine.variadic || facts.onlyForwards || passesOnName(mark);
     const hasOtherEnd = apis.some((api) => used.has((role === 'begin' ? 'end' : 'begin') + familyOf(api)));
     const isAlone = through.length === 0 ? !isMethod : role === 'end';
-    return isWrapper && takesAnyZone && !isCalled && isAlone && rank === 1 && hasOtherEnd;
+    const isOffered = routine.kind === 'macro' || (isWrapper && takesAnyZone && isAlone);
+    return isOffered && !isCalled && rank === 1 && hasOtherEnd;
   };
 }
 

@@ -1,8 +1,8 @@
 import { hashOfWord, hasWord, type Words } from '../index/words';
 
 /**
- * Remembers answers about names. Such an answer rests only on the files that have the name among their words, and on
- * what includes what. So an edit makes few of them stale.
+ * Remembers answers about names. They rest on which files have those names, on their definitions, and on what includes
+ * what. Most edits change none of that.
  */
 export class Answers {
   private readonly byName = new Map<string, { hash: number; answers: Map<object, Map<unknown, unknown>> }>();
@@ -21,8 +21,11 @@ export class Answers {
     for (const question of answers?.keys() ?? []) if (question !== except) answers!.delete(question);
   }
 
-  forgetWords(words: Words): void {
-    for (const [name, { hash }] of this.byName) if (hasWord(words, hash)) this.byName.delete(name);
+  /** Whether anything has been asked about a word that only one of the two has. */
+  restOnDifference(before: Words, after: Words): boolean {
+    for (const { hash } of this.byName.values())
+      if (hasWord(before, hash) !== hasWord(after, hash)) return true;
+    return false;
   }
 
   forgetAll(): void {

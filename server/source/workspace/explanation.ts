@@ -1,10 +1,10 @@
 /** What a check recognised and what it left out, so that silence can be told from blindness. */
 
+import { MultiMap } from '../../collections';
 import type { Mark } from '../solve/marks';
 import type { RoutineFacts } from '../solve/routine-facts';
 import { familyOf, type Role } from '../markup/api';
 import type { Routine } from '../index/zone-program';
-import { MultiMap } from '../../multi-map';
 import type { Report, Skipped } from './report';
 
 export { explanationText } from './explanation-text';

@@ -1,5 +1,5 @@
 import { basename, dirname, join, sep } from 'node:path';
-import { MultiMap } from '../../multi-map';
+import { MultiMap } from '../../collections';
 
 export interface Includer {
   path: string;

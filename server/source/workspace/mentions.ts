@@ -1,35 +1,36 @@
+import { memoised } from '../../collections';
 import { withoutProse } from '../index/comments';
 import type { Routine } from '../index/zone-program';
 import type { Language } from '../markup/dialect';
 import { Sight } from '../solve/library';
 import type { FollowedName } from './followed-names';
+import type { ParsedFile } from './parsed-file';
 import type { SourceFile, SourceIndex } from './source-index';
 import { knowsOf, sightOf } from './visibility';
 
-const USERS = {};
-const USERS_IN_FILE = { function: {}, method: {}, word: {} };
+const SEERS = {};
 
 /** Finds the routines whose code has a name, among the files that can mean a given definition by it. */
 export class Mentions {
   private readonly codes = new WeakMap<Routine, string>();
+  /** By the pattern of a use. */
+  private readonly users = new WeakMap<ParsedFile, Map<RegExp, Routine[]>>();
+  private readonly patterns = new Map<string, { use: RegExp; isIn: WeakMap<Routine, boolean> }>();
 
   constructor(private readonly index: SourceIndex) {}
 
   usersOf(followed: FollowedName, definer: SourceFile): Routine[] {
-    const { name, within, calledAs, owner } = followed;
-    if (owner !== undefined)
-      return this.filesThatSee(followed, definer)
-        .filter((file) => knowsOf(owner, file, this.index))
-        .flatMap((file) =>
-          this.usersIn(file, followed).filter(
-            ({ kind }) =>
-              kind === 'macro' || within === undefined || sightOf(name, file, definer, this.index) <= within,
-          ),
-        );
-    const subject = [within, calledAs, definer.path].join();
-    return this.index.remember(name, USERS, subject, () =>
-      this.filesThatSee(followed, definer).flatMap((file) => this.usersIn(file, followed)),
-    );
+    const { name, within, owner } = followed;
+    const files = this.filesThatSee(followed, definer);
+    if (owner === undefined) return files.flatMap((file) => this.usersIn(file, followed));
+    return files
+      .filter((file) => knowsOf(owner, file, this.index))
+      .flatMap((file) =>
+        this.usersIn(file, followed).filter(
+          ({ kind }) =>
+            kind === 'macro' || within === undefined || sightOf(name, file, definer, this.index) <= within,
+        ),
+      );
   }
 
   /** Code that uses a field which holds a guard need not name anything else. */
@@ -45,31 +46,39 @@ export class Mentions {
   filesThatSee({ name, within }: FollowedName, definer: SourceFile): SourceFile[] {
     const { index } = this;
     const mayHaveMacros = (file: SourceFile): boolean => file.index.defines.callees.length > 0;
-    return index
-      .filesWith(name)
-      .filter((file) =>
-        within === undefined
-          ? index.includes.mayBeOneProject(file, definer)
-          : sightOf(name, file, definer, index, mayHaveMacros(file)) <= within,
-      );
+    return index.remember(name, SEERS, `${within} ${definer.path}`, () =>
+      index
+        .filesWith(name)
+        .filter((file) =>
+          within === undefined
+            ? index.includes.mayBeOneProject(file, definer)
+            : sightOf(name, file, definer, index, mayHaveMacros(file)) <= within,
+        ),
+    );
   }
 
   private usersIn(file: SourceFile, { name, calledAs }: FollowedName): Routine[] {
-    return this.index.remember(name, USERS_IN_FILE[calledAs ?? 'word'], file, () => {
-      const use = useOf(name, calledAs, this.index.frontEnd.language);
-      return (this.index.parsed(file)?.routinesWith(name) ?? []).filter((routine) =>
-        use.test(this.codeOf(routine)),
-      );
-    });
+    const parsed = this.index.parsed(file);
+    if (!parsed) return [];
+    const { use, isIn } = memoised(this.patterns, `${calledAs} ${name}`, () => ({
+      use: useOf(name, calledAs, this.index.frontEnd.language),
+      isIn: new WeakMap<Routine, boolean>(),
+    }));
+    return memoised(
+      memoised(this.users, parsed, () => new Map<RegExp, Routine[]>()),
+      use,
+      () =>
+        parsed
+          .routinesWith(name)
+          .filter((routine) => memoised(isIn, routine, () => use.test(this.codeOf(routine)))),
+    );
   }
 
   /** Without comments and strings, and without the name in its own head. */
   private codeOf(routine: Routine): string {
-    if (!this.codes.has(routine)) {
-      const code = withoutProse(routine.text, this.index.frontEnd.language);
-      this.codes.set(routine, code.replace(routine.name, ' '));
-    }
-    return this.codes.get(routine)!;
+    return memoised(this.codes, routine, () =>
+      withoutProse(routine.text, this.index.frontEnd.language).replace(routine.name, ' '),
+    );
   }
 }
 

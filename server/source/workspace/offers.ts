@@ -1,5 +1,5 @@
+import { MultiMap } from '../../collections';
 import type { Routine } from '../index/zone-program';
-import { MultiMap } from '../../multi-map';
 import type { Offer } from '../solve/offers';
 
 const keyOf = ({ name, sign, isPointer, qualifier, effect }: Offer): string =>

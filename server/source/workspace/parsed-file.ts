@@ -1,7 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
+import { groupBy, MultiMap } from '../../collections';
 import type { Location } from '../../protocol/diagnostics';
-import { MultiMap } from '../../multi-map';
-import { groupBy } from '../solve/group-by';
 import { isWord, wordsIn } from '../unicode';
 import { Lines } from '../index/lines';
 import type { Outline, Routine, Span, TypeDefinition } from '../index/zone-program';

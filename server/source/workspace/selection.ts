@@ -1,6 +1,6 @@
 /** Finds the few routines that have to do with markup. It is a function of the indexes and the facts so far. */
 
-import { MultiMap } from '../../multi-map';
+import { MultiMap } from '../../collections';
 import { MarkupFinder } from '../index/markup-finder';
 import { calledNames, type Routine } from '../index/zone-program';
 import type { Catalogue } from '../markup/catalogue';

@@ -1,4 +1,5 @@
-import { MultiMap } from '../../multi-map';
+import { isDeepStrictEqual } from 'node:util';
+import { MultiMap } from '../../collections';
 import type { FileIndex } from '../index/file-index';
 import type { DefinedNames, FrontEnd } from '../index/front-end';
 import { type Lookalikes, lookalikesIn } from '../index/lookalikes/lookalikes';
@@ -197,17 +198,14 @@ export class SourceIndex {
     else this.unread.delete(path);
     const index = result && !isUnread(result) ? result : undefined;
     const known = this.files.get(path);
-    if (known && index?.imports.join() === known.index.imports.join()) {
-      this.answers.forgetWords(known.index.words);
-      this.answers.forgetWords(index.words);
-    } else if (known ?? index) {
-      this.graph = undefined;
+    const hasSameIncludes = known && index?.imports.join() === known.index.imports.join();
+    if (!hasSameIncludes && (known ?? index)) this.graph = undefined;
+    if (hasSameIncludes ? this.bearsOnAnswers(known.index, index) : (known ?? index))
       this.answers.forgetAll();
-    }
 
     if (known) this.listDefinitions(known, 'remove');
     if (!index) {
-      if (known) this.listRoutines(known, 'remove');
+      if (known) this.setParsed(known, undefined);
       this.files.delete(path);
       return;
     }
@@ -215,6 +213,13 @@ export class SourceIndex {
     this.files.set(path, file);
     this.listDefinitions(file, 'add');
     if (file.parsed || this.indexer.cache?.has(outlineKey(file))) this.missingOutlines.add(file);
+  }
+
+  private bearsOnAnswers(before: FileIndex, after: FileIndex): boolean {
+    return (
+      !isDeepStrictEqual(before.defines, after.defines) ||
+      this.answers.restOnDifference(before.words, after.words)
+    );
   }
 
   private *outlineJobs(): Generator<Job<'outline'>> {
@@ -230,11 +235,10 @@ export class SourceIndex {
         task: { level: 'outline', language: this.frontEnd.language, path, text },
         key: outlineKey(file),
         done: (outline) => {
-          this.listRoutines(file, 'remove');
-          file.parsed = new ParsedFile(path, text, withTexts(outline, text), file.parsed);
-          this.listRoutines(file, 'add');
+          const parsed = new ParsedFile(path, text, withTexts(outline, text), file.parsed);
+          this.setParsed(file, parsed);
           const { cache } = this.indexer;
-          for (const routine of cache ? file.parsed.outline.routines : [])
+          for (const routine of cache ? parsed.outline.routines : [])
             if (cache?.has(programKey(file, routine))) this.likely.add(routine);
         },
       };
@@ -257,14 +261,28 @@ export class SourceIndex {
       for (const hash of file.index.defines[kind]) this.definers[kind][change](hash, file);
   }
 
-  private listRoutines(file: SourceFile, change: 'add' | 'remove'): void {
-    for (const routine of file.parsed?.outline.routines ?? []) {
-      this.routinesByName[change](routine.name, routine);
-      this.answers.forget(routine.name, FILES_WITH);
-      if (change === 'add') this.owners.set(routine, file);
-      else this.owners.delete(routine);
+  /** An edit leaves most definitions the very same objects, and what is known of their names stays. */
+  private setParsed(file: SourceFile, parsed?: ParsedFile): void {
+    const [before, after] = [file.parsed?.outline, parsed?.outline];
+    file.parsed = parsed;
+    const [gone, come] = changes(before?.routines, after?.routines);
+    for (const routine of gone) {
+      this.routinesByName.remove(routine.name, routine);
+      this.owners.delete(routine);
     }
+    for (const routine of come) {
+      this.routinesByName.add(routine.name, routine);
+      this.owners.set(routine, file);
+    }
+    const types = before ? changes(before.types, after?.types).flat() : [];
+    for (const { name } of [...gone, ...come, ...types]) this.answers.forget(name, FILES_WITH);
+    for (const name of changes(before?.halting, after?.halting).flat()) this.answers.forget(name, FILES_WITH);
   }
+}
+
+function changes<Item>(before: Item[] = [], after: Item[] = []): [gone: Item[], come: Item[]] {
+  const [old, kept] = [new Set(before), new Set(before.length > 0 ? after : [])];
+  return [before.filter((each) => !kept.has(each)), after.filter((each) => !old.has(each))];
 }
 
 const isUnread = (value: string | object): value is Unread => typeof value === 'object' && 'reason' in value;

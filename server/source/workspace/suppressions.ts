@@ -1,10 +1,10 @@
+import { MultiMap } from '../../collections';
 import type { Language } from '../markup/dialect';
 import type { Diagnostic } from '../../protocol/diagnostics';
 import type { Finding, Place } from '../rules/rule';
 import { RULES } from '../rules/rules';
 import { commentsIn } from '../index/comments';
 import { lexiconOf } from '../index/front-ends';
-import { MultiMap } from '../../multi-map';
 import type { ParsedFile } from './parsed-file';
 import type { Report } from './report';
 

@@ -27,7 +27,7 @@ export function sightOf(
 
 /** Whether the file or one of its headers has this word. */
 export const knowsOf = (name: string, file: SourceFile, index: SourceIndex): boolean =>
-  hasWord(file.index.words, hashOfWord(name)) || declarersOf(name, file, index).length > 0;
+  declarersOf(name, file, index).length > 0 || hasWord(file.index.words, hashOfWord(name));
 
 /** The headers of `file` that have the name. */
 function declarersOf(name: string, file: SourceFile, index: SourceIndex): SourceFile[] {

@@ -97,3 +97,8 @@ test("an end is not cancelled by another API's begin beside it", () =>
       turn();
       nvtxRangePop();
     }`));
+
+test('a macro that nobody uses leaves nothing open', () =>
+  checkQuiet(`struct List { void In(Text name) { ${PUSH} } void Out() { ${POP} } };
+    #define IN(list, name) { static Group group(name); (list).In(group); }
+    void f(List& list) { list.In("z"); list.Out(); }`));

@@ -1,11 +1,11 @@
 /** Finds, in one file's text, the calls that look like markup. The result is plain data. */
 
+import { MultiMap } from '../../../collections';
 import type { Language } from '../../markup/dialect';
 import type { Position } from '../../../protocol/diagnostics';
 import { unicode } from '../../unicode';
 import { lexiconOf } from '../front-ends';
 import { Lines } from '../lines';
-import { MultiMap } from '../../../multi-map';
 import { bodyOf, callAround, hasString, headAround, MAX_BODY, staysInBlock, type WrittenCall } from './calls';
 import {
   END_HINT,

@@ -1,5 +1,5 @@
+import { MultiMap } from '../../../collections';
 import type { RoutineFacts } from '../../solve/routine-facts';
-import { MultiMap } from '../../../multi-map';
 import type { Report } from '../report';
 
 const isWrapper = ({ summary }: RoutineFacts): boolean => summary.effects.some(({ doubt }) => !doubt);

@@ -1,9 +1,9 @@
 /** Decides which lookalikes are worth a question to the user, and what line of configuration would explain each. */
 
+import { MultiMap } from '../../../collections';
 import type { MarkupEntry, Proposal } from '../../../protocol/unfollowed';
 import { isMacroByDefault } from '../configuration/configured-dialect';
 import type { Settings } from '../configuration/schema';
-import { MultiMap } from '../../../multi-map';
 import { saysGpu, saysZone } from '../../index/lookalikes/evidence';
 import type { Definition, Lookalike, Lookalikes } from '../../index/lookalikes/lookalikes';
 
