@@ -14,7 +14,7 @@ export interface Wording {
 
 /** @param needsName Its line makes other zones of its kind too. */
 export function figuresWording(zone: ZoneTotal, { frameSets }: CaptureOverview, needsName: boolean): Wording {
-  const { kind, name, count, totalNs, medianNs, p95Ns, maxNs, perFrameNs } = zone;
+  const { kind, name, count, totalNs, medianNs, p95Ns, maxNs, perFrameNs, launchedGpuNs } = zone;
   const frames = frameSets.find((set) => set.count > 0)?.count ?? 0;
   const usual =
     medianNs === undefined ? `mean ${formatDuration(totalNs / count)}` : `median ${formatDuration(medianNs)}`;
@@ -25,12 +25,16 @@ export function figuresWording(zone: ZoneTotal, { frameSets }: CaptureOverview, 
   const typical = isRegular ? `${formatDuration(perFrameNs)} per frame${inParts}` : sections;
   const label = needsName ? `${KIND_NAMES[kind]} ${inertText(name)}:` : KIND_NAMES[kind];
   const figures = count === 1 ? [`once, ${formatDuration(totalNs)}`] : [typical, ...figure('worst', maxNs)];
+  const launched = launchedGpuNs
+    ? [`launches ${formatDuration(launchedGpuNs / count)} of GPU work${count > 1 ? ' each' : ''}`]
+    : [];
   return {
-    title: `${label} ${figures.join(' · ')}`,
+    title: `${label} ${[...figures, ...launched].join(' · ')}`,
     tooltip: [
       `${inertText(name)}: ${sections}`,
       ...figure('95th percentile', p95Ns),
       ...figure('total', totalNs),
+      ...figure('GPU work launched in all', launchedGpuNs),
     ].join(', '),
   };
 }

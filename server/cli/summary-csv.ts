@@ -12,6 +12,7 @@ export function summaryCsv({ zones }: SummaryReport): string {
     ...COLUMNS.map((column) => zone[column]),
     zone.source?.file,
     zone.source?.line,
+    zone.launchedGpuNs,
   ]);
-  return [[...COLUMNS, 'sourceFile', 'sourceLine'], ...rows].map(csvLine).join('\n');
+  return [[...COLUMNS, 'sourceFile', 'sourceLine', 'launchedGpuNs'], ...rows].map(csvLine).join('\n');
 }

@@ -117,6 +117,10 @@ function zoneColumns(title: string, zones: ZoneRow[]): Column<ZoneRow>[] {
       title: 'Sections',
       cell: ({ sectionsPerFrame }) => (sectionsPerFrame ? count(sectionsPerFrame) : '–'),
     },
+    zones.some((zone) => zone.launchedGpuNs) && {
+      title: 'GPU work',
+      cell: ({ launchedGpuNs }) => (launchedGpuNs ? time(launchedGpuNs) : '–'),
+    },
     zones.some((zone) => zone.source ?? zone.file) && { title: 'Source', cell: sourceText, isText: true },
   ];
   return columns.filter((column) => column !== false);

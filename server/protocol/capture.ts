@@ -76,6 +76,8 @@ export interface ZoneTotal extends Pick<ZoneSite, 'name' | 'kind' | 'file' | 'li
   p95Ns?: Nanoseconds;
   maxNs?: Nanoseconds;
   perFrameNs?: Nanoseconds;
+  /** Of a CPU zone: the GPU work that calls inside it launched. */
+  launchedGpuNs?: Nanoseconds;
   longest?: ZoneRef;
 }
 

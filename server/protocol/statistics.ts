@@ -31,6 +31,7 @@ export const TOTALS_COLUMNS = {
   p95: (row) => row.p95Ns,
   Longest: (row) => row.maxNs,
   'Per frame': (row) => row.perFrameNs,
+  'GPU work': (row) => row.launchedGpuNs,
 } satisfies Record<string, (row: ZoneTotal) => string | number | undefined>;
 
 export type TotalsColumn = keyof typeof TOTALS_COLUMNS;

@@ -83,12 +83,12 @@ test('--source gives zones their place in the tree', () => {
   write('passes.cpp', 'void Draw() {\n  PROFILE3_GPU("shadows");\n}\n');
   expect(run('summary', path, '--source', '.').stdout).toMatch(/^shadows .* passes\.cpp:2$/m);
   expect(run('summary', path, '--source', '.', '--format', 'csv').stdout).toMatch(
-    /^shadows,.*,passes\.cpp,2$/m,
+    /^shadows,.*,passes\.cpp,2,$/m,
   );
 });
 
 test('prints CSV in which no name is a formula', () => {
   const lines = run('summary', path, '--format', 'csv').stdout.split('\n');
   expect(lines[0]).toMatch(/^name,kind,file,line,count,totalNs,/);
-  expect(lines).toContain(`"'=cmd(),""x"";'+1",gpu,,,20,200000,200000,10000,10000,10000,10000,0,1,10000,,`);
+  expect(lines).toContain(`"'=cmd(),""x"";'+1",gpu,,,20,200000,200000,10000,10000,10000,10000,0,1,10000,,,`);
 });

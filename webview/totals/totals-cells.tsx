@@ -16,6 +16,7 @@ const MEANINGS: Partial<Record<TotalsColumn, string>> = {
   p95: 'The 95th percentile of whole sections',
   Longest: 'Of whole sections',
   'Per frame': 'The median of its sum in each frame that has it',
+  'GPU work': 'The GPU time that calls inside this CPU zone launched',
 };
 
 const isFigure = (column: TotalsColumn): boolean => column !== 'Name' && column !== 'Kind';

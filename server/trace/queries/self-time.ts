@@ -4,8 +4,9 @@
  * An annotation or a wait on a GPU track has none, since the device does no work in it.
  */
 
+import { memoised } from '../../collections';
 import type { Nanoseconds, TimeRange } from '../../protocol/capture';
-import { NONE, type Trace, type Zones } from '../model/trace';
+import { NONE, type Trace, type Track, type Zones } from '../model/trace';
 import { ALL_TIME } from './sections';
 import { childrenOf, timeOrder } from '../model/tree';
 
@@ -30,6 +31,18 @@ export function selfTimeBySite(trace: Trace, range = ALL_TIME): Float64Array {
     else addSelfTimes(zones, isOrderly ? undefined : timeOrder(zones), range, totals);
   }
   return totals.map((selfNs, site) => (trace.sites[site]!.role ? 0 : selfNs));
+}
+
+const byTrack = new WeakMap<Track, Float64Array>();
+
+/** `selfTime` of each trustworthy zone of a track, in one pass. */
+export function selfTimeByZone(track: Track): Float64Array {
+  return memoised(byTrack, track, () => {
+    const times = new Float64Array(track.zones.length);
+    const apart = { ...track.zones, site: new Uint32Array(times.length).map((_, zone) => zone) };
+    addSelfTimes(apart, track.isOrderly ? undefined : timeOrder(apart), ALL_TIME, times);
+    return times;
+  });
 }
 
 /** Here each child covers its own length of its parent. */

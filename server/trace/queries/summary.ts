@@ -5,6 +5,7 @@ import { frameModelOf } from '../frames/frame-model';
 import type { Trace } from '../model/trace';
 import type { PerFrame } from './frame-totals';
 import { frameStatistics, leadingFrameSet, type FrameStatistics } from '../frames/frame-sets';
+import { launchedBySite } from './launches';
 import { explainedLimitOf } from './limit-wording';
 import { selfTimeBySite } from './self-time';
 import { Statistics, type Spread, type TrackShare } from './statistics';
@@ -38,6 +39,7 @@ export interface ZoneSummary extends Record<keyof Spread, Nanoseconds | null>, P
   totalNs: Nanoseconds;
   selfNs: Nanoseconds | null;
   excluded: number;
+  launchedGpuNs?: Nanoseconds;
 }
 
 const NO_SPREAD = { minNs: null, medianNs: null, p95Ns: null, maxNs: null };
@@ -46,10 +48,26 @@ const NO_SPREAD = { minNs: null, medianNs: null, p95Ns: null, maxNs: null };
 export function summarise(trace: Trace, findings: Finding[] = [], wantsLimit = true): Summary {
   const statistics = new Statistics(trace);
   const selfTimes = selfTimeBySite(trace);
+  const launched = launchedBySite(trace);
   const zones = trace.sites.map(({ name, kind, role, file, line }, site): ZoneSummary => {
     const { tracks, count, totalNs, excluded, spread = NO_SPREAD, perFrame } = statistics.of(site);
     const selfNs = selfTimes[site]!;
-    return { name, kind, role, file, line, tracks, count, totalNs, selfNs, ...spread, excluded, ...perFrame };
+    const launchedGpuNs = kind === 'cpu' ? launched?.[site] : undefined;
+    return {
+      name,
+      kind,
+      role,
+      file,
+      line,
+      tracks,
+      count,
+      totalNs,
+      selfNs,
+      ...spread,
+      excluded,
+      ...perFrame,
+      launchedGpuNs,
+    };
   });
   const frameSet = leadingFrameSet(trace);
   return {

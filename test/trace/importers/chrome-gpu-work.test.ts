@@ -1,6 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { chromeLines } from '../../../server/cli/export-chrome';
-import { isGpuWork, launchOf } from '../../../server/trace/model/gpu-work';
+import { isGpuWork } from '../../../server/trace/model/gpu-work';
+import { callersOf } from '../../../server/trace/queries/launches';
 import { examined } from '../checks/captures';
 import { outline } from '../outline';
 import { findZone, importBytes } from '../traces';
@@ -94,7 +95,7 @@ describe('a stream with annotations and a wait', () => {
     const trace = await read(events);
     const section = findZone(trace, name, 'gpu');
     expect(isGpuWork(trace, trace.tracks[section.track], section.zone)).toBe(isWork);
-    expect(launchOf(trace, section)).toEqual(call && findZone(trace, call, 'cpu'));
+    expect(callersOf(trace, section)[0]).toEqual(call && findZone(trace, call, 'cpu'));
   });
 });
 

@@ -19,7 +19,7 @@ const TIMES_PER_ROW = 4;
 const FIRST_ROWS = 1024;
 
 const Flag = { hasRareFields: 1, bindsToEnclosing: 2 } as const;
-const RareFlag = { idIsLocal: 1, flowsIn: 2, flowsOut: 4, hasCallStack: 8 } as const;
+const RareFlag = { idIsLocal: 1, flowsIn: 2, flowsOut: 4, hasCallStack: 8, isCorrelated: 16 } as const;
 
 /** Buffers go back and forth between the threads, because new ones would keep the garbage collector busy. */
 export const reusedOrNew = (spare: ArrayBuffer | undefined, bytes: number): ArrayBuffer =>
@@ -106,6 +106,7 @@ export class BatchWriter {
     fields[at++] = this.offset + event.bindId.end;
     fields[at] =
       (event.idIsLocal ? RareFlag.idIsLocal : 0) |
+      (event.isCorrelated ? RareFlag.isCorrelated : 0) |
       (event.flowsIn ? RareFlag.flowsIn : 0) |
       (event.flowsOut ? RareFlag.flowsOut : 0) |
       (event.hasCallStack ? RareFlag.hasCallStack : 0);
@@ -165,6 +166,7 @@ function readRareFields(fields: Int32Array, times: Float64Array, row: number, ev
   event.bindId.set(fields[at++]!, fields[at++]!);
   const flags = fields[at]!;
   event.idIsLocal = (flags & RareFlag.idIsLocal) !== 0;
+  event.isCorrelated = (flags & RareFlag.isCorrelated) !== 0;
   event.flowsIn = (flags & RareFlag.flowsIn) !== 0;
   event.flowsOut = (flags & RareFlag.flowsOut) !== 0;
   event.hasCallStack = (flags & RareFlag.hasCallStack) !== 0;

@@ -74,6 +74,7 @@ export class EventReader {
       case Value.scopedId: this.readScopedId(); break;
       case Value.scope: event.scope = words.read(); break;
       case Value.bindId: this.readSpan(event.bindId); break;
+      case Value.correlation: this.readSpan(event.bindId); event.isCorrelated = true; break;
       case Value.flowsIn: event.flowsIn = cursor.valueIs('true'); break;
       case Value.flowsOut: event.flowsOut = cursor.valueIs('true'); break;
       case Value.callStack: if (cursor.valueUnlessNull()) event.hasCallStack = true; break;

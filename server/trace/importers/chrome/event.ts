@@ -47,6 +47,8 @@ export class ChromeEvent {
   idIsLocal = false;
   scope: Word = NONE;
   readonly bindId = new Span();
+  /** `bindId` is the correlation id that a GPU runtime gives to a call and to the work which it launches. */
+  isCorrelated = false;
   flowsIn = false;
   flowsOut = false;
   file: Word = NONE;
@@ -99,7 +101,13 @@ export class ChromeEvent {
       this.pythonStack =
       this.excluded =
         NONE;
-    this.idIsLocal = this.flowsIn = this.flowsOut = this.hasCallStack = this.hasRareFields = false;
+    this.idIsLocal =
+      this.isCorrelated =
+      this.flowsIn =
+      this.flowsOut =
+      this.hasCallStack =
+      this.hasRareFields =
+        false;
     this.bindId.set(0, 0);
   }
 }

@@ -1,6 +1,7 @@
 /** How each program that writes this format shows which tracks are GPU time, and what a frame is. */
 
 import type { ZoneRole } from '../../../protocol/capture';
+import { FlowRole } from '../../model/flows';
 
 /** Holds if any one pattern matches. */
 export interface Signs {
@@ -27,6 +28,7 @@ const KINETO_WORK = new RegExp(`^([Kk]ernel|Memcpy|Memset|mtia_ccp_events|${DEVI
 const KINETO_ANNOTATION = new RegExp(`^${DEVICE}_user_annotation$`, 'i');
 const KINETO_WAIT = new RegExp(`^${DEVICE}_sync$`);
 const KINETO_GPU = anyOf(KINETO_WORK, KINETO_ANNOTATION, KINETO_WAIT);
+const KINETO_CALL = /^(Runtime|\w+_(runtime|driver))$/;
 /** A host's name may stand before it. With `Compute` behind it, it is TensorFlow's time for launching. */
 const XLA_DEVICE = /(^|\s)\/device:[GT]PU:\d+(?!\d| Compute)/;
 const XLA_STREAM = /^Stream #\d+/;
@@ -41,6 +43,10 @@ const NSYS_STREAM = /(^|\s)Device \d+\/Stream \d+$/;
 const NSYS_RANGE = /^nvtx-kernel$/;
 const NSYS_GPU: Signs = { path: NSYS_STREAM, category: NSYS_RANGE };
 export const CHROMIUM_DEVICE = /(^|,)disabled-by-default-gpu\.device(,|$)/;
+
+/** The part that an event of this category has in the flow of its correlation id. */
+export const correlatedRole = (category: string): FlowRole | undefined =>
+  KINETO_CALL.test(category) ? FlowRole.start : KINETO_WORK.test(category) ? FlowRole.finish : undefined;
 
 /** The categories of `gpu-zones export`. A frame is an instant with its set's name, its number as `id`, and a `dur`. */
 export const EXPORTED = {

@@ -12,7 +12,7 @@ import { Ids } from './ids';
 import { membersOf } from './json-cursor';
 import { Labels } from './labels';
 import { Origin } from './origin';
-import { EXPORTED } from './producers';
+import { correlatedRole, EXPORTED } from './producers';
 import { Threads } from './threads';
 
 const MICROSECOND = 1000;
@@ -186,8 +186,12 @@ export class Recorder {
 
   /** A flow that is written on its zones, and not as events of its own. */
   private boundFlow(track: LoggedTrack, time: Nanoseconds): void {
-    const { flowsIn, flowsOut } = this.event;
-    if (flowsIn)
+    const { flowsIn, flowsOut, isCorrelated, category } = this.event;
+    if (isCorrelated) {
+      // Kineto's flows leave out some launches, such as that of a HIP graph.
+      const role = correlatedRole(this.event.textOf(category));
+      if (role !== undefined) this.log.flow(this.flowIds.ofBindId(), track, time, role);
+    } else if (flowsIn)
       this.log.flow(this.flowIds.ofBindId(), track, time, flowsOut ? FlowRole.step : FlowRole.finish);
     else if (flowsOut) this.log.flow(this.flowIds.ofBindId(), track, time, FlowRole.start);
   }

@@ -12,7 +12,7 @@ import type { Word, Words } from './words';
 // prettier-ignore
 export enum Value {
   none, ignored, time, name, duration, id, scopedId, scope, bindId, flowsIn, flowsOut, callStack,
-  file, line, function, location, pythonStack, excluded, exactStart, exactEnd,
+  file, line, function, location, pythonStack, excluded, exactStart, exactEnd, correlation,
 }
 
 // prettier-ignore
@@ -25,7 +25,7 @@ const FIELDS = Object.entries({
 const ARGUMENTS = Object.entries({
   src_file: Value.file, kernel_file: Value.file, src_line: Value.line, line: Value.line, file: Value.location,
   src_func: Value.function, function: Value.function, 'Call stack': Value.pythonStack,
-  BeginNs: Value.exactStart, EndNs: Value.exactEnd, excluded: Value.excluded,
+  BeginNs: Value.exactStart, EndNs: Value.exactEnd, excluded: Value.excluded, correlation: Value.correlation,
 });
 
 /** These bound the work and the memory for a file that follows no pattern. */
