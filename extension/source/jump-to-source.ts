@@ -9,6 +9,9 @@ import { columnBeside, showLine } from './show-line';
 import type { ZonePlaces } from './zone-places';
 
 const STATUS_MESSAGE_MS = 8000;
+/** A kernel's name can fill a screen with its template arguments. */
+const LONGEST_NAME = 120;
+const ROLES = { launch: 'Your code that launched it', kernel: "The kernel's definition" };
 
 export function registerJumpToSource(context: ExtensionContext, zonePlaces: ZonePlaces): JumpToSource {
   const embedded = new EmbeddedSources();
@@ -27,9 +30,12 @@ export function registerJumpToSource(context: ExtensionContext, zonePlaces: Zone
       if (!place) return;
       await showLine(Uri.file(place.path), place.line, column);
       if (!place.confirmed) showStatus(`${quoted(origin.name)} may have moved since the capture`);
+      else if (place.role === 'launch') showStatus(`${quoted(origin.name)} is launched from here`);
     } else if (!origin.file) {
       void window.showInformationMessage(
-        `The capture has no source location for ${quoted(origin.name)}, and no marker in the workspace has that name.`,
+        origin.callers
+          ? `The workspace has neither ${quoted(origin.name)} nor any zone around its launch. Record with call stacks, such as PyTorch's with_stack=True, or mark your code with NVTX ranges.`
+          : `The capture has no source location for ${quoted(origin.name)}, and no marker in the workspace has that name.`,
       );
     } else if (origin.embeddedSource) {
       await showLine(embedded.add(origin.file, origin.embeddedSource), origin.line ?? 1, column);
@@ -53,6 +59,7 @@ async function pick(origin: ZoneOrigin, places: SourcePlace[]): Promise<SourcePl
   const items = places.map((place) => ({
     label: inertText(`${basename(place.path)}:${place.line}`),
     description: inertText(workspace.asRelativePath(place.path)),
+    detail: place.role && ROLES[place.role],
     place,
   }));
   const picked = await window.showQuickPick(items, {
@@ -77,5 +84,5 @@ function showStatus(message: string): void {
 }
 
 function quoted(name: string): string {
-  return `"${inertText(name)}"`;
+  return `"${inertText(name.slice(0, LONGEST_NAME))}${name.length > LONGEST_NAME ? '…' : ''}"`;
 }

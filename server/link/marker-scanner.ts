@@ -5,6 +5,7 @@ import { Pace } from '../source/workspace/pace';
 import { statOf } from '../source/workspace/paths';
 import type { Spellings } from '../source/workspace/spellings';
 import { Walk } from '../source/workspace/walk';
+import { findKernels } from './kernels';
 import { findMarkerCalls } from './marker-calls';
 import { type Marker, markersOfCalls, type PlacedCall } from './markers';
 
@@ -12,6 +13,7 @@ interface Scan {
   /** The file's time and size. */
   version?: string;
   calls: PlacedCall[];
+  kernels: Marker[];
 }
 
 interface Listing {
@@ -19,7 +21,7 @@ interface Listing {
   spellings: Spellings;
 }
 
-/** Finds the catalogue's markers. After `changedOnDisk`, it reads again only the files that differ. */
+/** Finds the catalogue's markers, and kernels. After `changedOnDisk`, it reads again only the files that differ. */
 export class MarkerScanner {
   private scans = new Map<string, Scan>();
   private onDisk?: Promise<Listing>;
@@ -31,12 +33,15 @@ export class MarkerScanner {
   async scan(roots: string[], unsaved: Iterable<[path: string, text: string]> = []): Promise<Marker[]> {
     const { scans, spellings } = await (this.onDisk ??= this.scanDisk(roots));
     const texts = new Map(Array.from(unsaved, ([path, text]) => [spellings.of(path), text]));
-    const calls: PlacedCall[][] = [];
+    const current: Scan[] = [];
     for (const [path, saved] of scans) {
       const text = texts.get(path);
-      calls.push(text === undefined ? saved.calls : await callsIn(path, text));
+      current.push(text === undefined ? saved : await scanText(path, text));
     }
-    return markersOfCalls(calls.flat());
+    return [
+      ...markersOfCalls(current.flatMap(({ calls }) => calls)),
+      ...current.flatMap(({ kernels }) => kernels),
+    ];
   }
 
   private async scanDisk(roots: string[]): Promise<Listing> {
@@ -61,9 +66,11 @@ export class MarkerScanner {
     const previous = this.scans.get(path);
     if (version && previous?.version === version) return previous;
     const text = readSource(path);
-    return { version, calls: typeof text === 'string' ? await callsIn(path, text) : [] };
+    return { version, ...(await scanText(path, typeof text === 'string' ? text : '')) };
   }
 }
 
-const callsIn = async (path: string, text: string): Promise<PlacedCall[]> =>
-  (await findMarkerCalls(path, text)).map((call) => ({ ...call, path }));
+const scanText = async (path: string, text: string): Promise<Scan> => ({
+  calls: (await findMarkerCalls(path, text)).map((call) => ({ ...call, path })),
+  kernels: findKernels(path, text),
+});

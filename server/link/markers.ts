@@ -14,6 +14,8 @@ export interface Marker {
   line: number;
   /** `name` is that of the function around it, which each compiler spells in its own way. */
   isFunction?: boolean;
+  /** No marker stands here, but the definition of a kernel, which profilers time by themselves. */
+  isKernel?: boolean;
 }
 
 export type PlacedCall = MarkerCall & { path: string };

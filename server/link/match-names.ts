@@ -35,7 +35,14 @@ export function matchNames(origin: ZoneOrigin, recorded: number, file: SourceTex
   const hasUnusualName = UNUSUAL_NAME.test(origin.name);
   const hasUnusualFunction = functionName !== undefined && UNUSUAL_NAME.test(functionName.name);
 
+  // A frame of a call stack has no marker: it is its function.
+  const frames = origin.name.endsWith(`: ${origin.function}`) ? definitions : [];
+  const opensFrame =
+    frames.some(({ first }) => first === recorded) ||
+    (frames.length > 0 && file.lines[recorded]?.includes(`def ${origin.function}(`));
+
   const clues: [lines: number[], agreement: Agreement][] = [
+    [opensFrame ? [recorded] : [], Agreement.Strong],
     [named.filter((index) => index === recorded), Agreement.Strong],
     [namedAfterFunction ? unnamed.filter((index) => index === recorded) : [], Agreement.Strong],
     [named.filter(onMarker).filter(inFunction), Agreement.Strong],
@@ -47,7 +54,7 @@ export function matchNames(origin: ZoneOrigin, recorded: number, file: SourceTex
     [named, hasUnusualName ? Agreement.Plausible : Agreement.Faint],
     [
       inFunction(recorded) ? [recorded] : definitions.map(({ first }) => first),
-      hasUnusualFunction ? Agreement.Plausible : Agreement.Faint,
+      hasUnusualFunction || frames.length === 1 ? Agreement.Plausible : Agreement.Faint,
     ],
   ];
   for (const [lines, agreement] of clues) {

@@ -3,6 +3,7 @@ import type { SourcePlace, ZoneOrigin } from '../protocol/source-link';
 import { unicode } from '../source/unicode';
 import { foldName } from './captured-path';
 import { parseFunctionName } from './functions';
+import { kernelNameIn } from './kernels';
 import type { Marker } from './markers';
 import { fixedTextOf, isFormat, matcherOf, prefixOf, stemOf } from './name-format';
 
@@ -21,13 +22,15 @@ interface Format {
 export class NameIndex {
   private readonly byName = new MultiMap<string, Marker>();
   private readonly byFunction = new MultiMap<string, Marker>();
+  private readonly kernels = new MultiMap<string, Marker>();
   private readonly byStem = new MultiMap<string, Marker>();
   private readonly formats = new MultiMap<string, Format>();
 
   constructor(markers: Marker[]) {
     for (const marker of markers) {
       const { name } = marker;
-      if (marker.isFunction) this.byFunction.add(name.split('::').at(-1)!, marker);
+      if (marker.isKernel) this.kernels.add(name, marker);
+      else if (marker.isFunction) this.byFunction.add(name.split('::').at(-1)!, marker);
       else this.byName.add(foldName(name), marker);
       if (!isFormat(name)) continue;
       if (stemOf(name)) this.byStem.add(foldName(stemOf(name)), marker);
@@ -38,11 +41,12 @@ export class NameIndex {
 
   /** All the places that fit equally well. */
   find({ name, kind }: ZoneOrigin): SourcePlace[] {
-    const found = this.markersOf(name) ?? this.markersOf(name.replace(STAT_CATEGORY, '')) ?? [];
+    const kernels = kind === 'gpu' ? ifAny(this.kernels.get(kernelNameIn(name) ?? '')) : undefined;
+    const found = kernels ?? this.markersOf(name) ?? this.markersOf(name.replace(STAT_CATEGORY, '')) ?? [];
     const ofKind = found.filter((marker) => marker.kind === kind);
     const places = new Map<string, SourcePlace>();
     for (const { path, line } of ofKind.length > 0 ? ofKind : found)
-      places.set(`${path}:${line}`, { path, line, confirmed: true });
+      places.set(`${path}:${line}`, { path, line, confirmed: true, ...(kernels && { role: 'kernel' }) });
     return [...places.values()].sort((a, b) => a.path.localeCompare(b.path) || a.line - b.line);
   }
 

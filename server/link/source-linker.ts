@@ -1,4 +1,5 @@
 import { basename, join, relative } from 'node:path';
+import { memoised } from '../collections';
 import type { SourcePlace, SourceSearch, ZoneOrigin } from '../protocol/source-link';
 import { isWithin, realPath } from '../source/workspace/paths';
 import { Spellings } from '../source/workspace/spellings';
@@ -55,9 +56,10 @@ export class SourceLinker {
   }
 
   async find(origin: ZoneOrigin): Promise<SourceSearch> {
-    if (!origin.file) return { places: [], rejected: [] };
+    const { file: captured } = origin;
+    if (!captured) return { places: [], rejected: [] };
 
-    const exactPath = await getOrCreate(this.exactPaths, origin.file, (file) => this.exactPath(file));
+    const exactPath = await memoised(this.exactPaths, captured, () => this.exactPath(captured));
     const exactFile = exactPath === undefined ? undefined : await this.read(exactPath);
     const atExactPath = exactFile && this.sight(origin, exactFile);
     if (exactPath && atExactPath && atExactPath.agreement > Agreement.Faint) {
@@ -66,7 +68,7 @@ export class SourceLinker {
 
     const matches: Match[] = [];
     const rejected = new Set(exactPath && exactFile ? [exactPath] : []);
-    const candidates = await getOrCreate(this.candidateLists, origin.file, (file) => this.candidates(file));
+    const candidates = await memoised(this.candidateLists, captured, () => this.candidates(captured));
     for (const candidate of candidates) {
       if (matches[0] && candidate.suffixLength < matches[0].suffixLength) break;
       const file = await this.read(candidate.path);
@@ -83,7 +85,7 @@ export class SourceLinker {
         return { places: [{ path: exactPath, line: index + 1, confirmed: false }], rejected: [] };
       }
     }
-    const places = likeliest(inCapturedCase(matches, origin.file)).map((match) => placeOf(match.path, match));
+    const places = likeliest(inCapturedCase(matches, captured)).map((match) => placeOf(match.path, match));
     return { places, rejected: [...rejected] };
   }
 
@@ -104,10 +106,10 @@ export class SourceLinker {
   private sight(origin: ZoneOrigin, file: SourceText): Sighting | undefined {
     const index = recordedIndex(origin);
     if (!origin.embeddedSource) return matchNames(origin, index, file);
-    const copy = getOrCreate(
+    const copy = memoised(
       this.copies,
       origin.embeddedSource,
-      (text) => new SourceText(text, origin.file!),
+      () => new SourceText(origin.embeddedSource!, origin.file!),
     );
     const followed = matchCopy(copy, index, file);
     // The code around a slow zone is just what gets rewritten after a capture.
@@ -143,8 +145,8 @@ export class SourceLinker {
     }).sort((a, b) => b.suffixLength - a.suffixLength);
   }
 
-  private read(path: string): Promise<SourceText | undefined> {
-    return getOrCreate(this.files, path, async () => {
+  read(path: string): Promise<SourceText | undefined> {
+    return memoised(this.files, path, async () => {
       // Reading comes first, since only that can wait for a slow mount without holding up the rest.
       const saved = await readSourceText(path);
       return (this.unsaved.size > 0 ? this.unsaved.get(realPath(path)) : undefined) ?? saved;
@@ -188,9 +190,4 @@ function recordedIndex({ line = 1 }: ZoneOrigin): number {
 
 function placeOf(path: string, { index }: Sighting): SourcePlace {
   return { path, line: index + 1, confirmed: true };
-}
-
-function getOrCreate<Value>(map: Map<string, Value>, key: string, create: (key: string) => Value): Value {
-  if (!map.has(key)) map.set(key, create(key));
-  return map.get(key)!;
 }

@@ -1,5 +1,6 @@
 import type { FindSourceParams, SourceSearch, ZoneOrigin } from '../protocol/source-link';
 import { FileNames } from './file-names';
+import { launchSites } from './launch-sites';
 import { MarkerScanner } from './marker-scanner';
 import type { Marker } from './markers';
 import { NameIndex } from './name-index';
@@ -31,16 +32,23 @@ export class ZoneLocator {
       names: (this.names ??= new FileNames(roots)),
     });
     let index: NameIndex | undefined;
+    const find = async (origin: ZoneOrigin): Promise<SourceSearch> => {
+      if (origin.file) return linker.find(origin);
+      index ??= new NameIndex([
+        ...(await this.checkedMarkers()),
+        ...(await this.scanner.scan(roots, unsaved)),
+      ]);
+      return { places: index.find(origin), rejected: [] };
+    };
     const searches: SourceSearch[] = [];
     for (const origin of origins) {
-      if (origin.file) searches.push(await linker.find(origin));
-      else {
-        index ??= new NameIndex([
-          ...(await this.checkedMarkers()),
-          ...(await this.scanner.scan(roots, unsaved)),
-        ]);
-        searches.push({ places: index.find(origin), rejected: [] });
-      }
+      const { places, rejected } = await find(origin);
+      // A marker of the zone's own name is where it was launched.
+      const isMarked = places.some(({ role }) => !role) && !origin.file;
+      const launches = isMarked
+        ? []
+        : await launchSites(origin.callers ?? [], find, (path) => linker.read(path));
+      searches.push({ places: [...launches, ...places], rejected });
     }
     return searches;
   }

@@ -190,6 +190,10 @@ export interface Submit {
   place?: { track: number; row: number };
 }
 
+export interface NamedZone extends ZonePlace {
+  name: string;
+}
+
 export interface ZoneDetails extends ZonePlace {
   siteId: number;
   site: ZoneSite;
@@ -200,6 +204,10 @@ export interface ZoneDetails extends ZonePlace {
   flags: number;
   frame?: number;
   submit?: Submit;
+  /** Of a GPU zone: the CPU zones around the call that launched it, the innermost first. */
+  callers?: NamedZone[];
+  /** Of a CPU zone: the GPU work that calls inside it launched. Of thousands, `zones` has the longest. */
+  launched?: { count: number; totalNs: Nanoseconds; zones: NamedZone[] };
   /** Where it ended, if not on the thread that began it. */
   endThread?: string;
   /** If its site has several in its frame, itself included. Of thousands, `zones` has only the first. */

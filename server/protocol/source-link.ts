@@ -11,6 +11,8 @@ export interface ZoneOrigin {
   line?: number;
   /** The capture's own copy of `file`. */
   embeddedSource?: string;
+  /** For a GPU zone without a line: the CPU zones around the call that launched it, the innermost first. */
+  callers?: ZoneOrigin[];
 }
 
 /** The language server's request from `FindSourceParams` to `SourceSearch`. */
@@ -35,6 +37,8 @@ export interface SourcePlace {
   line: number;
   /** False where the capture names this very path, but nothing in the file bears the zone out. */
   confirmed: boolean;
+  /** What stands there, if not the zone's own marker. */
+  role?: 'launch' | 'kernel';
 }
 
 export interface SourceSearch {

@@ -32,3 +32,9 @@ function sortKeyOf(value: Value): string | number | undefined {
   if (typeof value !== 'string') return value ?? undefined;
   return value.toLowerCase().replace(/\d+/g, (digits) => digits.padStart(DIGITS_OF_64_BITS, '0'));
 }
+
+/** The name of a templated kernel can take many kilobytes. */
+const LONGEST_NAME = 500;
+
+export const shortName = (name: string): string =>
+  name.length > LONGEST_NAME ? `${name.slice(0, LONGEST_NAME)}…` : name;

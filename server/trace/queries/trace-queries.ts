@@ -5,6 +5,7 @@ import type {
   Frames,
   FramesRequest,
   FrameStepRequest,
+  NamedZone,
   NumberedFrame,
   Submit,
   TimelineQueries,
@@ -27,10 +28,13 @@ import { frameBeside } from './frame-steps';
 import { frameTimeOf } from '../frames/membership';
 import { FrameFinder, frameStatistics, leadingFrameSet } from '../frames/frame-sets';
 import { FrameStrip } from './frame-strip';
+import { lengthOf, spanOf } from '../frames/spans';
+import { callersOf, launchedBy } from './launches';
 import { MessageList } from './messages';
 import { RecentSearches } from './search/recent-searches';
 import { selfTime } from './self-time';
 import { statisticsOf } from './statistics';
+import { shortName } from './table-rows';
 import { TrackLayout } from './track-layout';
 import { childrenOf } from '../model/tree';
 import { viewport } from './viewport';
@@ -133,6 +137,7 @@ export class TraceQueries implements TimelineQueries {
       flags: zones.flags[zone]!,
       ...this.inFrame(track, zone),
       submit: this.submit({ track: trackId, zone }) ?? undefined,
+      ...this.launches({ track: trackId, zone }),
       endThread: threads[track.endThreads.get(zone) ?? NONE]?.name,
       statistics: spread && { count, totalNs, medianNs: spread.medianNs, maxNs: spread.maxNs },
     };
@@ -144,16 +149,13 @@ export class TraceQueries implements TimelineQueries {
   }
 
   origin(ref: ZoneRef): ZoneOrigin {
-    const site = this.trace.sites[this.trackOf(ref).zones.site[ref.zone]!]!;
-    const { name, kind, file, line } = site;
-    const source = file === undefined ? undefined : this.trace.sources.get(file);
+    const origin = this.plainOrigin(ref);
+    const source = origin.file === undefined ? undefined : this.trace.sources.get(origin.file);
+    const callers = origin.kind === 'gpu' && origin.line === undefined ? callersOf(this.trace, ref) : [];
     return {
-      name,
-      kind,
-      function: site.function,
-      file,
-      line,
+      ...origin,
       embeddedSource: source && legacyHookDecode(source),
+      callers: callers.length > 0 ? callers.map((caller) => this.plainOrigin(caller)) : undefined,
     };
   }
 
@@ -182,6 +184,28 @@ export class TraceQueries implements TimelineQueries {
   private place({ track, zone }: ZoneRef): ZonePlace {
     const { start, end } = this.trackOf({ track, zone }).zones;
     return { track, zone, row: this.layouts[track]!.rowOf[zone]!, startNs: start[zone]!, endNs: end[zone]! };
+  }
+
+  private plainOrigin(ref: ZoneRef): ZoneOrigin {
+    const site = this.trace.sites[this.trackOf(ref).zones.site[ref.zone]!]!;
+    return { name: site.name, kind: site.kind, function: site.function, file: site.file, line: site.line };
+  }
+
+  private launches(ref: ZoneRef): Pick<ZoneDetails, 'callers' | 'launched'> {
+    const { trace } = this;
+    const named = (each: ZoneRef): NamedZone => ({
+      ...this.place(each),
+      name: shortName(this.plainOrigin(each).name),
+    });
+    if (this.trackOf(ref).kind === 'gpu') {
+      const callers = callersOf(trace, ref).map(named);
+      return callers.length > 0 ? { callers } : {};
+    }
+    const { zones, totalNs } = launchedBy(trace, ref);
+    const longest = zones
+      .sort((a, b) => lengthOf(spanOf(trace, b)) - lengthOf(spanOf(trace, a)))
+      .slice(0, MOST_SECTIONS);
+    return zones.length > 0 ? { launched: { count: zones.length, totalNs, zones: longest.map(named) } } : {};
   }
 
   private extents(): Pick<CaptureContents, 'startNs' | 'endNs' | 'reach'> {

@@ -9,7 +9,16 @@ const plain = { ph: 'X', name: 'a', cat: 'c', pid: 1, tid: 2, ts: 1e7 + 0.5, dur
 const full = {
   ...plain,
   ...{ bp: 'e', id2: { local: 6 }, scope: 's', bind_id: 7, flow_in: true, flow_out: true, sf: 8, loc: 'l:9' },
-  args: { src_file: 'f', line: 10, function: 'g', 'Call stack': 'p', excluded: 'x', BeginNs: 11, EndNs: 12 },
+  args: {
+    src_file: 'f',
+    line: 10,
+    function: 'g',
+    'Call stack': 'p',
+    excluded: 'x',
+    BeginNs: 11,
+    EndNs: 12,
+    correlation: 13,
+  },
 };
 
 /** Every field, so that one that batches leave out cannot go unnoticed. */

@@ -12,11 +12,15 @@ const MIN_MARK_WIDTH = 9;
 const PIN = { halfWidth: 5, height: 6 };
 const LINK = { width: 1.5, haloWidth: 4, dotRadius: 3, labelHeight: 16 };
 
-/** All that points at zones: marks, the selection with its other sections, and the way to a submit. */
+/** All that points at zones: marks, the selection with its other sections and its launches, and the way to a submit. */
 export function paintHighlights(brush: Brush, timeline: Timeline): void {
   const { marked, markedNs, selection, hoveredSubmit, height } = timeline.state;
   const { theme } = brush;
-  for (const box of boxesOf(timeline, selection?.sections?.zones ?? [])) {
+  const related = [selection?.sections?.zones, selection?.launched?.zones, selection?.callers?.slice(0, 1)];
+  for (const box of boxesOf(
+    timeline,
+    related.flatMap((zones) => zones ?? []),
+  )) {
     brush.use(theme.accent, SECTION_OPACITY).fill(box);
     ring(brush, box, theme.accent);
   }

@@ -9,14 +9,12 @@ import type {
 } from '../../../protocol/statistics';
 import { NONE, type Trace } from '../../model/trace';
 import { statisticsOf } from '../statistics';
-import { Step } from '../table-rows';
+import { shortName, Step } from '../table-rows';
 import { columnsOf, filterRows, kindsOf, sortRows } from './rows';
 import { zoneCharts } from './zone-charts';
 import { zoneTotals } from './zone-totals';
 
 const LARGEST_PAGE = 1000;
-/** The name of a templated kernel can take many kilobytes. */
-const LONGEST_NAME = 500;
 
 export class StatisticsAnswers implements StatisticsQueries {
   private readonly adding = new Step<TotalsRow>();
@@ -65,8 +63,5 @@ export class StatisticsAnswers implements StatisticsQueries {
 
 function withShortNames(row: TotalsRow): TotalsRow {
   const { name, sectionName } = row;
-  return { ...row, name: shorten(name), ...(sectionName && { sectionName: shorten(sectionName) }) };
+  return { ...row, name: shortName(name), ...(sectionName && { sectionName: shortName(sectionName) }) };
 }
-
-const shorten = (name: string): string =>
-  name.length > LONGEST_NAME ? `${name.slice(0, LONGEST_NAME)}…` : name;
