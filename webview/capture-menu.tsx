@@ -1,29 +1,29 @@
 import type { VNode } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
-import type { ZoneDetails } from '../server/protocol/capture';
+import { bookmarkChoices } from './bookmarks/bookmark-choices';
 import { frameChoices, resetChoices, trackChoices } from './choices';
-import { Menu } from './components/menu';
+import { Menu, type MenuItem } from './components/menu';
+import { copyChoices } from './slow-frames/markdown';
+import { laneOfElement } from './timeline/focus';
+import { arrangementChoices, laneChoices } from './timeline/lane-choices';
 import { ROW_HEIGHT, rowTop } from './timeline/layout';
 import { clamp, middleOf } from './timeline/time-range';
 import type { MenuRequest, Timeline } from './timeline/timeline';
 
-/** The menu of a track, or of a zone and its track. */
+/** The menu of a lane, of a zone and its track, or of a moment. */
 export function CaptureMenu({ timeline }: { timeline: Timeline }): VNode | null {
   const [request, setRequest] = useState<MenuRequest>();
 
   useEffect(() => {
     function openByKey(event: KeyboardEvent): void {
-      const { selection } = timeline.state;
+      const target = event.target as Element;
       const asksForMenu = event.key === 'ContextMenu' || (event.key === 'F10' && event.shiftKey);
-      if (!asksForMenu || !selection || (event.target as Element).closest('.lane-header, input, dialog'))
-        return;
+      if (!asksForMenu || !timeline.state.started || target.closest('input, dialog')) return;
       event.preventDefault();
       event.stopPropagation();
-      setRequest({
-        track: selection.track,
-        zone: { ...selection, count: 1 },
-        ...pointUnder(timeline, selection),
-      });
+      const lane = laneOfElement(timeline.layout, target);
+      const { left, bottom } = target.getBoundingClientRect();
+      setRequest(lane ? { lane, clientX: left, clientY: bottom } : requestForSelection(timeline));
     }
     timeline.onContextMenu = setRequest;
     document.addEventListener('keydown', openByKey);
@@ -31,27 +31,38 @@ export function CaptureMenu({ timeline }: { timeline: Timeline }): VNode | null 
   }, [timeline]);
 
   if (!request) return null;
-  const { host, overview, selector } = timeline;
-  const { track, zone, clientX, clientY } = request;
-  const groups = [
-    zone ? [{ label: 'Go to Source', run: () => selector.goToSource(zone) }] : [],
-    zone ? frameChoices(host, zone.site.name) : [],
-    trackChoices(host, overview.tracks[track]!),
-    resetChoices(host),
-  ];
-  if (groups.flat().length === 0) return null;
+  const { clientX, clientY } = request;
+  const groups = choicesFor(timeline, request);
   return <Menu x={clientX} y={clientY} groups={groups} onClose={() => setRequest(undefined)} />;
 }
 
-function pointUnder(
-  { layout, scale, state }: Timeline,
-  zone: ZoneDetails,
-): { clientX: number; clientY: number } {
+function choicesFor(timeline: Timeline, { zone, timeNs, lane: header }: MenuRequest): MenuItem[][] {
+  const { host, overview, selector, layout } = timeline;
+  const lane = header ?? (zone && layout.laneAround(zone.track));
+  const track = zone?.track ?? (lane?.type === 'zones' ? lane.track : undefined);
+  return [
+    zone ? [{ label: 'Go to Source', key: 'Enter', run: () => selector.goToSource(zone) }] : [],
+    header ? [] : [...bookmarkChoices(timeline, zone, timeNs), ...copyChoices(timeline)],
+    lane ? laneChoices(timeline, lane) : [],
+    arrangementChoices(timeline),
+    [
+      ...(zone ? frameChoices(host, zone.site.name) : []),
+      ...(track === undefined ? [] : trackChoices(host, overview.tracks[track]!)),
+      ...resetChoices(host),
+    ],
+  ];
+}
+
+/** Under the selected zone, or else for the middle of the view. */
+function requestForSelection({ layout, scale, state }: Timeline): MenuRequest {
+  const { selection } = state;
   const { left, top } = document.querySelector('.plot')!.getBoundingClientRect();
-  const lane = layout.laneOf(zone.track);
-  const y = lane ? rowTop(lane, zone.row) + ROW_HEIGHT - state.scrollTop : 0;
+  const lane = selection && layout.laneOf(selection.track);
+  const y = lane ? rowTop(lane, selection.row) + ROW_HEIGHT - state.scrollTop : 0;
+  const timeNs = middleOf(selection ?? state.view);
   return {
-    clientX: left + clamp(scale.toX(middleOf(zone)), 0, state.width),
+    ...(selection ? { zone: { ...selection, count: 1 } } : { timeNs }),
+    clientX: left + clamp(scale.toX(timeNs), 0, state.width),
     clientY: top + clamp(y, 0, state.height),
   };
 }

@@ -1,6 +1,7 @@
 import type { VNode } from 'preact';
 import { useEffect, useMemo } from 'preact/hooks';
 import type { CaptureOverview } from '../server/protocol/capture';
+import { NoteDialog } from './bookmarks/note-dialog';
 import { CaptureMenu } from './capture-menu';
 import { Icon } from './components/icon';
 import { HelpOverlay } from './help-overlay';
@@ -14,17 +15,19 @@ import { useTheme } from './theme';
 import { listenToKeys } from './timeline/keyboard';
 import { Timeline } from './timeline/timeline';
 import { TimelineView } from './timeline/timeline-view';
+import { TrackList } from './timeline/track-list';
 import { Toolbar } from './toolbar';
 
 export function CapturePage({ host, overview }: { host: Host; overview: CaptureOverview }): VNode {
   const timeline = useMemo(() => new Timeline(host, overview), [host, overview]);
-  const { started, helpShown, problem } = useStore(timeline);
+  const { started, helpShown, isTrackListShown, problem } = useStore(timeline);
   const theme = useTheme();
 
   useEffect(() => {
     timeline.attempt(readSaved(host, overview).then((restored) => timeline.start(restored)));
     return keepSaved(timeline);
   }, [timeline]);
+  useEffect(() => timeline.followNotes(), [timeline]);
   useEffect(() => listenToKeys(timeline), [timeline]);
 
   return (
@@ -39,6 +42,8 @@ export function CapturePage({ host, overview }: { host: Host; overview: CaptureO
       {started && <TimelineView timeline={timeline} theme={theme} />}
       {started && <BottomPane timeline={timeline} theme={theme} />}
       <CaptureMenu timeline={timeline} />
+      <NoteDialog bookmarks={timeline.bookmarks} />
+      {isTrackListShown && <TrackList timeline={timeline} />}
       {helpShown && (
         <HelpOverlay
           wheel={host.state.settings.wheel}

@@ -45,10 +45,23 @@ function bindings(wheel: PanelSettings['wheel']): Record<string, Binding[]> {
       ['The same, in the box', 'Enter', 'Shift+Enter'],
       ['Leave the box', 'Escape'],
     ],
-    'Tracks and pane': [
-      ['Collapse or expand the track', 'C'],
+    'Bookmarks and reports': [
+      ['Bookmark the range, zone or moment', 'B'],
+      ['Next bookmark', 'Shift+B'],
+      ['In the list: edit or remove it', 'Enter', 'Delete'],
+      ['Copy the explanation as Markdown', 'Shift+M'],
+    ],
+    'Arrange the track': [
+      ['Pin or unpin', 'P'],
+      ['Hide', 'H'],
+      ['List all tracks, to show or reset', 'Shift+H'],
+      ['Move up or down', 'Alt+↑', 'Alt+↓', 'Drag its name'],
+      ['Merge or split its pool', 'G'],
+      ['Collapse or expand', 'C'],
       ['Collapse or expand all tracks', 'Shift+C'],
-      ['Menu of a zone or track', 'Right click', 'Shift+F10'],
+    ],
+    'Menus and pane': [
+      ['Menu of a zone, track or moment', 'Right click', 'Shift+F10'],
       ['Next track name or control', 'Tab'],
       ['On a plot, lock or log: read along', '←', '→'],
       ['Between timeline and pane', 'T'],

@@ -1,3 +1,5 @@
+import { type Arrangement, UNARRANGED } from '../server/protocol/arrangement';
+import type { Bookmark } from '../server/protocol/bookmarks';
 import { AS_RECORDED, type Interpretation } from '../server/protocol/findings';
 import type {
   FromPage,
@@ -19,6 +21,8 @@ export interface VsCodeApi {
 interface HostState {
   status: PanelStatus;
   interpretation: Interpretation;
+  arrangement: Arrangement;
+  bookmarks: Bookmark[];
   settings: PanelSettings;
   warnings: SourceWarning[];
   isRewritten: boolean;
@@ -35,6 +39,8 @@ export class Host extends Store<HostState> {
     super({
       status: { type: 'loading', fraction: 0 },
       interpretation: AS_RECORDED,
+      arrangement: UNARRANGED,
+      bookmarks: [],
       settings: { wheel: 'scroll' },
       warnings: [],
       isRewritten: false,
@@ -76,6 +82,9 @@ export class Host extends Store<HostState> {
         this.update({ status, interpretation, warnings: [], isRewritten: false, wanted: undefined });
         break;
       }
+      case 'notes':
+        this.update({ arrangement: message.arrangement, bookmarks: message.bookmarks });
+        break;
       case 'show':
         this.update({ wanted: message.wanted });
         break;

@@ -2,6 +2,8 @@ import '@vscode/codicons/dist/codicon.css';
 import './styles/page.css';
 import './styles/controls.css';
 import './styles/timeline.css';
+import './styles/arranging.css';
+import './styles/bookmarks.css';
 import './styles/pane.css';
 import './styles/findings.css';
 import './styles/rows.css';

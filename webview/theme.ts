@@ -14,6 +14,7 @@ export interface Theme {
   target: string;
   /** For a match of the search that is too thin to show its own colour. */
   match: string;
+  bookmark: string;
   /** Only high-contrast themes have one. */
   contrastBorder?: string;
   zones: ZonePalette;
@@ -33,6 +34,7 @@ function readTheme(): Theme {
     frameBar: variable('charts-blue'),
     target: variable('charts-green'),
     match: variable('list-highlightForeground'),
+    bookmark: variable('charts-purple'),
     contrastBorder: kind.includes('high-contrast') ? variable('contrastBorder') : undefined,
     zones: new ZonePalette(kind.endsWith('light') ? 'light' : 'dark'),
   };

@@ -6,6 +6,7 @@ import { LimitLine } from './limit-line';
 import { SearchBox } from './search/search-box';
 import { spanOf } from './timeline/time-range';
 import type { Timeline } from './timeline/timeline';
+import { TrackListButton } from './timeline/track-list';
 
 export function Toolbar({ timeline }: { timeline: Timeline }): VNode {
   const { overview, camera, layout } = timeline;
@@ -32,6 +33,8 @@ export function Toolbar({ timeline }: { timeline: Timeline }): VNode {
             ))}
           </select>
         )}
+        <TrackListButton timeline={timeline} />
+        <IconButton icon="bookmark" label="Add Bookmark (B)" onClick={() => timeline.bookmarks.addHere()} />
         <IconButton icon="zoom-in" label="Zoom In (W)" onClick={() => camera.zoomStep('in')} />
         <IconButton icon="zoom-out" label="Zoom Out (S)" onClick={() => camera.zoomStep('out')} />
         <IconButton icon="screen-full" label="Whole Capture (0)" onClick={() => camera.showAll()} />

@@ -8,6 +8,7 @@ import type { Interpretation } from '../../server/protocol/findings';
 import type { PanelStatus } from '../../server/protocol/panel';
 import { CaptureLog } from './capture-log';
 import { CaptureProcess } from './capture-process';
+import { contentIdOf } from './content-id';
 import { watchForRewrite } from './file-watch';
 import type { Interpretations } from './interpretations';
 
@@ -17,6 +18,8 @@ export class CaptureDocument implements CustomDocument {
   interpretation: Interpretation;
   /** Whether the file has changed since it was read. */
   isRewritten = false;
+  /** Of the run that was read. */
+  contentId?: string;
   readonly process: CaptureProcess;
 
   private readonly statusChanged = new EventEmitter<void>();
@@ -61,8 +64,12 @@ export class CaptureDocument implements CustomDocument {
     try {
       this.watch();
       const path = this.uri.scheme === 'file' ? this.uri.fsPath : await this.copyToDisk();
-      // The user may have cancelled, or closed the tab, during the copy.
-      if (this.status === loading) this.process.start(path, this.interpretation);
+      // If the file cannot be read, its process says why.
+      const contentId = await contentIdOf(path).catch(() => undefined);
+      // The user may have cancelled, or closed the tab, meanwhile.
+      if (this.status !== loading) return;
+      this.contentId = contentId;
+      this.process.start(path, this.interpretation);
     } catch (error) {
       if (this.status === loading) this.report({ type: 'failed', message: (error as Error).message });
     }

@@ -14,6 +14,7 @@ import { connectPage, type JumpToSource } from './connect-page';
 import { Interpretations } from './interpretations';
 import type { OpenCaptures } from './open-captures';
 import { pageHtml } from './page-html';
+import { UserNotes } from './user-notes';
 
 /** A view type has one priority, so files that are mostly something else, such as JSON, need a second. */
 const VIEW_TYPES = { own: 'gpuZones.capture', shared: 'gpuZones.possibleCapture' };
@@ -42,6 +43,7 @@ export function registerCaptureEditor(
   const captureAt = (uri: Uri): CaptureDocument =>
     new CaptureDocument(uri, context.asAbsolutePath('dist/capture.js'), interpretations, log);
   const comparisons = new Comparisons(context.workspaceState, captureAt);
+  const notes = new UserNotes(context.globalState);
   const provider: CustomReadonlyEditorProvider<CaptureDocument> = {
     openCustomDocument(uri) {
       const capture = captureAt(uri);
@@ -50,6 +52,7 @@ export function registerCaptureEditor(
       return capture;
     },
     resolveCustomEditor(capture, panel) {
+      notes.connect(panel, capture);
       captures.add(connectPage(panel, capture, jumpToSource));
       const warnings = connectWarnings(panel, capture, places);
       panel.onDidDispose(() => void warnings.dispose());

@@ -1,4 +1,4 @@
-import { Disposable, type ViewColumn, type WebviewPanel, window, workspace } from 'vscode';
+import { Disposable, env, type ViewColumn, type WebviewPanel, window, workspace } from 'vscode';
 import type { Answer, Query, ZoneRef } from '../../server/protocol/capture';
 import type { Interpretation } from '../../server/protocol/findings';
 import type { FromPage, ToPage, Wanted } from '../../server/protocol/panel';
@@ -8,6 +8,7 @@ import type { CaptureDocument } from './capture-document';
 import type { CaptureTab } from './open-captures';
 
 const SETTINGS = 'gpuZones.timeline';
+const COPIED_MESSAGE_MS = 3000;
 
 export type JumpToSource = (
   capture: CaptureDocument,
@@ -97,6 +98,10 @@ export function connectPage(
         return interpret(message.interpretation);
       case 'goToSource':
         return goToSource(message.zone);
+      case 'copy':
+        await env.clipboard.writeText(message.text);
+        window.setStatusBarMessage('Copied as Markdown', COPIED_MESSAGE_MS);
+        return;
       case 'query':
         return relay(message);
       default:

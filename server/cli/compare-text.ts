@@ -12,7 +12,8 @@ import type { Limit, LimitVerdict } from '../protocol/limit';
 import { counted } from '../trace/checks/wording';
 import { type Comparison, tallyOf } from '../trace/queries/compare/comparison';
 import type { Regression } from '../trace/queries/compare/gate';
-import { markdownTable, markdownText } from './markdown';
+import { markdownText } from '../protocol/markdown';
+import { markdownTable } from './markdown';
 import { printable } from './terminal';
 import { count, KIND_NAMES, name, table, time, type Column } from './text-table';
 

@@ -1,5 +1,6 @@
 import { Option, type Command } from 'commander';
 import type { Budget } from '../protocol/budgets';
+import { declutter } from '../trace/queries/declutter';
 import { summarise } from '../trace/queries/summary';
 import { budgetLine, budgetsJson, configuredBudgets, reportBudgets } from './budgets';
 import { parseBudget } from './option-values';
@@ -43,10 +44,11 @@ async function printSummary(path: string, options: SummaryOptions): Promise<void
   const configured = options.budgets ? await configuredBudgets(path) : [];
   const { trace, findings } = await readCapture(path, options);
   const { budgets, unjudgedBudgets } = about(path, () => reportBudgets(trace, configured, budget));
-  const summary = summarise(trace, findings, format !== 'csv');
+  const shown = format === 'text' ? declutter(trace) : trace;
+  const summary = summarise(shown, findings, format !== 'csv');
   let { zones } = summary;
   // Only now, since it brings in the whole checker.
-  if (source !== undefined) zones = await (await import('./source')).withSources(zones, trace, source);
+  if (source !== undefined) zones = await (await import('./source')).withSources(zones, shown, source);
   process.stdout.write(`${FORMATS[format]({ ...summary, zones, budgets, unjudgedBudgets })}\n`);
 
   for (const result of budgets?.filter(({ exceeded }) => exceeded) ?? []) {

@@ -46,11 +46,22 @@ export interface ZoneSite {
   color: Rgb;
 }
 
+export interface TrackProcess {
+  /** It differs from run to run. */
+  id: string;
+  name: string;
+}
+
 export interface TrackInfo {
   name: string;
   kind: ZoneKind;
   /** Shown beside the name: the API of a GPU context, or a thread's id. */
   detail?: string;
+  process?: TrackProcess;
+  /** Its one zone only said when the profiler was recording, and is left out. */
+  isRecordingSpan?: boolean;
+  /** The time within trustworthy zones. */
+  busyNs: Nanoseconds;
   /** Rows needed to draw the track without overlaps. */
   rowCount: number;
   zoneCount: number;

@@ -1,5 +1,7 @@
 /** The messages between the panel's page and the extension. */
 
+import type { Arrangement } from './arrangement';
+import type { Bookmark } from './bookmarks';
 import type { Answer, CaptureStatus, Query, ZoneRef } from './capture';
 import type { ComparisonFromPage, ComparisonToPage } from './comparison';
 import type { Interpretation } from './findings';
@@ -26,6 +28,8 @@ export interface SourceWarning {
 
 export type ToPage =
   | { type: 'status'; status: PanelStatus; interpretation: Interpretation }
+  /** Comes before the status that says the capture is open, and again when another tab changes them. */
+  | { type: 'notes'; arrangement: Arrangement; bookmarks: Bookmark[] }
   | Answer
   | { type: 'show'; wanted: Wanted }
   | { type: 'warnings'; warnings: SourceWarning[] }
@@ -40,6 +44,9 @@ export type FromPage =
   | { type: 'cancel' }
   | { type: 'reopen' }
   | { type: 'interpret'; interpretation: Interpretation }
+  | { type: 'arrange'; arrangement: Arrangement }
+  | { type: 'bookmark'; bookmarks: Bookmark[] }
+  | { type: 'copy'; text: string }
   | { type: 'goToSource'; zone: ZoneRef }
   | { type: 'goToWarning'; index: number }
   | ComparisonFromPage

@@ -6,6 +6,7 @@ import type { Interpretation } from '../protocol/findings';
 import { examine } from './checks/examine';
 import { openCapture } from './importers/open-capture';
 import { Answers } from './queries/answers';
+import { declutter } from './queries/declutter';
 import { readersNotes } from './queries/summary';
 
 const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
@@ -35,7 +36,7 @@ async function open(path: string, interpretation?: string): Promise<Answers> {
   const { remarks, skipped } = readersNotes(trace);
   // A choice that was remembered for an earlier file of this name must not keep this one from opening.
   const notes = { findings, remarks: [...remarks, ...misfits], skipped, hasOnlyTotals: !!trace.totals };
-  const answers = new Answers(trace, findings);
+  const answers = new Answers(declutter(trace), findings);
   send({ type: 'opened', overview: { ...answers.timeline.overview(), ...notes } });
   return answers;
 }

@@ -15,6 +15,7 @@ const COLORS = {
   descriptionForeground: '#999',
   focusBorder: '#07d',
   'editorWarning-foreground': '#ca0',
+  'charts-purple': '#b8d',
   'charts-blue': '#39f',
   'charts-green': '#8d8',
 };

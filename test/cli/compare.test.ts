@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { markdownTable, markdownText } from '../../server/cli/markdown';
+import { markdownTable } from '../../server/cli/markdown';
+import { markdownText } from '../../server/protocol/markdown';
 import { noiseOfMedians } from '../../server/trace/queries/compare/noise';
 import { spreadOf } from '../../server/trace/queries/compare/spread';
 import { fixture } from '../trace/traces';

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { labelOf } from '../../webview/timeline/channel-wording';
-import { trackKey } from '../../webview/timeline/layout';
+import { trackKey } from '../../webview/timeline/lane-names';
 import { contains, overlaps } from '../../webview/timeline/time-range';
 import { openTimeline, settle } from './open-timeline';
 
@@ -59,7 +59,7 @@ test('the view is measured without a selection, and a second time takes the rang
 test("the selection's track collapses, and says so", async () => {
   const { timeline } = await openTimeline('renderer');
   timeline.selector.select({ track: 0, zone: 0 });
-  timeline.selector.toggleTrack();
+  timeline.selector.withLane((lane) => timeline.toggleLane(lane));
   await settle();
   expect(timeline.state).toMatchObject({
     collapsed: [trackKey(0)],

@@ -1,10 +1,13 @@
 import { resolve } from 'node:path';
+import { type Arrangement, UNARRANGED } from '../../server/protocol/arrangement';
+import type { Bookmark } from '../../server/protocol/bookmarks';
 import { AS_RECORDED } from '../../server/protocol/findings';
 import type { FromPage } from '../../server/protocol/panel';
 import { examine } from '../../server/trace/checks/examine';
 import { openCapture } from '../../server/trace/importers/open-capture';
 import type { Trace } from '../../server/trace/model/trace';
 import { Answers } from '../../server/trace/queries/answers';
+import { declutter } from '../../server/trace/queries/declutter';
 import { Host } from '../../webview/host';
 import { readSaved } from '../../webview/saved-state/restore';
 import { keepSaved } from '../../webview/saved-state/save';
@@ -19,12 +22,18 @@ export const HEIGHT = 400;
 export const settle = () => new Promise((done) => setImmediate(done));
 
 /** The page's model on a fixture or a trace, with the real queries behind it and no drawing. */
-export async function openTimeline(capture: string | Trace, stored?: unknown, interpretation = AS_RECORDED) {
-  const trace =
+export async function openTimeline(
+  capture: string | Trace,
+  stored?: unknown,
+  interpretation = AS_RECORDED,
+  { arrangement = UNARRANGED, bookmarks = [] }: { arrangement?: Arrangement; bookmarks?: Bookmark[] } = {},
+) {
+  const recorded =
     typeof capture === 'string'
       ? await openCapture(resolve(import.meta.dirname, `../fixtures/tracy/${capture}-0.14.0.tracy`))
       : capture;
-  const { findings } = examine(trace, interpretation);
+  const { findings } = examine(recorded, interpretation);
+  const trace = declutter(recorded);
   const answers = new Answers(trace, findings);
   const queries = answers.timeline;
   const overview = { ...queries.overview(), findings, remarks: [], skipped: [] };
@@ -40,10 +49,11 @@ export async function openTimeline(capture: string | Trace, stored?: unknown, in
     setState: (state) => (stored = JSON.parse(JSON.stringify(state))),
   });
 
-  host.update({ interpretation });
+  host.update({ interpretation, arrangement, bookmarks });
 
   const timeline = new Timeline(host, overview, () => true);
   keepSaved(timeline);
+  timeline.followNotes();
   await timeline.start(await readSaved(host, overview));
   timeline.resize(WIDTH, HEIGHT);
   await settle();

@@ -3,7 +3,8 @@ import { describe, expect, test } from 'vitest';
 import { AS_RECORDED } from '../../server/protocol/findings';
 import { TraceBuilder } from '../../server/trace/model/trace-builder';
 import { findingKeys, findingOpenIn, OPEN_FINDING } from '../../webview/open-finding';
-import { groupKey, trackKey } from '../../webview/timeline/layout';
+import { trackKey } from '../../webview/timeline/lane-names';
+import { groupKey } from '../../webview/timeline/layout';
 import { overlaps, spanOf } from '../../webview/timeline/time-range';
 import { findZone, openFixture } from '../trace/traces';
 import { openTimeline, settle } from './open-timeline';
@@ -119,9 +120,9 @@ describe('a new run', () => {
 
   test('scrolls to the selected zone if more tracks have pushed it off the screen', async () => {
     const { stored } = await leaveFirstRun();
-    const workers = Array.from({ length: 30 }, () => ['worker', ['job']]);
-    const { timeline } = await openTimeline(runOf([...workers, ['main', passes]]), stored);
-    expect(timeline.state.scrollTop).toBeGreaterThan(1000);
+    const busier = Array.from({ length: 30 }, (_, at) => [`main ${'i'.repeat(at + 1)}`, [...'abcde']]);
+    const { timeline } = await openTimeline(runOf([...busier, ['main', passes]]), stored);
+    expect(timeline.state.scrollTop).toBeGreaterThan(400);
     expect(timeline.isSelectionInSight).toBe(true);
   });
 

@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { frameAt } from '../../webview/timeline/frames';
-import { groupKey, ROW_HEIGHT, rowTop, trackKey } from '../../webview/timeline/layout';
+import { trackKey } from '../../webview/timeline/lane-names';
+import { groupKey, ROW_HEIGHT, rowTop } from '../../webview/timeline/layout';
 import { contains, middleOf, spanOf, TimeScale } from '../../webview/timeline/time-range';
 import type { Timeline } from '../../webview/timeline/timeline';
 import { openTimeline, settle, WIDTH } from './open-timeline';

@@ -7,6 +7,8 @@ const KEY_STEPS: Partial<Record<string, number>> = { ArrowUp: -1, ArrowDown: 1 }
 
 export interface MenuItem {
   label: string;
+  /** That does the same outside the menu. */
+  key?: string;
   run: () => void;
 }
 
@@ -55,7 +57,7 @@ export function Menu({ x, y, groups, onClose }: MenuProps): VNode {
           .filter((items) => items.length > 0)
           .map((items) => (
             <div role="group">
-              {items.map(({ label, run }) => (
+              {items.map(({ label, key, run }) => (
                 <button
                   role="menuitem"
                   onPointerMove={(event) => event.currentTarget.focus()}
@@ -64,7 +66,12 @@ export function Menu({ x, y, groups, onClose }: MenuProps): VNode {
                     run();
                   }}
                 >
-                  {label}
+                  <span>{label}</span>
+                  {key && (
+                    <span class="menu-key" aria-hidden="true">
+                      {key}
+                    </span>
+                  )}
                 </button>
               ))}
             </div>

@@ -1,8 +1,10 @@
 import type { FunctionComponent, TargetedKeyboardEvent, TargetedPointerEvent, VNode } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import type { CaptureOverview } from '../../server/protocol/capture';
+import { BookmarksTab } from '../bookmarks/bookmarks-tab';
 import { CompareTab } from '../compare/compare-tab';
 import { useComparisonPicked } from '../compare/comparison-store';
+import { useStore } from '../store';
 import { clamp } from '../timeline/time-range';
 import type { ViewProps } from '../timeline/timeline';
 import { useSaved } from '../use-saved';
@@ -60,6 +62,8 @@ export function BottomPane({ timeline, theme }: ViewProps): VNode {
   const { paneHeight, selection, measured } = timeline.state;
   const element = useRef<HTMLElement>(null);
   const tabs = tabsOf(timeline.overview);
+  const { placed } = useStore(timeline.bookmarks);
+  if (placed.length > 0) tabs.push({ title: 'Bookmarks', Content: BookmarksTab, count: placed.length });
   const opening = (!selection && !measured && tabs.find((tab) => tab.urgent)) || SELECTION;
   const [title, setTitle] = useSaved(timeline.host, 'tab.v1', opening.title);
   const active = tabs.find((tab) => tab.title === title) ?? SELECTION;

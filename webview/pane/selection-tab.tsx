@@ -92,7 +92,6 @@ function SelectedZone({ timeline, theme, zone }: ViewProps & { zone: ZoneDetails
           onClick={({ currentTarget }) => {
             const { left, bottom } = currentTarget.getBoundingClientRect();
             timeline.onContextMenu?.({
-              track: zone.track,
               zone: { ...zone, count: 1 },
               clientX: left,
               clientY: bottom,

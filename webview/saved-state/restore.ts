@@ -35,6 +35,7 @@ export async function readSaved(host: Host, overview: CaptureOverview): Promise<
     view: isSameRun ? view : selection && viewFollowing(selection, saved),
     frameSet: frameSet < 0 ? undefined : frameSet,
     collapsed: renameLanes(saved.collapsed, keys),
+    isNewRun: !isSameRun,
     isSelectionInSight: saved.selection?.isInSight,
     state: {
       scrollTop,

@@ -1,7 +1,8 @@
 import type { CaptureOverview, Nanoseconds } from '../../server/protocol/capture';
 import type { Interpretation } from '../../server/protocol/findings';
 import { distinctNames, type PickedIdentity, trackNames } from '../../server/protocol/identity';
-import { trackKey } from '../timeline/layout';
+import { trackKey } from '../timeline/lane-names';
+import { isHeading } from '../timeline/layout';
 import type { TimelineState } from '../timeline/timeline';
 
 /** What VS Code keeps for the tab, as JSON. The file may hold another run by then, so none of it is an index. */
@@ -27,7 +28,7 @@ export interface SavedTimeline extends Pick<
 
 /** Tells a capture from the next one saved under the same name. */
 export function fingerprint({ startNs, endNs, tracks, frameSets }: CaptureOverview): string {
-  const zoneCount = tracks.reduce((total, track) => total + track.zoneCount, 0);
+  const zoneCount = tracks.reduce((total, track) => total + (track.isRecordingSpan ? 1 : track.zoneCount), 0);
   return [startNs, endNs, tracks.length, zoneCount, frameSets.length].join();
 }
 
@@ -40,9 +41,6 @@ export const ALL_PARTS: (keyof Interpretation)[] = ['gpuTracks', 'frameZone', 'r
 export function frameSetNames({ frameSets }: CaptureOverview): string[] {
   return distinctNames(frameSets.map(({ name }) => name));
 }
-
-/** The key of a heading is a name already, and the same in every capture. */
-export const isHeading = (key: string): boolean => /^(open:)?group:/.test(key);
 
 /** Each track's name, by the key of its lane. */
 export function laneNames({ tracks }: CaptureOverview): Map<string, string> {

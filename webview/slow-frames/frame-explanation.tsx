@@ -2,6 +2,7 @@ import type { VNode } from 'preact';
 import type { FrameReport } from '../../server/protocol/outliers';
 import { IconButton } from '../components/icon';
 import type { Timeline, ViewProps } from '../timeline/timeline';
+import { CopyButton } from './copy-button';
 import { FrameSketches } from './frame-sketches';
 import { Ranking } from './ranking';
 import { BlockerLinks, WaitLinks, ZoneLinks } from './zone-links';
@@ -37,6 +38,7 @@ export function FrameExplanation({ timeline, theme, report }: ViewProps & Report
             />
           </span>
         )}
+        <CopyButton timeline={timeline} />
       </header>
       {cause && (
         <p class="cause-links">

@@ -3,6 +3,7 @@ import type { ListedStretch } from '../../server/protocol/outliers';
 import { Icon } from '../components/icon';
 import { formatFrames } from '../format';
 import type { Timeline } from '../timeline/timeline';
+import { CopyButton } from './copy-button';
 import { Ranking } from './ranking';
 import { WaitLinks, ZoneLinks } from './zone-links';
 
@@ -26,6 +27,7 @@ export function StretchExplanation({ timeline, stretch, onCompare }: StretchProp
         >
           {explanation}
         </button>
+        <CopyButton timeline={timeline} />
       </header>
       <p class="cause-links">
         {cause && <ZoneLinks timeline={timeline} name={cause.zone} place={cause} />}

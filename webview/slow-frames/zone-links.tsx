@@ -6,7 +6,7 @@ import { Icon } from '../components/icon';
 import { formatDuration, formatLocation } from '../format';
 import type { Timeline } from '../timeline/timeline';
 
-const AWAITED: Record<Awaited, string> = {
+export const AWAITED: Record<Awaited, string> = {
   gpu: ' for the GPU',
   display: ' for the display or a limiter',
   thread: ' for another thread',

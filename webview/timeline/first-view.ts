@@ -17,9 +17,14 @@ export function firstView(frames: Frame[], tracks: TrackInfo[]): TimeRange | und
     return pad(greatest(frames.slice(Math.ceil(frames.length * WARM_UP_SHARE)), spanOf)!, CONTEXT);
   }
   if (frames.length > 0) return pad(extentOf(frames), MARGIN);
-  // A track whose clock is far off would leave all others as one sliver.
+  // A track whose clock is far off, or an operation from long before, would leave all others as one sliver.
   const busiest = greatest(tracks, (track) => track.zoneCount);
-  const used = tracks.filter((track) => track.zoneCount > 0 && busiest && overlaps(track, pad(busiest, 1)));
+  const used = tracks.filter(
+    (track) =>
+      track.zoneCount > 0 &&
+      (track.kind !== 'async' || busiest!.kind === 'async') &&
+      overlaps(track, pad(busiest!, 1)),
+  );
   const startNs = min(used, (track) => track.startNs);
   if (startNs === undefined) return undefined;
   return pad({ startNs, endNs: max(used, (track) => track.endNs) ?? startNs }, MARGIN);

@@ -1,5 +1,7 @@
 /** The places of the page that a key leads to. */
 
+import type { Lane, Layout } from './layout';
+
 export function focusTimeline(): void {
   document.querySelector<HTMLElement>('.tracks')?.focus();
 }
@@ -13,4 +15,25 @@ export function focusSearch(): void {
 export function switchBetweenTimelineAndPane(): void {
   if (document.activeElement?.closest('.pane')) focusTimeline();
   else document.querySelector<HTMLElement>('.pane [role=tab][aria-selected=true]')?.focus();
+}
+
+/** The lane whose header holds this element. */
+export function laneOfElement({ lanes }: Layout, element: Element | null): Lane | undefined {
+  const key = element?.closest<HTMLElement>('.lane-header')?.dataset.lane;
+  return key === undefined ? undefined : lanes.find((lane) => lane.key === key);
+}
+
+/** A header that moves or goes loses the focus. It gets it back, or else the timeline does. */
+export function keepingFocus(rearrange: () => void): void {
+  const key = document.activeElement?.closest<HTMLElement>('.lane-header')?.dataset.lane;
+  rearrange();
+  if (key === undefined) return;
+  requestAnimationFrame(() => {
+    const headers = [...document.querySelectorAll<HTMLElement>('.lane-header')];
+    const name = headers
+      .find(({ dataset }) => dataset.lane === key)
+      ?.querySelector<HTMLElement>('.lane-name');
+    if (name) name.focus({ preventScroll: true });
+    else focusTimeline();
+  });
 }

@@ -32,18 +32,21 @@ export function zoneAt(
   x: number,
   y: number,
 ): DrawnZone | undefined {
-  const [span] = layout.rowsBetween(y, y);
+  // In a pool's lane, several tracks may share a row.
+  const wanted = new Map(layout.rowsBetween(y, y).map(({ track, firstRow }) => [track, firstRow]));
   const timeNs = scale.toTime(x);
   const hitIn = (rows: ViewportRow[] = []): DrawnZone | undefined => {
-    const row = span && rows.find(({ track, row }) => track === span.track && row === span.firstRow);
-    const zone = row && nearestZone(viewport, row, timeNs);
+    const zones = rows
+      .filter(({ track, row }) => wanted.get(track) === row)
+      .flatMap((row) => nearestZone(viewport, row, timeNs) ?? []);
+    const zone = least(zones, (each) => distance(each, timeNs));
     return zone && distance(zone, timeNs) <= HIT_RADIUS * scale.nsPerPixel ? zone : undefined;
   };
   // Matches are drawn over the rest.
   return hitIn(viewport.matches) ?? hitIn(viewport.rows);
 }
 
-function distance(zone: TimeRange, timeNs: number): number {
+export function distance(zone: TimeRange, timeNs: number): number {
   return Math.max(zone.startNs - timeNs, timeNs - zone.endNs, 0);
 }
 

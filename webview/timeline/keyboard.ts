@@ -1,4 +1,6 @@
-import { focusSearch, switchBetweenTimelineAndPane } from './focus';
+import { copyExplanation } from '../slow-frames/markdown';
+import { focusSearch, keepingFocus, laneOfElement, switchBetweenTimelineAndPane } from './focus';
+import type { Lane } from './layout';
 import type { Timeline } from './timeline';
 
 type Action = (timeline: Timeline) => void;
@@ -23,6 +25,15 @@ const MOTIONS: Partial<Record<string, Motion>> = {
 const scrollPages = (timeline: Timeline, pages: number): void =>
   timeline.scrollTo(timeline.state.scrollTop + pages * PAGE_SHARE * timeline.state.height);
 
+/** For the lane whose name has the focus, or else for that of the selected zone. */
+const onLane =
+  (act: (timeline: Timeline, lane: Lane) => void): Action =>
+  (timeline) => {
+    const focused = laneOfElement(timeline.layout, document.activeElement);
+    if (focused) keepingFocus(() => act(timeline, focused));
+    else timeline.selector.withLane((lane) => act(timeline, lane));
+  };
+
 /** By `KeyboardEvent.key`, in lower case. Shift counts only where it is named, since some layouts need it for `/` or `0`. */
 const ACTIONS: Partial<Record<string, Action>> = {
   arrowleft: ({ selector }) => selector.step('previous'),
@@ -38,7 +49,16 @@ const ACTIONS: Partial<Record<string, Action>> = {
   n: ({ slowFrames }) => slowFrames.step(1),
   'shift+n': ({ slowFrames }) => slowFrames.step(-1),
   m: ({ selector }) => selector.measure(),
-  c: ({ selector }) => selector.toggleTrack(),
+  'shift+m': copyExplanation,
+  b: ({ bookmarks }) => bookmarks.addHere(),
+  'shift+b': ({ bookmarks }) => bookmarks.showNext(),
+  p: onLane(({ arranger }, lane) => arranger.togglePin(lane)),
+  h: onLane(({ arranger }, lane) => arranger.hide(lane)),
+  'shift+h': (timeline) => timeline.update({ isTrackListShown: true }),
+  g: onLane(({ arranger }, lane) => arranger.toggleMerge(lane)),
+  'alt+arrowup': onLane(({ arranger }, lane) => arranger.move(lane, -1)),
+  'alt+arrowdown': onLane(({ arranger }, lane) => arranger.move(lane, 1)),
+  c: onLane((timeline, lane) => timeline.toggleLane(lane)),
   'shift+c': (timeline) => timeline.toggleAll(),
   t: switchBetweenTimelineAndPane,
   '/': focusSearch,
@@ -84,9 +104,10 @@ export function listenToKeys(timeline: Timeline): () => void {
   };
 }
 
-function actionOf({ key, shiftKey }: KeyboardEvent): Action | undefined {
+function actionOf({ key, shiftKey, altKey }: KeyboardEvent): Action | undefined {
   const name = key.toLowerCase();
-  return (shiftKey ? ACTIONS[`shift+${name}`] : undefined) ?? ACTIONS[name];
+  const modifier = altKey ? 'alt+' : shiftKey ? 'shift+' : '';
+  return ACTIONS[modifier + name] ?? ACTIONS[name];
 }
 
 /** The editor's own keys for finding, which work in a text field too. */
@@ -104,7 +125,8 @@ function isOurs(event: KeyboardEvent): boolean {
   if (event.key === 'Enter') return !target.closest('button');
   // Many layouts type brackets with AltGr or Option.
   if (event.altKey && ['[', ']'].includes(event.key)) return !event.metaKey;
-  return !event.ctrlKey && !event.metaKey && !event.altKey;
+  const movesLane = event.key === 'ArrowUp' || event.key === 'ArrowDown';
+  return !event.ctrlKey && !event.metaKey && (!event.altKey || movesLane);
 }
 
 /** Moves at each animation frame, and not at the keyboard's rate of repeat. */

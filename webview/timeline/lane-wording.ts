@@ -16,3 +16,13 @@ export function splitName(name: string): [head: string, tail: string] {
   const head = name.replace(FINAL_NUMBER, '');
   return [head, name.slice(head.length)];
 }
+
+/** What the names of a pool's threads have in common, with `#` where their numbers differ. */
+export function poolTitle(titles: string[]): string {
+  const numbers = titles.map((title) => title.match(/\d+/g) ?? []);
+  let position = -1;
+  return titles[0]!.replace(/\d+/g, (digits) => {
+    position++;
+    return numbers.every((each) => each[position] === digits) ? digits : '#';
+  });
+}

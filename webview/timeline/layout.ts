@@ -1,6 +1,11 @@
-import { bisector } from 'd3';
-import type { CaptureContents, TrackInfo, ViewportRequest, ZoneKind } from '../../server/protocol/capture';
+import { bisector, groups, sort } from 'd3';
+import { UNARRANGED } from '../../server/protocol/arrangement';
+import type { TrackInfo, ViewportRequest, ZoneKind } from '../../server/protocol/capture';
 import type { ChannelInfo, ChannelKind } from '../../server/protocol/channels';
+import { type Lanes, type Named, type NamedChannel, type NamedTrack, namesOf } from './lane-names';
+import { poolTitle } from './lane-wording';
+import { type Item, Outline, type Pool, tracksOf } from './outline';
+import { clamp } from './time-range';
 
 export const ROW_HEIGHT = 20;
 const LANE_PADDING = 3;
@@ -8,26 +13,33 @@ const GROUP_HEIGHT = 22;
 const CURVE_HEIGHT = 46;
 /** More plots than this start collapsed. */
 const FEW_PLOTS = 4;
+/** A pool's threads share this height, as long as each gets the least. */
+const POOL = { height: 3 * ROW_HEIGHT, leastRowHeight: 3 };
+/** Pinned lanes that would cover more of the screen than this scroll with the rest. */
+const MOST_PINNED_SHARE = 0.6;
 
 const GROUP_TITLES: Record<ZoneKind, string> = { gpu: 'GPU', cpu: 'Threads', async: 'Async' };
 const CHANNEL_GROUP_TITLES = { plot: 'Plots', memory: 'Memory', lock: 'Locks', scheduling: 'Scheduling' };
 /** Starts the key of a lane that is collapsed unless the saved list names it. */
 const OPENED = 'open:';
 
-interface LaneBase {
+interface LaneBase extends Named {
   /** Names the lane in the saved list of collapsed ones. */
   key: string;
-  title: string;
   top: number;
   height: number;
   collapsible: boolean;
   collapsed: boolean;
+  /** The names of the lanes with which it can change places, itself among them. */
+  siblings: string[];
+  isPinned: boolean;
 }
 
-/** The heading above the tracks of one kind. Collapsed, it hides them. */
+/** The heading above the tracks of one kind, or of one process. Collapsed, it hides them. */
 export interface GroupLane extends LaneBase {
   type: 'group';
-  trackCount: number;
+  isProcess: boolean;
+  members: (NamedTrack | NamedChannel)[];
 }
 
 /** A track of zones. Collapsed, it shows its top row alone. */
@@ -35,7 +47,15 @@ export interface ZoneLane extends LaneBase {
   type: 'zones';
   track: number;
   info: TrackInfo;
+  pool: string;
   rowCount: number;
+  rowHeight: number;
+}
+
+/** The top rows of a pool's threads, drawn thin. Threads that never run at the same time share a row. */
+export interface PoolLane extends LaneBase {
+  type: 'pool';
+  members: ZoneLane[];
 }
 
 /** Messages, a plot, a memory pool, a lock, or a thread as the scheduler saw it. */
@@ -46,39 +66,51 @@ export interface ChannelLane extends LaneBase {
 }
 
 /** One horizontal band of the timeline. Its `type` decides how it is painted and what it loads. */
-export type Lane = GroupLane | ZoneLane | ChannelLane;
+export type Lane = GroupLane | ZoneLane | PoolLane | ChannelLane;
 
 export type RowSpan = ViewportRequest['tracks'][number];
 
 export const groupKey = (kind: ZoneKind): string => `group:${kind}`;
-export const trackKey = (track: number): string => `track:${track}`;
-export const rowTop = (lane: ZoneLane, row: number): number => lane.top + LANE_PADDING + row * ROW_HEIGHT;
+/** The key of a heading is a name already, and the same in every capture. */
+export const isHeading = (key: string): boolean => /^(open:)?group:/.test(key);
+export const rowTop = (lane: ZoneLane, row: number): number => lane.top + LANE_PADDING + row * lane.rowHeight;
 /** A lock's first row is left to its name. */
 export const spanRowTop = ({ top, info }: ChannelLane, row: number): number =>
   top + LANE_PADDING + (info.threads ? row + 1 : row) * ROW_HEIGHT;
-const rowAt = (lane: ZoneLane, y: number): number => Math.floor((y - rowTop(lane, 0)) / ROW_HEIGHT);
+const rowAt = (lane: ZoneLane, y: number): number => Math.floor((y - rowTop(lane, 0)) / lane.rowHeight);
+export const zoneLanesIn = (lane: Lane): ZoneLane[] =>
+  lane.type === 'pool' ? lane.members : lane.type === 'zones' ? [lane] : [];
 
 const byBottom = bisector((lane: Lane) => lane.top + lane.height);
 const byTop = bisector((lane: Lane) => lane.top);
 
 /** Where each lane stands, in CSS pixels from the top of the scrolled content. */
 export class Layout {
+  /** The pinned ones first. */
   readonly lanes: Lane[] = [];
+  readonly outline: Outline;
   height = 0;
+  /** How much of the top of the screen the pinned lanes cover while the others scroll. */
+  heldHeight = 0;
+  private pinnedTop = 0;
+  private readonly pinnedCount: number;
+  private readonly pinnedHeight: number;
   private readonly byTrack = new Map<number, ZoneLane>();
   private readonly listed: Set<string>;
 
   constructor(
-    { tracks, channels }: Pick<CaptureContents, 'tracks' | 'channels'>,
+    lanes: Lanes,
     collapsedKeys: readonly string[],
+    arrangement = UNARRANGED,
+    revealed: readonly number[] = [],
   ) {
     this.listed = new Set(collapsedKeys);
-    for (const kind of Object.keys(GROUP_TITLES) as ZoneKind[]) {
-      const members = [...tracks.entries()].filter(([, info]) => info.kind === kind && info.zoneCount > 0);
-      if (!this.addGroup(groupKey(kind), GROUP_TITLES[kind], members.length)) continue;
-      for (const [track, info] of members) this.addTrack(track, info, this.listed.has(trackKey(track)));
-    }
-    this.addChannels(channels);
+    this.outline = new Outline(namesOf(lanes), arrangement, revealed);
+    this.addItems(this.outline.pinned, true);
+    this.pinnedCount = this.lanes.length;
+    this.pinnedHeight = this.height;
+    for (const kind of Object.keys(GROUP_TITLES) as ZoneKind[]) this.addTracks(kind);
+    this.addChannels(namesOf(lanes).tracks.length > 0);
   }
 
   /** The saved list with which every lane is open. */
@@ -90,12 +122,34 @@ export class Layout {
     return this.lanes.some((lane) => lane.type !== 'group' && lane.collapsible && !lane.collapsed);
   }
 
+  /** Where its rows are, which may be within a pool's lane. */
   laneOf(track: number): ZoneLane | undefined {
     return this.byTrack.get(track);
   }
 
+  /** The lane whose header stands for the track. */
+  laneAround(track: number): Lane | undefined {
+    return this.lanes.find((lane) => zoneLanesIn(lane).some((each) => each.track === track));
+  }
+
+  /** Moves the pinned lanes to the top of this screen. */
+  holdPinned(scrollTop: number, screenHeight: number): void {
+    this.heldHeight = this.pinnedHeight <= MOST_PINNED_SHARE * screenHeight ? this.pinnedHeight : 0;
+    const top = this.heldHeight > 0 ? scrollTop : 0;
+    const pinned = this.lanes.slice(0, this.pinnedCount);
+    for (const lane of new Set([...pinned, ...pinned.flatMap(zoneLanesIn)])) lane.top += top - this.pinnedTop;
+    this.pinnedTop = top;
+  }
+
+  /** Of a band that lies wholly under the pinned lanes, only those. */
   lanesBetween(top: number, bottom: number): Lane[] {
-    return this.lanes.slice(byBottom.right(this.lanes, top), byTop.right(this.lanes, bottom));
+    const { lanes, pinnedCount, pinnedTop, pinnedHeight } = this;
+    const pinned = lanes
+      .slice(0, pinnedCount)
+      .filter((lane) => lane.top <= bottom && lane.top + lane.height > top);
+    if (top >= pinnedTop && bottom < pinnedTop + pinnedHeight) return pinned;
+    const first = byBottom.right(lanes, top, pinnedCount);
+    return [...pinned, ...lanes.slice(first, byTop.right(lanes, bottom, pinnedCount))];
   }
 
   channelsBetween(top: number, bottom: number): ChannelLane[] {
@@ -104,81 +158,139 @@ export class Layout {
 
   /** The rows of zones that reach into this band. */
   rowsBetween(top: number, bottom: number): RowSpan[] {
-    return this.lanesBetween(top, bottom).flatMap((lane) => {
-      if (lane.type !== 'zones') return [];
-      const firstRow = Math.max(rowAt(lane, top), 0);
-      const rowCount = Math.min(rowAt(lane, bottom) + 1, lane.rowCount) - firstRow;
-      return rowCount > 0 ? [{ track: lane.track, firstRow, rowCount }] : [];
-    });
+    return this.lanesBetween(top, bottom)
+      .flatMap(zoneLanesIn)
+      .flatMap((lane) => {
+        const firstRow = Math.max(rowAt(lane, top), 0);
+        const rowCount = Math.min(rowAt(lane, bottom) + 1, lane.rowCount) - firstRow;
+        return rowCount > 0 ? [{ track: lane.track, firstRow, rowCount }] : [];
+      });
   }
 
-  /** Returns whether its members show. */
-  private addGroup(key: string, title: string, trackCount: number): boolean {
-    if (trackCount === 0) return false;
-    const collapsed = this.listed.has(key) !== key.startsWith(OPENED);
-    const top = this.height;
+  private addTracks(kind: ZoneKind): void {
+    const { outline } = this;
+    const items = outline.tracks.filter((item) => tracksOf(item)[0]!.info.kind === kind);
+    if (!this.addGroup({ name: groupKey(kind), title: GROUP_TITLES[kind] }, items.flatMap(tracksOf))) return;
+    const processOf = (item: NamedTrack | Pool): Named | undefined => tracksOf(item)[0]!.process;
+    const processes = sort(
+      groups(items, (item) => processOf(item)?.name ?? ''),
+      ([name]) => outline.rankOf({ name }),
+      ([, own]) => own.reduce((first, item) => Math.min(first, tracksOf(item)[0]!.track), Infinity),
+    );
+    const siblings = processes.map(([name]) => name);
+    for (const [, own] of processes) {
+      const process = processOf(own[0]!);
+      if (!process || this.addGroup(process, own.flatMap(tracksOf), siblings)) this.addItems(own);
+    }
+  }
+
+  private addChannels(hasZones: boolean): void {
+    const { channels, hidden, pinned } = this.outline;
+    const ofKind = (kind: ChannelKind, items: Item[] = channels): NamedChannel[] =>
+      items.filter((item) => 'channel' in item).filter(({ info }) => info.kind === kind);
+    const hasFewPlots = ofKind('plot', [...channels, ...hidden, ...pinned]).length <= FEW_PLOTS;
+    this.addItems(ofKind('messages'));
+    for (const [kind, title] of Object.entries(CHANNEL_GROUP_TITLES)) {
+      const members = ofKind(kind as ChannelKind);
+      const startsOpen = !hasZones || (kind === 'plot' && hasFewPlots);
+      if (this.addGroup({ name: `${startsOpen ? '' : OPENED}group:${kind}`, title }, members))
+        this.addItems(members);
+    }
+  }
+
+  /** Returns whether its members show. Only a process has siblings. */
+  private addGroup({ name, title }: Named, members: GroupLane['members'], siblings?: string[]): boolean {
+    if (members.length === 0) return false;
+    const collapsed = this.listed.has(name) !== name.startsWith(OPENED);
     this.add({
+      ...this.next({ key: name, name, title }, siblings ?? [], false),
       type: 'group',
-      key,
-      title,
-      top,
       height: GROUP_HEIGHT,
       collapsible: true,
       collapsed,
-      trackCount,
+      isProcess: !!siblings,
+      members,
     });
     return !collapsed;
   }
 
-  private addChannels(channels: ChannelInfo[]): void {
-    const hasZones = this.lanes.length > 0;
-    const ofKind = (kind: ChannelKind): [number, ChannelInfo][] =>
-      [...channels.entries()].filter(([, info]) => info.kind === kind);
-    for (const [channel, info] of ofKind('messages')) this.addChannel(channel, info);
-    for (const [kind, title] of Object.entries(CHANNEL_GROUP_TITLES)) {
-      const members = ofKind(kind as ChannelKind);
-      const startsOpen = !hasZones || (kind === 'plot' && members.length <= FEW_PLOTS);
-      if (!this.addGroup(`${startsOpen ? '' : OPENED}group:${kind}`, title, members.length)) continue;
-      for (const [channel, info] of members) this.addChannel(channel, info);
+  private addItems(items: Item[], isPinned = false): void {
+    const siblings = items.map(({ name }) => name);
+    for (const item of items) {
+      if ('channel' in item) this.add(channelLane(item, this.next(item, siblings, isPinned)));
+      else if ('members' in item) this.addPool(item, siblings, isPinned);
+      else this.addTrack(item, siblings, isPinned);
     }
   }
 
-  private addChannel(channel: number, info: ChannelInfo): void {
-    const isCurve = info.kind === 'plot' || info.kind === 'memory';
-    const rowCount = 1 + (info.threads?.length ?? 0);
-    this.add({
-      type: 'channel',
-      key: `channel:${channel}`,
-      title: info.name,
-      top: this.height,
-      height: isCurve ? CURVE_HEIGHT : rowCount * ROW_HEIGHT + 2 * LANE_PADDING,
-      collapsible: false,
-      collapsed: false,
-      channel,
-      info,
-    });
-  }
-
-  private addTrack(track: number, info: TrackInfo, collapsed: boolean): void {
+  private addTrack(named: NamedTrack, siblings: string[], isPinned: boolean): void {
+    const { key, name, track, info, pool } = named;
+    const collapsed = this.listed.has(key);
     const rowCount = collapsed ? 1 : Math.max(info.rowCount, 1);
-    const lane: ZoneLane = {
+    this.add({
+      // Away from its process's heading, it needs its whole name.
+      ...this.next({ key, name, title: isPinned ? info.name : named.title }, siblings, isPinned),
       type: 'zones',
-      key: trackKey(track),
-      title: info.name,
-      top: this.height,
       height: rowCount * ROW_HEIGHT + 2 * LANE_PADDING,
       collapsible: info.rowCount > 1,
       collapsed,
       track,
       info,
+      pool,
       rowCount,
-    };
-    this.byTrack.set(track, lane);
-    this.add(lane);
+      rowHeight: ROW_HEIGHT,
+    });
+  }
+
+  private addPool({ name, members, revealed }: Pool, siblings: string[], isPinned: boolean): void {
+    const title = poolTitle([...members, ...revealed].map((member) => member.title));
+    const base = this.next({ key: name, name, title }, siblings, isPinned);
+    const rows = packIntoRows(members);
+    const rowHeight = clamp(Math.floor(POOL.height / rows.length), POOL.leastRowHeight, ROW_HEIGHT);
+    this.add({
+      ...base,
+      type: 'pool',
+      height: rows.length * rowHeight + 2 * LANE_PADDING,
+      members: rows.flatMap((tracks, row) =>
+        tracks.map((track): ZoneLane => {
+          const top = base.top + row * rowHeight;
+          return { ...base, ...track, type: 'zones', top, height: rowHeight, rowCount: 1, rowHeight };
+        }),
+      ),
+    });
+    for (const track of revealed) this.addTrack(track, [], isPinned);
+  }
+
+  /** What any lane has that is added now. */
+  private next(
+    { key, name, title }: Named & { key: string },
+    siblings: string[],
+    isPinned: boolean,
+  ): Omit<LaneBase, 'height'> {
+    return { key, name, title, siblings, isPinned, top: this.height, collapsible: false, collapsed: false };
   }
 
   private add(lane: Lane): void {
     this.lanes.push(lane);
     this.height += lane.height;
+    for (const each of zoneLanesIn(lane)) this.byTrack.set(each.track, each);
   }
+}
+
+function channelLane({ channel, info }: NamedChannel, base: Omit<LaneBase, 'height'>): ChannelLane {
+  const isCurve = info.kind === 'plot' || info.kind === 'memory';
+  const rowCount = 1 + (info.threads?.length ?? 0);
+  const height = isCurve ? CURVE_HEIGHT : rowCount * ROW_HEIGHT + 2 * LANE_PADDING;
+  return { ...base, type: 'channel', height, channel, info };
+}
+
+/** Each takes the first row whose tracks all end before it begins. */
+function packIntoRows(tracks: NamedTrack[]): NamedTrack[][] {
+  const rows: NamedTrack[][] = [];
+  for (const track of tracks) {
+    const free = rows.find((row) => row.at(-1)!.info.endNs < track.info.startNs);
+    if (free) free.push(track);
+    else rows.push([track]);
+  }
+  return rows;
 }

@@ -103,7 +103,7 @@ export class Mouse {
     const { selector } = this.timeline;
     const zone = this.timeline.zoneAt(press.first);
     if (press.button === Button.right) {
-      if (zone) this.openMenu(zone, event);
+      this.openMenu(zone, press.startNs, event);
       return;
     }
     if (!zone) {
@@ -116,10 +116,10 @@ export class Mouse {
   }
 
   /** On release, because some systems ask for the menu at the press, before it can become a drag. */
-  private openMenu(zone: DrawnZone, { clientX, clientY }: PointerEvent): void {
-    this.timeline.selector.select(zone);
+  private openMenu(zone: DrawnZone | undefined, timeNs: number, { clientX, clientY }: PointerEvent): void {
+    if (zone) this.timeline.selector.select(zone);
     this.timeline.update({ pointer: undefined });
-    this.timeline.onContextMenu?.({ track: zone.track, zone, clientX, clientY });
+    this.timeline.onContextMenu?.({ zone, timeNs, clientX, clientY });
   }
 
   private doubleClick(event: MouseEvent): void {

@@ -14,6 +14,7 @@ export function OutOfSightLinks({ timeline }: { timeline: Timeline }): VNode {
         .lanesBetween(scrollTop, scrollTop + height)
         .filter((lane) => lane.type === 'zones')
         .filter((lane) => !overlaps(lane.info, view))
+        .filter((lane) => lane.isPinned || lane.top >= scrollTop + timeline.layout.heldHeight)
         .map((lane) => (
           <OutOfSightLink key={lane.key} lane={lane} timeline={timeline} />
         ))}

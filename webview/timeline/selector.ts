@@ -1,8 +1,8 @@
 import type { Direction, TimeRange, ZoneDetails, ZoneRef } from '../../server/protocol/capture';
 import { formatDuration } from '../format';
 import { unpackViewport } from '../../server/protocol/packed-viewport';
-import { nearestZone } from './hit-test';
-import { rowTop } from './layout';
+import { distance, nearestZone } from './hit-test';
+import { type Lane, rowTop } from './layout';
 import { clamp, hull, middleOf, overlaps, spanOf } from './time-range';
 import type { Timeline } from './timeline';
 
@@ -39,15 +39,19 @@ export class Selector {
   }
 
   mark(zones: ZoneRef[]): void {
-    this.enqueue(async () =>
-      this.timeline.update({ marked: await this.timeline.host.queries.ask('places', zones.map(refTo)) }),
-    );
+    this.enqueue(async () => {
+      const marked = await this.timeline.host.queries.ask('places', zones.map(refTo));
+      this.timeline.update({ marked });
+      // A finding's zones may lie on hundreds of tracks, and are revealed one by one.
+      if (this.timeline.state.markedFor === 'frame') this.timeline.revealTracks(marked);
+    });
   }
 
   clear(): void {
-    this.enqueue(() =>
-      this.timeline.update({ selection: undefined, measured: undefined, markedNs: undefined }),
-    );
+    this.enqueue(() => {
+      this.timeline.update({ selection: undefined, measured: undefined, markedNs: undefined });
+      this.timeline.setRevealed([]);
+    });
   }
 
   step(direction: Direction): void {
@@ -108,14 +112,13 @@ export class Selector {
     });
   }
 
-  /** Collapses or expands the selected zone's track. */
-  toggleTrack(): void {
+  /** Acts on the lane of the selected zone. */
+  withLane(act: (lane: Lane) => void): void {
     this.enqueue(() => {
       const { layout, state } = this.timeline;
-      const lane = state.selection && layout.laneOf(state.selection.track);
-      if (!lane?.collapsible) return;
-      this.timeline.toggle(lane.key);
-      this.timeline.announce(`${lane.title} ${lane.collapsed ? 'expanded' : 'collapsed'}`);
+      const lane = state.selection && layout.laneAround(state.selection.track);
+      if (lane) act(lane);
+      else this.timeline.announce("Select a zone first, or Tab to a track's name.");
     });
   }
 
@@ -182,7 +185,7 @@ export class Selector {
         return lane && zone ? [{ zone, ahead: sign * (rowTop(lane, row.row) - y) }] : [];
       })
       .filter(({ ahead }) => ahead > 0)
-      .sort((a, b) => a.ahead - b.ahead);
+      .sort((a, b) => a.ahead - b.ahead || distance(a.zone, timeNs) - distance(b.zone, timeNs));
     return nearest && (await this.detailsOf(nearest.zone));
   }
 

@@ -1,5 +1,6 @@
 import type { VNode } from 'preact';
 import { useLayoutEffect, useMemo, useRef } from 'preact/hooks';
+import { BookmarkBand } from '../bookmarks/bookmark-band';
 import { Canvas } from '../components/canvas';
 import { formatDuration, formatZoneTime } from '../format';
 import { useStore } from '../store';
@@ -24,7 +25,9 @@ export function TimelineView({ timeline, theme }: ViewProps): VNode {
   const plot = useRef<HTMLDivElement>(null);
   const mouse = useMemo(() => new Mouse(timeline, () => plot.current!.getBoundingClientRect()), [timeline]);
   const axis = axisOf(timeline.scale);
+  const isInPool = hovered && layout.laneAround(hovered.track)?.type === 'pool';
   useStore(timeline.slowFrames);
+  useStore(timeline.bookmarks);
 
   useLayoutEffect(() => {
     const observer = new ResizeObserver(() =>
@@ -60,6 +63,7 @@ export function TimelineView({ timeline, theme }: ViewProps): VNode {
           {...mouse.handlers}
         />
       </div>
+      <BookmarkBand timeline={timeline} />
       <div
         ref={scroller}
         class="tracks"
@@ -80,12 +84,22 @@ export function TimelineView({ timeline, theme }: ViewProps): VNode {
                 paint={(context, ratio) => paintTracks(new Brush(context, ratio, theme), timeline)}
               />
               <OutOfSightLinks timeline={timeline} />
-              {layout.lanes.length === 0 && <p class="empty muted">This capture has no zones.</p>}
+              {layout.lanes.length === 0 && (
+                <p class="empty muted">
+                  {layout.outline.hidden.length > 0 ? 'All tracks are hidden.' : 'This capture has no zones.'}
+                </p>
+              )}
             </div>
           </div>
         </div>
       </div>
-      {pointer && hovered && <ZoneTooltip zone={hovered} pointer={pointer} />}
+      {pointer && hovered && (
+        <ZoneTooltip
+          zone={hovered}
+          pointer={pointer}
+          track={isInPool ? timeline.overview.tracks[hovered.track]!.name : undefined}
+        />
+      )}
       {pointer && channelHit && <ChannelTooltip hit={channelHit} pointer={pointer} />}
       <div aria-live="polite" aria-atomic>
         <StopTooltip timeline={timeline} plot={plot.current} />

@@ -8,11 +8,13 @@ import type {
   ZonePlace,
   ZoneRef,
 } from '../../server/protocol/capture';
+import { Bookmarks } from '../bookmarks/bookmarks';
 import type { Host } from '../host';
 import { type Found, Search } from '../search/search';
 import { SlowFrames } from '../slow-frames/slow-frames';
 import { Store } from '../store';
 import type { Theme } from '../theme';
+import { Arranger } from './arranger';
 import { Camera } from './camera';
 import { type ChannelStop, stopBeside } from './channel-stops';
 import { type ChannelHit, channelHitAt } from './channels';
@@ -20,7 +22,8 @@ import { firstView } from './first-view';
 import { type Frame, loadStripFrames } from './frames';
 import { type DrawnZone, zoneAt } from './hit-test';
 import { followHoveredSubmit } from './hovered-submit';
-import { type ChannelLane, groupKey, Layout, ROW_HEIGHT, rowTop, trackKey } from './layout';
+import { namesOf, trackKey } from './lane-names';
+import { type ChannelLane, groupKey, type Lane, Layout, ROW_HEIGHT, rowTop } from './layout';
 import { Selector } from './selector';
 import { clamp, TimeScale } from './time-range';
 import { type Loaded, ViewportLoader } from './viewport-loader';
@@ -45,6 +48,8 @@ export interface TimelineState {
   height: number;
   /** Keys of lanes. */
   collapsed: readonly string[];
+  /** Hidden or merged tracks that have a lane for now, because something led to a zone of theirs. */
+  revealed: readonly number[];
   frameSet: number;
   stripFrames: Frame[];
   loaded?: Loaded;
@@ -70,20 +75,23 @@ export interface TimelineState {
   pointer?: Pointer;
   paneHeight: number;
   helpShown: boolean;
+  isTrackListShown?: boolean;
   /** Why the last query failed. */
   problem?: string;
 }
 
 /** Where the user left off. For what is absent, the timeline chooses as it does for a new tab. */
 export interface Restored extends Partial<Pick<TimelineState, 'view' | 'frameSet' | 'collapsed'>> {
+  isNewRun?: boolean;
   isSelectionInSight?: boolean;
   state?: Partial<TimelineState>;
 }
 
-/** A track's header, or a zone on it, and where in the window its menu belongs. */
+/** A lane's header, or a zone or a moment, and where in the window its menu belongs. */
 export interface MenuRequest {
-  track: number;
+  lane?: Lane;
   zone?: DrawnZone;
+  timeNs?: Nanoseconds;
   clientX: number;
   clientY: number;
 }
@@ -99,6 +107,8 @@ export class Timeline extends Store<TimelineState> {
   readonly selector = new Selector(this);
   readonly search = new Search(this);
   readonly slowFrames = new SlowFrames(this);
+  readonly arranger = new Arranger(this);
+  readonly bookmarks = new Bookmarks(this);
   layout: Layout;
   onContextMenu?: (request: MenuRequest) => void;
   /** Stands in for `isSelectionInSight` while the tracks have no height. */
@@ -116,6 +126,7 @@ export class Timeline extends Store<TimelineState> {
       width: 0,
       height: 0,
       collapsed: [],
+      revealed: [],
       frameSet: 0,
       stripFrames: [],
       marked: [],
@@ -161,15 +172,20 @@ export class Timeline extends Store<TimelineState> {
   async start({
     view,
     frameSet,
-    collapsed = [],
+    collapsed,
+    isNewRun = false,
     isSelectionInSight = false,
     state = {},
   }: Restored): Promise<void> {
     // A program may mark only frames of its own naming, and leave the main set empty.
     const firstRendered = this.overview.frameSets.findIndex((set) => set.medianNs !== undefined);
     await this.showFrameSet(frameSet ?? Math.max(firstRendered, 0));
-    this.setCollapsed(collapsed);
-    this.camera.moveTo(view ?? firstView(this.state.stripFrames, this.overview.tracks) ?? this.overview);
+    const opening = firstView(this.state.stripFrames, this.overview.tracks) ?? this.overview;
+    this.arranger.start(opening);
+    const arranged = !collapsed || isNewRun ? this.arranger.collapsed : [];
+    this.setCollapsed([...new Set([...(collapsed ?? []), ...arranged])]);
+    this.camera.moveTo(view ?? opening);
+    if (isSelectionInSight && state.selection) this.revealRow(state.selection.track, state.selection.row);
     this.wasSelectionInSight = isSelectionInSight;
     this.update(state);
     this.keepLoaded();
@@ -177,6 +193,18 @@ export class Timeline extends Store<TimelineState> {
     this.slowFrames.follow();
     followHoveredSubmit(this);
     this.update({ started: true });
+  }
+
+  /** Keeps up with the arrangement and the bookmarks, whichever tab changes them. Returns how to stop. */
+  followNotes(): () => void {
+    let seen = this.host.state.arrangement;
+    const stopBookmarks = this.bookmarks.follow();
+    const stopArrangement = this.host.subscribe(() => {
+      if (seen === this.host.state.arrangement) return;
+      seen = this.host.state.arrangement;
+      this.layOut({});
+    });
+    return () => [stopBookmarks, stopArrangement].forEach((stop) => stop());
   }
 
   async showFrameSet(frameSet: number): Promise<void> {
@@ -188,6 +216,7 @@ export class Timeline extends Store<TimelineState> {
     const { selection, marked } = this.state;
     this.wasSelectionInSight = this.isSelectionInSight;
     const watched = this.wasSelectionInSight ? selection : marked.find((zone) => this.isInSight(zone));
+    this.layout.holdPinned(this.state.scrollTop, height);
     this.update({ width, height });
     if (watched && height > 0 && !this.isInSight(watched, ROW_HEIGHT))
       this.scrollToRow(watched.track, watched.row);
@@ -195,30 +224,46 @@ export class Timeline extends Store<TimelineState> {
   }
 
   scrollTo(top: number): void {
-    this.update({ scrollTop: clamp(top, 0, Math.max(this.layout.height - this.state.height, 0)) });
+    const scrollTop = clamp(top, 0, Math.max(this.layout.height - this.state.height, 0));
+    this.layout.holdPinned(scrollTop, this.state.height);
+    this.update({ scrollTop });
+  }
+
+  /** Brings its name into sight. */
+  scrollToLane(key: string): void {
+    const lane = this.layout.lanes.find((each) => each.key === key);
+    if (lane) this.scrollToLine(lane, lane.top);
   }
 
   setCollapsed(collapsed: readonly string[]): void {
-    this.layout = new Layout(this.overview, collapsed);
-    this.update({ collapsed });
-    this.scrollTo(this.state.scrollTop);
+    this.layOut({ collapsed });
+  }
+
+  setRevealed(revealed: readonly number[]): void {
+    if (revealed.length + this.state.revealed.length > 0) this.layOut({ revealed });
   }
 
   toggle(key: string): void {
     const { collapsed } = this.state;
-    this.setCollapsed(
+    this.arranger.collapse(
       collapsed.includes(key) ? collapsed.filter((other) => other !== key) : [...collapsed, key],
     );
     this.revealMembers(key);
   }
 
+  toggleLane(lane: Lane): void {
+    if (!lane.collapsible) return;
+    this.toggle(lane.key);
+    this.announce(`${lane.title} ${lane.collapsed ? 'expanded' : 'collapsed'}`);
+  }
+
   expandAll(): void {
-    this.setCollapsed(this.layout.allExpanded);
+    this.arranger.collapse(this.layout.allExpanded);
   }
 
   collapseAll(): void {
     const lanes = this.layout.lanes.filter((lane) => lane.type !== 'group' && lane.collapsible);
-    this.setCollapsed(lanes.map((lane) => lane.key));
+    this.arranger.collapse(lanes.map((lane) => lane.key));
   }
 
   /** Collapses all tracks, or expands them if that is done already. */
@@ -228,11 +273,23 @@ export class Timeline extends Store<TimelineState> {
     this.announce(`All tracks ${this.layout.canCollapse ? 'expanded' : 'collapsed'}`);
   }
 
-  /** Expands and scrolls as far as needed. */
+  /** Expands, shows and scrolls as far as needed. The arrangement that is kept stays as it is. */
   revealRow(track: number, row: number): void {
-    const hiding = [groupKey(this.overview.tracks[track]!.kind), row > 0 && trackKey(track)];
-    this.setCollapsed(this.state.collapsed.filter((key) => !hiding.includes(key)));
+    if (this.topOf(track, row) === undefined) {
+      const named = namesOf(this.overview).tracks.find((each) => each.track === track);
+      const headings = [groupKey(this.overview.tracks[track]!.kind), named?.process?.name];
+      const hiding = [row > 0 && trackKey(track), ...(this.layout.laneOf(track) ? [] : headings)];
+      this.setCollapsed(this.state.collapsed.filter((key) => !hiding.includes(key)));
+      if (this.topOf(track, row) === undefined) this.setRevealed([track]);
+    }
     this.scrollToRow(track, row);
+  }
+
+  /** Gives those of these zones' tracks that are hidden a lane for now. */
+  revealTracks(zones: ZoneRef[]): void {
+    const hidden = new Set(this.layout.outline.hidden.map(({ key }) => key));
+    const tracks = zones.map(({ track }) => track).filter((track) => hidden.has(trackKey(track)));
+    if (tracks.length > 0) this.setRevealed(tracks);
   }
 
   select(selection: ZoneDetails, measured?: TimeRange): void {
@@ -280,11 +337,13 @@ export class Timeline extends Store<TimelineState> {
 
   /** The groups at the bottom would otherwise open out of sight. */
   private revealMembers(key: string): void {
-    const { lanes, height } = this.layout;
+    const { lanes, height, heldHeight } = this.layout;
     const group = lanes.find((lane) => lane.key === key);
     if (group?.type !== 'group' || group.collapsed) return;
     const bottom = lanes.find((lane) => lane.type === 'group' && lane.top > group.top)?.top ?? height;
-    this.scrollTo(Math.max(this.state.scrollTop, Math.min(bottom - this.state.height, group.top)));
+    this.scrollTo(
+      Math.max(this.state.scrollTop, Math.min(bottom - this.state.height, group.top - heldHeight)),
+    );
   }
 
   /** Nothing for a row that a collapsed track or heading hides. */
@@ -298,14 +357,28 @@ export class Timeline extends Store<TimelineState> {
     const { scrollTop, height } = this.state;
     const top = this.topOf(track, row);
     if (top === undefined) return false;
-    return Math.min(top + ROW_HEIGHT, scrollTop + height) - Math.max(top, scrollTop) >= pixels;
+    const from = scrollTop + (this.layout.laneOf(track)!.isPinned ? 0 : this.layout.heldHeight);
+    return Math.min(top + ROW_HEIGHT, scrollTop + height) - Math.max(top, from) >= pixels;
+  }
+
+  private scrollToRow(track: number, row: number): void {
+    const top = this.topOf(track, row);
+    if (top !== undefined) this.scrollToLine(this.layout.laneOf(track)!, top);
   }
 
   /** As little as leaves a row's room above it and below. */
-  private scrollToRow(track: number, row: number): void {
+  private scrollToLine({ isPinned }: Lane, top: number): void {
     const { scrollTop, height } = this.state;
-    const top = this.topOf(track, row);
-    if (top !== undefined) this.scrollTo(clamp(scrollTop, top + 2 * ROW_HEIGHT - height, top - ROW_HEIGHT));
+    const { heldHeight } = this.layout;
+    if (isPinned && heldHeight > 0) return;
+    this.scrollTo(clamp(scrollTop, top + 2 * ROW_HEIGHT - height, top - ROW_HEIGHT - heldHeight));
+  }
+
+  private layOut(change: Partial<Pick<TimelineState, 'collapsed' | 'revealed'>>): void {
+    const { collapsed, revealed, scrollTop } = { ...this.state, ...change };
+    this.layout = new Layout(this.overview, collapsed, this.arranger.arrangement, revealed);
+    this.update(change);
+    this.scrollTo(scrollTop);
   }
 
   private keepLoaded(): void {

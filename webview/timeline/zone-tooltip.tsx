@@ -6,9 +6,16 @@ import type { DrawnZone } from './hit-test';
 import { spanOf } from './time-range';
 import type { Pointer } from './timeline';
 
-export function ZoneTooltip({ zone, pointer }: { zone: DrawnZone; pointer: Pointer }): VNode {
+interface ZoneTooltipProps {
+  zone: DrawnZone;
+  pointer: Pointer;
+  /** Its track's name, where no header beside it gives that. */
+  track?: string;
+}
+
+export function ZoneTooltip({ zone, pointer, track }: ZoneTooltipProps): VNode {
   const suspicion = suspicionOf(zone.flags);
-  const origin = [zone.site.function !== zone.label && zone.site.function, formatLocation(zone.site)];
+  const origin = [track, zone.site.function !== zone.label && zone.site.function, formatLocation(zone.site)];
   return (
     <Tooltip x={pointer.clientX} y={pointer.clientY}>
       <p>

@@ -153,8 +153,9 @@ export class EventLog {
     const sitesOf = (kind: ZoneKind): Sites => new Sites(kind, labels, builder);
     const sites = { gpu: sitesOf('gpu'), cpu: sitesOf('cpu'), async: sitesOf('async') };
 
-    for (const { heading, index } of tracks) {
+    for (const { heading, index, process } of tracks) {
       if (orders[index]!.length === 0) continue;
+      if (process !== undefined) heading.process ??= { id: process, name: `Process ${process}` };
       const endThreads = new Map(
         [...(crossings.get(index) ?? [])].map(([row, endTrack]) => [row, threads[endTrack]!]),
       );

@@ -6,8 +6,8 @@ import { NONE, type FrameSet, type Trace, type Track } from './trace';
 /** A frame is what the program's loop does, so a CPU zone is the better witness. */
 const KIND_PREFERENCE: ZoneKind[] = ['cpu', 'gpu', 'async'];
 
-/** The number in `frame 12`, `Frame_12`, `Step#12` or `frame (12)`. */
-const TRAILING_NUMBER = /[ _#:=-]{0,3}[([]?(\d{1,15})[)\]]?$/;
+/** The number in `frame 12`, `Frame_12`, `Step#12` or `frame (12)`, or the `#` that stands for any. */
+const TRAILING_NUMBER = /[ _#:=-]{0,3}[([]?(?:(\d{1,15})|#)[)\]]?$/;
 
 const stemOf = (name: string): string => name.replace(TRAILING_NUMBER, '');
 

@@ -3,7 +3,7 @@
  * Times are nanoseconds from the capture's origin; NaN is a time that the capture does not have.
  */
 
-import type { Nanoseconds, Rgb, ZoneKind, ZoneSite, ZoneTotal } from '../../protocol/capture';
+import type { Nanoseconds, Rgb, TrackProcess, ZoneKind, ZoneSite, ZoneTotal } from '../../protocol/capture';
 import type { Table } from './table';
 
 /** An index that points at nothing: no parent, no thread, no frame. */
@@ -88,6 +88,9 @@ export interface TrackHeading {
   detail?: string;
   /** Index into `Trace.threads`, for a track that is one thread's. */
   thread?: number;
+  process?: TrackProcess;
+  /** Whether its one zone only says when the profiler was recording. */
+  isRecordingSpan?: boolean;
   /** Among the tracks of one kind, lower groups come first. */
   group?: number;
   /** Whether it is an in-order stream, in which the work of one launch ends before that of the next begins. */

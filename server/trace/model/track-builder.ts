@@ -127,12 +127,14 @@ export class TrackBuilder {
     const endNs = suspects.zone.reduce((last, zone) => Math.max(last, zones.end[zone]!), this.latestNs);
     const { isOrderly, endThreads } = this;
     // Tracks of one shape share the code that is compiled for them.
-    const { name, kind, detail, thread, group, isInOrderStream } = this.heading;
+    const { name, kind, detail, thread, process, isRecordingSpan, group, isInOrderStream } = this.heading;
     return {
       name,
       kind,
       detail,
       thread,
+      process,
+      isRecordingSpan,
       group,
       isInOrderStream,
       startNs,

@@ -125,8 +125,12 @@ function findZones(
   subject: string,
 ): { name: string; zones: Zone[] } {
   const all: Zone[] = totals ?? sites;
+  // `Step#12` may be written as `Step#` or as `Step##`.
+  const pattern = (name: string): string => name.replace(/#+/g, '#');
   const named = (name: string): Zone[] =>
-    all.filter((zone) => zone.name === name || (name.includes('#') && stable(zone.name) === name));
+    all.filter(
+      (zone) => zone.name === name || (name.includes('#') && pattern(stable(zone.name)) === pattern(name)),
+    );
   const [, kind, name] = KIND_PREFIX.exec(subject) ?? [];
   if (kind && name) {
     // Totals do not tell the GPU's zones from the CPU's.

@@ -9,6 +9,7 @@ import {
 } from '../../protocol/identity';
 import { NONE, type Trace } from '../model/trace';
 import type { TrackSections } from './sections';
+import { stableNames } from './stable-names';
 import { statisticsOf } from './statistics';
 
 /** Turns indices into what they stand for, and back, perhaps in another run of the program. */
@@ -23,7 +24,21 @@ export class IdentityAnswers implements IdentityQueries {
   }
 
   findAgain({ section, site }: PickedIdentity): Picked {
-    return { section: section && this.findSection(section), site: site && this.findSite(site) };
+    return {
+      section: section && (this.findSection(section) ?? this.findJoinedSection(section)),
+      site: site && (this.findSite(site) ?? this.findSite(this.joined(site))),
+    };
+  }
+
+  /** A numbered zone that stood alone, as `step 12`, may now be a section of `step #`. */
+  private joined(site: SiteIdentity): SiteIdentity {
+    return /\d/.test(site.name) ? { ...site, name: stableNames(this.trace)(site.name) } : site;
+  }
+
+  private findJoinedSection(section: SectionIdentity): ZoneRef | undefined {
+    const site = this.joined(section.site);
+    if (site.name === section.site.name) return undefined;
+    return this.findSection({ ...section, site, name: section.name || section.site.name });
   }
 
   private identifySite(id: number): SiteIdentity | undefined {

@@ -4,9 +4,10 @@ import { NONE, type Trace } from '../model/trace';
 import { frameTimeOf } from '../frames/membership';
 import { FrameFinder, leadingFrameSet } from '../frames/frame-sets';
 
-const NUMBER = /\d+/g;
-const AFTER_FRAME_WORD = /(?<![a-z])frame[ _#:=([-]{0,3}$/i;
-const FRAME_WORD_REACH = 'xframe: ['.length;
+/** A `#` counts as one, so that a name which has been made stable stays as it is. */
+const NUMBER = /#*\d+|#+/g;
+const AFTER_FRAME_WORD = /(?<![a-z])(frame|ProfilerStep)[ _:=([-]{0,3}$/i;
+const FRAME_WORD_REACH = 'xProfilerStep: ['.length;
 /** GPU work that names a frame may run in the next. */
 const MOST_FRAMES_APART = 1;
 /** Where no frames say otherwise, this many numbers that each come once are a count and not a set of passes. */
@@ -41,6 +42,7 @@ export function stableNames(...traces: Trace[]): (name: string) => string {
 export function namesWithout(counting: string[]): (name: string) => string {
   const counters = new Set(counting);
   return (name) => {
+    if (!/[\d#]/.test(name)) return name;
     const slots = slotsOf(name);
     let position = 0;
     return name.replace(NUMBER, (digits, at: number) => {
@@ -58,7 +60,15 @@ function slotsOf(name: string): { slot: string; value: string }[] {
   return values.map((value, position) => ({ slot: `${position} ${pattern}`, value }));
 }
 
+const known = new WeakMap<Trace, string[]>();
+
+/** For a trace whose numbered zones have been joined, so that its names no longer tell. */
+export function keepCountingSlots(trace: Trace, slots: string[]): void {
+  known.set(trace, slots);
+}
+
 export function countingSlots(trace: Trace): string[] {
+  if (known.has(trace)) return known.get(trace)!;
   const slots = new Map<string, Map<string, Use>>();
   for (const [name, use] of usesOfNames(trace)) {
     for (const { slot, value } of slotsOf(name)) {
@@ -81,7 +91,7 @@ function usesOfNames(trace: Trace): [string, Use][] {
   const finder = frameSet && new FrameFinder(frameSet.frames);
   // A name without a number has no slot, and most have none.
   const uses = trace.sites.map(({ name }) => (/\d/.test(name) ? new Use() : undefined));
-  for (const track of trace.tracks) {
+  for (const track of uses.some(Boolean) ? trace.tracks : []) {
     const { site, length } = track.zones;
     for (let zone = 0; zone < length; zone++) {
       const use = uses[site[zone]!];

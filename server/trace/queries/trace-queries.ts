@@ -22,7 +22,7 @@ import { type PackedViewport, packViewport } from '../../protocol/packed-viewpor
 import type { ZoneOrigin } from '../../protocol/source-link';
 import { NONE, type Trace, type Track } from '../model/trace';
 import { type Channel, channelsOf, extentOfChannels, sampleChannels } from './channels';
-import { extentOf } from './extent';
+import { busyTimeOf, extentOf } from './extent';
 import { sectionsInFrame } from './frame-sections';
 import { frameBeside } from './frame-steps';
 import { frameTimeOf } from '../frames/membership';
@@ -59,14 +59,19 @@ export class TraceQueries implements TimelineQueries {
 
   overview(): CaptureContents {
     const { format, program } = this.trace;
-    const tracks = this.trace.tracks.map(({ name, kind, detail, zones }, track) => ({
-      name,
-      kind,
-      detail,
-      rowCount: this.layouts[track]!.rowCount,
-      zoneCount: zones.length,
-      ...extentOf(zones),
-    }));
+    const tracks = this.trace.tracks.map(
+      ({ name, kind, detail, process, isRecordingSpan, zones }, track) => ({
+        name,
+        kind,
+        detail,
+        process,
+        isRecordingSpan: isRecordingSpan && zones.length === 0,
+        busyNs: busyTimeOf(zones),
+        rowCount: this.layouts[track]!.rowCount,
+        zoneCount: zones.length,
+        ...extentOf(zones),
+      }),
+    );
     const frameSets = this.trace.frameSets.map((set) => {
       const { count = 0, medianNs } = frameStatistics(set) ?? {};
       return { name: set.name, count, medianNs };

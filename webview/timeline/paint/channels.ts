@@ -30,9 +30,9 @@ const MIN_IDLE_LABEL_WIDTH = 60;
 const WARNING = MESSAGE_SEVERITIES.indexOf('warning');
 const TICK = { width: 2, plainHeight: 9, severeHeight: 16 };
 
-export function paintChannels(brush: Brush, timeline: Timeline): void {
-  const { layout, scale, state, channelHit } = timeline;
-  for (const lane of layout.channelsBetween(state.scrollTop, state.scrollTop + state.height)) {
+export function paintChannels(brush: Brush, timeline: Timeline, lanes: ChannelLane[]): void {
+  const { scale, state, channelHit } = timeline;
+  for (const lane of lanes) {
     const sample = state.loaded?.channels[lane.channel];
     const topOf = (row: number): number => spanRowTop(lane, row) - state.scrollTop;
     const hovered = channelHit?.lane === lane && channelHit.type === 'point' ? channelHit.index : undefined;

@@ -24,7 +24,9 @@ export function paintHighlights(brush: Brush, timeline: Timeline): void {
     brush.use(theme.accent, SECTION_OPACITY).fill(box);
     ring(brush, box, theme.accent);
   }
-  for (const box of boxesOf(timeline, marked)) paintMark(brush, box);
+  const bookmarked = timeline.bookmarks.state.placed.flatMap(({ zone }) => zone ?? []);
+  for (const box of boxesOf(timeline, bookmarked)) paintMark(brush, box, theme.bookmark);
+  for (const box of boxesOf(timeline, marked)) paintMark(brush, box, theme.warning);
   for (const box of boxesOf(timeline, selection ? [selection] : [])) ring(brush, box, theme.foreground);
   if (markedNs !== undefined) brush.use(theme.accent).verticalLine(timeline.scale.toX(markedNs), 0, height);
 
@@ -44,12 +46,13 @@ function topOf(
 }
 
 function boxesOf(timeline: Timeline, zones: ZonePlace[]): Box[] {
-  const { scale, state } = timeline;
+  const { layout, scale, state } = timeline;
   return zones.flatMap((zone) => {
-    const top = topOf(timeline, zone);
-    const inSight =
-      top !== undefined && top > -ROW_HEIGHT && top < state.height && overlaps(zone, state.view);
-    return inSight ? [zoneBox(scale, zone.startNs, zone.endNs, top)] : [];
+    const [lane, top] = [layout.laneOf(zone.track), topOf(timeline, zone)];
+    if (!lane || top === undefined || !overlaps(zone, state.view)) return [];
+    const isCovered = !lane.isPinned && layout.heldHeight > 0 && top + lane.rowHeight / 2 < layout.heldHeight;
+    const inSight = top > -ROW_HEIGHT && top < state.height && !isCovered;
+    return inSight ? [zoneBox(scale, zone.startNs, zone.endNs, top, lane.rowHeight)] : [];
   });
 }
 
@@ -61,11 +64,11 @@ function ring(brush: Brush, box: Box, color: string): void {
 }
 
 /** A ring of some width and a pin on top, so that it shows however narrow the zone is. */
-function paintMark(brush: Brush, box: Box): void {
-  const { context, theme } = brush;
+function paintMark(brush: Brush, box: Box, color: string): void {
+  const { context } = brush;
   const middle = (box.left + box.right) / 2;
   const reach = Math.max(box.right - box.left, MIN_MARK_WIDTH) / 2;
-  ring(brush, { ...box, left: middle - reach, right: middle + reach }, theme.warning);
+  ring(brush, { ...box, left: middle - reach, right: middle + reach }, color);
   context.beginPath();
   context.moveTo(middle - PIN.halfWidth, box.top - PIN.height);
   context.lineTo(middle + PIN.halfWidth, box.top - PIN.height);
@@ -87,8 +90,9 @@ function paintSubmit(
   if (zoneTop === undefined || callTop === undefined || !overlaps(zone, state.view)) return;
   const toX = (timeNs: number): number =>
     clamp(scale.toX(timeNs), -LINK.haloWidth, scale.width + LINK.haloWidth);
-  const from = { x: toX(submit.startNs), y: callTop + ROW_HEIGHT / 2 };
-  const to = { x: toX(zone.startNs), y: zoneTop + ROW_HEIGHT / 2 };
+  const halfRow = ({ track }: { track: number }): number => timeline.layout.laneOf(track)!.rowHeight / 2;
+  const from = { x: toX(submit.startNs), y: callTop + halfRow(submit.place!) };
+  const to = { x: toX(zone.startNs), y: zoneTop + halfRow(zone) };
 
   context.beginPath();
   context.moveTo(from.x, from.y);

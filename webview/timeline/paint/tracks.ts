@@ -1,61 +1,107 @@
-import { ROW_HEIGHT, rowTop } from '../layout';
+import type { ViewportRow } from '../../../server/protocol/capture';
+import { type Lane, rowTop, zoneLanesIn } from '../layout';
 import { overlaps, spanOf } from '../time-range';
 import type { Timeline } from '../timeline';
 import type { Brush } from './brush';
 import { paintChannels } from './channels';
 import { paintHighlights } from './highlights';
-import { ZonePainter } from './zones';
+import { type Row, ZonePainter } from './zones';
 
-const OPACITY = { border: 0.12, group: 0.05, frameLine: 0.16, loading: 0.06, measured: 0.16 };
+const OPACITY = {
+  border: 0.12,
+  group: 0.05,
+  process: 0.025,
+  bookmark: 0.7,
+  frameLine: 0.16,
+  loading: 0.06,
+  measured: 0.16,
+};
 const MIN_LINED_FRAME_WIDTH = 24;
 
 export function paintTracks(brush: Brush, timeline: Timeline): void {
-  paintLanes(brush, timeline);
-  paintFrameLines(brush, timeline);
-  paintZones(brush, timeline);
-  paintChannels(brush, timeline);
+  const { layout, state } = timeline;
+  const lanes = layout.lanesBetween(state.scrollTop, state.scrollTop + state.height);
+  const isHeld = (lane: Lane): boolean => lane.isPinned && layout.heldHeight > 0;
+  paintLanes(
+    brush,
+    timeline,
+    lanes.filter((lane) => !isHeld(lane)),
+    state.height,
+  );
+  if (layout.heldHeight > 0) {
+    brush
+      .use(brush.theme.background)
+      .fill({ left: 0, right: state.width, top: 0, height: layout.heldHeight });
+    paintLanes(brush, timeline, lanes.filter(isHeld), layout.heldHeight);
+  }
   paintUnloaded(brush, timeline);
+  paintBookmarks(brush, timeline);
   paintHighlights(brush, timeline);
   paintMeasured(brush, timeline, timeline.state.height);
 }
 
-function paintLanes(brush: Brush, { layout, state }: Timeline): void {
+function paintLanes(brush: Brush, timeline: Timeline, lanes: Lane[], height: number): void {
+  paintBackgrounds(brush, timeline, lanes);
+  paintFrameLines(brush, timeline, height);
+  paintZones(brush, timeline, lanes);
+  paintChannels(
+    brush,
+    timeline,
+    lanes.filter((lane) => lane.type === 'channel'),
+  );
+}
+
+function paintBackgrounds(brush: Brush, { state }: Timeline, lanes: Lane[]): void {
   const { foreground, contrastBorder } = brush.theme;
-  for (const lane of layout.lanesBetween(state.scrollTop, state.scrollTop + state.height)) {
+  for (const lane of lanes) {
     const box = { left: 0, right: state.width, top: lane.top - state.scrollTop, height: lane.height };
-    if (lane.type === 'group') brush.use(foreground, OPACITY.group).fill(box);
+    if (lane.type === 'group')
+      brush.use(foreground, lane.isProcess ? OPACITY.process : OPACITY.group).fill(box);
     brush
       .use(contrastBorder ?? foreground, contrastBorder ? 1 : OPACITY.border)
       .fill({ ...box, top: box.top + box.height - 1, height: 1 });
   }
 }
 
-function paintFrameLines(brush: Brush, { scale, state }: Timeline): void {
+function paintFrameLines(brush: Brush, { scale, state }: Timeline, height: number): void {
   if (!state.loaded?.frames) return;
   brush.use(brush.theme.foreground, OPACITY.frameLine);
   const wide = state.loaded.frames.filter(
     (frame) => overlaps(frame, state.view) && spanOf(frame) >= MIN_LINED_FRAME_WIDTH * scale.nsPerPixel,
   );
   for (const edgeNs of new Set(wide.flatMap((frame) => [frame.startNs, frame.endNs]))) {
-    brush.verticalLine(scale.toX(edgeNs), 0, state.height);
+    brush.verticalLine(scale.toX(edgeNs), 0, height);
   }
 }
 
-function paintZones(brush: Brush, timeline: Timeline): void {
-  const { loaded } = timeline.state;
+function paintZones(brush: Brush, timeline: Timeline, lanes: Lane[]): void {
+  const { loaded, scrollTop, height } = timeline.state;
   if (!loaded) return;
+  const byTrack = new Map(lanes.flatMap(zoneLanesIn).map((lane) => [lane.track, lane]));
+  /** Leaves out the rows that are collapsed or scrolled away. */
+  const inSight = (rows: ViewportRow[]): [ViewportRow, Row][] =>
+    rows.flatMap((row) => {
+      const lane = byTrack.get(row.track);
+      if (!lane || row.row >= lane.rowCount) return [];
+      const top = rowTop(lane, row.row) - scrollTop;
+      return top > -lane.rowHeight && top < height ? [[row, { top, height: lane.rowHeight }]] : [];
+    });
   const painter = new ZonePainter(brush, timeline.scale, loaded.viewport, timeline.hovered?.siteId);
-  const { rows, matches } = loaded.viewport;
-  for (const row of rows) {
-    const top = visibleRowTop(timeline, row);
-    if (top === undefined) continue;
-    painter.paintRow(row, top);
-    if (matches) painter.dimRow(top);
-  }
-  for (const row of matches ?? []) {
-    const top = visibleRowTop(timeline, row);
-    if (top !== undefined) painter.paintMatches(row, top);
-  }
+  const rows = inSight(loaded.viewport.rows);
+  for (const [row, place] of rows) painter.paintRow(row, place);
+  if (!loaded.viewport.matches) return;
+  // Tracks that share a row must not dim it twice.
+  for (const place of new Map(rows.map(([, place]) => [place.top, place])).values()) painter.dimRow(place);
+  for (const [row, place] of inSight(loaded.viewport.matches)) painter.paintMatches(row, place);
+}
+
+/** A line down from a moment, and from each end of a range. A zone's bookmark points at the zone itself. */
+function paintBookmarks(brush: Brush, { bookmarks, scale, state }: Timeline): void {
+  brush.use(brush.theme.bookmark, OPACITY.bookmark);
+  for (const { startNs, endNs } of bookmarks.state.placed.filter(
+    (each) => !each.zone && overlaps(each, state.view),
+  ))
+    for (const timeNs of new Set([startNs, endNs])) brush.verticalLine(scale.toX(timeNs), 0, state.height);
 }
 
 /** Shades time that has not arrived yet, which would otherwise look idle. */
@@ -77,15 +123,4 @@ export function paintMeasured(brush: Brush, { scale, state }: Timeline, height: 
   brush.use(brush.theme.accent, OPACITY.measured).fill({ left, right, top: 0, height });
   brush.use(brush.theme.accent);
   for (const x of [left, right]) brush.verticalLine(x, 0, height);
-}
-
-/** Where a row is on the canvas, unless it is collapsed or scrolled away. */
-function visibleRowTop(
-  { layout, state }: Timeline,
-  { track, row }: { track: number; row: number },
-): number | undefined {
-  const lane = layout.laneOf(track);
-  if (!lane || row >= lane.rowCount) return undefined;
-  const top = rowTop(lane, row) - state.scrollTop;
-  return top > -ROW_HEIGHT && top < state.height ? top : undefined;
 }

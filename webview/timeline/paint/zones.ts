@@ -5,7 +5,8 @@ import { ROW_HEIGHT } from '../layout';
 import type { TimeScale } from '../time-range';
 import type { Box, Brush } from './brush';
 
-const ZONE_HEIGHT = ROW_HEIGHT - 1;
+/** The rows of a pool's lane may be too thin for text. */
+const MIN_LABELLED_HEIGHT = 14;
 /** Boxes are cut off this far outside the canvas, whose coordinates are only 32-bit floats. */
 const OVERHANG = 4;
 /** From this width on, a zone gives up its last pixel to stand apart from the next. */
@@ -23,14 +24,23 @@ const THIN_HIGHLIGHT_OPACITY = 0.6;
 const VEIL_OPACITY = 0.66;
 const STRIPE = { period: 8, width: 2, opacity: 0.7 };
 
-export function zoneBox(scale: TimeScale, startNs: number, endNs: number, top: number): Box {
+/** Where a row is on the canvas. */
+export type Row = Pick<Box, 'top' | 'height'>;
+
+export function zoneBox(
+  scale: TimeScale,
+  startNs: number,
+  endNs: number,
+  top: number,
+  rowHeight = ROW_HEIGHT,
+): Box {
   const left = Math.max(scale.toX(startNs), -OVERHANG);
   const right = Math.min(scale.toX(endNs), scale.width + OVERHANG);
   return {
     left,
     right: right - left >= MIN_GAPPED_WIDTH ? right - 1 : Math.max(right, left + MIN_WIDTH),
     top,
-    height: ZONE_HEIGHT,
+    height: rowHeight - 1,
   };
 }
 
@@ -48,17 +58,17 @@ export class ZonePainter {
     private readonly hoveredSite: number | undefined,
   ) {}
 
-  dimRow(top: number): void {
-    const veil = { left: 0, right: this.scale.width, top, height: ZONE_HEIGHT };
+  dimRow({ top, height }: Row): void {
+    const veil = { left: 0, right: this.scale.width, top, height: height - 1 };
     this.brush.use(this.brush.theme.background, VEIL_OPACITY).fill(veil);
   }
 
   /** A sliver in its own colour would be lost among the dimmed zones. */
-  paintMatches(row: ViewportRow, top: number): void {
-    this.paintRow(row, top, this.brush.theme.match);
+  paintMatches(row: ViewportRow, place: Row): void {
+    this.paintRow(row, place, this.brush.theme.match);
   }
 
-  paintRow(row: ViewportRow, top: number, sliverFill?: string): void {
+  paintRow(row: ViewportRow, place: Row, sliverFill?: string): void {
     const { brush } = this;
     const { startNs, endNs } = this.scale.range;
     const first = Math.max(bisectLeft(row.start, startNs) - 1, 0);
@@ -69,7 +79,7 @@ export class ZonePainter {
 
     for (let index = first; index < last; index++) {
       if (row.end[index]! < startNs) continue;
-      const box = this.boxOf(row, index, top);
+      const box = this.boxOf(row, index, place);
       const isSliver = box.right - box.left < MIN_GAPPED_WIDTH;
       const fill = (isSliver ? sliverFill : undefined) ?? this.colorsOf(row, index).fill;
       if (run?.fill === fill && box.left <= run.box.right + SEAM) {
@@ -84,10 +94,10 @@ export class ZonePainter {
     for (const [index, box] of decorated) this.decorate(row, index, box);
   }
 
-  private boxOf(row: ViewportRow, index: number, top: number): Box {
+  private boxOf(row: ViewportRow, index: number, { top, height }: Row): Box {
     const { scale } = this;
     const startNs = row.start[index]!;
-    const box = zoneBox(scale, startNs, row.end[index]!, top);
+    const box = zoneBox(scale, startNs, row.end[index]!, top, height);
     if (row.count[index]! > 1) {
       // It stands for its whole bucket, so that a busy stretch shows no false gaps.
       const { bucketNs } = this.viewport;
@@ -110,7 +120,7 @@ export class ZonePainter {
     else if (theme.contrastBorder) brush.use(theme.contrastBorder).outline(box);
 
     const width = box.right - box.left;
-    if (width >= MIN_LABELLED_WIDTH) this.label(row, index, box);
+    if (width >= MIN_LABELLED_WIDTH && box.height >= MIN_LABELLED_HEIGHT) this.label(row, index, box);
     if (row.site[index] !== this.hoveredSite) return;
     const highlight = theme.contrastBorder ? theme.accent : theme.foreground;
     if (width >= MIN_GAPPED_WIDTH) brush.use(highlight).outline(ringAround(box));
@@ -145,7 +155,7 @@ export class ZonePainter {
     const name = row.overrides[index]?.name ?? this.viewport.sites[row.site[index]!]!.name;
     const left = Math.max(box.left, 0) + LABEL_PADDING;
     const room = Math.min(box.right, this.scale.width) - left - LABEL_PADDING / 2;
-    const middle = box.top + ROW_HEIGHT / 2;
+    const middle = box.top + (box.height + 1) / 2;
 
     const timeOffset = brush.widthOf(name) + LABEL_GAP;
     const time = timeOffset < room ? formatZoneTime(row.end[index]! - row.start[index]!, flags) : '';

@@ -6,7 +6,7 @@ import type { TraceBuilder } from '../../model/trace-builder';
 import type { ChromeEvent } from './event';
 import { Ids } from './ids';
 import { CHROMIUM_DEVICE } from './producers';
-import { processName, type Threads } from './threads';
+import { trackProcess, type Threads } from './threads';
 
 /**
  * Zones that belong to an id and not to a thread. Each process gets a track for each name of an outermost zone, so
@@ -62,8 +62,11 @@ export class AsyncZones {
     const key = `${process} ${title}`;
     let track = this.tracks.get(key);
     if (!track) {
-      const detail = processName(this.threads.process(process));
-      this.tracks.set(key, (track = this.log.addTrack({ name: title, kind, detail })));
+      const owner = trackProcess(this.threads.process(process));
+      this.tracks.set(
+        key,
+        (track = this.log.addTrack({ name: title, kind, detail: owner.name, process: owner })),
+      );
     }
     return track;
   }

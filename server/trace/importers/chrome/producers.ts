@@ -24,6 +24,8 @@ export interface Producer {
 /** Kineto and its forks put the name of their device before a category, and in the label of its process. */
 const DEVICE = '(gpu|cuda|xpu|mtia|npu|hpu|mlu|gcu|musa)';
 export const DEVICE_LABEL = new RegExp(`^${DEVICE} ?\\d+$`, 'i');
+/** The thread on which Kineto writes one zone, `PyTorch Profiler (0)`, around all that it recorded. */
+export const RECORDING_SPAN = /^PyTorch Profiler$/;
 const KINETO_WORK = new RegExp(`^([Kk]ernel|Memcpy|Memset|mtia_ccp_events|${DEVICE}_mem(cpy|set))$`);
 const KINETO_ANNOTATION = new RegExp(`^${DEVICE}_user_annotation$`, 'i');
 const KINETO_WAIT = new RegExp(`^${DEVICE}_sync$`);
@@ -82,7 +84,7 @@ export const PRODUCERS: Record<string, Producer> = {
     knownBy: {
       category: /^(cpu_op|cuda_runtime|python_function|user_annotation|gpu_user_annotation|cuda_sync)$/,
       label: DEVICE_LABEL,
-      thread: /^PyTorch Profiler$/,
+      thread: RECORDING_SPAN,
     },
     gpu: { category: KINETO_GPU, label: DEVICE_LABEL },
   },

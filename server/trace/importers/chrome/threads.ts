@@ -1,10 +1,11 @@
+import type { TrackProcess } from '../../../protocol/capture';
 import type { EventLog, LoggedTrack } from '../../model/event-log';
 import type { TraceBuilder } from '../../model/trace-builder';
 import type { ChromeEvent } from './event';
 import { findGpuTracks } from './gpu-tracks';
 import { membersOf } from './json-cursor';
 import { CATEGORIES, type Process, type Thread } from './process';
-import { DEVICE_LABEL } from './producers';
+import { DEVICE_LABEL, RECORDING_SPAN } from './producers';
 import { type Word, WordMap } from './words';
 
 /** Metadata may come last, so the tracks get their names and kinds only at the end. */
@@ -78,7 +79,15 @@ export class Threads {
 
     threads.forEach((thread, group) => {
       const name = trackName(thread, busy.size > 1);
-      Object.assign(thread.track.heading, { name, detail: thread.id || undefined, group });
+      const process = trackProcess(thread.process);
+      const isRecordingSpan = RECORDING_SPAN.test(thread.name || thread.id) || undefined;
+      Object.assign(thread.track.heading, {
+        name,
+        detail: thread.id || undefined,
+        process,
+        isRecordingSpan,
+        group,
+      });
     });
     findGpuTracks(processes, this.log, (word) => this.event.textOf(word));
     this.builder.program = programOf([...busy]);
@@ -92,6 +101,11 @@ export function processName({ id, name, label }: Process): string {
   if (label === 'CPU' || DEVICE_LABEL.test(label)) return label;
   return name || label || (isNumeric(id) ? `Process ${id}`.trim() : id);
 }
+
+export const trackProcess = (process: Process): TrackProcess => ({
+  id: process.id,
+  name: processName(process),
+});
 
 function trackName({ id, name, process }: Thread, isOneOfSeveralProcesses: boolean): string {
   const own = name || (isNumeric(id) ? '' : id);

@@ -126,6 +126,11 @@ export class Descriptors {
     return `${this.processNames.get(pid) ?? this.systemNames.get(pid) ?? 'Process'} ${pid}`;
   }
 
+  processOf(pid: number | undefined): TrackHeading['process'] {
+    const name = pid === undefined ? undefined : (this.processNames.get(pid) ?? this.systemNames.get(pid));
+    return name === undefined ? undefined : { id: String(pid), name };
+  }
+
   threadHeading(id: ThreadId): TrackHeading {
     const key = threadKey(id);
     const name = this.threadNames.get(key) ?? this.systemNames.get(key) ?? `Thread ${id.tid}`;
@@ -134,6 +139,7 @@ export class Descriptors {
       name,
       kind: !this.isChromium && GPU_THREAD.test(name) ? 'gpu' : 'cpu',
       detail: process ? `${id.tid}, ${process}` : String(id.tid),
+      process: this.processOf(id.pid),
       group: id.pid,
     };
   }
@@ -147,6 +153,7 @@ export class Descriptors {
       name: name?.trim() ?? (uuid === 0n ? 'Default track' : `Track ${uuid}`),
       kind: this.saysGpu(uuid) ? 'gpu' : this.isAsync(uuid) ? 'async' : 'cpu',
       detail: this.processLabel(pid),
+      process: this.processOf(pid),
       group: pid,
     };
   }

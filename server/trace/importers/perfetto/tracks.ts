@@ -53,6 +53,7 @@ export class Tracks {
       name,
       kind: 'async',
       detail: this.descriptors.processLabel(pid),
+      process: this.descriptors.processOf(pid),
       group: pid,
     }));
   }

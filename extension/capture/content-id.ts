@@ -1,0 +1,28 @@
+import { createHash } from 'node:crypto';
+import { open, stat } from 'node:fs/promises';
+
+const BLOCKS = 64;
+const BLOCK_BYTES = 16_384;
+
+/**
+ * Tells a capture from the next run under its name, and knows it again under another.
+ * Of a large file it reads blocks from start to end, since two runs differ in their times throughout.
+ * Bookmarks are stored under it, so it must never change.
+ */
+export async function contentIdOf(path: string): Promise<string> {
+  const stats = await stat(path);
+  if (!stats.isFile()) throw new Error('It is not a regular file.');
+  const hash = createHash('sha256').update(`${stats.size}\n`);
+  const block = Buffer.alloc(Math.min(BLOCK_BYTES, stats.size));
+  const file = await open(path);
+  try {
+    for (let index = 0; index < BLOCKS; index++) {
+      const position = Math.floor(((stats.size - block.length) * index) / (BLOCKS - 1));
+      const { bytesRead } = await file.read(block, 0, block.length, position);
+      hash.update(block.subarray(0, bytesRead));
+    }
+  } finally {
+    await file.close();
+  }
+  return hash.digest('base64url');
+}

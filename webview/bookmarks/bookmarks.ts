@@ -1,0 +1,164 @@
+import { sort } from 'd3';
+import type { Bookmark } from '../../server/protocol/bookmarks';
+import type { TimeRange, ZonePlace, ZoneRef } from '../../server/protocol/capture';
+import { formatDuration, formatTimestamp } from '../format';
+import { Store } from '../store';
+import { middleOf, overlaps, spanOf } from '../timeline/time-range';
+import type { Timeline } from '../timeline/timeline';
+
+/** With the times that its zone has in this reading of the capture. */
+export interface PlacedBookmark extends Bookmark {
+  zone?: ZonePlace;
+}
+
+interface BookmarksState {
+  /** In order of time. */
+  placed: PlacedBookmark[];
+  /** The one whose note is being written. A new one is kept only once that is saved. */
+  edited?: Bookmark;
+}
+
+/** The capture's bookmarks. The extension keeps them, by the file's content. */
+export class Bookmarks extends Store<BookmarksState> {
+  /** The one that was gone to last, from which the next step sets out. */
+  private shownId?: string;
+
+  constructor(private readonly timeline: Timeline) {
+    super({ placed: [] });
+  }
+
+  private get stored(): Bookmark[] {
+    return this.timeline.host.state.bookmarks;
+  }
+
+  isStored({ id }: Bookmark): boolean {
+    return this.stored.some((bookmark) => bookmark.id === id);
+  }
+
+  /** Keeps up with the stored ones, which another tab may change too. Returns how to stop. */
+  follow(): () => void {
+    let seen: Bookmark[] | undefined;
+    const place = (): void => {
+      if (seen !== this.stored) this.timeline.attempt(this.place((seen = this.stored)));
+    };
+    place();
+    return this.timeline.host.subscribe(place);
+  }
+
+  /** On the measured range, else the selected zone if it is in view, else a moment that stands out. */
+  addHere(): void {
+    const { state, scale, camera } = this.timeline;
+    const { measured, selection, pointer, markedNs } = state;
+    const view = camera.destination;
+    const marked = markedNs !== undefined && overlaps({ startNs: markedNs, endNs: markedNs }, view);
+    if (measured && overlaps(measured, view)) this.addAt(measured);
+    else if (selection && overlaps(selection, view)) this.addOn(selection);
+    else this.addAtMoment(pointer ? scale.toTime(pointer.x) : marked ? markedNs : middleOf(view));
+  }
+
+  addAtMoment(timeNs: number): void {
+    this.addAt({ startNs: Math.round(timeNs), endNs: Math.round(timeNs) });
+  }
+
+  /** Where there is one already, its note is edited. */
+  addAt({ startNs, endNs }: TimeRange): void {
+    const there = this.stored.find(
+      (each) => !each.section && each.startNs === startNs && each.endNs === endNs,
+    );
+    this.edit(there ?? { id: crypto.randomUUID(), note: '', startNs, endNs });
+  }
+
+  addOn({ track, zone }: ZoneRef): void {
+    const there = this.state.placed.find((each) => each.zone?.track === track && each.zone.zone === zone);
+    if (there) this.edit(there);
+    else this.timeline.attempt(this.draftOn({ track, zone }));
+  }
+
+  edit(edited: Bookmark | undefined): void {
+    this.update({ edited });
+  }
+
+  save(bookmark: Bookmark, note: string): void {
+    const { id, startNs, endNs, section } = this.stored.find(({ id }) => id === bookmark.id) ?? bookmark;
+    this.store([...this.without(bookmark), { id, note: note.trim(), startNs, endNs, section }]);
+    this.timeline.announce('Bookmark saved');
+  }
+
+  remove(bookmark: Bookmark): void {
+    this.store(this.without(bookmark));
+    this.timeline.announce('Bookmark removed');
+  }
+
+  show(bookmark: PlacedBookmark): void {
+    const { timeline } = this;
+    const { id, zone, startNs, endNs } = bookmark;
+    this.shownId = id;
+    if (zone) {
+      timeline.reveal(zone);
+    } else if (endNs > startNs) {
+      timeline.update({ selection: undefined, measured: { startNs, endNs } });
+      timeline.camera.fit(bookmark);
+    } else {
+      timeline.update({ selection: undefined, measured: undefined });
+      timeline.showTime(startNs);
+    }
+    timeline.announce(`Bookmark: ${[bookmark.note, describePlace(bookmark)].filter(Boolean).join('. ')}`);
+  }
+
+  /** From the one shown last if that is in view, or else from the view's start. It wraps around. */
+  showNext(): void {
+    const { placed } = this.state;
+    const view = this.timeline.camera.destination;
+    const from = placed.findIndex((each) => each.id === this.shownId && overlaps(each, view));
+    const next = from >= 0 ? placed[from + 1] : placed.find(({ endNs }) => endNs >= view.startNs);
+    if (placed[0]) this.show(next ?? placed[0]);
+    else this.timeline.announce('There are no bookmarks. B adds one.');
+  }
+
+  private async draftOn(zone: ZoneRef): Promise<void> {
+    const { queries } = this.timeline.host;
+    const { startNs, endNs } = await queries.ask('zone', zone);
+    const { section } = await queries.ask('identify', { section: zone });
+    this.edit({ id: crypto.randomUUID(), note: '', startNs, endNs, section });
+  }
+
+  private without({ id }: Bookmark): Bookmark[] {
+    return this.stored.filter((bookmark) => bookmark.id !== id);
+  }
+
+  private store(bookmarks: Bookmark[]): void {
+    this.timeline.host.post({ type: 'bookmark', bookmarks });
+    this.timeline.host.update({ bookmarks });
+  }
+
+  private async place(stored: Bookmark[]): Promise<void> {
+    const known = new Map(this.state.placed.map(({ id, zone }) => [id, zone]));
+    const placed = await Promise.all(
+      stored.map(async (bookmark): Promise<PlacedBookmark> => {
+        const zone = known.get(bookmark.id) ?? (await this.zoneOf(bookmark));
+        return zone ? { ...bookmark, startNs: zone.startNs, endNs: zone.endNs, zone } : bookmark;
+      }),
+    );
+    if (stored === this.stored) this.update({ placed: sort(placed, ({ startNs }) => startNs) });
+  }
+
+  /** Only the very section will do. Without it, the bookmark stays at the times that it had. */
+  private async zoneOf({ section }: Bookmark): Promise<ZonePlace | undefined> {
+    const { queries } = this.timeline.host;
+    const found = section && (await queries.ask('findAgain', { section })).section;
+    if (!found) return undefined;
+    const again = (await queries.ask('identify', { section: found })).section;
+    if (again?.track !== section.track || again.occurrence !== section.occurrence) return undefined;
+    return (await queries.ask('places', [found]))[0];
+  }
+}
+
+/** What it is on, without the moment at which that begins. */
+export function describeSubject(bookmark: Bookmark): string {
+  const { section } = bookmark;
+  if (!section && spanOf(bookmark) === 0) return 'Moment';
+  return `${section ? section.name || section.site.name : 'Range'}, ${formatDuration(spanOf(bookmark))}`;
+}
+
+export const describePlace = (bookmark: Bookmark): string =>
+  `${describeSubject(bookmark)} at ${formatTimestamp(bookmark.startNs)}`;

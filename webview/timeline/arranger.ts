@@ -1,0 +1,154 @@
+import { type Arrangement, isUnarranged, UNARRANGED } from '../../server/protocol/arrangement';
+import type { TimeRange } from '../../server/protocol/capture';
+import { formatCount } from '../format';
+import { firstArrangement } from './first-arrangement';
+import { type Named, type NamedTrack, namesOf } from './lane-names';
+import { isHeading, type Lane } from './layout';
+import type { Timeline } from './timeline';
+
+/** Every way in which the user arranges the lanes. Each change is kept for the program's next capture. */
+export class Arranger {
+  private first = UNARRANGED;
+
+  constructor(private readonly timeline: Timeline) {}
+
+  /** What the user has chosen, and for all else what the capture opens with. */
+  get arrangement(): Arrangement {
+    const { first, chosen } = this;
+    return {
+      pinned: chosen.pinned,
+      order: [...new Set([...chosen.order, ...first.order])],
+      hidden: { ...first.hidden, ...chosen.hidden },
+      merged: { ...first.merged, ...chosen.merged },
+      collapsed: { ...first.collapsed, ...chosen.collapsed },
+    };
+  }
+
+  get canReset(): boolean {
+    return !isUnarranged(this.chosen);
+  }
+
+  /** The keys of the lanes that the arrangement has collapsed. */
+  get collapsed(): string[] {
+    const keys = new Map(namesOf(this.timeline.overview).tracks.map(({ name, key }) => [name, key]));
+    return Object.entries(this.arrangement.collapsed).flatMap(
+      ([name, isListed]) => (isListed ? (isHeading(name) ? name : keys.get(name)) : undefined) ?? [],
+    );
+  }
+
+  private get chosen(): Arrangement {
+    return this.timeline.host.state.arrangement;
+  }
+
+  start(firstView: TimeRange): void {
+    this.first = firstArrangement(namesOf(this.timeline.overview).tracks, firstView);
+  }
+
+  /** Makes this the list of collapsed lanes, by their keys. */
+  collapse(keys: readonly string[]): void {
+    const names = new Map(namesOf(this.timeline.overview).tracks.map(({ name, key }) => [key, name]));
+    const [before, after] = [new Set(this.timeline.state.collapsed), new Set(keys)];
+    const changes = [...before, ...after]
+      .filter((key) => before.has(key) !== after.has(key))
+      .map((key): [string, boolean] => [names.get(key) ?? key, after.has(key)]);
+    this.change({ collapsed: { ...this.chosen.collapsed, ...Object.fromEntries(changes) } });
+    this.timeline.setCollapsed(keys);
+  }
+
+  isPinned({ name }: Named): boolean {
+    return this.chosen.pinned.includes(name);
+  }
+
+  togglePin(lane: Lane): void {
+    if (lane.type === 'group') return;
+    const { pinned, hidden, merged } = this.chosen;
+    const wasPinned = this.isPinned(lane);
+    this.change(
+      wasPinned
+        ? { pinned: pinned.filter((name) => name !== lane.name) }
+        : {
+            pinned: [...pinned, lane.name],
+            // The next capture might open with it hidden, or with its threads apart.
+            hidden: { ...hidden, ...flags(contentsOf(lane), false) },
+            merged: lane.type === 'pool' ? { ...merged, [lane.name]: true } : merged,
+          },
+    );
+    this.timeline.announce(`${lane.title} ${wasPinned ? 'unpinned' : 'pinned'}`);
+  }
+
+  /** A heading's tracks go with it. */
+  hide(lane: Lane): void {
+    this.setHidden(contentsOf(lane), true);
+    this.timeline.announce(`${lane.title} hidden. Shift+H lists all tracks.`);
+  }
+
+  setHidden(lanes: Named[], isHidden: boolean): void {
+    const changes = flags(lanes, isHidden);
+    this.timeline.update({ revealed: [] });
+    this.change({
+      hidden: { ...this.chosen.hidden, ...changes },
+      pinned: this.chosen.pinned.filter((name) => !changes[name]),
+    });
+  }
+
+  /** The threads that this lane has merged or can merge. Empty if it is alone of its kind. */
+  poolOf(lane: Lane): NamedTrack[] {
+    if (lane.type !== 'zones' && lane.type !== 'pool') return [];
+    const name = lane.type === 'pool' ? lane.name : lane.pool;
+    const members = namesOf(this.timeline.overview).tracks.filter(({ pool }) => pool === name);
+    return members.length > 1 ? members : [];
+  }
+
+  toggleMerge(lane: Lane): void {
+    const members = this.poolOf(lane);
+    if (!members[0]) return;
+    const merges = lane.type !== 'pool';
+    const { hidden, merged, pinned } = this.chosen;
+    const changes = flags(members, merges);
+    this.timeline.update({ revealed: [] });
+    this.change({
+      merged: { ...merged, ...changes, [members[0].pool]: merges },
+      hidden: merges ? { ...hidden, ...flags(members, false) } : hidden,
+      pinned: pinned.filter((name) => name !== lane.name && !changes[name]),
+    });
+    this.timeline.announce(`${formatCount(members.length, 'track')} ${merges ? 'merged' : 'split'}`);
+  }
+
+  canMove({ name, siblings }: Lane, step: -1 | 1): boolean {
+    return siblings.includes(name) && siblings[siblings.indexOf(name) + step] !== undefined;
+  }
+
+  move(lane: Lane, step: -1 | 1): void {
+    if (this.canMove(lane, step)) this.moveTo(lane, lane.siblings.indexOf(lane.name) + step);
+  }
+
+  /** To this position among the lanes under its heading. */
+  moveTo(lane: Lane, position: number): void {
+    const names = lane.siblings.filter((name) => name !== lane.name);
+    names.splice(position, 0, lane.name);
+    const list = this.isPinned(lane) ? 'pinned' : 'order';
+    this.change({ [list]: [...new Set([...names, ...this.chosen[list]])] });
+    this.timeline.scrollToLane(lane.key);
+    this.timeline.announce(`${lane.title} is now ${position + 1} of ${names.length}`);
+  }
+
+  reset(): void {
+    this.timeline.update({ revealed: [] });
+    this.change(UNARRANGED);
+    this.timeline.setCollapsed(this.collapsed);
+    this.timeline.announce('The tracks are as they first opened');
+  }
+
+  private change(change: Partial<Arrangement>): void {
+    const { host } = this.timeline;
+    const arrangement = { ...this.chosen, ...change };
+    host.post({ type: 'arrange', arrangement });
+    host.update({ arrangement });
+  }
+}
+
+const contentsOf = (lane: Lane): Named[] =>
+  lane.type === 'group' || lane.type === 'pool' ? lane.members : [lane];
+
+const flags = (lanes: Named[], value: boolean): Record<string, boolean> =>
+  Object.fromEntries(lanes.map(({ name }) => [name, value]));
