@@ -30,6 +30,8 @@ export interface Limit {
   cpuBusyNs: Nanoseconds | null;
   /** A union over queues. Null without GPU zones. */
   gpuBusyNs: Nanoseconds | null;
+  /** Where the frame's thread hands each frame to another, as on Android. */
+  renderThreadBusyNs?: Nanoseconds;
   /** The wait that shows the verdict: in a serial frame, the one that forces it. */
   wait?: WaitSite;
   /** Another thread, whose work the frame's own waits for. */

@@ -10,6 +10,8 @@ export interface Outlier {
   typicalNs: Nanoseconds;
   /** A frame nearby that took `typicalNs`. */
   typicalFrame: number;
+  /** By the system's own record, in a capture that has one. */
+  missedDeadline?: boolean;
   gpuBound: boolean;
   /** The index of the cause that explains most of the excess, or null when no one zone does. */
   mainCause: number | null;

@@ -17,7 +17,7 @@ import {
   type Mutation,
   upTo,
 } from './mutations';
-import { everyKindOfPacket } from './perfetto-sample';
+import { androidTrace, everyKindOfPacket } from './perfetto-sample';
 import { Random } from './random';
 import { type Maker, mutantsOf, sample, type Target } from './target';
 import { useCapture } from './use-capture';
@@ -69,7 +69,12 @@ async function chrome() {
 }
 
 function perfetto() {
-  const files = [everyKindOfPacket, everyKindOfPacket, fixture('perfetto/synthetic-render-stages.pftrace')];
+  const files = [
+    everyKindOfPacket,
+    everyKindOfPacket,
+    androidTrace,
+    fixture('perfetto/synthetic-render-stages.pftrace'),
+  ];
   const inPackets = upTo(6, changeProtobuf);
   const compressions = [
     (bytes: Buffer) => pftrace({ 50: deflateSync(bytes) }),

@@ -1,3 +1,14 @@
+import {
+  actualFrame,
+  APP,
+  atrace,
+  bundle,
+  configFor,
+  print,
+  schedSwitch,
+  viewApp,
+  waking,
+} from '../trace/android-files';
 import { begin, double, end, fixed64, pftrace, slice, snapshot, threadTrack } from '../trace/perfetto-files';
 
 const legacy = (time: number, phase: string, name: string, more = {}, event = {}) => ({
@@ -67,3 +78,43 @@ export const everyKindOfPacket = pftrace(
   { 8: 3300, 63: { 1: 4, 2: 'driver', 3: 'slow path' } },
   begin(6500, 1, 'never ended'),
 );
+
+const markers = [
+  'S|100|load|7',
+  'G|100|net|get|1',
+  'C|100|fps|60',
+  'I|100|tap',
+  'N|100|in|key',
+  'F|100|load|7',
+  'H|100|net|1',
+];
+
+/** A system trace with one of each kind of event that is read. */
+export const androidTrace = Buffer.concat([
+  viewApp(6, (frame) => (frame === 4 ? { draw: 30 } : {})),
+  pftrace(
+    configFor('com.example.game'),
+    bundle(
+      1,
+      [
+        markers.map((line, at) => print(1.01e9 + at, APP, line)),
+        [1, 2, 3].map((at) => atrace(1e9 + 2e7 * at, 1e9 + 2e7 * at + 50, 103, 'eglSwapBuffers')),
+        schedSwitch(1.01e9, 1, APP, 'game'),
+        waking(1.02e9, APP),
+        { 1: 1.02e9, 236: { 1: 103, 3: 'GLThread' } },
+        { 1: 1.02e9, 332: { 2: 700_000 } },
+        { 1: 1.02e9, 340: { 2: APP, 3: 4096 } },
+      ],
+      { 10: 9e8 },
+    ),
+    bundle(1, [], {
+      3: 1,
+      4: { 1: [1.09e9, 500], 2: [1, 0], 3: [0, APP], 5: 'game', 6: [0, 0], 7: 1.09e9, 8: APP },
+      5: 2,
+      6: 5,
+      7: 6,
+    }),
+    actualFrame(1.05e9, 1.06e9, 300, 9, { 5: 'TX - org.demo/org.demo.Main#9', 6: 4, 9: 128 }),
+    { 35: { 1: { 3: 1 } } },
+  ),
+]);

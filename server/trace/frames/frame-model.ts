@@ -4,7 +4,7 @@ import type { Nanoseconds, TimeRange, ZoneRef } from '../../protocol/capture';
 import type { Awaited } from '../../protocol/limit';
 import { type FrameSet, NONE, type Trace } from '../model/trace';
 import { FrameSample } from './frame-sample';
-import { frameThreadTrack } from './frame-thread';
+import { frameThreadTrack, trackOfThread } from './frame-thread';
 import { GpuFrames } from './gpu-frames';
 import { segmentsOf } from './segments';
 import { lengthOf, overlapOf, siteOf, spanAt } from './spans';
@@ -57,6 +57,8 @@ export class FrameModel {
   readonly gpu: GpuFrames;
   /** The track of the thread that marks the frames, or `NONE`. */
   readonly ownTrack: number;
+  /** That of the thread to which it hands them, or `NONE`. */
+  readonly renderTrack: number;
   private readonly keys: Uint32Array;
   private readonly waitsByTrack = new Map<number, Waits>();
   private readonly kept = new Map<number, ThreadFrame>();
@@ -71,6 +73,7 @@ export class FrameModel {
     this.sample = new FrameSample(trace, set, rows);
     this.gpu = whole?.gpu ?? new GpuFrames(trace, set, this.sample.typicalNs, this.sample.rows);
     this.ownTrack = whole?.ownTrack ?? frameThreadTrack(trace, set);
+    this.renderTrack = trackOfThread(trace, set.handovers?.thread.find((thread) => thread !== NONE) ?? NONE);
     this.keys = zoneKeys(trace);
   }
 
@@ -96,7 +99,7 @@ export class FrameModel {
     return this.waitsByTrack.get(track)!;
   }
 
-  /** A frame on its own thread. A zone that reaches outside the frame counts for the part inside. */
+  /** A frame on its own thread, and on the render thread once that has it. A zone that reaches outside the frame counts for the part inside. */
   cpuOf(row: number): ThreadFrame {
     let frame = this.kept.get(row);
     if (frame) return frame;
@@ -115,12 +118,33 @@ export class FrameModel {
   }
 
   private measure(row: number): ThreadFrame {
-    const { ownTrack: track } = this;
-    const span = spanAt(this.set.frames, row);
+    const { ownTrack, renderTrack, set } = this;
+    const span = spanAt(set.frames, row);
     const costs: ZoneCosts = new Map();
-    if (track === NONE) return { waits: [], busyNs: lengthOf(span), costs, unzonedNs: 0 };
+    if (ownTrack === NONE) return { waits: [], busyNs: lengthOf(span), costs, unzonedNs: 0 };
 
-    const waits = this.waitsOf(track).in(row);
+    let waits = set.isUntraced ? [] : this.waitsOf(ownTrack).in(row);
+    let unzonedNs;
+    if (renderTrack === NONE || set.handovers!.thread[row] === NONE)
+      unzonedNs = this.addSelfTimes(costs, ownTrack, span, waits);
+    else {
+      const drawing = spanAt(set.handovers!, row);
+      const own = { startNs: span.startNs, endNs: drawing.startNs };
+      // The display's beat begins such a frame, so nothing within it waits for that.
+      waits = waits
+        .filter((wait) => wait.on !== 'display' && overlapOf(wait, own) > 0)
+        .map((wait) => ({ ...wait, endNs: Math.min(wait.endNs, own.endNs) }));
+      unzonedNs =
+        this.addSelfTimes(costs, ownTrack, own, waits) + this.addSelfTimes(costs, renderTrack, drawing, []);
+      // Once it is drawn, a frame lasts only until the GPU has finished it.
+      if (span.endNs > drawing.endNs)
+        waits.push({ startNs: drawing.endNs, endNs: span.endNs, on: 'gpu', zone: NONE });
+    }
+    return { waits, busyNs: lengthOf(span) - timeIn(waits, span), costs, unzonedNs };
+  }
+
+  /** Returns the time outside any zone. */
+  private addSelfTimes(costs: ZoneCosts, track: number, span: TimeRange, waits: Wait[]): Nanoseconds {
     const followed = waits.filter(isFollowed);
     let unzonedNs = 0;
     for (const segment of segmentsOf(this.trace.tracks[track]!.zones, span)) {
@@ -132,7 +156,7 @@ export class FrameModel {
       if (segment.zone === NONE) unzonedNs += selfNs;
       else this.add(costs, { track, zone: segment.zone }, selfNs);
     }
-    return { waits, busyNs: lengthOf(span) - timeIn(waits, span), costs, unzonedNs };
+    return unzonedNs;
   }
 
   private add(costs: ZoneCosts, section: ZoneRef, ns: Nanoseconds): void {

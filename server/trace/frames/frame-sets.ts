@@ -45,7 +45,7 @@ export class FrameFinder {
 
   at(time: Nanoseconds): number {
     const { start, end, partial } = this.frames;
-    if (!(time >= start[this.last]! && time < end[this.last]!)) {
+    if (!(time >= start[this.last]! && time < end[this.last]!) || time >= start[this.last + 1]!) {
       const frame = this.lastBegunBy(time);
       if (frame === NONE || time >= end[frame]!) return NONE;
       this.last = frame;

@@ -1,4 +1,4 @@
-/** Captures do not say which thread marks the frames. It is the one whose zones keep step with the marks. */
+/** Most captures do not say which thread marks the frames. It is the one whose zones keep step with the marks. */
 
 import type { TimeRange } from '../../protocol/capture';
 import { NONE, type FrameSet, type Trace, type Zones } from '../model/trace';
@@ -11,13 +11,17 @@ const LEAST_GAP_NS = 1000;
 const MAIN_THREAD_NAME = /main|game/i;
 const MAIN_THREAD_ODDS = 10;
 
+export const trackOfThread = ({ tracks }: Trace, thread: number): number =>
+  tracks.findIndex((track) => track.kind === 'cpu' && track.thread === thread);
+
 /** The index of its track, or `NONE` if no thread has zones in most frames. */
-export function frameThreadTrack({ tracks }: Trace, { frames }: FrameSet): number {
+export function frameThreadTrack(trace: Trace, { frames, thread }: FrameSet): number {
+  if (thread !== undefined) return trackOfThread(trace, thread);
   const rows = Uint32Array.from(frames.partial.keys()).filter((row) => frames.partial[row] === 0);
   const stride = Math.ceil(rows.length / SAMPLED_FRAMES);
   const sample = [...rows.filter((_, index) => index % stride === 0)].map((row) => spanAt(frames, row));
   let best = { track: NONE, misfit: Infinity };
-  for (const [track, { kind, name, zones }] of tracks.entries()) {
+  for (const [track, { kind, name, zones }] of trace.tracks.entries()) {
     if (kind !== 'cpu') continue;
     const odds = MAIN_THREAD_NAME.test(name) ? MAIN_THREAD_ODDS : 1;
     const misfit = median(Float64Array.from(sample, (frame) => misfitOf(zones, frame))) / odds;

@@ -9,6 +9,7 @@ import { segmentsOf } from './segments';
 import { lengthOf, overlapOf, siteOf, spanAt } from './spans';
 import { deviationOf, medianOf, sumOf } from './medians';
 import type { Wait } from './waits';
+import { zonedWorkOf } from './work';
 
 const FEWEST_FRAMES = 3;
 // Shares of the frame.
@@ -52,8 +53,12 @@ export function limitOf(model: FrameModel): Limit {
     frameNs: sample.typicalNs,
     cpuBusyNs: cpuBusyNs ?? null,
     gpuBusyNs: gpu.busyNs > 0 ? gpu.busyNs : null,
+    renderThreadBusyNs: renderThreadWorkOf(model),
   };
 }
+
+const renderThreadWorkOf = (model: FrameModel): Nanoseconds | undefined =>
+  model.renderTrack === NONE ? undefined : zonedWorkOf(model, model.renderTrack);
 
 const unknown = (missing: Missing, wait?: WaitSite): Judgement => ({ verdict: 'unknown', missing, wait });
 
@@ -61,6 +66,7 @@ const unknown = (missing: Missing, wait?: WaitSite): Judgement => ({ verdict: 'u
 function judge(model: FrameModel, gpu: GpuLoad, thread?: ThreadLoad): Judgement {
   if ((model.whole ?? model).rows.length < FEWEST_FRAMES) return unknown('frames');
   if (!thread) return gpu.share >= GPU_FULL.awaited ? { verdict: 'gpu' } : unknown('cpu-zones');
+  if (model.set.isUntraced) return unknown('cpu-zones');
   return (
     byDisplay(model, gpu, thread) ??
     byGpu(gpu, thread) ??
@@ -74,7 +80,8 @@ function byDisplay(model: FrameModel, gpu: GpuLoad, thread: ThreadLoad): Judgeme
   const frameNs = model.sample.typicalNs;
   if (gpu.passesNs >= GPU_FULL.always * frameNs) return undefined;
   if (!gpu.missing && gpuSetsRate(model)) return { verdict: 'gpu', wait: thread.mainWait('gpu') };
-  const headroomNs = Math.min(thread.waitingFor(['display']), frameNs - gpu.passesNs);
+  const busiestNs = Math.max(gpu.passesNs, renderThreadWorkOf(model) ?? 0);
+  const headroomNs = Math.min(thread.waitingFor(['display']), frameNs - busiestNs);
   return { verdict: 'paced', wait: thread.mainWait('display'), headroomNs };
 }
 

@@ -62,7 +62,8 @@ export function totalWorkOf(model: FrameModel): Record<'cpu' | 'gpu', Nanosecond
   return { cpu: sumOf(onThreads), gpu: medianOf(rows.map((row) => sumOf(gpu.of(row).work.map(lengthOf)))) };
 }
 
-function zonedWorkOf(model: FrameModel, track: number): Nanoseconds {
+/** Of one thread, in an ordinary frame. */
+export function zonedWorkOf(model: FrameModel, track: number): Nanoseconds {
   const { sample, trace } = model;
   return medianOf(
     evenly(sample.ordinary, SAMPLED_FRAMES).map((row) => {

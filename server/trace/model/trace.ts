@@ -152,9 +152,20 @@ export interface FrameSet {
   /** The number that the capture's own profiler shows for row 0. */
   firstNumber: number;
   frames: Table<typeof FRAMES>;
+  /** The thread on which its frames begin, where the capture says. NONE for one that has no zones. */
+  thread?: number;
+  /** Row for row with `frames`, where that thread hands each frame to another and goes on to the next. */
+  handovers?: Table<typeof HANDOVERS>;
+  /** Whether the system timed the frames, and the work on them was not traced. Time in no zone is then no wait. */
+  isUntraced?: boolean;
+  /** The numbers of the frames that the system says the program finished too late. */
+  missedDeadlines?: Set<number>;
 }
 
-/** In order of time. Start-up, shutdown and frames that never ended are `partial`. */
+/** The part of a frame that a render thread did. The thread is NONE for a frame without one. */
+export const HANDOVERS = { thread: Int32Array, start: Float64Array, end: Float64Array };
+
+/** In order of start; pipelined frames overlap. Start-up, shutdown and frames that never ended are `partial`. */
 export const FRAMES = { start: Float64Array, end: Float64Array, partial: Uint8Array };
 
 export const Severity = { trace: 0, debug: 1, info: 2, warning: 3, error: 4, fatal: 5 } as const;

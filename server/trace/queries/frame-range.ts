@@ -27,7 +27,15 @@ export function withinFrames(trace: Trace, range: FrameRange): Trace {
   const { startNs, endNs } = spanOfFrames(trace, range);
   const isWithin = (time: number): boolean => time >= startNs && time < endNs;
   const tracks = trace.tracks.map((track) => cutTrack(track, rowsWhere(frameTimes(track), isWithin)));
-  const frameSets = trace.frameSets.map((set) => cutFrames(set, rowsWhere(set.frames.start, isWithin)));
+  // The frame after the last may begin before that has ended.
+  const isChosen = (set: FrameSet, row: number): boolean =>
+    set !== leadingFrameSet(trace) || set.firstNumber + row <= range.last;
+  const frameSets = trace.frameSets.map((set) =>
+    cutFrames(
+      set,
+      rowsWhere(set.frames.start, isWithin).filter((row) => isChosen(set, row)),
+    ),
+  );
 
   const newSites = new Map<number, number>();
   for (const { site } of tracks.map(({ zones }) => zones))
@@ -73,7 +81,12 @@ function cutLockEvents(events: Lock['events'], { startNs, endNs }: TimeRange): L
 }
 
 function cutFrames(set: FrameSet, rows: Uint32Array): FrameSet {
-  return { ...set, firstNumber: set.firstNumber + (rows[0] ?? 0), frames: pick(set.frames, rows) };
+  return {
+    ...set,
+    firstNumber: set.firstNumber + (rows[0] ?? 0),
+    frames: pick(set.frames, rows),
+    handovers: set.handovers && pick(set.handovers, rows),
+  };
 }
 
 function cutTrack(track: Track, rows: Uint32Array): Track {

@@ -5,7 +5,9 @@ import { limitOf } from '../frames/limit';
 
 export function explainedLimitOf(model: FrameModel): ExplainedLimit {
   const limit = limitOf(model);
-  return { ...limit, explanation: sentenceOf(limit) };
+  const { renderThreadBusyNs } = limit;
+  const beside = renderThreadBusyNs ? ` The render thread takes ${time(renderThreadBusyNs)} a frame.` : '';
+  return { ...limit, explanation: sentenceOf(limit) + beside };
 }
 
 /** Three digits tell 16.7 ms from 17. */

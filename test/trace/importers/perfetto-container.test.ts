@@ -59,8 +59,11 @@ describe('bad input', () => {
   });
 
   test('counts the packets that it passes over', async () => {
-    const { notes } = await importBytes(after(pftrace({ 1: {} }, { 1: {} }, { 900: {} }, { 35: {} })));
-    expect(Object.fromEntries(notes.skipped)).toEqual({ 'ftrace bundles': 2, 'packets of other kinds': 1 });
+    const { notes } = await importBytes(after(pftrace({ 9: {} }, { 9: {} }, { 900: {} }, { 35: {} })));
+    expect(Object.fromEntries(notes.skipped)).toEqual({
+      'process statistics': 2,
+      'packets of other kinds': 1,
+    });
   });
 
   test.each([

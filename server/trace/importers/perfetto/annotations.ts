@@ -78,6 +78,11 @@ export class Details {
 
   constructor(private readonly builder: TraceBuilder) {}
 
+  /** For a section whose name says more than its zone's. */
+  named(name: string): number {
+    return this.builder.details.push({ name: this.builder.addString(name), text: 0, color: 0 });
+  }
+
   of(lines: string[]): number {
     if (lines.length === 0) return 0;
     const text = lines.join('\n');

@@ -58,11 +58,22 @@ export class Counters {
     add(event.doubles(TrackEvent.extraDoubleValues), TrackEvent.extraDoubleTracks, extraDoubleTracks);
   }
 
-  addNamed(pid: number | undefined, name: string, time: Nanoseconds, value: number): void {
+  addNamed(
+    pid: number | undefined,
+    name: string,
+    time: Nanoseconds,
+    value: number,
+    unit: Plot['unit'] = 'number',
+  ): void {
     this.add(`process ${pid} ${name}`, time, value, () => ({
       name: qualified(name, this.descriptors.processLabel(pid)),
-      unit: 'number',
+      unit,
     }));
+  }
+
+  isOfApp({ name }: Plot): boolean {
+    const { descriptors } = this;
+    return name.endsWith(qualified('', descriptors.processLabel(descriptors.appPid)));
   }
 
   finish(): void {

@@ -24,22 +24,30 @@ const MOST_ANCESTORS = 32;
 const SAYS_GPU = /(?<![a-z])gpu(?![a-z])/i;
 /** A thread such as "GPU upload" only talks to the GPU. */
 const GPU_THREAD = /^gpu[\s_#-]*\d*$/i;
+const UNNAMED_APP = /^(?:|zygote\d*|usap\d*|<pre-initialized>)$/;
 
 export const threadKey = ({ pid, tid }: ThreadId): string => `${pid}/${tid}`;
 
 export class Descriptors {
+  /** In a system trace, the process that it was recorded for. */
+  appPid?: number;
   private readonly tracks = new Map<bigint | undefined, Descriptor>();
   private readonly threadNames = new Map<string, string>();
   private readonly processNames = new Map<number | undefined, string>();
   /** The system's names for all its threads and processes, for those that do not name themselves. */
   private readonly systemNames = new Map<number | string, string>();
+  /** The kernel's, by thread id. It keeps 15 characters. */
+  private readonly taskNames = new Map<number, string>();
+  /** The processes of a system trace that have slices or frames. */
+  private readonly systemPids = new Set<number>();
   /** All that Chromium calls GPU is the CPU time of its GPU process. */
   private isChromium = false;
 
   constructor(private readonly budget: Budget) {}
 
-  /** The program's name, if the file has just one. */
+  /** The app's name, or the program's if the file has just one. */
   get program(): string | undefined {
+    if (this.appPid !== undefined) return this.processName(this.appPid);
     return this.processNames.size === 1 ? [...this.processNames.values()][0] : undefined;
   }
 
@@ -107,6 +115,26 @@ export class Descriptors {
     this.remember(this.threadNames, threadKey(id), name);
   }
 
+  nameTask(tid: number, name: string | undefined): void {
+    this.remember(this.taskNames, tid, name);
+  }
+
+  /** Counts it among the file's processes. The guess names it if the system does not. */
+  adoptProcess(pid: number, guess: string | undefined): void {
+    this.systemPids.add(pid);
+    // An app that starts during the trace may have been listed before it had its name.
+    if (UNNAMED_APP.test(this.systemNames.get(pid) ?? '')) this.remember(this.systemNames, pid, guess);
+  }
+
+  processName(pid: number): string | undefined {
+    return this.processNames.get(pid) ?? this.systemNames.get(pid) ?? this.taskNames.get(pid);
+  }
+
+  /** The app's tracks come first. */
+  groupOf(pid: number | undefined): number | undefined {
+    return pid !== undefined && pid === this.appPid ? -1 : pid;
+  }
+
   pidOf(uuid: bigint): number | undefined {
     return this.lineage(uuid).find(({ pid }) => pid !== undefined)?.pid;
   }
@@ -122,25 +150,26 @@ export class Descriptors {
 
   /** Undefined in a file of one process, where it would say nothing. */
   processLabel(pid: number | undefined): string | undefined {
-    if (pid === undefined || this.processNames.size < 2) return undefined;
-    return `${this.processNames.get(pid) ?? this.systemNames.get(pid) ?? 'Process'} ${pid}`;
+    if (pid === undefined || Math.max(this.processNames.size, this.systemPids.size) < 2) return undefined;
+    return `${this.processName(pid) ?? 'Process'} ${pid}`;
   }
 
   processOf(pid: number | undefined): TrackHeading['process'] {
-    const name = pid === undefined ? undefined : (this.processNames.get(pid) ?? this.systemNames.get(pid));
+    if (pid === undefined) return undefined;
+    const name = this.processName(pid) ?? (this.systemPids.has(pid) ? `Process ${pid}` : undefined);
     return name === undefined ? undefined : { id: String(pid), name };
   }
 
   threadHeading(id: ThreadId): TrackHeading {
     const key = threadKey(id);
-    const name = this.threadNames.get(key) ?? this.systemNames.get(key) ?? `Thread ${id.tid}`;
+    const name = this.threadNames.get(key) ?? this.systemName(id) ?? `Thread ${id.tid}`;
     const process = this.processLabel(id.pid);
     return {
       name,
       kind: !this.isChromium && GPU_THREAD.test(name) ? 'gpu' : 'cpu',
       detail: process ? `${id.tid}, ${process}` : String(id.tid),
       process: this.processOf(id.pid),
-      group: id.pid,
+      group: this.groupOf(id.pid),
     };
   }
 
@@ -154,8 +183,15 @@ export class Descriptors {
       kind: this.saysGpu(uuid) ? 'gpu' : this.isAsync(uuid) ? 'async' : 'cpu',
       detail: this.processLabel(pid),
       process: this.processOf(pid),
-      group: pid,
+      group: this.groupOf(pid),
     };
+  }
+
+  /** A main thread has the name of its process, of which the kernel keeps only a part. */
+  private systemName(id: ThreadId): string | undefined {
+    const isMain = id.tid === id.pid && this.systemPids.has(id.pid);
+    const ofProcess = isMain ? this.processName(id.pid) : undefined;
+    return ofProcess ?? this.systemNames.get(threadKey(id)) ?? this.taskNames.get(id.tid);
   }
 
   private saysGpu(uuid: bigint): boolean {

@@ -36,7 +36,9 @@ export const perfetto: Importer = {
     });
     if (cutAt !== undefined) builder.notes.cutShort = `in the packet ${cutAt}`;
     reading.finish();
-    if (!reading.clocks.hasTimes) throw nothingToShow(builder.notes);
+    const { zoneCount, plots, messages, strayEnds } = builder;
+    if (zoneCount + plots.length + messages.length + strayEnds.length === 0)
+      throw nothingToShow(builder.notes);
   },
 };
 
@@ -79,7 +81,8 @@ function nothingToShow({ cutShort, skipped }: Notes): CaptureError {
   return new CaptureError(
     cutShort
       ? `this Perfetto capture is cut short before its first event: the file ends ${cutShort}`
-      : `this Perfetto capture has no track events, GPU render stages or GPU counters${others}. ` +
-          'Record with the data sources track_event, gpu.renderstages or gpu.counters',
+      : `this Perfetto capture has no track events, ATrace slices, frames, GPU render stages or counters${others}. ` +
+          'Record with the data sources track_event, gpu.renderstages or gpu.counters, ' +
+          'or on Android with the ATrace categories gfx and view and your app in atrace_apps',
   );
 }

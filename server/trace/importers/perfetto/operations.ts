@@ -31,7 +31,7 @@ export class Operations {
     if (!this.trackOf.has(owner.operation)) {
       const isGpu = event.categories().includes(GPU_DEVICE_CATEGORY);
       const track = this.tracks.ofOperations(event.pid(), isGpu ? 'GPU device' : trackName);
-      if (isGpu) this.tracks.markAsGpu(track);
+      if (isGpu) this.tracks.markAs('gpu', track);
       this.trackOf.set(owner.operation, track);
     }
     if (event.legacy) {

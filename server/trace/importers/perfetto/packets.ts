@@ -17,7 +17,6 @@ const GPU_LOG_SEVERITIES = [Severity.info, ...Object.values(Severity)];
 
 /** Packets with content that is not read, by their field. */
 const PASSED_OVER = new Map([
-  [1, 'ftrace bundles'],
   [9, 'process statistics'],
   [37, 'heap profiles'],
   [38, 'battery samples'],
@@ -25,7 +24,6 @@ const PASSED_OVER = new Map([
   [54, 'call stack samples'],
   [62, 'Vulkan memory events'],
   [66, 'call stack samples'],
-  [76, 'frame timeline events'],
 ]);
 const KNOWN_FIELDS = new Set<number>([...Object.values(Packet), ...Object.values(Bookkeeping)]);
 
@@ -39,6 +37,7 @@ export class PacketReader {
     const sequence = this.sequenceOf(packet);
     const hasItsState = sequence.update(packet);
     this.readDescriptors(packet, sequence);
+    this.readBookkeeping(packet);
     const snapshot = packet.message(Packet.clockSnapshot);
     if (snapshot) clocks.readSnapshot(snapshot, sequence);
     else if (hasItsState) this.readContent(packet, this.stampOf(packet, sequence), sequence);
@@ -81,6 +80,13 @@ export class PacketReader {
       };
   }
 
+  private readBookkeeping(packet: Message): void {
+    const config = packet.message(Bookkeeping.config);
+    if (config) this.reading.android.readConfig(config);
+    const statistics = packet.message(Bookkeeping.statistics);
+    if (statistics) this.reading.android.readStatistics(statistics);
+  }
+
   private readContent(packet: Message, stamp: Stamp | undefined, sequence: Sequence): void {
     const { reading } = this;
     const event = packet.message(Packet.trackEvent);
@@ -88,15 +94,19 @@ export class PacketReader {
     const samples = packet.message(Packet.gpuCounters);
     const call = packet.message(Packet.vulkanApi);
     const entry = packet.message(Packet.gpuLog);
+    const bundle = packet.message(Packet.ftrace);
+    const frame = packet.message(Packet.frameTimeline);
     if (event) stamp = this.olderStamp(event, sequence) ?? stamp;
 
     if (stage) reading.renderStages.read(stage, stamp, sequence);
     else if (call) reading.renderStages.readVulkanCall(call, stamp);
     else if (samples) reading.gpuCounters.read(samples, stamp, sequence);
-    else if (!event && !entry) this.passOver(packet);
+    else if (bundle) reading.android.ftrace.read(bundle, sequence);
+    else if (!event && !entry && !frame) this.passOver(packet);
     else if (!stamp) reading.builder.skip('events without a time');
     else if (event) readTrackEvent(new Event(event, reading.clocks.time(stamp), sequence, reading), reading);
     else if (entry) this.readGpuLog(entry, stamp);
+    else if (frame) reading.android.timeline.read(frame, reading.clocks.time(stamp));
   }
 
   private readGpuLog(entry: Message, stamp: Stamp): void {

@@ -21,6 +21,7 @@ export const Packet = {
   track: 60,
   gpuLog: 63,
   vulkanApi: 65,
+  frameTimeline: 76,
   machine: 98,
   zstd: 133,
 } as const;
@@ -34,6 +35,7 @@ export const Bookkeeping = {
   synchronisation: 36,
   system: 45,
   trigger: 46,
+  packages: 47,
   chromeMetadata: 51,
   service: 69,
   extensions: 72,
@@ -199,3 +201,73 @@ export const GpuCounterDescriptor = { specs: 1 } as const;
 export const GpuCounterSpec = { id: 1, name: 2, numerators: 7, denominators: 8, direction: 11 } as const;
 export const GpuCounterSample = { id: 1, value: 2, doubleValue: 3 } as const;
 export const GpuLog = { severity: 1, tag: 2, text: 3 } as const;
+
+export const FtraceBundle = {
+  cpu: 1,
+  events: 2,
+  lostEvents: 3,
+  compactSched: 4,
+  clock: 5,
+  ftraceTime: 6,
+  bootTime: 7,
+  lastRead: 9,
+  previousEnd: 10,
+} as const;
+export const FtraceEvent = {
+  timestamp: 1,
+  tid: 2,
+  print: 3,
+  schedSwitch: 4,
+  cpuFrequency: 11,
+  schedWakeup: 17,
+  schedWaking: 20,
+  taskRename: 236,
+  gpuFrequency: 332,
+  gpuMemory: 340,
+  kgslGpuFrequency: 509,
+} as const;
+export const Print = { text: 2 } as const;
+export const SchedSwitch = { previousState: 4, nextName: 5, nextTid: 6 } as const;
+export const SchedWaking = { tid: 2 } as const;
+export const TaskRename = { tid: 1, name: 3 } as const;
+export const CpuFrequency = { kHz: 1, cpu: 2 } as const;
+export const GpuFrequency = { gpu: 1, kHz: 2 } as const;
+export const KgslGpuFrequency = { mHz: 1, gpu: 2 } as const;
+export const GpuMemory = { gpu: 1, pid: 2, bytes: 3 } as const;
+export const CompactSched = {
+  switchTimes: 1,
+  previousStates: 2,
+  nextTids: 3,
+  names: 5,
+  nextNames: 6,
+  wakingTimes: 7,
+  wakingTids: 8,
+} as const;
+
+export const FrameTimelineEvent = {
+  expectedDisplay: 1,
+  actualDisplay: 2,
+  expectedSurface: 3,
+  actualSurface: 4,
+  end: 5,
+} as const;
+export const FrameEnd = { cookie: 1 } as const;
+export const DisplayFrame = { cookie: 1, token: 2, pid: 3, present: 4, gpuComposition: 6, jank: 7 } as const;
+export const SurfaceFrame = {
+  cookie: 1,
+  token: 2,
+  displayToken: 3,
+  pid: 4,
+  layer: 5,
+  present: 6,
+  gpuComposition: 8,
+  jank: 9,
+  isBuffer: 11,
+} as const;
+
+export const Config = { dataSources: 2 } as const;
+export const DataSource = { config: 1 } as const;
+export const DataSourceConfig = { ftrace: 100 } as const;
+export const FtraceConfig = { atraceApps: 3 } as const;
+export const Statistics = { buffers: 1 } as const;
+export const BufferStatistics = { chunksOverwritten: 3 } as const;

@@ -47,7 +47,7 @@ function readBegin(event: Event, { descriptors, tracks, operations }: Reading): 
   const track = event.track();
   track.begin(event.label(), time, event.detail());
   if (!descriptors.get(uuid)?.thread && event.categories().some((name) => GPU_CATEGORIES.includes(name)))
-    tracks.markAsGpu(track);
+    tracks.markAs('gpu', track);
   return track;
 }
 

@@ -1,5 +1,6 @@
 /** The tracks that events land on. They get their headings last, when all descriptors are known. */
 
+import type { ZoneKind } from '../../../protocol/capture';
 import type { EventLog, LoggedTrack } from '../../model/event-log';
 import type { TrackHeading } from '../../model/trace';
 import { type Descriptors, type ThreadId, threadKey } from './descriptors';
@@ -12,18 +13,25 @@ export interface Queue {
   name?: string;
 }
 
+const keyOf = (thread: ThreadId): string => `thread ${threadKey(thread)}`;
+
 export class Tracks {
   private readonly byKey = new Map<bigint | string, LoggedTrack>();
   private readonly headings = new Map<LoggedTrack, () => TrackHeading>();
   private readonly operations = new Map<bigint, boolean>();
   /** How many queues of a GPU have each name. */
   private readonly namesakes = new Map<string, number>();
-  private readonly knownAsGpu = new Set<LoggedTrack>();
+  private readonly knownKinds = new Map<LoggedTrack, ZoneKind>();
+  private readonly threads = new Map<LoggedTrack, ThreadId>();
 
   constructor(
     private readonly log: EventLog,
     private readonly descriptors: Descriptors,
   ) {}
+
+  get hasQueues(): boolean {
+    return this.namesakes.size > 0;
+  }
 
   /** Settled at a track's first event, so that a late descriptor cannot part an end from its begin. */
   isOperation(uuid: bigint): boolean {
@@ -44,7 +52,22 @@ export class Tracks {
   }
 
   ofThread(thread: ThreadId): LoggedTrack {
-    return this.find(`thread ${threadKey(thread)}`, () => this.descriptors.threadHeading(thread), thread.pid);
+    const track = this.find(keyOf(thread), () => this.descriptors.threadHeading(thread), thread.pid);
+    this.threads.set(track, thread);
+    return track;
+  }
+
+  knownThread(thread: ThreadId): LoggedTrack | undefined {
+    return this.byKey.get(keyOf(thread));
+  }
+
+  /** Once the log is finished: the trace's threads that have events, of one process or of all. */
+  threadsByTid(pid: number | undefined): Map<number, number> {
+    const threads = new Map<number, number>();
+    for (const [{ heading, events }, id] of this.threads)
+      if (heading.thread !== undefined && events.length > 0 && id.pid === (pid ?? id.pid) && id.tid !== 0)
+        threads.set(id.tid, heading.thread);
+    return threads;
   }
 
   /** A process's operations of one name share a track, as there can be thousands. */
@@ -54,7 +77,7 @@ export class Tracks {
       kind: 'async',
       detail: this.descriptors.processLabel(pid),
       process: this.descriptors.processOf(pid),
-      group: pid,
+      group: this.descriptors.groupOf(pid),
     }));
   }
 
@@ -74,13 +97,13 @@ export class Tracks {
     });
   }
 
-  markAsGpu(track: LoggedTrack): void {
-    this.knownAsGpu.add(track);
+  markAs(kind: ZoneKind, track: LoggedTrack): void {
+    this.knownKinds.set(track, kind);
   }
 
   finish(): void {
     for (const [track, heading] of this.headings) Object.assign(track.heading, heading());
-    for (const track of this.knownAsGpu) track.heading.kind = 'gpu';
+    for (const [track, kind] of this.knownKinds) track.heading.kind = kind;
   }
 
   private find(key: bigint | string, heading: () => TrackHeading, pid?: number): LoggedTrack {

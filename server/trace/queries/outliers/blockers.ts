@@ -17,14 +17,16 @@ const TOGETHER = { ns: 300_000, share: 0.03 };
 
 export class Blockers {
   private readonly trace: Trace;
-  private readonly ownTrack: number;
   private readonly waits: RecordedWaits;
   private readonly habits: Habits;
 
-  constructor(private readonly model: FrameModel) {
-    const { trace, ownTrack, set } = model;
+  /** @param ownTrack Of the thread whose zones were slow. */
+  constructor(
+    private readonly model: FrameModel,
+    private readonly ownTrack: number,
+  ) {
+    const { trace, set } = model;
     this.trace = trace;
-    this.ownTrack = ownTrack;
     this.waits = new RecordedWaits(trace, trace.tracks[ownTrack]?.thread ?? NONE);
     this.habits = new Habits(trace, set.frames.length);
   }

@@ -48,11 +48,9 @@ export function findOutliers(trace: Trace, set: FrameSet): Outlier[] {
 
 /** A frame is its thread's work and waits. Work that grew is a cause, and a wait that grew leads to the GPU's work. */
 export class Explainer {
-  private readonly blockers: Blockers;
+  private readonly blockersByTrack = new Map<number, Blockers>();
 
-  constructor(private readonly model: FrameModel) {
-    this.blockers = new Blockers(model);
-  }
+  constructor(private readonly model: FrameModel) {}
 
   explain(slow: SlowFrame): Outlier {
     const { model } = this;
@@ -73,6 +71,7 @@ export class Explainer {
       durationNs: lengthOf(frame),
       typicalNs,
       typicalFrame: model.set.firstNumber + typicalRows[0]!,
+      missedDeadline: model.set.missedDeadlines?.has(model.set.firstNumber + row),
       gpuBound,
       mainCause: (causes[leader]?.excessNs ?? 0) > MAIN_SHARE * toExplainNs ? leader : null,
       unzonedExcessNs,
@@ -121,13 +120,19 @@ export class Explainer {
   }
 
   private grownOnCpu({ row, frame, typicalRows, excessNs }: Symptoms): Cause[] {
-    const { model, blockers } = this;
+    const { model } = this;
     const usual = typicalRows.map((each) => model.cpuOf(each).costs);
     const grown = grownZones(model, model.cpuOf(row).costs, usual);
-    for (const cause of grown)
-      if (cause.excessNs >= LEAST_BLOCKED_SHARE * excessNs)
-        cause.blockedBy = blockers.byLock(cause, frame) ?? blockers.withoutLock(cause, frame);
+    for (const cause of grown.filter((each) => each.excessNs >= LEAST_BLOCKED_SHARE * excessNs)) {
+      const blockers = this.blockersOn(cause.section.track);
+      cause.blockedBy = blockers.byLock(cause, frame) ?? blockers.withoutLock(cause, frame);
+    }
     return grown;
+  }
+
+  private blockersOn(track: number): Blockers {
+    if (!this.blockersByTrack.has(track)) this.blockersByTrack.set(track, new Blockers(this.model, track));
+    return this.blockersByTrack.get(track)!;
   }
 
   private isGpuBound(symptoms: Symptoms, growth: Growth): boolean {

@@ -38,7 +38,7 @@ export class Sketcher {
     const lanes = this.lanesOf(row, gpuTracks, cause);
     const typicalLanes = typicalRow === undefined ? [] : this.lanesOf(typicalRow, gpuTracks);
     const spanNs = Math.max(this.reachOf(row, lanes), this.reachOf(typicalRow ?? row, typicalLanes), 1);
-    if (blocker) {
+    if (blocker && !lanes.some(({ track }) => track === blocker.track)) {
       const during = zonesDuring(this.trace.tracks[blocker.track]!.zones, spanAt(this.set.frames, row));
       lanes.push(this.laneOf(blocker.track, during, MOST_ROWS.blocker));
     }
@@ -78,9 +78,9 @@ export class Sketcher {
   }
 
   private lanesOf(row: number, gpuTracks: number[], cause?: Cause): Lane[] {
-    const { ownTrack } = this.model;
+    const threads = [this.model.ownTrack, this.model.renderTrack].filter((track) => track !== NONE);
     const gpuLanes = gpuTracks.map((track) => this.gpuLane(track, row, cause));
-    return ownTrack === NONE ? gpuLanes : [this.threadLane(ownTrack, row, cause), ...gpuLanes];
+    return [...threads.map((track) => this.threadLane(track, row, cause)), ...gpuLanes];
   }
 
   /** What is around the whole frame, such as a main loop, says nothing about it. */

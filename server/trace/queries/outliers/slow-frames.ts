@@ -76,7 +76,14 @@ export class Neighbourhoods {
   }
 
   standsOut(index: number): boolean {
-    return this.exceedsNeighbours(index) && !this.keepsGpuPace(index);
+    return (this.exceedsNeighbours(index) && !this.keepsGpuPace(index)) || this.isLateByItself(index);
+  }
+
+  /** A frame that was seen to stutter needs less of an excess. Where all are late, that is a slow stretch. */
+  private isLateByItself(index: number): boolean {
+    const { missedDeadlines, firstNumber } = this.set;
+    if (!missedDeadlines?.has(firstNumber + this.rows[index]!)) return false;
+    return this.durations[index]! > (1 + LEAST_EXCESS_SHARE) * median(this.around(index));
   }
 
   /**

@@ -9,6 +9,7 @@ import { Neighbourhoods } from './slow-frames';
 import { slowStretches } from './slow-stretches';
 
 const SAMPLED_FRAMES = 48;
+const LEAST_LATE_SHARE = 0.25;
 
 /** The most time lost first. */
 export function findStretches(model: FrameModel): Stretch[] {
@@ -54,7 +55,15 @@ export function findStretches(model: FrameModel): Stretch[] {
         causes: leadingCauses(limitingCauses(limit.verdict, cpu, gpu, excessNs), excessNs),
       };
     })
+    .filter((stretch) => delaysFrames(stretch, model))
     .sort((a, b) => b.lostNs - a.lostNs);
+}
+
+/** Frames that are timed by their work, and not from one to the next, lose nothing while they stay in time. */
+function delaysFrames({ first, last, medianNs }: Stretch, { set, sample }: FrameModel): boolean {
+  if (!set.missedDeadlines) return !set.handovers || medianNs >= sample.typicalNs;
+  const late = [...set.missedDeadlines].filter((frame) => frame >= first && frame <= last);
+  return late.length >= LEAST_LATE_SHARE * (last - first + 1);
 }
 
 /** Work that grew on the processor which has time to spare cost nothing. */

@@ -22,7 +22,7 @@ export function explanation(outlier: Outlier): string {
   const times = ratio >= 3 ? Math.round(ratio) : rounded(ratio);
   const cause = mainCauseOf(outlier);
   return [
-    `Frame ${frame} took ${roughDuration(durationNs)}, ${times}× typical.`,
+    `Frame ${frame} took ${roughDuration(durationNs)}, ${times}× typical${outlier.missedDeadline ? ', and missed its deadline' : ''}.`,
     ...(gpuBound ? ['It was GPU-bound.'] : []),
     cause ? causeSentence(cause) : withoutMainCause(outlier),
   ].join(' ');
