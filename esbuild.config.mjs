@@ -35,7 +35,7 @@ const node = {
   define: {
     fetch: 'undefined',
     XMLHttpRequest: 'undefined',
-    // web-tree-sitter reads import.meta.url, which a CommonJS bundle lacks.
+    // web-tree-sitter and SQLite read import.meta.url, which a CommonJS bundle lacks.
     'import.meta.url': 'bundleUrl',
     GRAMMAR_FOLDER: '__dirname',
     THREAD_FOLDER: '__dirname',
@@ -54,9 +54,10 @@ const page = {
   loader: { '.ttf': 'file' },
 };
 
-const grammars = {
+const webAssembly = {
   ...common,
   entryPoints: [
+    '@sqlite.org/sqlite-wasm/sqlite3.wasm',
     'node_modules/web-tree-sitter/web-tree-sitter.wasm',
     ...['cpp', 'rust', 'c-sharp', 'typescript', 'tsx', 'python'].map(
       (name) => `node_modules/@vscode/tree-sitter-wasm/wasm/tree-sitter-${name}.wasm`,
@@ -109,7 +110,7 @@ function watchReporter() {
   return { name: 'watch-reporter', setup };
 }
 
-const builds = [node, recorder, page, grammars, example];
+const builds = [node, recorder, page, webAssembly, example];
 // Whatever an earlier build left would be packaged.
 if (!watch) rmSync('dist', { recursive: true, force: true });
 mkdirSync('dist', { recursive: true });

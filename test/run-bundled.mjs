@@ -28,7 +28,7 @@ export async function runBundled(entryPoint) {
     platform: 'node',
     format: 'esm',
     // These find files beside themselves.
-    external: ['web-tree-sitter', 'playwright-core'],
+    external: ['web-tree-sitter', '@sqlite.org/sqlite-wasm', 'playwright-core'],
     define: { GRAMMAR_FOLDER: JSON.stringify(resolve(root, 'node_modules/@vscode/tree-sitter-wasm/wasm')) },
     banner: { js: "const require = (await import('node:module')).createRequire(import.meta.url);" },
     plugins: [ownFolders],

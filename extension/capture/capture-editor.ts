@@ -23,6 +23,7 @@ const EXTENSIONS = [
   'tracy',
   'pftrace',
   'perfetto-trace',
+  'sqlite',
   'utrace',
   'json',
   'jsonp',

@@ -4,7 +4,7 @@ import { inertText } from '../inert-text';
 
 const OWN_FORMATS = /\.(zones|tracy|pftrace|perfetto-trace|utrace|jsonp)(\.gz)?$/i;
 /** Mostly something else, so these are listed last, unless the open capture is one. */
-const SHARED_FORMATS = /\.(json|csv|tsv)(\.gz)?$/i;
+const SHARED_FORMATS = /\.(json|sqlite|csv|tsv)(\.gz)?$/i;
 
 interface Choice extends QuickPickItem {
   uri?: Uri;

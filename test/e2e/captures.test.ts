@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { afterAll, afterEach, beforeAll, describe, expect, test } from 'vitest';
+import { databaseOf, EVERY_TABLE } from '../trace/nsight-files';
 import { type Editor, exampleWorkspace, openEditor } from './editor';
 import { TracePanel } from './trace-panel';
 
@@ -56,6 +57,7 @@ beforeAll(async () => {
       'stages.pftrace.gz': gzipSync(fixture('perfetto/synthetic-render-stages.pftrace')),
       'profile2.jsonp': fixture('pyrogenesis/profile2.jsonp'),
       'queues.utrace': fixture('unreal/synthetic-queues.utrace'),
+      'report.sqlite': databaseOf(EVERY_TABLE),
       'events.tsv': fixture('unreal/synthetic-legacy-clamp.events-wide.tsv'),
       'crossing.json': fixture('chrome/planted-cross-thread.json'),
       'counters.json': JSON.stringify(
@@ -79,18 +81,23 @@ describe('formats', () => {
   test.each([
     ['stages.pftrace.gz', 'graphics queue'],
     ['profile2.jsonp', 'gpu_arb'],
-    ['queues.utrace', 'GPU0-Graphics0'],
   ])('%s opens by default', async (file, track) => {
     await panel.open(file);
     expect(await panel.gpuTracks()).toContain(track);
   });
 
-  test('the panel calls the .utrace reader experimental, with no click', async () => {
-    await panel.open('queues.utrace');
+  test('a .utrace opens when asked for, and the panel calls its reader untested', async () => {
+    await panel.openFromExplorer('queues.utrace');
+    expect(await panel.gpuTracks()).toContain('GPU0-Graphics0');
     await editor.panel
       .getByRole('note')
-      .getByText(/experimental/i)
+      .getByText(/untested/i)
       .waitFor();
+  });
+
+  test("an export of Nsight Systems opens from the Explorer's menu", async () => {
+    await panel.openFromExplorer('report.sqlite');
+    expect(await panel.gpuTracks()).toContainEqual(expect.stringContaining('GPU 1 stream 7'));
   });
 
   test('JSON opens as text, until Open With says otherwise', async () => {

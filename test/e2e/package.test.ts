@@ -53,10 +53,16 @@ test('the recorder can connect, and cannot listen', () => {
   expect(code).not.toMatch(/\.listen\(|createServer/);
 });
 
-test('the licences cover scripts, grammars, zstd and the icon font, and no mere tool', () => {
+test('the licences cover scripts, grammars, zstd, SQLite and the icon font, and no mere tool', () => {
   expect(files).toContain('dist/THIRD-PARTY-LICENSES.txt');
   const licences = read('dist/THIRD-PARTY-LICENSES.txt');
-  for (const words of ['preact', 'tree-sitter-rust.wasm', 'For Zstandard software', 'Attribution 4.0'])
+  for (const words of [
+    'preact',
+    'tree-sitter-rust.wasm',
+    'For Zstandard software',
+    'sqlite-wasm',
+    'Attribution 4.0',
+  ])
     expect(licences.includes(words), words).toBe(true);
   expect(/^(vitest|esbuild) /m.test(licences)).toBe(false);
 });

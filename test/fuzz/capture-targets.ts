@@ -1,10 +1,12 @@
 import { deflateSync, gzipSync } from 'node:zlib';
 import { chromeLines } from '../../server/cli/export-chrome';
 import { renderer } from '../trace/command-lists';
+import { databaseOf, EVERY_TABLE } from '../trace/nsight-files';
 import { pftrace, zstdFrame } from '../trace/perfetto-files';
+import { EVERY_RECORD } from '../trace/rocprof-files';
 import { openFixture } from '../trace/traces';
 import { pack, payloadOf } from '../trace/tracy-files';
-import { changeProtobuf, withinRecording, withinUtrace } from './containers';
+import { changeProtobuf, changeTables, withinRecording, withinUtrace } from './containers';
 import {
   anyOf,
   changeByte,
@@ -85,6 +87,19 @@ function perfetto() {
   return target('perfetto', 'pftrace', [...files, ...compressed], [mutantsOf(files, inAnyForm)]);
 }
 
+function nsight() {
+  const changed: Maker = (random) => databaseOf(changeTables(EVERY_TABLE, random));
+  const files = [databaseOf(EVERY_TABLE)];
+  return target('nsight', 'sqlite', files, [changed, changed, changed, mutantsOf(files, inFields)]);
+}
+
+function rocprof() {
+  const files = [Buffer.from(JSON.stringify(EVERY_RECORD, null, 1))];
+  const inValues = upTo(5, anyOf(changeNumber, changeNumber, changeWord()));
+  const mutation = anyOf(inValues, inValues, inTokens(['hip_api', 'marker_api'], JSON_PIECES));
+  return target('rocprof', 'json', files, [mutantsOf(files, mutation)]);
+}
+
 function pyrogenesis() {
   const files = [fixture('fuzz/profile2.jsonp'), firstLines(fixture('pyrogenesis/profile2.jsonp'), 200)];
   const mutation = inTokens(['gpu', 'gpu_arb', 'frame', '__framestart'], JSON_PIECES);
@@ -134,6 +149,8 @@ export const CAPTURE_TARGETS = [
   await tracy(),
   await chrome(),
   perfetto(),
+  nsight(),
+  rocprof(),
   pyrogenesis(),
   unrealExport(),
   await utrace(),

@@ -5,6 +5,7 @@ import { payloadOf, readHeader, readPackets } from '../../server/trace/importers
 import { encodeRecord, FILE_HEADER } from '../../server/trace/record/container';
 import { EventReader } from '../../server/trace/record/event-reader';
 import { storedRecords } from '../record/stored-client.mjs';
+import type { Tables } from '../trace/nsight-files';
 import { uint } from '../trace/utrace-writer';
 import { blockOf } from '../trace/zones-writer';
 import { changeField, type Mutation, ODD_WORDS, otherNumber, rearrange } from './mutations';
@@ -64,6 +65,24 @@ function changedField(field: Field, random: Random): Field {
   if (type !== WireType.Varint) return { ...field, value: changeField(Buffer.from(value), random) };
   const number = otherNumber(BigInt(new BinaryReader(value).int64()), random);
   return { ...field, value: new BinaryWriter().int64(BigInt.asIntN(64, number)).finish() };
+}
+
+/** Changes cells, and moves or drops rows, columns and tables. */
+export function changeTables(original: Tables, random: Random): Tables {
+  const tables = structuredClone(original);
+  for (let count = random.few(8); count > 0; count--) {
+    const name = random.pick(Object.keys(tables));
+    const row = random.pick(tables[name]) ?? {};
+    const column = random.pick(Object.keys(row)) ?? 'start';
+    const old = row[column];
+    const number = typeof old === 'bigint' || Number.isInteger(old) ? BigInt(old!) : 0n;
+    if (random.oneIn(20)) delete tables[name];
+    else if (random.oneIn(10)) for (const each of tables[name]) delete each[column];
+    else if (random.oneIn(8)) tables[name] = rearrange(tables[name], random);
+    else if (random.oneIn(4)) row[column] = random.pick([null, 0.5, 1e300, -Infinity, ...ODD_WORDS]);
+    else row[column] = BigInt.asIntN(64, otherNumber(number, random));
+  }
+  return tables;
 }
 
 /** Gives a way to make mutants of an Unreal trace, whose packets are expanded and one of them changed. */

@@ -14,7 +14,6 @@ interface ForeignFile {
 }
 
 const RECORD_ZONES = 'To see GPU zones here, record the program with Tracy, or write them as Chrome JSON';
-const NSIGHT_TO_JSON = 'to Chrome JSON with a script such as nsys2json, and open that';
 const UNPACK = 'Unpack it, and open the capture inside. Only gzip is read as it is';
 
 /** The first that fits counts, so a tool's own file stands before the container that it is stored in. */
@@ -23,7 +22,7 @@ const FOREIGN_FILES: ForeignFile[] = [
     what: 'an Nsight Systems report',
     signature: /^NVIDIA Tegra Profiler Report/,
     extensions: ['.nsys-rep', '.qdrep'],
-    next: `Open it in Nsight Systems. Or run "nsys export --type sqlite" on it, convert the result ${NSIGHT_TO_JSON}`,
+    next: 'Open it in Nsight Systems. Or run "nsys export --type sqlite" on it, and open the result',
   },
   {
     what: 'an Nsight Systems recording that is not yet a report',
@@ -94,14 +93,6 @@ const FOREIGN_FILES: ForeignFile[] = [
     signature: /^AMD_RDF /,
     extensions: [],
     next: `Open it in the tool that it was made for, such as Radeon GPU Profiler. ${RECORD_ZONES}`,
-  },
-  {
-    what: 'an SQLite database',
-    signature: /^SQLite format 3\0/,
-    extensions: ['.sqlite', '.sqlite3', '.db', '.rocpd'],
-    next:
-      'If rocprofv3 wrote it, run "rocpd convert -i results.db --output-format pftrace" and open the result. ' +
-      `If Nsight Systems did, convert it ${NSIGHT_TO_JSON}`,
   },
   { what: 'a zip archive', signature: /^PK(\x03\x04|\x05\x06|\x07\x08)/, extensions: ['.zip'], next: UNPACK },
   {

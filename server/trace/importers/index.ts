@@ -6,15 +6,27 @@ import type { CaptureFile, Importer, Progress } from './importer';
 import { chrome } from './chrome';
 import { refusalByContent, refusalByName } from './foreign-files';
 import { CaptureInput } from './input';
+import { nsight } from './nsight';
 import { perfetto } from './perfetto';
 import { pyrogenesis } from './pyrogenesis';
+import { rocprof } from './rocprof';
 import { tracy } from './tracy';
 import { unrealExport } from './unreal-export';
 import { utrace } from './utrace';
 import { zones } from './zones';
 
 /** Those with a magic number first. Perfetto has none, and so stands last. */
-const IMPORTERS: Importer[] = [tracy, zones, utrace, pyrogenesis, chrome, unrealExport, perfetto];
+const IMPORTERS: Importer[] = [
+  tracy,
+  zones,
+  utrace,
+  nsight,
+  rocprof,
+  pyrogenesis,
+  chrome,
+  unrealExport,
+  perfetto,
+];
 
 export interface ImportOptions {
   /** Called at most once for each percent. */

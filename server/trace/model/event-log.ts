@@ -153,7 +153,7 @@ export class EventLog {
     const sitesOf = (kind: ZoneKind): Sites => new Sites(kind, labels, builder);
     const sites = { gpu: sitesOf('gpu'), cpu: sitesOf('cpu'), async: sitesOf('async') };
 
-    for (const { heading, index, process } of tracks) {
+    for (const { heading, index, process, launches, isFlat } of tracks) {
       if (orders[index]!.length === 0) continue;
       if (process !== undefined) heading.process ??= { id: process, name: `Process ${process}` };
       const endThreads = new Map(
@@ -164,6 +164,8 @@ export class EventLog {
         sites: sites[heading.kind],
         endThreads,
         causes: causes[index],
+        launches: launches?.finish(),
+        isFlat,
         flowPoints,
         threads,
         flags: this.flags,

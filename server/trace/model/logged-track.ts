@@ -4,9 +4,16 @@ import type { TableBuilder } from './table';
 import { NONE, type TrackHeading } from './trace';
 import type { TraceBuilder } from './trace-builder';
 
+/** The call that launched a zone. `caller` is one more than the index of its track, and 0 where there is none. */
+export const LAUNCHES = { caller: Uint32Array, start: Float64Array, end: Float64Array };
+
 /** Times may be negative, but must be within 104 days of zero: subtract an early timestamp of the file first. */
 export class LoggedTrack {
   events: TableBuilder<typeof EVENTS>;
+  /** Row for row with `events`, up to the last that has a launch. */
+  launches?: TableBuilder<typeof LAUNCHES>;
+  /** Whether a zone that lies within another only runs beside it, as kernels do. */
+  isFlat = false;
 
   /**
    * @param heading May be changed until the log is finished.
@@ -39,6 +46,16 @@ export class LoggedTrack {
   zoneInStrand(strand: number, label: number, start: Nanoseconds, end: Nanoseconds, detail = 0): void {
     this.zone(label, start, end, detail);
     this.events.columns.strand[this.events.length - 1] = strand;
+  }
+
+  /** Says which call launched the zone just logged, for a format that needs no flow to tell. */
+  launchedBy(callerIndex: number, start: Nanoseconds, end: Nanoseconds): void {
+    const launches = (this.launches ??= this.builder.table(LAUNCHES));
+    while (launches.length < this.events.length) launches.addRow();
+    const row = launches.length - 1;
+    launches.columns.caller[row] = callerIndex + 1;
+    launches.columns.start[row] = start;
+    launches.columns.end[row] = end;
   }
 
   moveEvents(to: LoggedTrack, isMoved: (row: number) => boolean): void {

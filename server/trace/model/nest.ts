@@ -2,8 +2,10 @@
 
 import { type Nanoseconds, ZoneFlag, type ZoneSite } from '../../protocol/capture';
 import type { FlowPoints } from './flows';
+import type { LAUNCHES } from './logged-track';
 import { type Events, Phase } from './pair-events';
 import { sortByKey } from './sort';
+import type { Table } from './table';
 import { NONE } from './trace';
 import type { TrackBuilder } from './track-builder';
 
@@ -55,6 +57,8 @@ export interface Nesting {
   /** By row: the flow point from which a zone's work came, or NONE. */
   causes: Int32Array | undefined;
   flowPoints: FlowPoints;
+  launches: Table<typeof LAUNCHES> | undefined;
+  isFlat: boolean;
   /** By logged track. */
   threads: number[];
   /** By detail: the `ZoneFlag` that the file gives a zone. */
@@ -82,12 +86,13 @@ class Nester {
   add(row: number): void {
     const { track, open, reaches } = this;
     const { label, start, end, detail } = this.events;
-    const { origin, sites, endThreads, causes } = this.nesting;
-    while (open.length > 0 && !this.isInInnermost(row)) this.leave();
+    const { origin, sites, endThreads, causes, launches, isFlat } = this.nesting;
+    while (open.length > 0 && (isFlat || !this.isInInnermost(row))) this.leave();
     track.begin(sites.of(label[row]!), start[row]! - origin, detail[row]);
     open.push(row);
     reaches[open.length] = Math.min(orForever(end[row]!), reaches[open.length - 1]!);
-    if (causes) this.submit(causes[row]!);
+    if (launches) this.launch(launches, row);
+    else if (causes) this.submit(causes[row]!);
     if (endThreads.size > 0 && endThreads.has(row)) track.noteEndThread(endThreads.get(row)!);
   }
 
@@ -108,6 +113,15 @@ class Nester {
     const { origin, flowPoints, threads } = this.nesting;
     if (point === NONE) this.track.beginSubmit(NaN, NONE);
     else this.track.beginSubmit(flowPoints.time[point]! - origin, threads[flowPoints.track[point]!]!);
+  }
+
+  private launch({ caller, start, end }: Table<typeof LAUNCHES>, row: number): void {
+    const { origin, threads } = this.nesting;
+    if (!caller[row]) this.track.beginSubmit(NaN, NONE);
+    else {
+      this.track.beginSubmit(start[row]! - origin, threads[caller[row] - 1]!);
+      this.track.endSubmit(end[row]! - origin);
+    }
   }
 
   private leave(): void {

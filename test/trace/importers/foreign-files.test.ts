@@ -19,7 +19,6 @@ test.each([
   ['B00P\x01', /Open it in Radeon GPU Profiler/],
   ['AMD_RDF ', /such as Radeon GPU Profiler/],
   ['GFXR\0\0\0\0', /gfxrecon-replay/],
-  ['SQLite format 3\0', /SQLite database.*rocpd convert.*nsys2json/],
   [`PK\x03\x04${TIMERS}`, /zip archive.*Unpack it/],
   ['7z\xbc\xaf\x27\x1c', /7z archive/],
   ['Rar!\x1a\x07\x01\0', /RAR archive/],
@@ -52,7 +51,6 @@ test.each([
 
 test("a name says whose a container is, but does not overrule a tool's signature", async () => {
   await expect(open('timers.xlsx', bytesOf('PK\x03\x04'))).rejects.toThrow('save that sheet as CSV');
-  await expect(open('timing.wpix', bytesOf('SQLite format 3\0'))).rejects.toThrow('Open it in PIX');
   await expect(open('frame.rdc', bytesOf('PK\x03\x04'))).rejects.toThrow('zip archive');
   await expect(open('frame.wpix', bytesOf('RDOC\0'))).rejects.toThrow('RenderDoc');
 });

@@ -32,7 +32,7 @@ describe.each([legacy, queues])('$name', ({ bytes, expected }) => {
     ]);
     expect([...trace.messages.time]).toEqual([expected.bookmarks[0].timeNs]);
     expect(trace.strings[trace.messages.text[0]]).toBe('SpikeStart (DemoWorld.cpp:57)');
-    expect(trace.notes.remarks).toEqual([expect.stringContaining('experimental')]);
+    expect(trace.notes.remarks).toEqual([expect.stringContaining('untested')]);
     expect(trace.notes.cutShort).toBeUndefined();
   });
 

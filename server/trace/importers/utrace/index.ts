@@ -16,8 +16,8 @@ import {
 } from './container';
 import { Streams, ThreadStream } from './streams';
 
-const EXPERIMENTAL =
-  'The reader of .utrace files is experimental: it has been tested only on made-up files. ' +
+const UNTESTED =
+  'The reader of .utrace files is untested: it has never read a file from Unreal Engine, only made-up ones. ' +
   'Check what matters against Unreal Insights.';
 
 export const utrace: Importer = {
@@ -27,7 +27,7 @@ export const utrace: Importer = {
   async read(input, builder) {
     const header = readHeader(await input.head());
     builder.format = `Unreal trace, protocol ${header.protocol}`;
-    builder.notes.remarks.push(EXPERIMENTAL);
+    builder.notes.remarks.push(UNTESTED);
     const channels = new Channels(builder);
     const streams = new Streams(header.protocol, builder.budget, (event) => channels.take(event));
 
