@@ -1,5 +1,6 @@
 /** What a capture's process answers, and so all that the page ever learns of a capture. */
 
+import type { CallTreeQueries } from './call-tree';
 import type { ChannelInfo, ChannelSamples, ChannelsRequest } from './channels';
 import type { ComparisonQueries } from './comparison';
 import type { PanelFinding, PlacedZone } from './findings';
@@ -246,6 +247,7 @@ export interface TimelineQueries extends SearchQueries {
 export type CaptureQueries = TimelineQueries &
   SlowFrameQueries &
   StatisticsQueries &
+  CallTreeQueries &
   SourceQueries &
   IdentityQueries &
   ComparisonQueries;

@@ -114,6 +114,14 @@ function usePanel(answers: Answers) {
     first: 0,
     count: 50,
   });
+
+  for (const scope of [{ type: 'time' }, { type: 'comparison', isSwapped: false }] as const)
+    for (const direction of ['top-down', 'bottom-up'] as const) {
+      const view = { scope, direction, filter: '' };
+      const order = { column: 'Total', descending: true } as const;
+      ask('callRows', { ...view, order, opened: [], closed: [], offset: 0, limit: 50 });
+      ask('flameGraph', { ...view, zoom: [] });
+    }
 }
 
 async function useExports(trace) {

@@ -4,13 +4,11 @@ import {
   type ComparisonColumn,
   type ComparisonOrder,
   type ComparisonRow,
-  isChangedWait,
-  type Verdict,
-  verdictText,
 } from '../../server/protocol/comparison';
 import { Icon } from '../components/icon';
 import { formatDuration, KIND_NAMES } from '../format';
 import { DistributionPlot } from './distribution-plot';
+import { VerdictOf } from './verdict';
 import { formatChange, formatFigure, formatPercent, NO_FIGURE } from './wording';
 
 interface Column {
@@ -21,14 +19,6 @@ interface Column {
   isFigure?: boolean;
   cell: (row: ComparisonRow, basis: Basis) => ComponentChildren;
 }
-
-const VERDICT_ICONS: Record<Verdict, string> = {
-  slower: 'arrow-up',
-  faster: 'arrow-down',
-  added: 'add',
-  removed: 'remove',
-  same: 'blank',
-};
 
 const COLUMNS: Column[] = [
   {
@@ -47,12 +37,7 @@ const COLUMNS: Column[] = [
     id: 'verdict',
     title: 'Verdict',
     hint: 'Slower or faster only where the change is greater than the noise, and is not just in how long it waits',
-    cell: (row) => (
-      <span class={isChangedWait(row) ? 'is-wait' : `is-${row.verdict}`}>
-        <Icon name={isChangedWait(row) ? 'watch' : VERDICT_ICONS[row.verdict]} />
-        {verdictText(row)}
-      </span>
-    ),
+    cell: (row) => <VerdictOf zone={row} />,
   },
   { id: 'base', title: 'Base', isFigure: true, cell: ({ baseNs }) => formatFigure(baseNs) },
   { id: 'new', title: 'New', isFigure: true, cell: ({ newNs }) => formatFigure(newNs) },

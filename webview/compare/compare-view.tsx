@@ -8,8 +8,7 @@ import { formatCount } from '../format';
 import type { Host } from '../host';
 import { RewrittenNotice } from '../notices';
 import { useStore } from '../store';
-import { useSaved } from '../use-saved';
-import { ComparisonStore } from './comparison-store';
+import { ComparisonStore, useSwapped } from './comparison-store';
 import { ComparisonTable } from './comparison-table';
 import { useKeptFocus } from './use-kept-focus';
 import { distinctName } from './wording';
@@ -89,9 +88,7 @@ interface ComparedProps extends CompareViewProps {
 
 function Compared({ host, status: { own, other, notes, isOtherRewritten }, onShow }: ComparedProps): VNode {
   const store = ComparisonStore.of(host);
-  // By its path, so that the next file to be picked is the base again.
-  const [swappedWith, setSwappedWith] = useSaved(host, 'comparisonSwappedWith.v1', '');
-  const isSwapped = swappedWith === other.path;
+  const [isSwapped, swap] = useSwapped(host, other);
   const side = (role: 'Base' | 'New', file: ComparedFile): VNode => (
     <span class={`side ${role.toLowerCase()}`} title={file.path}>
       <b>{role}</b> {distinctName(file, file === own ? other : own)}
@@ -108,11 +105,7 @@ function Compared({ host, status: { own, other, notes, isOtherRewritten }, onSho
             <Icon name="arrow-right" />
             {side('New', isSwapped ? other : own)}
           </span>
-          <IconButton
-            icon="arrow-swap"
-            label="Swap Base and New"
-            onClick={() => setSwappedWith(isSwapped ? '' : other.path)}
-          />
+          <IconButton icon="arrow-swap" label="Swap Base and New" onClick={swap} />
           <IconButton
             icon="refresh"
             label="Read the Other Capture Again"

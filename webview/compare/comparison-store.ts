@@ -1,7 +1,8 @@
 import { useLayoutEffect, useRef } from 'preact/hooks';
-import type { ComparisonFromPage, ComparisonStatus } from '../../server/protocol/comparison';
+import type { ComparedFile, ComparisonFromPage, ComparisonStatus } from '../../server/protocol/comparison';
 import type { Host } from '../host';
 import { Store } from '../store';
+import { useSaved } from '../use-saved';
 
 /** Set in the tab's state during a comparison. That outlives a reload of the window, which the extension does not. */
 const WAS_COMPARING = 'wasComparing.v1';
@@ -33,6 +34,16 @@ export class ComparisonStore extends Store<{ status?: ComparisonStatus }> {
     if (wasLost) this.request('again');
     else this.update({ status });
   }
+}
+
+/** Whether the open capture is the base. It goes by the other's path, so that the next to be picked is the base again. */
+export function useSwapped(
+  host: Host,
+  other: ComparedFile | undefined,
+): [isSwapped: boolean, swap: () => void] {
+  const [swappedWith, setSwappedWith] = useSaved(host, 'comparisonSwappedWith.v1', '');
+  const isSwapped = swappedWith === other?.path;
+  return [isSwapped, () => setSwappedWith(other && !isSwapped ? other.path : '')];
 }
 
 /** Calls `show` when a comparison has been asked for, wherever that was. */

@@ -1,5 +1,5 @@
 import { range } from 'd3';
-import type { ComponentChildren, VNode } from 'preact';
+import type { AriaAttributes, ComponentChildren, VNode } from 'preact';
 import { useId, useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { clamp } from '../timeline/time-range';
 
@@ -15,6 +15,10 @@ interface VirtualRowsProps {
   /** Cells that stay above the rows. */
   header?: ComponentChildren;
   cellsOf: (index: number) => ComponentChildren;
+  /** For a tree: each row's level, its place among its siblings, and whether it is open. */
+  placeOf?: (index: number) => AriaAttributes | undefined;
+  /** Comes before the table's own keys. One that it takes, it marks with `preventDefault`. */
+  onKey?: (event: KeyboardEvent) => void;
   /** The chosen row or -1, if the owner decides that. */
   chosen?: number;
   /** With the first row in sight, and the one after the last. */
@@ -27,9 +31,11 @@ interface VirtualRowsProps {
 
 /** A table of any length, with elements only for the rows in sight. */
 export function VirtualRows(props: VirtualRowsProps): VNode {
-  const { label, rowsKey, count, header, cellsOf, onScroll, onChoose, onOpen } = props;
+  const { label, rowsKey, count, header, cellsOf, placeOf, onKey, onScroll, onChoose, onOpen } = props;
   const scroller = useRef<HTMLDivElement>(null);
   const id = useId();
+  // A screen reader announces the chosen row when its id changes.
+  const idOf = (index: number): string => `${id}-${index}`;
   const [height, setHeight] = useState(0);
   const [scrollTop, setScrollTop] = useState(0);
   const [lastChosen, setChosen] = useState(-1);
@@ -68,6 +74,8 @@ export function VirtualRows(props: VirtualRowsProps): VNode {
   }
 
   function step(event: KeyboardEvent): void {
+    if (count === 0 || event.target !== scroller.current) return;
+    onKey?.(event);
     const steps: Partial<Record<string, number>> = {
       ArrowUp: -1,
       ArrowDown: 1,
@@ -78,7 +86,7 @@ export function VirtualRows(props: VirtualRowsProps): VNode {
       Enter: 0,
     };
     const rows = steps[event.key];
-    if (rows === undefined || count === 0 || event.target !== scroller.current) return;
+    if (rows === undefined || event.defaultPrevented) return;
     event.preventDefault();
     const index = clamp(chosen + rows, 0, count - 1);
     choose(index);
@@ -89,11 +97,11 @@ export function VirtualRows(props: VirtualRowsProps): VNode {
     <div
       ref={scroller}
       class="virtual-rows"
-      role="grid"
+      role={placeOf ? 'treegrid' : 'grid'}
       tabIndex={0}
       aria-label={label}
       aria-rowcount={header ? count + 1 : count}
-      aria-activedescendant={chosen >= first && chosen < end ? id : undefined}
+      aria-activedescendant={chosen >= first && chosen < end ? idOf(chosen) : undefined}
       style={{ '--row-height': `${ROW_HEIGHT}px` }}
       onScroll={(event) => setScrollTop(event.currentTarget.scrollTop)}
       onKeyDown={step}
@@ -108,7 +116,8 @@ export function VirtualRows(props: VirtualRowsProps): VNode {
           {range(first, end).map((index) => (
             <div
               key={index}
-              id={index === chosen ? id : undefined}
+              id={idOf(index)}
+              {...placeOf?.(index)}
               role="row"
               aria-rowindex={index + (header ? 2 : 1)}
               aria-selected={index === chosen}

@@ -2,6 +2,7 @@ import type { FunctionComponent, TargetedKeyboardEvent, TargetedPointerEvent, VN
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import type { CaptureOverview } from '../../server/protocol/capture';
 import { BookmarksTab } from '../bookmarks/bookmarks-tab';
+import { CallTreeTab } from '../call-tree/call-tree-tab';
 import { CompareTab } from '../compare/compare-tab';
 import { useComparisonPicked } from '../compare/comparison-store';
 import { useStore } from '../store';
@@ -41,6 +42,8 @@ const TAB_STEPS: Partial<Record<string, number>> = { ArrowLeft: -1, ArrowRight: 
 
 const SELECTION: Tab = { title: 'Selection', Content: SelectionTab };
 const SLOW_FRAMES: Tab = { title: 'Slow Frames', Content: SlowFramesTab, roomy: true };
+const STATISTICS: Tab = { title: 'Statistics', Content: StatisticsTab, roomy: true, followsSelection: true };
+const CALL_TREE: Tab = { title: 'Call Tree', Content: CallTreeTab, roomy: true, followsSelection: true };
 const COMPARE: Tab = { title: 'Compare', Content: CompareTab, roomy: true };
 
 function tabsOf({ findings, frameSets, tracks, messageCount }: CaptureOverview): Tab[] {
@@ -49,9 +52,7 @@ function tabsOf({ findings, frameSets, tracks, messageCount }: CaptureOverview):
     SELECTION,
     { title: 'Findings', Content: FindingsTab, count: findings.length, urgent },
     ...(frameSets.some(({ count }) => count > 0) ? [SLOW_FRAMES] : []),
-    ...(tracks.length > 0
-      ? [{ title: 'Statistics', Content: StatisticsTab, roomy: true, followsSelection: true }]
-      : []),
+    ...(tracks.length > 0 ? [STATISTICS, CALL_TREE] : []),
     COMPARE,
     ...(messageCount > 0 ? [{ title: 'Messages', Content: MessagesTab, roomy: true }] : []),
   ];

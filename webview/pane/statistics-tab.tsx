@@ -1,7 +1,8 @@
 import type { VNode } from 'preact';
 import { useRef } from 'preact/hooks';
-import type { TimeRange, ZoneRef } from '../../server/protocol/capture';
+import type { ZoneRef } from '../../server/protocol/capture';
 import type { Timeline, ViewProps } from '../timeline/timeline';
+import { limitToView, showKeepingRange } from '../totals/scope';
 import { TotalsTable } from '../totals/totals-table';
 import { ZoneCharts } from '../totals/zone-charts';
 
@@ -42,26 +43,14 @@ export function StatisticsTab({ timeline, theme }: ViewProps): VNode {
 
 /** One button for both ways, so that it keeps the focus. */
 function ScopeControls({ timeline }: { timeline: Timeline }): VNode {
-  const { measured, view } = timeline.state;
+  const { measured } = timeline.state;
   return (
     <button
       class="link"
       title={measured ? 'Clear the range' : 'Select the time in view. Or drag on the timeline for any range'}
-      onClick={() => timeline.update({ measured: measured ? undefined : wholeNanoseconds(view) })}
+      onClick={() => (measured ? timeline.update({ measured: undefined }) : limitToView(timeline))}
     >
       {measured ? 'Whole Capture' : 'Limit to View'}
     </button>
   );
-}
-
-function wholeNanoseconds({ startNs, endNs }: TimeRange): TimeRange {
-  return { startNs: Math.round(startNs), endNs: Math.round(endNs) };
-}
-
-/** `Timeline.reveal` would clear the range, and with it the table and the chart that were just clicked. */
-async function showKeepingRange(timeline: Timeline, zone: ZoneRef): Promise<void> {
-  const selection = await timeline.selector.detailsOf(zone);
-  timeline.select(selection, timeline.state.measured);
-  timeline.revealRow(selection.track, selection.row);
-  timeline.camera.showAmongNeighbours(selection);
 }

@@ -24,10 +24,12 @@ const isFigure = (column: TotalsColumn): boolean => column !== 'Name' && column 
 interface HeadingProps {
   column: TotalsColumn;
   order: TotalsOrder;
+  /** Where it is not the usual one. */
+  meaning?: string;
   onSort: (order: TotalsOrder) => void;
 }
 
-export function Heading({ column, order, onSort }: HeadingProps): VNode {
+export function Heading({ column, order, meaning = MEANINGS[column], onSort }: HeadingProps): VNode {
   const sorts = order.column === column;
   const direction = order.descending ? 'descending' : 'ascending';
   return (
@@ -38,7 +40,7 @@ export function Heading({ column, order, onSort }: HeadingProps): VNode {
       aria-sort={sorts ? direction : undefined}
     >
       <button
-        title={MEANINGS[column]}
+        title={meaning}
         onClick={() => onSort({ column, descending: sorts ? !order.descending : isFigure(column) })}
       >
         {column}
@@ -51,10 +53,12 @@ export function Heading({ column, order, onSort }: HeadingProps): VNode {
 interface CellProps {
   column: TotalsColumn;
   row: TotalsRow;
+  /** The key that does what `onShow` does. */
+  showKey?: string;
   onShow?: (zone: ZoneRef) => void;
 }
 
-export function Cell({ column, row, onShow }: CellProps): VNode {
+export function Cell({ column, row, showKey = 'Enter', onShow }: CellProps): VNode {
   const { longest } = row;
   const text = textOf(column, row);
   const location = column === 'Name' && formatLocation(row);
@@ -68,7 +72,7 @@ export function Cell({ column, row, onShow }: CellProps): VNode {
       {column === 'Longest' && longest && onShow ? (
         <button
           class="link"
-          title="Show on the Timeline (Enter)"
+          title={`Show on the Timeline (${showKey})`}
           tabIndex={-1}
           onClick={() => onShow(longest)}
         >

@@ -14,11 +14,9 @@ import type { Host } from '../host';
 import '../styles/statistics.css';
 import { spanOf } from '../timeline/time-range';
 import { useSaved } from '../use-saved';
+import { FIRST_PAGES, pagesAround } from './pages';
 import { Cell, Heading } from './totals-cells';
 import { useLatest } from './use-latest';
-
-/** Rows are loaded in pages: those in sight, and one more at each side. */
-const PAGE = 50;
 
 interface TotalsTableProps {
   host: Host;
@@ -42,7 +40,7 @@ export function TotalsTable({ host, zones, children }: TotalsTableProps): VNode 
     column: 'Total',
     descending: true,
   });
-  const [pages, setPages] = useState(pagesAround(0, PAGE));
+  const [pages, setPages] = useState(FIRST_PAGES);
   const view = { scope: zones?.scope ?? {}, order, filter: { text, kind: kind || undefined } };
   const { answered, problem, isAsking } = useLatest<TotalsRequest, TotalsPage>(
     { ...view, ...pages, siteId: zones?.chosenSite },
@@ -122,11 +120,6 @@ export function TotalsTable({ host, zones, children }: TotalsTableProps): VNode 
       {children}
     </section>
   );
-}
-
-function pagesAround(first: number, end: number): Pick<TotalsRequest, 'offset' | 'limit'> {
-  const offset = Math.max(Math.floor(first / PAGE) - 1, 0) * PAGE;
-  return { offset, limit: (Math.ceil(end / PAGE) + 1) * PAGE - offset };
 }
 
 function describeRows({ matching, zonesInScope }: TotalsPage, { range }: StatisticsScope): string {

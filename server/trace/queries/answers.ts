@@ -1,6 +1,7 @@
 import type { CaptureQueries, QueryName, QueryParams, QueryResult } from '../../protocol/capture';
 import type { PanelFinding } from '../../protocol/findings';
 import type { Trace } from '../model/trace';
+import { CallTreeAnswers } from './call-tree/call-tree-answers';
 import { ComparisonAnswers } from './compare/comparison-answers';
 import { IdentityAnswers } from './identity-answers';
 import { SlowFrameAnswers } from './outliers/slow-frame-answers';
@@ -15,13 +16,15 @@ export class Answers {
 
   constructor(trace: Trace, findings: PanelFinding[] = []) {
     this.timeline = new TraceQueries(trace);
+    const comparisons = new ComparisonAnswers(trace);
     this.parts = [
       this.timeline,
       new SlowFrameAnswers(trace),
       new StatisticsAnswers(trace),
       new SourceAnswers(trace, findings),
       new IdentityAnswers(trace),
-      new ComparisonAnswers(trace),
+      comparisons,
+      new CallTreeAnswers(trace, comparisons),
     ];
   }
 

@@ -26,11 +26,21 @@ export function selfTime(zones: Zones, zone: number): Nanoseconds {
 /** The sum of `selfTime` over each site's trustworthy sections, as far as it lies in the range, in one pass. */
 export function selfTimeBySite(trace: Trace, range = ALL_TIME): Float64Array {
   const totals = new Float64Array(trace.sites.length);
-  for (const { zones, isOrderly, suspects } of trace.tracks) {
-    if (isOrderly && range === ALL_TIME) addOrderlySelfTimes(zones, suspects.length > 0, totals);
-    else addSelfTimes(zones, isOrderly ? undefined : timeOrder(zones), range, totals);
-  }
+  for (const track of trace.tracks) addSelfTimesOf(track, track.zones.site, range, totals);
   return totals.map((selfNs, site) => (trace.sites[site]!.role ? 0 : selfNs));
+}
+
+/** Adds each trustworthy section's to the total that `keys` names for it, whatever its role. */
+export function addSelfTimesOf(
+  track: Track,
+  keys: Zones['site'],
+  range: TimeRange,
+  totals: Float64Array,
+): void {
+  const { isOrderly, suspects } = track;
+  const zones = { ...track.zones, site: keys };
+  if (isOrderly && range === ALL_TIME) addOrderlySelfTimes(zones, suspects.length > 0, totals);
+  else addSelfTimes(zones, isOrderly ? undefined : timeOrder(zones), range, totals);
 }
 
 const byTrack = new WeakMap<Track, Float64Array>();
@@ -39,8 +49,8 @@ const byTrack = new WeakMap<Track, Float64Array>();
 export function selfTimeByZone(track: Track): Float64Array {
   return memoised(byTrack, track, () => {
     const times = new Float64Array(track.zones.length);
-    const apart = { ...track.zones, site: new Uint32Array(times.length).map((_, zone) => zone) };
-    addSelfTimes(apart, track.isOrderly ? undefined : timeOrder(apart), ALL_TIME, times);
+    const keys = new Uint32Array(times.length).map((_, zone) => zone);
+    addSelfTimesOf(track, keys, ALL_TIME, times);
     return times;
   });
 }

@@ -5,13 +5,13 @@ type Value = string | number | null | undefined;
 const DIGITS_OF_64_BITS = 20;
 
 /** One step of making a table, which is taken again only when what it depends on has changed. */
-export class Step<Row> {
-  private last?: { key: string; rows: Row[] };
+export class Step<Result> {
+  private last?: { key: string; result: Result };
 
-  rows(inputs: unknown[], make: () => Row[]): Row[] {
+  result(inputs: unknown[], make: () => Result): Result {
     const key = JSON.stringify(inputs);
-    if (this.last?.key !== key) this.last = { key, rows: make() };
-    return this.last.rows;
+    if (this.last?.key !== key) this.last = { key, result: make() };
+    return this.last.result;
   }
 }
 

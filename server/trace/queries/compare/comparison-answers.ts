@@ -1,18 +1,23 @@
 import { deserialize, serialize } from 'node:v8';
 import type { Nanoseconds, TimeRange, ZoneKind, ZoneRef } from '../../../protocol/capture';
 import type {
+  Basis,
   ComparedRanges,
   ComparisonPage,
   ComparisonQueries,
   ComparisonRequest,
   ZoneChange,
 } from '../../../protocol/comparison';
+import { leadingFrameSet } from '../../frames/frame-sets';
 import { frameTimeOf } from '../../frames/membership';
 import type { Trace } from '../../model/trace';
+import { measureCalls, type MeasuredCalls } from '../call-tree/measured-calls';
 import { spanOfFrames, withinFrames } from '../frame-range';
 import { matchedNames, type NameTest } from '../search/zone-names';
+import { ALL_TIME } from '../sections';
 import { countingSlots, namesWithout, stableNames } from '../stable-names';
 import { changesByKey } from './changes';
+import { basisOf } from './comparison';
 import { ComparisonTable } from './comparison-table';
 import { measure, type Measurements, zoneKey } from './measurements';
 
@@ -20,6 +25,8 @@ interface Side {
   measurements: Measurements;
   /** When it is in the open capture. Absent for another file. */
   span?: TimeRange;
+  /** Another file brings them along. The open capture's are measured when they are first asked for. */
+  calls?: MeasuredCalls;
 }
 
 interface Compared {
@@ -34,9 +41,17 @@ interface Compared {
   tables: Map<boolean, ComparisonTable>;
 }
 
-const ALL_TIME: TimeRange = { startNs: -Infinity, endNs: Infinity };
+/** What a compared call tree is made from. */
+export interface CallsOfSides {
+  basis: Basis;
+  /** Those of the open capture have a `span`. */
+  base: MeasuredCalls & Pick<Side, 'span'>;
+  next: MeasuredCalls & Pick<Side, 'span'>;
+}
 
 export class ComparisonAnswers implements ComparisonQueries {
+  /** Changes with the other file. */
+  serial = 0;
   private withFile?: Compared;
   private ofRanges?: { key: string; compared: Compared };
 
@@ -47,15 +62,19 @@ export class ComparisonAnswers implements ComparisonQueries {
   }
 
   measurements(slots: string[]): Uint8Array {
-    return serialize(measure(this.trace, namesWithout(slots)));
+    const { trace } = this;
+    const stable = namesWithout(slots);
+    const calls = measureCalls(trace, { stable, frameSet: leadingFrameSet(trace) });
+    return serialize({ measurements: measure(trace, stable), calls } satisfies Side);
   }
 
   compareWith(other: { slots: string[]; measurements: Uint8Array } | null): null {
     this.withFile = undefined;
+    this.serial++;
     if (!other) return null;
     const stable = namesWithout(other.slots);
     this.withFile = this.pair(
-      { measurements: deserialize(other.measurements) as Measurements },
+      deserialize(other.measurements) as Side,
       { measurements: measure(this.trace, stable), span: ALL_TIME },
       stable,
     );
@@ -97,6 +116,17 @@ export class ComparisonAnswers implements ComparisonQueries {
     if (!span) return null;
     const isWanted = siteKeys.map((siteKey) => siteKey === key);
     return findSection(this.trace, isWanted, span, measurements.zones.get(key)?.perSection?.medianNs);
+  }
+
+  calls(ranges?: ComparedRanges): CallsOfSides {
+    const { trace } = this;
+    const { base, next, stable } = this.current(ranges);
+    const frameSet = ranges ? trace.frameSets[ranges.set] : leadingFrameSet(trace);
+    const callsOf = (side: Side): CallsOfSides['base'] => {
+      side.calls ??= measureCalls(trace, { stable, frameSet, frames: side.span });
+      return { ...side.calls, span: side.span };
+    };
+    return { basis: basisOf(base.measurements, next.measurements), base: callsOf(base), next: callsOf(next) };
   }
 
   private current(ranges?: ComparedRanges): Compared {

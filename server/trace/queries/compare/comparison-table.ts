@@ -17,8 +17,8 @@ export class ComparisonTable {
   private readonly comparison: Comparison;
   private readonly tally: ComparisonPage['tally'];
   private readonly frameRows: ComparisonRow[] = [];
-  private readonly sorting = new Step<ZoneComparison>();
-  private readonly filtering = new Step<FoundZone>();
+  private readonly sorting = new Step<ZoneComparison[]>();
+  private readonly filtering = new Step<FoundZone[]>();
 
   constructor(
     private readonly base: Measurements,
@@ -47,8 +47,8 @@ export class ComparisonTable {
   }
 
   private arranged({ order, filter }: ComparisonRequest): FoundZone[] {
-    const sorted = this.sorting.rows([order], () => sortZones(this.comparison.zones, order));
-    return this.filtering.rows([order, filter], () => filterZones(sorted, filter, this.search));
+    const sorted = this.sorting.result([order], () => sortZones(this.comparison.zones, order));
+    return this.filtering.result([order, filter], () => filterZones(sorted, filter, this.search));
   }
 
   private rowOf(zone: FoundZone): ComparisonRow {

@@ -38,9 +38,12 @@ export function measureBoth(base: Trace, next: Trace): [Measurements, Measuremen
   return [measure(base, stable), measure(next, stable)];
 }
 
+/** The best that both captures allow. */
+export const basisOf = (base: Measurements, next: Measurements): Basis =>
+  (['mean', 'section'] as const).find((poorer) => [base.basis, next.basis].includes(poorer)) ?? 'frame';
+
 export function compareMeasurements(base: Measurements, next: Measurements): Comparison {
-  const bases = [base.basis, next.basis];
-  const basis = (['mean', 'section'] as const).find((poorer) => bases.includes(poorer)) ?? 'frame';
+  const basis = basisOf(base, next);
   const [before, after] = [zonesAgainst(base, next), zonesAgainst(next, base)];
   const keys = new Set([...before.keys(), ...after.keys()]);
   const zones = [...keys].map((key) => compareZone(before.get(key), after.get(key), basis));
@@ -84,7 +87,7 @@ function zonesAgainst({ basis, zones }: Measurements, other: Measurements): Meas
   );
 }
 
-function compareZone(
+export function compareZone(
   base: MeasuredZone | undefined,
   next: MeasuredZone | undefined,
   preferred: Basis,

@@ -17,17 +17,17 @@ import { zoneTotals } from './zone-totals';
 const LARGEST_PAGE = 1000;
 
 export class StatisticsAnswers implements StatisticsQueries {
-  private readonly adding = new Step<TotalsRow>();
-  private readonly sorting = new Step<TotalsRow>();
-  private readonly filtering = new Step<TotalsRow>();
+  private readonly adding = new Step<TotalsRow[]>();
+  private readonly sorting = new Step<TotalsRow[]>();
+  private readonly filtering = new Step<TotalsRow[]>();
   private wholeCapture?: Pick<TotalsPage, 'rows' | 'columns' | 'kinds'>;
 
   constructor(private readonly trace: Trace) {}
 
   totals({ scope, order, filter, offset, limit, siteId }: TotalsRequest): TotalsPage {
-    const inScope = this.adding.rows([scope], () => this.rowsIn(scope));
-    const sorted = this.sorting.rows([scope, order], () => sortRows(inScope, order));
-    const matching = this.filtering.rows([scope, order, filter], () =>
+    const inScope = this.adding.result([scope], () => this.rowsIn(scope));
+    const sorted = this.sorting.result([scope, order], () => sortRows(inScope, order));
+    const matching = this.filtering.result([scope, order, filter], () =>
       filterRows(sorted, filter, this.trace),
     );
     const from = Math.max(offset, 0);

@@ -1,0 +1,37 @@
+/** What a node of a call tree stands for. A name that counts, as `frame 12` does, would split the tree for each number. */
+
+import type { ZoneSite } from '../../../protocol/capture';
+import type { Trace } from '../../model/trace';
+
+export interface Label extends ZoneSite {
+  /** No two labels share one. It leaves out the line, which moves from one build to the next. */
+  key: string;
+}
+
+export interface Labels {
+  list: Label[];
+  ofSite: Uint32Array;
+}
+
+type Stable = (name: string) => string;
+
+/** One for each row of the statistics, but for numbers that count. */
+export const labelsByPlace = (trace: Trace, stable: Stable): Labels =>
+  labelsBy(trace, stable, ({ role, file, line }) => [role, file, line].join(' '));
+
+/** One for each row of a comparison. */
+export const labelsByName = (trace: Trace, stable: Stable): Labels => labelsBy(trace, stable, () => '');
+
+function labelsBy({ sites }: Trace, stable: Stable, placeOf: (site: ZoneSite) => string): Labels {
+  const list: Label[] = [];
+  const namesakes = new Map<string, Map<string, number>>();
+  const ofSite = Uint32Array.from(sites, (site) => {
+    const name = stable(site.name);
+    const key = `${site.kind} ${name}`;
+    const places = namesakes.get(key) ?? namesakes.set(key, new Map()).get(key)!;
+    const place = placeOf(site);
+    if (!places.has(place)) places.set(place, list.push({ ...site, name, key: `${places.size} ${key}` }) - 1);
+    return places.get(place)!;
+  });
+  return { list, ofSite };
+}
