@@ -42,14 +42,11 @@ function choicesFor(timeline: Timeline, { zone, timeNs, lane: header }: MenuRequ
   const track = zone?.track ?? (lane?.type === 'zones' ? lane.track : undefined);
   return [
     zone ? [{ label: 'Go to Source', key: 'Enter', run: () => selector.goToSource(zone) }] : [],
+    zone ? frameChoices(host, zone.site.name) : [],
     header ? [] : [...bookmarkChoices(timeline, zone, timeNs), ...copyChoices(timeline)],
     lane ? laneChoices(timeline, lane) : [],
     arrangementChoices(timeline),
-    [
-      ...(zone ? frameChoices(host, zone.site.name) : []),
-      ...(track === undefined ? [] : trackChoices(host, overview.tracks[track]!)),
-      ...resetChoices(host),
-    ],
+    [...(track === undefined ? [] : trackChoices(host, overview.tracks[track]!)), ...resetChoices(host)],
   ];
 }
 

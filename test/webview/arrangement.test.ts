@@ -68,6 +68,25 @@ describe('the first screen', () => {
     expect(lane(timeline, 'worker 1').type).toBe('zones');
   });
 
+  test('has no empty lane for what ran only at start-up, but has one for a GPU whose clock is off', async () => {
+    const builder = new TraceBuilder();
+    const add = (name, kind, from, count) => {
+      const track = builder.addTrack({ name, kind });
+      const site = builder.site({ name: kind === 'cpu' && count > 1 ? 'frame' : 'work', kind, color: 0 });
+      for (let at = from; at < from + count * 1000; at += 1000) {
+        track.begin(site, at);
+        track.end(at + (at === from + 50_000 ? 990 : 900));
+      }
+    };
+    add('graphics', 'gpu', 0, 100);
+    add('first upload', 'gpu', 0, 1);
+    add('an hour off', 'gpu', 3600e9, 1);
+    add('main', 'cpu', 0, 100);
+    add('start-up', 'cpu', 0, 1);
+    const { timeline } = await openTimeline(builder.finish());
+    expect(titles(timeline)).toEqual(['GPU', 'graphics', 'an hour off', 'Threads', 'main']);
+  });
+
   test('of hundreds of GPU contexts still reaches the thread', async () => {
     const { timeline } = await openTimeline('fault-many-contexts');
     expect(lane(timeline, 'context #').members).toHaveLength(260);

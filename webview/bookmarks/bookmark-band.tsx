@@ -1,5 +1,6 @@
 import type { VNode } from 'preact';
 import { Icon } from '../components/icon';
+import { formatCount } from '../format';
 import { useStore } from '../store';
 import { clamp, overlaps } from '../timeline/time-range';
 import type { Timeline } from '../timeline/timeline';
@@ -29,7 +30,8 @@ export function BookmarkBand({ timeline }: { timeline: Timeline }): VNode | null
         title="Go to the Next Bookmark (Shift+B)"
         onClick={() => bookmarks.showNext()}
       >
-        Bookmarks: {inView.length} of {placed.length} in view
+        {inView.length < placed.length && `${inView.length} of `}
+        {formatCount(placed.length, 'bookmark')}
       </button>
       <div class="flags" style={{ width: `${state.width}px` }}>
         {inView.map((bookmark, index) => {

@@ -45,7 +45,8 @@ function LaneHeader({ lane, timeline }: LaneProps): VNode {
   const name = (
     <>
       <LaneTitle title={lane.title} />
-      {(lane.type === 'group' || lane.type === 'pool') && <span class="badge">{lane.members.length}</span>}
+      {lane.type === 'group' && <span class="badge">{lane.members.length}</span>}
+      {lane.type === 'pool' && <span class="badge">×{lane.members.length}</span>}
       {lane.isPinned && <Icon name="pinned" />}
       <MatchCount count={matchesIn(lane, timeline)} />
     </>
@@ -168,7 +169,8 @@ function matchesIn(lane: Lane, timeline: Timeline): number {
 function detailOf(lane: Lane, { state, layout }: Timeline): string {
   if (lane.type === 'group') return '';
   if (lane.type === 'zones') {
-    const isHidden = layout.outline.hidden.some(({ key }) => key === lane.key);
+    const isHidden =
+      state.revealed.includes(lane.track) && layout.outline.hidden.some(({ key }) => key === lane.key);
     return isHidden ? 'hidden, shown for now' : describeTrack(lane.info);
   }
   if (lane.type === 'pool') {

@@ -1,3 +1,4 @@
+import { sort } from 'd3';
 import type { TargetedKeyboardEvent, VNode } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { Icon, IconButton } from '../components/icon';
@@ -33,7 +34,12 @@ export function TrackList({ timeline }: { timeline: Timeline }): VNode {
   const close = (): void => dialog.current?.close();
 
   const { tracks, channels } = namesOf(overview);
-  const all = [...tracks, ...channels];
+  const busiestFirst = sort(
+    tracks,
+    ({ info }) => info.kind !== 'gpu',
+    ({ info }) => -info.zoneCount,
+  );
+  const all = [...busiestFirst, ...channels];
   const hidden = new Set(layout.outline.hidden);
   const words = filter.toLowerCase().split(/\s+/);
   const listed = all.filter((lane) =>

@@ -4,16 +4,22 @@ import type { ZoneSite } from '../../protocol/capture';
 import { memoised } from '../../collections';
 import { Budget } from '../model/limits';
 import { TableBuilder } from '../model/table';
-import { type DETAILS, type Trace, type Track, ZONES } from '../model/trace';
+import { type DETAILS, NONE, type Trace, type Track, ZONES } from '../model/trace';
 import { siteKey } from '../model/trace-builder';
 import { countingSlots, keepCountingSlots, namesWithout } from './stable-names';
 
 /** Comes after the checks. Each track and each remaining zone keeps its index, so their findings still hold. */
 export function declutter(trace: Trace): Trace {
-  const tracks = trace.tracks.map((track) => (isOnlyRecordingSpan(track) ? emptied(track) : track));
-  const hasChanged = tracks.some((track, index) => track !== trace.tracks[index]);
-  return joinNumberedZones(hasChanged ? { ...trace, tracks } : trace);
+  const spans = trace.tracks.filter(isOnlyRecordingSpan);
+  const tracks = trace.tracks.map((track) => (spans.includes(track) ? emptied(track) : track));
+  const unusedSites = spans
+    .map(({ zones }) => zones.site[0]!)
+    .filter((site) => !tracks.some(({ zones }) => zones.site.includes(site)));
+  return joinNumberedZones(spans.length > 0 ? { ...trace, tracks } : trace, unusedSites);
 }
+
+export const isLeftOut = ({ isRecordingSpan, zones }: Track): boolean =>
+  !!isRecordingSpan && zones.length === 0;
 
 const isOnlyRecordingSpan = ({ isRecordingSpan, zones }: Track): boolean =>
   !!isRecordingSpan && zones.length === 1 && zones.flags[0] === 0;
@@ -24,12 +30,13 @@ function emptied(track: Track): Track {
 }
 
 /** `step 12` and `step 13` become sections of the zone `step #`, each with its old name as its own. */
-function joinNumberedZones(trace: Trace): Trace {
+function joinNumberedZones(trace: Trace, unusedSites: number[]): Trace {
   const slots = countingSlots(trace);
   const stable = namesWithout(slots);
   const sites: ZoneSite[] = [];
   const ids = new Map<string, number>();
-  const newIds = Uint32Array.from(trace.sites, (site) => {
+  const newIds = Int32Array.from(trace.sites, (site, id) => {
+    if (unusedSites.includes(id)) return NONE;
     const joined = { ...site, name: stable(site.name) };
     const key = siteKey(joined);
     // It keeps its name unless a second one joins it.
@@ -39,7 +46,7 @@ function joinNumberedZones(trace: Trace): Trace {
   if (sites.length === trace.sites.length) return trace;
 
   const names = new SectionNames(trace);
-  const isRenamed = trace.sites.map(({ name }, site) => name !== sites[newIds[site]!]!.name);
+  const isRenamed = trace.sites.map(({ name }, site) => name !== sites[newIds[site]!]?.name);
   const tracks = trace.tracks.map((track): Track => {
     const { site, detail } = track.zones;
     const named = detail.map((old, zone) =>

@@ -6,6 +6,7 @@ import type { Trace } from '../model/trace';
 import type { PerFrame } from './frame-totals';
 import { frameStatistics, leadingFrameSet, type FrameStatistics } from '../frames/frame-sets';
 import { launchedBySite } from './launches';
+import { isLeftOut } from './declutter';
 import { explainedLimitOf } from './limit-wording';
 import { selfTimeBySite } from './self-time';
 import { Statistics, type Spread, type TrackShare } from './statistics';
@@ -74,7 +75,9 @@ export function summarise(trace: Trace, findings: Finding[] = [], wantsLimit = t
     format: trace.format,
     program: trace.program,
     durationNs: trace.endNs - trace.startNs,
-    tracks: trace.tracks.map((track) => ({ name: track.name, kind: track.kind, zones: track.zones.length })),
+    tracks: trace.tracks
+      .filter((track) => !isLeftOut(track))
+      .map((track) => ({ name: track.name, kind: track.kind, zones: track.zones.length })),
     frames: (frameSet && frameStatistics(frameSet)) ?? null,
     limit: frameSet && wantsLimit ? withoutSection(explainedLimitOf(frameModelOf(trace, frameSet))) : null,
     zones: [...zones, ...(trace.totals ?? []).map(summariseTotal)].sort((a, b) => b.totalNs - a.totalNs),

@@ -23,8 +23,7 @@ const steps = (...numbers) =>
       ]),
     ),
   );
-const rows = (trace) =>
-  Object.fromEntries(summarise(trace).zones.flatMap(({ name, count }) => (count > 0 ? [[name, count]] : [])));
+const rows = (trace) => Object.fromEntries(summarise(trace).zones.map(({ name, count }) => [name, count]));
 
 test("numbered steps are one zone, and the profiler's own span is none", async () => {
   const recorded = await steps(11, 12, 13, 14);
