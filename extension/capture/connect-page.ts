@@ -1,5 +1,5 @@
 import { Disposable, env, type ViewColumn, type WebviewPanel, window, workspace } from 'vscode';
-import type { Answer, Query, ZoneRef } from '../../server/protocol/capture';
+import type { Answer, Query } from '../../server/protocol/capture';
 import type { Interpretation } from '../../server/protocol/findings';
 import type { FromPage, ToPage, Wanted } from '../../server/protocol/panel';
 import type { ZoneOrigin } from '../../server/protocol/source-link';
@@ -62,9 +62,9 @@ export function connectPage(
     if (asker === pageNumber) post(answer);
   }
 
-  async function goToSource(zone: ZoneRef): Promise<void> {
+  async function goToSource(origin: Promise<ZoneOrigin>): Promise<void> {
     try {
-      await jumpToSource(capture, await capture.process.ask('origin', zone), panel.viewColumn);
+      await jumpToSource(capture, await origin, panel.viewColumn);
     } catch (error) {
       const reason = inertText((error as Error).message);
       void window.showErrorMessage(`Could not open the zone's source: ${reason}`);
@@ -97,7 +97,9 @@ export function connectPage(
       case 'interpret':
         return interpret(message.interpretation);
       case 'goToSource':
-        return goToSource(message.zone);
+        return goToSource(capture.process.ask('origin', message.zone));
+      case 'goToSampled':
+        return goToSource(capture.process.ask('sampledOrigin', message.place));
       case 'copy':
         await env.clipboard.writeText(message.text);
         window.setStatusBarMessage('Copied as Markdown', COPIED_MESSAGE_MS);

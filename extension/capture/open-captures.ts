@@ -50,7 +50,7 @@ export class OpenCaptures {
       panel.onDidChangeViewState(() => panel.active && this.turnTo(tab)),
       // A tab stays active while another capture is picked in the status bar.
       panel.webview.onDidReceiveMessage(({ type }: FromPage) => {
-        if (type === 'goToSource' || type === 'goToWarning') this.turnTo(tab);
+        if (type === 'goToSource' || type === 'goToSampled' || type === 'goToWarning') this.turnTo(tab);
       }),
     );
     panel.onDidDispose(() => {

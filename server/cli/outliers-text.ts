@@ -1,5 +1,6 @@
 import { counted } from '../trace/checks/wording';
 import type { Cause, ExplainedStretch, Outlier } from '../protocol/outliers';
+import { sampledName } from '../protocol/sampled-code';
 import { explanation, groupByCause, lostTime, roughDuration } from '../trace/queries/outliers/wording';
 import { placeOf } from '../trace/queries/limit-wording';
 import { printable } from './terminal';
@@ -55,12 +56,13 @@ function groupLines(group: Outlier[]): string[] {
 }
 
 function causeLines(cause: Cause): string[] {
-  const { zone, kind, excessNs, blockedBy } = cause;
+  const { zone, kind, excessNs, blockedBy, sampled = [] } = cause;
   const line = `  ${`+${roughDuration(excessNs)}`.padStart(8)}  ${kind.toUpperCase()}  ${zone}${place(cause)}`;
-  if (!blockedBy) return [line];
+  const functions = sampled.map((each) => `                 ${Math.round(100 * each.share)}% in ${sampledName(each)}${place(each)}`);
+  if (!blockedBy) return [line, ...functions];
   const verb = blockedBy.evidence === 'overlap' ? 'perhaps blocked by' : 'blocked by';
   const blocker = blockedBy.zone === null ? blockedBy.thread : `${blockedBy.zone} on ${blockedBy.thread}`;
-  return [line, `                 ${verb} ${blocker}${place(blockedBy)}`];
+  return [line, `                 ${verb} ${blocker}${place(blockedBy)}`, ...functions];
 }
 
 /** The whole path, which a terminal makes a link of. */

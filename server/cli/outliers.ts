@@ -53,6 +53,7 @@ export function addOutliersCommand(program: Command): void {
 const plainCause = (cause: Cause): object => ({
   ...cause,
   section: undefined,
+  sampled: cause.sampled?.map((each) => ({ ...each, place: undefined })),
   blockedBy: cause.blockedBy && { ...cause.blockedBy, section: undefined },
 });
 

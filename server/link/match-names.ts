@@ -23,6 +23,10 @@ export function matchNames(origin: ZoneOrigin, recorded: number, file: SourceTex
   const definitions = functionName ? findDefinitions(file, functionName) : [];
   const inFunction = (index: number): boolean =>
     definitions.some(({ first, last }) => first <= index && index <= last);
+  if (origin.isStatement) {
+    const index = inFunction(recorded) ? recorded : nearest(definitions.map(({ first }) => first), recorded);
+    return index === undefined ? undefined : { index, agreement: index === recorded ? Agreement.Strong : Agreement.Plausible };
+  }
   const onMarker = (index: number): boolean => isMarker(file.lines[index]!);
   const named = file.indicesWithString(origin.name);
   const namedAfterFunction = parseFunctionName(origin.name)?.name === functionName?.name;

@@ -9,6 +9,7 @@ import type { MessagePage, MessagesRequest } from './messages';
 import type { SlowFrameQueries } from './outliers';
 import type { PackedViewport } from './packed-viewport';
 import type { SearchQueries } from './search';
+import type { SampledCodeQueries } from './sampled-code';
 import type { SourceQueries, ZoneOrigin } from './source-link';
 import type { StatisticsQueries } from './statistics';
 
@@ -249,6 +250,7 @@ export type CaptureQueries = TimelineQueries &
   StatisticsQueries &
   CallTreeQueries &
   SourceQueries &
+  SampledCodeQueries &
   IdentityQueries &
   ComparisonQueries;
 

@@ -1,6 +1,7 @@
 import type { FrameRange, Nanoseconds, Rgb, TimeRange, ZoneKind, ZoneRef } from './capture';
 import type { Histogram } from './histogram';
 import type { ExplainedLimit, Limit, WaitSite } from './limit';
+import type { SampledFunction } from './sampled-code';
 
 export interface Outlier {
   /** The number that the capture's own profiler shows. */
@@ -66,6 +67,8 @@ export interface Cause {
   /** Of GPU work that an earlier frame submitted and this one waited for. */
   submittedInFrame?: number;
   blockedBy?: Blocker;
+  /** What ran in it during the frame, the most sampled first, if samples account for much of its excess. */
+  sampled?: SampledFunction[];
 }
 
 export interface Blocker {

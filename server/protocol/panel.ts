@@ -48,6 +48,7 @@ export type FromPage =
   | { type: 'bookmark'; bookmarks: Bookmark[] }
   | { type: 'copy'; text: string }
   | { type: 'goToSource'; zone: ZoneRef }
+  | { type: 'goToSampled'; place: number }
   | { type: 'goToWarning'; index: number }
   | ComparisonFromPage
   | Query;

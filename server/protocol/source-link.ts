@@ -9,6 +9,8 @@ export interface ZoneOrigin {
   /** As the compiler was given it, perhaps on another machine or system. */
   file?: string;
   line?: number;
+  /** Whether the line is any statement of the function, as a sampled one is, and no marker. */
+  isStatement?: boolean;
   /** The capture's own copy of `file`. */
   embeddedSource?: string;
   /** For a GPU zone without a line: the CPU zones around the call that launched it, the innermost first. */

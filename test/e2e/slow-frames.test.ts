@@ -33,4 +33,20 @@ test('slow frames are reached by key, bar and list, and lead to the line that bl
   await expect
     .poll(async () => [await editor.activeFile(), await editor.cursorLine()])
     .toEqual(['stalls.cpp', 29]);
+
+  // A capture with sampled call stacks leads from a zone to the line that ran in it.
+  await editor.page.keyboard.press('Control+1');
+  await panel.open('renderer.tracy');
+  await editor.panel.getByRole('application').press('Control+f');
+  await keyboard.type('animation');
+  await keyboard.press('Enter');
+  await expect.poll(() => panel.selectedZone()).toBe('animation');
+  await editor.panel
+    .getByRole('region', { name: 'In all sections' })
+    .getByRole('button')
+    .first()
+    .press('Enter');
+  await expect
+    .poll(async () => [await editor.activeFile(), await editor.cursorLine()])
+    .toEqual(['demo.h', 21]);
 });

@@ -84,6 +84,7 @@ function usePanel(answers: Answers) {
     ask('zoneProfile', { siteId: ask('zone', zone).siteId, scope: {} });
     ask('neighbour', { ...zone, direction: 'next' });
     ask('origin', zone);
+    for (const { place } of ask('sampledCode', zone)?.all.functions ?? []) ask('sampledOrigin', place);
     ask('findAgain', ask('identify', { section: zone }));
   }
   for (const set of frameSets.slice(0, MOST_ASKED_ABOUT).keys()) {

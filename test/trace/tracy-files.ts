@@ -79,3 +79,110 @@ export function nestedPayload({
     [emptyLists(6), u32(0), emptyLists(268)], // all the rest is empty
   );
 }
+
+/**
+ * A 0.14 payload with one thread, sampled every millisecond. Times are in microseconds.
+ * A zone is `[name, start, end, ...children]`, and a sample `[time, stack]`. A stack lists its addresses, innermost
+ * first, each as `[image, ...functions]`, with a function as `[name, file, line]` and the inlined ones first.
+ */
+export function sampledPayload({ zones, samples, switches = [], frames = [] }) {
+  const indexIn = (known, value) => (known.includes(value) ? known.indexOf(value) : known.push(value) - 1);
+  const [pool, names, stacks, addresses] = [[], [], [], []];
+  const stringIndex = (value) => u24(value === undefined ? 0 : 1 + indexIn(pool, value));
+  let now = 0;
+  const step = (us) => u64(1000 * (-now + (now = us)));
+  const chain = (write) => ((now = 0), write());
+  const zone = ([name, start, end, ...children]) => [
+    [u16(-1 - indexIn(names, name)), step(start), u32(0), u32(children.length)],
+    [children.map(zone), step(end)],
+  ];
+  const sampleList = (all) =>
+    chain(() => list(...all.map(([time, stack]) => [step(time), u24(1 + indexIn(stacks, stack))])));
+  const thread = [u64(7), u64(0), zeros(13), u32(zones.length), chain(() => zones.map(zone)), emptyLists(1)];
+  thread.push(sampleList(switches), sampleList(samples));
+  // Kernel addresses take all of 64 bits.
+  const idOf = (address) => u64(2n ** 61n + BigInt(indexIn(addresses, address)));
+  const callStacks = list(...stacks.map((stack) => [u16(stack.length), stack.map(idOf)]));
+  const callStackFrames = addresses.map((address) => {
+    const [image, ...functions] = address;
+    const described = functions.map(([name, file, line = 0]) => [
+      stringIndex(name),
+      stringIndex(file),
+      u32(line),
+      u64(0),
+    ]);
+    return [idOf(address), u8(functions.length), stringIndex(image), described];
+  });
+  const locations = names.map((name) => [u64(indexIn(pool, name)), u8(3), zeros(26)]);
+  const frameSet = [u64(0), u8(1), chain(() => list(...frames.map((start) => [step(start), u32(-1)])))];
+  const header = [
+    Buffer.from('tracy\x00\x0e\x00'),
+    zeros(16),
+    u64(1000 * zones.at(-1)[2]),
+    zeros(16),
+    u64(1e6),
+    zeros(18),
+  ];
+  return join(
+    [header, text(''), text('game'), zeros(16), text(''), emptyLists(1), zeros(28)],
+    [frames.length > 0 ? list(frameSet) : list(), emptyLists(2)],
+    [list(...pool.map((value, at) => [u64(1 + at), text(value)])), emptyLists(5)],
+    [emptyLists(2), list(...locations), emptyLists(2 + 5)],
+    [
+      list(thread),
+      emptyLists(6),
+      callStacks,
+      list(...callStackFrames),
+      emptyLists(1),
+      u32(0),
+      emptyLists(268),
+    ],
+  );
+}
+
+const main = ['/game', ['main', '/src/main.cpp', 5]];
+const cull = (line) => ['/game', ['Cull', '/src/cull.cpp', line]];
+export const STACKS = {
+  cull: [cull(10), main],
+  cullElsewhere: [cull(14), main],
+  inlinedSort: [
+    [
+      '/game',
+      ['less', '/usr/include/c++/less.h', 3],
+      ['std::sort<int>', '/sdk/algo.h', 9],
+      ['Cull', '/src/cull.cpp', 12],
+    ],
+    main,
+  ],
+  write: [
+    ['<kernel>', ['vfs_write', '<kernel>']],
+    ['/lib/libc.so.6', ['write', './io/write.c', 26]],
+    ['/game', ['Save', '/src/save.cpp', 7]],
+    main,
+  ],
+  driver: [['C:\\Windows\\nvoglv64.dll', ['[unknown] + 139977312466836', '[unknown]']]],
+  lost: [],
+};
+
+/** A thread whose zone `update` has a child, and a sample of each kind. */
+export const sampledCapture = sampledPayload({
+  zones: [
+    ['update', 1000, 9000, ['child', 2000, 3000]],
+    ['update', 10_000, 20_000],
+  ],
+  samples: [
+    [0, STACKS.cull],
+    [1500, STACKS.cullElsewhere],
+    [2500, STACKS.write],
+    [4000, STACKS.cull],
+    [3000, STACKS.cull],
+    [5000, STACKS.inlinedSort],
+    [6000, STACKS.write],
+    [9500, STACKS.cull],
+    [11_000, STACKS.driver],
+    [12_000, STACKS.lost],
+    [13_000, STACKS.driver],
+    [14_000, STACKS.driver],
+  ],
+  switches: [[6000, STACKS.write]],
+});

@@ -14,6 +14,7 @@ import {
 import { clamp, spanOf } from '../timeline/time-range';
 import type { Timeline, ViewProps } from '../timeline/timeline';
 import type { TabProps } from './bottom-pane';
+import { SampledFunctions } from './sampled-functions';
 import { Launches } from './launches';
 
 /** Those nearest to the selected one; the timeline lights up all. */
@@ -107,6 +108,7 @@ function SelectedZone({ timeline, theme, zone }: ViewProps & { zone: ZoneDetails
       {zone.sections && <Sections timeline={timeline} zone={zone} sections={zone.sections} />}
       <Launches timeline={timeline} zone={zone} />
       <Facts facts={factsOf(zone)} />
+      <SampledFunctions timeline={timeline} zone={zone} />
     </article>
   );
 }

@@ -1,6 +1,7 @@
 import type { VNode } from 'preact';
 import type { FrameReport } from '../../server/protocol/outliers';
 import { IconButton } from '../components/icon';
+import { SampledLinks } from '../pane/sampled-functions';
 import type { Timeline, ViewProps } from '../timeline/timeline';
 import { CopyButton } from './copy-button';
 import { FrameSketches } from './frame-sketches';
@@ -46,6 +47,7 @@ export function FrameExplanation({ timeline, theme, report }: ViewProps & Report
           <BlockerLinks timeline={timeline} cause={cause} />
         </p>
       )}
+      {cause?.sampled && <SampledLinks timeline={timeline} functions={cause.sampled} />}
       {wait && <WaitLinks timeline={timeline} wait={wait} />}
       <div class="evidence">
         <FrameSketches timeline={timeline} theme={theme} report={report} />

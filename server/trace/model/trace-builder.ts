@@ -27,6 +27,7 @@ export class TraceBuilder {
 
   totals?: ZoneTotal[];
   lazyText?: Trace['lazyText'];
+  sampling?: Trace['sampling'];
 
   readonly notes: Notes = { skipped: new Map(), remarks: [], shiftedFrames: [] };
   readonly strayEnds: TableBuilder<typeof STRAY_ENDS>;
@@ -137,6 +138,7 @@ export class TraceBuilder {
       memoryPools,
       threadRuns: this.threadRuns.finish(),
       cpuSlices: this.cpuSlices.finish(),
+      sampling: this.sampling,
       sources,
       strayEnds: this.strayEnds.finish(),
       totals: this.totals,

@@ -4,6 +4,7 @@
  */
 
 import type { Nanoseconds, Rgb, TrackProcess, ZoneKind, ZoneSite, ZoneTotal } from '../../protocol/capture';
+import type { SampledFunction } from '../../protocol/sampled-code';
 import type { Table } from './table';
 
 /** An index that points at nothing: no parent, no thread, no frame. */
@@ -41,6 +42,7 @@ export interface Trace {
   memoryPools: MemoryPool[];
   threadRuns: Table<typeof THREAD_RUNS>;
   cpuSlices: Table<typeof CPU_SLICES>;
+  sampling?: Sampling;
   /** The bytes of embedded source files, by the path that sites use. */
   sources: Map<string, Uint8Array>;
   /** Ends that closed no zone. */
@@ -241,3 +243,15 @@ export const THREAD_RUNS = {
 
 /** What each processor ran, other programs included, processor after processor. */
 export const CPU_SLICES = { cpu: Int16Array, start: Float64Array, end: Float64Array, thread: Int32Array };
+
+/** Call stacks that were taken at a fixed rate while threads ran. Of each, only the place that it is charged to is kept. */
+export interface Sampling {
+  periodNs: Nanoseconds;
+  places: SampledPlace[];
+  /** By thread, in order of time. */
+  threads: Map<number, Table<typeof SAMPLES>>;
+}
+
+export type SampledPlace = Omit<SampledFunction, 'share' | 'place'>;
+
+export const SAMPLES = { time: Float64Array, place: Uint32Array };

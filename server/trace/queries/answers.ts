@@ -5,6 +5,7 @@ import { CallTreeAnswers } from './call-tree/call-tree-answers';
 import { ComparisonAnswers } from './compare/comparison-answers';
 import { IdentityAnswers } from './identity-answers';
 import { SlowFrameAnswers } from './outliers/slow-frame-answers';
+import { SampledCodeAnswers } from './sampled-code';
 import { SourceAnswers } from './source-answers';
 import { StatisticsAnswers } from './totals/statistics-answers';
 import { TraceQueries } from './trace-queries';
@@ -22,6 +23,7 @@ export class Answers {
       new SlowFrameAnswers(trace),
       new StatisticsAnswers(trace),
       new SourceAnswers(trace, findings),
+      new SampledCodeAnswers(trace),
       new IdentityAnswers(trace),
       comparisons,
       new CallTreeAnswers(trace, comparisons),

@@ -69,12 +69,12 @@ test('what is passed over is counted', async () => {
   const { skipped } = (await importBytes(renderer)).notes;
   expect(Object.fromEntries(skipped)).toMatchInlineSnapshot(`
     {
-      "call stack samples": 5148,
-      "call stacks": 1533,
+      "call stacks": 1365,
       "descriptions of the program": 1,
       "frame images": 2,
       "pieces of machine code": 1,
       "samples at context switches": 3600,
+      "samples of threads without zones": 3841,
       "sections": 1,
       "symbols": 650,
     }

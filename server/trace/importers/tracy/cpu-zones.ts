@@ -1,9 +1,10 @@
-import { ZERO_NS } from '../../model/trace';
+import { NONE, ZERO_NS } from '../../model/trace';
 import type { TrackBuilder } from '../../model/track-builder';
 import { CALL_STACK, NO_TIME, toRgb, U64 } from './fields';
 import type { MessageRows } from './messages';
 import { getInt64, type Payload } from './payload';
 import type { Reading } from './reading';
+import type { Samples } from './samples';
 import { cpuTrackHeading } from './threads';
 import { SINCE } from './version';
 
@@ -22,7 +23,7 @@ interface Extras {
   count: number;
 }
 
-export function readCpuZones(reading: Reading, messageRows: MessageRows): void {
+export function readCpuZones(reading: Reading, messageRows: MessageRows, samples: Samples): void {
   const { payload, version, builder, threads, locations } = reading;
   payload.place = 'its CPU zones';
   const extras = readExtras(reading);
@@ -49,8 +50,7 @@ export function readCpuZones(reading: Reading, messageRows: MessageRows): void {
       const row = messageRows.get(payload.key());
       if (row !== undefined) builder.messages.columns.thread[row] = thread;
     });
-    builder.skip('samples at context switches', payload.skipList(U64 + CALL_STACK));
-    builder.skip('call stack samples', payload.skipList(U64 + CALL_STACK));
+    samples.readThread(rootCount > 0 ? thread : NONE);
   });
 }
 

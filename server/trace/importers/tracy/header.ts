@@ -12,6 +12,7 @@ export const CRASH_REMARK = 'The program crashed, which ended the capture.';
 export interface Header {
   program: string;
   lastTime: Nanoseconds;
+  samplingPeriodNs: Nanoseconds;
   onDemand: boolean;
   hasCrashed: boolean;
   /** The frames that went by before an on-demand connection. */
@@ -35,7 +36,9 @@ export function readHeader(payload: Payload, fileVersion: Version): Header {
   payload.skip(2 * U64); // timer resolution and multiplier
   const lastTime = payload.i64();
   const frameOffset = payload.i64();
-  payload.skip(2 * U64 + U8 + U32 + CPU_VENDOR_BYTES); // process id, sampling period, processor
+  payload.skip(U64); // process id
+  const samplingPeriodNs = Math.max(0, payload.i64());
+  payload.skip(U8 + U32 + CPU_VENDOR_BYTES); // processor
   const onDemand = fileVersion >= SINCE.onDemandFlag ? payload.u8() !== 0 : frameOffset !== 0;
   payload.skipList(U8); // capture name
   const program = payload.text();
@@ -44,7 +47,7 @@ export function readHeader(payload: Payload, fileVersion: Version): Header {
   skipCpuTopology(payload, fileVersion);
   const hasCrashed = payload.key() !== 0; // the thread that crashed
   payload.skip(2 * U64 + U32); // when, how and where
-  return { program, lastTime, onDemand, frameOffset, hasCrashed };
+  return { program, lastTime, samplingPeriodNs, onDemand, frameOffset, hasCrashed };
 }
 
 function skipCpuTopology(payload: Payload, fileVersion: Version): void {

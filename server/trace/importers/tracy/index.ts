@@ -17,8 +17,9 @@ import { Payload } from './payload';
 import { readPlots } from './plots';
 import type { Reading } from './reading';
 import { restoreExport } from './restore-export';
+import { Samples } from './samples';
 import { readScheduling } from './scheduling';
-import { skipAppInfo, skipCallStacks, skipFrameImages, skipHardwareSamples, skipSymbols } from './skipped';
+import { skipAppInfo, skipFrameImages, skipHardwareSamples, skipSymbols } from './skipped';
 import { Strings } from './strings';
 import { FOLDER } from './supplement';
 import { SupplementReader } from './supplement-reader';
@@ -77,11 +78,12 @@ function readParts(payload: Payload, version: Version, builder: TraceBuilder): v
 
   readLocks(reading);
   const messageRows = readMessages(reading);
-  readCpuZones(reading, messageRows);
+  const samples = new Samples(payload, builder, strings, header.samplingPeriodNs);
+  readCpuZones(reading, messageRows, samples);
   readGpuZones(reading);
   readPlots(reading);
   readMemoryPools(reading);
-  skipCallStacks(reading);
+  samples.readCallStacks();
   skipAppInfo(reading);
   skipFrameImages(reading);
   readScheduling(reading);

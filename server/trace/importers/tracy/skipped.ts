@@ -7,17 +7,6 @@ import type { Reading } from './reading';
 const HARDWARE_COUNTERS = 6;
 const PIXELS_PER_BYTE = 2;
 
-export function skipCallStacks({ payload, builder }: Reading): void {
-  payload.place = 'its call stacks';
-  const count = payload.each(() => payload.skip(payload.u16() * U64));
-  builder.skip('call stacks', count);
-  payload.each(() => {
-    payload.skip(U64); // id of the frame
-    const functionCount = payload.u8();
-    payload.skip(STRING_INDEX + functionCount * (2 * STRING_INDEX + U32 + U64));
-  });
-}
-
 export function skipAppInfo({ payload, builder }: Reading): void {
   payload.place = "the program's description";
   builder.skip('descriptions of the program', payload.skipList(STRING_REF));

@@ -9,7 +9,7 @@ import { medianOf } from '../../frames/medians';
 import type { Wait } from '../../frames/waits';
 import { type FrameSet, NONE, type Trace } from '../../model/trace';
 import { Blockers } from './blockers';
-import { excessOf, grownZones, leadingCauses } from './causes';
+import { excessOf, grownZones, leadingCauses, sampledIn } from './causes';
 import { slowFrames, type SlowFrame, USUAL_FRAMES_IN_FLIGHT } from './slow-frames';
 
 // Shares of the frame's excess.
@@ -63,6 +63,7 @@ export class Explainer {
       : Math.max(this.cpuMissedBeat(symptoms) ? 0 : excessNs, excessOf(growth.cpu) + unzonedExcessNs);
 
     const causes = leadingCauses([...growth.cpu, ...growth.gpu], excessNs);
+    for (const cause of causes) cause.sampled = sampledIn(model, cause, frame);
     const leader = causes.findIndex(({ kind }) => (kind === 'gpu') === gpuBound);
     const [longest] = hasWaited ? waits.toSorted((a, b) => lengthOf(b) - lengthOf(a)) : [];
     return {
