@@ -1,4 +1,5 @@
 import type { ExtensionContext } from 'vscode';
+import { registerAssistantTools } from './assistant/register-tools';
 import { registerCaptureEditor } from './capture/capture-editor';
 import { OpenCaptures } from './capture/open-captures';
 import { Example } from './example';
@@ -46,6 +47,7 @@ export function activate(context: ExtensionContext): void {
   registerRecognisedMarkup(context, server);
   registerUnfollowedMarkup(context, server);
   registerManual(context);
+  registerAssistantTools(context, captures);
 }
 
 export async function deactivate(): Promise<void> {

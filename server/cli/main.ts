@@ -35,7 +35,8 @@ async function run(): Promise<void> {
   const named = COMMANDS.get(process.argv[2] ?? '');
   // The help, and the answer to a misspelt command, need them all.
   for (const load of named ? [named] : COMMANDS.values()) (await load())(program);
-  await program.parseAsync();
+  // Left to itself, Commander would take VS Code's runtime for an Electron app, which has no script among its arguments.
+  await program.parseAsync(process.argv);
 }
 
 function fail(error: unknown): void {
