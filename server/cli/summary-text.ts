@@ -1,10 +1,13 @@
 import type { Finding, FindingExample } from '../protocol/findings';
+import type { GpuIdle } from '../protocol/gpu-idle';
 import { counted } from '../trace/checks/wording';
 import type { Summary, ZoneSummary } from '../trace/queries/summary';
 import { budgetLine, type BudgetReport } from './budgets';
 import type { ZoneSource } from './source';
 import { printable } from './terminal';
 import { count, KIND_NAMES, name, table, time, type Column } from './text-table';
+
+const MOST_DEVICES = 8;
 
 type ZoneRow = ZoneSummary & { source?: ZoneSource };
 
@@ -32,6 +35,10 @@ export function summaryText(summary: SummaryReport): string {
     zones.some(hasExcluded)
       ? ['Excluded: sections that never ended, or whose times are missing, impossible or clamped.']
       : [],
+    ...summary.gpuIdle
+      .filter(({ gapCount }) => gapCount > 0)
+      .slice(0, MOST_DEVICES)
+      .map(idleLines),
     ...findings.map(findingLines),
     noteLines(summary),
     [
@@ -54,6 +61,19 @@ function frameLine({ frames }: Summary): string {
     `${count(frames.count)} ${frames.count === 1 ? 'frame' : 'frames'}: median ${time(frames.medianNs)}, ` +
     `p95 ${time(frames.p95Ns)}, p99 ${time(frames.p99Ns)}, max ${time(frames.maxNs)}`
   );
+}
+
+function idleLines({ device, idleNs, spanNs, gapCount, gaps }: GpuIdle): string[] {
+  const share = `${Math.round((100 * idleNs) / spanNs)}%`;
+  return [
+    `No zone runs on ${device ? name(device) : 'the GPU'} for ${time(idleNs)} (${share}), in ${counted(gapCount, 'gap')}.`,
+    ...table(gaps, [
+      { title: 'Idle for', cell: ({ startNs, endNs }) => time(endNs - startNs) },
+      { title: 'From', cell: ({ startNs }) => time(startNs) },
+      { title: 'The CPU was mostly in', cell: ({ cpu }) => (cpu ? name(cpu.name) : '–'), isText: true },
+      { title: 'Until', cell: ({ next }) => name(next.name), isText: true },
+    ]),
+  ];
 }
 
 function findingLines({

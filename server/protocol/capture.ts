@@ -4,6 +4,7 @@ import type { CallTreeQueries } from './call-tree';
 import type { ChannelInfo, ChannelSamples, ChannelsRequest } from './channels';
 import type { ComparisonQueries } from './comparison';
 import type { PanelFinding, PlacedZone } from './findings';
+import type { IdleQueries } from './gpu-idle';
 import type { IdentityQueries } from './identity';
 import type { MessagePage, MessagesRequest } from './messages';
 import type { SlowFrameQueries } from './outliers';
@@ -252,6 +253,7 @@ export type CaptureQueries = TimelineQueries &
   SourceQueries &
   SampledCodeQueries &
   IdentityQueries &
+  IdleQueries &
   ComparisonQueries;
 
 export type QueryName = keyof CaptureQueries;

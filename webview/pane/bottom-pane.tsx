@@ -11,6 +11,7 @@ import type { ViewProps } from '../timeline/timeline';
 import { useSaved } from '../use-saved';
 import { useWanted } from '../use-wanted';
 import { FindingsTab } from './findings-tab';
+import { GpuIdleTab } from './gpu-idle-tab';
 import { MessagesTab } from './messages-tab';
 import { SelectionTab } from './selection-tab';
 import { SlowFramesTab } from './slow-frames-tab';
@@ -53,6 +54,12 @@ function tabsOf({ findings, frameSets, tracks, messageCount }: CaptureOverview):
     { title: 'Findings', Content: FindingsTab, count: findings.length, urgent },
     ...(frameSets.some(({ count }) => count > 0) ? [SLOW_FRAMES] : []),
     ...(tracks.length > 0 ? [STATISTICS, CALL_TREE] : []),
+    ...(tracks.length > 0
+      ? [{ title: 'Statistics', Content: StatisticsTab, roomy: true, followsSelection: true }]
+      : []),
+    ...(tracks.some(({ kind }) => kind === 'gpu')
+      ? [{ title: 'GPU Idle', Content: GpuIdleTab, roomy: true }]
+      : []),
     COMPARE,
     ...(messageCount > 0 ? [{ title: 'Messages', Content: MessagesTab, roomy: true }] : []),
   ];

@@ -3,6 +3,7 @@ import type { PanelFinding } from '../../protocol/findings';
 import type { Trace } from '../model/trace';
 import { CallTreeAnswers } from './call-tree/call-tree-answers';
 import { ComparisonAnswers } from './compare/comparison-answers';
+import { IdleAnswers } from './gpu-idle';
 import { IdentityAnswers } from './identity-answers';
 import { SlowFrameAnswers } from './outliers/slow-frame-answers';
 import { SampledCodeAnswers } from './sampled-code';
@@ -27,6 +28,8 @@ export class Answers {
       new IdentityAnswers(trace),
       comparisons,
       new CallTreeAnswers(trace, comparisons),
+      new IdleAnswers(trace),
+      new ComparisonAnswers(trace),
     ];
   }
 

@@ -1,10 +1,12 @@
 import type { Nanoseconds, ZoneKind, ZoneRole, ZoneTotal } from '../../protocol/capture';
 import type { Finding } from '../../protocol/findings';
+import type { GpuIdle } from '../../protocol/gpu-idle';
 import type { ExplainedLimit, WaitSite } from '../../protocol/limit';
 import { frameModelOf } from '../frames/frame-model';
 import type { Trace } from '../model/trace';
 import type { PerFrame } from './frame-totals';
 import { frameStatistics, leadingFrameSet, type FrameStatistics } from '../frames/frame-sets';
+import { gpuIdleOf } from './gpu-idle';
 import { launchedBySite } from './launches';
 import { isLeftOut } from './declutter';
 import { explainedLimitOf } from './limit-wording';
@@ -19,6 +21,7 @@ export interface Summary {
   tracks: { name: string; kind: ZoneKind; zones: number }[];
   frames: FrameStatistics | null;
   limit: ExplainedLimit | null;
+  gpuIdle: GpuIdle[];
   /** The greatest total first. */
   zones: ZoneSummary[];
   /** The most severe first. */
@@ -45,7 +48,9 @@ export interface ZoneSummary extends Record<keyof Spread, Nanoseconds | null>, P
 
 const NO_SPREAD = { minNs: null, medianNs: null, p95Ns: null, maxNs: null };
 
-/** @param wantsLimit False for a table of zones, which has no place for it. */
+const LISTED_GAPS = 5;
+
+/** @param wantsLimit False for a table of zones, which has no place for it or for idle gaps. */
 export function summarise(trace: Trace, findings: Finding[] = [], wantsLimit = true): Summary {
   const statistics = new Statistics(trace);
   const selfTimes = selfTimeBySite(trace);
@@ -80,6 +85,7 @@ export function summarise(trace: Trace, findings: Finding[] = [], wantsLimit = t
       .map((track) => ({ name: track.name, kind: track.kind, zones: track.zones.length })),
     frames: (frameSet && frameStatistics(frameSet)) ?? null,
     limit: frameSet && wantsLimit ? withoutSection(explainedLimitOf(frameModelOf(trace, frameSet))) : null,
+    gpuIdle: wantsLimit ? gpuIdleOf(trace, LISTED_GAPS).map(withoutSections) : [],
     zones: [...zones, ...(trace.totals ?? []).map(summariseTotal)].sort((a, b) => b.totalNs - a.totalNs),
     findings,
     ...readersNotes(trace),
@@ -90,6 +96,15 @@ export function summarise(trace: Trace, findings: Finding[] = [], wantsLimit = t
 export const withoutSection = <Each extends { wait?: WaitSite }>(each: Each): Each => ({
   ...each,
   wait: each.wait && { ...each.wait, section: undefined },
+});
+
+const withoutSections = (idle: GpuIdle): GpuIdle => ({
+  ...idle,
+  gaps: idle.gaps.map(({ next, cpu, ...gap }) => ({
+    ...gap,
+    next: { ...next, section: undefined },
+    cpu: cpu && { ...cpu, section: undefined },
+  })),
 });
 
 export function readersNotes({ notes }: Trace): Pick<Summary, 'remarks' | 'skipped'> {

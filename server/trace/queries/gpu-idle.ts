@@ -1,0 +1,150 @@
+import { groupBy } from '../../collections';
+import type { Nanoseconds, TimeRange, ZoneRef } from '../../protocol/capture';
+import type { GapZone, GpuIdle, IdleGap, IdleQueries } from '../../protocol/gpu-idle';
+import { lengthOf, overlapOf, siteOf, spanAt, zonesDuring } from '../frames/spans';
+import { isGpuWork } from '../model/gpu-work';
+import { firstIndex } from '../model/search';
+import { NONE, type Trace, type Track } from '../model/trace';
+import { ALL_TIME } from './sections';
+import { shortName } from './table-rows';
+
+const GAPS_IN_PANEL = 200;
+
+export class IdleAnswers implements IdleQueries {
+  constructor(private readonly trace: Trace) {}
+
+  gpuIdle({ range }: { range?: TimeRange }): GpuIdle[] {
+    return gpuIdleOf(this.trace, GAPS_IN_PANEL, range);
+  }
+}
+
+/** A device is idle while none of its queues has work. Nothing is known of that where the times of the work are made up. */
+export function gpuIdleOf(trace: Trace, mostGaps: number, range = ALL_TIME): GpuIdle[] {
+  const queues = trace.notes.isGpuClockPinned ? [] : trace.tracks.filter(({ kind }) => kind === 'gpu');
+  const queuesOf = groupBy(queues, (track) => [deviceOf(track)]);
+  return [...new Set(queues.map(deviceOf))].flatMap((device) => {
+    const { starts, ends, suspects } = workOf(trace, queuesOf(device));
+    const spanNs = overlapOf({ startNs: starts[0] ?? 0, endNs: ends.at(-1) ?? 0 }, range);
+    if (spanNs === 0) return [];
+    // Once the starts and the ends are each in order, nothing runs from an end to the next start.
+    const lengths = ends.subarray(0, -1).map((startNs, before) => {
+      const endNs = starts[before + 1]!;
+      if (endNs <= startNs) return 0;
+      const suspect =
+        suspects[firstIndex(0, suspects.length, (each) => suspects[each]! >= startNs)] ?? Infinity;
+      return suspect < endNs ? 0 : overlapOf({ startNs, endNs }, range);
+    });
+    const real = lengths.filter((length) => length > 0);
+    const longest = longestOf(lengths, real, mostGaps).map((before) => ({
+      startNs: ends[before]!,
+      endNs: starts[before + 1]!,
+    }));
+    const idleNs = real.reduce((sum, length) => sum + length, 0);
+    return {
+      device,
+      spanNs,
+      idleNs,
+      gapCount: real.length,
+      gaps: explained(trace, queuesOf(device), longest),
+    };
+  });
+}
+
+const deviceOf = ({ process }: Track): string => process ?? '';
+
+/** Each list is in order by itself. A suspect zone has no length that can be trusted, so a gap that holds its start is none. */
+function workOf(trace: Trace, queues: Track[]): Record<'starts' | 'ends' | 'suspects', Float64Array> {
+  const [starts, ends, suspects]: [number[], number[], number[]] = [[], [], []];
+  for (const track of queues) {
+    const { start, end, flags, length } = track.zones;
+    for (let zone = 0, from = NaN, until = NaN; zone < length; zone++) {
+      if (flags[zone] === 0 && start[zone]! >= from && end[zone]! <= until) continue;
+      if (!isGpuWork(trace, track, zone)) continue;
+      if (flags[zone] !== 0) suspects.push(start[zone]!);
+      else {
+        starts.push((from = start[zone]!));
+        ends.push((until = end[zone]!));
+      }
+    }
+  }
+  const inOrder = (times: number[]): Float64Array => new Float64Array(times).sort();
+  return { starts: inOrder(starts), ends: inOrder(ends), suspects: inOrder(suspects) };
+}
+
+function longestOf(lengths: Float64Array, real: Float64Array, count: number): number[] {
+  const least = real.toSorted().at(-Math.min(count, real.length)) ?? Infinity;
+  const found: number[] = [];
+  lengths.forEach((length, gap) => length >= least && found.push(gap));
+  return found.sort((a, b) => lengths[b]! - lengths[a]!).slice(0, count);
+}
+
+function explained(trace: Trace, queues: Track[], gaps: TimeRange[]): IdleGap[] {
+  const starting = new Map<Nanoseconds, ZoneRef | undefined>(gaps.map(({ endNs }) => [endNs, undefined]));
+  const launchers = new Set<number | undefined>();
+  for (const queue of gaps.length > 0 ? queues : []) {
+    const { start, flags, length } = queue.zones;
+    for (let zone = 0, last = NONE; zone < length; zone++) {
+      const thread = queue.submits?.thread[zone] ?? NONE;
+      if (thread !== last) launchers.add((last = thread));
+      if (
+        starting.has(start[zone]!) &&
+        !starting.get(start[zone]!) &&
+        flags[zone] === 0 &&
+        isGpuWork(trace, queue, zone)
+      )
+        starting.set(start[zone]!, { track: trace.tracks.indexOf(queue), zone });
+    }
+  }
+  const threads = [...trace.tracks.keys()].filter((track) => trace.tracks[track]!.kind === 'cpu');
+  const feeding = threads.filter((track) => launchers.has(trace.tracks[track]!.thread));
+  return gaps.map((gap) => {
+    const next = starting.get(gap.endNs)!;
+    const { submits } = trace.tracks[next.track]!;
+    const launchedNs = submits?.start[next.zone];
+    const isLauncher = (track: number): number =>
+      Number(trace.tracks[track]!.thread === submits?.thread[next.zone]);
+    // Without links, the main thread is the best guess, and it comes first.
+    const candidates =
+      feeding.length > 0 ? feeding.toSorted((a, b) => isLauncher(b) - isLauncher(a)) : threads.slice(0, 1);
+    return {
+      ...gap,
+      next: named(trace, next),
+      launchedNs: Number.isNaN(launchedNs) ? undefined : launchedNs,
+      cpu: cpuDuring(trace, candidates, gap),
+    };
+  });
+}
+
+/** On the first thread that has one, the innermost zone that fills half of the gap. Failing that, the one that fills most. */
+function cpuDuring(trace: Trace, threads: number[], gap: TimeRange): IdleGap['cpu'] {
+  let most: IdleGap['cpu'];
+  for (const track of threads) {
+    const { zones, name: thread } = trace.tracks[track]!;
+    const bySite = new Map<
+      number,
+      { zone: number; totalNs: Nanoseconds; longestNs: Nanoseconds; untilNs: Nanoseconds }
+    >();
+    for (const zone of zonesDuring(zones, gap)) {
+      const known = bySite.get(zones.site[zone]!) ?? { zone, totalNs: 0, longestNs: 0, untilNs: -Infinity };
+      if (zones.start[zone]! < known.untilNs) continue;
+      const partNs = overlapOf(spanAt(zones, zone), gap);
+      if (partNs > known.longestNs) Object.assign(known, { zone, longestNs: partNs });
+      bySite.set(
+        zones.site[zone]!,
+        Object.assign(known, { totalNs: known.totalNs + partNs, untilNs: zones.end[zone]! }),
+      );
+    }
+    const ranked = [...bySite.values()].sort((a, b) => b.totalNs - a.totalNs || a.zone - b.zone);
+    const filling = ranked.findLast(({ totalNs }) => 2 * totalNs >= lengthOf(gap));
+    const best = filling ?? ranked[0];
+    if (best && best.totalNs > (most?.totalNs ?? 0))
+      most = { ...named(trace, { track, zone: best.zone }), thread, totalNs: best.totalNs };
+    if (filling) break;
+  }
+  return most;
+}
+
+function named(trace: Trace, section: ZoneRef): GapZone {
+  const { name, file, line } = trace.sites[siteOf(trace, section)]!;
+  return { name: shortName(name), file, line, section };
+}
