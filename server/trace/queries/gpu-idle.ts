@@ -50,7 +50,7 @@ export function gpuIdleOf(trace: Trace, mostGaps: number, range = ALL_TIME): Gpu
   });
 }
 
-const deviceOf = ({ process }: Track): string => process ?? '';
+const deviceOf = ({ process }: Track): string => process?.name ?? '';
 
 /** Each list is in order by itself. A suspect zone has no length that can be trusted, so a gap that holds its start is none. */
 function workOf(trace: Trace, queues: Track[]): Record<'starts' | 'ends' | 'suspects', Float64Array> {
