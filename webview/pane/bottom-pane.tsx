@@ -54,9 +54,6 @@ function tabsOf({ findings, frameSets, tracks, messageCount }: CaptureOverview):
     { title: 'Findings', Content: FindingsTab, count: findings.length, urgent },
     ...(frameSets.some(({ count }) => count > 0) ? [SLOW_FRAMES] : []),
     ...(tracks.length > 0 ? [STATISTICS, CALL_TREE] : []),
-    ...(tracks.length > 0
-      ? [{ title: 'Statistics', Content: StatisticsTab, roomy: true, followsSelection: true }]
-      : []),
     ...(tracks.some(({ kind }) => kind === 'gpu')
       ? [{ title: 'GPU Idle', Content: GpuIdleTab, roomy: true }]
       : []),

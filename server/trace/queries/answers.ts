@@ -29,7 +29,6 @@ export class Answers {
       comparisons,
       new CallTreeAnswers(trace, comparisons),
       new IdleAnswers(trace),
-      new ComparisonAnswers(trace),
     ];
   }
 

@@ -9,6 +9,8 @@ import { ALL_TIME } from './sections';
 import { shortName } from './table-rows';
 
 const GAPS_IN_PANEL = 200;
+const DEVICE = /^.*?(?:[ghntx]pu|device|mtia)[ :]?\d+/i;
+const QUEUE_OF_DEVICE = /\bGPU \d+(?= )/;
 
 export class IdleAnswers implements IdleQueries {
   constructor(private readonly trace: Trace) {}
@@ -50,7 +52,9 @@ export function gpuIdleOf(trace: Trace, mostGaps: number, range = ALL_TIME): Gpu
   });
 }
 
-const deviceOf = ({ process }: Track): string => process?.name ?? '';
+/** Some profilers give each stream a process, as in `/device:GPU:0/stream:7`. Queues that name no device count as one. */
+const deviceOf = ({ process, name }: Track): string =>
+  (DEVICE.exec(process?.name ?? '') ?? QUEUE_OF_DEVICE.exec(name))?.[0] ?? '';
 
 /** Each list is in order by itself. A suspect zone has no length that can be trusted, so a gap that holds its start is none. */
 function workOf(trace: Trace, queues: Track[]): Record<'starts' | 'ends' | 'suspects', Float64Array> {

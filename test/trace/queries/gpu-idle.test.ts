@@ -34,7 +34,13 @@ it('counts the part that lies in a range', async () =>
   ]));
 
 it('keeps devices apart', async () => {
-  const trace = await read([...STEP, gpu('other', 0, 200, { pid: 1 })]);
+  const labels = [0, 1].map((pid) => ({
+    ph: 'M',
+    name: 'process_labels',
+    pid,
+    args: { labels: `GPU ${pid}` },
+  }));
+  const trace = await read([...STEP, gpu('other', 0, 200, { pid: 1 }), ...labels]);
   expect(gpuIdleOf(trace, 9).map(({ idleNs }) => idleNs)).toEqual([107_000, 0]);
 });
 
