@@ -32,11 +32,7 @@ export function registerJumpToSource(context: ExtensionContext, zonePlaces: Zone
       if (!place.confirmed) showStatus(`${quoted(origin.name)} may have moved since the capture`);
       else if (place.role === 'launch') showStatus(`${quoted(origin.name)} is launched from here`);
     } else if (!origin.file) {
-      void window.showInformationMessage(
-        origin.callers
-          ? `The workspace has neither ${quoted(origin.name)} nor any zone around its launch. Record with call stacks, such as PyTorch's with_stack=True, or mark your code with NVTX ranges.`
-          : `The capture has no source location for ${quoted(origin.name)}, and no marker in the workspace has that name.`,
-      );
+      void window.showInformationMessage(describeUnplaced(origin));
     } else if (origin.embeddedSource) {
       await showLine(embedded.add(origin.file, origin.embeddedSource), origin.line ?? 1, column);
       showStatus("No file here matches, so this is the capture's read-only copy");
@@ -67,6 +63,15 @@ async function pick(origin: ZoneOrigin, places: SourcePlace[]): Promise<SourcePl
     matchOnDescription: true,
   });
   return picked?.place;
+}
+
+function describeUnplaced({ name, callers }: ZoneOrigin): string {
+  if (!callers)
+    return `The capture has no source location for ${quoted(name)}, and no marker in the workspace has that name.`;
+  const advice = callers.some(({ file }) => file)
+    ? 'Open the folder that holds your code.'
+    : "Record with call stacks, such as PyTorch's with_stack=True, or mark your code with NVTX ranges.";
+  return `The workspace has neither this kernel nor the code that launched it. ${advice}`;
 }
 
 function describeMiss(origin: ZoneOrigin, file: string, rejected: string[]): string {

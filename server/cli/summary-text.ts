@@ -64,7 +64,7 @@ function frameLine({ frames }: Summary): string {
 }
 
 function idleLines({ device, idleNs, spanNs, gapCount, gaps }: GpuIdle): string[] {
-  const share = `${Math.round((100 * idleNs) / spanNs)}%`;
+  const share = `${((100 * idleNs) / spanNs).toFixed(1)}%`;
   return [
     `No zone runs on ${device ? name(device) : 'the GPU'} for ${time(idleNs)} (${share}), in ${counted(gapCount, 'gap')}.`,
     ...table(gaps, [

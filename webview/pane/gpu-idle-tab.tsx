@@ -8,7 +8,7 @@ import { spanOf } from '../timeline/time-range';
 import type { ViewProps } from '../timeline/timeline';
 import { useAnswer } from '../use-answer';
 
-const HEADINGS = ['Idle for', 'From', 'The CPU was mostly in', 'Share', 'Until'];
+const HEADINGS = ['Idle for', 'From', 'The CPU was mostly in', 'Share', 'Until', 'Issued'];
 const FIGURES = ['Idle for', 'From', 'Share'];
 
 export function GpuIdleTab({ timeline }: ViewProps): VNode {
@@ -65,14 +65,14 @@ export function GpuIdleTab({ timeline }: ViewProps): VNode {
 }
 
 function describe({ idleNs, spanNs, gapCount, gaps }: GpuIdle): string {
-  const share = `${Math.round((100 * idleNs) / spanNs)}% of ${formatDuration(spanNs)}`;
-  const listed = gaps.length < gapCount ? `; these are the ${gaps.length} longest` : '';
+  const share = `${((100 * idleNs) / spanNs).toFixed(1)}%`;
+  const listed = gaps.length < gapCount ? `; the longest ${gaps.length} follow` : '';
   return `No GPU zone runs for ${formatDuration(idleNs)} (${share}), in ${formatCount(gapCount, 'gap')}${listed}`;
 }
 
 function GapCells({ gap }: { gap: IdleGap }): VNode {
-  const { startNs, cpu, next, launchedNs = Infinity } = gap;
-  const launch = launchedNs <= startNs ? 'issued before the gap' : undefined;
+  const { startNs, endNs, cpu, next, launchedNs = NaN } = gap;
+  const issued = launchedNs <= startNs ? 'before' : launchedNs <= endNs ? 'during' : undefined;
   return (
     <>
       <div role="gridcell" class="figure">
@@ -88,8 +88,10 @@ function GapCells({ gap }: { gap: IdleGap }): VNode {
         {cpu && `${Math.round((100 * cpu.totalNs) / spanOf(gap))}%`}
       </div>
       <div role="gridcell" title={next.name}>
-        {launch && <span class="muted">{launch}: </span>}
         {next.name}
+      </div>
+      <div role="gridcell" class="muted" title={issued && `The CPU issued this work ${issued} the gap`}>
+        {issued}
       </div>
     </>
   );
