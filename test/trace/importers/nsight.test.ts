@@ -78,6 +78,14 @@ describe('CUDA', () => {
     expect(examine(trace).findings.filter(({ severity }) => severity !== 'info')).toEqual([]);
   });
 
+  test('a long branch of a graph that was launched before the capture has no late end', async () => {
+    const node = (name, start, end) => kernel(name, start, end, { correlationId: 1, graphNodeId: start });
+    const trace = await open({
+      [KERNELS]: [node('long', 20, 120), node('short', 30, 40), node('short', 50, 60)],
+    });
+    expect(examine(trace).findings.map(({ check }) => check)).toEqual(['overlapping-zones']);
+  });
+
   test('copies, fills, migrations and whole graphs are work, and synchronisation is not', async () => {
     const trace = await open({
       TARGET_INFO_GPU: [{ id: 3, name: 'Big GPU' }],
@@ -249,11 +257,12 @@ describe('graphics', () => {
         list(20, 5, 1, 0),
         list(10, 6, 2, 2),
         marker('Bloom', 12, 14, { gpu: 0 }),
+        marker('Cull', 11, 13, { gpu: 0, shortContextId: 2 }),
       ],
     });
     expect(outline(trace)).toMatchObject({
       'gpu GPU 0 D3D12 direct queue 1': ['Execute 10..20', 'Execute 20..30'],
-      'gpu GPU 0 D3D12 compute queue 2': ['Execute 10..20'],
+      'gpu GPU 0 D3D12 compute queue 2': ['Execute 10..20', '  Cull 11..13'],
       'gpu GPU 0 D3D12 markers': ['Bloom 12..14'],
     });
     expect(figures(trace, 'launchedGpuNs')).toEqual({ ExecuteCommandLists: 20 });

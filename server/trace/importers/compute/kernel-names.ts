@@ -1,7 +1,7 @@
 /** A C++ kernel's signature can run to pages. What tells it from others is its own name and its template arguments. */
 
 import { createHash } from 'node:crypto';
-import { groupBy } from '../../../collections';
+import { groupBy, memoised } from '../../../collections';
 import type { EventLog, Label } from '../../model/event-log';
 
 const LONGEST_NAME = 240;
@@ -23,23 +23,25 @@ const SHORTENINGS: [RegExp, string][] = [
 ];
 
 export class KernelNames {
-  private readonly labels = new Map<string, Label>();
+  /** By the name that the capture has. */
+  private readonly kernels = new Map<string, { label: Label; id: number }>();
 
   constructor(private readonly log: EventLog) {}
 
   /** The label gets its short name in `finish`, when it is known which others it must differ from. */
   label(written: string): number {
-    const signature = cut(written || '(unnamed kernel)', LONGEST_SIGNATURE);
-    if (!this.labels.has(signature)) this.labels.set(signature, { name: signature });
-    return this.log.label(this.labels.get(signature)!);
+    return memoised(this.kernels, written, () => {
+      const label = { name: cut(written || '(unnamed kernel)', LONGEST_SIGNATURE) };
+      return { label, id: this.log.label(label) };
+    }).id;
   }
 
   /** Overloads, and namesakes from different namespaces, keep their signatures. */
   finish(): void {
-    const kernels = [...this.labels].map(([signature, label]) => ({
-      signature,
+    const kernels = [...this.kernels.values()].map(({ label }) => ({
       label,
-      short: shortened(signature),
+      signature: label.name,
+      short: shortened(label.name),
     }));
     const named = groupBy(kernels, ({ short }) => [short]);
     for (const { signature, label, short } of kernels) {

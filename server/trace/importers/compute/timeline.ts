@@ -80,8 +80,8 @@ export class Timeline {
     this.ranges = new Ranges(this.log, builder);
   }
 
-  get hasGpuWork(): boolean {
-    return this.processes.some(({ queues }) => queues.size > 0);
+  get queueCount(): number {
+    return this.processes.reduce((sum, { queues }) => sum + queues.size, 0);
   }
 
   addProcess(id: number): Process {

@@ -29,6 +29,7 @@ export function readCudaWork(reading: Reading): void {
     const { rows } = events;
     const [processKey, id] = [rows.process('globalPid'), rows.number('correlationId')];
     const [device, stream] = [rows.number('deviceId'), rows.number('streamId')];
+    const graphNode = rows.number('graphNodeId');
     const { label, detail, isMigration } = workOf(reading, rows);
     let count = 0;
     events.forEach((start, end) => {
@@ -36,6 +37,8 @@ export function readCudaWork(reading: Reading): void {
       const queue = streams.of(process, device(), isMigration?.() ? undefined : stream());
       queue.zone(label(), start, end, detail());
       process.callsOf(CUDA_CALLS).link(queue, id(), start);
+      // The branches of a graph may share a stream.
+      if (graphNode() > 0) queue.heading.isInOrderStream = false;
       count++;
     });
     return count;
@@ -162,7 +165,7 @@ class Streams {
     const own = stream === undefined ? 'unified memory' : `stream ${stream}${name ? ` (${name})` : ''}`;
     const queue = process.queue(`GPU ${gpu} ${own}`, this.models.get(gpu) || undefined);
     queue.isFlat = true;
-    queue.heading.isInOrderStream = stream !== undefined;
+    queue.heading.isInOrderStream ??= stream !== undefined;
     const devices = memoised(
       this.known,
       process,

@@ -154,6 +154,7 @@ export class Scan {
 
   /** A whole number, or `NONE` where it is absent. */
   number(...names: string[]): Cell {
+    if (!names.some((name) => this.has(name))) return () => NONE;
     return this.numeric(`ifnull(CAST(${this.firstOf(names)} AS INTEGER), ${NONE})`);
   }
 
@@ -182,7 +183,7 @@ export class Scan {
   }
 
   forEach(visit: () => void, mostRows = NONE): void {
-    if (this.columns.size === 0) return;
+    if (this.columns.size === 0 || this.selected.length === 0) return;
     const sql = `SELECT ${this.selected.join()} FROM "${this.table}" NOT INDEXED LIMIT ${mostRows}`;
     this.database.run(sql, `table ${this.table}`, visit);
   }

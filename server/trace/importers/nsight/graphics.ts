@@ -2,7 +2,6 @@
 
 import { memoised } from '../../../collections';
 import type { LoggedTrack } from '../../model/event-log';
-import { NONE } from '../../model/trace';
 import type { Process } from '../compute/timeline';
 import { colorOf, type Reading } from './reading';
 
@@ -28,19 +27,19 @@ const UNTESTED =
   'Vulkan, D3D12 and OpenGL workloads are read as NVIDIA documents them, but were tested only on made-up exports. ' +
   'Check what matters against Nsight Systems.';
 
-/** A process's tracks for one API, by GPU and context. */
-type Queues = Map<Process, Map<string, LoggedTrack>>;
+/** For one API: each process's tracks by context, and those by GPU. */
+type Queues = Map<Process, { count: number; byContext: Map<string, Map<number, LoggedTrack>> }>;
 
 export function readGraphics(reading: Reading): void {
-  let hasWork = false;
+  const { timeline, builder } = reading;
+  const otherQueues = timeline.queueCount;
   for (const api of APIS) {
     const queues: Queues = new Map();
     readCpuMarkers(reading, api);
     readWorkloads(reading, api, queues);
     readGpuMarkers(reading, api, queues);
-    hasWork ||= queues.size > 0;
   }
-  if (hasWork) reading.builder.notes.remarks.push(UNTESTED);
+  if (timeline.queueCount > otherQueues) builder.notes.remarks.push(UNTESTED);
 }
 
 /** A thread may record several command lists in turn, so that their markers overlap. */
@@ -81,11 +80,12 @@ function readWorkloads(reading: Reading, api: Api, queues: Queues): void {
   events.forEach((start, end) => {
     if (reading.string(textId())) return;
     const process = reading.process(processKey());
-    const own = memoised(queues, process, () => new Map<string, LoggedTrack>());
-    const queue = memoised(own, `${gpu()} ${context()}`, () => {
+    const own = memoised(queues, process, () => ({ count: 0, byContext: new Map() }));
+    const byGpu = memoised(own.byContext, context(), () => new Map<number, LoggedTrack>());
+    const queue = memoised(byGpu, gpu(), () => {
       // A context is an address, which would differ in the next capture.
       const kind = [api.name, COMMAND_LIST_TYPES[listType()], api.name === 'OpenGL' ? 'context' : 'queue'];
-      return process.queue(`GPU ${Math.max(0, gpu())} ${kind.filter(Boolean).join(' ')} ${own.size + 1}`);
+      return process.queue(`GPU ${Math.max(0, gpu())} ${kind.filter(Boolean).join(' ')} ${++own.count}`);
     });
     queue.zone(label(), start, end);
     process.callsOf(api.calls).link(queue, id(), start);
@@ -109,12 +109,11 @@ function readGpuMarkers(reading: Reading, api: Api, queues: Queues): void {
     const name = reading.string(textId());
     if (!name || (isKhr && eventClass() !== KhrClass.gpuRange)) return;
     const process = reading.process(processKey());
-    const own = memoised(queues, process, () => new Map<string, LoggedTrack>());
-    const sameContext = (key: string): boolean => key.endsWith(` ${context()}`);
-    const key = gpu() === NONE ? [...own.keys()].find(sameContext) : `${gpu()} ${context()}`;
-    const known = own.size === 1 ? [...own.values()][0] : own.get(key ?? '');
+    const own = queues.get(process);
+    const [byGpu] = own?.count === 1 ? own.byContext.values() : [own?.byContext.get(context())];
+    const [known] = byGpu?.size === 1 ? byGpu.values() : [byGpu?.get(gpu())];
     const queue = known ?? process.queue(`GPU ${Math.max(0, gpu())} ${api.name} markers`);
-    const role = !known && own.size > 0 ? 'annotation' : undefined;
+    const role = own && !known ? 'annotation' : undefined;
     queue.zone(log.label({ name, role, color: colorOf(color()) }), start, end);
     process.callsOf(api.markers).link(queue, id(), start);
   });

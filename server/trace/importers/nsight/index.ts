@@ -44,7 +44,7 @@ export const nsight: Importer = {
       const hasLaunches = readCalls(reading);
       readNvtx(reading);
       readCudaWork(reading);
-      if (hasLaunches && !reading.timeline.hasGpuWork) builder.notes.remarks.push(NO_GPU_WORK);
+      if (hasLaunches && reading.timeline.queueCount === 0) builder.notes.remarks.push(NO_GPU_WORK);
       readGraphics(reading);
       readWarnings(database, builder);
       for (const table of database.tables) {
