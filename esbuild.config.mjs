@@ -28,8 +28,11 @@ const node = {
   platform: 'node',
   target: 'node20',
   external: ['vscode'],
-  // Inlines constants, which would otherwise be variables that hot loops must load. Names and lines stay.
+  // Inlines constants, which would otherwise be variables that hot loops must load. Names stay, for stack traces.
   minifySyntax: true,
+  // White space and comments would be a sixth of the packed bundles.
+  minifyWhitespace: !watch,
+  lineLimit: 200,
   // Libraries bring ways onto the network that we never take. These, and the two globals below, remove them.
   alias: { net: './extension/packaging/no-network.cjs' },
   define: {

@@ -1,6 +1,7 @@
 /** The file that lists a project's known diagnostics. Users commit it, so every version of it must go on opening. */
 
 import * as z from 'zod';
+import { toDotPath } from 'zod/v4/core';
 import { readSource } from '../source/workspace/files';
 import { statOf } from '../source/workspace/paths';
 import { writeWhole } from './write-whole';
@@ -43,7 +44,7 @@ export function readBaselineFile(path: string): Entry[] {
   if (header.version > VERSION)
     throw refusal(`a baseline of version ${header.version} needs a later release of GPU Zones`);
   const { data, error } = BODY.safeParse(json);
-  if (error) throw refusal(`the baseline is damaged at ${z.core.toDotPath(error.issues[0]!.path)}`);
+  if (error) throw refusal(`the baseline is damaged at ${toDotPath(error.issues[0]!.path)}`);
   return data.diagnostics;
 }
 
