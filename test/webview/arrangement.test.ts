@@ -4,6 +4,7 @@ import { programOf, UNARRANGED } from '../../server/protocol/arrangement';
 import { AS_RECORDED } from '../../server/protocol/findings';
 import { openCapture } from '../../server/trace/importers/open-capture';
 import { TraceBuilder } from '../../server/trace/model/trace-builder';
+import { namesOf } from '../../webview/timeline/lane-names';
 import { rowTop } from '../../webview/timeline/layout';
 import { middleOf, spanOf } from '../../webview/timeline/time-range';
 import { hasSharedData, sharedData } from '../shared-data';
@@ -182,6 +183,18 @@ test('the next run has the arrangement, with other ids and in another order, unt
   next.arranger.reset();
   expect(titles(next)).toEqual(FIRST.map((title) => title.replace('5007', '81007')));
   expect(next.host.state.arrangement).toEqual(UNARRANGED);
+});
+
+test('the ranks of a job keep their names, whichever has a few zones more', () => {
+  const names = (firstPid, ...counts) => {
+    const tracks = counts.map((zoneCount, rank) => {
+      const id = `${firstPid + rank}`;
+      return { kind: 'cpu', name: 'python', process: { id, name: `python ${id}` }, zoneCount };
+    });
+    return namesOf({ tracks, channels: [] }).tracks.map(({ name }) => name);
+  };
+  expect(names(7, 2001, 2002)).toEqual(names(4711, 2002, 2001));
+  expect(new Set(names(7, 2001, 2002)).size).toBe(2);
 });
 
 test('a pool is merged and split in its place', async () => {

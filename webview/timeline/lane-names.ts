@@ -73,13 +73,25 @@ function ownName({ name, process }: TrackInfo): string {
   return process && name.startsWith(`${process.name}: `) ? name.slice(process.name.length + 2) : name;
 }
 
-/** By id. Processes of one name, such as a browser's renderers, are numbered from the busiest down. */
+/**
+ * By id. Processes of one name, such as a browser's renderers, are numbered from the busiest down.
+ * Only powers of ten count, or the ranks of one job would change places from run to run.
+ */
 function nameProcesses(tracks: TrackInfo[]): Map<string | undefined, Named> {
   const byId = sort(
     group(tracks, ({ process }) => process?.id),
-    ([, own]) => -sum(own, ({ zoneCount }) => zoneCount),
+    ([, own]) => -String(sum(own, ({ zoneCount }) => zoneCount)).length,
   ).map(([id, [first]]) => ({ id, name: first!.process?.name ?? 'Other' }));
-  const names = distinctNames(byId.map(({ name }) => withoutIds(name)));
+  const names = distinctNames(
+    byId.map(({ id, name }) =>
+      withoutIds(
+        name
+          .split(' ')
+          .filter((word) => word !== id)
+          .join(' '),
+      ),
+    ),
+  );
   const counts = rollup(
     byId,
     ({ length }) => length,

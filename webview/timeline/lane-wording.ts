@@ -19,9 +19,9 @@ export function splitName(name: string): [head: string, tail: string] {
 
 /** What the names of a pool's threads have in common, with `#` where their numbers differ. */
 export function poolTitle(titles: string[]): string {
-  const numbers = titles.map((title) => title.match(/\d+/g) ?? []);
+  const numbers = titles.map((title) => title.match(/#?\d+/g) ?? []);
   let position = -1;
-  return titles[0]!.replace(/\d+/g, (digits) => {
+  return titles[0]!.replace(/#?\d+/g, (digits) => {
     position++;
     return numbers.every((each) => each[position] === digits) ? digits : '#';
   });

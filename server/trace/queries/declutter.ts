@@ -1,12 +1,15 @@
 /** Takes out of a trace what would only crowd the panel. JSON and exports keep every zone as it was recorded. */
 
 import type { ZoneSite } from '../../protocol/capture';
-import { memoised } from '../../collections';
+import { groupBy, memoised } from '../../collections';
 import { Budget } from '../model/limits';
 import { TableBuilder } from '../model/table';
 import { type DETAILS, NONE, type Trace, type Track, ZONES } from '../model/trace';
 import { siteKey } from '../model/trace-builder';
 import { countingSlots, keepCountingSlots, namesWithout } from './stable-names';
+
+const FEWEST_STEPS = 4;
+const TEMPLATE = /\w</;
 
 /** Comes after the checks. Each track and each remaining zone keeps its index, so their findings still hold. */
 export function declutter(trace: Trace): Trace {
@@ -32,17 +35,11 @@ function emptied(track: Track): Track {
 /** `step 12` and `step 13` become sections of the zone `step #`, each with its old name as its own. */
 function joinNumberedZones(trace: Trace, unusedSites: number[]): Trace {
   const slots = countingSlots(trace);
-  const stable = namesWithout(slots);
   const sites: ZoneSite[] = [];
   const ids = new Map<string, number>();
-  const newIds = Int32Array.from(trace.sites, (site, id) => {
-    if (unusedSites.includes(id)) return NONE;
-    const joined = { ...site, name: stable(site.name) };
-    const key = siteKey(joined);
-    // It keeps its name unless a second one joins it.
-    if (ids.has(key)) sites[ids.get(key)!] = joined;
-    return memoised(ids, key, () => sites.push(site) - 1);
-  });
+  const newIds = Int32Array.from(joinedSites(trace.sites, slots), (site, id) =>
+    unusedSites.includes(id) ? NONE : memoised(ids, siteKey(site), () => sites.push(site) - 1),
+  );
   if (sites.length === trace.sites.length) return trace;
 
   const names = new SectionNames(trace);
@@ -57,6 +54,20 @@ function joinNumberedZones(trace: Trace, unusedSites: number[]): Trace {
   const joined = { ...trace, sites, tracks, ...names.finish() };
   keepCountingSlots(joined, slots);
   return joined;
+}
+
+/** What each site becomes. Two kernels that each ran in one frame differ in numbers too, and must stay apart. */
+function joinedSites(sites: ZoneSite[], slots: string[]): ZoneSite[] {
+  const [stable, withoutFrameNumber] = [namesWithout(slots), namesWithout([])];
+  const candidates = sites.map((site) => ({ ...site, name: stable(site.name) }));
+  const namesakes = groupBy(candidates, (site) => (site.name.includes('#') ? [siteKey(site)] : []));
+  return candidates.map((joined, id) => {
+    const site = sites[id]!;
+    if (joined.name === site.name) return site;
+    const count = namesakes(siteKey(joined)).length;
+    if (joined.name === withoutFrameNumber(site.name)) return count > 1 ? joined : site;
+    return count >= FEWEST_STEPS && !TEMPLATE.test(site.name) ? joined : site;
+  });
 }
 
 /** Adds a detail for each section that gets its site's name as its own. */

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { examine } from '../../../server/trace/checks/examine';
 import { framesOfZone } from '../../../server/trace/model/frame-zones';
 import { Answers } from '../../../server/trace/queries/answers';
 import { judgeBudgets } from '../../../server/trace/queries/budgets';
@@ -37,6 +38,18 @@ test("numbered steps are one zone, and the profiler's own span is none", async (
   expect(rows(recorded)).toMatchObject({ 'ProfilerStep#12': 1, 'PyTorch Profiler (0)': 1 });
   expect(rows(declutter(await steps(1, 2)))).toMatchObject({ 'ProfilerStep#': 2 });
   expect(rows(declutter(await steps(5)))).toMatchObject({ 'ProfilerStep#5': 1 });
+});
+
+test('kernels that differ in a number and each ran once stay apart', async () => {
+  const events = [0, 1, 2, 3].flatMap((step) => [
+    x('frame', 100 * step, 90),
+    x(`reduce<${32 << step}>`, 100 * step + 1, 9),
+    ...(step % 3 === 0 ? [x(`gemm_${64 << step}`, 100 * step + 10, 9)] : []),
+  ]);
+  const trace = await importBytes(Buffer.from(JSON.stringify(events)));
+  examine(trace);
+  expect(['reduce<32>', 'gemm_64'].map(stableNames(trace))).toEqual(['reduce<#>', 'gemm_#']);
+  expect(declutter(trace)).toBe(trace);
 });
 
 test('the joined name serves to compare, to budget and to choose frames', async () => {
