@@ -80,7 +80,10 @@ function readWorkloads(reading: Reading, api: Api, queues: Queues): void {
   events.forEach((start, end) => {
     if (reading.string(textId())) return;
     const process = reading.process(processKey());
-    const own = memoised(queues, process, () => ({ count: 0, byContext: new Map() }));
+    const own = memoised(queues, process, () => ({
+      count: 0,
+      byContext: new Map<string, Map<number, LoggedTrack>>(),
+    }));
     const byGpu = memoised(own.byContext, context(), () => new Map<number, LoggedTrack>());
     const queue = memoised(byGpu, gpu(), () => {
       // A context is an address, which would differ in the next capture.
