@@ -1,10 +1,12 @@
 /** A comparison for people to read, on a terminal or in a pull request. */
 
+import { groupBy } from '../collections';
 import type { ZoneKind } from '../protocol/capture';
 import {
   type Basis,
   type FrameComparison,
   type Judgement,
+  VERDICTS,
   verdictText,
   type ZoneComparison,
 } from '../protocol/comparison';
@@ -15,7 +17,7 @@ import type { Regression } from '../trace/queries/compare/gate';
 import { markdownText } from '../protocol/markdown';
 import { markdownTable } from './markdown';
 import { printable } from './terminal';
-import { count, KIND_NAMES, name, table, time, type Column } from './text-table';
+import { count, KIND_NAMES, MOST_ROWS, name, table, time, type Column } from './text-table';
 
 export interface ComparisonReport extends Comparison {
   maxRegression?: {
@@ -29,6 +31,7 @@ export interface ComparisonReport extends Comparison {
 type Spelling = (name: string) => string;
 
 const MOST_NAMED = 8;
+const LEAST_OF_A_VERDICT = 4;
 const LIMITS: Record<LimitVerdict, string> = {
   gpu: 'GPU',
   cpu: 'CPU',
@@ -58,9 +61,18 @@ export function compareText(report: ComparisonReport): string {
         ]
       : [],
     [`${tally(report)} ${BASES[report.basis]}`],
-    table(report.zones, columns(report, name)),
+    table(withEachVerdictFirst(report.zones), columns(report, name)),
     limitLines(report, name),
   ]);
+}
+
+/** The table is cut short, and many slower zones must not hide the few that are faster, new or gone. */
+function withEachVerdictFirst(zones: ZoneComparison[]): ZoneComparison[] {
+  const changed = zones.filter(({ verdict }) => verdict !== 'same');
+  const leadersOf = groupBy(changed, ({ verdict }) => [verdict]);
+  const leaders = VERDICTS.flatMap((verdict) => leadersOf(verdict).slice(0, LEAST_OF_A_VERDICT));
+  const shown = new Set([...new Set([...leaders, ...zones])].slice(0, MOST_ROWS));
+  return [...zones.filter((zone) => shown.has(zone)), ...zones.filter((zone) => !shown.has(zone))];
 }
 
 export function compareMarkdown(report: ComparisonReport): string {

@@ -5,7 +5,7 @@ import { duration } from '../trace/checks/wording';
 import { grouped } from '../trace/model/grouped';
 import { printable } from './terminal';
 
-const MOST_ROWS = 25;
+export const MOST_ROWS = 25;
 const LONGEST_NAME = 48;
 export const KIND_NAMES: Record<ZoneKind, string> = { gpu: 'GPU', cpu: 'CPU', async: 'Async' };
 

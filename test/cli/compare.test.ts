@@ -39,6 +39,18 @@ test('calls a zone slower or faster only beyond its noise', () => {
   `);
 });
 
+test('shows a faster zone among more slower ones than the table holds', () => {
+  const zones = (slowerUs, fasterUs) => () => [
+    ...Array.from({ length: 30 }, (_, at) => [`pass ${'x'.repeat(at)}`, slowerUs]),
+    ['post', fasterUs],
+  ];
+  const [before, after] = [
+    capture('few.json', 10, zones(100, 900)),
+    capture('many.json', 10, zones(200, 400)),
+  ];
+  expect(run('compare', before, after).stdout).toMatch(/^post .* faster\n… and 7 more/m);
+});
+
 test('fails only for a zone that is over both the limit and its noise', () => {
   const over = run('compare', base, next, '--max-regression', '10', '--format', 'markdown');
   expect(over.status).toBe(1);
