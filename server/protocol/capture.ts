@@ -53,6 +53,8 @@ export interface TrackProcess {
   /** It differs from run to run. */
   id: string;
   name: string;
+  /** In a trace of a whole system, whether it is the one that the trace was recorded for. */
+  isApp?: boolean;
 }
 
 export interface TrackInfo {

@@ -50,12 +50,12 @@ export const displayFrame = (from, to, token) =>
  * An app that draws views at 60 Hz: its UI thread, then RenderThread, then the GPU.
  * `costsOf` gives a frame's milliseconds on each, where they are not the usual ones.
  */
-export function viewApp(count, costsOf = (_) => ({}), { hasTimeline = true, hasSlices = true } = {}) {
+export function viewApp(count, costsOf?, { hasTimeline = true, hasSlices = true } = {}) {
   const [events, timeline] = [[], []];
   const periodNs = 16_666_667;
   for (let frame = 1, vsync = 60; frame <= count; frame++) {
     const jitter = ((frame * frame * 7) % 23) / 50;
-    const { ui = 3 + jitter, draw = 4 - jitter / 3, gpu = 2 } = costsOf(frame);
+    const { ui = 3 + jitter, draw = 4 - jitter / 3, gpu = 2 } = costsOf?.(frame) ?? {};
     const start = vsync * periodNs;
     const [handed, drawn, done] = [ui, ui + draw, ui + draw + gpu].map((ms) => start + Math.round(ms * MS));
     const token = 5000 + frame;

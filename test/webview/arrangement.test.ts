@@ -8,6 +8,9 @@ import { namesOf } from '../../webview/timeline/lane-names';
 import { rowTop } from '../../webview/timeline/layout';
 import { middleOf, spanOf } from '../../webview/timeline/time-range';
 import { hasSharedData, sharedData } from '../shared-data';
+import { atrace, bundle, MS, SYSTEM_UI, viewApp } from '../trace/android-files';
+import { pftrace } from '../trace/perfetto-files';
+import { importBytes } from '../trace/traces';
 import { HEIGHT, openTimeline, settle } from './open-timeline';
 
 /** A game and a tool, whose ids all follow from `pid`. Every zone has a child. */
@@ -61,6 +64,21 @@ describe('the first screen', () => {
     expect(titles(timeline)).toEqual(FIRST);
     expect(timeline.layout.outline.hidden).toHaveLength(6);
     expect(posted.filter(({ type }) => type === 'arrange')).toEqual([]);
+  });
+
+  test("of a system trace has the app's threads first, however busy the others are", async () => {
+    const busy = Array.from({ length: 3000 }, (_, at) =>
+      atrace(1000 * MS + 20 * at, 1000 * MS + 20 * at + 9, SYSTEM_UI + (at % 15), 'work'),
+    );
+    const { timeline } = await openTimeline(
+      await importBytes(Buffer.concat([viewApp(3), pftrace(bundle(1, busy))])),
+    );
+    expect(titles(timeline).slice(2, 6)).toEqual([
+      'Threads',
+      'com.example.game',
+      'com.example.game',
+      'RenderThread',
+    ]);
   });
 
   test('of a small capture hides and merges nothing', async () => {

@@ -29,7 +29,7 @@ export function SampledFunctions({
   if (!code) return null;
   return (
     <div class="sampled-functions">
-      <FunctionList timeline={timeline} title="Sampled in this section's self time" code={code.section} />
+      <FunctionList timeline={timeline} title="Sampled in self time" code={code.section} />
       {zone.statistics?.count !== 1 && (
         <FunctionList timeline={timeline} title="In all sections" code={code.all} />
       )}
@@ -56,7 +56,7 @@ function FunctionList({
         {title}{' '}
         <span class="muted" title="A thread is sampled only while it runs, and not while it waits.">
           {formatCount(sampleCount, 'sample')}
-          {sampledNs > 0 && `, about ${formatDuration(sampledNs)} on a processor`}
+          {sampledNs > 0 && `, about ${formatDuration(sampledNs)}`}
         </span>
       </h3>
       <ol>

@@ -13,6 +13,8 @@ const NEARLY_EMPTY = 0.02;
 const SMALLEST_POOL = 4;
 /** In a crowd, the first thread stays open unless it is deeper than this. */
 const MOST_OPEN_ROWS = 12;
+/** The UI thread and RenderThread. */
+const APP_FRAME_THREADS = 2;
 const MAIN_THREAD = /main|game ?thread/i;
 
 /** What would be one lane: a track, or a pool. */
@@ -22,6 +24,7 @@ interface Unit {
   isNearlyEmpty: boolean;
 }
 
+const isOfApp = ({ info }: NamedTrack): boolean => Boolean(info.process?.isApp);
 const zonesOf = (tracks: NamedTrack[]): number => sum(tracks, ({ info }) => info.zoneCount);
 /** An operation in flight keeps no processor busy. */
 const busyNsOf = (tracks: NamedTrack[]): number =>
@@ -36,13 +39,19 @@ export function firstArrangement(tracks: NamedTrack[], firstView: TimeRange): Ar
   const threads = tracks.filter(({ info }) => info.kind !== 'gpu');
   const isCrowded = threads.length > FEW_LANES;
   const gpuUnits = unitsOf(tracks.filter(({ info }) => info.kind === 'gpu'));
-  const units = sort(
-    unitsOf(threads),
-    ({ tracks: [first] }) => first!.info.kind === 'async' || !MAIN_THREAD.test(first!.title),
-    (unit) => -zonesOf(unit.tracks),
-  );
+  // The app is not measured by the system around it, and the capture has the threads of its frames first.
+  const appUnits = unitsOf(threads.filter(isOfApp));
+  const units = [
+    ...appUnits,
+    ...sort(
+      unitsOf(threads.filter((track) => !isOfApp(track))),
+      ({ tracks: [first] }) => first!.info.kind === 'async' || !MAIN_THREAD.test(first!.title),
+      (unit) => -zonesOf(unit.tracks),
+    ),
+  ];
   const processes = sort(
     groups(threads, ({ process }) => process?.name),
+    ([, own]) => !own.some(isOfApp),
     ([, own]) => -zonesOf(own),
   ).flatMap(([name]) => name ?? []);
 
@@ -56,9 +65,11 @@ export function firstArrangement(tracks: NamedTrack[], firstView: TimeRange): Ar
   ]);
   const shown = units.filter((unit) => !hidden.has(unit));
   const leader = shown.find(({ tracks: [first] }) => first!.process?.name === processes[0]);
+  const leaders = [leader, ...appUnits.slice(0, APP_FRAME_THREADS)];
   const staysOpen = (unit: Unit): boolean =>
     reaches(unit, firstView) &&
-    (shown.length <= FEW_LANES || (unit === leader && unit.tracks[0]!.info.rowCount <= MOST_OPEN_ROWS));
+    (shown.length <= FEW_LANES ||
+      (leaders.includes(unit) && unit.tracks[0]!.info.rowCount <= MOST_OPEN_ROWS));
 
   const pools = [...gpuUnits, ...units].filter((unit) => unit.tracks.length > 1);
   const poolNames = new Set(pools.map(({ name }) => name));

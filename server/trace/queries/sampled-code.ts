@@ -21,10 +21,13 @@ export class SampledCodeAnswers implements SampledCodeQueries {
     const { sampling, tracks } = trace;
     if (!sampling || tracks[section.track]?.zones.site[section.zone] === undefined) return null;
     const site = siteOf(trace, section);
-    const [own, all]: [Tally, Tally] = [new Map(), new Map()];
+    const own: Tally = new Map();
+    const all: Tally = new Map();
     count(own, sampling, tracks[section.track]!, (zone) => zone === section.zone, spanOf(trace, section));
     for (const track of tracks) count(all, sampling, track, isSectionOf(site, track));
-    return own.size + all.size === 0 ? null : { section: describe(own, sampling), all: describe(all, sampling) };
+    return own.size + all.size === 0
+      ? null
+      : { section: describe(own, sampling), all: describe(all, sampling) };
   }
 
   sampledOrigin(place: number): ZoneOrigin {

@@ -233,6 +233,13 @@ describe('frames', () => {
     expect(trace.frameSets[0].name).toBe('com.android.systemui');
   });
 
+  test("are never another process's in place of the app's", async () => {
+    const trace = await read(configFor('com.example.game'), others, bundle(0, atrace(10, 30, APP, 'Frame')));
+    expect(trace.notes.remarks).toEqual([expect.stringContaining('no frames of the app')]);
+    examine(trace);
+    expect(trace.frameSets.map(spans)).toEqual([[[0, 20]]]);
+  });
+
   test('go by their windows without a process list', async () => {
     const bar = [1, 2].flatMap((at) => actualFrame(at, 5, SYSTEM_UI, at, { 5: 'TX - StatusBar#75' }));
     const trace = await importBytes(

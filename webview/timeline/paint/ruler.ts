@@ -34,15 +34,25 @@ export function paintRuler(brush: Brush, timeline: Timeline, axis: Axis): void {
     if (right <= width && !isCovered) brush.use(brush.theme.muted).text(label, left, AXIS_HEIGHT / 2 + 1);
   }
   if (loaded?.frames && stripFrames.length > 0) {
-    for (const frame of loaded.frames) if (overlaps(frame, view)) paintFrame(brush, timeline, frame);
+    // Pipelined frames overlap. Each shows from where those before it have ended.
+    let fromNs = -Infinity;
+    for (const frame of loaded.frames) {
+      if (overlaps(frame, view) && frame.endNs >= fromNs) paintFrame(brush, timeline, frame, fromNs);
+      fromNs = Math.max(fromNs, frame.endNs);
+    }
   }
   paintMeasured(brush, timeline, rulerHeight(timeline));
   if (plate) paintPlate(brush, plate);
 }
 
-function paintFrame(brush: Brush, { scale, slowFrames, state }: Timeline, frame: Frame): void {
+function paintFrame(
+  brush: Brush,
+  { scale, slowFrames, state }: Timeline,
+  frame: Frame,
+  fromNs: number,
+): void {
   const { foreground, muted, warning, contrastBorder } = brush.theme;
-  const left = Math.max(scale.toX(frame.startNs), -1);
+  const left = Math.max(scale.toX(Math.max(frame.startNs, fromNs)), -1);
   const right = Math.min(scale.toX(frame.endNs), scale.width + 1);
   const wide = right - left >= MIN_GAPPED_WIDTH;
   const box = { left: wide ? left + 1 : left, right, top: AXIS_HEIGHT, height: FRAME_ROW_HEIGHT - 1 };

@@ -157,7 +157,9 @@ export class Descriptors {
   processOf(pid: number | undefined): TrackHeading['process'] {
     if (pid === undefined) return undefined;
     const name = this.processName(pid) ?? (this.systemPids.has(pid) ? `Process ${pid}` : undefined);
-    return name === undefined ? undefined : { id: String(pid), name };
+    return name === undefined
+      ? undefined
+      : { id: String(pid), name, isApp: pid === this.appPid || undefined };
   }
 
   threadHeading(id: ThreadId): TrackHeading {

@@ -55,9 +55,10 @@ export class Samples {
     const stacks = new Map<number, { from: number; to: number }>();
     const count = payload.each((index) => {
       const [depth, from] = [payload.u16(), members.length];
-      if (!usedStacks.has(index + 1)) return payload.skip(depth * U64);
-      for (let at = 0; at < depth; at++) members.push({ frame: frames.indexOf(payload.key()) });
-      stacks.set(index + 1, { from, to: members.length });
+      if (usedStacks.has(index + 1)) {
+        for (let at = 0; at < depth; at++) members.push({ frame: frames.indexOf(payload.key()) });
+        stacks.set(index + 1, { from, to: members.length });
+      } else payload.skip(depth * U64);
     });
     builder.skip('call stacks', count - stacks.size);
     frames.read();
@@ -93,7 +94,10 @@ export class Samples {
     const order = inOrderOf(time);
     for (const column of [time, place]) column.set(column.map((_, row) => column[order[row]!]!));
     // In some virtual machines every sample has the time 0.
-    builder.skip('samples without a time', all.drop((row) => time[row]! <= 0));
+    builder.skip(
+      'samples without a time',
+      all.drop((row) => time[row]! <= 0),
+    );
     let next = 0;
     all.drop((row) => {
       while (switchTimes[next]! < time[row]!) next++;

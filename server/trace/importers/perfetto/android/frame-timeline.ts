@@ -70,7 +70,10 @@ export class FrameTimeline {
   read(event: Message, time: Nanoseconds): void {
     const { builder } = this.reading;
     const field = Object.values(FrameTimelineEvent).find((each) => event.bytes(each));
-    if (field === undefined) return builder.skip('frame timeline events of unknown types');
+    if (field === undefined) {
+      builder.skip('frame timeline events of unknown types');
+      return;
+    }
     const content = event.message(field)!;
     if (field === FrameTimelineEvent.end) {
       builder.budget.chargeObject();

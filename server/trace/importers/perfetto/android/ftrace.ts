@@ -89,25 +89,33 @@ export class Ftrace {
     const int = (part: number): number => content?.int(part) ?? 0;
     switch (content && field) {
       case FtraceEvent.print:
-        return this.markers.add(time, event.int(FtraceEvent.tid) ?? 0, content!.string(Print.text) ?? '');
+        this.markers.add(time, event.int(FtraceEvent.tid) ?? 0, content!.string(Print.text) ?? '');
+        break;
       case FtraceEvent.schedSwitch:
         descriptors.nameTask(int(SchedSwitch.nextTid), content!.string(SchedSwitch.nextName));
-        return this.scheduler.addSwitch(time, cpu, int(SchedSwitch.previousState), int(SchedSwitch.nextTid));
+        this.scheduler.addSwitch(time, cpu, int(SchedSwitch.previousState), int(SchedSwitch.nextTid));
+        break;
       case FtraceEvent.schedWaking:
       case FtraceEvent.schedWakeup:
-        return this.scheduler.addWakeup(time, cpu, int(SchedWaking.tid), field === FtraceEvent.schedWaking);
+        this.scheduler.addWakeup(time, cpu, int(SchedWaking.tid), field === FtraceEvent.schedWaking);
+        break;
       case FtraceEvent.taskRename:
-        return descriptors.nameTask(int(TaskRename.tid), content!.string(TaskRename.name));
+        descriptors.nameTask(int(TaskRename.tid), content!.string(TaskRename.name));
+        break;
       case FtraceEvent.cpuFrequency:
-        return this.addFrequency(`CPU ${int(CpuFrequency.cpu)}`, time, int(CpuFrequency.kHz) / KHZ_PER_MHZ);
+        this.addFrequency(`CPU ${int(CpuFrequency.cpu)}`, time, int(CpuFrequency.kHz) / KHZ_PER_MHZ);
+        break;
       case FtraceEvent.gpuFrequency:
-        return this.addFrequency(`GPU ${int(GpuFrequency.gpu)}`, time, int(GpuFrequency.kHz) / KHZ_PER_MHZ);
+        this.addFrequency(`GPU ${int(GpuFrequency.gpu)}`, time, int(GpuFrequency.kHz) / KHZ_PER_MHZ);
+        break;
       case FtraceEvent.kgslGpuFrequency:
-        return this.addFrequency(`GPU ${int(KgslGpuFrequency.gpu)}`, time, int(KgslGpuFrequency.mHz));
+        this.addFrequency(`GPU ${int(KgslGpuFrequency.gpu)}`, time, int(KgslGpuFrequency.mHz));
+        break;
       case FtraceEvent.gpuMemory: {
         // Process 0 stands for all of them.
         const [pid, name] = [int(GpuMemory.pid) || undefined, `GPU ${int(GpuMemory.gpu)} memory`];
-        return counters.addNamed(pid, name, time, int(GpuMemory.bytes), 'bytes');
+        counters.addNamed(pid, name, time, int(GpuMemory.bytes), 'bytes');
+        break;
       }
       default:
         builder.skip('ftrace events of other kinds');

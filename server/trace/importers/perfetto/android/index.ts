@@ -76,7 +76,13 @@ export class Android {
     const { scheduler, losses } = this.ftrace;
     scheduler.finish(tracks.threadsByTid(appPid), losses.gaps(), origin);
 
-    for (const renderer of renderers) {
+    // Another process's frames must not pass for the app's, which may mark its own with a zone.
+    const isAppLeading = renderers[0]?.pid === appPid;
+    if (!isAppLeading && renderers.length > 0)
+      builder.notes.remarks.push(
+        'Android recorded no frames of the app. They need the ATrace categories gfx and view.',
+      );
+    for (const renderer of isAppLeading ? renderers : []) {
       const { pid, tid, isLoop } = renderer;
       const process = descriptors.processName(pid) ?? `Process ${pid}`;
       const name = isLoop ? `${process}, ${descriptors.threadHeading({ pid, tid }).name}` : process;

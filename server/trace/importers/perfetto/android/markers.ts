@@ -32,7 +32,10 @@ export class Markers {
     let index = this.indexes.get(line);
     if (index === undefined) {
       const marker = parse(line);
-      if (!marker) return this.builder.skip('ftrace lines that are no ATrace markers');
+      if (!marker) {
+        this.builder.skip('ftrace lines that are no ATrace markers');
+        return;
+      }
       this.builder.budget.chargeObject(line);
       if (this.indexes.size === MOST_REMEMBERED_LINES) this.indexes.clear();
       this.indexes.set(line, (index = this.markers.push(marker) - 1));
@@ -52,7 +55,7 @@ export class Markers {
 }
 
 function parse(line: string): Marker | undefined {
-  const [phase, owner = '', ...fields] = line.split('\0')[0]!.trimEnd().split('|');
+  const [phase = '', owner = '', ...fields] = line.split('\0')[0]!.trimEnd().split('|');
   const pid = PID.test(owner) ? Number(owner) : undefined;
   // In older versions of Android, and in Flutter, an end is the letter alone.
   if (phase === 'E') return { type: 'end', pid: pid ?? 0 };

@@ -32,9 +32,10 @@ export function logOtherMarkers(markers: Markers, labels: Labels, reading: Readi
       zones.begin(known.owner, time, ...labels.of(marker.name, pid));
     } else if (marker.type === 'asyncEnd') {
       const known = operations.get(marker.id);
-      if (!known?.depth) return builder.skip('ends of async zones that have no begin');
-      known.depth--;
-      zones.end(known.owner, time, 0);
+      if (known?.depth) {
+        known.depth--;
+        zones.end(known.owner, time, 0);
+      } else builder.skip('ends of async zones that have no begin');
     }
   });
   zones.finish(({ operation }) => trackOfOperation[operation]!);

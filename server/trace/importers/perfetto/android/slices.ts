@@ -91,7 +91,10 @@ export function sliceThreads(markers: Markers, gaps: TimeRange[], builder: Trace
   markers.forEach((marker, time, tid) => {
     if (marker.type !== 'begin' && marker.type !== 'end') return;
     while (time > (gaps[gapsPassed + 1]?.startNs ?? Infinity)) gapsPassed++;
-    if (time < gaps[gapsPassed]!.endNs) return builder.skip(AROUND_LOSS);
+    if (time < gaps[gapsPassed]!.endNs) {
+      builder.skip(AROUND_LOSS);
+      return;
+    }
 
     const { pid } = marker;
     let known = byTid.get(tid);
