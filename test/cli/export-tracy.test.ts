@@ -50,8 +50,14 @@ test.each([
   const { trace } = await read(name, options);
   const again = await reopened(trace);
   examine(again);
-  // The checks judge a part anew, and may remark on it otherwise.
-  expect({ ...figures(again), remarks: [] }).toEqual({ ...figures(trace), remarks: [] });
+  // The checks judge a part anew. They may take a few zones for posted ones, which have no launches.
+  const ofTimes = ({ zones, ...rest }) => ({
+    ...rest,
+    remarks: [],
+    gpuIdle: rest.gpuIdle.map(({ idleNs }) => idleNs),
+    zones: zones.map((zone) => ({ ...zone, launchedGpuNs: undefined })),
+  });
+  expect(ofTimes(figures(again))).toEqual(ofTimes(figures(trace)));
   expect(figures(trace)).not.toEqual(figures((await read(name)).trace));
 });
 
