@@ -60,6 +60,13 @@ function bindings(wheel: PanelSettings['wheel']): Record<string, Binding[]> {
       ['Collapse or expand', 'C'],
       ['Collapse or expand all tracks', 'Shift+C'],
     ],
+    'Call tree': [
+      ['Open or close a row', '→', '←'],
+      ['Open the hot path', '*'],
+      ['Show the longest section', 'Space'],
+      ['Zoom in on a bar', 'F', 'Double click'],
+      ['Zoom out by a level, or by all', 'Backspace', 'Escape'],
+    ],
     'Menus and pane': [
       ['Menu of a zone, track or moment', 'Right click', 'Shift+F10'],
       ['Next track name or control', 'Tab'],

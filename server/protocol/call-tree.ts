@@ -58,6 +58,8 @@ export interface CallTreeHeading {
   kind: ZoneKind;
   /** What the shares are of. */
   wholeNs: Nanoseconds;
+  /** Whether any node has `launchedGpuNs`. */
+  hasLaunches: boolean;
   frame?: NumberedFrame;
   /** Of a comparison. On `mean` the other capture has no tree, and no node has a change. */
   basis?: Basis;

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { FLAME_STEPS } from '../../webview/call-tree/flame-steps';
 import { pathOfCell, pathOfRow, withClosed, withOpened } from '../../webview/call-tree/paths';
-import { briefFigure, describeFigures } from '../../webview/call-tree/wording';
+import { briefFigure, briefName, describeFigures } from '../../webview/call-tree/wording';
 
 const nodes = (...depths) => depths.map((depth, at) => ({ id: 10 + at, depth }));
 
@@ -37,6 +37,11 @@ test('steps to the parent, the heaviest child and along a level of the flame gra
     ['ArrowUp', 'ArrowDown', 'ArrowLeft', 'ArrowRight'].map((key) => FLAME_STEPS[key](cells, at));
   expect(from(0)).toEqual([-1, 1, -1, 4]);
   expect(from(3)).toEqual([0, -1, 1, 5]);
+});
+
+test('leaves out of a name only its own source location', () => {
+  expect(briefName({ name: 'torch/nn/module.py(1779): _call_impl', line: 1779 })).toBe('_call_impl');
+  expect(briefName({ name: 'pass(2): blur', line: 40 })).toBe('pass(2): blur');
 });
 
 test('gives a change in words and figures', () => {

@@ -27,6 +27,7 @@ const DIRECTIONS: [CallDirection, string][] = [
   ['top-down', 'Top down'],
   ['bottom-up', 'Bottom up'],
 ];
+const NOT_HERE = 'Only the other capture has this zone.';
 
 export function CallTreeTab({ timeline, theme }: ViewProps): VNode {
   const { host, state } = timeline;
@@ -72,9 +73,13 @@ export function CallTreeTab({ timeline, theme }: ViewProps): VNode {
     isShowing.current = false;
   }, [state.selection]);
 
+  function openHotPath(from: CallPath): void {
+    timeline.attempt(host.queries.ask('hotPath', { ...view, from }).then(reveal));
+  }
+
   function showLongest({ longest }: CallNode, { frame }: CallTreeHeading): void {
     if (!longest) {
-      timeline.announce('Only the other capture has this zone.');
+      timeline.announce(NOT_HERE);
       return;
     }
     isShowing.current = true;
@@ -83,7 +88,7 @@ export function CallTreeTab({ timeline, theme }: ViewProps): VNode {
 
   function goToSource({ source }: CallNode): void {
     if (source) timeline.selector.goToSource(source);
-    else timeline.announce('Only the other capture has this zone.');
+    else timeline.announce(NOT_HERE);
   }
 
   /** The button that was pressed goes with its view, and the new view has no rows yet to take the focus. */
@@ -107,7 +112,7 @@ export function CallTreeTab({ timeline, theme }: ViewProps): VNode {
       <div class="filters">
         <input
           type="search"
-          placeholder="Filter by name"
+          placeholder="Filter"
           aria-label="Filter the call tree"
           value={filter}
           onInput={(event) => {
@@ -127,6 +132,13 @@ export function CallTreeTab({ timeline, theme }: ViewProps): VNode {
         <span role="status" class={scope.choice === 'capture' ? 'muted' : undefined} title={status}>
           {status}
         </span>
+        {!isFlame && (
+          <IconButton
+            icon="flame"
+            label="Open the Hot Path (*)"
+            onClick={() => openHotPath(chosenNode ? chosen : [])}
+          />
+        )}
         <span class={chosenNode?.source ? 'actions' : 'actions unused'}>
           <IconButton
             icon="go-to-file"
@@ -161,6 +173,7 @@ export function CallTreeTab({ timeline, theme }: ViewProps): VNode {
           expansion={expansion}
           onExpand={setExpansion}
           onChoose={reveal}
+          onOpenHotPath={openHotPath}
           onFail={(error) => timeline.report(error)}
         />
       )}

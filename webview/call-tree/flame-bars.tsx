@@ -3,7 +3,7 @@ import type { CallDirection, CallNode, FlameBar, FlameCell } from '../../server/
 import { lookOf, VerdictIcon } from '../compare/verdict';
 import { formatCount, formatNumber } from '../format';
 import type { Theme } from '../theme';
-import { briefFigure, describeFigures } from './wording';
+import { briefFigure, briefName, describeFigures } from './wording';
 
 /** A change of this share of the base has the full colour. */
 const GREAT_CHANGE = 0.5;
@@ -50,7 +50,7 @@ export function Bar({ id, index, cell, direction, theme, isChosen, isAncestor, i
       style={{ ...placeOf(cell), ...colorsOf(node, theme) }}
     >
       {change && change.verdict !== 'same' && <VerdictIcon zone={change} />}
-      <span class="name">{name}</span>
+      <span class="name">{briefName(node)}</span>
       <span class="figure">{briefFigure(node, direction)}</span>
     </div>
   );

@@ -48,6 +48,7 @@ export function FlameGraph(props: TreeViewProps & { theme: Theme }): VNode {
     ],
     [graph, at, theme],
   );
+  useLayoutEffect(() => element.current?.scrollTo(0, 0), [graph?.zoom.at(-1)]);
   useLayoutEffect(() => {
     element.current?.querySelector('[aria-selected=true]')?.scrollIntoView({ block: 'nearest' });
   }, [chosenNode?.id, graph?.zoom.at(-1)]);

@@ -30,8 +30,9 @@ export function withClosed({ opened, closed }: Expansion, ids: number[]): Expans
   return { opened: without(opened, ids), closed: adding(closed, ids) };
 }
 
+/** Those that it has keep their place, so that a step among open nodes asks for the same rows. */
 const adding = (all: number[], ids: number[]): number[] =>
-  [...without(all, ids), ...ids].slice(-MOST_REMEMBERED);
+  [...new Set([...all, ...ids])].slice(-MOST_REMEMBERED);
 
 function without(all: number[], ids: number[]): number[] {
   const dropped = new Set(ids);

@@ -7,13 +7,17 @@ import { formatChange, formatFigure, formatPercent } from '../compare/wording';
 import { Icon } from '../components/icon';
 import { formatLocation } from '../format';
 import { Cell, Heading } from '../totals/totals-cells';
-import { formatShare } from './wording';
+import { briefName, formatShare } from './wording';
+
+type Column = TotalsColumn | 'Share';
 
 /** The first figure is what the share is of. */
-const COLUMNS: Record<CallDirection, (TotalsColumn | 'Share')[]> = {
-  'top-down': ['Total', 'Share', 'Self', 'Count', 'Mean', 'Longest'],
-  'bottom-up': ['Self', 'Share', 'Total', 'Count', 'Longest'],
-};
+export function columnsOf(direction: CallDirection, hasLaunches: boolean): Column[] {
+  const launches: Column[] = hasLaunches ? ['GPU work'] : [];
+  return direction === 'top-down'
+    ? ['Total', 'Share', 'Self', ...launches, 'Count', 'Mean', 'Longest']
+    : ['Self', 'Share', 'Total', ...launches, 'Count', 'Longest'];
+}
 
 const BOTTOM_UP_MEANINGS: Partial<Record<TotalsColumn, string>> = {
   Self: 'The self time of the zone at the top level, when it ran inside this one',
@@ -50,18 +54,19 @@ const plainHeading = (column: string): VNode => (
 export const changeHeadings = (): VNode[] => ['Name', ...Object.keys(CHANGE_COLUMNS)].map(plainHeading);
 
 export function headings(
+  columns: Column[],
   direction: CallDirection,
   order: TotalsOrder,
   onSort: (order: TotalsOrder) => void,
 ): VNode[] {
-  return (['Name', ...COLUMNS[direction]] as const).map((column) => {
+  return (['Name', ...columns] as const).map((column) => {
     if (column === 'Share') return plainHeading(column);
     const meaning = direction === 'bottom-up' ? BOTTOM_UP_MEANINGS[column] : undefined;
     return <Heading column={column} order={order} meaning={meaning} onSort={onSort} />;
   });
 }
 
-export function figureCells(row: CallRow, direction: CallDirection, onShowLongest: () => void): VNode[] {
+export function figureCells(row: CallRow, columns: Column[], onShowLongest: () => void): VNode[] {
   const { change, share } = row;
   if (change) {
     return Object.entries(CHANGE_COLUMNS).map(([column, textOf]) => (
@@ -70,7 +75,7 @@ export function figureCells(row: CallRow, direction: CallDirection, onShowLonges
       </PlainCell>
     ));
   }
-  return COLUMNS[direction].map((column) =>
+  return columns.map((column) =>
     column === 'Share' ? (
       <PlainCell role="gridcell" column={column}>
         <span class="share" style={{ '--share': Math.min(share, 1) }}>
@@ -112,7 +117,7 @@ export function NameCell({ row, outdent, basis, onToggle }: NameCellProps): VNod
       >
         <Icon name={hasChildren ? (isOpen ? 'chevron-down' : 'chevron-right') : 'blank'} />
       </span>
-      <span class={isMatch ? 'match' : undefined}>{name}</span>
+      <span class={isMatch ? 'match' : undefined}>{briefName(row)}</span>
       {remarks.map((remark) => remark && <span class="muted"> {remark}</span>)}
     </div>
   );

@@ -14,7 +14,7 @@ import { FIRST_PAGES, pagesAround } from '../totals/pages';
 import { useLatest } from '../totals/use-latest';
 import { useSaved } from '../use-saved';
 import { pathOfRow, withClosed, withOpened } from './paths';
-import { changeHeadings, figureCells, headings, NameCell } from './tree-cells';
+import { changeHeadings, columnsOf, figureCells, headings, NameCell } from './tree-cells';
 import type { TreeViewProps } from './view-props';
 import { describeEmpty, hasChanges } from './wording';
 
@@ -28,12 +28,13 @@ const OUTDENT_STEP = 8;
 interface TreeRowsProps extends TreeViewProps {
   expansion: Expansion;
   onExpand: (expansion: Expansion) => void;
+  onOpenHotPath: (from: CallPath) => void;
   onFail: (error: unknown) => void;
 }
 
 export function TreeRows(props: TreeRowsProps): VNode {
   const { host, view, chosen, expansion, controls } = props;
-  const { onChoose, onExpand, onGoToSource, onShowLongest, onFail } = props;
+  const { onChoose, onExpand, onGoToSource, onShowLongest, onOpenHotPath, onFail } = props;
   const [orders, setOrders] = useSaved(host, 'callTreeOrders.v1', HEAVIEST_FIRST);
   const [inSight, setInSight] = useState<{ first: number; end: number }>();
   const pages = inSight ? pagesAround(inSight.first, inSight.end) : FIRST_PAGES;
@@ -52,6 +53,7 @@ export function TreeRows(props: TreeRowsProps): VNode {
 
   const { request, result: page } = answered;
   const { direction, offset, order } = request;
+  const columns = columnsOf(direction, page.hasLaunches);
   const rowAt = (index: number): CallRow | undefined => page.rows[index - offset];
   const loaded = page.rows.findIndex(({ id }) => id === chosen.at(-1));
   const chosenIndex = loaded >= 0 ? offset + loaded : page.indexOfChosen;
@@ -85,7 +87,7 @@ export function TreeRows(props: TreeRowsProps): VNode {
       else if (row.depth > 1) onChoose(path.slice(0, -1));
     },
     ' ': (row) => onShowLongest(row, page),
-    '*': (_, from) => void host.queries.ask('hotPath', { ...view, from }).then(onChoose, onFail),
+    '*': (_, path) => onOpenHotPath(path),
   };
 
   function press(event: KeyboardEvent): void {
@@ -112,7 +114,7 @@ export function TreeRows(props: TreeRowsProps): VNode {
             header={
               hasChanges(page)
                 ? changeHeadings()
-                : headings(direction, order, (next) => setOrders({ ...orders, [direction]: next }))
+                : headings(columns, direction, order, (next) => setOrders({ ...orders, [direction]: next }))
             }
             cellsOf={(index) => {
               const row = rowAt(index);
@@ -125,7 +127,7 @@ export function TreeRows(props: TreeRowsProps): VNode {
                       basis={page.basis}
                       onToggle={() => withRow(index, toggle)}
                     />
-                    {figureCells(row, direction, () => onShowLongest(row, page))}
+                    {figureCells(row, columns, () => onShowLongest(row, page))}
                   </>
                 )
               );

@@ -11,6 +11,8 @@ import { useSaved } from '../use-saved';
 
 export type ScopeChoice = 'capture' | 'range' | 'frame' | 'comparison';
 
+const WANTED_SCOPE = 'callTreeScope.v1';
+
 export interface Scope {
   scope: CallScope;
   choice: ScopeChoice;
@@ -26,7 +28,7 @@ export interface Scope {
 export function useScope(timeline: Timeline): Scope {
   const { host, camera, state } = timeline;
   const comparison = useComparison(timeline);
-  const [wanted, setWanted] = useSaved<ScopeChoice>(host, 'callTreeScope.v1', 'comparison');
+  const [wanted, setWanted] = useSaved<ScopeChoice>(host, WANTED_SCOPE, 'comparison');
   const [held, setHeld] = useSaved(host, 'callTreeFrame.v1', { whileAtNs: -1, timeNs: 0 });
   const middleNs = (): Nanoseconds => Math.round(middleOf(camera.destination));
 
@@ -58,6 +60,17 @@ export function useScope(timeline: Timeline): Scope {
     sides: comparison?.sides,
     holdFrame: (timeNs) => setHeld({ whileAtNs: middleNs(), timeNs }),
   };
+}
+
+/** For when its tab is next shown. */
+export function chooseComparison(timeline: Timeline): void {
+  timeline.host.save({ [WANTED_SCOPE]: 'comparison' satisfies ScopeChoice });
+  timeline.update({ measured: undefined });
+}
+
+export function isAboutFrameInView({ host, state }: Timeline): boolean {
+  const saved = host.api.getState() as { [WANTED_SCOPE]?: ScopeChoice } | undefined;
+  return !state.measured && saved?.[WANTED_SCOPE] === 'frame';
 }
 
 /** The one that the Compare tab shows. */

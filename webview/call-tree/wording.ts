@@ -29,6 +29,11 @@ export function describeTree(heading: CallTreeHeading, { direction, range, sides
   return range ? `The selected ${formatDuration(spanOf(range))}: ${zones}` : zones;
 }
 
+/** A Python frame is named "folder/file.py(12): function", and a narrow place would show only the folder. */
+export function briefName({ name, line }: Pick<CallNode, 'name' | 'line'>): string {
+  return (line !== undefined && name.split(`(${line}): `)[1]) || name;
+}
+
 /** A few characters, for a bar of the flame graph. */
 export function briefFigure({ change, totalNs, selfNs = 0 }: CallNode, direction: CallDirection): string {
   if (!change) return formatDuration(direction === 'top-down' ? totalNs : selfNs);
@@ -38,11 +43,12 @@ export function briefFigure({ change, totalNs, selfNs = 0 }: CallNode, direction
 
 /** All its figures, for a tooltip or a screen reader. */
 export function describeFigures(node: CallNode, direction: CallDirection): string {
-  const { change, count, totalNs, selfNs = 0, share } = node;
+  const { change, count, totalNs, selfNs = 0, launchedGpuNs, share } = node;
   if (change) return describeChange(change);
   const times = [`total ${formatDuration(totalNs)}`, `self ${formatDuration(selfNs)}`];
   const [first, second] = direction === 'top-down' ? times : times.reverse();
-  return `${first} (${formatShare(share)}), ${second}, ${formatCount(count, 'section')}`;
+  const launched = launchedGpuNs ? `, GPU work ${formatDuration(launchedGpuNs)}` : '';
+  return `${first} (${formatShare(share)}), ${second}${launched}, ${formatCount(count, 'section')}`;
 }
 
 function describeChange(change: ZoneComparison): string {

@@ -1,15 +1,21 @@
 import type { VNode } from 'preact';
 import type { ZoneRef } from '../../server/protocol/capture';
+import { chooseComparison } from '../call-tree/use-scope';
 import type { TabProps } from '../pane/bottom-pane';
 import { useStore } from '../store';
 import { CompareView } from './compare-view';
 import { RangeComparison } from './range-comparison';
 
-export function CompareTab({ timeline }: TabProps): VNode {
+export function CompareTab({ timeline, showTab }: TabProps): VNode {
   const { host, slowFrames, state } = timeline;
   const { comparedStretch: stretch } = useStore(slowFrames);
   const onShow = (zone: ZoneRef): void => timeline.reveal(zone);
-  if (!stretch?.baseline) return <CompareView host={host} onShow={onShow} />;
+  function onShowTree(): void {
+    chooseComparison(timeline);
+    showTab('Call Tree');
+  }
+
+  if (!stretch?.baseline) return <CompareView host={host} onShow={onShow} onShowTree={onShowTree} />;
   const { first, last, baseline } = stretch;
   return (
     <RangeComparison
@@ -17,6 +23,7 @@ export function CompareTab({ timeline }: TabProps): VNode {
       host={host}
       ranges={{ set: state.frameSet, base: baseline, next: { first, last } }}
       onShow={onShow}
+      onShowTree={onShowTree}
       onStop={() => slowFrames.compare(undefined)}
     />
   );

@@ -15,21 +15,23 @@ import { distinctName } from './wording';
 
 interface CompareViewProps {
   host: Host;
+  /** These two are absent where there is no timeline. */
   onShow?: (zone: ZoneRef) => void;
+  onShowTree?: () => void;
 }
 
-export function CompareView({ host, onShow }: CompareViewProps): VNode {
-  const { status } = useStore(ComparisonStore.of(host));
+export function CompareView(props: CompareViewProps): VNode {
+  const { status } = useStore(ComparisonStore.of(props.host));
   const element = useKeptFocus(status?.type);
 
   return (
     <div ref={element} class="compare-view">
-      {status && <Stage host={host} status={status} onShow={onShow} />}
+      {status && <Stage {...props} status={status} />}
     </div>
   );
 }
 
-function Stage({ host, status, onShow }: CompareViewProps & { status: ComparisonStatus }): VNode {
+function Stage({ host, status, ...links }: CompareViewProps & { status: ComparisonStatus }): VNode {
   const store = ComparisonStore.of(host);
   const pick = (
     <button class="text-button" onClick={() => store.request('pick')}>
@@ -78,7 +80,7 @@ function Stage({ host, status, onShow }: CompareViewProps & { status: Comparison
         </div>
       );
     case 'compared':
-      return <Compared host={host} status={status} onShow={onShow} />;
+      return <Compared host={host} status={status} {...links} />;
   }
 }
 
@@ -86,7 +88,8 @@ interface ComparedProps extends CompareViewProps {
   status: Extract<ComparisonStatus, { type: 'compared' }>;
 }
 
-function Compared({ host, status: { own, other, notes, isOtherRewritten }, onShow }: ComparedProps): VNode {
+function Compared({ host, status, onShow, onShowTree }: ComparedProps): VNode {
+  const { own, other, notes, isOtherRewritten } = status;
   const store = ComparisonStore.of(host);
   const [isSwapped, swap] = useSwapped(host, other);
   const side = (role: 'Base' | 'New', file: ComparedFile): VNode => (
@@ -111,6 +114,7 @@ function Compared({ host, status: { own, other, notes, isOtherRewritten }, onSho
             label="Read the Other Capture Again"
             onClick={() => store.request('again')}
           />
+          {onShowTree && <IconButton icon="list-tree" label="Show as a Call Tree" onClick={onShowTree} />}
           <IconButton icon="folder-opened" label="Compare With…" onClick={() => store.request('pick')} />
           <IconButton icon="close" label="Stop Comparing" onClick={() => store.request('stop')} />
         </header>

@@ -12,11 +12,12 @@ interface RangeComparisonProps {
   host: Host;
   ranges: ComparedRanges;
   onShow: (zone: ZoneRef) => void;
+  onShowTree: () => void;
   onStop: () => void;
 }
 
 /** A slow stretch against the frames next to it. */
-export function RangeComparison({ host, ranges, onShow, onStop }: RangeComparisonProps): VNode {
+export function RangeComparison({ host, ranges, onShow, onShowTree, onStop }: RangeComparisonProps): VNode {
   const element = useKeptFocus();
   const { base, next } = ranges;
   return (
@@ -32,6 +33,7 @@ export function RangeComparison({ host, ranges, onShow, onStop }: RangeCompariso
             <b>New</b> {formatFrames(next)} <span class="muted">(slow stretch)</span>
           </span>
         </span>
+        <IconButton icon="list-tree" label="Show as a Call Tree" onClick={onShowTree} />
         <IconButton
           icon="folder-opened"
           label="Compare With…"

@@ -3,6 +3,7 @@ import { useLayoutEffect, useRef } from 'preact/hooks';
 import type { CaptureOverview } from '../../server/protocol/capture';
 import { BookmarksTab } from '../bookmarks/bookmarks-tab';
 import { CallTreeTab } from '../call-tree/call-tree-tab';
+import { isAboutFrameInView } from '../call-tree/use-scope';
 import { CompareTab } from '../compare/compare-tab';
 import { useComparisonPicked } from '../compare/comparison-store';
 import { useStore } from '../store';
@@ -78,7 +79,9 @@ export function BottomPane({ timeline, theme }: ViewProps): VNode {
     timeline.slowFrames.compare(undefined);
     activate(COMPARE);
   });
-  timeline.slowFrames.onExplain = () => activate(SLOW_FRAMES);
+  timeline.slowFrames.onExplain = () => {
+    if (active !== CALL_TREE || !isAboutFrameInView(timeline)) activate(SLOW_FRAMES);
+  };
 
   // What is picked on the timeline wants its details. What a tab picks must leave that tab in place.
   const seen = useRef({ selection, measured });
@@ -116,7 +119,11 @@ export function BottomPane({ timeline, theme }: ViewProps): VNode {
 
   function showTab(wanted: string): void {
     const tab = tabs.find((candidate) => candidate.title === wanted);
-    if (tab) activate(tab);
+    if (!tab) return;
+    // The control that asked for it goes with its own tab, and would take the keyboard's place along.
+    if (element.current?.querySelector('[role=tabpanel]')?.contains(document.activeElement))
+      element.current.querySelectorAll<HTMLElement>('[role=tab]')[tabs.indexOf(tab)]?.focus();
+    activate(tab);
   }
 
   function drag(event: TargetedPointerEvent<HTMLElement>): void {

@@ -123,6 +123,26 @@ export function launchedBySite(trace: Trace, range = ALL_TIME): Float64Array | u
   return totals.some((totalNs) => totalNs > 0) ? totals : undefined;
 }
 
+/** Visits the innermost trustworthy zone around each launch in the range, on the tracks that are wanted. */
+export function forEachLaunchingCall(
+  trace: Trace,
+  range: TimeRange,
+  tracks: number[],
+  visit: (track: number, call: number, workNs: Nanoseconds) => void,
+): void {
+  const tracksOf = groupBy(tracks, (track) => [trace.tracks[track]!.thread]);
+  const finders = trace.threads.map((_, thread) =>
+    tracksOf(thread).map((track) => ({ track, finder: new CallFinder(trace.tracks[track]!.zones) })),
+  );
+  forEachLaunch(trace, range, (thread, timeNs, workNs) => {
+    if (thread === NONE) return;
+    for (const { track, finder } of finders[thread]!) {
+      const call = finder.at(timeNs);
+      if (call !== NONE) visit(track, call, workNs);
+    }
+  });
+}
+
 /** The GPU zones that calls inside one CPU section launched, and their time. */
 export function launchedBy(
   trace: Trace,

@@ -125,7 +125,7 @@ describe('the figures', () => {
     for (const kind of ['gpu', 'cpu']) {
       const order = { column: 'Name', descending: false };
       const figures = ({ rows }) =>
-        rows.map(({ name, line, count, selfNs, maxNs }) => [name, line, count, selfNs, maxNs]).sort();
+        rows.map((row) => [row.name, row.line, row.count, row.selfNs, row.maxNs, row.launchedGpuNs]).sort();
       const table = answers.to('totals', {
         scope: {},
         order,
@@ -134,6 +134,7 @@ describe('the figures', () => {
         limit: 500,
       });
       expect(table.rows.length).toBeGreaterThan(3);
+      expect(table.rows.some((row) => row.launchedGpuNs > 0)).toBe(kind === 'cpu');
       expect(figures(pageOf(answers, { ...BOTTOM_UP, kind }))).toEqual(figures(table));
     }
   });

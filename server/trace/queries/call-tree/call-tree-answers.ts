@@ -22,6 +22,7 @@ import { comparedCalls } from './compared-calls';
 import { TreeFilter } from './filter';
 import { flameOf } from './flame';
 import { type Labels, labelsByPlace } from './labels';
+import { launchedByStack } from './launched';
 import { hotPathEnd, type ShownNode, shownNodes } from './rows';
 import { countsIn, type Selection, stacksOf } from './stacks';
 
@@ -29,7 +30,7 @@ const LARGEST_PAGE = 500;
 const LONGEST_PATH = 2000;
 
 /** A scope's calls, and how the open capture's sections got into them. */
-interface Source extends Omit<CallTreeHeading, 'wholeNs' | 'kind'> {
+interface Source extends Omit<CallTreeHeading, 'wholeNs' | 'kind' | 'hasLaunches'> {
   calls: Calls;
   labelOfSite: Uint32Array;
   selections: Selection[];
@@ -147,7 +148,10 @@ export class CallTreeAnswers implements CallTreeQueries {
     const tracks = [...trace.tracks.keys()].filter(
       (id) => trace.tracks[id]!.kind === kind && (only ?? id) === id,
     );
-    const calls = { kind, labels: list, stacks: stacksOf(trace, tracks, ofSite, selection) };
+    const rowsByTrack = new Map<number, Uint32Array>();
+    const stacks = stacksOf(trace, tracks, ofSite, selection, (track, rows) => rowsByTrack.set(track, rows));
+    const launchedNs = kind === 'cpu' ? launchedByStack(trace, selection, stacks, rowsByTrack) : undefined;
+    const calls = { kind, labels: list, stacks, launchedNs };
     return { calls, labelOfSite: ofSite, selections: [selection] };
   }
 
@@ -176,17 +180,30 @@ export class CallTreeAnswers implements CallTreeQueries {
 }
 
 function headingOf({ source: { calls, frame, basis, isSampled }, tree }: Shown): CallTreeHeading {
-  return { kind: calls.kind, wholeNs: tree.wholeNs, frame, basis, isSampled };
+  return {
+    kind: calls.kind,
+    wholeNs: tree.wholeNs,
+    hasLaunches: !!calls.launchedNs,
+    frame,
+    basis,
+    isSampled,
+  };
 }
 
 function describe(node: TreeNode, { tree, filter }: Shown): CallNode {
-  const { id, depth, count, totalNs, selfNs, maxNs, longest, source, hasChildren, change } = node;
-  const { kind, role, file, line, color } = node.label;
-  const name = shortName(node.label.name);
+  const { id, depth, total, longest, source, hasChildren, change } = node;
+  const name = shortName(total.name);
   return {
-    ...{ id, depth, name, kind, role, file, line, color },
-    ...{ count, totalNs, selfNs, maxNs, longest, source, hasChildren },
+    ...total,
+    id,
+    depth,
+    name,
+    role: node.label.role,
+    color: node.label.color,
     share: node.weightNs / tree.wholeNs || 0,
+    longest,
+    source,
+    hasChildren,
     isMatch: filter?.matches(node) ?? false,
     change: change && { ...change, name },
   };

@@ -5,7 +5,7 @@
 
 import { memoised } from '../../../collections';
 import type { CallDirection, CallPath } from '../../../protocol/call-tree';
-import type { Nanoseconds, ZoneKind, ZoneRef } from '../../../protocol/capture';
+import type { Nanoseconds, ZoneKind, ZoneRef, ZoneTotal } from '../../../protocol/capture';
 import type { ZoneComparison } from '../../../protocol/comparison';
 import { Groups } from '../../model/groups';
 import { NONE } from '../../model/trace';
@@ -17,6 +17,8 @@ export interface Calls {
   kind: ZoneKind;
   labels: Label[];
   stacks: Stacks;
+  /** By stack, the GPU work that was launched inside it. */
+  launchedNs?: Float64Array;
   /** In a comparison: of these stacks together. */
   changeOf?: (label: Label, rows: number[], time: 'total' | 'self') => ZoneComparison;
 }
@@ -73,12 +75,12 @@ export class CallTree {
   }
 
   /** Of rows in that order. One inside another adds nothing, so recursion counts once. */
-  totalOf(rows: number[]): Nanoseconds {
+  sumOf(column: Float64Array, rows: number[]): Nanoseconds {
     let totalNs = 0;
     let countedUntil = 0;
     for (const row of rows) {
       if (this.place[row]! < countedUntil) continue;
-      totalNs += this.calls.stacks.totalNs[row]!;
+      totalNs += column[row]!;
       countedUntil = this.placeAfter[row]!;
     }
     return totalNs;
@@ -104,7 +106,7 @@ export class TreeNode {
   ) {
     const { labels, stacks } = tree.calls;
     this.depth = parent ? parent.depth + 1 : 0;
-    this.totalNs = tree.totalOf(rows);
+    this.totalNs = tree.sumOf(stacks.totalNs, rows);
     for (const row of rows) {
       this.count += stacks.count[row]!;
       if (!labels[stacks.label[row]!]!.role) this.selfNs += stacks.selfNs[row]!;
@@ -135,6 +137,15 @@ export class TreeNode {
 
   get path(): CallPath {
     return this.lineage().map(({ id }) => id);
+  }
+
+  /** Its figures as a row of the statistics has them. */
+  get total(): ZoneTotal {
+    const { tree, rows, count, totalNs, selfNs, maxNs } = this;
+    const { name, kind, file, line } = this.label;
+    const { launchedNs } = tree.calls;
+    const launchedGpuNs = (launchedNs && tree.sumOf(launchedNs, rows)) || undefined;
+    return { name, kind, file, line, count, totalNs, selfNs, maxNs, launchedGpuNs };
   }
 
   /** What its share and its width go by. */

@@ -18,7 +18,7 @@ type Side = CallsOfSides['base'];
 type Time = 'total' | 'self';
 
 export function comparedCalls(base: Side, next: Side, kind: ZoneKind, basis: Basis): Calls {
-  const builder = new StacksBuilder();
+  const builder = new StacksBuilder(base.labels.list.length + next.labels.list.length);
   const labels: Label[] = [];
   const labelIds = new Map<string, number>();
 

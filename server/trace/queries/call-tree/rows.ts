@@ -86,12 +86,7 @@ function nodesAroundChanges({ root, wholeNs }: CallTree): Set<TreeNode> {
 }
 
 function byColumn(nodes: TreeNode[], { column, descending }: TotalsOrder): TreeNode[] {
-  return sortedBy(
-    nodes,
-    ({ label: { name, kind }, count, totalNs, selfNs, maxNs }) =>
-      TOTALS_COLUMNS[column]({ name, kind, count, totalNs, selfNs, maxNs }),
-    descending,
-  );
+  return sortedBy(nodes, ({ total }) => TOTALS_COLUMNS[column](total), descending);
 }
 
 /** Changes of work, then changes of waits, each the greatest first. The rest keep their order. */

@@ -37,22 +37,33 @@ export class StacksBuilder {
   private readonly table = new TableBuilder(STACKS, new Budget());
   /** Rows, or `ROOT` where there is none. */
   private slots = new Uint32Array(1024);
+  /** By label. Most zones run inside the same one as the last time, which spares the look-up. */
+  private readonly latestParents: Int32Array;
+  private readonly latestRows: Uint32Array;
 
-  constructor() {
+  constructor(labelCount: number) {
+    this.latestParents = new Int32Array(labelCount).fill(NONE);
+    this.latestRows = new Uint32Array(labelCount);
     this.addRow(NONE, 0);
   }
 
   rowOf(parent: number, label: number): number {
-    const slot = this.slotOf(parent, label);
-    if (this.slots[slot] !== ROOT) return this.slots[slot]!;
-    const row = (this.slots[slot] = this.addRow(parent, label));
-    if (2 * row > this.slots.length) this.grow();
-    return row;
+    if (this.latestParents[label] === parent) return this.latestRows[label]!;
+    this.latestParents[label] = parent;
+    return (this.latestRows[label] = this.lookUp(parent, label));
   }
 
   /** Its columns are the builder's own until the next row is added. */
   finish(): Stacks {
     return this.table.finish();
+  }
+
+  private lookUp(parent: number, label: number): number {
+    const slot = this.slotOf(parent, label);
+    if (this.slots[slot] !== ROOT) return this.slots[slot]!;
+    const row = (this.slots[slot] = this.addRow(parent, label));
+    if (2 * row > this.slots.length) this.grow();
+    return row;
   }
 
   private addRow(parent: number, label: number): number {
@@ -95,7 +106,7 @@ export function stacksOf(
   selection: Selection,
   onTrack?: (track: number, rows: Uint32Array) => void,
 ): Stacks {
-  const builder = new StacksBuilder();
+  const builder = new StacksBuilder(labelOfSite.length);
   const range = selection.range ?? ALL_TIME;
   for (const id of tracks) {
     const track = trace.tracks[id]!;
