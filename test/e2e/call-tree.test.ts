@@ -16,6 +16,11 @@ test('the keys lead through the call tree and its flame graph to a section and t
   await editor.panel.getByRole('tab', { name: 'Call Tree' }).click();
   await expect.poll(status).toMatch(/in GPU zones$/);
 
+  await editor.panel.locator('.tracks').press('ArrowRight');
+  await expect.poll(() => panel.announced()).toMatch(/^\w.*, \d/);
+  const [selected] = (await panel.announced())!.split(',');
+  await expect.poll(() => chosenRow.textContent()).toContain(selected);
+
   await choose('Tracks', 'CPU');
   await choose('Direction', 'Bottom up');
   await editor.panel.getByRole('searchbox', { name: 'Filter the call tree' }).fill('create_bind_group');

@@ -51,7 +51,7 @@ test('gives a change in words and figures', () => {
   const texts = (node) => [briefFigure(node, 'top-down'), describeFigures(node, 'top-down')];
   expect(texts(changed('slower', 2e6, 3e6))).toEqual([
     '+50%',
-    'slower, 2 ms → 3 ms per frame, +1 ms (+50.0%)',
+    'slower, 2 ms → 3 ms per frame, +1 ms (+50.0%), noise ±1 ns',
   ]);
   expect(texts(changed('removed', 2e6, null))).toEqual(['removed', 'removed, 2 ms per frame']);
 });

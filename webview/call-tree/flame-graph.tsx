@@ -10,7 +10,7 @@ import { Bar, placeOf, Rest } from './flame-bars';
 import { FLAME_STEPS } from './flame-steps';
 import { pathOfCell } from './paths';
 import type { TreeViewProps } from './view-props';
-import { describeEmpty, describeFigures } from './wording';
+import { briefName, describeEmpty, describeFigures } from './wording';
 
 const HINT =
   'Double click or F zooms in on a bar. Enter goes to its source, and Space to its longest section.';
@@ -152,7 +152,7 @@ export function FlameGraph(props: TreeViewProps & { theme: Theme }): VNode {
         <p class="flame-details" aria-hidden="true">
           {chosenNode ? (
             <>
-              <b>{chosenNode.name}</b> <span>{describeFigures(chosenNode, direction)}</span>
+              <b>{briefName(chosenNode)}</b> <span>{describeFigures(chosenNode, direction)}</span>
             </>
           ) : (
             <span class="muted">{HINT}</span>

@@ -23,7 +23,7 @@ const HEAVIEST_FIRST: Record<CallDirection, TotalsOrder> = {
   'bottom-up': { column: 'Self', descending: true },
 };
 /** Deep rows move to the left by this many levels at a time, so that scrolling seldom moves them. */
-const OUTDENT_STEP = 8;
+const OUTDENT_STEP = 4;
 
 interface TreeRowsProps extends TreeViewProps {
   expansion: Expansion;

@@ -52,11 +52,12 @@ export function describeFigures(node: CallNode, direction: CallDirection): strin
 }
 
 function describeChange(change: ZoneComparison): string {
-  const { baseNs, newNs, basis } = change;
+  const { baseNs, newNs, noiseNs, basis } = change;
   if (baseNs === null || newNs === null)
     return `${verdictText(change)}, ${formatFigure(baseNs ?? newNs)} per ${basis}`;
   const figures = `${formatDuration(baseNs)} → ${formatDuration(newNs)} per ${basis}`;
-  return `${verdictText(change)}, ${figures}, ${formatChange(baseNs, newNs)} (${formatPercent(change)})`;
+  const noise = noiseNs === null ? '' : `, noise ±${formatDuration(noiseNs)}`;
+  return `${verdictText(change)}, ${figures}, ${formatChange(baseNs, newNs)} (${formatPercent(change)})${noise}`;
 }
 
 export function describeEmpty({ kind }: CallTreeHeading, { filter }: { filter: string }): string {
