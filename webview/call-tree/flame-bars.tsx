@@ -1,14 +1,16 @@
-import type { CSSProperties, VNode } from 'preact';
+import type { VNode } from 'preact';
 import type { CallDirection, CallNode, FlameBar, FlameCell } from '../../server/protocol/call-tree';
 import { lookOf, VerdictIcon } from '../compare/verdict';
 import { formatCount, formatNumber } from '../format';
 import type { Theme } from '../theme';
 import { briefFigure, briefName, describeFigures } from './wording';
 
+type Style = Record<string, string | number>;
+
 /** A change of this share of the base has the full colour. */
 const GREAT_CHANGE = 0.5;
 
-export const placeOf = ({ row, left, width }: FlameBar): CSSProperties => ({
+export const placeOf = ({ row, left, width }: FlameBar): Style => ({
   '--row': row,
   left: `${100 * left}%`,
   width: `${100 * width}%`,
@@ -57,7 +59,7 @@ export function Bar({ id, index, cell, direction, theme, isChosen, isAncestor, i
 }
 
 /** The timeline's colours, or in a comparison how strong the colour of its verdict is. */
-function colorsOf({ name, color, change }: CallNode, { zones }: Theme): CSSProperties {
+function colorsOf({ name, color, change }: CallNode, { zones }: Theme): Style {
   if (!change) {
     const { fill, label } = zones.colorsOf(name, color);
     return { '--fill': fill, '--label': label };
