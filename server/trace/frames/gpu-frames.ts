@@ -256,11 +256,6 @@ function groupedByFrame(times: Float64Array, { frames }: FrameSet): Queue['byFra
   };
 }
 
-function isAscending(times: Float64Array): boolean {
-  for (let zone = 1; zone < times.length; zone++) if (!(times[zone]! >= times[zone - 1]!)) return false;
-  return true;
-}
-
 const trustedZones = ({ track, byFrame }: Queue, row: number): Uint32Array =>
   track.suspects.length === 0
     ? byFrame.get(row + 1)

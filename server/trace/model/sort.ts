@@ -44,3 +44,8 @@ function sortByInsertion(rows: Uint32Array, keys: Float64Array, from: number, to
     rows[place] = row;
   }
 }
+
+export function isAscending(times: Float64Array): boolean {
+  for (let zone = 1; zone < times.length; zone++) if (!(times[zone]! >= times[zone - 1]!)) return false;
+  return true;
+}

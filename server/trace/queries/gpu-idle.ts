@@ -3,8 +3,8 @@ import type { Nanoseconds, TimeRange, ZoneRef } from '../../protocol/capture';
 import type { GapZone, GpuIdle, IdleGap, IdleQueries } from '../../protocol/gpu-idle';
 import { lengthOf, overlapOf, siteOf, spanAt, zonesDuring } from '../frames/spans';
 import { isGpuWork } from '../model/gpu-work';
-import { firstIndex } from '../model/search';
-import { NONE, type Trace, type Track } from '../model/trace';
+import { isAscending } from '../model/sort';
+import { NONE, type Trace, type Track, ZERO_NS } from '../model/trace';
 import { ALL_TIME } from './sections';
 import { shortName } from './table-rows';
 
@@ -28,27 +28,26 @@ export function gpuIdleOf(trace: Trace, mostGaps: number, range = ALL_TIME): Gpu
     const { starts, ends, suspects } = workOf(trace, queuesOf(device));
     const spanNs = overlapOf({ startNs: starts[0] ?? 0, endNs: ends.at(-1) ?? 0 }, range);
     if (spanNs === 0) return [];
+    const longest: (TimeRange & { lengthNs: Nanoseconds })[] = [];
+    let [idleNs, gapCount, suspect] = [ZERO_NS, 0, 0];
     // Once the starts and the ends are each in order, nothing runs from an end to the next start.
-    const lengths = ends.subarray(0, -1).map((startNs, before) => {
-      const endNs = starts[before + 1]!;
-      if (endNs <= startNs) return 0;
-      const suspect =
-        suspects[firstIndex(0, suspects.length, (each) => suspects[each]! >= startNs)] ?? Infinity;
-      return suspect < endNs ? 0 : overlapOf({ startNs, endNs }, range);
-    });
-    const real = lengths.filter((length) => length > 0);
-    const longest = longestOf(lengths, real, mostGaps).map((before) => ({
-      startNs: ends[before]!,
-      endNs: starts[before + 1]!,
-    }));
-    const idleNs = real.reduce((sum, length) => sum + length, 0);
-    return {
-      device,
-      spanNs,
-      idleNs,
-      gapCount: real.length,
-      gaps: explained(trace, queuesOf(device), longest),
-    };
+    for (let next = 1; next < starts.length; next++) {
+      const startNs = ends[next - 1]!;
+      const endNs = starts[next]!;
+      const lengthNs = Math.min(endNs, range.endNs) - Math.max(startNs, range.startNs);
+      while (suspect < suspects.length && suspects[suspect]! < startNs) suspect++;
+      if (lengthNs <= 0 || (suspect < suspects.length && suspects[suspect]! < endNs)) continue;
+      idleNs += lengthNs;
+      gapCount++;
+      if (longest.length === mostGaps && lengthNs <= longest.at(-1)!.lengthNs) continue;
+      longest.splice(longest.findLastIndex((gap) => gap.lengthNs >= lengthNs) + 1, 0, {
+        startNs,
+        endNs,
+        lengthNs,
+      });
+      longest.splice(mostGaps);
+    }
+    return { device, spanNs, idleNs, gapCount, gaps: explained(trace, queuesOf(device), longest) };
   });
 }
 
@@ -58,7 +57,11 @@ const deviceOf = ({ process, name }: Track): string =>
 
 /** Each list is in order by itself. A suspect zone has no length that can be trusted, so a gap that holds its start is none. */
 function workOf(trace: Trace, queues: Track[]): Record<'starts' | 'ends' | 'suspects', Float64Array> {
-  const [starts, ends, suspects]: [number[], number[], number[]] = [[], [], []];
+  // Pages that are never written take no memory.
+  const most = queues.reduce((sum, { zones }) => sum + zones.length, 0);
+  const [starts, ends] = [new Float64Array(most), new Float64Array(most)];
+  const suspects: number[] = [];
+  let count = 0;
   for (const track of queues) {
     const { start, end, flags, length } = track.zones;
     for (let zone = 0, from = NaN, until = NaN; zone < length; zone++) {
@@ -66,43 +69,39 @@ function workOf(trace: Trace, queues: Track[]): Record<'starts' | 'ends' | 'susp
       if (!isGpuWork(trace, track, zone)) continue;
       if (flags[zone] !== 0) suspects.push(start[zone]!);
       else {
-        starts.push((from = start[zone]!));
-        ends.push((until = end[zone]!));
+        starts[count] = from = start[zone]!;
+        ends[count++] = until = end[zone]!;
       }
     }
   }
-  const inOrder = (times: number[]): Float64Array => new Float64Array(times).sort();
-  return { starts: inOrder(starts), ends: inOrder(ends), suspects: inOrder(suspects) };
+  const inOrder = (times: Float64Array): Float64Array => (isAscending(times) ? times : times.sort());
+  return {
+    starts: inOrder(starts.subarray(0, count)),
+    ends: inOrder(ends.subarray(0, count)),
+    suspects: inOrder(new Float64Array(suspects)),
+  };
 }
 
-function longestOf(lengths: Float64Array, real: Float64Array, count: number): number[] {
-  const least = real.toSorted().at(-Math.min(count, real.length)) ?? Infinity;
-  const found: number[] = [];
-  lengths.forEach((length, gap) => length >= least && found.push(gap));
-  return found.sort((a, b) => lengths[b]! - lengths[a]!).slice(0, count);
+function workStartingAt(trace: Trace, queues: Track[], timeNs: Nanoseconds): ZoneRef {
+  for (const queue of queues) {
+    const { start, flags } = queue.zones;
+    for (let zone = start.indexOf(timeNs); zone !== NONE; zone = start.indexOf(timeNs, zone + 1))
+      if (flags[zone] === 0 && isGpuWork(trace, queue, zone))
+        return { track: trace.tracks.indexOf(queue), zone };
+  }
+  throw new RangeError('No work starts where a gap ends.');
 }
 
 function explained(trace: Trace, queues: Track[], gaps: TimeRange[]): IdleGap[] {
-  const starting = new Map<Nanoseconds, ZoneRef | undefined>(gaps.map(({ endNs }) => [endNs, undefined]));
   const launchers = new Set<number | undefined>();
-  for (const queue of gaps.length > 0 ? queues : []) {
-    const { start, flags, length } = queue.zones;
-    for (let zone = 0, last = NONE; zone < length; zone++) {
-      const thread = queue.submits?.thread[zone] ?? NONE;
-      if (thread !== last) launchers.add((last = thread));
-      if (
-        starting.has(start[zone]!) &&
-        !starting.get(start[zone]!) &&
-        flags[zone] === 0 &&
-        isGpuWork(trace, queue, zone)
-      )
-        starting.set(start[zone]!, { track: trace.tracks.indexOf(queue), zone });
-    }
-  }
+  for (const { thread, length } of queues.flatMap(({ submits }) => submits ?? []))
+    for (let zone = 0, last = NONE; zone < length; zone++)
+      if (thread[zone] !== last) launchers.add((last = thread[zone]!));
   const threads = [...trace.tracks.keys()].filter((track) => trace.tracks[track]!.kind === 'cpu');
   const feeding = threads.filter((track) => launchers.has(trace.tracks[track]!.thread));
-  return gaps.map((gap) => {
-    const next = starting.get(gap.endNs)!;
+  return gaps.map(({ startNs, endNs }) => {
+    const gap = { startNs, endNs };
+    const next = workStartingAt(trace, queues, endNs);
     const { submits } = trace.tracks[next.track]!;
     const launchedNs = submits?.start[next.zone];
     const isLauncher = (track: number): number =>

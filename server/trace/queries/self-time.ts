@@ -49,7 +49,8 @@ const byTrack = new WeakMap<Track, Float64Array>();
 export function selfTimeByZone(track: Track): Float64Array {
   return memoised(byTrack, track, () => {
     const times = new Float64Array(track.zones.length);
-    const keys = new Uint32Array(times.length).map((_, zone) => zone);
+    const keys = new Uint32Array(times.length);
+    for (let zone = 0; zone < keys.length; zone++) keys[zone] = zone;
     addSelfTimesOf(track, keys, ALL_TIME, times);
     return times;
   });
