@@ -3,6 +3,7 @@
 import type { Nanoseconds, TimeRange, ZoneRef } from '../../protocol/capture';
 import { isGpuWork } from '../model/gpu-work';
 import { firstIndex } from '../model/search';
+import { isAscending } from '../model/sort';
 import { type FrameSet, NONE, type Trace, type Track } from '../model/trace';
 import { FrameFinder } from './frame-sets';
 import { Groups } from '../model/groups';

@@ -4,7 +4,7 @@ import type { GapZone, GpuIdle, IdleGap, IdleQueries } from '../../protocol/gpu-
 import { lengthOf, overlapOf, siteOf, spanAt, zonesDuring } from '../frames/spans';
 import { isGpuWork } from '../model/gpu-work';
 import { isAscending } from '../model/sort';
-import { NONE, type Trace, type Track, ZERO_NS } from '../model/trace';
+import { NONE, type Trace, type Track } from '../model/trace';
 import { ALL_TIME } from './sections';
 import { shortName } from './table-rows';
 
@@ -29,7 +29,7 @@ export function gpuIdleOf(trace: Trace, mostGaps: number, range = ALL_TIME): Gpu
     const spanNs = overlapOf({ startNs: starts[0] ?? 0, endNs: ends.at(-1) ?? 0 }, range);
     if (spanNs === 0) return [];
     const longest: (TimeRange & { lengthNs: Nanoseconds })[] = [];
-    let [idleNs, gapCount, suspect] = [ZERO_NS, 0, 0];
+    let [idleNs, gapCount, suspect] = [0, 0, 0];
     // Once the starts and the ends are each in order, nothing runs from an end to the next start.
     for (let next = 1; next < starts.length; next++) {
       const startNs = ends[next - 1]!;
