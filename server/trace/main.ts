@@ -1,6 +1,7 @@
 /** The process that holds one capture for as long as its tab is open. */
 
 import { basename } from 'node:path';
+import { setImmediate, setTimeout } from 'node:timers/promises';
 import type { Answer, FromCapture, Query } from '../protocol/capture';
 import type { Interpretation } from '../protocol/findings';
 import { examine } from './checks/examine';
@@ -8,6 +9,9 @@ import { openCapture } from './importers/open-capture';
 import { Answers } from './queries/answers';
 import { declutter } from './queries/declutter';
 import { readersNotes } from './queries/summary';
+
+/** The page has the process to itself for this long. */
+const FIRST_PICTURE_MS = 700;
 
 const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
 
@@ -38,7 +42,13 @@ async function open(path: string, interpretation?: string): Promise<Answers> {
   const notes = { findings, remarks: [...remarks, ...misfits], skipped, hasOnlyTotals: !!trace.totals };
   const answers = new Answers(declutter(trace), findings);
   send({ type: 'opened', overview: { ...answers.timeline.overview(), ...notes } });
+  void prepare(answers);
   return answers;
+}
+
+async function prepare({ timeline }: Answers): Promise<void> {
+  await setTimeout(FIRST_PICTURE_MS);
+  for (const steps = timeline.prepare(); !steps.next().done;) await setImmediate();
 }
 
 const opening = open(process.argv[2] ?? '', process.argv[3]);

@@ -19,6 +19,7 @@ const PLACES = 5;
 
 function viewerOf(trace: Trace) {
   const queries = new TraceQueries(trace);
+  Array.from(queries.prepare());
   const overview = queries.overview();
   const layout = new Layout(overview, []);
 

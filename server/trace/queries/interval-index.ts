@@ -28,6 +28,8 @@ export class IntervalIndex {
   // Copies of what the intervals hold, because on a large track each visit to those misses the cache.
   private readonly nodeLengths: Float64Array;
   private readonly leafStarts: Float64Array;
+  /** A close view needs no tree, so the first picture does not wait for it. */
+  private hasTree = false;
 
   /** `ids` is made of runs, each in order of time and without overlaps. */
   constructor(
@@ -38,6 +40,12 @@ export class IntervalIndex {
     this.nodeIds = new Uint32Array(2 * leafCount);
     this.nodeLengths = new Float64Array(2 * leafCount);
     this.leafStarts = new Float64Array(leafCount);
+  }
+
+  buildTree(): void {
+    const { ids, intervals, leafCount, hasTree } = this;
+    if (hasTree) return;
+    this.hasTree = true;
     for (let leaf = 0; leaf < leafCount; leaf++) {
       const from = leaf * LEAF_SIZE;
       const longest = this.scan(ids[from]!, from + 1, from + LEAF_SIZE);
@@ -65,6 +73,7 @@ export class IntervalIndex {
       this.readThrough(position, stop, bucketNs, sample);
       return sample;
     }
+    this.buildTree();
     while (position < stop) {
       const bucketEnd = (Math.floor(start[this.ids[position]!]! / bucketNs) + 1) * bucketNs;
       const next = this.firstFrom(bucketEnd, position + 1, stop);
@@ -77,6 +86,8 @@ export class IntervalIndex {
 
   /** The first position in `[from, to)` that starts at `time` or later, else `to`. */
   firstFrom(time: Nanoseconds, from: number, to: number): number {
+    if (!this.hasTree)
+      return firstIndex(from, to, (position) => this.intervals.start[this.ids[position]!]! >= time);
     const firstLeaf = Math.ceil(from / LEAF_SIZE);
     const endLeaf = Math.floor(to / LEAF_SIZE);
     const lateLeaf = firstIndexNear(firstLeaf, endLeaf, (leaf) => this.leafStarts[leaf]! >= time);

@@ -57,6 +57,11 @@ export class TraceQueries implements TimelineQueries {
     this.searches = new RecentSearches(trace, this.layouts);
   }
 
+  /** Builds the indexes that a large capture's wide views use. Until then those are only slower. */
+  *prepare(): Generator<void> {
+    for (const { rows } of this.layouts) yield* rows.prepare();
+  }
+
   overview(): CaptureContents {
     const { format, program } = this.trace;
     const tracks = this.trace.tracks.map(

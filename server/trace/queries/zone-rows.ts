@@ -9,16 +9,22 @@ import { IntervalIndex } from './interval-index';
 /** Some or all zones of a track by row, each row in order of time. */
 export class ZoneRows {
   private readonly index: IntervalIndex;
-  private readonly coarse: CoarseRow[][];
+  private readonly coarse: CoarseRow[][] = [];
 
   constructor(
     private readonly zones: Zones,
     private readonly rows: Groups,
   ) {
     this.index = new IntervalIndex(zones, rows.members);
-    this.coarse = Array.from({ length: rows.count }, (_, row) =>
-      coarseRowsOf(zones, rows.get(row), (window) => this.sampleIndex(row, window)),
-    );
+  }
+
+  /** Makes views from afar quick. It pauses after each step, so that questions can be answered in between. */
+  *prepare(): Generator<void> {
+    this.index.buildTree();
+    for (let row = this.coarse.length; row < this.rowCount; row++) {
+      yield;
+      this.coarse[row] = coarseRowsOf(this.zones, this.get(row), (window) => this.sampleIndex(row, window));
+    }
   }
 
   get rowCount(): number {
@@ -59,7 +65,10 @@ export class ZoneRows {
   /** The same rows, with only the zones for which `kept` is not 0. */
   only(kept: Uint8Array): ZoneRows {
     const rows = this.rows.only(kept);
-    return rows.members.length === this.zoneCount ? this : new ZoneRows(this.zones, rows);
+    if (rows.members.length === this.zoneCount) return this;
+    const some = new ZoneRows(this.zones, rows);
+    Array.from(some.prepare());
+    return some;
   }
 
   private sampleIndex(row: number, window: TimeWindow): ZoneSample {

@@ -135,6 +135,7 @@ test('a long row, seen from afar, gives what its index gives', () => {
     ),
   );
   const queries = new TraceQueries(trace);
+  Array.from(queries.prepare());
   for (const [startNs, endNs, bucketNs] of [
     [0, 2 ** 27, 2 ** 16],
     [5 * 2 ** 20, 9 * 2 ** 20, 2 ** 13],
