@@ -41,7 +41,7 @@ export function Toolbar({ timeline }: { timeline: Timeline }): VNode {
         <IconButton
           icon={layout.canCollapse ? 'collapse-all' : 'expand-all'}
           label={`${layout.canCollapse ? 'Collapse' : 'Expand'} All Tracks (Shift+C)`}
-          onClick={() => timeline.toggleAll()}
+          onClick={() => timeline.arranger.toggleAll()}
         />
         <IconButton
           icon="question"

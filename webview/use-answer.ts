@@ -1,9 +1,9 @@
 import { useLayoutEffect, useState } from 'preact/hooks';
-import type { Timeline } from './timeline/timeline';
+import type { TimelineStore } from './timeline/timeline-store';
 
 /** Asks again whenever `inputs` change. The last answer stays until the next is there, so that nothing flickers. */
 export function useAnswer<Result>(
-  timeline: Timeline,
+  timeline: TimelineStore,
   ask: () => Promise<Result> | undefined,
   inputs: unknown[],
 ): Result | undefined {

@@ -132,14 +132,14 @@ describe('a zone is reached', () => {
     timeline.selector.stepToMatch(text, 1);
     await settle();
     expect(timeline.state.selection.label).toBe(text);
-    expect(timeline.isSelectionInSight).toBe(true);
+    expect(timeline.scroller.isSelectionInSight).toBe(true);
   }
 
   test('on a hidden track, which goes again with the selection', async () => {
     const { timeline, stored } = await openTimeline(runOf(5000));
-    timeline.toggle(lane(timeline, 'tool').key);
+    timeline.arranger.toggle(lane(timeline, 'tool').key);
     await find(timeline, 'idle c detail');
-    expect((await openTimeline(runOf(5000), stored())).timeline.isSelectionInSight).toBe(true);
+    expect((await openTimeline(runOf(5000), stored())).timeline.scroller.isSelectionInSight).toBe(true);
     timeline.selector.clear();
     await settle();
     expect(titles(timeline)).toEqual(FIRST);
@@ -155,7 +155,7 @@ describe('a zone is reached', () => {
     expect(titles(timeline)).toEqual(FIRST);
     timeline.selector.step('child');
     await settle();
-    expect(timeline.isSelectionInSight).toBe(true);
+    expect(timeline.scroller.isSelectionInSight).toBe(true);
     expect(titles(timeline).slice(6, 8)).toEqual(['worker #', 'worker 3']);
   });
 
@@ -171,8 +171,8 @@ describe('a zone is reached', () => {
 test('a pinned track stays on the screen, over what scrolls beneath it', async () => {
   const { timeline, trackNamed } = await openTimeline(runOf(5000));
   timeline.arranger.togglePin(lane(timeline, 'render'));
-  timeline.resize(1000, 120);
-  timeline.scrollTo(150);
+  timeline.scroller.resize(1000, 120);
+  timeline.scroller.scrollTo(150);
   expect(timeline.layout.rowsBetween(155, 155)).toEqual([
     { track: trackNamed('render'), firstRow: 0, rowCount: 1 },
   ]);
@@ -189,7 +189,7 @@ test('the next run has the arrangement, with other ids and in another order, unt
   arranger.hide(lane(timeline, 'main'));
   arranger.move(lane(timeline, 'render'), 1);
   arranger.move(lane(timeline, 'tool'), -1);
-  timeline.toggle(lane(timeline, 'tool').key);
+  timeline.arranger.toggle(lane(timeline, 'tool').key);
   const arranged = ['GPU', 'queue', 'Threads', 'tool', 'game', 'worker #', 'render'];
   expect(titles(timeline)).toEqual(['thread 5007 (audio)', ...arranged]);
   expect(posted.findLast(({ type }) => type === 'arrange').arrangement).toEqual(

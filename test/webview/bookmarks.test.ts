@@ -22,9 +22,9 @@ const storedBy = (posted) =>
 
 test('a moment, a zone and a range are kept, and stepped through in order of time', async () => {
   const { timeline, trace, posted } = await openTimeline('renderer');
-  timeline.showTime(1e9);
+  timeline.camera.showTime(1e9);
   await add(timeline, 'late');
-  timeline.selector.frame(findZone(trace, 'lighting', 'gpu'));
+  timeline.selector.zoomTo(findZone(trace, 'lighting', 'gpu'));
   await add(timeline, ' early ');
   const range = { startNs: 600e6, endNs: 610e6 };
   timeline.update({ measured: range });

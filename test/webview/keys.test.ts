@@ -59,7 +59,7 @@ test('the view is measured without a selection, and a second time takes the rang
 test("the selection's track collapses, and says so", async () => {
   const { timeline } = await openTimeline('renderer');
   timeline.selector.select({ track: 0, zone: 0 });
-  timeline.selector.withLane((lane) => timeline.toggleLane(lane));
+  timeline.selector.withLane((lane) => timeline.arranger.toggleLane(lane));
   await settle();
   expect(timeline.state).toMatchObject({
     collapsed: [trackKey(0)],
@@ -69,7 +69,7 @@ test("the selection's track collapses, and says so", async () => {
 
 test('the arrow keys read along a lock across its threads, and back', async () => {
   const { timeline } = await openTimeline('stalls-lock');
-  timeline.expandAll();
+  timeline.arranger.expandAll();
   await settle();
   const lane = timeline.layout.channelsBetween(0, Infinity).find(({ info }) => info.kind === 'lock')!;
   const stops = [...Array<1>(10).fill(1), -1 as const].map((step) => {

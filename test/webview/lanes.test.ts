@@ -21,18 +21,18 @@ test('rarely wanted groups start collapsed, open into sight, and stay open', asy
   const collapsed = timeline.layout.lanes.filter((lane) => lane.collapsed);
   expect(collapsed.map(({ title }) => title)).toEqual(['Memory', 'Locks', 'Scheduling']);
 
-  timeline.toggle(laneNamed(timeline, 'Memory').key);
+  timeline.arranger.toggle(laneNamed(timeline, 'Memory').key);
   const { top, height } = laneNamed(timeline, 'frame arena');
   expect(top + height).toBeLessThanOrEqual(timeline.state.scrollTop + HEIGHT);
   expect(laneNamed((await openTimeline('renderer', stored())).timeline, 'frame arena')).toBeDefined();
 
-  timeline.expandAll();
+  timeline.arranger.expandAll();
   expect(timeline.layout.lanes.filter((lane) => lane.collapsed)).toEqual([]);
 });
 
 test('pointing at the slowest frame on a lock names the holder', async () => {
   const { timeline } = await openTimeline('stalls-lock');
-  timeline.toggle(laneNamed(timeline, 'Locks').key);
+  timeline.arranger.toggle(laneNamed(timeline, 'Locks').key);
   await settle();
   const lane = laneNamed(timeline, 'device trackers');
   pointAt(
@@ -46,9 +46,9 @@ test('pointing at the slowest frame on a lock names the holder', async () => {
 test('a zone is revealed from a collapsed track, marked, and followed to its submit when pointed at', async () => {
   const { timeline, trackNamed } = await openTimeline('renderer');
   const zone = { track: trackNamed('graphics queue'), zone: 1 };
-  timeline.collapseAll();
-  timeline.mark([zone], 'finding');
-  timeline.reveal(zone);
+  timeline.arranger.collapseAll();
+  timeline.selector.mark([zone], 'finding');
+  timeline.selector.zoomTo(zone);
   await settle();
   const { selection, view, marked } = timeline.state;
   expect(marked).toMatchObject([{ ...zone, row: 1 }]);
@@ -62,7 +62,7 @@ test('a zone is revealed from a collapsed track, marked, and followed to its sub
 test('every message can be shown, also one before the first zone', async () => {
   const { timeline, queries } = await openTimeline('renderer');
   const [{ timeNs }] = queries.messages({ text: '', minSeverity: 0, offset: 0, limit: 1 }).messages;
-  timeline.showTime(timeNs);
+  timeline.camera.showTime(timeNs);
   expect(contains(timeline.state.view, { startNs: timeNs, endNs: timeNs })).toBe(true);
 });
 

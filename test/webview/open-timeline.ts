@@ -55,7 +55,7 @@ export async function openTimeline(
   keepSaved(timeline);
   timeline.followNotes();
   await timeline.start(await readSaved(host, overview));
-  timeline.resize(WIDTH, HEIGHT);
+  timeline.scroller.resize(WIDTH, HEIGHT);
   await settle();
 
   const trackNamed = (name: string) => overview.tracks.findIndex((track) => track.name === name);

@@ -35,7 +35,7 @@ function runOf(threads, startNs = 0) {
 describe('a tab that was hidden', () => {
   test('has its view, selection, frame set and collapsed tracks again', async () => {
     const { timeline, stored } = await openTimeline('renderer');
-    timeline.toggle(trackKey(0));
+    timeline.arranger.toggle(trackKey(0));
     timeline.selector.show({ track: 1, zone: 3 });
     await timeline.showFrameSet(2);
     await settle();
@@ -51,7 +51,7 @@ describe('a tab that was hidden', () => {
     await settle();
     expect(timeline.state.marked).toHaveLength(2);
     expect(await marksAgain()).toEqual(timeline.state.marked);
-    timeline.mark([], 'finding');
+    timeline.selector.mark([], 'finding');
     expect(await marksAgain()).toEqual([]);
   });
 
@@ -59,7 +59,7 @@ describe('a tab that was hidden', () => {
     const { timeline, stored } = await openTimeline('fault-open-gpu-zone');
     const { findings } = timeline.overview;
     timeline.host.save({ [OPEN_FINDING]: { key: findingKeys(findings)[0], example: 0, repaired: false } });
-    timeline.mark(findings[0].zones, 'finding');
+    timeline.selector.mark(findings[0].zones, 'finding');
     const marksIn = async (name) => (await openTimeline(name, stored())).timeline.state.marked;
     expect(findings[0].zones).not.toEqual([]);
     expect(await marksIn('fault-open-gpu-zone')).toMatchObject(findings[0].zones);
@@ -76,8 +76,8 @@ describe('a new run', () => {
         ['audio', ['mix']],
       ]),
     );
-    timeline.toggle(trackKey(1));
-    timeline.selector.frame({ track: 0, zone: 6 });
+    timeline.arranger.toggle(trackKey(1));
+    timeline.selector.zoomTo({ track: 0, zone: 6 });
     await settle();
     const chosenSite = trace.sites.findIndex(({ name }) => name === 'mix');
     timeline.update({ searchText: 'light', paneHeight: 333, chosenSite, measured: { startNs: 5, endNs: 9 } });
@@ -123,13 +123,13 @@ describe('a new run', () => {
     const busier = Array.from({ length: 30 }, (_, at) => [`main ${'i'.repeat(at + 1)}`, [...'abcde']]);
     const { timeline } = await openTimeline(runOf([...busier, ['main', passes]]), stored);
     expect(timeline.state.scrollTop).toBeGreaterThan(400);
-    expect(timeline.isSelectionInSight).toBe(true);
+    expect(timeline.scroller.isSelectionInSight).toBe(true);
   });
 
   test('by another release of the profiler keeps the zone, the frame set and the headings', async () => {
     const { timeline, trace, stored } = await openTimeline('renderer');
-    timeline.selector.frame(findZone(trace, 'lighting', 'gpu'));
-    timeline.toggle(groupKey('cpu'));
+    timeline.selector.zoomTo(findZone(trace, 'lighting', 'gpu'));
+    timeline.arranger.toggle(groupKey('cpu'));
     await timeline.showFrameSet(2);
     await settle();
     const next = (await openTimeline(await openFixture('renderer-0.11.1'), stored())).timeline;
@@ -140,7 +140,7 @@ describe('a new run', () => {
 
 test('the same run under another interpretation keeps its times and its selection', async () => {
   const { timeline, trace, stored } = await openTimeline('stalls-lock');
-  timeline.selector.frame(findZone(trace, 'create_texture', 'cpu'));
+  timeline.selector.zoomTo(findZone(trace, 'create_texture', 'cpu'));
   timeline.selector.measure();
   await settle();
   const interpretation = { ...AS_RECORDED, gpuTracks: ['^audio$'], frameZone: 'redraw' };

@@ -51,7 +51,7 @@ test('fast typing asks only about the first text and the last', async () => {
 test('a step sets out from the view when the selection is out of it, and uncovers the match', async () => {
   const { timeline } = await searchFor('create_bind_group');
   const { view } = timeline.state;
-  timeline.setCollapsed([groupKey('cpu')]);
+  timeline.scroller.setCollapsed([groupKey('cpu')]);
   timeline.selector.select({ track: 0, zone: 0 });
   timeline.search.step(1);
   await settle();

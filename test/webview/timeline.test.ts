@@ -75,7 +75,7 @@ describe('the selection', () => {
 
   test('showing a hidden zone expands what hides it and pans to it', async () => {
     const { timeline } = await openTimeline('renderer');
-    timeline.setCollapsed([groupKey('gpu'), trackKey(0), groupKey('cpu')]);
+    timeline.scroller.setCollapsed([groupKey('gpu'), trackKey(0), groupKey('cpu')]);
     timeline.selector.show({ track: 0, zone: 1 });
     await settle();
     expect(timeline.state.collapsed).toEqual([groupKey('cpu')]);
@@ -110,7 +110,7 @@ describe('a pane that grows', () => {
   test.each([150, 44])('leaves the selected zone in sight, in %i pixels', async (height) => {
     const { timeline, offset } = await selectLowZone();
     expect(offset()).toBeGreaterThan(height);
-    timeline.resize(WIDTH, height);
+    timeline.scroller.resize(WIDTH, height);
     expect(offset()).toBeGreaterThanOrEqual(0);
     expect(offset()).toBeLessThanOrEqual(height - ROW_HEIGHT);
   });
@@ -118,17 +118,17 @@ describe('a pane that grows', () => {
   test('leaves a marked zone in sight', async () => {
     const { timeline, zone, offset } = await selectLowZone();
     timeline.selector.clear();
-    timeline.mark([zone], 'frame');
+    timeline.selector.mark([zone], 'frame');
     await settle();
-    timeline.resize(WIDTH, 100);
+    timeline.scroller.resize(WIDTH, 100);
     expect(offset()).toBeLessThanOrEqual(100 - ROW_HEIGHT);
   });
 
   test('does not go back to a zone that the user has scrolled away from', async () => {
     const { timeline } = await selectLowZone();
-    timeline.resize(WIDTH, 100);
-    timeline.scrollTo(0);
-    timeline.resize(WIDTH, 80);
+    timeline.scroller.resize(WIDTH, 100);
+    timeline.scroller.scrollTo(0);
+    timeline.scroller.resize(WIDTH, 80);
     expect(timeline.state.scrollTop).toBe(0);
   });
 });

@@ -5,7 +5,7 @@ import { VirtualRows } from '../components/virtual-rows';
 import { formatTimestamp } from '../format';
 import { useStore } from '../store';
 import { focusTimeline } from '../timeline/focus';
-import type { ViewProps } from '../timeline/timeline';
+import type { ViewProps } from '../view-props';
 import { describeSubject, type PlacedBookmark } from './bookmarks';
 
 export function BookmarksTab({ timeline: { bookmarks } }: ViewProps): VNode {

@@ -3,8 +3,10 @@ import type { Bookmark } from '../../server/protocol/bookmarks';
 import type { TimeRange, ZonePlace, ZoneRef } from '../../server/protocol/capture';
 import { formatDuration, formatTimestamp } from '../format';
 import { Store } from '../store';
+import type { Camera } from '../timeline/camera';
+import type { Selector } from '../timeline/selector';
 import { middleOf, overlaps, spanOf } from '../timeline/time-range';
-import type { Timeline } from '../timeline/timeline';
+import type { TimelineStore } from '../timeline/timeline-store';
 
 /** With the times that its zone has in this reading of the capture. */
 export interface PlacedBookmark extends Bookmark {
@@ -23,7 +25,11 @@ export class Bookmarks extends Store<BookmarksState> {
   /** The one that was gone to last, from which the next step sets out. */
   private shownId?: string;
 
-  constructor(private readonly timeline: Timeline) {
+  constructor(
+    private readonly timeline: TimelineStore,
+    private readonly camera: Camera,
+    private readonly selector: Selector,
+  ) {
     super({ placed: [] });
   }
 
@@ -47,9 +53,9 @@ export class Bookmarks extends Store<BookmarksState> {
 
   /** On the measured range, else the selected zone if it is in view, else a moment that stands out. */
   addHere(): void {
-    const { state, scale, camera } = this.timeline;
+    const { state, scale } = this.timeline;
     const { measured, selection, pointer, markedNs } = state;
-    const view = camera.destination;
+    const view = this.camera.destination;
     const marked = markedNs !== undefined && overlaps({ startNs: markedNs, endNs: markedNs }, view);
     if (measured && overlaps(measured, view)) this.addAt(measured);
     else if (selection && overlaps(selection, view)) this.addOn(selection);
@@ -94,13 +100,13 @@ export class Bookmarks extends Store<BookmarksState> {
     const { id, zone, startNs, endNs } = bookmark;
     this.shownId = id;
     if (zone) {
-      timeline.reveal(zone);
+      this.selector.zoomTo(zone);
     } else if (endNs > startNs) {
       timeline.update({ selection: undefined, measured: { startNs, endNs } });
-      timeline.camera.fit(bookmark);
+      this.camera.fit(bookmark);
     } else {
       timeline.update({ selection: undefined, measured: undefined });
-      timeline.showTime(startNs);
+      this.camera.showTime(startNs);
     }
     timeline.announce(`Bookmark: ${[bookmark.note, describePlace(bookmark)].filter(Boolean).join('. ')}`);
   }
@@ -108,7 +114,7 @@ export class Bookmarks extends Store<BookmarksState> {
   /** From the one shown last if that is in view, or else from the view's start. It wraps around. */
   showNext(): void {
     const { placed } = this.state;
-    const view = this.timeline.camera.destination;
+    const view = this.camera.destination;
     const from = placed.findIndex((each) => each.id === this.shownId && overlaps(each, view));
     const next = from >= 0 ? placed[from + 1] : placed.find(({ endNs }) => endNs >= view.startNs);
     if (placed[0]) this.show(next ?? placed[0]);

@@ -12,9 +12,8 @@ import type {
 } from '../../server/protocol/call-tree';
 import type { ZoneDetails } from '../../server/protocol/capture';
 import { IconButton } from '../components/icon';
-import type { ViewProps } from '../timeline/timeline';
-import { showKeepingRange } from '../totals/scope';
 import { useSaved } from '../use-saved';
+import type { ViewProps } from '../view-props';
 import { Choice, ScopeChoices, TrackChoices, useTracks } from './choices';
 import { FlameGraph } from './flame-graph';
 import { withOpened } from './paths';
@@ -83,7 +82,9 @@ export function CallTreeTab({ timeline, theme }: ViewProps): VNode {
       return;
     }
     isShowing.current = true;
-    timeline.attempt(showKeepingRange(timeline, longest).then(() => frame && scope.holdFrame(frame.startNs)));
+    timeline.attempt(
+      timeline.selector.zoomKeepingRange(longest).then(() => frame && scope.holdFrame(frame.startNs)),
+    );
   }
 
   function goToSource({ source }: CallNode): void {

@@ -1,15 +1,15 @@
 import type { VNode } from 'preact';
 import type { ZoneRef } from '../../server/protocol/capture';
 import { chooseComparison } from '../call-tree/use-scope';
-import type { TabProps } from '../pane/bottom-pane';
 import { useStore } from '../store';
+import type { TabProps } from '../view-props';
 import { CompareView } from './compare-view';
 import { RangeComparison } from './range-comparison';
 
 export function CompareTab({ timeline, showTab }: TabProps): VNode {
   const { host, slowFrames, state } = timeline;
   const { comparedStretch: stretch } = useStore(slowFrames);
-  const onShow = (zone: ZoneRef): void => timeline.reveal(zone);
+  const onShow = (zone: ZoneRef): void => timeline.selector.zoomTo(zone);
   function onShowTree(): void {
     chooseComparison(timeline);
     showTab('Call Tree');

@@ -8,21 +8,15 @@ import { CompareTab } from '../compare/compare-tab';
 import { useComparisonPicked } from '../compare/comparison-store';
 import { useStore } from '../store';
 import { clamp } from '../timeline/time-range';
-import type { ViewProps } from '../timeline/timeline';
 import { useSaved } from '../use-saved';
 import { useWanted } from '../use-wanted';
+import type { TabProps, ViewProps } from '../view-props';
 import { FindingsTab } from './findings-tab';
 import { GpuIdleTab } from './gpu-idle-tab';
 import { MessagesTab } from './messages-tab';
 import { SelectionTab } from './selection-tab';
 import { SlowFramesTab } from './slow-frames-tab';
 import { StatisticsTab } from './statistics-tab';
-
-export interface TabProps extends ViewProps {
-  /** Lets a low pane grow, for content that needs more than a few lines. */
-  makeRoom: () => void;
-  showTab: (title: string) => void;
-}
 
 interface Tab {
   title: string;
@@ -99,7 +93,7 @@ export function BottomPane({ timeline, theme }: ViewProps): VNode {
       showTab('Findings');
       return false;
     }
-    timeline.reveal(wanted.zone);
+    timeline.selector.zoomTo(wanted.zone);
     if (!active.followsSelection) setTitle(SELECTION.title);
     return true;
   });

@@ -12,8 +12,8 @@ export const countExamples = ({ zones, examples }: PanelFinding): number => zone
 export function showExample(timeline: Timeline, { zones, examples }: PanelFinding, index: number): void {
   const zone = zones[index];
   const startNs = examples[index]?.startNs;
-  if (zone) timeline.reveal(zone);
-  else if (startNs !== undefined) timeline.showTime(startNs);
+  if (zone) timeline.selector.zoomTo(zone);
+  else if (startNs !== undefined) timeline.camera.showTime(startNs);
 }
 
 export interface ExamplesProps {

@@ -9,7 +9,7 @@ import { formatLocation, formatSkipped } from '../format';
 import { findingKeys, OPEN_FINDING, type OpenFinding } from '../open-finding';
 import { useSaved } from '../use-saved';
 import { useWanted } from '../use-wanted';
-import type { TabProps } from './bottom-pane';
+import type { TabProps } from '../view-props';
 import { countExamples, Examples, type ExamplesProps, showExample } from './examples';
 
 const SEVERITY_ICONS: Record<Severity, string> = {
@@ -31,7 +31,7 @@ export function FindingsTab({ timeline, makeRoom }: TabProps): VNode {
 
   // The marks outlast this tab, so that each marked zone can be looked at in Selection.
   useLayoutEffect(() => {
-    if (open || timeline.state.markedFor === 'finding') timeline.mark(open?.zones ?? [], 'finding');
+    if (open || timeline.state.markedFor === 'finding') timeline.selector.mark(open?.zones ?? [], 'finding');
   }, [open]);
 
   // Turning a repair on or off can move the example out of sight, and the view then follows it.

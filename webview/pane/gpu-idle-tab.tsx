@@ -5,8 +5,8 @@ import type { GpuIdle, IdleGap } from '../../server/protocol/gpu-idle';
 import { VirtualRows } from '../components/virtual-rows';
 import { formatCount, formatDuration, formatTimestamp } from '../format';
 import { spanOf } from '../timeline/time-range';
-import type { ViewProps } from '../timeline/timeline';
 import { useAnswer } from '../use-answer';
+import type { ViewProps } from '../view-props';
 
 const HEADINGS = ['Idle for', 'From', 'The CPU was mostly in', 'Share', 'Until', 'Issued'];
 const FIGURES = ['Idle for', 'From', 'Share'];
@@ -20,11 +20,8 @@ export function GpuIdleTab({ timeline }: ViewProps): VNode {
   const idle = devices.find(({ device }) => device === deviceName) ?? devices[0];
   const gaps = idle?.gaps ?? [];
 
-  async function show({ startNs, endNs, cpu, next }: IdleGap): Promise<void> {
-    const selection = await timeline.selector.detailsOf((cpu ?? next).section!);
-    timeline.select(selection, { startNs, endNs });
-    timeline.camera.showAmongNeighbours({ startNs, endNs });
-  }
+  const show = ({ startNs, endNs, cpu, next }: IdleGap): void =>
+    timeline.selector.selectForRange((cpu ?? next).section!, { startNs, endNs });
 
   return (
     <div class="gpu-idle">
@@ -57,7 +54,7 @@ export function GpuIdleTab({ timeline }: ViewProps): VNode {
           </div>
         ))}
         cellsOf={(index) => <GapCells gap={gaps[index]!} />}
-        onChoose={(index) => timeline.attempt(show(gaps[index]!))}
+        onChoose={(index) => show(gaps[index]!)}
         onOpen={(index) => timeline.selector.goToSource((gaps[index]!.cpu ?? gaps[index]!.next).section)}
       />
     </div>

@@ -6,7 +6,7 @@ import { VirtualRows } from '../components/virtual-rows';
 import { formatCount, formatNumber, formatTimestamp } from '../format';
 import { useAnswer } from '../use-answer';
 import { useSaved } from '../use-saved';
-import type { ViewProps } from '../timeline/timeline';
+import type { ViewProps } from '../view-props';
 
 /** Three pages around the first row in sight are loaded, which is more than a screen holds either way. */
 const PAGE = 200;
@@ -36,7 +36,7 @@ export function MessagesTab({ timeline }: ViewProps): VNode {
       offset: index,
       limit: 1,
     });
-    if (messages[0]) timeline.showTime(messages[0].timeNs);
+    if (messages[0]) timeline.camera.showTime(messages[0].timeNs);
   }
 
   return (

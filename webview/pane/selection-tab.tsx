@@ -12,10 +12,10 @@ import {
   suspicionOf,
 } from '../format';
 import { clamp, spanOf } from '../timeline/time-range';
-import type { Timeline, ViewProps } from '../timeline/timeline';
-import type { TabProps } from './bottom-pane';
-import { SampledFunctions } from './sampled-functions';
+import type { Timeline } from '../timeline/timeline';
+import type { TabProps, ViewProps } from '../view-props';
 import { Launches } from './launches';
+import { SampledFunctions } from './sampled-functions';
 
 /** Those nearest to the selected one; the timeline lights up all. */
 const LISTED_SECTIONS = 10;

@@ -5,8 +5,8 @@ import { FrameExplanation } from '../slow-frames/frame-explanation';
 import { FrameHistogram } from '../slow-frames/frame-histogram';
 import { StretchExplanation } from '../slow-frames/stretch-explanation';
 import { useStore } from '../store';
+import type { TabProps } from '../view-props';
 import '../styles/slow-frames.css';
-import type { TabProps } from './bottom-pane';
 
 export function SlowFramesTab({ timeline, theme, showTab }: TabProps): VNode {
   const { slowFrames } = timeline;

@@ -1,17 +1,18 @@
 import type { VNode } from 'preact';
 import { useRef } from 'preact/hooks';
 import type { ZoneRef } from '../../server/protocol/capture';
-import type { Timeline, ViewProps } from '../timeline/timeline';
-import { limitToView, showKeepingRange } from '../totals/scope';
+import type { Timeline } from '../timeline/timeline';
+import { limitToView } from '../totals/scope';
 import { TotalsTable } from '../totals/totals-table';
 import { ZoneCharts } from '../totals/zone-charts';
+import type { ViewProps } from '../view-props';
 
 export function StatisticsTab({ timeline, theme }: ViewProps): VNode {
   const { measured, frameSet, chosenSite } = timeline.state;
   const element = useRef<HTMLDivElement>(null);
   const scope = { range: measured, frameSet };
   const onChoose = (siteId: number | undefined): void => timeline.update({ chosenSite: siteId });
-  const onShow = (zone: ZoneRef): void => timeline.attempt(showKeepingRange(timeline, zone));
+  const onShow = (zone: ZoneRef): void => timeline.attempt(timeline.selector.zoomKeepingRange(zone));
   const controls = (
     <>
       <ScopeControls timeline={timeline} />

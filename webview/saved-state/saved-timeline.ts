@@ -3,7 +3,7 @@ import type { Interpretation } from '../../server/protocol/findings';
 import { distinctNames, type PickedIdentity, trackNames } from '../../server/protocol/identity';
 import { trackKey } from '../timeline/lane-names';
 import { isHeading } from '../timeline/layout';
-import type { TimelineState } from '../timeline/timeline';
+import type { TimelineState } from '../timeline/timeline-store';
 
 /** What VS Code keeps for the tab, as JSON. The file may hold another run by then, so none of it is an index. */
 export interface SavedFields {

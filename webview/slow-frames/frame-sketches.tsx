@@ -2,9 +2,9 @@ import type { VNode } from 'preact';
 import type { Nanoseconds, TimeRange } from '../../server/protocol/capture';
 import type { FrameReport, FrameSketch, SketchedZone } from '../../server/protocol/outliers';
 import { formatCount, formatDuration } from '../format';
-import '../styles/frame-sketches.css';
 import { clamp, spanOf } from '../timeline/time-range';
-import type { ViewProps } from '../timeline/timeline';
+import type { ViewProps } from '../view-props';
+import '../styles/frame-sketches.css';
 
 /** In percent of the width. A thinner zone has no room for a letter. */
 const MIN_LABELLED_WIDTH = 5;

@@ -26,7 +26,12 @@ export function Ranking({ timeline, title, report }: RankingProps): VNode {
     const { zone, kind, excessNs, section } = cause;
     return (
       <li class={rank === mainCause ? 'main' : undefined}>
-        <button class="excess" title={zone} style={barOf(excessNs)} onClick={() => timeline.reveal(section)}>
+        <button
+          class="excess"
+          title={zone}
+          style={barOf(excessNs)}
+          onClick={() => timeline.selector.zoomTo(section)}
+        >
           <span>+{formatDuration(excessNs)}</span> <span class="muted">{KIND_NAMES[kind]}</span>{' '}
           <span>{zone}</span>
         </button>

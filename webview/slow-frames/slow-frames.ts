@@ -8,8 +8,10 @@ import type {
   ListedStretch,
 } from '../../server/protocol/outliers';
 import { Store } from '../store';
+import type { Camera } from '../timeline/camera';
+import type { Selector } from '../timeline/selector';
 import { middleOf, overlaps, spanOf } from '../timeline/time-range';
-import type { Timeline } from '../timeline/timeline';
+import type { TimelineStore } from '../timeline/timeline-store';
 import { measuredTarget, type Target } from './target';
 
 export type SlowFrame = FrameTimes['slow'][number];
@@ -58,7 +60,11 @@ export class SlowFrames extends Store<SlowFramesState> {
   onExplain?: () => void;
   private loading?: { set: number; done: Promise<void> };
 
-  constructor(private readonly timeline: Timeline) {
+  constructor(
+    private readonly timeline: TimelineStore,
+    private readonly camera: Camera,
+    private readonly selector: Selector,
+  ) {
     super(NOTHING_KNOWN);
   }
 
@@ -86,7 +92,7 @@ export class SlowFrames extends Store<SlowFramesState> {
   show(frame: FrameSpan): void {
     const { number, startNs, endNs } = frame;
     this.save({ 'shown-frame.v1': { number, startNs, endNs }, 'shown-stretch.v1': undefined });
-    this.timeline.camera.fit(frame);
+    this.camera.fit(frame);
     this.timeline.attempt(this.explain(frame).then((report) => report && this.pointOut(report)));
     this.onExplain?.();
   }
@@ -96,8 +102,8 @@ export class SlowFrames extends Store<SlowFramesState> {
     this.save({ 'shown-stretch.v1': timesOf(stretch), 'shown-frame.v1': undefined });
     this.update({ shownStretch: stretch, shown: undefined, report: undefined });
     this.compare(stretch);
-    this.timeline.camera.fit(stretch);
-    if (this.timeline.state.markedFor === 'frame') this.timeline.mark([], 'frame');
+    this.camera.fit(stretch);
+    if (this.timeline.state.markedFor === 'frame') this.selector.mark([], 'frame');
     this.timeline.announce(stretch.explanation);
     this.onExplain?.();
   }
@@ -127,7 +133,7 @@ export class SlowFrames extends Store<SlowFramesState> {
   step(direction: 1 | -1, origin?: FrameSpan): void {
     const go = (): void => {
       const { times, shown } = this.state;
-      const view = this.timeline.camera.destination;
+      const view = this.camera.destination;
       const from = origin ?? (shown && overlaps(shown, view) ? shown : undefined);
       const ahead = direction > 0 ? (times?.slow ?? []) : [...(times?.slow ?? [])].reverse();
       const isAhead = (frame: FrameSpan): boolean =>
@@ -198,7 +204,7 @@ export class SlowFrames extends Store<SlowFramesState> {
   private markCause({ causes, mainCause }: FrameReport): void {
     const cause = mainCause === null ? undefined : causes[mainCause];
     const zones = [cause?.section, cause?.blockedBy?.section].filter((zone) => zone !== undefined);
-    this.timeline.mark(zones, 'frame');
+    this.selector.mark(zones, 'frame');
   }
 
   private pointOut(report: FrameReport): void {

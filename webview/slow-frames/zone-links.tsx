@@ -63,7 +63,7 @@ export function ZoneLinks({ timeline, name, place }: ZoneLinksProps): VNode {
   if (!section) return <span>{name}</span>;
   return (
     <span class="zone-links">
-      <button class="link" title="Show on the Timeline" onClick={() => timeline.reveal(section)}>
+      <button class="link" title="Show on the Timeline" onClick={() => timeline.selector.zoomTo(section)}>
         {name}
       </button>
       <button class="link" title={file} onClick={() => timeline.selector.goToSource(section)}>

@@ -1,28 +1,16 @@
 import { type Arrangement, isUnarranged, UNARRANGED } from '../../server/protocol/arrangement';
-import type { TimeRange } from '../../server/protocol/capture';
 import { formatCount } from '../format';
-import { firstArrangement } from './first-arrangement';
 import { type Named, type NamedTrack, namesOf } from './lane-names';
 import { isHeading, type Lane } from './layout';
-import type { Timeline } from './timeline';
+import type { Scroller } from './scroller';
+import type { TimelineStore } from './timeline-store';
 
 /** Every way in which the user arranges the lanes. Each change is kept for the program's next capture. */
 export class Arranger {
-  private first = UNARRANGED;
-
-  constructor(private readonly timeline: Timeline) {}
-
-  /** What the user has chosen, and for all else what the capture opens with. */
-  get arrangement(): Arrangement {
-    const { first, chosen } = this;
-    return {
-      pinned: chosen.pinned,
-      order: [...new Set([...chosen.order, ...first.order])],
-      hidden: { ...first.hidden, ...chosen.hidden },
-      merged: { ...first.merged, ...chosen.merged },
-      collapsed: { ...first.collapsed, ...chosen.collapsed },
-    };
-  }
+  constructor(
+    private readonly store: TimelineStore,
+    private readonly scroller: Scroller,
+  ) {}
 
   get canReset(): boolean {
     return !isUnarranged(this.chosen);
@@ -30,29 +18,42 @@ export class Arranger {
 
   /** The keys of the lanes that the arrangement has collapsed. */
   get collapsed(): string[] {
-    const keys = new Map(namesOf(this.timeline.overview).tracks.map(({ name, key }) => [name, key]));
-    return Object.entries(this.arrangement.collapsed).flatMap(
+    const keys = new Map(namesOf(this.store.overview).tracks.map(({ name, key }) => [name, key]));
+    return Object.entries(this.scroller.arrangement.collapsed).flatMap(
       ([name, isListed]) => (isListed ? (isHeading(name) ? name : keys.get(name)) : undefined) ?? [],
     );
   }
 
   private get chosen(): Arrangement {
-    return this.timeline.host.state.arrangement;
+    return this.store.host.state.arrangement;
   }
 
-  start(firstView: TimeRange): void {
-    this.first = firstArrangement(namesOf(this.timeline.overview).tracks, firstView);
+  toggle(key: string): void {
+    const { collapsed } = this.store.state;
+    this.collapse(collapsed.includes(key) ? collapsed.filter((other) => other !== key) : [...collapsed, key]);
+    this.scroller.revealMembers(key);
   }
 
-  /** Makes this the list of collapsed lanes, by their keys. */
-  collapse(keys: readonly string[]): void {
-    const names = new Map(namesOf(this.timeline.overview).tracks.map(({ name, key }) => [key, name]));
-    const [before, after] = [new Set(this.timeline.state.collapsed), new Set(keys)];
-    const changes = [...before, ...after]
-      .filter((key) => before.has(key) !== after.has(key))
-      .map((key): [string, boolean] => [names.get(key) ?? key, after.has(key)]);
-    this.change({ collapsed: { ...this.chosen.collapsed, ...Object.fromEntries(changes) } });
-    this.timeline.setCollapsed(keys);
+  toggleLane(lane: Lane): void {
+    if (!lane.collapsible) return;
+    this.toggle(lane.key);
+    this.store.announce(`${lane.title} ${lane.collapsed ? 'expanded' : 'collapsed'}`);
+  }
+
+  expandAll(): void {
+    this.collapse(this.scroller.layout.allExpanded);
+  }
+
+  collapseAll(): void {
+    const lanes = this.scroller.layout.lanes.filter((lane) => lane.type !== 'group' && lane.collapsible);
+    this.collapse(lanes.map((lane) => lane.key));
+  }
+
+  /** Collapses all tracks, or expands them if that is done already. */
+  toggleAll(): void {
+    if (this.scroller.layout.canCollapse) this.collapseAll();
+    else this.expandAll();
+    this.store.announce(`All tracks ${this.scroller.layout.canCollapse ? 'expanded' : 'collapsed'}`);
   }
 
   isPinned({ name }: Named): boolean {
@@ -73,18 +74,18 @@ export class Arranger {
             merged: lane.type === 'pool' ? { ...merged, [lane.name]: true } : merged,
           },
     );
-    this.timeline.announce(`${lane.title} ${wasPinned ? 'unpinned' : 'pinned'}`);
+    this.store.announce(`${lane.title} ${wasPinned ? 'unpinned' : 'pinned'}`);
   }
 
   /** A heading's tracks go with it. */
   hide(lane: Lane): void {
     this.setHidden(contentsOf(lane), true);
-    this.timeline.announce(`${lane.title} hidden. Shift+H lists all tracks.`);
+    this.store.announce(`${lane.title} hidden. Shift+H lists all tracks.`);
   }
 
   setHidden(lanes: Named[], isHidden: boolean): void {
     const changes = flags(lanes, isHidden);
-    this.timeline.update({ revealed: [] });
+    this.store.update({ revealed: [] });
     this.change({
       hidden: { ...this.chosen.hidden, ...changes },
       pinned: this.chosen.pinned.filter((name) => !changes[name]),
@@ -95,7 +96,7 @@ export class Arranger {
   poolOf(lane: Lane): NamedTrack[] {
     if (lane.type !== 'zones' && lane.type !== 'pool') return [];
     const name = lane.type === 'pool' ? lane.name : lane.pool;
-    const members = namesOf(this.timeline.overview).tracks.filter(({ pool }) => pool === name);
+    const members = namesOf(this.store.overview).tracks.filter(({ pool }) => pool === name);
     return members.length > 1 ? members : [];
   }
 
@@ -105,13 +106,13 @@ export class Arranger {
     const merges = lane.type !== 'pool';
     const { hidden, merged, pinned } = this.chosen;
     const changes = flags(members, merges);
-    this.timeline.update({ revealed: [] });
+    this.store.update({ revealed: [] });
     this.change({
       merged: { ...merged, ...changes, [members[0].pool]: merges },
       hidden: merges ? { ...hidden, ...flags(members, false) } : hidden,
       pinned: pinned.filter((name) => name !== lane.name && !changes[name]),
     });
-    this.timeline.announce(`${formatCount(members.length, 'track')} ${merges ? 'merged' : 'split'}`);
+    this.store.announce(`${formatCount(members.length, 'track')} ${merges ? 'merged' : 'split'}`);
   }
 
   canMove({ name, siblings }: Lane, step: -1 | 1): boolean {
@@ -128,19 +129,30 @@ export class Arranger {
     names.splice(position, 0, lane.name);
     const list = this.isPinned(lane) ? 'pinned' : 'order';
     this.change({ [list]: [...new Set([...names, ...this.chosen[list]])] });
-    this.timeline.scrollToLane(lane.key);
-    this.timeline.announce(`${lane.title} is now ${position + 1} of ${names.length}`);
+    this.scroller.scrollToLane(lane.key);
+    this.store.announce(`${lane.title} is now ${position + 1} of ${names.length}`);
   }
 
   reset(): void {
-    this.timeline.update({ revealed: [] });
+    this.store.update({ revealed: [] });
     this.change(UNARRANGED);
-    this.timeline.setCollapsed(this.collapsed);
-    this.timeline.announce('The tracks are as they first opened');
+    this.scroller.setCollapsed(this.collapsed);
+    this.store.announce('The tracks are as they first opened');
+  }
+
+  /** Makes this the list of collapsed lanes, by their keys. */
+  private collapse(keys: readonly string[]): void {
+    const names = new Map(namesOf(this.store.overview).tracks.map(({ name, key }) => [key, name]));
+    const [before, after] = [new Set(this.store.state.collapsed), new Set(keys)];
+    const changes = [...before, ...after]
+      .filter((key) => before.has(key) !== after.has(key))
+      .map((key): [string, boolean] => [names.get(key) ?? key, after.has(key)]);
+    this.change({ collapsed: { ...this.chosen.collapsed, ...Object.fromEntries(changes) } });
+    this.scroller.setCollapsed(keys);
   }
 
   private change(change: Partial<Arrangement>): void {
-    const { host } = this.timeline;
+    const { host } = this.store;
     const arrangement = { ...this.chosen, ...change };
     host.post({ type: 'arrange', arrangement });
     host.update({ arrangement });

@@ -1,7 +1,7 @@
 import { easeCubicOut } from 'd3';
 import type { Nanoseconds, TimeRange } from '../../server/protocol/capture';
 import { around, confine, contains, interpolate, middleOf, overlaps, pad, spanOf, zoom } from './time-range';
-import type { Timeline } from './timeline';
+import type { TimelineStore } from './timeline-store';
 
 const FLIGHT_MS = 220;
 const ZOOM_STEP = 2;
@@ -17,25 +17,25 @@ export class Camera {
   private readonly history: TimeRange[] = [];
   private flight: { to: TimeRange; animationFrame: number } | undefined;
 
-  constructor(private readonly timeline: Timeline) {}
+  constructor(private readonly store: TimelineStore) {}
 
   /** The view, or where it will be once a move under way has ended. */
   get destination(): TimeRange {
-    return this.flight?.to ?? this.timeline.state.view;
+    return this.flight?.to ?? this.store.state.view;
   }
 
   moveTo(view: TimeRange): void {
     this.land();
-    this.timeline.update({ view: confine(view, this.bounds) });
+    this.store.update({ view: confine(view, this.bounds) });
   }
 
   panBy(pixels: number): void {
-    const { range, nsPerPixel } = this.timeline.scale;
+    const { range, nsPerPixel } = this.store.scale;
     this.moveTo(around(middleOf(range) + pixels * nsPerPixel, spanOf(range)));
   }
 
   zoomBy(factor: number, anchorNs = this.anchorNs): void {
-    this.moveTo(zoom(this.timeline.state.view, factor, anchorNs));
+    this.moveTo(zoom(this.store.state.view, factor, anchorNs));
   }
 
   zoomStep(direction: 'in' | 'out'): void {
@@ -43,7 +43,7 @@ export class Camera {
   }
 
   showAll(): void {
-    this.leapTo(pad(this.timeline.overview, CAPTURE_MARGIN));
+    this.leapTo(pad(this.store.overview, CAPTURE_MARGIN));
   }
 
   /** What has no length is only centred, since there would be nothing to see around it. */
@@ -53,14 +53,13 @@ export class Camera {
 
   /** Around what has no length, it shows as much as a few frames take. */
   showAmongNeighbours(range: TimeRange): void {
-    const spanNs = spanOf(range) || this.timeline.frameSet?.medianNs;
+    const spanNs = spanOf(range) || this.store.frameSet?.medianNs;
     this.leapTo(spanNs ? pad(around(middleOf(range), spanNs), NEIGHBOURS_MARGIN) : this.centredOn(range));
   }
 
   centreOrFit(range: TimeRange): void {
     const centred = confine(this.centredOn(range), this.bounds);
-    const isCentred =
-      Math.abs(middleOf(centred) - middleOf(this.destination)) < this.timeline.scale.nsPerPixel;
+    const isCentred = Math.abs(middleOf(centred) - middleOf(this.destination)) < this.store.scale.nsPerPixel;
     if (isCentred) this.fit(range);
     else this.leapTo(centred);
   }
@@ -74,10 +73,16 @@ export class Camera {
 
   /** The same, but zooms in on what would be too thin to make out. */
   revealLegibly(range: TimeRange): void {
-    const { width } = this.timeline.state;
+    const { width } = this.store.state;
     const pixels = (spanOf(range) / spanOf(this.destination)) * width;
     if (pixels === 0 || pixels >= LEGIBLE_WIDTH.least) this.reveal(range);
     else this.leapTo(around(middleOf(range), (spanOf(range) * width) / LEGIBLE_WIDTH.zoomed));
+  }
+
+  /** Draws a line at this moment, and pans to it if it is out of view. */
+  showTime(timeNs: Nanoseconds): void {
+    this.store.update({ markedNs: timeNs });
+    this.reveal({ startNs: timeNs, endNs: timeNs });
   }
 
   goBack(): void {
@@ -86,13 +91,13 @@ export class Camera {
   }
 
   private get bounds(): TimeRange {
-    return pad(this.timeline.overview.reach, CAPTURE_MARGIN);
+    return pad(this.store.overview.reach, CAPTURE_MARGIN);
   }
 
   /** What stays in place in a zoom: the pointer, else a visible selection, else the middle. */
   private get anchorNs(): Nanoseconds {
-    const { pointer, selection, view } = this.timeline.state;
-    if (pointer) return this.timeline.scale.toTime(pointer.x);
+    const { pointer, selection, view } = this.store.state;
+    if (pointer) return this.store.scale.toTime(pointer.x);
     return middleOf(selection && contains(view, around(middleOf(selection), 0)) ? selection : view);
   }
 
@@ -107,12 +112,12 @@ export class Camera {
   }
 
   private flyTo(view: TimeRange): void {
-    if (this.timeline.prefersStillness()) {
+    if (this.store.prefersStillness()) {
       this.moveTo(view);
       return;
     }
     this.land();
-    const from = this.timeline.state.view;
+    const from = this.store.state.view;
     const to = confine(view, this.bounds);
     const departure = performance.now();
     const advance = (): void => {
@@ -122,7 +127,7 @@ export class Camera {
         return;
       }
       this.flight = { to, animationFrame: requestAnimationFrame(advance) };
-      this.timeline.update({ view: interpolate(from, to, easeCubicOut(progress)) });
+      this.store.update({ view: interpolate(from, to, easeCubicOut(progress)) });
     };
     advance();
   }

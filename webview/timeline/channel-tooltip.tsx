@@ -7,7 +7,7 @@ import { explanationOf, formatValue, formatValueRange, labelOf } from './channel
 import type { ChannelHit, Span } from './channels';
 import type { ChannelLane } from './layout';
 import { spanOf } from './time-range';
-import type { Pointer } from './timeline';
+import type { Pointer } from './timeline-store';
 
 export function ChannelTooltip({
   hit,

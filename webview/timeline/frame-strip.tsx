@@ -6,11 +6,11 @@ import { Canvas } from '../components/canvas';
 import { Tooltip } from '../components/tooltip';
 import { formatCount, formatDuration, formatFrames } from '../format';
 import { formatTarget } from '../slow-frames/target';
+import type { ViewProps } from '../view-props';
 import { extentOf, stripFrameAt } from './frames';
 import { Brush } from './paint/brush';
 import { paintFrameStrip, STRIP_HEIGHT } from './paint/frame-strip';
 import { around, clamp, spanOf, TimeScale } from './time-range';
-import type { ViewProps } from './timeline';
 
 const DRAG_THRESHOLD = 4;
 const MIN_WINDOW_WIDTH = 3;

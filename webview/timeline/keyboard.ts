@@ -23,7 +23,7 @@ const MOTIONS: Partial<Record<string, Motion>> = {
 };
 
 const scrollPages = (timeline: Timeline, pages: number): void =>
-  timeline.scrollTo(timeline.state.scrollTop + pages * PAGE_SHARE * timeline.state.height);
+  timeline.scroller.scrollTo(timeline.state.scrollTop + pages * PAGE_SHARE * timeline.state.height);
 
 /** For the lane whose name has the focus, or else for that of the selected zone. */
 const onLane =
@@ -58,8 +58,8 @@ const ACTIONS: Partial<Record<string, Action>> = {
   g: onLane(({ arranger }, lane) => arranger.toggleMerge(lane)),
   'alt+arrowup': onLane(({ arranger }, lane) => arranger.move(lane, -1)),
   'alt+arrowdown': onLane(({ arranger }, lane) => arranger.move(lane, 1)),
-  c: onLane((timeline, lane) => timeline.toggleLane(lane)),
-  'shift+c': (timeline) => timeline.toggleAll(),
+  c: onLane(({ arranger }, lane) => arranger.toggleLane(lane)),
+  'shift+c': ({ arranger }) => arranger.toggleAll(),
   t: switchBetweenTimelineAndPane,
   '/': focusSearch,
   ',': ({ selector }) => selector.step('previous'),
@@ -71,8 +71,8 @@ const ACTIONS: Partial<Record<string, Action>> = {
   backspace: ({ camera }) => camera.goBack(),
   pageup: (timeline) => scrollPages(timeline, -1),
   pagedown: (timeline) => scrollPages(timeline, 1),
-  home: (timeline) => timeline.scrollTo(0),
-  end: (timeline) => timeline.scrollTo(Infinity),
+  home: ({ scroller }) => scroller.scrollTo(0),
+  end: ({ scroller }) => scroller.scrollTo(Infinity),
   '?': (timeline) => timeline.update({ helpShown: true }),
 };
 

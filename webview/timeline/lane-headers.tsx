@@ -67,7 +67,11 @@ function LaneHeader({ lane, timeline }: LaneProps): VNode {
       title={`${lane.title}\n${detail}`.trim()}
     >
       {lane.collapsible ? (
-        <button class="lane-name" aria-expanded={!lane.collapsed} onClick={() => timeline.toggle(lane.key)}>
+        <button
+          class="lane-name"
+          aria-expanded={!lane.collapsed}
+          onClick={() => timeline.arranger.toggle(lane.key)}
+        >
           <Icon name={lane.collapsed ? 'chevron-right' : 'chevron-down'} />
           {name}
         </button>

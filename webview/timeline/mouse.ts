@@ -1,6 +1,7 @@
 import type { DrawnZone } from './hit-test';
 import { clamp } from './time-range';
-import type { Pointer, Timeline } from './timeline';
+import type { Timeline } from './timeline';
+import type { Pointer } from './timeline-store';
 
 const Button = { left: 0, middle: 1, right: 2 } as const;
 /** A press that moves less than this is a click. */
@@ -55,7 +56,7 @@ export class Mouse {
       const factor = Math.exp(clamp(deltaY, -MAX_WHEEL_STEP, MAX_WHEEL_STEP) * ZOOM_PER_WHEEL_PIXEL);
       camera.zoomBy(factor, scale.toTime(clamp(this.locate(event).x, 0, state.width)));
     } else {
-      this.timeline.scrollTo(state.scrollTop + deltaY);
+      this.timeline.scroller.scrollTo(state.scrollTop + deltaY);
     }
   }
 
@@ -85,7 +86,7 @@ export class Mouse {
     timeline.update({ pointer: undefined });
     if (press.pans) {
       timeline.camera.panBy(press.last.x - pointer.x);
-      timeline.scrollTo(timeline.state.scrollTop + press.last.y - pointer.y);
+      timeline.scroller.scrollTo(timeline.state.scrollTop + press.last.y - pointer.y);
     } else {
       const ends = [press.startNs, timeline.scale.toTime(clamp(pointer.x, 0, timeline.state.width))].map(
         Math.round,

@@ -1,10 +1,12 @@
 import type { Direction, TimeRange, ZoneDetails, ZoneRef } from '../../server/protocol/capture';
-import { formatDuration } from '../format';
 import { unpackViewport } from '../../server/protocol/packed-viewport';
+import { formatDuration } from '../format';
+import type { Camera } from './camera';
 import { distance, nearestZone } from './hit-test';
 import { type Lane, rowTop } from './layout';
+import type { Scroller } from './scroller';
 import { clamp, hull, middleOf, overlaps, spanOf } from './time-range';
-import type { Timeline } from './timeline';
+import type { TimelineState, TimelineStore } from './timeline-store';
 
 /** Changes the selected zone, and acts on it. */
 export class Selector {
@@ -13,10 +15,14 @@ export class Selector {
   /** The range that `extend` last measured, and where that began. */
   private extension?: { measured: TimeRange; anchor: TimeRange };
 
-  constructor(private readonly timeline: Timeline) {}
+  constructor(
+    private readonly store: TimelineStore,
+    private readonly camera: Camera,
+    private readonly scroller: Scroller,
+  ) {}
 
   select(zone: ZoneRef): void {
-    this.enqueue(async () => this.timeline.select(await this.detailsOf(zone)));
+    this.enqueue(async () => this.setSelection(await this.detailsOf(zone)));
   }
 
   /** Selects a zone that may be anywhere, and brings it into sight. */
@@ -25,32 +31,44 @@ export class Selector {
   }
 
   /** The same, and zooms so that it shows among its neighbours. */
-  frame(zone: ZoneRef): void {
+  zoomTo(zone: ZoneRef): void {
+    this.enqueue(async () => this.selectAndZoom(await this.detailsOf(zone)));
+  }
+
+  /** For a tab whose figures are about the measured range, which `zoomTo` would clear along with those figures. */
+  async zoomKeepingRange(zone: ZoneRef): Promise<void> {
+    const selection = await this.detailsOf(zone);
+    this.selectAndZoom(selection, this.store.state.measured);
+  }
+
+  /** Selects a zone, but measures and zooms to a range that it explains, such as a gap on the GPU. */
+  selectForRange(zone: ZoneRef, measured: TimeRange): void {
     this.enqueue(async () => {
-      const selection = await this.detailsOf(zone);
-      this.take(selection);
-      this.timeline.camera.showAmongNeighbours(selection);
+      this.setSelection(await this.detailsOf(zone), measured);
+      this.camera.showAmongNeighbours(measured);
     });
   }
 
   /** By its true times: a drawn zone's start is only as exact as a pixel. */
   fit(zone: ZoneRef): void {
-    this.enqueue(async () => this.timeline.camera.fit(await this.detailsOf(zone)));
+    this.enqueue(async () => this.camera.fit(await this.detailsOf(zone)));
   }
 
-  mark(zones: ZoneRef[]): void {
+  /** Replaces the zones that are marked on the timeline. */
+  mark(zones: ZoneRef[], markedFor: TimelineState['markedFor']): void {
+    this.store.update({ markedFor });
     this.enqueue(async () => {
-      const marked = await this.timeline.host.queries.ask('places', zones.map(refTo));
-      this.timeline.update({ marked });
+      const marked = await this.store.host.queries.ask('places', zones.map(refTo));
+      this.store.update({ marked });
       // A finding's zones may lie on hundreds of tracks, and are revealed one by one.
-      if (this.timeline.state.markedFor === 'frame') this.timeline.revealTracks(marked);
+      if (this.store.state.markedFor === 'frame') this.scroller.revealTracks(marked);
     });
   }
 
   clear(): void {
     this.enqueue(() => {
-      this.timeline.update({ selection: undefined, measured: undefined, markedNs: undefined });
-      this.timeline.setRevealed([]);
+      this.store.update({ selection: undefined, measured: undefined, markedNs: undefined });
+      this.scroller.setRevealed([]);
     });
   }
 
@@ -64,7 +82,7 @@ export class Selector {
   /** Steps, and measures from the zone at which such steps began. */
   extend(direction: Direction): void {
     this.enqueue(async () => {
-      const { measured, selection } = this.timeline.state;
+      const { measured, selection } = this.store.state;
       const next = await this.neighbour(direction);
       if (!next) return;
       const goesOn = this.extension && this.extension.measured === measured;
@@ -77,36 +95,36 @@ export class Selector {
   /** The selected zone, or else all that is in view. A second time takes the range away. */
   measure(): void {
     this.enqueue(() => {
-      const { measured, selection } = this.timeline.state;
-      const { startNs, endNs } = selection ?? this.timeline.camera.destination;
+      const { measured, selection } = this.store.state;
+      const { startNs, endNs } = selection ?? this.camera.destination;
       const range = { startNs: Math.round(startNs), endNs: Math.round(endNs) };
-      this.timeline.update({ measured: measured ? undefined : range });
+      this.store.update({ measured: measured ? undefined : range });
     });
   }
 
   /** From the selection if that is in view, or else from the view's near edge. */
   stepToMatch(text: string, step: -1 | 1): void {
     this.enqueue(async () => {
-      const { camera, host, state } = this.timeline;
-      const view = camera.destination;
+      const { host, state } = this.store;
+      const view = this.camera.destination;
       const edgeNs = step > 0 ? view.startNs : view.endNs;
       const from = state.selection && overlaps(state.selection, view) ? refTo(state.selection) : edgeNs;
       const match = await host.queries.ask('nextMatch', { text, from, step });
       if (!match) return;
       const zone = await this.detailsOf(match);
-      this.take(zone);
-      camera.revealLegibly(zone);
+      this.selectAndScroll(zone);
+      this.camera.revealLegibly(zone);
     });
   }
 
   /** Fits the frame before or after the one in the middle of the view. */
   stepToFrame(step: -1 | 1): void {
     this.enqueue(async () => {
-      const { camera, host, state } = this.timeline;
-      const timeNs = middleOf(camera.destination);
+      const { host, state } = this.store;
+      const timeNs = middleOf(this.camera.destination);
       const frame = await host.queries.ask('frameBeside', { set: state.frameSet, timeNs, step });
-      if (frame) camera.fit(frame);
-      this.timeline.announce(
+      if (frame) this.camera.fit(frame);
+      this.store.announce(
         frame ? `Frame ${frame.number}, ${formatDuration(spanOf(frame))}` : 'No further frame',
       );
     });
@@ -115,51 +133,52 @@ export class Selector {
   /** Acts on the lane of the selected zone. */
   withLane(act: (lane: Lane) => void): void {
     this.enqueue(() => {
-      const { layout, state } = this.timeline;
+      const { layout } = this.scroller;
+      const { state } = this.store;
       const lane = state.selection && layout.laneAround(state.selection.track);
       if (lane) act(lane);
-      else this.timeline.announce("Select a zone first, or Tab to a track's name.");
+      else this.store.announce("Select a zone first, or Tab to a track's name.");
     });
   }
 
   centreOrFit(): void {
     this.enqueue(() => {
-      const { measured, selection } = this.timeline.state;
+      const { measured, selection } = this.store.state;
       const range = measured ?? selection;
-      if (range) this.timeline.camera.centreOrFit(range);
+      if (range) this.camera.centreOrFit(range);
     });
   }
 
   /** Of the given zone, or else of the selected one. */
   goToSource(zone?: ZoneRef): void {
     this.enqueue(() => {
-      const target = zone ?? this.timeline.state.selection;
-      if (target) this.timeline.host.post({ type: 'goToSource', zone: refTo(target) });
+      const target = zone ?? this.store.state.selection;
+      if (target) this.store.host.post({ type: 'goToSource', zone: refTo(target) });
     });
   }
 
   detailsOf(zone: ZoneRef): Promise<ZoneDetails> {
-    return this.timeline.host.queries.ask('zone', refTo(zone));
+    return this.store.host.queries.ask('zone', refTo(zone));
   }
 
   private async neighbour(direction: Direction): Promise<ZoneDetails | undefined> {
-    const { scrollTop, selection } = this.timeline.state;
+    const { scrollTop, selection } = this.store.state;
     if (!selection) return this.nearestInRows('child', scrollTop);
     const alongRow = direction === 'previous' || direction === 'next';
     // A selection that the view has left behind, as by a step to another frame, must not pull it back.
-    if (alongRow && !overlaps(selection, this.timeline.camera.destination)) {
+    if (alongRow && !overlaps(selection, this.camera.destination)) {
       const resumed = await this.nearestInRowOf(selection);
       if (resumed) return resumed;
     }
-    const related = await this.timeline.host.queries.ask('neighbour', { ...refTo(selection), direction });
+    const related = await this.store.host.queries.ask('neighbour', { ...refTo(selection), direction });
     if (related || alongRow) return related ?? undefined;
-    const lane = this.timeline.layout.laneOf(selection.track);
+    const lane = this.scroller.layout.laneOf(selection.track);
     return this.nearestInRows(direction, lane ? rowTop(lane, selection.row) : scrollTop);
   }
 
   private async nearestInRowOf({ track, row }: ZoneDetails): Promise<ZoneDetails | undefined> {
-    const { camera, host, state } = this.timeline;
-    const view = camera.destination;
+    const { host, state } = this.store;
+    const view = this.camera.destination;
     // What is loaded may still be of the view before.
     const packed = await host.queries.ask('packedViewport', {
       ...view,
@@ -173,7 +192,8 @@ export class Selector {
 
   /** Where nesting leads no further: the closest zone in the next row above or below `y` that has any. */
   private async nearestInRows(direction: 'parent' | 'child', y: number): Promise<ZoneDetails | undefined> {
-    const { layout, state } = this.timeline;
+    const { layout } = this.scroller;
+    const { state } = this.store;
     if (!state.loaded) return undefined;
     const { viewport } = state.loaded;
     const timeNs = clamp(middleOf(state.selection ?? state.view), state.view.startNs, state.view.endNs);
@@ -190,17 +210,26 @@ export class Selector {
   }
 
   private reveal(zone: ZoneDetails, measured?: TimeRange): void {
-    this.take(zone, measured);
-    this.timeline.camera.reveal(zone);
+    this.selectAndScroll(zone, measured);
+    this.camera.reveal(zone);
   }
 
-  private take(zone: ZoneDetails, measured?: TimeRange): void {
-    this.timeline.select(zone, measured);
-    this.timeline.revealRow(zone.track, zone.row);
+  private selectAndZoom(zone: ZoneDetails, measured?: TimeRange): void {
+    this.selectAndScroll(zone, measured);
+    this.camera.showAmongNeighbours(zone);
+  }
+
+  private selectAndScroll(zone: ZoneDetails, measured?: TimeRange): void {
+    this.setSelection(zone, measured);
+    this.scroller.revealRow(zone.track, zone.row);
+  }
+
+  private setSelection(selection: ZoneDetails, measured?: TimeRange): void {
+    this.store.update({ selection, chosenSite: selection.siteId, measured });
   }
 
   private enqueue(action: () => void | Promise<void>): void {
-    this.queue = this.queue.then(action).catch((error: unknown) => this.timeline.report(error));
+    this.queue = this.queue.then(action).catch((error: unknown) => this.store.report(error));
   }
 }
 

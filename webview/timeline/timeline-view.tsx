@@ -4,6 +4,7 @@ import { BookmarkBand } from '../bookmarks/bookmark-band';
 import { Canvas } from '../components/canvas';
 import { formatDuration, formatZoneTime } from '../format';
 import { useStore } from '../store';
+import type { ViewProps } from '../view-props';
 import { axisOf } from './axis';
 import { ChannelTooltip } from './channel-tooltip';
 import { FrameStrip } from './frame-strip';
@@ -15,7 +16,7 @@ import { Brush } from './paint/brush';
 import { paintRuler, rulerHeight } from './paint/ruler';
 import { paintTracks } from './paint/tracks';
 import { clamp, spanOf } from './time-range';
-import type { Timeline, ViewProps } from './timeline';
+import type { Timeline } from './timeline';
 import { ZoneTooltip } from './zone-tooltip';
 
 export function TimelineView({ timeline, theme }: ViewProps): VNode {
@@ -31,7 +32,7 @@ export function TimelineView({ timeline, theme }: ViewProps): VNode {
 
   useLayoutEffect(() => {
     const observer = new ResizeObserver(() =>
-      timeline.resize(plot.current!.clientWidth, scroller.current!.clientHeight),
+      timeline.scroller.resize(plot.current!.clientWidth, scroller.current!.clientHeight),
     );
     observer.observe(scroller.current!);
     return () => observer.disconnect();
@@ -46,7 +47,7 @@ export function TimelineView({ timeline, theme }: ViewProps): VNode {
 
   function followScrollbar(): void {
     const top = scroller.current!.scrollTop;
-    if (top !== appliedScrollTop.current) timeline.scrollTo(top);
+    if (top !== appliedScrollTop.current) timeline.scroller.scrollTo(top);
   }
 
   return (

@@ -4,7 +4,7 @@ import { Tooltip } from '../components/tooltip';
 import { formatCount, formatLocation, formatZoneTime, suspicionOf } from '../format';
 import type { DrawnZone } from './hit-test';
 import { spanOf } from './time-range';
-import type { Pointer } from './timeline';
+import type { Pointer } from './timeline-store';
 
 interface ZoneTooltipProps {
   zone: DrawnZone;

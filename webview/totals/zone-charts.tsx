@@ -5,7 +5,7 @@ import { HistogramChart } from '../components/histogram';
 import { IconButton } from '../components/icon';
 import { formatCount, KIND_NAMES } from '../format';
 import { spanOf } from '../timeline/time-range';
-import type { ViewProps } from '../timeline/timeline';
+import type { ViewProps } from '../view-props';
 import { SeriesChart } from './series-chart';
 import { useLatest } from './use-latest';
 

@@ -60,7 +60,7 @@ test('the target and the shown frame come back, unless the frame is now another'
   const frame = slowFrames.state.slow.get(59);
   async function reopened(shown) {
     timeline.host.save({ 'shown-frame.v1': shown });
-    const again = new SlowFrames(timeline);
+    const again = new SlowFrames(timeline, timeline.camera, timeline.selector);
     again.follow();
     timeline.update({});
     await settle();
