@@ -10,6 +10,8 @@ export interface Limits {
   /** How many times its own size a file may expand to, once it is past `ALWAYS_ALLOWED_BYTES`. */
   expansion: number;
   zones: number;
+  /** Of one table, such as a thread's begins and ends. Electron allocates no array of 2 GiB. */
+  rows: number;
   /** Of zones inside one another. */
   depth: number;
   /** Of a zone's name, function or path, in characters. */
@@ -22,16 +24,26 @@ export interface Limits {
   heapBytes: number;
 }
 
+/** Desktop VS Code runs us in Electron, whose allocator has one pool for all typed arrays of a process. */
+export function usableMemory(
+  { versions, platform }: Pick<NodeJS.Process, 'versions' | 'platform'>,
+  machineBytes: number,
+): number {
+  const poolBytes = (platform === 'win32' ? 8192 : 16_384) * MIB;
+  return Math.min(machineBytes, versions.electron ? poolBytes : Infinity);
+}
+
 /** docs/limits.md states these. */
 export const DEFAULT_LIMITS: Limits = {
   expandedBytes: 16_384 * MIB,
   expansion: 200,
   zones: 250_000_000,
+  rows: 260_000_000,
   depth: 1_000_000,
   nameLength: 65_536,
   textBytes: 64 * MIB,
   // Outside a container the constraint is zero or undefined, depending on the version of Node.
-  memoryBytes: Math.min(totalmem(), process.constrainedMemory() || Infinity) / 2,
+  memoryBytes: usableMemory(process, Math.min(totalmem(), process.constrainedMemory() || Infinity)) / 2,
   heapBytes: 0.75 * getHeapStatistics().heap_size_limit,
 };
 
@@ -52,6 +64,7 @@ const REFUSALS: Record<keyof Limits, (limit: number) => string> = {
   expansion: (limit) =>
     `it expands to more than the limit of ${number(limit)} times its size, and to over ${number(ALWAYS_ALLOWED_BYTES / MIB)} MiB`,
   zones: (limit) => `it has more zones than the limit of ${number(limit)}`,
+  rows: (limit) => `one of its tracks or lists has more entries than the limit of ${number(limit)}`,
   depth: (limit) => `its zones nest deeper than the limit of ${number(limit)}`,
   nameLength: (limit) => `a name in it is longer than the limit of ${number(limit)} characters`,
   textBytes: (limit) => `a text in it is longer than the limit of ${number(limit / MIB)} MiB`,
@@ -61,8 +74,10 @@ const REFUSALS: Record<keyof Limits, (limit: number) => string> = {
 
 export class LimitError extends CaptureError {}
 
-/** Names the limit that a `Map` or a `Set` has of its own. Any other error is returned as it is. */
+/** Names the limit that a `Map`, a `Set` or the allocator has of its own. Any other error is returned as it is. */
 export function asLimit(error: unknown): unknown {
+  if (error instanceof RangeError && error.message.startsWith('Array buffer allocation failed'))
+    return new LimitError('it needs more memory than this process can get');
   if (!(error instanceof RangeError && /^(Map|Set) maximum size/.test(error.message))) return error;
   return new LimitError(`it has more different names, texts or ids than the limit of ${number(2 ** 24)}`);
 }

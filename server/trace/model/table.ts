@@ -71,8 +71,10 @@ export class TableBuilder<S extends Schema> {
   }
 
   private grow(): void {
-    const capacity =
+    this.budget.check('rows', this.length + 1);
+    const wanted =
       this.expectedLength > this.capacity ? this.expectedLength : Math.max(FIRST_CAPACITY, 2 * this.capacity);
+    const capacity = Math.min(wanted, this.budget.limits.rows);
     this.columns = this.mapColumns((name) => {
       const Type = this.schema[name]!;
       this.budget.charge((capacity - this.capacity) * Type.BYTES_PER_ELEMENT);
