@@ -1,6 +1,7 @@
 import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { build, context } from 'esbuild';
 import { completionSchema } from './extension/packaging/completion-schema.mjs';
+import { extensionPage } from './extension/packaging/extension-page.mjs';
 import { licencesOf } from './extension/packaging/licences.mjs';
 
 const watch = process.argv.includes('--watch');
@@ -119,6 +120,7 @@ if (!watch) rmSync('dist', { recursive: true, force: true });
 mkdirSync('dist', { recursive: true });
 const schema = JSON.parse(readFileSync('docs/gpu-zones.schema.json', 'utf8'));
 writeFileSync('dist/completion-schema.json', JSON.stringify(completionSchema(schema)));
+writeFileSync('dist/extension-page.md', extensionPage(readFileSync('README.md', 'utf8')));
 if (watch) {
   await Promise.all(builds.map(async (options) => (await context(options)).watch()));
 } else {

@@ -4,7 +4,7 @@ import { commands, type Diagnostic, type ExtensionContext, Uri } from 'vscode';
 const SHOW_MANUAL = 'gpuZones.showManual';
 
 export function registerManual({ subscriptions, extensionUri }: ExtensionContext): void {
-  const show = (page: string, fragment: string): Thenable<unknown> =>
+  const show = (page = 'README.md', fragment = ''): Thenable<unknown> =>
     commands.executeCommand(
       'markdown.showPreviewToSide',
       Uri.joinPath(extensionUri, 'docs', page).with({ fragment }),
