@@ -7,7 +7,7 @@ import {
   window,
   workspace,
 } from 'vscode';
-import { RECOGNISED_MARKUP } from '../server/protocol/recognised-markup';
+import { RECOGNISED_MARKUP } from '../server/protocol/unfollowed';
 import type { LanguageServer } from './language-server';
 
 const DOCUMENT = Uri.from({ scheme: 'gpu-zones-markup', path: '/Recognised Markup' });

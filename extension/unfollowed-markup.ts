@@ -12,7 +12,7 @@ import {
   workspace,
   WorkspaceEdit,
 } from 'vscode';
-import { CONFIGURATION_FILE } from '../server/protocol/configuration-file';
+import { CONFIGURATION_FILE } from '../server/protocol/diagnostics';
 import {
   ADD_TO_CONFIGURATION,
   type Insertion,

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { useEffect, useMemo } from 'preact/hooks';
-import type { CaptureOverview } from '../server/protocol/capture';
+import type { CaptureOverview } from '../server/protocol/overview';
 import { NoteDialog } from './bookmarks/note-dialog';
 import { CaptureMenu } from './capture-menu';
 import { Icon } from './components/icon';

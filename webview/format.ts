@@ -1,5 +1,4 @@
 import {
-  type CaptureNotes,
   type FrameRange,
   type Nanoseconds,
   type TrackInfo,
@@ -7,6 +6,7 @@ import {
   type ZoneKind,
   type ZoneSite,
 } from '../server/protocol/capture';
+import type { CaptureNotes } from '../server/protocol/overview';
 
 export interface TimeUnit {
   ns: Nanoseconds;

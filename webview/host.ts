@@ -1,6 +1,6 @@
 import { type Arrangement, UNARRANGED } from '../server/protocol/arrangement';
-import type { Bookmark } from '../server/protocol/bookmarks';
 import { AS_RECORDED, type Interpretation } from '../server/protocol/findings';
+import type { Bookmark } from '../server/protocol/identity';
 import type {
   FromPage,
   PanelSettings,
@@ -9,7 +9,7 @@ import type {
   ToPage,
   Wanted,
 } from '../server/protocol/panel';
-import { QueryClient } from '../server/protocol/query-client';
+import { QueryClient } from '../server/protocol/queries';
 import { Store } from './store';
 
 export interface VsCodeApi {

@@ -1,6 +1,6 @@
 import { rollups } from 'd3';
 import type { ComponentChildren, VNode } from 'preact';
-import type { CaptureOverview } from '../server/protocol/capture';
+import type { CaptureOverview } from '../server/protocol/overview';
 import { setRepair } from './choices';
 import { Icon } from './components/icon';
 import type { Host } from './host';

@@ -1,9 +1,14 @@
 import { type ChildProcess, fork } from 'node:child_process';
 import { createInterface } from 'node:readline';
-import type { FromCapture, QueryName, QueryParams, QueryResult } from '../../server/protocol/capture';
 import type { Interpretation } from '../../server/protocol/findings';
 import type { PanelStatus } from '../../server/protocol/panel';
-import { QueryClient } from '../../server/protocol/query-client';
+import {
+  type FromCapture,
+  type QueryName,
+  type QueryParams,
+  type QueryResult,
+  QueryClient,
+} from '../../server/protocol/queries';
 
 const NOT_OPEN = 'The capture is no longer open.';
 /**

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import type { Uri } from 'vscode';
-import type { CaptureOverview } from '../../server/protocol/capture';
 import type { ComparedFile, ComparisonStatus } from '../../server/protocol/comparison';
+import type { CaptureOverview } from '../../server/protocol/overview';
 import type { CaptureDocument } from './capture-document';
 
 export type Capture = Pick<

@@ -1,7 +1,7 @@
 import { Disposable, env, type ViewColumn, type WebviewPanel, window, workspace } from 'vscode';
-import type { Answer, Query } from '../../server/protocol/capture';
 import type { Interpretation } from '../../server/protocol/findings';
 import type { FromPage, ToPage, Wanted } from '../../server/protocol/panel';
+import type { Answer, Query } from '../../server/protocol/queries';
 import type { ZoneOrigin } from '../../server/protocol/source-link';
 import { inertText } from '../inert-text';
 import type { CaptureDocument } from './capture-document';

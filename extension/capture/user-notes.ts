@@ -1,6 +1,6 @@
 import { Disposable, EventEmitter, type Memento, type WebviewPanel, window } from 'vscode';
 import { programOf } from '../../server/protocol/arrangement';
-import type { Bookmark } from '../../server/protocol/bookmarks';
+import type { Bookmark } from '../../server/protocol/identity';
 import type { FromPage, ToPage } from '../../server/protocol/panel';
 import { inertText } from '../inert-text';
 import { Arrangements } from './arrangements';

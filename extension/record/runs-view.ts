@@ -11,7 +11,7 @@ import {
   window,
   workspace,
 } from 'vscode';
-import type { CaptureOverview } from '../../server/protocol/capture';
+import type { CaptureOverview } from '../../server/protocol/overview';
 import { formatCount } from '../../webview/format';
 import type { CaptureDocument } from '../capture/capture-document';
 import type { OpenCaptures } from '../capture/open-captures';

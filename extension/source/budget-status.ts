@@ -1,6 +1,6 @@
 import { type ExtensionContext, StatusBarAlignment, Uri, window, workspace } from 'vscode';
 import type { BudgetVerdict } from '../../server/protocol/budgets';
-import { CONFIGURATION_FILE } from '../../server/protocol/configuration-file';
+import { CONFIGURATION_FILE } from '../../server/protocol/diagnostics';
 import type { CaptureDocument } from '../capture/capture-document';
 import type { OpenCaptures } from '../capture/open-captures';
 import { budgetsWording } from './budget-wording';

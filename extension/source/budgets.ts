@@ -7,8 +7,8 @@ import {
   FIND_BUDGETS,
   subjectOf,
 } from '../../server/protocol/budgets';
-import type { CaptureOverview } from '../../server/protocol/capture';
-import { CONFIGURATION_FILE } from '../../server/protocol/configuration-file';
+import { CONFIGURATION_FILE } from '../../server/protocol/diagnostics';
+import type { CaptureOverview } from '../../server/protocol/overview';
 import type { CaptureDocument } from '../capture/capture-document';
 import type { LanguageServer } from '../language-server';
 

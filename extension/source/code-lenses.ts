@@ -10,7 +10,8 @@ import {
   workspace,
 } from 'vscode';
 import type { BudgetVerdict } from '../../server/protocol/budgets';
-import type { CaptureOverview, ZoneTotal } from '../../server/protocol/capture';
+import type { ZoneTotal } from '../../server/protocol/capture';
+import type { CaptureOverview } from '../../server/protocol/overview';
 import type { Wanted } from '../../server/protocol/panel';
 import { KIND_NAMES } from '../../webview/format';
 import type { CaptureDocument } from '../capture/capture-document';

@@ -1,5 +1,6 @@
-import type { CaptureOverview, ZoneTotal } from '../../server/protocol/capture';
+import type { ZoneTotal } from '../../server/protocol/capture';
 import type { Finding } from '../../server/protocol/findings';
+import type { CaptureOverview } from '../../server/protocol/overview';
 import { formatCount, formatDuration, formatNumber, KIND_NAMES } from '../../webview/format';
 import { inertText } from '../inert-text';
 

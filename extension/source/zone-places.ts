@@ -1,5 +1,5 @@
 import { type Event, type TextDocument, workspace } from 'vscode';
-import type { CaptureOverview } from '../../server/protocol/capture';
+import type { CaptureOverview } from '../../server/protocol/overview';
 import {
   FIND_SOURCE,
   type FindSourceParams,

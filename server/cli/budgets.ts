@@ -9,12 +9,12 @@ import {
   subjectOf,
   type UnjudgedBudget,
 } from '../protocol/budgets';
-import { CONFIGURATION_FILE } from '../protocol/configuration-file';
+import { CONFIGURATION_FILE } from '../protocol/diagnostics';
+import { foldersAbove } from '../source/workspace/paths';
 import { counted } from '../trace/checks/wording';
 import { CaptureError } from '../trace/model/capture-error';
 import type { Trace } from '../trace/model/trace';
-import { judgeBudgets } from '../trace/queries/budgets';
-import { foldersAbove } from '../source/workspace/paths';
+import { judgeBudgets } from '../trace/queries/source/budgets';
 import { printable } from './terminal';
 import { time } from './text-table';
 

@@ -3,8 +3,7 @@
 import { isAbsolute, sep } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { displayName, version } from '../../package.json';
-import type { Location } from '../protocol/diagnostics';
-import type { Severity } from '../protocol/severity';
+import type { Location, Severity } from '../protocol/diagnostics';
 import { lineOf, unfollowedCalls } from '../protocol/unfollowed';
 import { RULES } from '../source/rules/rules';
 import type { Report } from '../source/workspace/report';

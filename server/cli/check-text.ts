@@ -1,6 +1,5 @@
 import stringWidth from 'string-width';
-import type { Location } from '../protocol/diagnostics';
-import type { Severity } from '../protocol/severity';
+import type { Location, Severity } from '../protocol/diagnostics';
 import { lineOf, unfollowedCalls } from '../protocol/unfollowed';
 import type { Report } from '../source/workspace/report';
 import { isLoud, placeOf, shown, sourceLineReader } from './check-output';

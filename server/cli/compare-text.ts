@@ -11,10 +11,10 @@ import {
   type ZoneComparison,
 } from '../protocol/comparison';
 import type { Limit, LimitVerdict } from '../protocol/limit';
-import { counted } from '../trace/checks/wording';
-import { type Comparison, tallyOf } from '../trace/queries/compare/comparison';
-import type { Regression } from '../trace/queries/compare/gate';
 import { markdownText } from '../protocol/markdown';
+import { counted } from '../trace/checks/wording';
+import { type Comparison, tallyOf } from '../trace/queries/comparison/comparison';
+import type { Regression } from '../trace/queries/comparison/regressions';
 import { markdownTable } from './markdown';
 import { printable } from './terminal';
 import { count, KIND_NAMES, MOST_ROWS, name, table, time, type Column } from './text-table';

@@ -1,9 +1,9 @@
 import { Option, type Command } from 'commander';
-import { compareMeasurements, measureBoth } from '../trace/queries/compare/comparison';
-import { regressionsOf } from '../trace/queries/compare/gate';
-import { FEWEST_SAMPLES } from '../trace/queries/compare/noise';
 import type { FrameRange } from '../protocol/capture';
-import { withinFrames } from '../trace/queries/frame-range';
+import { compareMeasurements, measureBoth } from '../trace/queries/comparison/comparison';
+import { withinFrames } from '../trace/queries/comparison/frame-range';
+import { FEWEST_SAMPLES } from '../trace/queries/comparison/noise';
+import { regressionsOf } from '../trace/queries/comparison/regressions';
 import { compareMarkdown, compareText, type ComparisonReport } from './compare-text';
 import { parseFrameRange, parsePercent } from './option-values';
 import { about, addReadingOptions, readCapture, type ReadingOptions } from './read-capture';

@@ -3,7 +3,7 @@
 import { ZoneFlag, type Nanoseconds } from '../protocol/capture';
 import { EXPORTED } from '../trace/importers/chrome/producers';
 import { NONE, Severity, type FrameSet, type Trace, type Track } from '../trace/model/trace';
-import { sectionNotes } from '../trace/queries/section-notes';
+import { sectionNotes } from './section-notes';
 
 const PROCESS = 1;
 /** For an instant of the whole process, on which Tracy's converter still wants a `tid`. */

@@ -1,8 +1,8 @@
-import { NONE, type Trace } from '../trace/model/trace';
-import { frameTimes } from '../trace/frames/membership';
 import { FrameFinder, leadingFrameSet } from '../trace/frames/frame-sets';
-import { sectionNotes } from '../trace/queries/section-notes';
+import { frameTimes } from '../trace/frames/membership';
+import { NONE, type Trace } from '../trace/model/trace';
 import { csvLine } from './csv';
+import { sectionNotes } from './section-notes';
 
 /** Without it, Excel reads UTF-8 as the local code page. */
 const BYTE_ORDER_MARK = '\uFEFF';

@@ -2,7 +2,7 @@ import { extname } from 'node:path';
 import type { Command } from 'commander';
 import { CaptureError } from '../trace/model/capture-error';
 import type { Trace } from '../trace/model/trace';
-import { channelsWithin } from '../trace/queries/frame-range';
+import { channelsWithin } from '../trace/queries/comparison/frame-range';
 import { chromeLines } from './export-chrome';
 import { csvLines } from './export-csv';
 import { tracyChunks } from './export-tracy';

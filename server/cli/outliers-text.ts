@@ -1,8 +1,8 @@
-import { counted } from '../trace/checks/wording';
 import type { Cause, ExplainedStretch, Outlier } from '../protocol/outliers';
 import { sampledName } from '../protocol/sampled-code';
-import { explanation, groupByCause, lostTime, roughDuration } from '../trace/queries/outliers/wording';
-import { placeOf } from '../trace/queries/limit-wording';
+import { counted } from '../trace/checks/wording';
+import { placeOf } from '../trace/queries/slow-frames/limit-wording';
+import { explanation, groupByCause, lostTime, roughDuration } from '../trace/queries/slow-frames/wording';
 import { printable } from './terminal';
 
 const MOST_GROUPS = 10;
@@ -58,7 +58,9 @@ function groupLines(group: Outlier[]): string[] {
 function causeLines(cause: Cause): string[] {
   const { zone, kind, excessNs, blockedBy, sampled = [] } = cause;
   const line = `  ${`+${roughDuration(excessNs)}`.padStart(8)}  ${kind.toUpperCase()}  ${zone}${place(cause)}`;
-  const functions = sampled.map((each) => `                 ${Math.round(100 * each.share)}% in ${sampledName(each)}${place(each)}`);
+  const functions = sampled.map(
+    (each) => `                 ${Math.round(100 * each.share)}% in ${sampledName(each)}${place(each)}`,
+  );
   if (!blockedBy) return [line, ...functions];
   const verb = blockedBy.evidence === 'overlap' ? 'perhaps blocked by' : 'blocked by';
   const blocker = blockedBy.zone === null ? blockedBy.thread : `${blockedBy.zone} on ${blockedBy.thread}`;

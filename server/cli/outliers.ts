@@ -1,12 +1,12 @@
 import { Option, type Command } from 'commander';
 import type { Cause, ExplainedStretch, Outlier } from '../protocol/outliers';
 import { frameModelOf } from '../trace/frames/frame-model';
-import { spanOfFrames } from '../trace/queries/frame-range';
 import { leadingFrameSet } from '../trace/frames/frame-sets';
-import { findOutliers } from '../trace/queries/outliers';
-import { findStretches } from '../trace/queries/outliers/stretches';
-import { explainedStretch, explanation, groupByCause } from '../trace/queries/outliers/wording';
-import { withoutSection } from '../trace/queries/summary';
+import { spanOfFrames } from '../trace/queries/comparison/frame-range';
+import { findOutliers } from '../trace/queries/slow-frames/explainer';
+import { findStretches } from '../trace/queries/slow-frames/stretches';
+import { explainedStretch, explanation, groupByCause } from '../trace/queries/slow-frames/wording';
+import { withoutSection } from '../trace/queries/statistics/summary';
 import { outliersText } from './outliers-text';
 import { about, addReadingOptions, readCapture, type ReadingOptions } from './read-capture';
 import { printableJson } from './terminal';

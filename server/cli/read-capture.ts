@@ -1,14 +1,14 @@
 /** How every command reads a capture. */
 
 import type { Command } from 'commander';
+import type { FrameRange } from '../protocol/capture';
 import type { Finding } from '../protocol/findings';
 import { CHECKS } from '../trace/checks';
 import { examine } from '../trace/checks/examine';
 import { openCapture } from '../trace/importers/open-capture';
 import { CaptureError } from '../trace/model/capture-error';
 import type { Trace } from '../trace/model/trace';
-import type { FrameRange } from '../protocol/capture';
-import { withinFrames } from '../trace/queries/frame-range';
+import { withinFrames } from '../trace/queries/comparison/frame-range';
 import { parseFrameRange } from './option-values';
 import { withProgress } from './terminal';
 

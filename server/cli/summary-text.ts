@@ -1,7 +1,7 @@
 import type { Finding, FindingExample } from '../protocol/findings';
 import type { GpuIdle } from '../protocol/gpu-idle';
 import { counted } from '../trace/checks/wording';
-import type { Summary, ZoneSummary } from '../trace/queries/summary';
+import type { Summary, ZoneSummary } from '../trace/queries/statistics/summary';
 import { budgetLine, type BudgetReport } from './budgets';
 import type { ZoneSource } from './source';
 import { printable } from './terminal';

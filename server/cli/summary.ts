@@ -1,7 +1,7 @@
 import { Option, type Command } from 'commander';
 import type { Budget } from '../protocol/budgets';
-import { declutter } from '../trace/queries/declutter';
-import { summarise } from '../trace/queries/summary';
+import { declutter } from '../trace/queries/names/declutter';
+import { summarise } from '../trace/queries/statistics/summary';
 import { budgetLine, budgetsJson, configuredBudgets, reportBudgets } from './budgets';
 import { parseBudget } from './option-values';
 import { about, addReadingOptions, readCapture, type ReadingOptions } from './read-capture';

@@ -1,7 +1,6 @@
 import { join } from 'node:path';
 import * as lsp from 'vscode-languageserver/node';
-import { type Diagnostic, DIAGNOSTIC_SOURCE, type Location } from '../protocol/diagnostics';
-import type { Severity } from '../protocol/severity';
+import { type Diagnostic, DIAGNOSTIC_SOURCE, type Location, type Severity } from '../protocol/diagnostics';
 import { INVALID_CONFIGURATION } from '../source/workspace/configuration/configurations';
 import type { OpenFiles } from './open-files';
 import { uriOf } from './uris';

@@ -1,6 +1,6 @@
 import { basename, join, relative } from 'node:path';
 import type { Connection } from 'vscode-languageserver/node';
-import { RECOGNISED_MARKUP } from '../protocol/recognised-markup';
+import { RECOGNISED_MARKUP } from '../protocol/unfollowed';
 import { explain, explanationText } from '../source/workspace/explanation';
 import { isWithin } from '../source/workspace/paths';
 import type { Checker } from './checker';

@@ -1,6 +1,6 @@
 /** How the user has arranged a program's tracks. All goes by names that mean the same in its next run. */
 
-import type { CaptureContents } from './capture';
+import type { CaptureContents } from './overview';
 
 export interface Arrangement {
   /** From the top down. */

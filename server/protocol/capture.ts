@@ -1,18 +1,4 @@
-/** What a capture's process answers, and so all that the page ever learns of a capture. */
-
-import type { CallTreeQueries } from './call-tree';
-import type { ChannelInfo, ChannelSamples, ChannelsRequest } from './channels';
-import type { ComparisonQueries } from './comparison';
-import type { PanelFinding, PlacedZone } from './findings';
-import type { IdleQueries } from './gpu-idle';
-import type { IdentityQueries } from './identity';
-import type { MessagePage, MessagesRequest } from './messages';
-import type { SlowFrameQueries } from './outliers';
-import type { PackedViewport } from './packed-viewport';
-import type { SearchQueries } from './search';
-import type { SampledCodeQueries } from './sampled-code';
-import type { SourceQueries, ZoneOrigin } from './source-link';
-import type { StatisticsQueries } from './statistics';
+/** The types in which all queries speak of a capture: its times, tracks, zones and frames. */
 
 /** Counted from the capture's origin, so that a double holds it exactly. */
 export type Nanoseconds = number;
@@ -95,33 +81,6 @@ export interface ZoneTotal extends Pick<ZoneSite, 'name' | 'kind' | 'file' | 'li
   /** Of a CPU zone: the GPU work that calls inside it launched. */
   launchedGpuNs?: Nanoseconds;
   longest?: ZoneRef;
-}
-
-/** What there is to say about a capture, beside its timeline. */
-export interface CaptureNotes {
-  findings: PanelFinding[];
-  remarks: string[];
-  skipped: { what: string; count: number }[];
-  /** An export of statistics has no timeline. */
-  hasOnlyTotals?: boolean;
-}
-
-export type CaptureOverview = CaptureContents & CaptureNotes;
-
-export interface CaptureContents {
-  format: string;
-  program?: string;
-  startNs: Nanoseconds;
-  endNs: Nanoseconds;
-  /** GPU tracks first. A track's index here is its id. */
-  tracks: TrackInfo[];
-  /** The main set first. */
-  frameSets: FrameSetInfo[];
-  messageCount: number;
-  /** A channel's index here is its id. */
-  channels: ChannelInfo[];
-  /** How far the view can go. Messages and plots may begin before the first zone, and outlast the last. */
-  reach: TimeRange;
 }
 
 export interface TimeWindow extends TimeRange {
@@ -234,46 +193,7 @@ export interface ZoneDetails extends ZonePlace {
 
 export type Direction = 'previous' | 'next' | 'parent' | 'child';
 
-export interface TimelineQueries extends SearchQueries {
-  packedViewport(request: ViewportRequest): PackedViewport;
-  frames(request: FramesRequest): Frames;
-  frameBeside(request: FrameStepRequest): NumberedFrame | null;
-  zone(zone: ZoneRef): ZoneDetails;
-  neighbour(request: ZoneRef & { direction: Direction }): ZoneDetails | null;
-  origin(zone: ZoneRef): ZoneOrigin;
-  submit(zone: ZoneRef): Submit | null;
-  channels(request: ChannelsRequest): ChannelSamples;
-  places(zones: ZoneRef[]): ZonePlace[];
-  messages(request: MessagesRequest): MessagePage;
+export interface PlacedZone extends ZoneRef {
+  startNs: Nanoseconds;
+  endNs: Nanoseconds;
 }
-
-/** Each query's parameters and result. */
-export type CaptureQueries = TimelineQueries &
-  SlowFrameQueries &
-  StatisticsQueries &
-  CallTreeQueries &
-  SourceQueries &
-  SampledCodeQueries &
-  IdentityQueries &
-  IdleQueries &
-  ComparisonQueries;
-
-export type QueryName = keyof CaptureQueries;
-export type QueryParams<Name extends QueryName> = Parameters<CaptureQueries[Name]>[0];
-export type QueryResult<Name extends QueryName> = ReturnType<CaptureQueries[Name]>;
-
-export type Query = {
-  [Name in QueryName]: { type: 'query'; id: number; name: Name; params: QueryParams<Name> };
-}[QueryName];
-
-export type Answer =
-  | { type: 'answer'; id: number; result: QueryResult<QueryName> }
-  | { type: 'refusal'; id: number; message: string };
-
-export type CaptureStatus =
-  | { type: 'loading'; fraction: number }
-  | { type: 'opened'; overview: CaptureOverview }
-  | { type: 'failed'; message: string };
-
-/** `dist/capture.js` is forked with the capture's path as its one argument; it takes `Query` and sends these. */
-export type FromCapture = CaptureStatus | Answer;

@@ -1,7 +1,6 @@
 /** A channel is whatever has a lane on the timeline and is not made of zones. */
 
 import type { Nanoseconds, Rgb, TimeWindow } from './capture';
-import type { Message } from './messages';
 
 export type ChannelKind = 'messages' | 'plot' | 'memory' | 'lock' | 'scheduling';
 
@@ -81,3 +80,29 @@ export type ChannelSample = Curve | Ticks | Spans;
 
 /** By the channel's index in the overview. */
 export type ChannelSamples = Record<number, ChannelSample>;
+
+/** A message's `severity` is an index into this. */
+export const MESSAGE_SEVERITIES = ['trace', 'debug', 'info', 'warning', 'error', 'fatal'] as const;
+
+export interface Message {
+  timeNs: Nanoseconds;
+  text: string;
+  severity: number;
+  thread?: string;
+  color: Rgb;
+}
+
+export interface MessagesRequest {
+  /** To be found anywhere in a message, in any letter case. */
+  text: string;
+  minSeverity: number;
+  offset: number;
+  limit: number;
+}
+
+export interface MessagePage {
+  /** How many messages pass the filter. */
+  total: number;
+  /** In order of time. */
+  messages: Message[];
+}

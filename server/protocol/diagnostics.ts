@@ -1,5 +1,3 @@
-import type { Severity } from './severity';
-
 /** Tells our diagnostics from those of other extensions. */
 export const DIAGNOSTIC_SOURCE = 'GPU Zones';
 
@@ -22,3 +20,9 @@ export interface Diagnostic extends Location {
   message: string;
   related: (Location & { message: string })[];
 }
+
+/** Most severe first. */
+export const SEVERITIES = ['error', 'warning', 'info', 'hint'] as const;
+export type Severity = (typeof SEVERITIES)[number];
+
+export const CONFIGURATION_FILE = '.gpu-zones.json';

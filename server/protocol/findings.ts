@@ -1,7 +1,7 @@
 /** What is wrong in a capture, and how the user wants the capture read. */
 
-import type { Nanoseconds, ZoneRef } from './capture';
-import type { Severity } from './severity';
+import type { Nanoseconds, PlacedZone } from './capture';
+import type { Severity } from './diagnostics';
 
 export interface FindingExample {
   zone?: string;
@@ -26,11 +26,6 @@ export interface Finding {
   examples: FindingExample[];
   /** Turned on by the finding's `check`. The finding stays while it is on. */
   repair?: { label: string; applied: boolean };
-}
-
-export interface PlacedZone extends ZoneRef {
-  startNs: Nanoseconds;
-  endNs: Nanoseconds;
 }
 
 export interface PanelFinding extends Finding {

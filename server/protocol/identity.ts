@@ -1,6 +1,6 @@
 /** Zones and tracks by what they are. Unlike an index, that means the same in the next run of the program. */
 
-import type { TrackInfo, ZoneRef, ZoneSite } from './capture';
+import type { TrackInfo, ZoneRef, ZoneSite, TimeRange } from './capture';
 
 export interface SiteIdentity extends Omit<ZoneSite, 'color'> {
   /** Its place among the sites that differ only in their line. An edit moves lines, but keeps their order. */
@@ -46,4 +46,12 @@ export function distinctNames(names: string[]): string[] {
 
 export function trackNames(tracks: Pick<TrackInfo, 'kind' | 'name'>[]): string[] {
   return distinctNames(tracks.map(({ kind, name }) => `${kind} ${name}`));
+}
+
+/** A place in one run, with the user's note. A moment begins and ends at once. */
+export interface Bookmark extends TimeRange {
+  id: string;
+  note: string;
+  /** For one on a zone. A repair may move the zone, and the bookmark then goes with it. */
+  section?: SectionIdentity;
 }

@@ -1,7 +1,7 @@
 import type { FrameRange, Nanoseconds, Rgb, TimeRange, ZoneKind, ZoneRef } from './capture';
-import type { Histogram } from './histogram';
 import type { ExplainedLimit, Limit, WaitSite } from './limit';
 import type { SampledFunction } from './sampled-code';
+import type { Histogram } from './statistics';
 
 export interface Outlier {
   /** The number that the capture's own profiler shows. */

@@ -1,10 +1,11 @@
 /** The messages between the panel's page and the extension. */
 
 import type { Arrangement } from './arrangement';
-import type { Bookmark } from './bookmarks';
-import type { Answer, CaptureStatus, Query, ZoneRef } from './capture';
+import type { ZoneRef } from './capture';
 import type { ComparisonFromPage, ComparisonToPage } from './comparison';
 import type { Interpretation } from './findings';
+import type { Bookmark } from './identity';
+import type { Answer, CaptureStatus, Query } from './queries';
 
 export interface PanelSettings {
   wheel: 'scroll' | 'zoom';

@@ -1,7 +1,6 @@
 /** The table of all zones, and the charts of one. */
 
 import type { Nanoseconds, TimeRange, ZoneKind, ZoneRef, ZoneSite, ZoneTotal } from './capture';
-import type { Histogram } from './histogram';
 
 /** The part of a capture that figures are about. */
 export interface StatisticsScope {
@@ -115,4 +114,23 @@ export interface StatisticsQueries {
   totals(request: TotalsRequest): TotalsPage;
   /** Null for a zone that the capture does not have. */
   zoneProfile(request: ZoneProfileRequest): ZoneProfile | null;
+}
+
+export interface HistogramBin<Member> {
+  fromNs: Nanoseconds;
+  toNs: Nanoseconds;
+  count: number;
+  /** Its longest member, to which a click on it leads. */
+  longest: Member;
+}
+
+/** How some durations are spread, such as those of a set's frames or of a zone's sections. */
+export interface Histogram<Member> {
+  count: number;
+  medianNs: Nanoseconds;
+  p95Ns: Nanoseconds;
+  p99Ns: Nanoseconds;
+  maxNs: Nanoseconds;
+  /** In rising order, of one width on a logarithmic axis. Empty ones are left out. */
+  bins: HistogramBin<Member>[];
 }

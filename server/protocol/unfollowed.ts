@@ -43,3 +43,6 @@ export function unfollowedCalls(proposals: Proposal[]): string {
     ? '1 call looks like GPU markup and is not checked'
     : `${count} calls look like GPU markup and are not checked`;
 }
+
+/** The language server's request, without parameters, for the text that lists the markup it has recognised. */
+export const RECOGNISED_MARKUP = 'gpuZones/recognisedMarkup';

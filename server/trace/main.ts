@@ -2,13 +2,13 @@
 
 import { basename } from 'node:path';
 import { setImmediate, setTimeout } from 'node:timers/promises';
-import type { Answer, FromCapture, Query } from '../protocol/capture';
 import type { Interpretation } from '../protocol/findings';
+import type { Answer, FromCapture, Query } from '../protocol/queries';
 import { examine } from './checks/examine';
 import { openCapture } from './importers/open-capture';
 import { Answers } from './queries/answers';
-import { declutter } from './queries/declutter';
-import { readersNotes } from './queries/summary';
+import { declutter } from './queries/names/declutter';
+import { readersNotes } from './queries/statistics/summary';
 
 /** The page has the process to itself for this long. */
 const FIRST_PICTURE_MS = 700;

@@ -4,8 +4,8 @@ import { examine } from '../../server/trace/checks/examine';
 import { openCapture } from '../../server/trace/importers/open-capture';
 import type { Trace } from '../../server/trace/model/trace';
 import { CallTreeAnswers } from '../../server/trace/queries/call-tree/call-tree-answers';
-import { ComparisonAnswers } from '../../server/trace/queries/compare/comparison-answers';
-import { summarise } from '../../server/trace/queries/summary';
+import { ComparisonAnswers } from '../../server/trace/queries/comparison/comparison-answers';
+import { summarise } from '../../server/trace/queries/statistics/summary';
 import { hasSharedData, sharedData } from '../shared-data';
 import { type Benchmark, timed } from './benchmark';
 

@@ -4,7 +4,7 @@ import { spawn } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
 import { pathToFileURL } from 'node:url';
 import * as lsp from 'vscode-languageserver/node';
-import { RECOGNISED_MARKUP } from '../../server/protocol/recognised-markup';
+import { RECOGNISED_MARKUP } from '../../server/protocol/unfollowed';
 import { type Benchmark, type Cost, percentile } from './benchmark';
 import { dist, runProduct, scratchFolder } from './processes';
 import { inWickedEngine } from './wicked-engine';

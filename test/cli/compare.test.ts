@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
 import { markdownTable } from '../../server/cli/markdown';
 import { markdownText } from '../../server/protocol/markdown';
-import { noiseOfMedians } from '../../server/trace/queries/compare/noise';
-import { spreadOf } from '../../server/trace/queries/compare/spread';
+import { noiseOfMedians } from '../../server/trace/queries/comparison/noise';
+import { spreadOf } from '../../server/trace/queries/comparison/spread';
 import { fixture } from '../trace/traces';
 import { commandLine } from './command-line';
 

@@ -4,7 +4,7 @@ import { chromeLines } from '../../server/cli/export-chrome';
 import { ZoneFlag } from '../../server/protocol/capture';
 import { FRAMES } from '../../server/trace/model/trace';
 import { TraceBuilder } from '../../server/trace/model/trace-builder';
-import { summarise } from '../../server/trace/queries/summary';
+import { summarise } from '../../server/trace/queries/statistics/summary';
 import { randomZones } from '../trace/queries/random-zones';
 import { importBytes, openFixture, traceOf, zone } from '../trace/traces';
 

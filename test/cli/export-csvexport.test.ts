@@ -7,7 +7,7 @@ import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { readCapture } from '../../server/cli/read-capture';
 import { BLOCK_BYTES } from '../../server/trace/importers/tracy/codecs';
-import { summarise } from '../../server/trace/queries/summary';
+import { summarise } from '../../server/trace/queries/statistics/summary';
 import { unpack } from '../trace/tracy-files';
 import { captures, exported, traceWithSites } from './tracy-exports';
 

@@ -7,7 +7,7 @@ import * as lsp from 'vscode-languageserver/node';
 import { TextDocument } from 'vscode-languageserver-textdocument';
 import { serve } from '../../server/lsp/server';
 import { uriOf } from '../../server/lsp/uris';
-import { RECOGNISED_MARKUP } from '../../server/protocol/recognised-markup';
+import { RECOGNISED_MARKUP } from '../../server/protocol/unfollowed';
 
 /** An editor's side of the protocol, talking to a server over streams. */
 export class Client {

@@ -1,13 +1,13 @@
 import { resolve } from 'node:path';
 import { type Arrangement, UNARRANGED } from '../../server/protocol/arrangement';
-import type { Bookmark } from '../../server/protocol/bookmarks';
 import { AS_RECORDED } from '../../server/protocol/findings';
+import type { Bookmark } from '../../server/protocol/identity';
 import type { FromPage } from '../../server/protocol/panel';
 import { examine } from '../../server/trace/checks/examine';
 import { openCapture } from '../../server/trace/importers/open-capture';
 import type { Trace } from '../../server/trace/model/trace';
 import { Answers } from '../../server/trace/queries/answers';
-import { declutter } from '../../server/trace/queries/declutter';
+import { declutter } from '../../server/trace/queries/names/declutter';
 import { Host } from '../../webview/host';
 import { readSaved } from '../../webview/saved-state/restore';
 import { keepSaved } from '../../webview/saved-state/save';

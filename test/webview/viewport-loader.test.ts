@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import type { Query, TrackInfo, ViewportRequest } from '../../server/protocol/capture';
-import { QueryClient } from '../../server/protocol/query-client';
+import type { TrackInfo, ViewportRequest } from '../../server/protocol/capture';
+import { type Query, QueryClient } from '../../server/protocol/queries';
 import { Layout } from '../../webview/timeline/layout';
 import { contains, TimeScale } from '../../webview/timeline/time-range';
 import { ViewportLoader } from '../../webview/timeline/viewport-loader';

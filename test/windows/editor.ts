@@ -10,8 +10,8 @@ import { describeDocuments, mayBeIn } from '../../extension/source/document-path
 import { lensLines } from '../../extension/source/lens-lines';
 import { relatedWarnings } from '../../extension/source/related-warnings';
 import { AS_RECORDED } from '../../server/protocol/findings';
-import { RECOGNISED_MARKUP } from '../../server/protocol/recognised-markup';
 import { FIND_SOURCE, LOCATE_ZONES } from '../../server/protocol/source-link';
+import { RECOGNISED_MARKUP } from '../../server/protocol/unfollowed';
 
 export interface Session {
   /** The folder of the bundles. */

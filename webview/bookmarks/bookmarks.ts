@@ -1,6 +1,6 @@
 import { sort } from 'd3';
-import type { Bookmark } from '../../server/protocol/bookmarks';
 import type { TimeRange, ZonePlace, ZoneRef } from '../../server/protocol/capture';
+import type { Bookmark } from '../../server/protocol/identity';
 import { formatDuration, formatTimestamp } from '../format';
 import { Store } from '../store';
 import type { Camera } from '../timeline/camera';

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
-import type { Bookmark } from '../../server/protocol/bookmarks';
+import type { Bookmark } from '../../server/protocol/identity';
 import { Icon } from '../components/icon';
 import { useStore } from '../store';
 import { type Bookmarks, describePlace } from './bookmarks';

@@ -1,7 +1,7 @@
 import { least } from 'd3';
 import type { VNode } from 'preact';
 import type { Nanoseconds } from '../../server/protocol/capture';
-import type { Histogram, HistogramBin } from '../../server/protocol/histogram';
+import type { Histogram, HistogramBin } from '../../server/protocol/statistics';
 import { formatCount, formatDuration } from '../format';
 import '../styles/histogram.css';
 import { histogramAxis } from './histogram-axis';

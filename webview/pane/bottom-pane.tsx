@@ -1,6 +1,6 @@
 import type { FunctionComponent, TargetedKeyboardEvent, TargetedPointerEvent, VNode } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
-import type { CaptureOverview } from '../../server/protocol/capture';
+import type { CaptureOverview } from '../../server/protocol/overview';
 import { BookmarksTab } from '../bookmarks/bookmarks-tab';
 import { CallTreeTab } from '../call-tree/call-tree-tab';
 import { isAboutFrameInView } from '../call-tree/use-scope';

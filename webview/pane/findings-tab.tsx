@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { useLayoutEffect, useMemo, useRef } from 'preact/hooks';
+import type { Severity } from '../../server/protocol/diagnostics';
 import type { PanelFinding } from '../../server/protocol/findings';
-import type { Severity } from '../../server/protocol/severity';
 import { setRepair } from '../choices';
 import { Facts } from '../components/facts';
 import { Icon } from '../components/icon';

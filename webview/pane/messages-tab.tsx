@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import { type Message, MESSAGE_SEVERITIES } from '../../server/protocol/messages';
+import { type Message, MESSAGE_SEVERITIES } from '../../server/protocol/channels';
 import { Icon } from '../components/icon';
 import { VirtualRows } from '../components/virtual-rows';
 import { formatCount, formatNumber, formatTimestamp } from '../format';

@@ -1,5 +1,6 @@
 import type { VNode } from 'preact';
-import type { CaptureOverview, TimeRange, ZoneDetails, ZoneRef } from '../../server/protocol/capture';
+import type { TimeRange, ZoneDetails, ZoneRef } from '../../server/protocol/capture';
+import type { CaptureOverview } from '../../server/protocol/overview';
 import { type Fact, Facts } from '../components/facts';
 import { Icon, IconButton } from '../components/icon';
 import {

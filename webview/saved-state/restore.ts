@@ -1,4 +1,5 @@
-import type { CaptureOverview, TimeRange, ZoneDetails } from '../../server/protocol/capture';
+import type { TimeRange, ZoneDetails } from '../../server/protocol/capture';
+import type { CaptureOverview } from '../../server/protocol/overview';
 import type { Host } from '../host';
 import { findingOpenIn } from '../open-finding';
 import { around, middleOf, overlaps, spanOf } from '../timeline/time-range';

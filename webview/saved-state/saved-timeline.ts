@@ -1,6 +1,7 @@
-import type { CaptureOverview, Nanoseconds } from '../../server/protocol/capture';
+import type { Nanoseconds } from '../../server/protocol/capture';
 import type { Interpretation } from '../../server/protocol/findings';
 import { distinctNames, type PickedIdentity, trackNames } from '../../server/protocol/identity';
+import type { CaptureOverview } from '../../server/protocol/overview';
 import { trackKey } from '../timeline/lane-names';
 import { isHeading } from '../timeline/layout';
 import type { TimelineState } from '../timeline/timeline-store';

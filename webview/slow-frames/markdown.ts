@@ -1,10 +1,11 @@
 /** The explanation of a frame or a stretch as Markdown, for a bug report. */
 
 import { sort } from 'd3';
-import type { CaptureOverview, TimeRange } from '../../server/protocol/capture';
+import type { TimeRange } from '../../server/protocol/capture';
 import type { WaitSite } from '../../server/protocol/limit';
 import { markdownRow, markdownText } from '../../server/protocol/markdown';
 import type { Blocker, Cause, FrameReport, ListedStretch } from '../../server/protocol/outliers';
+import type { CaptureOverview } from '../../server/protocol/overview';
 import type { MenuItem } from '../components/menu';
 import { formatDuration, formatFrames, formatLocation, formatTimestamp, KIND_NAMES } from '../format';
 import { spanOf } from '../timeline/time-range';

@@ -1,6 +1,5 @@
 import type { VNode } from 'preact';
-import type { Curve, Ticks } from '../../server/protocol/channels';
-import { MESSAGE_SEVERITIES } from '../../server/protocol/messages';
+import { type Curve, type Ticks, MESSAGE_SEVERITIES } from '../../server/protocol/channels';
 import { Tooltip } from '../components/tooltip';
 import { formatCount, formatDuration, formatExact } from '../format';
 import { explanationOf, formatValue, formatValueRange, labelOf } from './channel-wording';

@@ -1,7 +1,8 @@
 import { greatest, least } from 'd3';
-import type { CaptureOverview, Frames, TimeRange } from '../../server/protocol/capture';
+import type { Frames, TimeRange } from '../../server/protocol/capture';
 import type { FrameSpan } from '../../server/protocol/outliers';
-import type { QueryClient } from '../../server/protocol/query-client';
+import type { CaptureOverview } from '../../server/protocol/overview';
+import type { QueryClient } from '../../server/protocol/queries';
 import { overlaps, pad, spanOf, type TimeScale } from './time-range';
 
 /** More than a screen has pixels. */

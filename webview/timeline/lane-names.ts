@@ -2,9 +2,10 @@
 
 import { group, rollup, sort, sum } from 'd3';
 import { withoutIds, withoutNumbers } from '../../server/protocol/arrangement';
-import type { CaptureContents, TrackInfo } from '../../server/protocol/capture';
+import type { TrackInfo } from '../../server/protocol/capture';
 import type { ChannelInfo } from '../../server/protocol/channels';
 import { distinctNames } from '../../server/protocol/identity';
+import type { CaptureContents } from '../../server/protocol/overview';
 
 /** Where processes have fewer tracks each, their headings would take more room than they save. */
 const LEAST_TRACKS_PER_PROCESS = 1.5;

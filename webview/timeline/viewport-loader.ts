@@ -1,7 +1,7 @@
 import type { Viewport, ViewportRequest } from '../../server/protocol/capture';
 import type { ChannelSamples } from '../../server/protocol/channels';
 import { unpackViewport } from '../../server/protocol/packed-viewport';
-import type { QueryClient } from '../../server/protocol/query-client';
+import type { QueryClient } from '../../server/protocol/queries';
 import { type Frame, listFrames } from './frames';
 import type { Layout, RowSpan } from './layout';
 import { contains, pad, type TimeScale } from './time-range';

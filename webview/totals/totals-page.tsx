@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import type { CaptureOverview } from '../../server/protocol/capture';
+import type { CaptureOverview } from '../../server/protocol/overview';
 import { CompareWithLink, OrComparison } from '../compare/or-comparison';
 import { Icon } from '../components/icon';
 import { formatSkipped } from '../format';

@@ -1,4 +1,4 @@
-import type { Severity } from '../../protocol/severity';
+import type { Severity } from '../../protocol/diagnostics';
 import { PER_JOB, PER_LIST, type Remedy, SAME_THREAD } from './remedies';
 
 /** What breaking one clause of a contract does, worded to follow a full stop. */

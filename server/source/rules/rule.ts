@@ -1,11 +1,11 @@
+import type { Severity } from '../../protocol/diagnostics';
+import type { Routine, Span } from '../index/zone-program';
 import { EXPECTS_FAILURE } from '../markup/control';
 import { type Exit, type Mark, shareFamily } from '../solve/marks';
 import type { Balance } from '../solve/orphans';
 import type { RoutineFacts } from '../solve/routine-facts';
 import type { Leak, Stray, Verdict } from '../solve/verdict';
 import type { Pair } from '../solve/zone-stack';
-import type { Severity } from '../../protocol/severity';
-import type { Routine, Span } from '../index/zone-program';
 
 export interface Place {
   routine: Routine;

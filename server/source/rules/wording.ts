@@ -1,9 +1,9 @@
 /** The phrases that messages are made of. */
 
-import { type Enclosure, type Mark, rootOf } from '../solve/marks';
-import type { Consequence, Contract } from '../markup/api';
-import { SEVERITIES } from '../../protocol/severity';
+import { SEVERITIES } from '../../protocol/diagnostics';
 import type { Routine, Span } from '../index/zone-program';
+import type { Consequence, Contract } from '../markup/api';
+import { type Enclosure, type Mark, rootOf } from '../solve/marks';
 import type { Finding } from './rule';
 
 const MAX_QUOTE_LENGTH = 60;

@@ -1,8 +1,8 @@
 /** Globs for the changes on disk that can matter. A build's objects, logs and assets match none of them. */
 
 import { basename } from 'node:path';
+import { CONFIGURATION_FILE } from '../../protocol/diagnostics';
 import { FRONT_ENDS } from '../index/front-ends';
-import { CONFIGURATION_FILE } from '../../protocol/configuration-file';
 import { foldersAbove } from './paths';
 
 const LONGEST_FOLDER_NAME = 32;

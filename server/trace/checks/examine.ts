@@ -1,14 +1,14 @@
 /** Reads a trace as the user wants it read, and says what is wrong in it. */
 
 import type { ZoneRef } from '../../protocol/capture';
+import { SEVERITIES } from '../../protocol/diagnostics';
 import { AS_RECORDED, type FindingExample, type PanelFinding } from '../../protocol/findings';
-import { SEVERITIES } from '../../protocol/severity';
-import { CHECKS } from '.';
-import { defaultFrames, framesOfZone } from '../model/frame-zones';
-import { markAsGpu } from '../model/gpu-tracks';
-import type { Trace, Track } from '../model/trace';
-import { assignToFrames, frameTimeOf } from '../frames/membership';
 import { frameNumberAt, leadingFrameSet } from '../frames/frame-sets';
+import { assignToFrames, frameTimeOf } from '../frames/membership';
+import { defaultFrames, framesOfZone } from '../model/frame-zones';
+import { markAsGpu } from '../model/gpu-work';
+import type { Trace, Track } from '../model/trace';
+import { CHECKS } from '.';
 import { Blame } from './blame';
 import { MOST_EXAMPLES, type Fault } from './check';
 import { listed, quoted } from './wording';

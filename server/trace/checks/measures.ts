@@ -1,11 +1,11 @@
 /** What several checks compare a zone with. */
 
 import type { Nanoseconds } from '../../protocol/capture';
-import { firstIndex } from '../model/search';
-import type { Trace, Track } from '../model/trace';
 import { frameStatistics, leadingFrameSet } from '../frames/frame-sets';
 import { percentiles } from '../model/percentile';
-import { sectionsBySite } from '../queries/sections';
+import { firstIndex } from '../model/search';
+import type { Trace, Track } from '../model/trace';
+import { sectionsBySite } from '../queries/statistics/sections';
 
 export const MILLISECOND = 1e6;
 export const SECOND = 1e9;

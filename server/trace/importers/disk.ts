@@ -1,7 +1,7 @@
 import { closeSync, openSync, readSync, statSync } from 'node:fs';
 import { CaptureError } from '../model/capture-error';
 import { refusalOfFolder } from './foreign-files';
-import type { CaptureFile } from './importer';
+import type { CaptureFile } from './input';
 
 /** Lends `use` the regular file at `path`. */
 export async function withFile<Result>(

@@ -3,7 +3,6 @@ import { getBOMEncoding, legacyHookDecode } from '@exodus/bytes/encoding-lite.js
 import { CaptureError } from '../model/capture-error';
 import { grouped } from '../model/grouped';
 import type { TraceBuilder } from '../model/trace-builder';
-import type { CaptureFile, Progress } from './importer';
 
 export const DEFAULT_CHUNK_BYTES = 2 ** 20;
 const HEAD_BYTES = 65_536;
@@ -152,3 +151,14 @@ export class CaptureInput {
       throw new CaptureError(`its gzip compression is damaged near ${place}: ${failure.message}`);
   }
 }
+
+/** The bytes of a file. */
+export interface CaptureFile {
+  size: number;
+  /** Returns fewer bytes only at the end of the file. It may put them in `room`, which must be long enough. */
+  read(position: number, length: number, room?: Uint8Array): Uint8Array;
+  /** Absent for a capture that is not on disk. For finding the files beside it and wording a refusal, never for choosing a reader. */
+  path?: string;
+}
+
+export type Progress = (fraction: number) => void;

@@ -1,7 +1,7 @@
 import { getSystemErrorMap } from 'node:util';
-import { importCapture, type ImportOptions } from '.';
 import { CaptureError } from '../model/capture-error';
 import type { Trace } from '../model/trace';
+import { importCapture, type ImportOptions } from '.';
 import { withFile } from './disk';
 
 export interface OpenOptions extends ImportOptions {

@@ -1,23 +1,23 @@
-import type { CaptureQueries, QueryName, QueryParams, QueryResult } from '../../protocol/capture';
 import type { PanelFinding } from '../../protocol/findings';
+import type { CaptureQueries, QueryName, QueryParams, QueryResult } from '../../protocol/queries';
 import type { Trace } from '../model/trace';
 import { CallTreeAnswers } from './call-tree/call-tree-answers';
-import { ComparisonAnswers } from './compare/comparison-answers';
-import { IdleAnswers } from './gpu-idle';
-import { IdentityAnswers } from './identity-answers';
-import { SlowFrameAnswers } from './outliers/slow-frame-answers';
-import { SampledCodeAnswers } from './sampled-code';
-import { SourceAnswers } from './source-answers';
-import { StatisticsAnswers } from './totals/statistics-answers';
-import { TraceQueries } from './trace-queries';
+import { ComparisonAnswers } from './comparison/comparison-answers';
+import { IdleAnswers } from './gpu-work/gpu-idle';
+import { SampledCodeAnswers } from './slow-frames/sampled-code';
+import { SlowFrameAnswers } from './slow-frames/slow-frame-answers';
+import { SourceAnswers } from './source/source-answers';
+import { StatisticsAnswers } from './statistics/statistics-answers';
+import { IdentityAnswers } from './timeline/identity-answers';
+import { TimelineAnswers } from './timeline/timeline-answers';
 
 /** Hands each query about one trace to the part that answers it. */
 export class Answers {
-  readonly timeline: TraceQueries;
+  readonly timeline: TimelineAnswers;
   private readonly parts: Partial<CaptureQueries>[];
 
   constructor(trace: Trace, findings: PanelFinding[] = []) {
-    this.timeline = new TraceQueries(trace);
+    this.timeline = new TimelineAnswers(trace);
     const comparisons = new ComparisonAnswers(trace);
     this.parts = [
       this.timeline,

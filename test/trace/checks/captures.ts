@@ -3,7 +3,7 @@
 import { examine } from '../../../server/trace/checks/examine';
 import { FRAMES, NONE } from '../../../server/trace/model/trace';
 import { TraceBuilder } from '../../../server/trace/model/trace-builder';
-import { summarise } from '../../../server/trace/queries/summary';
+import { summarise } from '../../../server/trace/queries/statistics/summary';
 
 export const MS = 1e6;
 

@@ -1,8 +1,8 @@
 /** The gate at 10%, on two runs of loops that it has not seen. */
 
 import { describe, expect, test } from 'vitest';
-import { compareMeasurements, measureBoth } from '../../../server/trace/queries/compare/comparison';
-import { regressionsOf } from '../../../server/trace/queries/compare/gate';
+import { compareMeasurements, measureBoth } from '../../../server/trace/queries/comparison/comparison';
+import { regressionsOf } from '../../../server/trace/queries/comparison/regressions';
 import { traceOfLoop } from '../render-loop';
 import { generate, SEEDS } from './generate';
 

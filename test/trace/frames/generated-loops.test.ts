@@ -3,8 +3,8 @@
 import { describe, expect, test } from 'vitest';
 import { frameModelOf } from '../../../server/trace/frames/frame-model';
 import { limitOf } from '../../../server/trace/frames/limit';
-import { findOutliers } from '../../../server/trace/queries/outliers';
-import { findStretches } from '../../../server/trace/queries/outliers/stretches';
+import { findOutliers } from '../../../server/trace/queries/slow-frames/explainer';
+import { findStretches } from '../../../server/trace/queries/slow-frames/stretches';
 import { traceOfLoop } from '../render-loop';
 import { generate, SEEDS, total } from './generate';
 

@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { readCapture } from '../../../server/cli/read-capture';
-import { findOutliers } from '../../../server/trace/queries/outliers';
-import { summarise } from '../../../server/trace/queries/summary';
+import { findOutliers } from '../../../server/trace/queries/slow-frames/explainer';
+import { summarise } from '../../../server/trace/queries/statistics/summary';
 import { sharedData } from '../../shared-data';
 
 const fixture = (path) => `${import.meta.dirname}/../../fixtures/${path}`;

@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { examine } from '../../../server/trace/checks/examine';
 import { openCapture } from '../../../server/trace/importers/open-capture';
 import { DEFAULT_LIMITS } from '../../../server/trace/model/limits';
-import { summarise } from '../../../server/trace/queries/summary';
+import { summarise } from '../../../server/trace/queries/statistics/summary';
 import { fixture, fixtureFolder, importBytes } from '../traces';
 import { nestedPayload, pack, VERSION_AT } from '../tracy-files';
 

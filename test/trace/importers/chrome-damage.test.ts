@@ -1,10 +1,10 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
+import { sectionNotes } from '../../../server/cli/section-notes';
 import { BatchWriter, replay } from '../../../server/trace/importers/chrome/batch';
 import { ChromeDocument } from '../../../server/trace/importers/chrome/document';
 import { ChromeEvent } from '../../../server/trace/importers/chrome/event';
 import { Budget } from '../../../server/trace/model/limits';
-import { sectionNotes } from '../../../server/trace/queries/section-notes';
 import { examined } from '../checks/captures';
 import { outline } from '../outline';
 import { importBytes } from '../traces';

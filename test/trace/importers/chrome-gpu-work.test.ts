@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { chromeLines } from '../../../server/cli/export-chrome';
 import { isGpuWork } from '../../../server/trace/model/gpu-work';
-import { callersOf } from '../../../server/trace/queries/launches';
+import { callersOf } from '../../../server/trace/queries/gpu-work/launches';
 import { examined } from '../checks/captures';
 import { outline } from '../outline';
 import { findZone, importBytes } from '../traces';

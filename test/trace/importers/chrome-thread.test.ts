@@ -3,7 +3,7 @@ import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import { afterEach, describe, expect, test, vi } from 'vitest';
 import { DEFAULT_LIMITS, LimitError } from '../../../server/trace/model/limits';
-import { summarise } from '../../../server/trace/queries/summary';
+import { summarise } from '../../../server/trace/queries/statistics/summary';
 import { chromeJson } from '../../bench/chrome-json';
 import { gameRun } from '../../bench/game-run';
 import { bundle } from '../bundle';

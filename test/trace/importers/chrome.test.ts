@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { TraceQueries } from '../../../server/trace/queries/trace-queries';
+import { TimelineAnswers } from '../../../server/trace/queries/timeline/timeline-answers';
 import { hasSharedData, sharedData } from '../../shared-data';
 import { outline } from '../outline';
 import { importBytes } from '../traces';
@@ -126,7 +126,7 @@ describe('zones', () => {
       x('b', 2, 1, { args: { n: 1, m: 'é' } }),
       x('c', 3, 1, { args: {} }),
     ]);
-    const queries = new TraceQueries(trace);
+    const queries = new TimelineAnswers(trace);
     expect([0, 1, 2].map((zone) => queries.zone({ track: 0, zone }).text)).toEqual([
       'mesh: a"b\nsize: [1,2]\ndraws: 7',
       'n: 1\nm: é',

@@ -1,13 +1,13 @@
 import { describe, expect, test } from 'vitest';
+import { sectionNotes } from '../../../server/cli/section-notes';
 import { examine } from '../../../server/trace/checks/examine';
 import { frameModelOf } from '../../../server/trace/frames/frame-model';
 import { NONE, StopReason } from '../../../server/trace/model/trace';
-import { withinFrames } from '../../../server/trace/queries/frame-range';
-import { findOutliers } from '../../../server/trace/queries/outliers';
-import { findStretches } from '../../../server/trace/queries/outliers/stretches';
-import { explanation } from '../../../server/trace/queries/outliers/wording';
-import { sectionNotes } from '../../../server/trace/queries/section-notes';
-import { summarise } from '../../../server/trace/queries/summary';
+import { withinFrames } from '../../../server/trace/queries/comparison/frame-range';
+import { findOutliers } from '../../../server/trace/queries/slow-frames/explainer';
+import { findStretches } from '../../../server/trace/queries/slow-frames/stretches';
+import { explanation } from '../../../server/trace/queries/slow-frames/wording';
+import { summarise } from '../../../server/trace/queries/statistics/summary';
 import {
   actualFrame,
   APP,

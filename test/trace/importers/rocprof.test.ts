@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { sectionNotes } from '../../../server/trace/queries/section-notes';
-import { summarise } from '../../../server/trace/queries/summary';
+import { sectionNotes } from '../../../server/cli/section-notes';
+import { summarise } from '../../../server/trace/queries/statistics/summary';
 import { outline } from '../outline';
 import { dispatch, EVERY_RECORD, processOf, record, resultsOf } from '../rocprof-files';
 import { comparable, importBytes } from '../traces';

@@ -3,7 +3,7 @@ import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import { afterEach, describe, expect, test, vi } from 'vitest';
 import { BlockRing } from '../../../server/trace/importers/tracy/block-ring';
-import { summarise } from '../../../server/trace/queries/summary';
+import { summarise } from '../../../server/trace/queries/statistics/summary';
 import { bundle } from '../bundle';
 import { importBytes } from '../traces';
 import { nestedPayload, pack } from '../tracy-files';

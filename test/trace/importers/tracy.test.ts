@@ -3,7 +3,7 @@ import { basename, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { openCapture } from '../../../server/trace/importers/open-capture';
 import { LockAction, Severity, StopReason } from '../../../server/trace/model/trace';
-import { summarise } from '../../../server/trace/queries/summary';
+import { summarise } from '../../../server/trace/queries/statistics/summary';
 import { hasSharedData, sharedData } from '../../shared-data';
 import { fixtureFolder, importBytes, openFixture } from '../traces';
 import { nestedPayload, pack, payloadOf } from '../tracy-files';

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { examine } from '../../../server/trace/checks/examine';
 import { retime, revise } from '../../../server/trace/model/revise';
-import { summarise } from '../../../server/trace/queries/summary';
+import { summarise } from '../../../server/trace/queries/statistics/summary';
 import { randomZones } from '../queries/random-zones';
 import { submitted, traceOf, zone } from '../traces';
 

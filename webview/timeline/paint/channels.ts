@@ -1,6 +1,11 @@
 import { hcl } from 'd3';
-import { Activity, type Curve, type SpanRow, type Ticks } from '../../../server/protocol/channels';
-import { MESSAGE_SEVERITIES } from '../../../server/protocol/messages';
+import {
+  Activity,
+  type Curve,
+  type SpanRow,
+  type Ticks,
+  MESSAGE_SEVERITIES,
+} from '../../../server/protocol/channels';
 import { formatDuration } from '../../format';
 import { describeContention, labelOf } from '../channel-wording';
 import { type Span, spanOfRow } from '../channels';

@@ -1,9 +1,8 @@
 import { existsSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join } from 'node:path';
-import { CONFIGURATION_FILE } from '../../../protocol/configuration-file';
-import type { Diagnostic } from '../../../protocol/diagnostics';
-import { readSource } from '../files';
+import { CONFIGURATION_FILE, type Diagnostic } from '../../../protocol/diagnostics';
 import { Lines } from '../../index/lines';
+import { readSource } from '../files';
 import { PathPatterns } from '../path-patterns';
 import { parseSettings } from './parse';
 import { DEFAULT_SETTINGS, type Settings } from './schema';

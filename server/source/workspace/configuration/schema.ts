@@ -8,7 +8,7 @@ import {
   type FrameFigure,
   isUnknownFigure,
 } from '../../../protocol/budgets';
-import { SEVERITIES } from '../../../protocol/severity';
+import { SEVERITIES } from '../../../protocol/diagnostics';
 import { RULES } from '../../rules/rules';
 
 const IDENTIFIER = String.raw`[^\s!-#%-/:-@\[-^\x60{-~]+`;

@@ -1,5 +1,5 @@
 import { dirname, isAbsolute, join } from 'node:path';
-import { CONFIGURATION_FILE } from '../../../protocol/configuration-file';
+import { CONFIGURATION_FILE } from '../../../protocol/diagnostics';
 import type { Proposal } from '../../../protocol/unfollowed';
 import type { Lookalikes } from '../../index/lookalikes/lookalikes';
 import type { Configurations } from '../configuration/configurations';

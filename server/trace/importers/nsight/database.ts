@@ -5,7 +5,7 @@ import { CaptureError } from '../../model/capture-error';
 import { grouped } from '../../model/grouped';
 import { type Budget, isPossibleTime } from '../../model/limits';
 import { NONE } from '../../model/trace';
-import type { CaptureFile, Progress } from '../importer';
+import type { CaptureFile, Progress } from '../input';
 import { connect, loadSqlite, POINTER_BYTES } from './sqlite';
 
 /** A scan of a sound file stays far below these, for each of its bytes. One whose pages lead back to each other does not. */

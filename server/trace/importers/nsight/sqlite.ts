@@ -4,7 +4,7 @@
  */
 
 import type { Sqlite3Static } from '@sqlite.org/sqlite-wasm';
-import type { CaptureFile } from '../importer';
+import type { CaptureFile } from '../input';
 
 const FILE_SYSTEM = 'capture';
 const LONGEST_PATH = 64;

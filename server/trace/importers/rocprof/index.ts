@@ -5,8 +5,8 @@ import { CaptureError } from '../../model/capture-error';
 import { grouped } from '../../model/grouped';
 import { Timeline } from '../compute/timeline';
 import type { Importer } from '../importer';
-import { type Visitor, walkJson } from './walk-json';
 import { Records, type TimedRecord } from './records';
+import { type Visitor, walkJson } from './walk-json';
 
 const FORMAT = 'rocprofv3 JSON';
 const START = /^\s*\{\s*"rocprofiler-sdk-tool"\s*:/;

@@ -1,5 +1,5 @@
 import type { Budget } from '../../model/limits';
-import type { CaptureFile, Progress } from '../importer';
+import type { CaptureFile, Progress } from '../input';
 import { BLOCK_BYTES, checkZstdWindows, LARGEST_BLOCK, NOTHING, type Codec } from './codecs';
 import { CutShort, Damaged } from './errors';
 import { startExpansion, type Blocks, type Expansion } from './expansion';

@@ -1,5 +1,6 @@
 import type { Nanoseconds } from '../../../protocol/capture';
-import { colorAt, forAll, type Part, type Reading } from './reading';
+import { colorAt, forAll, type Part } from './handlers';
+import type { Reading } from './reading';
 
 const ADDRESS_BYTES = 8;
 /** How far down its stack the zone of a validated end is looked for. */

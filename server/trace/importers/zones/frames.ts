@@ -4,7 +4,8 @@ import { FRAMES } from '../../model/trace';
 import type { Address } from '../../record/event-reader';
 import { closeFrames, mainFrameSet } from '../tracy/frames';
 import { Ticks } from './clock';
-import type { Part, Reading } from './reading';
+import type { Part } from './handlers';
+import type { Reading } from './reading';
 import { joined, sortRows } from './rows';
 
 const MAIN_SET = 0;

@@ -7,9 +7,10 @@ import { Ticks } from './clock';
 import { EndThreads } from './end-threads';
 import { GpuClock } from './gpu-clock';
 import { addStrayEnds, fillGpuTrack } from './gpu-track';
+import { forAll, type Part } from './handlers';
 import { pairHalves } from './pairing';
 import { HALVES } from './pairing/halves';
-import { forAll, type Part, type Reading } from './reading';
+import type { Reading } from './reading';
 import { assignTimestamps, TIMESTAMPS } from './timestamps';
 
 /** Offsets in the events that begin and end a zone. */

@@ -3,8 +3,8 @@ import type { TraceBuilder } from '../../model/trace-builder';
 import { type Address, type EventReader, ProtocolError } from '../../record/event-reader';
 import type { Query } from '../../record/queries';
 import { type Location, locationOf } from '../tracy/locations';
+import { colorAt, type Handlers, type Part } from './handlers';
 import type { Names } from './names';
-import { colorAt, type Handlers, type Part } from './reading';
 
 /** A static location, whose texts are addresses in the program. */
 interface Answer {

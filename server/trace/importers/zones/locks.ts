@@ -1,6 +1,7 @@
 import type { TableBuilder } from '../../model/table';
 import { LOCK_EVENTS, LockAction, NONE } from '../../model/trace';
-import type { Part, Reading } from './reading';
+import type { Part } from './handlers';
+import type { Reading } from './reading';
 
 interface LockState {
   location?: number;

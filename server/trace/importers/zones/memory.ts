@@ -3,7 +3,8 @@ import type { TableBuilder } from '../../model/table';
 import { ALLOCATIONS } from '../../model/trace';
 import type { Address } from '../../record/event-reader';
 import { DEFAULT_POOL_NAME } from '../tracy/memory';
-import { forAll, type Part, type Reading } from './reading';
+import { forAll, type Part } from './handlers';
+import type { Reading } from './reading';
 
 const DEFAULT_POOL = 0;
 

@@ -1,6 +1,7 @@
 import { Severity, type StringId } from '../../model/trace';
 import type { Address } from '../../record/event-reader';
-import { colorAt, forAll, type Part, type Reading } from './reading';
+import { colorAt, forAll, type Part } from './handlers';
+import type { Reading } from './reading';
 import { sortRows } from './rows';
 
 /** From here on, a byte after the time and the colour has the message's source and severity. */

@@ -1,7 +1,7 @@
 import type { StringId } from '../../model/trace';
 import type { TraceBuilder } from '../../model/trace-builder';
 import type { Address, EventReader } from '../../record/event-reader';
-import { forAll, type Handlers, type Part } from './reading';
+import { forAll, type Handlers, type Part } from './handlers';
 
 const ANSWERS = ['StringData', 'ThreadName', 'PlotName', 'FrameName', 'FiberName'] as const;
 type Answer = (typeof ANSWERS)[number];

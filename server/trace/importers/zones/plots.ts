@@ -3,7 +3,8 @@ import type { TableBuilder } from '../../model/table';
 import { type Plot, PLOT_POINTS } from '../../model/trace';
 import type { Address } from '../../record/event-reader';
 import { UNITS, SYSTEM_LOAD_NAME } from '../tracy/plots';
-import type { Part, Reading } from './reading';
+import type { Part } from './handlers';
+import type { Reading } from './reading';
 import { joined, sortRows } from './rows';
 
 const RGB_BITS = 0xffffff;

@@ -3,7 +3,8 @@
 import type { Nanoseconds } from '../../../protocol/capture';
 import { NONE, StopReason } from '../../model/trace';
 import { toStopReason } from '../tracy/scheduling';
-import { forAll, type Part, type Reading } from './reading';
+import { forAll, type Part } from './handlers';
+import type { Reading } from './reading';
 import { sortRows } from './rows';
 import type { ThreadState } from './threads';
 

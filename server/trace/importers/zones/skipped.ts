@@ -1,6 +1,7 @@
 import type { EventKind } from '../../record/event-table';
 import { CRASH_REMARK } from '../tracy/header';
-import { forAll, type Part, type Reading } from './reading';
+import { forAll, type Part } from './handlers';
+import type { Reading } from './reading';
 
 const COUNTED: [what: string, kinds: EventKind[]][] = [
   ['call stacks', ['Callstack', 'CallstackSerial', 'CallstackAlloc']],

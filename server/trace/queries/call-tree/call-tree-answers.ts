@@ -12,11 +12,11 @@ import type {
 } from '../../../protocol/call-tree';
 import type { NumberedFrame, ZoneKind, ZoneRef } from '../../../protocol/capture';
 import { NONE, type Trace } from '../../model/trace';
-import type { ComparisonAnswers } from '../compare/comparison-answers';
-import { frameNearest } from '../frame-steps';
+import type { ComparisonAnswers } from '../comparison/comparison-answers';
+import { stableNames } from '../names/stable-names';
 import { holdsEachWord, matchedNames } from '../search/zone-names';
-import { stableNames } from '../stable-names';
 import { shortName, Step } from '../table-rows';
+import { frameNearest } from '../timeline/frame-steps';
 import { CallTree, type Calls, type TreeNode } from './call-tree';
 import { comparedCalls } from './compared-calls';
 import { TreeFilter } from './filter';

@@ -1,6 +1,6 @@
 import { NONE, type Trace } from '../../model/trace';
-import { forEachLaunchingCall } from '../launches';
-import { ALL_TIME } from '../sections';
+import { forEachLaunchingCall } from '../gpu-work/launches';
+import { ALL_TIME } from '../statistics/sections';
 import { ROOT, type Selection, type Stacks } from './stacks';
 
 /**

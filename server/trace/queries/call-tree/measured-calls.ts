@@ -8,9 +8,9 @@ import { workOn } from '../../frames/work';
 import { Budget } from '../../model/limits';
 import { type Table, TableBuilder } from '../../model/table';
 import { type FrameSet, NONE, type Trace, type Track } from '../../model/trace';
-import type { WorkOf } from '../samples';
-import { ALL_TIME } from '../sections';
-import { selfTimeByZone } from '../self-time';
+import type { WorkOf } from '../statistics/samples';
+import { ALL_TIME } from '../statistics/sections';
+import { selfTimeByZone } from '../statistics/self-time';
 import { type Labels, labelsByName } from './labels';
 import { ROOT, type Stacks, stacksOf } from './stacks';
 

@@ -5,8 +5,8 @@ import { frameTimes } from '../../frames/membership';
 import { Budget } from '../../model/limits';
 import { type Table, TableBuilder } from '../../model/table';
 import { NONE, type Trace, type Track } from '../../model/trace';
-import { ALL_TIME, isInRange } from '../sections';
-import { addSelfTimesOf } from '../self-time';
+import { ALL_TIME, isInRange } from '../statistics/sections';
+import { addSelfTimesOf } from '../statistics/self-time';
 
 /** A row for each distinct stack of labels, which comes after the row of its parent. */
 const STACKS = {

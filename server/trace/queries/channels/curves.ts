@@ -1,7 +1,7 @@
 import type { TimeWindow } from '../../../protocol/capture';
 import type { Curve } from '../../../protocol/channels';
+import { inOrderOf } from '../../model/sort';
 import type { MemoryPool, Plot } from '../../model/trace';
-import { inOrderOf } from '../order';
 import { bucketsOf, type Channel, lazily } from './channel';
 import { Extremes } from './extremes';
 

@@ -1,11 +1,11 @@
 import type { TimeRange } from '../../../protocol/capture';
 import type { ChannelSamples, ChannelsRequest } from '../../../protocol/channels';
 import type { Trace } from '../../model/trace';
-import { boundedWindow } from '../interval-index';
-import type { MessageList } from '../messages';
+import { boundedWindow } from '../timeline/interval-index';
 import type { Channel } from './channel';
 import { memoryChannel, plotChannel } from './curves';
 import { lockChannels } from './locks';
+import type { MessageList } from './messages';
 import { schedulingChannels } from './scheduling';
 import { messageChannel } from './ticks';
 

@@ -1,7 +1,7 @@
 import type { Nanoseconds, TimeWindow } from '../../../protocol/capture';
 import type { Activity, SpanRow } from '../../../protocol/channels';
 import { NONE, type Thread } from '../../model/trace';
-import { IntervalIndex } from '../interval-index';
+import { IntervalIndex } from '../timeline/interval-index';
 
 const FIRST_CAPACITY = 8;
 

@@ -1,7 +1,7 @@
 import type { Trace } from '../../model/trace';
-import type { MessageList } from '../messages';
 import { bucketsOf, type Channel, lazily } from './channel';
 import { Extremes } from './extremes';
+import type { MessageList } from './messages';
 
 /** More than a tooltip shows. */
 const LONGEST_TEXT = 256;

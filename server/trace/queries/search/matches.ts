@@ -1,7 +1,7 @@
 import type { Nanoseconds, ZoneRef } from '../../../protocol/capture';
 import type { Trace, Zones } from '../../model/trace';
-import type { TrackLayout } from '../track-layout';
-import type { ZoneRows } from '../zone-rows';
+import type { TrackLayout } from '../timeline/track-layout';
+import type { ZoneRows } from '../timeline/zone-rows';
 import { holdsText, type MatchingNames, matchingNames } from './zone-names';
 
 /** One row of a track with its matches. */

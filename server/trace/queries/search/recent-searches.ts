@@ -1,5 +1,5 @@
 import type { Trace } from '../../model/trace';
-import type { TrackLayout } from '../track-layout';
+import type { TrackLayout } from '../timeline/track-layout';
 import { Matches } from './matches';
 
 /** While the user types, the page may still ask for a view of the text before. */

@@ -1,1 +1,0 @@
-export const CONFIGURATION_FILE = '.gpu-zones.json';

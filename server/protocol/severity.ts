@@ -1,3 +1,0 @@
-/** Most severe first. */
-export const SEVERITIES = ['error', 'warning', 'info', 'hint'] as const;
-export type Severity = (typeof SEVERITIES)[number];

@@ -1,0 +1,139 @@
+/** Which other thread a slow zone waited for. */
+
+import type { Nanoseconds, TimeRange, ZoneRef } from '../../../protocol/capture';
+import type { Blocker, Cause } from '../../../protocol/outliers';
+import { type FrameModel, timeIn } from '../../frames/frame-model';
+import { lengthOf, middleOf, overlapOf, siteOf, spanOf, zonesAround } from '../../frames/spans';
+import { NONE, type Trace } from '../../model/trace';
+import { RecordedWaits, type Wait } from './recorded-waits';
+import { Habits } from './usual-times';
+
+/** Of a zone's excess that waiting must explain, and of a wait that the blocking zone must cover. */
+const LEAST_SHARE = 0.5;
+/** Of a zone's excess. An overlap is weak evidence, so it must explain more. */
+const LEAST_OVERLAP_SHARE = 0.75;
+/** Two zones end together within this time, or this share of the excess if that is more. */
+const TOGETHER = { ns: 300_000, share: 0.03 };
+
+export class Blockers {
+  private readonly trace: Trace;
+  private readonly waits: RecordedWaits;
+  private readonly habits: Habits;
+
+  /** @param ownTrack Of the thread whose zones were slow. */
+  constructor(
+    private readonly model: FrameModel,
+    private readonly ownTrack: number,
+  ) {
+    const { trace, set } = model;
+    this.trace = trace;
+    this.waits = new RecordedWaits(trace, trace.tracks[ownTrack]?.thread ?? NONE);
+    this.habits = new Habits(trace, set.frames.length);
+  }
+
+  byLock(cause: Cause, frame: TimeRange): Blocker | undefined {
+    const found = mainWait(this.waitsIn(cause, this.waits.forLocks(frame)), cause, frame);
+    if (!found) return undefined;
+    const { wait, waitedNs } = found;
+    const covering = this.sectionsCovering(wait);
+    const taker = covering.find(
+      (section) => spanOf(this.trace, section).startNs <= (wait.heldSinceNs ?? NaN),
+    );
+    const thread = this.trace.threads[wait.other]?.name ?? 'another thread';
+    return { thread, ...this.describe(taker ?? covering[0]), lock: wait.lock, evidence: 'lock', waitedNs };
+  }
+
+  /** By a wake-up, or failing that by an overlap. */
+  withoutLock(cause: Cause, frame: TimeRange): Blocker | undefined {
+    const asleep = this.waits.asleep(frame);
+    if (!asleep) return this.byOverlap(cause);
+    const waits = this.waitsIn(cause, asleep);
+    // A thread that ran, or only lacked a processor, was not blocked.
+    if (timeIn(waits, frame) < LEAST_SHARE * cause.excessNs) return undefined;
+    return this.byWakeup(cause, waits, frame) ?? this.byOverlap(cause);
+  }
+
+  private byWakeup(cause: Cause, waits: Wait[], frame: TimeRange): Blocker | undefined {
+    const found = mainWait(waits, cause, frame);
+    if (!found) return undefined;
+    const { wait, waitedNs } = found;
+    // A timer wakes a thread from whichever one it interrupts, so the waker must have done something unusual.
+    const section = this.sectionsCovering(wait).find((each) => this.habits.isUnusual(each));
+    const thread = this.trace.threads[wait.other]!.name;
+    return section && { thread, ...this.describe(section), evidence: 'wakeup', waitedNs };
+  }
+
+  private byOverlap(cause: Cause): Blocker | undefined {
+    const { trace } = this;
+    const blocked = spanOf(trace, cause.section);
+    const suspects = trace.tracks.flatMap(({ kind, zones }, track) => {
+      if (kind !== 'cpu' || track === this.ownTrack) return [];
+      const sections = zonesAround(zones, middleOf(blocked)).map((zone) => ({ track, zone }));
+      return sections.find((section) => this.isSuspect(section, blocked, cause.excessNs)) ?? [];
+    });
+    // Others may have queued for the same thing. Its holder was there before them.
+    const [section] = suspects.sort((a, b) => spanOf(trace, a).startNs - spanOf(trace, b).startNs);
+    if (!section) return undefined;
+    const waitedNs = overlapOf(spanOf(trace, section), blocked);
+    return {
+      thread: trace.tracks[section.track]!.name,
+      ...this.describe(section),
+      evidence: 'overlap',
+      waitedNs,
+    };
+  }
+
+  private isSuspect(section: ZoneRef, blocked: TimeRange, excessNs: Nanoseconds): boolean {
+    const { trace, habits } = this;
+    const span = spanOf(trace, section);
+    const slackNs = Math.max(TOGETHER.ns, TOGETHER.share * excessNs);
+    const usualWorkNs = Math.max(0, lengthOf(blocked) - excessNs);
+    const leadNs = blocked.endNs - span.endNs;
+    if (leadNs < -slackNs || leadNs > slackNs + usualWorkNs) return false;
+    if (overlapOf(span, blocked) < LEAST_OVERLAP_SHARE * excessNs) return false;
+    // A thread with nothing to do spends most of the capture in one zone.
+    if (habits.runsAllTheTime(section)) return false;
+    // A zone of every frame that ends after the slow one was more likely waiting for it.
+    return habits.isUnusual(section) && (leadNs >= 0 || !habits.runsEveryFrame(section));
+  }
+
+  /** Those in the self time of the cause's zone. */
+  private waitsIn(cause: Cause, waits: Wait[]): Wait[] {
+    const { model, ownTrack: track } = this;
+    return waits.filter((wait) => {
+      const [zone] = zonesAround(this.trace.tracks[track]!.zones, middleOf(wait));
+      return zone !== undefined && model.keyOf({ track, zone }) === model.keyOf(cause.section);
+    });
+  }
+
+  /** What the other thread was in for most of the wait, the innermost first. */
+  private sectionsCovering(wait: Wait): ZoneRef[] {
+    return this.trace.tracks
+      .flatMap(({ kind, thread, zones }, track) =>
+        kind === 'cpu' && thread === wait.other
+          ? zonesAround(zones, middleOf(wait)).map((zone) => ({ track, zone }))
+          : [],
+      )
+      .filter((section) => overlapOf(spanOf(this.trace, section), wait) >= LEAST_SHARE * lengthOf(wait));
+  }
+
+  private describe(section: ZoneRef | undefined): Pick<Blocker, 'zone' | 'file' | 'line' | 'section'> {
+    if (!section) return { zone: null };
+    const { name, file, line } = this.trace.sites[siteOf(this.trace, section)]!;
+    return { zone: name, file, line, section };
+  }
+}
+
+/** The longest wait for another thread, if the waits of its kind explain the cause. */
+function mainWait(
+  waits: Wait[],
+  cause: Cause,
+  frame: TimeRange,
+): { wait: Wait; waitedNs: Nanoseconds } | undefined {
+  const forOthers = waits.filter(({ other }) => other !== NONE).sort((a, b) => lengthOf(b) - lengthOf(a));
+  const [wait] = forOthers;
+  if (!wait) return undefined;
+  const alike = forOthers.filter(({ lock }) => lock === wait.lock);
+  const waitedNs = timeIn(alike, frame);
+  return waitedNs >= LEAST_SHARE * cause.excessNs ? { wait, waitedNs } : undefined;
+}

@@ -1,0 +1,167 @@
+/** Which frames are slow. Each is judged by its neighbours, so a heavy scene is one slow stretch and not a row of outliers. */
+
+import type { Nanoseconds } from '../../../protocol/capture';
+import { frameModelOf, renderedRows } from '../../frames/frame-model';
+import { deviationOf, medianOf } from '../../frames/medians';
+import { median } from '../../model/percentile';
+import { type FrameSet, NONE, type Trace } from '../../model/trace';
+
+export const NEIGHBOURHOOD = 19;
+const LEAST_EXCESS_SHARE = 0.2;
+/** The least excess is half a typical frame, within these bounds: at 240 Hz, 4 ms is a whole frame. */
+const LEAST_EXCESS = { share: 0.5, fromNs: 1e6, toNs: 4e6 };
+/**
+ * In median deviations, so that the jitter of an unsteady program is not reported. The neighbours may be steady by
+ * luck, so five neighbourhoods in a row have a say too.
+ */
+const LEAST_DEVIATIONS = { near: 4, wide: 5 };
+/** Of a typical frame. Those further away may be another scene, whose jitter must hide no hitch in this one. */
+const MOST_WIDE_JITTER = 1 / 3;
+const TYPICAL_FRAME_COUNT = 7;
+/** In typical frames: the longest that one skipped beat makes a frame, and the least GPU time that keeps skipping them. */
+const GPU_PACE = { longest: 2.1, least: 1.1 };
+/** The GPU's work slows the CPU's frame up to this many later. */
+export const USUAL_FRAMES_IN_FLIGHT = 4;
+
+export interface SlowFrame {
+  row: number;
+  typicalNs: Nanoseconds;
+  /** The neighbours that are closest to `typicalNs`, the closest first. */
+  typicalRows: number[];
+}
+
+export const slowFrames = (trace: Trace, set: FrameSet): SlowFrame[] =>
+  new Neighbourhoods(trace, set).slowFrames();
+
+/** The rendered frames of a set, each among those around it. */
+export class Neighbourhoods {
+  /** Of the set's table. An index is a position in this list. */
+  readonly rows: Uint32Array;
+  readonly durations: Float64Array;
+
+  constructor(
+    private readonly trace: Trace,
+    private readonly set: FrameSet,
+  ) {
+    const { frames } = set;
+    this.rows = renderedRows(set);
+    this.durations = new Float64Array(this.rows).map((row) => frames.end[row]! - frames.start[row]!);
+  }
+
+  slowFrames(): SlowFrame[] {
+    const slow: SlowFrame[] = [];
+    let isStartingUp = true;
+    for (let index = 0; index < this.rows.length; index++) {
+      if (!this.standsOut(index)) isStartingUp = false;
+      else if (!isStartingUp) slow.push(this.compare(index));
+    }
+    return slow;
+  }
+
+  /** The durations, with a typical one in the place of each that stands out. */
+  withoutSlowFrames(): Float64Array {
+    return this.durations.map((ns, index) => (this.standsOut(index) ? median(this.around(index)) : ns));
+  }
+
+  /** The same, with the frames between two that keep the GPU's pace as long as those, so that together they are one level. */
+  sustained(): Float64Array {
+    const durations = this.withoutSlowFrames();
+    let previous = -Infinity;
+    for (let index = 0; index < durations.length; index++) {
+      if (!this.exceedsNeighbours(index) || !this.keepsGpuPace(index)) continue;
+      if (index - previous < NEIGHBOURHOOD) durations.fill(durations[index]!, previous + 1, index);
+      previous = index;
+    }
+    return durations;
+  }
+
+  standsOut(index: number): boolean {
+    return (this.exceedsNeighbours(index) && !this.keepsGpuPace(index)) || this.isLateByItself(index);
+  }
+
+  /** A frame that was seen to stutter needs less of an excess. Where all are late, that is a slow stretch. */
+  private isLateByItself(index: number): boolean {
+    const { missedDeadlines, firstNumber } = this.set;
+    if (!missedDeadlines?.has(firstNumber + this.rows[index]!)) return false;
+    return this.durations[index]! > (1 + LEAST_EXCESS_SHARE) * median(this.around(index));
+  }
+
+  /**
+   * Where the GPU always needs longer than a typical frame, it is the short frames that are the exception: they fill
+   * its queue, or under vsync lie between those that skip a beat. The long ones are no hitches.
+   */
+  private keepsGpuPace(index: number): boolean {
+    const [durationNs, typicalNs] = [this.durations[index]!, median(this.around(index))];
+    if (durationNs > GPU_PACE.longest * typicalNs) return false;
+    const model = frameModelOf(this.trace, this.set);
+    if (model.ownTrack === NONE || !model.gpu.sharesCpuClock) return false;
+    const slackNs = model.waitsOf(model.ownTrack).arePaced ? typicalNs : leastExcessOver(typicalNs);
+    return [index, index - USUAL_FRAMES_IN_FLIGHT].some((middle) => {
+      const from = this.firstAround(middle);
+      const rows = [...this.rows.subarray(from, from + NEIGHBOURHOOD)];
+      const gpuNs = medianOf(rows.map((row) => model.gpu.of(row).busyNs));
+      return gpuNs > GPU_PACE.least * typicalNs && durationNs <= gpuNs + slackNs;
+    });
+  }
+
+  private exceedsNeighbours(index: number): boolean {
+    return this.exceedsHalfOfThoseAround(index) && this.durations[index]! > this.slowAbove(index);
+  }
+
+  private slowAbove(index: number): Nanoseconds {
+    const typicalNs = median(this.around(index));
+    if (typicalNs <= 0) return Infinity;
+    const deviationAt = (step: number): Nanoseconds =>
+      deviationOf([...this.around(index + step * NEIGHBOURHOOD)]);
+    const jitterNs = Math.max(
+      LEAST_DEVIATIONS.near * deviationAt(0),
+      Math.min(
+        LEAST_DEVIATIONS.wide * medianOf([-2, -1, 0, 1, 2].map(deviationAt)),
+        MOST_WIDE_JITTER * typicalNs,
+      ),
+    );
+    return typicalNs + Math.max(leastExcessOver(typicalNs), jitterNs);
+  }
+
+  /** For a frame that does not stand out, `typicalRows` may be empty. */
+  compare(index: number): SlowFrame {
+    const { rows, durations } = this;
+    const around = this.around(index);
+    const typicalNs = median(around);
+    const limitNs = this.slowAbove(index);
+    const from = this.firstAround(index);
+    const distanceOf = (other: number): Nanoseconds => Math.abs(durations[other]! - typicalNs);
+    const typicalRows = Array.from(around, (_, offset) => from + offset)
+      .filter((other) => other !== index && durations[other]! <= limitNs)
+      .sort((a, b) => distanceOf(a) - distanceOf(b) || Math.abs(a - index) - Math.abs(b - index))
+      .slice(0, TYPICAL_FRAME_COUNT)
+      .map((other) => rows[other]!);
+    return { row: rows[index]!, typicalNs, typicalRows };
+  }
+
+  /** Clears nearly every frame without the cost of a median. */
+  private exceedsHalfOfThoseAround(index: number): boolean {
+    const { durations } = this;
+    const from = this.firstAround(index);
+    const to = Math.min(from + NEIGHBOURHOOD, durations.length);
+    let exceeded = 0;
+    for (let other = from; other < to; other++) {
+      if (durations[index]! > durations[other]! + leastExcessOver(durations[other]!)) exceeded++;
+    }
+    return 2 * exceeded >= to - from;
+  }
+
+  private firstAround(index: number): number {
+    return Math.max(0, Math.min(index - Math.floor(NEIGHBOURHOOD / 2), this.rows.length - NEIGHBOURHOOD));
+  }
+
+  private around(index: number): Float64Array {
+    const from = this.firstAround(index);
+    return this.durations.slice(from, from + NEIGHBOURHOOD);
+  }
+}
+
+export function leastExcessOver(typicalNs: Nanoseconds): Nanoseconds {
+  const { share, fromNs, toNs } = LEAST_EXCESS;
+  return Math.max(LEAST_EXCESS_SHARE * typicalNs, Math.min(Math.max(share * typicalNs, fromNs), toNs));
+}
