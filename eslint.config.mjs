@@ -2,6 +2,7 @@ import js from '@eslint/js';
 import { defineConfig } from 'eslint/config';
 import globals from 'globals';
 import typescript from 'typescript-eslint';
+import { noImportCycles } from './test/lint/no-import-cycles.mjs';
 
 /** Forbids imports that match `regex` in `files`. The reasons are in docs/architecture.md. */
 const border = (files, regex, message) => ({
@@ -33,6 +34,11 @@ export default defineConfig(
       // Columns are indexed in hot loops, where a bounds check per read would only be noise.
       '@typescript-eslint/no-non-null-assertion': 'off',
     },
+  },
+  {
+    files: ['server/{protocol,trace,cli,link,lsp}/**/*.ts'],
+    plugins: { local: { rules: { 'no-import-cycles': noImportCycles } } },
+    rules: { 'local/no-import-cycles': 'error' },
   },
   {
     files: ['test/**/*.{ts,tsx,mjs}', 'extension/packaging/*.mjs', '*.mjs'],

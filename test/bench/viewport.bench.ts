@@ -18,7 +18,7 @@ const SHORTEST_SPAN_NS = 10_000;
 const PLACES = 5;
 
 function viewerOf(trace: Trace) {
-  const queries = new TraceQueries(trace);
+  const queries = new TimelineAnswers(trace);
   Array.from(queries.prepare());
   const overview = queries.overview();
   const layout = new Layout(overview, []);

@@ -1,5 +1,4 @@
 import type {
-  CaptureOverview,
   FrameSetInfo,
   Nanoseconds,
   Submit,
@@ -8,6 +7,7 @@ import type {
   ZonePlace,
   ZoneRef,
 } from '../../server/protocol/capture';
+import type { CaptureOverview } from '../../server/protocol/overview';
 import type { SearchResult } from '../../server/protocol/search';
 import type { Host } from '../host';
 import { Store } from '../store';

@@ -1,13 +1,21 @@
 import type { Nanoseconds } from '../../../protocol/capture';
-import type { LoggedTrack } from '../../model/event-log';
-import { annotationLines } from './annotations';
-import type { ThreadId } from './descriptors';
+import type { EventLog, LoggedTrack } from '../../model/event-log';
+import { annotationLines, type Details } from './annotations';
+import type { Descriptors, ThreadId } from './descriptors';
 import type { Message } from './message';
-import type { Reading } from './reading';
 import { Interned, Legacy, Task, TrackEvent } from './schema';
 import { readLocation, type Sequence, type SourceLocation } from './sequence';
+import type { Tracks } from './tracks';
 
 export const UNNAMED = '(unnamed)';
+
+/** Where an event looks up its track, and keeps its texts. */
+interface Context {
+  log: EventLog;
+  descriptors: Descriptors;
+  tracks: Tracks;
+  details: Details;
+}
 
 /** A track event, with what it leaves to its sequence filled in. */
 export class Event {
@@ -20,7 +28,7 @@ export class Event {
     readonly message: Message,
     readonly time: Nanoseconds,
     readonly sequence: Sequence,
-    private readonly reading: Reading,
+    private readonly context: Context,
   ) {
     this.legacy = message.message(TrackEvent.legacy);
     const nameId = message.unsigned(TrackEvent.nameId) ?? this.legacy?.unsigned(Legacy.nameId);
@@ -40,30 +48,30 @@ export class Event {
 
   pid(): number | undefined {
     return (
-      this.legacy?.int(Legacy.pid) ?? this.reading.descriptors.pidOf(this.uuid) ?? this.sequenceThread()?.pid
+      this.legacy?.int(Legacy.pid) ?? this.context.descriptors.pidOf(this.uuid) ?? this.sequenceThread()?.pid
     );
   }
 
   thread(): ThreadId | undefined {
-    return this.threadWithoutTrack() ?? this.reading.descriptors.get(this.uuid)?.thread;
+    return this.threadWithoutTrack() ?? this.context.descriptors.get(this.uuid)?.thread;
   }
 
   track(): LoggedTrack {
     const thread = this.threadWithoutTrack();
-    return thread ? this.reading.tracks.ofThread(thread) : this.reading.tracks.ofUuid(this.uuid);
+    return thread ? this.context.tracks.ofThread(thread) : this.context.tracks.ofUuid(this.uuid);
   }
 
   label(): number {
-    return this.reading.log.label({ name: this.name ?? UNNAMED, ...this.location() });
+    return this.context.log.label({ name: this.name ?? UNNAMED, ...this.location() });
   }
 
   /** For an end, which seldom has a name. */
   labelIfNamed(): number | undefined {
-    return this.name === undefined ? undefined : this.reading.log.label({ name: this.name });
+    return this.name === undefined ? undefined : this.context.log.label({ name: this.name });
   }
 
   detail(): number {
-    return this.reading.details.of(annotationLines(this.message, this.sequence));
+    return this.context.details.of(annotationLines(this.message, this.sequence));
   }
 
   /** For an instant. */

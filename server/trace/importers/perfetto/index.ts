@@ -19,8 +19,7 @@ export const perfetto: Importer = {
 
   async read(input, builder) {
     builder.format = 'Perfetto';
-    const reading = new Reading(builder);
-    const reader = new PacketReader(reading);
+    const reader = new PacketReader(new Reading(builder));
     const { budget } = builder;
     const expander = await Expander.create(budget);
     let isMeasured = false;
@@ -35,7 +34,7 @@ export const perfetto: Importer = {
       return undefined;
     });
     if (cutAt !== undefined) builder.notes.cutShort = `in the packet ${cutAt}`;
-    reading.finish();
+    reader.finish();
     const { zoneCount, plots, messages, strayEnds } = builder;
     if (zoneCount + plots.length + messages.length + strayEnds.length === 0)
       throw nothingToShow(builder.notes);

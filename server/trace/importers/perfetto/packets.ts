@@ -1,6 +1,7 @@
 /** Gives each packet its sequence's state and its time, and hands its content to the reader of that. */
 
 import { Severity } from '../../model/trace';
+import { Android } from './android';
 import type { Stamp } from './clocks';
 import { Event } from './event';
 import type { Message } from './message';
@@ -29,8 +30,11 @@ const KNOWN_FIELDS = new Set<number>([...Object.values(Packet), ...Object.values
 
 export class PacketReader {
   private readonly sequences = new Map<number | string, Sequence>();
+  private readonly android: Android;
 
-  constructor(private readonly reading: Reading) {}
+  constructor(private readonly reading: Reading) {
+    this.android = new Android(reading);
+  }
 
   read(packet: Message): void {
     const { builder, clocks } = this.reading;
@@ -42,6 +46,22 @@ export class PacketReader {
     if (snapshot) clocks.readSnapshot(snapshot, sequence);
     else if (hasItsState) this.readContent(packet, this.stampOf(packet, sequence), sequence);
     else builder.skip('packets whose names and times were lost with earlier ones');
+  }
+
+  finish(): void {
+    const { builder, log, clocks, descriptors, renderStages, operations, counters, gpuCounters, tracks } =
+      this.reading;
+    renderStages.finish();
+    this.android.log();
+    for (const part of [operations, counters, gpuCounters, tracks]) part.finish();
+    this.android.finish(log.finish(clocks.zero));
+    // A system has hundreds of counters, so the app's come first.
+    builder.plots.sort((a, b) => +counters.isOfApp(b) - +counters.isOfApp(a));
+    builder.program = descriptors.program;
+    if (clocks.mixesUnrelatedClocks)
+      builder.notes.remarks.push(
+        'The file uses clocks that no snapshot relates. Durations are real, but tracks may not line up.',
+      );
   }
 
   /** Every packet moves an incremental clock on, whatever it holds. */
@@ -82,9 +102,9 @@ export class PacketReader {
 
   private readBookkeeping(packet: Message): void {
     const config = packet.message(Bookkeeping.config);
-    if (config) this.reading.android.readConfig(config);
+    if (config) this.android.readConfig(config);
     const statistics = packet.message(Bookkeeping.statistics);
-    if (statistics) this.reading.android.readStatistics(statistics);
+    if (statistics) this.android.readStatistics(statistics);
   }
 
   private readContent(packet: Message, stamp: Stamp | undefined, sequence: Sequence): void {
@@ -101,12 +121,12 @@ export class PacketReader {
     if (stage) reading.renderStages.read(stage, stamp, sequence);
     else if (call) reading.renderStages.readVulkanCall(call, stamp);
     else if (samples) reading.gpuCounters.read(samples, stamp, sequence);
-    else if (bundle) reading.android.ftrace.read(bundle, sequence);
+    else if (bundle) this.android.ftrace.read(bundle, sequence);
     else if (!event && !entry && !frame) this.passOver(packet);
     else if (!stamp) reading.builder.skip('events without a time');
     else if (event) readTrackEvent(new Event(event, reading.clocks.time(stamp), sequence, reading), reading);
     else if (entry) this.readGpuLog(entry, stamp);
-    else if (frame) reading.android.timeline.read(frame, reading.clocks.time(stamp));
+    else if (frame) this.android.timeline.read(frame, reading.clocks.time(stamp));
   }
 
   private readGpuLog(entry: Message, stamp: Stamp): void {

@@ -1,15 +1,16 @@
 /** A GPU driver's zones: one packet each, with a start and a duration. */
 
 import type { Nanoseconds } from '../../../protocol/capture';
-import type { LoggedTrack } from '../../model/event-log';
+import type { EventLog, LoggedTrack } from '../../model/event-log';
 import { FlowRole } from '../../model/flows';
-import type { Stamp } from './clocks';
+import type { TraceBuilder } from '../../model/trace-builder';
+import type { Details } from './annotations';
+import type { Clocks, Stamp } from './clocks';
 import { launchLines } from './kernels';
 import type { Message } from './message';
-import type { Reading } from './reading';
 import { Interned, NamedValue, QueueSubmit, RenderStage, Specifications, VulkanApi } from './schema';
 import type { Sequence } from './sequence';
-import type { Queue } from './tracks';
+import type { Queue, Tracks } from './tracks';
 import { type Handles, handlesOf, VulkanNames } from './vulkan-names';
 
 /** A queue or a kind of stage: an interned id, or an index into the lists that the older form sends once. */
@@ -40,7 +41,7 @@ interface Submit {
 }
 
 /** More processes than this do not submit at once, and a longer list would be searched for every stage. */
-const MOST_NAMESAKES = 64;
+const MOST_SUBMITS_PER_ID = 64;
 
 export class RenderStages {
   /** Kept to the end: a driver reports late, and the snapshot, submit or names for a stage may still follow it. */
@@ -52,12 +53,18 @@ export class RenderStages {
   private readonly stageNames: (string | undefined)[] = [];
   private readonly objectNames: VulkanNames;
 
-  constructor(private readonly reading: Reading) {
-    this.objectNames = new VulkanNames(reading.builder.budget, reading.clocks);
+  constructor(
+    private readonly builder: TraceBuilder,
+    private readonly log: EventLog,
+    private readonly clocks: Clocks,
+    private readonly tracks: Tracks,
+    private readonly details: Details,
+  ) {
+    this.objectNames = new VulkanNames(builder.budget, clocks);
   }
 
   read(event: Message, stamp: Stamp | undefined, sequence: Sequence): void {
-    const { builder } = this.reading;
+    const { builder } = this;
     const specifications = event.message(RenderStage.specifications);
     if (specifications) this.readSpecifications(specifications);
     const [durationNs, eventId] = [event.int(RenderStage.duration), event.unsigned(RenderStage.eventId)];
@@ -108,12 +115,12 @@ export class RenderStages {
 
   /** A track event says that it submitted the stage with this event id. */
   noteSubmit(eventId: bigint, track: LoggedTrack, time: Nanoseconds): void {
-    this.reading.builder.budget.chargeObject();
+    this.builder.budget.chargeObject();
     this.submitsByEvent.set(eventId, { track, time });
   }
 
   readVulkanCall(event: Message, stamp: Stamp | undefined): void {
-    const { builder, clocks } = this.reading;
+    const { builder, clocks } = this;
     const naming = event.message(VulkanApi.objectName);
     if (naming) this.objectNames.read(naming, stamp);
     const submit = event.message(VulkanApi.queueSubmit);
@@ -122,7 +129,7 @@ export class RenderStages {
   }
 
   finish(): void {
-    const { clocks, log, tracks, details } = this.reading;
+    const { clocks, log, tracks, details } = this;
     // Of stages that start together, the outermost takes the first flow.
     const timed = this.stages
       .map((stage) => ({ stage, start: clocks.time(stage.stamp) }))
@@ -147,7 +154,7 @@ export class RenderStages {
   }
 
   private readQueueSubmit(call: Message, time: Nanoseconds): void {
-    const { builder, tracks, log } = this.reading;
+    const { builder, tracks, log } = this;
     const pid = call.int(QueueSubmit.pid) ?? 0;
     const track = tracks.ofThread({ pid, tid: call.int(QueueSubmit.tid) ?? 0 });
     track.zone(log.label({ name: 'vkQueueSubmit' }), time, time + (call.int(QueueSubmit.duration) ?? 0));
@@ -156,7 +163,7 @@ export class RenderStages {
     builder.budget.chargeObject();
     if (!this.submitsById.has(submission)) this.submitsById.set(submission, []);
     const submits = this.submitsById.get(submission)!;
-    if (submits.length < MOST_NAMESAKES) submits.push({ track, time, pid });
+    if (submits.length < MOST_SUBMITS_PER_ID) submits.push({ track, time, pid });
   }
 
   /** None where several calls could be meant. */
@@ -170,7 +177,7 @@ export class RenderStages {
     const names = (field: number): (string | undefined)[] =>
       specifications.messages(field).map((entry) => {
         const name = entry.string(NamedValue.name);
-        this.reading.builder.budget.chargeObject(name ?? '');
+        this.builder.budget.chargeObject(name ?? '');
         return name;
       });
     names(Specifications.queues).forEach((name, at) => (this.queueNames[at] = name ?? this.queueNames[at]));

@@ -134,7 +134,7 @@ test('a long row, seen from afar, gives what its index gives', () => {
       zone('a', (time += 1 + random() ** 9 * 9000), (time += number === 0 ? 6 * 2 ** 20 : random() * 300)),
     ),
   );
-  const queries = new TraceQueries(trace);
+  const queries = new TimelineAnswers(trace);
   Array.from(queries.prepare());
   for (const [startNs, endNs, bucketNs] of [
     [0, 2 ** 27, 2 ** 16],
