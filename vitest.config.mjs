@@ -1,22 +1,38 @@
+import { availableParallelism } from 'node:os';
 import { defineConfig } from 'vitest/config';
 
 // The processes that tests start would otherwise push the user's own caches out.
 process.env.GPU_ZONES_CACHE = `${import.meta.dirname}/node_modules/.cache/gpu-zones`;
 
+/** These replace modules, which no other test file may see. */
+const MOCKING = ['test/link/no-network.test.ts'];
+/** Each editor takes about 1.5 GB of memory. */
+const MOST_EDITORS = 4;
+
+const unit = (name, options) => ({
+  define: {
+    GRAMMAR_FOLDER: JSON.stringify(`${import.meta.dirname}/node_modules/@vscode/tree-sitter-wasm/wasm`),
+  },
+  test: {
+    name,
+    maxWorkers: '100%',
+    testTimeout: 60_000,
+    // No test speaks TLS, and Node would read these certificates each time that a test starts it.
+    env: { NODE_EXTRA_CA_CERTS: '' },
+    ...options,
+  },
+});
+
 export default defineConfig({
   test: {
     projects: [
-      {
-        define: {
-          GRAMMAR_FOLDER: JSON.stringify(`${import.meta.dirname}/node_modules/@vscode/tree-sitter-wasm/wasm`),
-        },
-        test: {
-          name: 'unit',
-          include: ['test/**/*.test.ts'],
-          exclude: ['test/{e2e,windows}/**'],
-          testTimeout: 30_000,
-        },
-      },
+      unit('unit', {
+        include: ['test/**/*.test.ts'],
+        exclude: ['test/{e2e,windows}/**', ...MOCKING],
+        // Loading the modules and the grammars anew for each file takes longer than most files' tests.
+        isolate: false,
+      }),
+      unit('mocking', { include: MOCKING }),
       {
         test: {
           name: 'windows',
@@ -30,7 +46,8 @@ export default defineConfig({
           name: 'e2e',
           include: ['test/e2e/**/*.test.ts'],
           globalSetup: 'test/e2e/global-setup.ts',
-          fileParallelism: false,
+          maxWorkers: Math.min(availableParallelism(), MOST_EDITORS),
+          sequence: { groupOrder: 1 },
           testTimeout: 180_000,
           hookTimeout: 180_000,
           expect: { poll: { timeout: 90_000, interval: 200 } },

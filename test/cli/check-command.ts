@@ -9,8 +9,7 @@ export async function bundleWithGrammars(entryPoint: string) {
   const { folder, script } = await bundle(entryPoint);
   const packages = resolve(import.meta.dirname, '../../node_modules');
   copyFileSync(join(packages, 'web-tree-sitter/web-tree-sitter.wasm'), join(folder, 'web-tree-sitter.wasm'));
-  const grammars = JSON.stringify(join(packages, '@vscode/tree-sitter-wasm/wasm'));
-  return [...preload(`globalThis.GRAMMAR_FOLDER = ${grammars}`), script];
+  return [script];
 }
 
 export const preload = (code: string) => ['--import', `data:text/javascript,${encodeURIComponent(code)}`];

@@ -19,8 +19,7 @@ test.skipIf(availableParallelism() === 1)(
     const started = join(threads, 'started');
     writeFileSync(
       join(threads, 'index-thread.js'),
-      `${decodeURIComponent(thread[1].split(',')[1])};
-    require('node:fs').writeFileSync(${JSON.stringify(started)}, '');
+      `require('node:fs').writeFileSync(${JSON.stringify(started)}, '');
     require(${JSON.stringify(thread.at(-1))});`,
     );
     const withThreads = preload(`globalThis.THREAD_FOLDER = ${JSON.stringify(threads)}`);

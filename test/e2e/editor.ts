@@ -10,6 +10,8 @@ export const exampleWorkspace = resolve(import.meta.dirname, '../workspace');
 
 const ACTION_TIMEOUT_MS = 45_000;
 export const BROWSER_FLAGS = ['--disable-background-networking', '--disable-component-update'];
+/** code-server would otherwise compress all of VS Code anew for each window. */
+const UNCOMPRESSED = { 'Accept-Encoding': 'identity' };
 const THEMES = {
   dark: 'Dark Modern',
   light: 'Light Modern',
@@ -74,10 +76,10 @@ export async function openEditor(options: EditorOptions = {}): Promise<Editor> {
   const scratch = await mkdtemp(join(inject('runFolder'), 'editor-'));
   const folder = join(scratch, 'workspace');
   await fillFolder(folder, options);
+  await cp(inject('extensions'), join(scratch, 'data/extensions'), { recursive: true });
 
   const server = await startCodeServer({
     command: inject('codeServer'),
-    vsix: inject('vsix'),
     dataFolder: join(scratch, 'data'),
     restricted: options.restricted,
     settings: {
@@ -94,7 +96,7 @@ export async function openEditor(options: EditorOptions = {}): Promise<Editor> {
 
   try {
     browser = await chromium.launch({ executablePath: inject('chromium'), args: BROWSER_FLAGS });
-    const page = await browser.newPage({ viewport, deviceScaleFactor });
+    const page = await browser.newPage({ viewport, deviceScaleFactor, extraHTTPHeaders: UNCOMPRESSED });
     page.setDefaultTimeout(ACTION_TIMEOUT_MS);
     await page.goto(
       `${server.address}?${new URLSearchParams(await windowQuery(server.address, folder, options))}`,

@@ -2,6 +2,7 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { TestProject } from 'vitest/node';
+import { installExtension } from '../launch/code-server.mjs';
 import { obtainChromium } from '../launch/obtain-chromium.mjs';
 import { obtainCodeServer } from '../launch/obtain-code-server.mjs';
 import { npmRun } from '../launch/programs.mjs';
@@ -11,14 +12,17 @@ declare module 'vitest' {
     codeServer: string[];
     chromium: string;
     vsix: string;
+    /** A folder of extensions with the `.vsix` installed, of which each editor gets a copy. */
+    extensions: string;
     /** Holds every editor's scratch folder, so that none outlives the run. */
     runFolder: string;
   }
 }
 
-/** Packages the extension once for all the end-to-end tests. */
-export default function setup(project: TestProject) {
-  project.provide('codeServer', obtainCodeServer());
+/** Packages and installs the extension once for all the end-to-end tests. */
+export default async function setup(project: TestProject) {
+  const command = obtainCodeServer();
+  project.provide('codeServer', command);
   project.provide('chromium', obtainChromium());
 
   const runFolder = mkdtempSync(join(tmpdir(), 'gpu-zones-'));
@@ -26,6 +30,9 @@ export default function setup(project: TestProject) {
   process.on('exit', () => rmSync(runFolder, { recursive: true, force: true, maxRetries: 3 }));
   const vsix = join(runFolder, 'gpu-zones.vsix');
   if (!npmRun('package', '--out', vsix)) throw new Error('The extension could not be packaged.');
+  const dataFolder = join(runFolder, 'installed');
+  await installExtension({ command, vsix, dataFolder });
+  project.provide('extensions', join(dataFolder, 'extensions'));
   project.provide('runFolder', runFolder);
   project.provide('vsix', vsix);
 }

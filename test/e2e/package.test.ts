@@ -67,7 +67,7 @@ test('the licences cover scripts, grammars, zstd, SQLite and the icon font, and 
   expect(/^(vitest|esbuild) /m.test(licences)).toBe(false);
 });
 
-test('the npm package, installed elsewhere, checks source, reads a capture and serves an editor', async () => {
+test('the npm package, installed elsewhere, checks source, records, reads captures and serves an editor', async () => {
   const folder = mkdtempSync(join(inject('runFolder'), 'npm '));
   const quiet = ['--silent', '--offline', '--no-audit', '--ignore-scripts'];
   expect(run('npm', ['pack', ...quiet, '--pack-destination', folder])).toBe(true);
@@ -79,6 +79,13 @@ test('the npm package, installed elsewhere, checks source, reads a capture and s
   const output = (...args: string[]) => String(spawn.sync(command, args, { cwd: exampleWorkspace }).stdout);
   expect(output('check', 'engine/shadow_pass.cpp')).toContain('[unclosed-zone]');
   expect(output('outliers', 'stalls.tracy')).toContain('Frame 106 took 96 ms');
+
+  const recording = join(folder, 'run.zones');
+  const client = [process.execPath, join(projectRoot, 'test/record/stored-client.mjs'), 'passes-1.zones'];
+  output('record', '--output', recording, '--', ...client);
+  const zonesOf = (capture: string) => JSON.parse(output('summary', capture, '--format', 'json')).zones;
+  expect(zonesOf(recording)).toContainEqual(expect.objectContaining({ kind: 'gpu' }));
+  expect(zonesOf(recording)).toEqual(zonesOf('passes-1.zones'));
 
   const server = spawn(command, ['lsp']);
   onTestFinished(() => void server.kill());

@@ -1,11 +1,21 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdtempSync, readFileSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { cpSync, mkdtempSync, readFileSync, realpathSync, symlinkSync, writeFileSync } from 'node:fs';
+import { join, relative } from 'node:path';
 import { chromium } from 'playwright-core';
 import { expect, inject, onTestFinished, test } from 'vitest';
 import { findOnPath, projectRoot } from '../launch/programs.mjs';
-import { BROWSER_FLAGS, exampleWorkspace } from './editor';
+import { BROWSER_FLAGS } from './editor';
+
+const NOT_COPIED = /^(\.git|node_modules|dist|test\/fixtures)$/;
+
+/** `npm start` builds `dist` anew, which another test file may be reading, so it runs in a copy. */
+const checkout = realpathSync(mkdtempSync(join(inject('runFolder'), 'checkout-')));
+cpSync(projectRoot, checkout, {
+  recursive: true,
+  filter: (path) => !NOT_COPIED.test(relative(projectRoot, path)),
+});
+symlinkSync(join(projectRoot, 'node_modules'), join(checkout, 'node_modules'));
 
 const forwardTo = (...command: string[]) => `exec ${command.map((word) => `'${word}'`).join(' ')} "$@"`;
 
@@ -17,7 +27,7 @@ function start(programs: Record<string, string>) {
     writeFileSync(join(bin, name), `#!/bin/sh\n${line}\n`, { mode: 0o755 });
   }
   const env = { ...process.env, PATH: bin, XDG_CACHE_HOME: bin, MAMBA_EXE: undefined };
-  const child = spawn(process.execPath, ['test/launch/start.mjs'], { cwd: projectRoot, env });
+  const child = spawn(process.execPath, ['test/launch/start.mjs'], { cwd: checkout, env });
   const started = { bin, child, output: '', status: once(child, 'close').then(([status]) => status) };
   for (const stream of [child.stdout, child.stderr]) stream.on('data', (chunk) => (started.output += chunk));
   onTestFinished(() => void child.kill());
@@ -29,8 +39,8 @@ test('it opens the example in desktop VS Code when `code` is on PATH', async () 
   expect(await started.status).toBe(0);
   expect(readFileSync(join(started.bin, 'code.args'), 'utf8').trim().split('\n')).toEqual([
     '--new-window',
-    `--extensionDevelopmentPath=${projectRoot}`,
-    exampleWorkspace,
+    `--extensionDevelopmentPath=${checkout}`,
+    join(checkout, 'test/workspace'),
   ]);
 });
 

@@ -26,7 +26,7 @@ test('a warning comes and goes as an unsaved lone file is edited', async () => {
   await expect.poll(squiggles).toBe(0);
 });
 
-test("the example's faults are listed without opening a file", async () => {
+test("the example's faults are listed without opening a file, and a quick fix splits its zone that crosses jobs", async () => {
   const editor = await open({ copyOf: exampleWorkspace, viewport: { width: 1400, height: 1500 } });
   await expect
     .poll(problemsOf(editor))
@@ -36,11 +36,7 @@ test("the example's faults are listed without opening a file", async () => {
       'particles.cpp:15 unclosed-zone',
       'shadow_pass.cpp:11 unclosed-zone',
     ]);
-});
 
-test("the example's zone that crosses jobs is split by its quick fix", async () => {
-  const editor = await open({ copyOf: exampleWorkspace, viewport: { width: 1400, height: 1500 } });
-  await expect.poll(problemsOf(editor)).toContain('frame_jobs.cpp:19 cross-thread-zone');
   await editor.openFile('engine/frame_jobs.cpp');
   await editor.goToLine(19);
   await editor.page.keyboard.press('End');

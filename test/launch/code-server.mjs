@@ -17,20 +17,27 @@ const SERVE_FLAGS = ['--disable-telemetry', '--disable-update-check'];
 /** These would override the address or the password, or hand over to the editor that owns the terminal. */
 const OVERRIDING_VARIABLES = /^(PORT|(HASHED_)?PASSWORD|LOG_LEVEL|CODE_SERVER_.*|VSCODE_.*)$/;
 
+const environment = () => ({
+  ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !OVERRIDING_VARIABLES.test(name))),
+  EXTENSIONS_GALLERY: '{}',
+});
+
+/** Installs `vsix` into `extensions/` of `dataFolder`. A copy of that folder serves another data folder too. */
+export async function installExtension({ command, vsix, dataFolder }) {
+  const [program, ...args] = [...command, ...(await prepareData(dataFolder))];
+  await promisify(execFile)(program, [...args, '--install-extension', vsix], { env: environment() });
+}
+
 /**
- * Serves VS Code with `vsix` installed on a free loopback port, keeping its state in `dataFolder`.
+ * Serves VS Code on a free loopback port, with the state and the extensions in `dataFolder`.
  * Its address opens `folder`, if there is one. Only tests go without a `password`,
  * or leave a folder in Restricted Mode.
  */
-export async function startCodeServer({ command, vsix, dataFolder, folder, password, settings, restricted }) {
+export async function startCodeServer({ command, dataFolder, folder, password, settings, restricted }) {
   const [program, ...args] = [...command, ...(await prepareData(dataFolder, password, settings))];
-  const inherited = Object.entries(process.env).filter(([name]) => !OVERRIDING_VARIABLES.test(name));
-  const env = { ...Object.fromEntries(inherited), EXTENSIONS_GALLERY: '{}' };
-  await promisify(execFile)(program, [...args, '--install-extension', vsix], { env });
-
   const trust = restricted ? [] : ['--disable-workspace-trust'];
   const serve = [...args, ...SERVE_FLAGS, ...trust, ...(folder ? [folder] : [])];
-  const server = spawn(program, serve, { env, detached: true, stdio: 'pipe' });
+  const server = spawn(program, serve, { env: environment(), detached: true, stdio: 'pipe' });
   const exited = once(server, 'exit');
   endWithThisProcess(server);
   const address = await listeningAddress(server);

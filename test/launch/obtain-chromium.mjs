@@ -4,7 +4,16 @@ import { chromium } from 'playwright-core';
 import { installWithApt } from './apt.mjs';
 import { findOnPath, MissingProgram, run } from './programs.mjs';
 
-const NAMES = ['chromium', 'google-chrome', 'google-chrome-stable', 'chromium-browser', 'microsoft-edge'];
+/** Chromium without a browser's own interface, with which an editor starts in two thirds of the time. */
+const HEADLESS_SHELL = 'chromium-headless-shell';
+const NAMES = [
+  HEADLESS_SHELL,
+  'chromium',
+  'google-chrome',
+  'google-chrome-stable',
+  'chromium-browser',
+  'microsoft-edge',
+];
 const WINDOWS_ROOTS = ['PROGRAMFILES', 'PROGRAMFILES(X86)', 'LOCALAPPDATA'];
 const USUAL_PLACES = [
   '/Applications/Chromium.app/Contents/MacOS/Chromium',
@@ -33,7 +42,8 @@ export function obtainChromium() {
 const find = () => findOnPath(...NAMES) ?? USUAL_PLACES.find((path) => existsSync(path));
 
 function installFromDebian() {
-  installWithApt('chromium', 'fonts-dejavu-core');
+  installWithApt(HEADLESS_SHELL, 'fonts-dejavu-core');
+  if (!find()) installWithApt('chromium', 'fonts-dejavu-core');
   return find();
 }
 

@@ -3,7 +3,7 @@ import { randomBytes } from 'node:crypto';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { startCodeServer, STOP_SIGNALS } from './code-server.mjs';
+import { installExtension, startCodeServer, STOP_SIGNALS } from './code-server.mjs';
 import { obtainCodeServer } from './obtain-code-server.mjs';
 import { findOnPath, MissingProgram, npmRun, projectRoot, run } from './programs.mjs';
 
@@ -24,7 +24,8 @@ async function serveInBrowser(command) {
   for (const signal of STOP_SIGNALS) process.on(signal, () => process.exit());
   if (!npmRun('package', '--out', vsix)) return false;
 
-  const server = await startCodeServer({ command, vsix, dataFolder, password, folder: example });
+  await installExtension({ command, vsix, dataFolder });
+  const server = await startCodeServer({ command, dataFolder, password, folder: example });
   console.log(`
 The example is ready in VS Code for the browser. Ctrl+C stops it.
 
