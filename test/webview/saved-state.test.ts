@@ -192,6 +192,19 @@ describe('state of version 1', () => {
     }
   });
 
+  test('keeps what the tabs of the pane saved for themselves', async () => {
+    const ofTabs = {
+      'totalsKind.v1': 'gpu',
+      'messageFilter.v1': { text: 'validation', minSeverity: 3 },
+      'wasComparing.v1': true,
+      'comparisonSwappedWith.v1': '/captures/base.tracy',
+      'comparisonFilter.v1': 'light',
+      'comparisonOrder.v1': { column: 'verdict', descending: false },
+    };
+    const { stored } = await openTimeline('renderer', { ...FIRST_RELEASE, ...ofTabs });
+    expect(stored()).toMatchObject({ ...ofTabs, 'timeline.v2': expect.anything() });
+  });
+
   test('keeps its open finding', async () => {
     const { host, overview } = (await openTimeline('fault-clock-offset', storedV1('fault-clock-offset')))
       .timeline;
