@@ -60,6 +60,13 @@ test("the walkthrough's example has a warning, and a capture that leads to its s
   await page.locator('.view-lines', { hasText: 'dim();' }).waitFor();
 });
 
+test('the manual opens from the package, with its links and pictures', async () => {
+  await editor.runCommand('GPU Zones: Open Manual');
+  await editor.panel.getByRole('link', { name: 'Warnings', exact: true }).click();
+  const picture = editor.panel.getByRole('img', { name: 'A warning on a zone' });
+  await expect.poll(() => picture.evaluate((image) => image.naturalWidth)).toBeGreaterThan(0);
+});
+
 test("in Restricted Mode a jump works, and ignores the workspace's path mappings", async () => {
   await editor.page.locator('.statusbar').getByText('Restricted Mode').waitFor();
   await panel.openFromExplorer('sky.json');
