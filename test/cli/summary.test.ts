@@ -38,6 +38,12 @@ test('prints tables, and nothing on standard error', () => {
 
     Excluded: sections that never ended, or whose times are missing, impossible or clamped.
 
+    No zone runs on the GPU for 3.00 ms (30.0%), in 3 gaps.
+    Idle for       From  The CPU was mostly in  Until
+     1.00 ms  251.78 ms  draw                   water
+     1.00 ms  253.78 ms  draw                   water
+     1.00 ms  258.78 ms  draw                   water
+
     warning: 1 section of "water" never ended, though the program went on. [unclosed-zone]
       At:     water · direct queue · frame 5 · 256.78 ms · fault_open_zone.cpp:12
       Cause:  An early return, an exception or a condition skipped the end. Where ends carry no names, it may be the end of a zone inside this one, which then took the next end.
