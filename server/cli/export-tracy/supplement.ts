@@ -20,8 +20,8 @@ export function supplementOf(trace: Trace, lanes: Lane[][], names: string[], thr
     notes: NOTES.filter((note) => notes[note]),
     remarks: [...notes.remarks, ...(notes.cutShort || notes.damage?.lostEvents ? [INCOMPLETE] : [])],
     sites: sites.map(({ name, kind, role }, site) => ({ kind, role, ...(name !== names[site] && { name }) })),
-    tracks: tracks.map(({ name, kind, detail, group, isInOrderStream, submits }, track) => ({
-      heading: { name, kind, detail, group, isInOrderStream },
+    tracks: tracks.map(({ name, kind, detail, process, group, isInOrderStream, submits }, track) => ({
+      heading: { name, kind, detail, process, group, isInOrderStream },
       lanes: lanes[track]!.map(({ thread }) => thread),
       hasSubmits: kind === 'gpu' && submits !== undefined,
     })),

@@ -59,12 +59,12 @@ function restoreTracks(reading: Reading, index: Index, supplement: SupplementRea
   const threads = read.tracks.filter(({ kind }) => kind === 'cpu').reverse();
 
   index.tracks.forEach(
-    ({ heading: { name, kind, detail, group, isInOrderStream }, lanes, hasSubmits }, number) => {
+    ({ heading: { name, kind, detail, process, group, isInOrderStream }, lanes, hasSubmits }, number) => {
       // The lanes of a context have been read as one track.
       const parts = kind === 'gpu' ? [contexts.pop()] : lanes.map(() => threads.pop());
       if (!parts.every((part) => part !== undefined)) throw damaged();
       const thread = kind === 'cpu' ? parts[0]?.thread : undefined;
-      const track = builder.addTrack({ name, kind, detail, group, isInOrderStream, thread });
+      const track = builder.addTrack({ name, kind, detail, process, group, isInOrderStream, thread });
       const { zone, thread: endThread } = supplement.table('crossings', number);
       refill(track, parts, {
         sites,

@@ -36,6 +36,7 @@ const isIndex = shape({
         name: isText,
         kind,
         detail: optional(isText),
+        process: optional(shape({ id: isText, name: isText, isApp: optional(isBoolean) })),
         group: optional(Number.isFinite),
         isInOrderStream: optional(isBoolean),
       }),
