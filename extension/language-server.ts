@@ -9,22 +9,21 @@ import {
 import type { LanguageClient } from 'vscode-languageclient/node';
 import { BUDGETS_CHANGED } from '../server/protocol/budgets';
 import { type Proposal, PROPOSALS_CHANGED } from '../server/protocol/unfollowed';
-import { ConfigurationMistakes } from './configuration-mistakes';
-import { createLanguageClient } from './language-client';
+import { ConfigurationMistakes, createLanguageClient } from './language-client';
 import { searchForMarkup } from './markup-search';
 
 const RESTART = 'Restart Language Server';
 const SHOW_LOG = 'Show Log';
-/** A second death within this time has a cause that another start would only meet again. */
-const RELAPSE_MS = 3 * 60_000;
+/** After a second crash within this time the server is not restarted, since it would only crash again. */
+const REPEATED_CRASH_MS = 3 * 60_000;
 
-/** The language server through all its lives. The first begins when there is markup, or a question for it. */
+/** Starts and restarts the language server. It first starts when markup is found, or a request needs it. */
 export class LanguageServer {
   /** A new one for each process: a client would take the late end of a hung server for that of its successor. */
   private client: LanguageClient | undefined;
   private search: Disposable | undefined;
   private readonly mistakes = new ConfigurationMistakes();
-  private lastDeathAt = -Infinity;
+  private lastCrashAt = -Infinity;
   private readonly started = new EventEmitter<void>();
   readonly onDidStart = this.started.event;
   private readonly budgetsChanged = new EventEmitter<void>();
@@ -50,7 +49,7 @@ export class LanguageServer {
   async start(): Promise<void> {
     void this.stop();
     const client = createLanguageClient(this.context, this.log, this.mistakes, () => {
-      if (client === this.client) void this.reportDeath();
+      if (client === this.client) void this.reportCrash();
     });
     this.client = client;
     client.onNotification(BUDGETS_CHANGED, () => this.budgetsChanged.fire());
@@ -64,7 +63,7 @@ export class LanguageServer {
       this.started.fire();
     } catch {
       // The client has logged why. One that died while starting has been reported, and replaced, already.
-      if (client === this.client) void this.reportDeath();
+      if (client === this.client) void this.reportCrash();
     }
   }
 
@@ -77,7 +76,7 @@ export class LanguageServer {
     await client?.stop().catch(() => undefined);
   }
 
-  /** False until there has been markup, or a question for it. */
+  /** False until there has been markup, or a request for the server. */
   get isWanted(): boolean {
     return !this.search;
   }
@@ -88,12 +87,12 @@ export class LanguageServer {
     return this.client.sendRequest<Answer>(method, ...(params as [object]));
   }
 
-  private async reportDeath(): Promise<void> {
-    const isRelapse = Date.now() - this.lastDeathAt < RELAPSE_MS;
-    this.lastDeathAt = Date.now();
+  private async reportCrash(): Promise<void> {
+    const isRepeated = Date.now() - this.lastCrashAt < REPEATED_CRASH_MS;
+    this.lastCrashAt = Date.now();
     this.client = undefined;
-    if (!isRelapse) void this.start();
-    const choice = await (isRelapse
+    if (!isRepeated) void this.start();
+    const choice = await (isRepeated
       ? window.showErrorMessage(
           'The GPU Zones language server stopped again. Until it is restarted there are no warnings, and no jumps to source.',
           RESTART,

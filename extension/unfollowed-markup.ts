@@ -20,6 +20,7 @@ import {
   type Proposal,
   unfollowedCalls,
 } from '../server/protocol/unfollowed';
+import { inertText } from './inert-text';
 import type { LanguageServer } from './language-server';
 
 const REVIEW = 'gpuZones.reviewUnfollowedMarkup';
@@ -28,7 +29,10 @@ const DISMISS = { iconPath: new ThemeIcon('close'), tooltip: 'Not GPU Markup: Ne
 
 type Row = QuickPickItem & { proposal: Proposal };
 
-/** Says in the status bar when the checker is blind, and lets the user answer its proposals. */
+/**
+ * Says in the status bar that some markup is not checked, and lets the user accept or dismiss the proposed
+ * configuration.
+ */
 export function registerUnfollowedMarkup(context: ExtensionContext, server: LanguageServer): void {
   const item = window.createStatusBarItem('unfollowed', StatusBarAlignment.Left);
   item.name = 'GPU Zones: Unchecked Markup';
@@ -68,7 +72,9 @@ function review(proposals: Proposal[], server: LanguageServer): void {
     edits = edits.then(edit).then(
       () => undefined,
       (error: unknown) =>
-        void window.showErrorMessage(`${CONFIGURATION_FILE} was not changed: ${(error as Error).message}`),
+        void window.showErrorMessage(
+          `${CONFIGURATION_FILE} was not changed: ${inertText((error as Error).message)}`,
+        ),
     );
   }
 
@@ -116,7 +122,7 @@ function rowOf(proposal: Proposal): Row {
   return {
     proposal,
     label: lineOf(entry),
-    detail: `${calls} ${calls === 1 ? 'call' : 'calls'}, as at ${workspace.asRelativePath(file)}:${line}`,
+    detail: `${calls} ${calls === 1 ? 'call' : 'calls'}, as at ${inertText(workspace.asRelativePath(file))}:${line}`,
     buttons: [SHOW, DISMISS],
   };
 }

@@ -9,7 +9,7 @@ import { TotalsPage } from './totals/totals-page';
 export function App({ host }: { host: Host }): VNode {
   const { status, interpretation } = useStore(host);
   const reopen = (): void => host.post({ type: 'reopen' });
-  // What was said of an earlier file of this name must not lock the user out.
+  // An interpretation that was chosen for an earlier file of this name may be why this one fails.
   const startAfresh = isAsRecorded(interpretation)
     ? undefined
     : {

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
-import { bookmarkChoices } from './bookmarks/bookmark-choices';
+import type { Nanoseconds, ZoneRef } from '../server/protocol/capture';
 import { frameChoices, resetChoices, trackChoices } from './choices';
 import { Menu, type MenuItem } from './components/menu';
 import { copyChoices } from './slow-frames/markdown';
@@ -62,4 +62,23 @@ function requestForSelection({ layout, scale, state }: Timeline): MenuRequest {
     clientX: left + clamp(scale.toX(timeNs), 0, state.width),
     clientY: top + clamp(y, 0, state.height),
   };
+}
+
+/** For the menu of a zone, or of a moment. The key B is shown beside the item that it would choose. */
+function bookmarkChoices({ bookmarks, state }: Timeline, zone?: ZoneRef, timeNs?: Nanoseconds): MenuItem[] {
+  // A right click on a zone selects it, and so takes the range away.
+  const measured = zone && timeNs !== undefined ? undefined : state.measured;
+  const [first, ...others] = [
+    measured && { label: 'Bookmark the Range…', run: () => bookmarks.addAt(measured) },
+    zone && { label: 'Bookmark the Zone…', run: () => bookmarks.addOn(zone) },
+    timeNs === undefined
+      ? undefined
+      : { label: 'Bookmark This Moment…', run: () => bookmarks.addAtMoment(timeNs) },
+  ].filter((choice) => choice !== undefined);
+  return [
+    ...(first ? [{ ...first, key: 'B' }, ...others] : []),
+    ...(bookmarks.state.placed.length > 0
+      ? [{ label: 'Go to the Next Bookmark', key: 'Shift+B', run: () => bookmarks.showNext() }]
+      : []),
+  ];
 }

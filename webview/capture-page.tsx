@@ -27,7 +27,7 @@ export function CapturePage({ host, overview }: { host: Host; overview: CaptureO
     timeline.attempt(readSaved(host, overview).then((restored) => timeline.start(restored)));
     return keepSaved(timeline);
   }, [timeline]);
-  useEffect(() => timeline.followNotes(), [timeline]);
+  useEffect(() => timeline.followStored(), [timeline]);
   useEffect(() => listenToKeys(timeline), [timeline]);
 
   return (

@@ -1,4 +1,4 @@
-/** What the menus let the user say of a capture, where its file does not. */
+/** The menu items that change a capture's interpretation: its GPU tracks, its frame zone and its repairs. */
 
 import type { TrackInfo } from '../server/protocol/capture';
 import { AS_RECORDED, isAsRecorded } from '../server/protocol/findings';
@@ -56,7 +56,7 @@ export function frameChoices(host: Host, zoneName: string): MenuItem[] {
   return items;
 }
 
-/** Also takes back what was said of an earlier file of this name, and fits no track or zone of this one. */
+/** This also clears choices that were made for an earlier file of this name, and match nothing in this one. */
 export function resetChoices(host: Host): MenuItem[] {
   if (isAsRecorded(host.state.interpretation)) return [];
   return [

@@ -77,7 +77,7 @@ export function describeTrack({ kind, name }: Pick<TrackInfo, 'kind' | 'name'>):
   return name.startsWith(KIND_NAMES[kind]) ? name : `${KIND_NAMES[kind]} · ${name}`;
 }
 
-const SUSPICIONS = [
+const SUSPECT_REASONS = [
   {
     flag: ZoneFlag.unresolved,
     summary: 'no GPU time',
@@ -107,11 +107,11 @@ const SUSPICIONS = [
 ];
 
 /** Why a zone with these flags cannot be trusted, if so. */
-export function suspicionOf(flags: number): { summary: string; explanation: string } | undefined {
-  return SUSPICIONS.find(({ flag }) => flags & flag);
+export function suspectReason(flags: number): { summary: string; explanation: string } | undefined {
+  return SUSPECT_REASONS.find(({ flag }) => flags & flag);
 }
 
 /** A zone's duration, or the reason that it has none. */
 export function formatZoneTime(durationNs: Nanoseconds, flags: number): string {
-  return suspicionOf(flags)?.summary ?? formatDuration(durationNs);
+  return suspectReason(flags)?.summary ?? formatDuration(durationNs);
 }

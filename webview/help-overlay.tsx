@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
-import { useLayoutEffect, useRef } from 'preact/hooks';
 import type { PanelSettings } from '../server/protocol/panel';
+import { useModal } from './components/hooks';
 import { IconButton } from './components/icon';
 import { IS_MAC } from './timeline/keyboard';
 
@@ -42,13 +42,13 @@ function bindings(wheel: PanelSettings['wheel']): Record<string, Binding[]> {
     Find: [
       ['Find zones by name', '/', `${CONTROL}+F`],
       ['Next or previous match', 'F3', 'Shift+F3'],
-      ['The same, in the box', 'Enter', 'Shift+Enter'],
-      ['Leave the box', 'Escape'],
+      ['Next or previous, in the search box', 'Enter', 'Shift+Enter'],
+      ['Leave the search box', 'Escape'],
     ],
     'Bookmarks and reports': [
       ['Bookmark the range, zone or moment', 'B'],
       ['Next bookmark', 'Shift+B'],
-      ['In the list: edit or remove it', 'Enter', 'Delete'],
+      ['Edit or remove a listed bookmark', 'Enter', 'Delete'],
       ['Copy the explanation as Markdown', 'Shift+M'],
     ],
     'Arrange the track': [
@@ -83,9 +83,7 @@ export function HelpOverlay({
   wheel: PanelSettings['wheel'];
   onClose: () => void;
 }): VNode {
-  const dialog = useRef<HTMLDialogElement>(null);
-  useLayoutEffect(() => dialog.current?.showModal(), []);
-  const close = (): void => dialog.current?.close();
+  const { dialog, close } = useModal();
 
   return (
     <dialog

@@ -1,3 +1,4 @@
+import { useLayoutEffect, useState } from 'preact/hooks';
 import { type Arrangement, UNARRANGED } from '../server/protocol/arrangement';
 import { AS_RECORDED, type Interpretation } from '../server/protocol/findings';
 import type { Bookmark } from '../server/protocol/identity';
@@ -26,11 +27,11 @@ interface HostState {
   settings: PanelSettings;
   warnings: SourceWarning[];
   isRewritten: boolean;
-  /** Until some part of the page has shown it. */
+  /** What the editor has asked to see, until some part of the page has shown it. */
   wanted?: Wanted;
 }
 
-/** The page's one line to the extension, and what the extension last said. */
+/** The page's only connection to the extension, and what the extension last said. */
 export class Host extends Store<HostState> {
   readonly queries = new QueryClient((query) => this.post(query));
   private readonly receivers = new Set<(message: ToPage) => void>();
@@ -56,9 +57,14 @@ export class Host extends Store<HostState> {
     this.post({ type: 'interpret', interpretation: { ...this.state.interpretation, ...change } });
   }
 
+  /** What VS Code keeps for the tab. Each caller names the type of its own fields. */
+  saved<Fields extends object>(): Partial<Fields> {
+    return this.api.getState() ?? {};
+  }
+
   /** Replaces these fields of what VS Code keeps for the tab. */
   save(fields: object): void {
-    this.api.setState({ ...(this.api.getState() as object | undefined), ...fields });
+    this.api.setState({ ...this.saved(), ...fields });
   }
 
   /** Hands over each message from the extension. Returns how to stop. */
@@ -98,4 +104,31 @@ export class Host extends Store<HostState> {
       // The rest is for those who listen.
     }
   }
+}
+
+/** Each control's field of the tab's state. One whose value changes its shape gets a new version. */
+type SavedField = `${string}.v${number}`;
+
+/** Like `useState`, but the value survives hiding the tab and reading the capture again. */
+export function useSaved<Value>(
+  host: Host,
+  field: SavedField,
+  initial: Value,
+): [Value, (value: Value) => void] {
+  const [value, setValue] = useState(() => host.saved<Record<SavedField, Value>>()[field] ?? initial);
+  return [
+    value,
+    (next) => {
+      host.save({ [field]: next });
+      setValue(next);
+    },
+  ];
+}
+
+/** Passes the editor's request for a zone or finding to `show`, which returns true if it has met the request. */
+export function useWanted(host: Host, show: (wanted: Wanted) => boolean): void {
+  const { wanted } = host.state;
+  useLayoutEffect(() => {
+    if (wanted && show(wanted)) host.update({ wanted: undefined });
+  }, [wanted]);
 }

@@ -36,7 +36,7 @@ export function LimitLine({ timeline }: { timeline: Timeline }): VNode {
             </>
           ) : (
             <span class="muted">
-              {limit === null ? 'This set has no finished frames.' : 'Finding what limits the frames…'}
+              {limit === null ? 'This frame set has no finished frames.' : 'Finding what limits the frames…'}
             </span>
           )}
         </p>

@@ -11,7 +11,7 @@ import './styles/rows.css';
 import { render } from 'preact';
 import { App } from './app';
 import { Host, type VsCodeApi } from './host';
-import { keepTextInOrder } from './plain-text';
+import { stripAllDirectionMarks } from './plain-text';
 
 declare function acquireVsCodeApi(): VsCodeApi;
 
@@ -19,6 +19,6 @@ const host = new Host(acquireVsCodeApi());
 window.addEventListener('message', (event: MessageEvent<Parameters<Host['receive']>[0]>) =>
   host.receive(event.data),
 );
-keepTextInOrder();
+stripAllDirectionMarks();
 render(<App host={host} />, document.body);
 host.post({ type: 'ready' });

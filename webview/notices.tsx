@@ -5,7 +5,7 @@ import { setRepair } from './choices';
 import { Icon } from './components/icon';
 import type { Host } from './host';
 
-/** What must be known to read the figures rightly, and so stands above them all. */
+/** Notices that change how the figures must be read, and so stand above them all. */
 export function Notices({ host, overview }: { host: Host; overview: CaptureOverview }): VNode {
   // A check's repair is on for all its findings or for none.
   const repairs = rollups(

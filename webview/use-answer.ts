@@ -18,3 +18,31 @@ export function useAnswer<Result>(
   }, inputs);
   return answer;
 }
+
+interface Latest<Request, Result> {
+  /** The last answer, with what was asked. It stays until the next is there, so that nothing flickers. */
+  answered?: { request: Request; result: Result };
+  problem?: string;
+  isAsking?: boolean;
+}
+
+/**
+ * Asks whenever the request differs from the last one answered, but never twice at once. A drag changes the
+ * request far faster than a large capture is added up, and only the newest is worth its while.
+ */
+export function useLatest<Request, Result>(
+  request: Request,
+  ask: (request: Request) => Promise<Result>,
+): Latest<Request, Result> {
+  const key = JSON.stringify(request);
+  const [latest, setLatest] = useState<Latest<Request, Result> & { key?: string }>({});
+  useLayoutEffect(() => {
+    if (latest.isAsking || latest.key === key) return;
+    setLatest({ ...latest, isAsking: true });
+    ask(request).then(
+      (result) => setLatest({ key, answered: { request, result } }),
+      (error: unknown) => setLatest({ key, answered: latest.answered, problem: (error as Error).message }),
+    );
+  }, [key, latest]);
+  return latest;
+}

@@ -30,20 +30,20 @@ export class ZonePalette {
     const key = color || name;
     let colors = this.known.get(key);
     if (!colors) {
-      const fill = (color ? this.tame(color) : this.invent(name)).formatHex();
+      const fill = (color ? this.fitToTheme(color) : this.fromName(name)).formatHex();
       colors = { fill, label: hcl(fill).l > EVEN_CONTRAST_LIGHTNESS ? '#000000' : '#ffffff' };
       this.known.set(key, colors);
     }
     return colors;
   }
 
-  private tame(color: Rgb): HCLColor {
+  private fitToTheme(color: Rgb): HCLColor {
     const { h, c, l } = hcl(rgb(color >> 16, (color >> 8) & 0xff, color & 0xff));
     const [darkest, lightest] = TONES[this.background].ownLightness;
     return hcl(h, Math.min(c, MAX_OWN_CHROMA), clamp(l, darkest, lightest));
   }
 
-  private invent(name: string): HCLColor {
+  private fromName(name: string): HCLColor {
     let hash = 0;
     for (let i = 0; i < name.length; i++) hash = (Math.imul(hash, 31) + name.charCodeAt(i)) >>> 0;
     const { lightness, chroma } = TONES[this.background];

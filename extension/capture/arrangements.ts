@@ -5,7 +5,7 @@ import { type Arrangement, isUnarranged, type Program, UNARRANGED } from '../../
 const KEY = 'arrangements.v1';
 const MAX_PROGRAMS = 100;
 /** Two captures without a program's name are of one program if they share more than this of their tracks' names. */
-const LEAST_LIKENESS = 0.5;
+const LEAST_SIMILARITY = 0.5;
 
 type Entry = [program: Program, arrangement: Arrangement];
 
@@ -32,14 +32,14 @@ export class Arrangements {
 
 function closest(entries: Entry[], program: Program): Entry | undefined {
   return entries
-    .map((entry) => ({ entry, likeness: likeness(entry[0], program) }))
-    .filter(({ likeness }) => likeness > LEAST_LIKENESS)
-    .sort((a, b) => a.likeness - b.likeness)
+    .map((entry) => ({ entry, similarity: similarity(entry[0], program) }))
+    .filter(({ similarity }) => similarity > LEAST_SIMILARITY)
+    .sort((a, b) => a.similarity - b.similarity)
     .at(-1)?.entry;
 }
 
 /** From 0 to 1. */
-function likeness(a: Program, b: Program): number {
+function similarity(a: Program, b: Program): number {
   if (a.name || b.name) return Number(a.name === b.name);
   const all = new Set([...a.tracks, ...b.tracks]).size;
   return all === 0 ? 1 : (a.tracks.length + b.tracks.length - all) / all;

@@ -6,10 +6,9 @@ import { type CustomDocument, EventEmitter, type LogOutputChannel, Uri, workspac
 import type { Interpretation } from '../../server/protocol/findings';
 import type { CaptureOverview } from '../../server/protocol/overview';
 import type { PanelStatus } from '../../server/protocol/panel';
-import { CaptureLog } from './capture-log';
+import { CaptureLog } from '../log';
+import { contentIdOf, watchForRewrite } from './capture-file';
 import { CaptureProcess } from './capture-process';
-import { contentIdOf } from './content-id';
-import { watchForRewrite } from './file-watch';
 import type { Interpretations } from './interpretations';
 
 /** One open capture. It outlives the pages that show it, and ends its process when the last tab closes. */
@@ -18,7 +17,7 @@ export class CaptureDocument implements CustomDocument {
   interpretation: Interpretation;
   /** Whether the file has changed since it was read. */
   isRewritten = false;
-  /** Of the run that was read. */
+  /** Identifies the content that was read. Bookmarks are stored under it. */
   contentId?: string;
   readonly process: CaptureProcess;
 

@@ -24,7 +24,7 @@ export type Capture = Pick<
 export class Comparison {
   status: ComparisonStatus = { type: 'none' };
   otherUri: Uri | undefined;
-  /** Once measured, it only watches its file. Whatever is heard from one that has been dropped is ignored. */
+  /** Once measured, it only watches its file. Events from one that has been dropped are ignored. */
   private other: Capture | undefined;
   private readonly watching: { dispose(): void };
 

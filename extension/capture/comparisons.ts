@@ -10,9 +10,9 @@ import {
 } from 'vscode';
 import type { ComparedFile, ComparisonFromPage, ComparisonToPage } from '../../server/protocol/comparison';
 import type { FromPage } from '../../server/protocol/panel';
-import { captureTabs } from './capture-tabs';
 import { type Capture, Comparison } from './comparison';
 import { pickOther } from './comparison-picker';
+import { captureTabs } from './open-captures';
 
 /** Pairs of addresses: a capture, and what it was last compared with. The oldest are forgotten first. */
 const LAST_COMPARED = 'lastCompared.v1';
@@ -22,7 +22,7 @@ interface Shown {
   capture: Capture;
   comparison: Comparison;
   panels: Set<WebviewPanel>;
-  /** A page is yet to turn to its Compare tab. */
+  /** Set until a page has switched to its Compare tab. */
   isUnseen?: boolean;
 }
 

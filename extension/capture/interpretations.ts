@@ -9,7 +9,7 @@ const MAX_LENGTH = 12_000;
 
 type Entry = [uri: string, interpretation: Interpretation];
 
-/** What the user has said of each capture. Those changed longest ago are forgotten first. */
+/** The interpretation that the user chose for each capture. Those changed longest ago are forgotten first. */
 export class Interpretations {
   constructor(private readonly storage: Pick<Memento, 'get' | 'update'>) {}
 

@@ -1,5 +1,14 @@
 import { posix } from 'node:path';
-import { commands, Disposable, EventEmitter, type WebviewPanel } from 'vscode';
+import {
+  commands,
+  Disposable,
+  EventEmitter,
+  type Tab,
+  TabInputCustom,
+  type Uri,
+  type WebviewPanel,
+  window,
+} from 'vscode';
 import type { FromPage, Wanted } from '../../server/protocol/panel';
 import type { CaptureDocument } from './capture-document';
 
@@ -10,7 +19,10 @@ export interface CaptureTab {
   show(wanted: Wanted): void;
 }
 
-/** The tabs that hold captures, and the one capture whose figures stand in the source: the last that the user turned to. */
+/**
+ * The tabs that hold captures, and the one capture whose figures stand in the source: the last that the user turned
+ * to.
+ */
 export class OpenCaptures {
   /** The one that was looked at last comes last. */
   private tabs: CaptureTab[] = [];
@@ -74,4 +86,15 @@ export class OpenCaptures {
     this.tabs = [...this.tabs.filter((other) => other !== tab), tab];
     if (this.chosen !== tab.capture) this.choose(tab.capture);
   }
+}
+
+/** These include captures that have not been shown since the window opened, and so have no document yet. */
+export function captureTabs(): { uri: Uri; tab: Tab }[] {
+  return window.tabGroups.all
+    .flatMap(({ tabs }) => tabs)
+    .flatMap((tab) =>
+      tab.input instanceof TabInputCustom && tab.input.viewType.startsWith('gpuZones.')
+        ? [{ uri: tab.input.uri, tab }]
+        : [],
+    );
 }

@@ -1,6 +1,6 @@
 import { Disposable, EventEmitter, type Memento, type WebviewPanel, window } from 'vscode';
 import { programOf } from '../../server/protocol/arrangement';
-import type { Bookmark } from '../../server/protocol/identity';
+import { type Bookmark, withBookmarkChange } from '../../server/protocol/identity';
 import type { FromPage, ToPage } from '../../server/protocol/panel';
 import { inertText } from '../inert-text';
 import { Arrangements } from './arrangements';
@@ -43,15 +43,19 @@ export class UserNotes {
     void webview.postMessage({
       type: 'notes',
       arrangement: this.arrangements.of(programOf(overview)),
-      bookmarks: contentId ? this.storage.get<Bookmark[]>(bookmarksKey(contentId), []) : [],
+      bookmarks: contentId ? this.bookmarksOf(contentId) : [],
     } satisfies ToPage);
+  }
+
+  private bookmarksOf(contentId: string): Bookmark[] {
+    return this.storage.get<Bookmark[]>(bookmarksKey(contentId), []);
   }
 
   private store({ overview, contentId }: CaptureDocument, message: FromPage): PromiseLike<void> | undefined {
     if (!overview) return undefined;
     if (message.type === 'arrange') return this.arrangements.keep(programOf(overview), message.arrangement);
     if (message.type !== 'bookmark' || !contentId) return undefined;
-    const { bookmarks } = message;
+    const bookmarks = withBookmarkChange(this.bookmarksOf(contentId), message.change);
     return this.storage.update(bookmarksKey(contentId), bookmarks.length > 0 ? bookmarks : undefined);
   }
 }

@@ -5,7 +5,7 @@ import { inertText } from '../inert-text';
 
 export const STOP = 'gpuZones.stopRecording';
 
-/** What is seen of a running recording: its tab, which may be closed meanwhile, and Stop in the status bar. */
+/** Shows a recording in progress: its tab, which may be closed meanwhile, and Stop in the status bar. */
 export class LiveView {
   private readonly item = window.createStatusBarItem('recording', StatusBarAlignment.Left);
   private panel: WebviewPanel | undefined;
@@ -29,7 +29,8 @@ export class LiveView {
       phase === 'stopping'
         ? {
             text: '$(loading~spin) Finishing',
-            tooltip: 'Click to finish without waiting for the last names.',
+            tooltip:
+              'Click to finish now, without the zone and thread names that the program has yet to send.',
           }
         : { text: '$(debug-stop) Stop Recording', tooltip: `Stop recording ${inertText(name)}` };
     this.item.text = frames > 0 ? `${text} · ${frames.toLocaleString('en-US')} frames` : text;

@@ -11,14 +11,12 @@ import { inertText } from '../inert-text';
 import { freshPort } from './environment';
 import { LiveView, STOP } from './live-view';
 import { hasContent, KEPT } from './recorder-process';
-import { Recording, type RecordingOptions, type RecordingResult } from './recording';
+import { Recording, type RecordingOptions, type RecordingResult, type StartedTarget } from './recording';
 import type { Runs } from './runs';
 import { startLaunch } from './start-launch';
 import { startProgram } from './start-program';
-import type { Subject } from './subject';
 import { needsTrust, parsePort, type Target } from './target';
-import { nameOf } from './target-name';
-import { pickTarget, RECORD_SETTINGS } from './target-picker';
+import { nameOf, pickTarget, RECORD_SETTINGS } from './target-picker';
 
 const RECORD = 'gpuZones.record';
 const RECORD_ANOTHER = 'gpuZones.recordAnother';
@@ -145,7 +143,7 @@ export class RecordCommands {
   }
 }
 
-function start(target: Target, stopped: AbortSignal): Subject | Promise<Subject> {
+function start(target: Target, stopped: AbortSignal): StartedTarget | Promise<StartedTarget> {
   if (target.kind === 'address') return { source: { host: target.host, port: target.port } };
   const port = parsePort(String(workspace.getConfiguration(RECORD_SETTINGS).get('port'))) ?? freshPort();
   return target.kind === 'program' ? startProgram(target, port) : startLaunch(target, port, stopped);

@@ -47,7 +47,7 @@ export class RecorderProcess {
       child.on('close', (code, signal) =>
         settle(
           child.killed
-            ? 'The recorder was stopped before the program had sent every name.'
+            ? 'The recorder was stopped before the program had sent every name of a zone or thread.'
             : `The recorder ended unexpectedly, with ${signal ?? `exit code ${String(code)}`}.`,
         ),
       );

@@ -1,6 +1,6 @@
 import { LIVE_FRAMES, type LiveState } from '../../server/protocol/live';
+import type { Launch, RecordingRequest } from '../../server/protocol/recording';
 import { type Progress, RecorderProcess } from './recorder-process';
-import type { StartedProgram, Subject } from './subject';
 import { formatAddress } from './target';
 
 const PAUSED = 'The debugger paused the program, and the times of that frame include the pause.';
@@ -9,7 +9,7 @@ export interface RecordingOptions {
   name: string;
   output: string;
   /** Starts the program, or says where it is. Throws a sentence if it cannot. */
-  start: (stopped: AbortSignal) => Subject | Promise<Subject>;
+  start: (stopped: AbortSignal) => StartedTarget | Promise<StartedTarget>;
   recorderPath: string;
   onChange: (state: LiveState) => void;
   log: (line: string) => void;
@@ -40,8 +40,8 @@ export class Recording {
       const stopped = new Promise<undefined>((resolve) => {
         signal.addEventListener('abort', () => resolve(undefined));
       });
-      const subject = await Promise.race([starting, stopped]);
-      if (subject && !signal.aborted) return await this.record(subject);
+      const started = await Promise.race([starting, stopped]);
+      if (started && !signal.aborted) return await this.record(started);
       starting.then(
         ({ program }) => program?.end(),
         () => undefined,
@@ -60,15 +60,15 @@ export class Recording {
     this.update({ phase: 'stopping' });
   }
 
-  private async record({ source, program }: Subject): Promise<RecordingResult> {
+  private async record({ source, program }: StartedTarget): Promise<RecordingResult> {
     const { output, recorderPath, log } = this.options;
     const report = (message: Progress): void => this.receive(message, program);
     const recorder = new RecorderProcess(recorderPath, { output, source }, report, log);
     this.recorder = recorder;
     this.update({ phase: 'waiting', address: 'port' in source ? formatAddress(source) : undefined });
-    let badEnd: string | undefined;
+    let exitProblem: string | undefined;
     void program?.ended.then((how) => {
-      badEnd = how;
+      exitProblem = how;
       recorder.send({ type: 'programEnded' });
     });
 
@@ -78,7 +78,7 @@ export class Recording {
     if (wasStopped || !hasRecording) program?.end();
     if (wasStopped && !hasRecording && !this.state.connected) return { hasRecording, problems: [] };
     const wasPaused = hasRecording && (program?.pauses?.() ?? 0) > this.pausesBeforeConnecting;
-    const problems = [badEnd, problem, note, wasPaused ? PAUSED : undefined];
+    const problems = [exitProblem, problem, note, wasPaused ? PAUSED : undefined];
     return { hasRecording, problems: problems.filter((sentence) => sentence !== undefined) };
   }
 
@@ -102,4 +102,23 @@ export class Recording {
     this.state = { ...this.state, ...change };
     this.options.onChange(this.state);
   }
+}
+
+/** A target that has been started: where the recorder connects, and the program if we started it. */
+export interface StartedTarget {
+  source: Exclude<RecordingRequest['source'], Launch>;
+  /** Only for a program that we started. */
+  program?: StartedProgram;
+}
+
+export interface StartedProgram {
+  /** Resolves when the program ends, with a sentence if it failed. It never settles where the end cannot be seen. */
+  ended: Promise<string | undefined>;
+  end(): void;
+  /** How often the debugger has paused it. */
+  pauses?: () => number;
+}
+
+export function describeExit(what: string, code: number | undefined): string | undefined {
+  return code ? `${what} ended with exit code ${code}.` : undefined;
 }

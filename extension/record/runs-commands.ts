@@ -1,6 +1,6 @@
 import { commands, type Disposable, env, Uri, window } from 'vscode';
 import { formatCount } from '../../webview/format';
-import { captureTabs } from '../capture/capture-tabs';
+import { captureTabs } from '../capture/open-captures';
 import { inertText } from '../inert-text';
 import type { Runs } from './runs';
 import { exportForTracy, saveCopy } from './runs-saving';
@@ -62,24 +62,24 @@ async function name(run: Run, runs: Runs): Promise<void> {
   const typed = await window.showInputBox({
     title: 'Name Run',
     value: run.name,
-    prompt: 'Say what sets this run apart. Without a name it goes by its time.',
+    prompt: 'Such as what you changed for this run. Without a name, it is listed by its time.',
   });
   if (typed !== undefined) runs.note(run.path, { name: typed.trim() || undefined });
 }
 
-async function remove(doomed: Run[], runs: Runs): Promise<void> {
-  const programs = [...new Set(doomed.map(({ program }) => program))].join(', ');
+async function remove(chosen: Run[], runs: Runs): Promise<void> {
+  const programs = [...new Set(chosen.map(({ program }) => program))].join(', ');
   const which =
-    doomed.length > 1 ? formatCount(doomed.length, 'run') : `run “${labelOf(doomed[0]!, runs.all)}”`;
-  const base = doomed.some(({ pinnedAt }) => pinnedAt !== undefined) ? ' A pinned base goes with it.' : '';
+    chosen.length > 1 ? formatCount(chosen.length, 'run') : `run “${labelOf(chosen[0]!, runs.all)}”`;
+  const base = chosen.some(({ pinnedAt }) => pinnedAt !== undefined) ? ' A pinned base goes with it.' : '';
   const answer = await window.showWarningMessage(
     `Delete ${inertText(which)} of ${inertText(programs)}?`,
-    { modal: true, detail: `This frees ${sizeOf(doomed)} and cannot be undone.${base}` },
+    { modal: true, detail: `This frees ${sizeOf(chosen)} and cannot be undone.${base}` },
     'Delete',
   );
   if (answer !== 'Delete') return;
-  const addresses = new Set(doomed.map(({ path }) => Uri.file(path).toString()));
+  const addresses = new Set(chosen.map(({ path }) => Uri.file(path).toString()));
   const open = captureTabs().filter(({ uri }) => addresses.has(uri.toString()));
   await window.tabGroups.close(open.map(({ tab }) => tab));
-  for (const run of doomed) runs.store.delete(run);
+  for (const run of chosen) runs.store.delete(run);
 }

@@ -51,7 +51,7 @@ export function registerRunsView(context: ExtensionContext, runs: Runs, captures
     for (const capture of captures.all) {
       if (!capture.overview || measured.has(capture.overview)) continue;
       measured.add(capture.overview);
-      // The figures only adorn the list, and the next opening tries again.
+      // The list works without the figures, and the next opening tries again.
       noteFigures(capture, runs).catch(() => undefined);
     }
   }

@@ -13,11 +13,11 @@ const LIMITS = new Map<string | undefined, string>([
 /** As in "14:02", with the date if that is not today's, and with seconds if another run has the same minute. */
 export function timeOf(run: Run, all: Run[], now = new Date()): string {
   const minuteOf = ({ startedAt }: Run): number => Math.floor(startedAt / 60_000);
-  const hasTwin = all.some((other) => other.path !== run.path && minuteOf(other) === minuteOf(run));
+  const sharesMinute = all.some((other) => other.path !== run.path && minuteOf(other) === minuteOf(run));
   const time = new Date(run.startedAt);
   return time.toLocaleString('en-US', {
     ...CLOCK,
-    ...(hasTwin && { second: '2-digit' }),
+    ...(sharesMinute && { second: '2-digit' }),
     ...(time.toDateString() !== now.toDateString() && { month: 'short', day: 'numeric' }),
     ...(time.getFullYear() !== now.getFullYear() && { year: 'numeric' }),
   });

@@ -1,8 +1,8 @@
 import { posix } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { EventEmitter, Uri, window, workspace } from 'vscode';
-import { captureTabs } from '../capture/capture-tabs';
 import type { Comparisons } from '../capture/comparisons';
+import { captureTabs } from '../capture/open-captures';
 import { runsFolder } from './runs-folder';
 import { changeNotes, type RunNotes } from './runs-notes';
 import { baseOf, type Run, RunStore } from './runs-store';
@@ -16,11 +16,11 @@ export class Runs {
   readonly onDidChange = this.changed.event;
   /** Newest first. */
   all: Run[] = [];
-  /** Times are worded by it. */
+  /** The date at the last refresh. Only runs from another day are listed with their date. */
   private today = '';
   /** The paths that this window is still recording to. */
   private readonly unfinished = new Set<string>();
-  /** By program. */
+  /** The path of each program's last recording. */
   private readonly lastRecorded = new Map<string, string>();
 
   constructor(private readonly comparisons: Comparisons) {
@@ -108,7 +108,7 @@ export class Runs {
   private async takeOverTab({ program, path }: Run): Promise<void> {
     const last = this.lastRecorded.get(program);
     this.lastRecorded.set(program, path);
-    // One that is still in sight stands beside the new one, where the user has put it.
+    // One that is still visible stands beside the new one, where the user has put it.
     const stale = captureTabs().filter(
       ({ uri, tab }) => last && this.at(uri)?.path === last && !tab.isPinned && !tab.isActive,
     );

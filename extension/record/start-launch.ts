@@ -1,9 +1,16 @@
 import { randomUUID } from 'node:crypto';
-import { debug, type DebugSession, Disposable, tasks, workspace } from 'vscode';
+import {
+  debug,
+  type DebugConfiguration,
+  type DebugSession,
+  Disposable,
+  tasks,
+  workspace,
+  type WorkspaceFolder,
+} from 'vscode';
 import { TRACY_PORT } from '../../server/protocol/recording';
 import { withTracyVariables } from './environment';
-import { launchConfigurations } from './launch-configurations';
-import { describeExit, type StartedProgram, type Subject } from './subject';
+import { describeExit, type StartedProgram, type StartedTarget } from './recording';
 import type { LaunchTarget } from './target';
 
 /** A field that tells our launch from any other that starts meanwhile. */
@@ -19,7 +26,11 @@ interface AdapterMessage {
  * Starts a launch configuration, and answers when its build is over and its program is about to run.
  * After `stopped` the build goes on, but the program is not started.
  */
-export function startLaunch(target: LaunchTarget, port: number, stopped: AbortSignal): Promise<Subject> {
+export function startLaunch(
+  target: LaunchTarget,
+  port: number,
+  stopped: AbortSignal,
+): Promise<StartedTarget> {
   const launch = launchConfigurations().find(
     ({ configuration, folder }) =>
       configuration.name === target.name && folder?.uri.toString() === target.folder,
@@ -34,20 +45,20 @@ export function startLaunch(target: LaunchTarget, port: number, stopped: AbortSi
       tasks.onDidEndTaskProcess(({ execution, exitCode }) => {
         failure = describeExit(`The task "${execution.task.name}"`, exitCode) ?? failure;
       }),
-      // VS Code calls this after the preLaunchTask, and after the debugger has had its own say.
+      // VS Code calls this after the preLaunchTask, and after the debugger has resolved the configuration itself.
       debug.registerDebugConfigurationProvider('*', {
         resolveDebugConfigurationWithSubstitutedVariables(_folder, configuration) {
           if (configuration[MARK] !== mark) return configuration;
           if (stopped.aborted) return undefined;
-          const told = withTracyVariables(configuration, port);
-          resolve({ source: { port: told.port }, program });
-          return told.configuration;
+          const withVariables = withTracyVariables(configuration, port);
+          resolve({ source: { port: withVariables.port }, program });
+          return withVariables.configuration;
         },
       }),
     );
     function settle(hasStarted: boolean): void {
       listeners.dispose();
-      // A debugger that wrote a configuration of its own has dropped the mark, and its program was told nothing.
+      // A debugger that wrote a configuration of its own has dropped the mark, and its program was withVariables nothing.
       if (hasStarted) resolve({ source: { port: TRACY_PORT } });
       else {
         fail(failure);
@@ -112,4 +123,27 @@ function followSession(mark: string): { program: StartedProgram; fail: (how: str
     listeners.dispose();
   });
   return { program: { ended, end, pauses: () => pauses }, fail: (how) => finish(how) };
+}
+
+export interface Launch {
+  configuration: DebugConfiguration;
+  folder?: WorkspaceFolder;
+}
+
+/** Those of each folder's launch.json, then those of the workspace's file and of the user's settings. */
+export function launchConfigurations(): Launch[] {
+  const inspect = (folder?: WorkspaceFolder): Partial<Record<string, unknown>> | undefined =>
+    workspace.getConfiguration('launch', folder).inspect('configurations');
+  const listed = (value: unknown, folder?: WorkspaceFolder): Launch[] =>
+    (Array.isArray(value) ? (value as (Partial<DebugConfiguration> | null)[]) : [])
+      .filter((entry): entry is DebugConfiguration => typeof entry?.name === 'string')
+      .map((configuration) => ({ configuration, folder }));
+  return [
+    ...(workspace.workspaceFolders ?? []).flatMap((folder) =>
+      listed(inspect(folder)?.workspaceFolderValue, folder),
+    ),
+    // With one folder and no workspace file, this is that folder's list again.
+    ...listed(workspace.workspaceFile && inspect()?.workspaceValue),
+    ...listed(inspect()?.globalValue),
+  ];
 }

@@ -3,14 +3,14 @@ import { access, constants } from 'node:fs/promises';
 import { basename } from 'node:path';
 import { Disposable, ProcessExecution, Task, TaskPanelKind, tasks, TaskScope, workspace } from 'vscode';
 import { tracyVariables } from './environment';
-import { describeExit, type StartedProgram, type Subject } from './subject';
+import { describeExit, type StartedProgram, type StartedTarget } from './recording';
 import { type ProgramTarget, splitArguments } from './target';
 
 const BATCH_FILE = /\.(bat|cmd)$/i;
 const SPECIAL_TO_CMD = /["%!^&|<>()]/;
 
 /** Runs a program as a task: that needs no shell, and its terminal keeps the output when it has ended. */
-export async function startProgram({ path, args, cwd }: ProgramTarget, port: number): Promise<Subject> {
+export async function startProgram({ path, args, cwd }: ProgramTarget, port: number): Promise<StartedTarget> {
   if (!workspace.workspaceFolders?.length)
     throw new Error('Open a folder first. Without one, VS Code may refuse the program its working folder.');
   if (!existsSync(path)) throw new Error(`There is no program at ${path}. Has it been built?`);

@@ -3,7 +3,7 @@ import { dirname, resolve } from 'node:path';
 import { commands, type QuickPickItem, QuickPickItemKind, Uri, window, workspace } from 'vscode';
 import { TRACY_PORT } from '../../server/protocol/recording';
 import { inertText } from '../inert-text';
-import { launchConfigurations } from './launch-configurations';
+import { launchConfigurations } from './start-launch';
 import {
   type AddressTarget,
   formatAddress,
@@ -14,7 +14,6 @@ import {
   splitArguments,
   type Target,
 } from './target';
-import { nameOf } from './target-name';
 
 export const RECORD_SETTINGS = 'gpuZones.record';
 const ICONS = { launch: 'debug-alt', program: 'terminal', address: 'plug' };
@@ -86,7 +85,7 @@ function addressesInSettings(): AddressTarget[] {
 async function askAboutDebugger(target: LaunchTarget): Promise<LaunchTarget | undefined> {
   const choice = await window.showQuickPick(
     [
-      { label: '$(play) Without the Debugger', description: 'The truest times', useDebugger: false },
+      { label: '$(play) Without the Debugger', description: 'Most accurate timings', useDebugger: false },
       { label: '$(debug-alt) With the Debugger', description: 'Breakpoints work', useDebugger: true },
     ],
     { title: `Record ${inertText(target.name)}` },
@@ -138,4 +137,19 @@ async function askAddress(last?: AddressTarget): Promise<AddressTarget | undefin
   });
   const address = typed === undefined ? undefined : parseAddress(typed);
   return address && { kind: 'address', ...address };
+}
+
+/** Runs of one name are compared, so it holds what changes the times: the arguments, and whether a debugger is on. */
+export function nameOf(target: Target): string {
+  switch (target.kind) {
+    case 'address':
+      return formatAddress(target);
+    case 'program':
+      return `${workspace.asRelativePath(target.path)} ${target.args}`.trim();
+    case 'launch': {
+      const folder = target.folder && workspace.getWorkspaceFolder(Uri.parse(target.folder));
+      const name = folder && folder.index > 0 ? `${folder.name}/${target.name}` : target.name;
+      return target.useDebugger ? `${name} (debugger)` : name;
+    }
+  }
 }

@@ -18,7 +18,7 @@ export function registerBudgetStatus(
 
   async function update(): Promise<void> {
     const capture = captures.inSource;
-    // The language server and the capture's process each report their own end.
+    // The language server and the capture's process each report their own failure.
     const asked = (latest = capture && budgets.judge(capture, placesOf(capture)).catch(() => []));
     // An old verdict must not stand beside the name of another capture.
     item.hide();

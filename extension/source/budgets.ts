@@ -14,7 +14,7 @@ import type { LanguageServer } from '../language-server';
 
 /** Asks the language server for the budgets of a file, and a capture for its verdicts on them. */
 export class Budgets {
-  /** By the budgets, for each reading of a capture. */
+  /** The verdicts for each time that a capture is read, keyed by the budgets as JSON. */
   private readonly verdicts = new WeakMap<CaptureOverview, Map<string, Promise<BudgetVerdict[]>>>();
 
   constructor(private readonly server: LanguageServer) {}

@@ -23,10 +23,10 @@ export function changeWording(change: ZoneChange, since: string, label?: string)
   ];
   const from = baseNs === null ? '' : `${formatFigure(baseNs)} → `;
   const noise = noiseNs === null ? '' : `, noise ±${formatDuration(noiseNs)}`;
-  const doubt = mayBeWait ? ' This thread has waits that the capture cannot tell from work.' : '';
+  const caveat = mayBeWait ? ' This thread has waits that the capture cannot tell from work.' : '';
   return {
     title: title.join(', '),
-    tooltip: `${inertText(name)}: ${from}${formatFigure(newNs)} (${FIGURES[basis]})${noise}.${doubt}`,
+    tooltip: `${inertText(name)}: ${from}${formatFigure(newNs)} (${FIGURES[basis]})${noise}.${caveat}`,
   };
 }
 

@@ -94,8 +94,8 @@ async function linesOf(
   const { uri } = document;
   const located = await places.near(capture, document);
   const warnings = ourDiagnostics(languages.getDiagnostics(uri)).map((diagnostic) => ({ uri, diagnostic }));
-  const atFault = warnings.length > 0 ? await places.atFault(capture, document) : [];
-  return lensLines(uri, located, relatedWarnings(atFault, warnings));
+  const withFindings = warnings.length > 0 ? await places.withFindings(capture, document) : [];
+  return lensLines(uri, located, relatedWarnings(withFindings, warnings));
 }
 
 /** For each line, how its zones have changed, if the capture is compared with another. */
@@ -123,14 +123,14 @@ async function wordChanges(
   );
 }
 
-/** @param hasRivals Other captures are open, so the line itself must say whose figures it has. */
+/** @param hasOtherCaptures Other captures are open, so the line itself must say whose figures it has. */
 function wordLine(
   { zones, findings }: LensLine,
   changes: Wording[],
   verdicts: BudgetVerdict[],
   overview: CaptureOverview,
   captureName: string,
-  hasRivals: boolean,
+  hasOtherCaptures: boolean,
 ): (Wording & { wanted?: Wanted; isChange?: boolean })[] {
   const measured = zones.flatMap(({ figures }) => figures ?? []).sort((a, b) => b.totalNs - a.totalNs);
   const ofZones = measured.slice(0, MOST_ON_A_LINE).map((zone) => ({
@@ -142,14 +142,17 @@ function wordLine(
     wanted: zone.longest && { zone: zone.longest },
   }));
   const more = measured.length - ofZones.length;
-  const rest = more > 0 ? [{ title: `${more} more`, tooltip: 'Other zones from this line' }] : [];
+  const rest =
+    more > 0
+      ? [{ title: `${more} more`, tooltip: 'This line makes more zones. The Statistics tab lists them all.' }]
+      : [];
   const ofFindings = [...findings]
     .sort((a, b) => a - b)
     .slice(0, MOST_ON_A_LINE)
     .map((finding) => ({ ...findingWording(overview.findings[finding]!, captureName), wanted: { finding } }));
   const figures = [...ofZones, ...rest].map((lens, index, { length }) => ({
     ...lens,
-    ...fromCapture(lens, captureName, hasRivals && index === length - 1),
+    ...fromCapture(lens, captureName, hasOtherCaptures && index === length - 1),
   }));
   const keyOf = ({ kind, name }: BudgetVerdict['zones'][number]): string => `${kind}:${name}`;
   const here = new Set(zones.map(keyOf));

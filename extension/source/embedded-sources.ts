@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { type TextDocumentContentProvider, Uri } from 'vscode';
-import { copyName } from './copy-name';
+import { copyName } from './document-paths';
 
 /** Serves the source files that captures embed, as read-only documents. */
 export class EmbeddedSources implements TextDocumentContentProvider {
@@ -22,7 +22,7 @@ export class EmbeddedSources implements TextDocumentContentProvider {
   provideTextDocumentContent(uri: Uri): string {
     return (
       this.textsByUri.get(uri.toString()) ??
-      'This copy from a capture is no longer held. Close it, and jump from the zone again.'
+      'This copy of a source file from a capture is no longer available. Close it, and jump from the zone again.'
     );
   }
 }

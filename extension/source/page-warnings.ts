@@ -9,7 +9,7 @@ import type { ZonePlaces } from './zone-places';
 /** Every extension's diagnostics are announced alike, and some change at each keystroke. */
 const DEBOUNCE_MS = 300;
 
-/** Keeps a tab's page told of the source's warnings about its findings, and leads to the one that it picks. */
+/** Sends a page the source warnings that relate to its findings, and opens the one that the user picks. */
 export function connectWarnings(
   panel: WebviewPanel,
   capture: CaptureDocument,
@@ -20,8 +20,8 @@ export function connectWarnings(
 
   async function tell(asked: NodeJS.Timeout): Promise<void> {
     const all = allWarnings();
-    // Without the capture's process or the language server there are no links, and each reports its own end.
-    const zones = all.length > 0 ? await places.atFault(capture).catch(() => []) : [];
+    // Without the capture's process or the language server there are no links, and each of those reports its own failure.
+    const zones = all.length > 0 ? await places.withFindings(capture).catch(() => []) : [];
     if (asked !== timer) return;
     related = relatedWarnings(zones, all);
     const warnings = related.map(({ finding, uri, diagnostic }) => ({

@@ -41,7 +41,7 @@ export class ZonePlaces {
   }
 
   search(capture: CaptureDocument, origin: ZoneOrigin): Promise<SourceSearch> {
-    const params: FindSourceParams = { origin, ...this.circumstances(capture) };
+    const params: FindSourceParams = { origin, ...this.editorState(capture) };
     return this.server.ask(FIND_SOURCE, params);
   }
 
@@ -50,7 +50,7 @@ export class ZonePlaces {
     return this.locate(capture, (zone) => mayBeIn(zone, document.uri), document);
   }
 
-  async atFault(capture: CaptureDocument, asking?: TextDocument): Promise<LocatedZone[]> {
+  async withFindings(capture: CaptureDocument, asking?: TextDocument): Promise<LocatedZone[]> {
     if (!capture.overview?.findings.length) return [];
     return this.locate(capture, ({ findings }) => findings.length > 0, asking);
   }
@@ -68,14 +68,14 @@ export class ZonePlaces {
     const params: LocateZonesParams = {
       origins: zones.map((zone) => ({ ...zone, figures: undefined, findings: undefined })),
       copies: await process.ask('embeddedSources', [...new Set(zones.flatMap(({ file }) => file ?? []))]),
-      ...this.circumstances(capture, asking),
+      ...this.editorState(capture, asking),
     };
     const places = await this.server.ask<SourcePlace[][]>(LOCATE_ZONES, params);
     return zones.map((zone, index) => ({ zone, places: places[index]! }));
   }
 
   /** What the language server needs to know of the editor, to find any zone. */
-  private circumstances(capture: CaptureDocument, asking?: TextDocument): Omit<FindSourceParams, 'origin'> {
+  private editorState(capture: CaptureDocument, asking?: TextDocument): Omit<FindSourceParams, 'origin'> {
     const settings = workspace.getConfiguration(SOURCE_SETTINGS);
     const ofExample = this.example.pathMappingsOf(capture.uri);
     // A workspace's settings may come from anyone, but the user's own may name any share.

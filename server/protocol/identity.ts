@@ -55,3 +55,14 @@ export interface Bookmark extends TimeRange {
   /** For one on a zone. A repair may move the zone, and the bookmark then goes with it. */
   section?: SectionIdentity;
 }
+
+/** A page sends one change and never its whole list, which may lack what another window has added since. */
+export interface BookmarkChange {
+  id: string;
+  /** Absent if it is to be removed. */
+  bookmark?: Bookmark;
+}
+
+export function withBookmarkChange(bookmarks: Bookmark[], { id, bookmark }: BookmarkChange): Bookmark[] {
+  return [...bookmarks.filter((other) => other.id !== id), ...(bookmark ? [bookmark] : [])];
+}

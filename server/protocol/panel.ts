@@ -4,7 +4,7 @@ import type { Arrangement } from './arrangement';
 import type { ZoneRef } from './capture';
 import type { ComparisonFromPage, ComparisonToPage } from './comparison';
 import type { Interpretation } from './findings';
-import type { Bookmark } from './identity';
+import type { Bookmark, BookmarkChange } from './identity';
 import type { Answer, CaptureStatus, Query } from './queries';
 
 export interface PanelSettings {
@@ -46,7 +46,7 @@ export type FromPage =
   | { type: 'reopen' }
   | { type: 'interpret'; interpretation: Interpretation }
   | { type: 'arrange'; arrangement: Arrangement }
-  | { type: 'bookmark'; bookmarks: Bookmark[] }
+  | { type: 'bookmark'; change: BookmarkChange }
   | { type: 'copy'; text: string }
   | { type: 'goToSource'; zone: ZoneRef }
   | { type: 'goToSampled'; place: number }

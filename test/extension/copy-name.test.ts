@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { copyName } from '../../extension/source/copy-name';
+import { copyName } from '../../extension/source/document-paths';
 
 test.each([
   [String.raw`D:\e\Pass.CPP`, 'Pass (from capture).CPP'],

@@ -118,8 +118,8 @@ describe('the first screen', () => {
       const { timeline } = await openTimeline(
         await openCapture(sharedData('traces/perfetto/chrome-2021.pftrace')),
       );
-      const inSight = timeline.layout.lanesBetween(0, HEIGHT).map(({ title }) => title);
-      expect(inSight).toEqual(
+      const visible = timeline.layout.lanesBetween(0, HEIGHT).map(({ title }) => title);
+      expect(visible).toEqual(
         expect.arrayContaining(['CrBrowserMain', 'CrGpuMain', 'VizCompositorThread', 'CrRendererMain']),
       );
       expect(spanOf(timeline.state.view)).toBeLessThan(4e9);
@@ -132,14 +132,14 @@ describe('a zone is reached', () => {
     timeline.selector.stepToMatch(text, 1);
     await settle();
     expect(timeline.state.selection.label).toBe(text);
-    expect(timeline.scroller.isSelectionInSight).toBe(true);
+    expect(timeline.scroller.isSelectionVisible).toBe(true);
   }
 
   test('on a hidden track, which goes again with the selection', async () => {
     const { timeline, stored } = await openTimeline(runOf(5000));
     timeline.arranger.toggle(lane(timeline, 'tool').key);
     await find(timeline, 'idle c detail');
-    expect((await openTimeline(runOf(5000), stored())).timeline.scroller.isSelectionInSight).toBe(true);
+    expect((await openTimeline(runOf(5000), stored())).timeline.scroller.isSelectionVisible).toBe(true);
     timeline.selector.clear();
     await settle();
     expect(titles(timeline)).toEqual(FIRST);
@@ -155,7 +155,7 @@ describe('a zone is reached', () => {
     expect(titles(timeline)).toEqual(FIRST);
     timeline.selector.step('child');
     await settle();
-    expect(timeline.scroller.isSelectionInSight).toBe(true);
+    expect(timeline.scroller.isSelectionVisible).toBe(true);
     expect(titles(timeline).slice(6, 8)).toEqual(['worker #', 'worker 3']);
   });
 

@@ -2,8 +2,9 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { contentIdOf } from '../../extension/capture/content-id';
+import { contentIdOf } from '../../extension/capture/capture-file';
 import { AS_RECORDED } from '../../server/protocol/findings';
+import { withBookmarkChange } from '../../server/protocol/identity';
 import { describeSubject } from '../../webview/bookmarks/bookmarks';
 import { contains } from '../../webview/timeline/time-range';
 import { findZone } from '../trace/traces';
@@ -18,7 +19,13 @@ async function add({ bookmarks }, note) {
 }
 
 const storedBy = (posted) =>
-  JSON.parse(JSON.stringify(posted.findLast(({ type }) => type === 'bookmark').bookmarks));
+  JSON.parse(
+    JSON.stringify(
+      posted
+        .flatMap(({ type, change }) => (type === 'bookmark' ? change : []))
+        .reduce(withBookmarkChange, []),
+    ),
+  );
 
 test('a moment, a zone and a range are kept, and stepped through in order of time', async () => {
   const { timeline, trace, posted } = await openTimeline('renderer');
@@ -57,6 +64,16 @@ test('a second bookmark on a zone edits the first, and one that is not saved is 
   timeline.bookmarks.remove(timeline.bookmarks.state.placed[0]);
   await settle();
   expect([storedBy(posted), timeline.bookmarks.state.placed]).toEqual([[], []]);
+});
+
+test("two windows on one capture keep each other's bookmarks", async () => {
+  const windows = [await openTimeline('renderer'), await openTimeline('renderer')];
+  await add(windows[0].timeline, 'here');
+  await add(windows[1].timeline, 'there');
+  expect(storedBy(windows.flatMap(({ posted }) => posted))).toMatchObject([
+    { note: 'here' },
+    { note: 'there' },
+  ]);
 });
 
 test('a bookmark goes with its zone when a repair moves that', async () => {

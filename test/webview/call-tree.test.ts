@@ -1,6 +1,5 @@
 import { expect, test } from 'vitest';
-import { FLAME_STEPS } from '../../webview/call-tree/flame-steps';
-import { pathOfCell, pathOfRow, withClosed, withOpened } from '../../webview/call-tree/paths';
+import { FLAME_STEPS, pathOfCell, pathOfRow, withClosed, withOpened } from '../../webview/call-tree/paths';
 import { briefFigure, briefName, describeFigures } from '../../webview/call-tree/wording';
 
 const nodes = (...depths) => depths.map((depth, at) => ({ id: 10 + at, depth }));

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { describeTrack, splitName } from '../../webview/timeline/lane-wording';
+import { trackDetail, splitName } from '../../webview/timeline/lane-wording';
 
 test.each([
   ['Main thread', '3750', '1.8K zones · id 3750'],
@@ -9,7 +9,7 @@ test.each([
   ['main', undefined, '1.8K zones'],
 ])('under %s with the detail %s stands %s', (name, detail, line) => {
   const track = { name, detail, kind: 'cpu', zoneCount: 1800, rowCount: 2, startNs: 0, endNs: 1 } as const;
-  expect(describeTrack(track)).toBe(line);
+  expect(trackDetail(track)).toBe(line);
 });
 
 test("a name's final number is kept in sight, and no longer ending", () => {

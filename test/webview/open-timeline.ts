@@ -53,7 +53,7 @@ export async function openTimeline(
 
   const timeline = new Timeline(host, overview, () => true);
   keepSaved(timeline);
-  timeline.followNotes();
+  timeline.followStored();
   await timeline.start(await readSaved(host, overview));
   timeline.scroller.resize(WIDTH, HEIGHT);
   await settle();

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { AS_RECORDED } from '../../server/protocol/findings';
 import { TraceBuilder } from '../../server/trace/model/trace-builder';
-import { findingKeys, findingOpenIn, OPEN_FINDING } from '../../webview/open-finding';
+import { findingKeys, findingOpenIn, OPEN_FINDING } from '../../webview/saved-state/open-finding';
 import { trackKey } from '../../webview/timeline/lane-names';
 import { groupKey } from '../../webview/timeline/layout';
 import { overlaps, spanOf } from '../../webview/timeline/time-range';
@@ -123,7 +123,7 @@ describe('a new run', () => {
     const busier = Array.from({ length: 30 }, (_, at) => [`main ${'i'.repeat(at + 1)}`, [...'abcde']]);
     const { timeline } = await openTimeline(runOf([...busier, ['main', passes]]), stored);
     expect(timeline.state.scrollTop).toBeGreaterThan(400);
-    expect(timeline.scroller.isSelectionInSight).toBe(true);
+    expect(timeline.scroller.isSelectionVisible).toBe(true);
   });
 
   test('by another release of the profiler keeps the zone, the frame set and the headings', async () => {

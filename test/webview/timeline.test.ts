@@ -1,4 +1,4 @@
-import { describe, expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { frameAt } from '../../webview/timeline/frames';
 import { trackKey } from '../../webview/timeline/lane-names';
 import { groupKey, ROW_HEIGHT, rowTop } from '../../webview/timeline/layout';
@@ -131,4 +131,13 @@ describe('a pane that grows', () => {
     timeline.scroller.resize(WIDTH, 80);
     expect(timeline.state.scrollTop).toBe(0);
   });
+});
+
+test('a frame set that loads slowly does not replace one that was chosen later', async () => {
+  const { timeline } = await openTimeline('renderer');
+  const { queries } = timeline.host;
+  const ask = queries.ask.bind(queries);
+  vi.spyOn(queries, 'ask').mockImplementationOnce((name, params) => settle().then(() => ask(name, params)));
+  await Promise.all([timeline.showFrameSet(0), timeline.showFrameSet(1)]);
+  expect(timeline.state.frameSet).toBe(1);
 });

@@ -1,14 +1,14 @@
 import { sort } from 'd3';
 import type { TimeRange, ZonePlace, ZoneRef } from '../../server/protocol/capture';
-import type { Bookmark } from '../../server/protocol/identity';
+import { type Bookmark, type BookmarkChange, withBookmarkChange } from '../../server/protocol/identity';
 import { formatDuration, formatTimestamp } from '../format';
 import { Store } from '../store';
 import type { Camera } from '../timeline/camera';
 import type { Selector } from '../timeline/selector';
-import { middleOf, overlaps, spanOf } from '../timeline/time-range';
+import { middleOf, momentAt, overlaps, spanOf } from '../timeline/time-range';
 import type { TimelineStore } from '../timeline/timeline-store';
 
-/** With the times that its zone has in this reading of the capture. */
+/** A bookmark with the times that its zone has now, which a repair may have changed. */
 export interface PlacedBookmark extends Bookmark {
   zone?: ZonePlace;
 }
@@ -22,11 +22,11 @@ interface BookmarksState {
 
 /** The capture's bookmarks. The extension keeps them, by the file's content. */
 export class Bookmarks extends Store<BookmarksState> {
-  /** The one that was gone to last, from which the next step sets out. */
+  /** The bookmark that was shown last, from which `showNext` continues. */
   private shownId?: string;
 
   constructor(
-    private readonly timeline: TimelineStore,
+    private readonly store: TimelineStore,
     private readonly camera: Camera,
     private readonly selector: Selector,
   ) {
@@ -34,7 +34,7 @@ export class Bookmarks extends Store<BookmarksState> {
   }
 
   private get stored(): Bookmark[] {
-    return this.timeline.host.state.bookmarks;
+    return this.store.host.state.bookmarks;
   }
 
   isStored({ id }: Bookmark): boolean {
@@ -45,25 +45,28 @@ export class Bookmarks extends Store<BookmarksState> {
   follow(): () => void {
     let seen: Bookmark[] | undefined;
     const place = (): void => {
-      if (seen !== this.stored) this.timeline.attempt(this.place((seen = this.stored)));
+      if (seen !== this.stored) this.store.attempt(this.place((seen = this.stored)));
     };
     place();
-    return this.timeline.host.subscribe(place);
+    return this.store.host.subscribe(place);
   }
 
-  /** On the measured range, else the selected zone if it is in view, else a moment that stands out. */
+  /**
+   * Bookmarks the measured range or the selected zone, if in view. Otherwise it takes the pointer's time, the
+   * marked one or the middle.
+   */
   addHere(): void {
-    const { state, scale } = this.timeline;
+    const { state, scale } = this.store;
     const { measured, selection, pointer, markedNs } = state;
     const view = this.camera.destination;
-    const marked = markedNs !== undefined && overlaps({ startNs: markedNs, endNs: markedNs }, view);
+    const marked = markedNs !== undefined && overlaps(momentAt(markedNs), view);
     if (measured && overlaps(measured, view)) this.addAt(measured);
     else if (selection && overlaps(selection, view)) this.addOn(selection);
     else this.addAtMoment(pointer ? scale.toTime(pointer.x) : marked ? markedNs : middleOf(view));
   }
 
   addAtMoment(timeNs: number): void {
-    this.addAt({ startNs: Math.round(timeNs), endNs: Math.round(timeNs) });
+    this.addAt(momentAt(Math.round(timeNs)));
   }
 
   /** Where there is one already, its note is edited. */
@@ -77,7 +80,7 @@ export class Bookmarks extends Store<BookmarksState> {
   addOn({ track, zone }: ZoneRef): void {
     const there = this.state.placed.find((each) => each.zone?.track === track && each.zone.zone === zone);
     if (there) this.edit(there);
-    else this.timeline.attempt(this.draftOn({ track, zone }));
+    else this.store.attempt(this.draftOn({ track, zone }));
   }
 
   edit(edited: Bookmark | undefined): void {
@@ -86,55 +89,50 @@ export class Bookmarks extends Store<BookmarksState> {
 
   save(bookmark: Bookmark, note: string): void {
     const { id, startNs, endNs, section } = this.stored.find(({ id }) => id === bookmark.id) ?? bookmark;
-    this.store([...this.without(bookmark), { id, note: note.trim(), startNs, endNs, section }]);
-    this.timeline.announce('Bookmark saved');
+    this.change({ id, bookmark: { id, note: note.trim(), startNs, endNs, section } });
+    this.store.announce('Bookmark saved');
   }
 
-  remove(bookmark: Bookmark): void {
-    this.store(this.without(bookmark));
-    this.timeline.announce('Bookmark removed');
+  remove({ id }: Bookmark): void {
+    this.change({ id });
+    this.store.announce('Bookmark removed');
   }
 
   show(bookmark: PlacedBookmark): void {
-    const { timeline } = this;
     const { id, zone, startNs, endNs } = bookmark;
     this.shownId = id;
     if (zone) {
       this.selector.zoomTo(zone);
     } else if (endNs > startNs) {
-      timeline.update({ selection: undefined, measured: { startNs, endNs } });
+      this.store.update({ selection: undefined, measured: { startNs, endNs } });
       this.camera.fit(bookmark);
     } else {
-      timeline.update({ selection: undefined, measured: undefined });
+      this.store.update({ selection: undefined, measured: undefined });
       this.camera.showTime(startNs);
     }
-    timeline.announce(`Bookmark: ${[bookmark.note, describePlace(bookmark)].filter(Boolean).join('. ')}`);
+    this.store.announce(`Bookmark: ${[bookmark.note, describePlace(bookmark)].filter(Boolean).join('. ')}`);
   }
 
-  /** From the one shown last if that is in view, or else from the view's start. It wraps around. */
+  /** Goes on from the bookmark shown last if that is in view, or else from the view's start. It wraps around. */
   showNext(): void {
     const { placed } = this.state;
     const view = this.camera.destination;
     const from = placed.findIndex((each) => each.id === this.shownId && overlaps(each, view));
     const next = from >= 0 ? placed[from + 1] : placed.find(({ endNs }) => endNs >= view.startNs);
     if (placed[0]) this.show(next ?? placed[0]);
-    else this.timeline.announce('There are no bookmarks. B adds one.');
+    else this.store.announce('There are no bookmarks. B adds one.');
   }
 
   private async draftOn(zone: ZoneRef): Promise<void> {
-    const { queries } = this.timeline.host;
+    const { queries } = this.store.host;
     const { startNs, endNs } = await queries.ask('zone', zone);
     const { section } = await queries.ask('identify', { section: zone });
     this.edit({ id: crypto.randomUUID(), note: '', startNs, endNs, section });
   }
 
-  private without({ id }: Bookmark): Bookmark[] {
-    return this.stored.filter((bookmark) => bookmark.id !== id);
-  }
-
-  private store(bookmarks: Bookmark[]): void {
-    this.timeline.host.post({ type: 'bookmark', bookmarks });
-    this.timeline.host.update({ bookmarks });
+  private change(change: BookmarkChange): void {
+    this.store.host.post({ type: 'bookmark', change });
+    this.store.host.update({ bookmarks: withBookmarkChange(this.stored, change) });
   }
 
   private async place(stored: Bookmark[]): Promise<void> {
@@ -148,9 +146,9 @@ export class Bookmarks extends Store<BookmarksState> {
     if (stored === this.stored) this.update({ placed: sort(placed, ({ startNs }) => startNs) });
   }
 
-  /** Only the very section will do. Without it, the bookmark stays at the times that it had. */
+  /** Finds exactly the bookmarked section, never a similar one. Without it, the bookmark keeps its stored times. */
   private async zoneOf({ section }: Bookmark): Promise<ZonePlace | undefined> {
-    const { queries } = this.timeline.host;
+    const { queries } = this.store.host;
     const found = section && (await queries.ask('findAgain', { section })).section;
     if (!found) return undefined;
     const again = (await queries.ask('identify', { section: found })).section;
@@ -159,7 +157,7 @@ export class Bookmarks extends Store<BookmarksState> {
   }
 }
 
-/** What it is on, without the moment at which that begins. */
+/** Names the zone, range or moment that is bookmarked, without its start time. */
 export function describeSubject(bookmark: Bookmark): string {
   const { section } = bookmark;
   if (!section && spanOf(bookmark) === 0) return 'Moment';

@@ -1,6 +1,7 @@
 import type { VNode } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import type { Bookmark } from '../../server/protocol/identity';
+import { useModal } from '../components/hooks';
 import { Icon } from '../components/icon';
 import { useStore } from '../store';
 import { type Bookmarks, describePlace } from './bookmarks';
@@ -12,13 +13,9 @@ export function NoteDialog({ bookmarks }: { bookmarks: Bookmarks }): VNode | nul
 }
 
 function Dialog({ bookmarks, bookmark }: { bookmarks: Bookmarks; bookmark: Bookmark }): VNode {
-  const dialog = useRef<HTMLDialogElement>(null);
+  const { dialog, close } = useModal();
   const input = useRef<HTMLInputElement>(null);
-  useLayoutEffect(() => {
-    dialog.current!.showModal();
-    input.current!.select();
-  }, []);
-  const close = (): void => dialog.current?.close();
+  useLayoutEffect(() => input.current!.select(), []);
 
   function save(): void {
     bookmarks.save(bookmark, input.current!.value);

@@ -12,7 +12,7 @@ import type {
 } from '../../server/protocol/call-tree';
 import type { ZoneDetails } from '../../server/protocol/capture';
 import { IconButton } from '../components/icon';
-import { useSaved } from '../use-saved';
+import { useSaved } from '../host';
 import type { ViewProps } from '../view-props';
 import { Choice, ScopeChoices, TrackChoices, useTracks } from './choices';
 import { FlameGraph } from './flame-graph';

@@ -5,8 +5,8 @@ import { useMemo } from 'preact/hooks';
 import type { ZoneKind } from '../../server/protocol/capture';
 import { trackNames } from '../../server/protocol/identity';
 import { describeTrack, KIND_NAMES } from '../format';
+import { useSaved } from '../host';
 import type { Timeline } from '../timeline/timeline';
-import { useSaved } from '../use-saved';
 import type { Scope, ScopeChoice } from './use-scope';
 
 interface ChoiceProps<Value> {
@@ -58,8 +58,8 @@ export interface Tracks extends Partial<TrackOption> {
   choose: (kind: ZoneKind, track?: number) => void;
 }
 
-/** @param offersEach Whether one track can be chosen. Two captures need not have the same ones. */
-export function useTracks({ host, overview: { tracks } }: Timeline, offersEach: boolean): Tracks {
+/** @param listsEachTrack Whether one track can be chosen. Two captures need not have the same ones. */
+export function useTracks({ host, overview: { tracks } }: Timeline, listsEachTrack: boolean): Tracks {
   const [saved, setSaved] = useSaved(host, 'callTreeTracks.v1', { kind: '', name: '' });
   const options = useMemo(() => {
     const names = trackNames(tracks);
@@ -71,9 +71,9 @@ export function useTracks({ host, overview: { tracks } }: Timeline, offersEach: 
       each.some((other) => other !== option && other.kind === option.kind);
     return [
       ...kinds.map((kind): TrackOption => ({ name: kind, text: KIND_NAMES[kind], kind })),
-      ...(offersEach ? each.filter(isOneOfSeveral) : []),
+      ...(listsEachTrack ? each.filter(isOneOfSeveral) : []),
     ];
-  }, [tracks, offersEach]);
+  }, [tracks, listsEachTrack]);
   const named = (wanted: string): TrackOption | undefined => options.find(({ name }) => name === wanted);
   return {
     ...(named(saved.name) ?? named(saved.kind) ?? options[0]),

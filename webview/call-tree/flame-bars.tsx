@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import type { CallDirection, CallNode, FlameBar, FlameCell } from '../../server/protocol/call-tree';
-import { lookOf, VerdictIcon } from '../compare/verdict';
+import { styleOf, VerdictIcon } from '../compare/verdict';
 import { formatCount, formatNumber } from '../format';
 import type { Theme } from '../theme';
 import { briefFigure, briefName, describeFigures } from './wording';
@@ -33,7 +33,7 @@ export function Bar({ id, index, cell, direction, theme, isChosen, isAncestor, i
   const { node, isFilteredOut } = cell;
   const { name, role, change, isMatch } = node;
   const classes = [
-    change && `is-${lookOf(change)}`,
+    change && `is-${styleOf(change)}`,
     role,
     isMatch && 'match',
     isAncestor && 'ancestor',

@@ -3,12 +3,11 @@ import { useId, useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks'
 import type { CallPath, FlameGraph as Graph, FlameRequest } from '../../server/protocol/call-tree';
 import { Tooltip } from '../components/tooltip';
 import { formatCount, formatLocation, KIND_NAMES } from '../format';
+import { useSaved } from '../host';
 import type { Theme } from '../theme';
-import { useLatest } from '../totals/use-latest';
-import { useSaved } from '../use-saved';
+import { useLatest } from '../use-answer';
 import { Bar, placeOf, Rest } from './flame-bars';
-import { FLAME_STEPS } from './flame-steps';
-import { pathOfCell } from './paths';
+import { FLAME_STEPS, pathOfCell } from './paths';
 import type { TreeViewProps } from './view-props';
 import { briefName, describeEmpty, describeFigures } from './wording';
 
@@ -86,7 +85,7 @@ export function FlameGraph(props: TreeViewProps & { theme: Theme }): VNode {
     ' ': () => chosenNode && onShowLongest(chosenNode, graph),
     f: () => chosenNode && setZoom(chosen),
     backspace: zoomOut,
-    // At the top it is the timeline's, and clears the range.
+    // When not zoomed, Escape is left to the timeline, where it clears the range.
     escape: isZoomed && (() => setZoom([])),
   };
 

@@ -90,7 +90,7 @@ export function figureCells(row: CallRow, columns: Column[], onShowLongest: () =
 
 interface NameCellProps {
   row: CallRow;
-  /** How many levels the rows in sight are moved to the left, since they are deep. */
+  /** How many levels the visible rows are moved to the left, since they are deep. */
   outdent: number;
   basis?: Basis;
   onToggle: () => void;

@@ -9,10 +9,9 @@ import type {
   Expansion,
 } from '../../server/protocol/call-tree';
 import type { TotalsOrder } from '../../server/protocol/statistics';
-import { VirtualRows } from '../components/virtual-rows';
-import { FIRST_PAGES, pagesAround } from '../totals/pages';
-import { useLatest } from '../totals/use-latest';
-import { useSaved } from '../use-saved';
+import { FIRST_PAGES, pagesAround, VirtualRows } from '../components/virtual-rows';
+import { useSaved } from '../host';
+import { useLatest } from '../use-answer';
 import { pathOfRow, withClosed, withOpened } from './paths';
 import { changeHeadings, columnsOf, figureCells, headings, NameCell } from './tree-cells';
 import type { TreeViewProps } from './view-props';
@@ -36,8 +35,8 @@ export function TreeRows(props: TreeRowsProps): VNode {
   const { host, view, chosen, expansion, controls } = props;
   const { onChoose, onExpand, onGoToSource, onShowLongest, onOpenHotPath, onFail } = props;
   const [orders, setOrders] = useSaved(host, 'callTreeOrders.v1', HEAVIEST_FIRST);
-  const [inSight, setInSight] = useState<{ first: number; end: number }>();
-  const pages = inSight ? pagesAround(inSight.first, inSight.end) : FIRST_PAGES;
+  const [visible, setVisible] = useState<{ first: number; end: number }>();
+  const pages = visible ? pagesAround(visible.first, visible.end) : FIRST_PAGES;
   const { answered, problem, isAsking } = useLatest<CallRowsRequest, CallRows>(
     { ...view, ...expansion, ...pages, order: orders[view.direction], chosen: chosen.at(-1) },
     (request) => host.queries.ask('callRows', request),
@@ -58,7 +57,7 @@ export function TreeRows(props: TreeRowsProps): VNode {
   const loaded = page.rows.findIndex(({ id }) => id === chosen.at(-1));
   const chosenIndex = loaded >= 0 ? offset + loaded : page.indexOfChosen;
   const outdent = outdentOf(
-    inSight ? page.rows.slice(Math.max(inSight.first - offset, 0), inSight.end - offset) : [],
+    visible ? page.rows.slice(Math.max(visible.first - offset, 0), visible.end - offset) : [],
   );
 
   /** Home and End choose a row that is not loaded yet, and scrolling leaves the chosen one behind. */
@@ -135,7 +134,7 @@ export function TreeRows(props: TreeRowsProps): VNode {
             placeOf={(index) => placeOf(rowAt(index))}
             chosen={chosenIndex}
             onKey={press}
-            onScroll={(first, end) => setInSight({ first, end })}
+            onScroll={(first, end) => setVisible({ first, end })}
             onChoose={(index) => withRow(index, (_, path) => onChoose(path))}
             onOpen={(index) => withRow(index, onGoToSource)}
           />

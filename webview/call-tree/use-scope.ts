@@ -3,11 +3,10 @@ import type { Nanoseconds } from '../../server/protocol/capture';
 import { ComparisonStore, useSwapped } from '../compare/comparison-store';
 import { distinctName } from '../compare/wording';
 import { formatFrames } from '../format';
+import { useSaved } from '../host';
 import { useStore } from '../store';
 import { middleOf } from '../timeline/time-range';
 import type { Timeline } from '../timeline/timeline';
-import { limitToView } from '../totals/scope';
-import { useSaved } from '../use-saved';
 
 export type ScopeChoice = 'capture' | 'range' | 'frame' | 'comparison';
 
@@ -51,7 +50,7 @@ export function useScope(timeline: Timeline): Scope {
     choice,
     choices: (Object.keys(scopes) as ScopeChoice[]).filter((each) => scopes[each]),
     choose(next) {
-      if (next === 'range') limitToView(timeline);
+      if (next === 'range') timeline.selector.measureView();
       else {
         setWanted(next);
         timeline.update({ measured: undefined });
@@ -62,15 +61,15 @@ export function useScope(timeline: Timeline): Scope {
   };
 }
 
-/** For when its tab is next shown. */
+/** Makes the call tree show the comparison when its tab is next opened. */
 export function chooseComparison(timeline: Timeline): void {
   timeline.host.save({ [WANTED_SCOPE]: 'comparison' satisfies ScopeChoice });
   timeline.update({ measured: undefined });
 }
 
 export function isAboutFrameInView({ host, state }: Timeline): boolean {
-  const saved = host.api.getState() as { [WANTED_SCOPE]?: ScopeChoice } | undefined;
-  return !state.measured && saved?.[WANTED_SCOPE] === 'frame';
+  const saved = host.saved<{ [WANTED_SCOPE]: ScopeChoice }>();
+  return !state.measured && saved[WANTED_SCOPE] === 'frame';
 }
 
 /** The one that the Compare tab shows. */

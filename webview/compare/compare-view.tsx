@@ -1,8 +1,9 @@
 import '../styles/compare.css';
 
-import type { VNode } from 'preact';
+import type { ComponentChildren, VNode } from 'preact';
 import type { ZoneRef } from '../../server/protocol/capture';
 import type { ComparedFile, ComparisonStatus } from '../../server/protocol/comparison';
+import { useKeptFocus } from '../components/hooks';
 import { Icon, IconButton } from '../components/icon';
 import { formatCount } from '../format';
 import type { Host } from '../host';
@@ -10,7 +11,6 @@ import { RewrittenNotice } from '../notices';
 import { useStore } from '../store';
 import { ComparisonStore, useSwapped } from './comparison-store';
 import { ComparisonTable } from './comparison-table';
-import { useKeptFocus } from './use-kept-focus';
 import { distinctName } from './wording';
 
 interface CompareViewProps {
@@ -136,5 +136,19 @@ function Compared({ host, status, onShow, onShowTree }: ComparedProps): VNode {
         </details>
       )}
     </section>
+  );
+}
+
+/** For a page without tabs: the comparison takes the place of `children` until it is stopped. */
+export function OrComparison({ host, children }: { host: Host; children: ComponentChildren }): VNode {
+  const { status } = useStore(ComparisonStore.of(host));
+  return !status || status.type === 'none' ? <>{children}</> : <CompareView host={host} />;
+}
+
+export function CompareWithLink({ host }: { host: Host }): VNode {
+  return (
+    <button class="link" onClick={() => ComparisonStore.of(host).request('pick')}>
+      Compare With…
+    </button>
   );
 }

@@ -1,8 +1,7 @@
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import type { ComparedFile, ComparisonFromPage, ComparisonStatus } from '../../server/protocol/comparison';
-import type { Host } from '../host';
+import { type Host, useSaved } from '../host';
 import { Store } from '../store';
-import { useSaved } from '../use-saved';
 
 /** Set in the tab's state during a comparison. That outlives a reload of the window, which the extension does not. */
 const WAS_COMPARING = 'wasComparing.v1';
@@ -28,8 +27,8 @@ export class ComparisonStore extends Store<{ status?: ComparisonStatus }> {
   }
 
   private receive(status: ComparisonStatus): void {
-    const saved = this.host.api.getState() as { [WAS_COMPARING]?: boolean } | undefined;
-    const wasLost = !this.state.status && status.type === 'none' && saved?.[WAS_COMPARING];
+    const saved = this.host.saved<{ [WAS_COMPARING]: boolean }>();
+    const wasLost = !this.state.status && status.type === 'none' && saved[WAS_COMPARING];
     this.host.save({ [WAS_COMPARING]: status.type !== 'none' });
     if (wasLost) this.request('again');
     else this.update({ status });

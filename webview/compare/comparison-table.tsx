@@ -8,16 +8,13 @@ import type {
   ComparisonRow,
 } from '../../server/protocol/comparison';
 import { Icon } from '../components/icon';
-import { VirtualRows } from '../components/virtual-rows';
+import { FIRST_PAGES, pagesAround, VirtualRows } from '../components/virtual-rows';
 import { formatNumber } from '../format';
-import type { Host } from '../host';
-import { useSaved } from '../use-saved';
+import { type Host, useSaved } from '../host';
 import { cellsOf, headings } from './columns';
 import { FramesSummary } from './frames-summary';
 import { BASES } from './wording';
 
-/** Rows are fetched three blocks at a time: the one in sight, and one to either side. */
-const BLOCK_ROWS = 100;
 const REGRESSIONS_FIRST: ComparisonOrder = { column: 'verdict', descending: true };
 
 interface ComparisonTableProps {
@@ -32,20 +29,19 @@ interface ComparisonTableProps {
 export function ComparisonTable({ host, ranges, isSwapped, onShow }: ComparisonTableProps): VNode {
   const [filter, setFilter] = useSaved(host, 'comparisonFilter.v1', '');
   const [order, setOrder] = useSaved(host, 'comparisonOrder.v1', REGRESSIONS_FIRST);
-  const [block, setBlock] = useState(0);
+  const [{ offset, limit }, setPages] = useState(FIRST_PAGES);
   const [page, setPage] = useState<ComparisonPage>();
   const [remark, setRemark] = useState<string>();
   const rowsKey = JSON.stringify([ranges, isSwapped, filter, order]);
   const report = (error: unknown): void => setRemark((error as Error).message);
 
   useLayoutEffect(() => {
-    const first = Math.max(0, block - 1) * BLOCK_ROWS;
     setRemark(undefined);
     // Answers come in the order of their queries, so the last to arrive is the one that is wanted.
     host.queries
-      .ask('comparison', { ranges, isSwapped, filter, order, first, count: 3 * BLOCK_ROWS })
+      .ask('comparison', { ranges, isSwapped, filter, order, first: offset, count: limit })
       .then(setPage, report);
-  }, [rowsKey, block]);
+  }, [rowsKey, offset, limit]);
 
   if (!page) return <p class="compare-message muted">{remark ?? 'Comparing…'}</p>;
   const rowAt = (index: number): ComparisonRow | undefined => page.rows[index - page.first];
@@ -95,7 +91,7 @@ export function ComparisonTable({ host, ranges, isSwapped, onShow }: ComparisonT
           const row = rowAt(index);
           return row && cellsOf(row, page.basis);
         }}
-        onScroll={(first) => setBlock(Math.floor(first / BLOCK_ROWS))}
+        onScroll={(first, end) => setPages(pagesAround(first, end))}
         onChoose={(index) => void withZone(index, onShow).catch(report)}
         onOpen={onShow && ((index) => void withZone(index, goToSource).catch(report))}
       />

@@ -1,12 +1,12 @@
 import type { VNode } from 'preact';
 import type { ZoneRef } from '../../server/protocol/capture';
 import type { ComparedRanges } from '../../server/protocol/comparison';
+import { useKeptFocus } from '../components/hooks';
 import { Icon, IconButton } from '../components/icon';
 import { formatFrames } from '../format';
 import type { Host } from '../host';
 import { ComparisonStore } from './comparison-store';
 import { ComparisonTable } from './comparison-table';
-import { useKeptFocus } from './use-kept-focus';
 
 interface RangeComparisonProps {
   host: Host;

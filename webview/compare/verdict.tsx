@@ -13,16 +13,16 @@ const ICONS: Record<Verdict | 'wait', string> = {
   wait: 'watch',
 };
 
-/** What its colour and its icon go by. */
-export const lookOf = (zone: Judged): Verdict | 'wait' => (isChangedWait(zone) ? 'wait' : zone.verdict);
+/** Picks the verdict's colour and icon. */
+export const styleOf = (zone: Judged): Verdict | 'wait' => (isChangedWait(zone) ? 'wait' : zone.verdict);
 
 export function VerdictIcon({ zone }: { zone: Judged }): VNode {
-  return <Icon name={ICONS[lookOf(zone)]} />;
+  return <Icon name={ICONS[styleOf(zone)]} />;
 }
 
 export function VerdictOf({ zone }: { zone: Judged }): VNode {
   return (
-    <span class={`verdict is-${lookOf(zone)}`}>
+    <span class={`verdict is-${styleOf(zone)}`}>
       <VerdictIcon zone={zone} />
       {verdictText(zone)}
     </span>

@@ -10,14 +10,17 @@ import { useBarPicker } from './use-bar-picker';
 
 /** How far from a bar, in percent of the width, a click still means it. A lone bar in the tail is thin. */
 const PICK_RADIUS = 4;
-/** Or a few lone values would be as tall as the lines of the percentiles, and look like them. */
+/**
+ * The scale reaches at least this count, or a few lone values would be as tall as the lines of the percentiles, and
+ * look like them.
+ */
 const LEAST_TALLEST = 6;
 
 /** A line across the bars. */
 export interface HistogramMarker {
   kind: 'median' | 'p95' | 'p99' | 'target' | 'current';
   ns: Nanoseconds;
-  /** With one, it is listed above the bars. */
+  /** A marker with a label is listed in the legend. */
   label?: string;
 }
 

@@ -1,13 +1,13 @@
 import type { VNode } from 'preact';
-import { useLayoutEffect, useRef } from 'preact/hooks';
+import { useLayoutEffect } from 'preact/hooks';
 import { clamp } from '../timeline/time-range';
+import { cycleFocus, useModal } from './hooks';
 
 const EDGE_GAP = 4;
-const KEY_STEPS: Partial<Record<string, number>> = { ArrowUp: -1, ArrowDown: 1 };
 
 export interface MenuItem {
   label: string;
-  /** That does the same outside the menu. */
+  /** The key that does the same outside the menu. */
   key?: string;
   run: () => void;
 }
@@ -21,27 +21,17 @@ interface MenuProps {
   onClose: () => void;
 }
 
-/** A modal dialog, so that the browser closes it on Escape and then gives the focus back. */
+/** A context menu, which stays within the window. */
 export function Menu({ x, y, groups, onClose }: MenuProps): VNode {
-  const dialog = useRef<HTMLDialogElement>(null);
-  const close = (): void => dialog.current?.close();
+  const { dialog, close } = useModal();
 
   useLayoutEffect(() => {
     const element = dialog.current!;
-    element.showModal();
     element.style.left = `${clamp(x, 0, innerWidth - element.offsetWidth - EDGE_GAP)}px`;
     element.style.top = `${clamp(y, 0, innerHeight - element.offsetHeight - EDGE_GAP)}px`;
     window.addEventListener('blur', close);
     return () => window.removeEventListener('blur', close);
   }, []);
-
-  function step(event: KeyboardEvent): void {
-    const by = KEY_STEPS[event.key];
-    if (!by) return;
-    event.preventDefault();
-    const items = [...dialog.current!.querySelectorAll('button')];
-    items.at((items.findIndex((item) => item === event.target) + by) % items.length)?.focus();
-  }
 
   return (
     <dialog
@@ -50,7 +40,7 @@ export function Menu({ x, y, groups, onClose }: MenuProps): VNode {
       onClose={onClose}
       onPointerDown={(event) => event.target === dialog.current && close()}
       onContextMenu={(event) => event.preventDefault()}
-      onKeyDown={step}
+      onKeyDown={(event) => cycleFocus(event, 'button')}
     >
       <div role="menu">
         {groups

@@ -7,7 +7,7 @@ interface Bars<Bar> {
   bars: Bar[];
   /** The index at which the keys start. */
   first: number;
-  /** Of the bar that is meant by a point this share of the way across. */
+  /** The index of the bar at this fraction of the chart's width. */
   indexAt: (share: number) => number | undefined;
   onPick: (bar: Bar) => void;
 }

@@ -2,6 +2,7 @@ import { range } from 'd3';
 import type { AriaAttributes, ComponentChildren, VNode } from 'preact';
 import { useId, useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { clamp } from '../timeline/time-range';
+import { useResize } from './hooks';
 
 const ROW_HEIGHT = 22;
 /** Browsers cut off elements not much taller. Beyond it, a pixel of scrolling passes more rows. */
@@ -21,7 +22,7 @@ interface VirtualRowsProps {
   onKey?: (event: KeyboardEvent) => void;
   /** The chosen row or -1, if the owner decides that. */
   chosen?: number;
-  /** With the first row in sight, and the one after the last. */
+  /** With the first visible row, and the one after the last. */
   onScroll?: (first: number, end: number) => void;
   /** By a click, or by the arrow keys. */
   onChoose?: (index: number) => void;
@@ -29,7 +30,7 @@ interface VirtualRowsProps {
   onOpen?: (index: number) => void;
 }
 
-/** A table of any length, with elements only for the rows in sight. */
+/** A table of any length, with elements only for the visible rows. */
 export function VirtualRows(props: VirtualRowsProps): VNode {
   const { label, rowsKey, count, header, cellsOf, placeOf, onKey, onScroll, onChoose, onOpen } = props;
   const scroller = useRef<HTMLDivElement>(null);
@@ -47,11 +48,7 @@ export function VirtualRows(props: VirtualRowsProps): VNode {
   const first = Math.min(Math.round(scrollTop / pixelsPerRow), hidden);
   const end = Math.min(first + fitting + 1, count);
 
-  useLayoutEffect(() => {
-    const observer = new ResizeObserver(() => setHeight(scroller.current?.clientHeight ?? 0));
-    observer.observe(scroller.current!);
-    return () => observer.disconnect();
-  }, []);
+  useResize(scroller, ({ clientHeight }) => setHeight(clientHeight));
   // Before the next effect, so that other rows begin at their top wherever the chosen one has gone.
   useLayoutEffect(() => {
     if (chosen >= 0 && height > 0) scrollTo(chosen);
@@ -107,7 +104,7 @@ export function VirtualRows(props: VirtualRowsProps): VNode {
       onKeyDown={step}
     >
       <div style={{ height: `${height + hidden * pixelsPerRow}px` }}>
-        <div class="rows-in-sight" style={{ height: `${height}px` }}>
+        <div class="visible-rows" style={{ height: `${height}px` }}>
           {header && (
             <div role="row" class="header" aria-rowindex={1}>
               {header}
@@ -132,3 +129,13 @@ export function VirtualRows(props: VirtualRowsProps): VNode {
     </div>
   );
 }
+
+const PAGE = 50;
+
+/** The rows to load: the pages that are visible, and one more at each side. */
+export function pagesAround(first: number, end: number): { offset: number; limit: number } {
+  const offset = Math.max(Math.floor(first / PAGE) - 1, 0) * PAGE;
+  return { offset, limit: (Math.ceil(end / PAGE) + 1) * PAGE - offset };
+}
+
+export const FIRST_PAGES = pagesAround(0, PAGE);

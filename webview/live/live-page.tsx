@@ -41,7 +41,10 @@ export function LivePage({ state, onStop }: LivePageProps): VNode {
         <p class="muted">No frame has ended yet. A program marks the end of each with FrameMark.</p>
       )}
       {isStopping && (
-        <p class="muted">Asking for the last names. A program that is paused cannot answer until it runs.</p>
+        <p class="muted">
+          Fetching the remaining zone and thread names from the program. If it is paused, it must run on to
+          send them.
+        </p>
       )}
     </main>
   );

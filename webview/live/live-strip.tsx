@@ -1,7 +1,8 @@
 import { max, median, scaleSqrt } from 'd3';
 import type { VNode } from 'preact';
-import { useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { useRef, useState } from 'preact/hooks';
 import { Canvas } from '../components/canvas';
+import { useResize } from '../components/hooks';
 import { formatDuration } from '../format';
 import { useTheme } from '../theme';
 import { Brush } from '../timeline/paint/brush';
@@ -22,11 +23,7 @@ export function LiveStrip({ frameNs }: { frameNs: number[] }): VNode {
   const theme = useTheme();
   const holder = useRef<HTMLDivElement>(null);
   const [width, setWidth] = useState(0);
-  useLayoutEffect(() => {
-    const observer = new ResizeObserver(() => setWidth(holder.current?.clientWidth ?? 0));
-    observer.observe(holder.current!);
-    return () => observer.disconnect();
-  }, []);
+  useResize(holder, ({ clientWidth }) => setWidth(clientWidth));
 
   function paint(context: CanvasRenderingContext2D, pixelRatio: number): void {
     const brush = new Brush(context, pixelRatio, theme);

@@ -5,14 +5,14 @@ import '../styles/live.css';
 
 import { render } from 'preact';
 import type { FromLivePage, LiveState } from '../../server/protocol/live';
-import { keepTextInOrder } from '../plain-text';
+import { stripAllDirectionMarks } from '../plain-text';
 import { LivePage } from './live-page';
 
 declare function acquireVsCodeApi(): { postMessage(message: FromLivePage): void };
 
 const api = acquireVsCodeApi();
 const stop = (): void => api.postMessage({ type: 'stop' });
-keepTextInOrder();
+stripAllDirectionMarks();
 window.addEventListener('message', ({ data }: MessageEvent<LiveState>) =>
   render(<LivePage state={data} onStop={stop} />, document.body),
 );

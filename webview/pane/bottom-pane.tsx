@@ -6,10 +6,9 @@ import { CallTreeTab } from '../call-tree/call-tree-tab';
 import { isAboutFrameInView } from '../call-tree/use-scope';
 import { CompareTab } from '../compare/compare-tab';
 import { useComparisonPicked } from '../compare/comparison-store';
+import { useSaved, useWanted } from '../host';
 import { useStore } from '../store';
 import { clamp } from '../timeline/time-range';
-import { useSaved } from '../use-saved';
-import { useWanted } from '../use-wanted';
 import type { TabProps, ViewProps } from '../view-props';
 import { FindingsTab } from './findings-tab';
 import { GpuIdleTab } from './gpu-idle-tab';
@@ -23,24 +22,29 @@ interface Tab {
   Content: FunctionComponent<TabProps>;
   count?: number;
   urgent?: boolean;
-  /** Whether choosing it makes room. */
-  roomy?: boolean;
+  /** Whether choosing it makes a low pane grow. */
+  needsRoom?: boolean;
   /** Whether it has its own use for what is picked on the timeline while it is open. */
   followsSelection?: boolean;
 }
 
 const MIN_HEIGHT = 30;
-const ROOMY_HEIGHT = 250;
-const ROOMY_SHARE_OF_PAGE = 0.4;
+const TALL_HEIGHT = 250;
+const TALL_SHARE_OF_PAGE = 0.4;
 const MAX_SHARE_OF_PAGE = 0.7;
 const SASH_STEPS: Partial<Record<string, number>> = { ArrowUp: 20, ArrowDown: -20 };
 const TAB_STEPS: Partial<Record<string, number>> = { ArrowLeft: -1, ArrowRight: 1 };
 
 const SELECTION: Tab = { title: 'Selection', Content: SelectionTab };
-const SLOW_FRAMES: Tab = { title: 'Slow Frames', Content: SlowFramesTab, roomy: true };
-const STATISTICS: Tab = { title: 'Statistics', Content: StatisticsTab, roomy: true, followsSelection: true };
-const CALL_TREE: Tab = { title: 'Call Tree', Content: CallTreeTab, roomy: true, followsSelection: true };
-const COMPARE: Tab = { title: 'Compare', Content: CompareTab, roomy: true };
+const SLOW_FRAMES: Tab = { title: 'Slow Frames', Content: SlowFramesTab, needsRoom: true };
+const STATISTICS: Tab = {
+  title: 'Statistics',
+  Content: StatisticsTab,
+  needsRoom: true,
+  followsSelection: true,
+};
+const CALL_TREE: Tab = { title: 'Call Tree', Content: CallTreeTab, needsRoom: true, followsSelection: true };
+const COMPARE: Tab = { title: 'Compare', Content: CompareTab, needsRoom: true };
 
 function tabsOf({ findings, frameSets, tracks, messageCount }: CaptureOverview): Tab[] {
   const urgent = findings.some(({ severity }) => severity === 'error' || severity === 'warning');
@@ -50,10 +54,10 @@ function tabsOf({ findings, frameSets, tracks, messageCount }: CaptureOverview):
     ...(frameSets.some(({ count }) => count > 0) ? [SLOW_FRAMES] : []),
     ...(tracks.length > 0 ? [STATISTICS, CALL_TREE] : []),
     ...(tracks.some(({ kind }) => kind === 'gpu')
-      ? [{ title: 'GPU Idle', Content: GpuIdleTab, roomy: true }]
+      ? [{ title: 'GPU Idle', Content: GpuIdleTab, needsRoom: true }]
       : []),
     COMPARE,
-    ...(messageCount > 0 ? [{ title: 'Messages', Content: MessagesTab, roomy: true }] : []),
+    ...(messageCount > 0 ? [{ title: 'Messages', Content: MessagesTab, needsRoom: true }] : []),
   ];
 }
 
@@ -77,7 +81,7 @@ export function BottomPane({ timeline, theme }: ViewProps): VNode {
     if (active !== CALL_TREE || !isAboutFrameInView(timeline)) activate(SLOW_FRAMES);
   };
 
-  // What is picked on the timeline wants its details. What a tab picks must leave that tab in place.
+  // A selection made on the timeline opens the Selection tab. One made within a tab leaves that tab open.
   const seen = useRef({ selection, measured });
   useLayoutEffect(() => {
     const isNew = selection !== seen.current.selection || measured !== seen.current.measured;
@@ -103,18 +107,18 @@ export function BottomPane({ timeline, theme }: ViewProps): VNode {
   }
 
   function makeRoom(): void {
-    if (paneHeight < ROOMY_HEIGHT) resize(Math.max(ROOMY_HEIGHT, innerHeight * ROOMY_SHARE_OF_PAGE));
+    if (paneHeight < TALL_HEIGHT) resize(Math.max(TALL_HEIGHT, innerHeight * TALL_SHARE_OF_PAGE));
   }
 
   function activate(tab: Tab): void {
     setTitle(tab.title);
-    if (tab.roomy) makeRoom();
+    if (tab.needsRoom) makeRoom();
   }
 
   function showTab(wanted: string): void {
     const tab = tabs.find((candidate) => candidate.title === wanted);
     if (!tab) return;
-    // The control that asked for it goes with its own tab, and would take the keyboard's place along.
+    // The control that asked for this tab is about to be removed, and the keyboard focus would be lost with it.
     if (element.current?.querySelector('[role=tabpanel]')?.contains(document.activeElement))
       element.current.querySelectorAll<HTMLElement>('[role=tab]')[tabs.indexOf(tab)]?.focus();
     activate(tab);
@@ -124,7 +128,7 @@ export function BottomPane({ timeline, theme }: ViewProps): VNode {
     if (event.currentTarget.hasPointerCapture(event.pointerId)) resize(innerHeight - event.clientY);
   }
 
-  function nudge(event: KeyboardEvent): void {
+  function resizeByKey(event: KeyboardEvent): void {
     const step = SASH_STEPS[event.key];
     if (!step) return;
     event.preventDefault();
@@ -152,7 +156,7 @@ export function BottomPane({ timeline, theme }: ViewProps): VNode {
         aria-valuenow={paneHeight}
         onPointerDown={(event) => event.currentTarget.setPointerCapture(event.pointerId)}
         onPointerMove={drag}
-        onKeyDown={nudge}
+        onKeyDown={resizeByKey}
       />
       <div role="tablist" onKeyDown={stepThroughTabs}>
         {tabs.map((tab) => (

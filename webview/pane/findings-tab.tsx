@@ -6,9 +6,8 @@ import { setRepair } from '../choices';
 import { Facts } from '../components/facts';
 import { Icon } from '../components/icon';
 import { formatLocation, formatSkipped } from '../format';
-import { findingKeys, OPEN_FINDING, type OpenFinding } from '../open-finding';
-import { useSaved } from '../use-saved';
-import { useWanted } from '../use-wanted';
+import { useSaved, useWanted } from '../host';
+import { findingKeys, OPEN_FINDING, type OpenFinding } from '../saved-state/open-finding';
 import type { TabProps } from '../view-props';
 import { countExamples, Examples, type ExamplesProps, showExample } from './examples';
 
@@ -34,7 +33,7 @@ export function FindingsTab({ timeline, makeRoom }: TabProps): VNode {
     if (open || timeline.state.markedFor === 'finding') timeline.selector.mark(open?.zones ?? [], 'finding');
   }, [open]);
 
-  // Turning a repair on or off can move the example out of sight, and the view then follows it.
+  // Turning a repair on or off can move the example out of view, and the view then follows it.
   useLayoutEffect(() => {
     const zone = open?.zones[opened.example];
     if (!zone || !open.repair || open.repair.applied === opened.repaired) return;

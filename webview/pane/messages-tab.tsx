@@ -2,28 +2,26 @@ import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { type Message, MESSAGE_SEVERITIES } from '../../server/protocol/channels';
 import { Icon } from '../components/icon';
-import { VirtualRows } from '../components/virtual-rows';
+import { FIRST_PAGES, pagesAround, VirtualRows } from '../components/virtual-rows';
 import { formatCount, formatNumber, formatTimestamp } from '../format';
+import { useSaved } from '../host';
 import { useAnswer } from '../use-answer';
-import { useSaved } from '../use-saved';
 import type { ViewProps } from '../view-props';
 
-/** Three pages around the first row in sight are loaded, which is more than a screen holds either way. */
-const PAGE = 200;
 const ICONS: Partial<Record<string, string>> = { warning: 'warning', error: 'error', fatal: 'error' };
 
 export function MessagesTab({ timeline }: ViewProps): VNode {
   const { host, overview } = timeline;
   const [filter, setFilter] = useSaved(host, 'messageFilter.v1', { text: '', minSeverity: 0 });
-  const [offset, setOffset] = useState(0);
+  const [{ offset, limit }, setPages] = useState(FIRST_PAGES);
   const loaded = useAnswer(
     timeline,
     async () => ({
       filter,
       offset,
-      ...(await host.queries.ask('messages', { ...filter, offset, limit: 3 * PAGE })),
+      ...(await host.queries.ask('messages', { ...filter, offset, limit })),
     }),
-    [filter, offset],
+    [filter, offset, limit],
   );
   const messageAt = (index: number): Message | undefined => loaded?.messages[index - loaded.offset];
   const total = loaded?.total ?? overview.messageCount;
@@ -67,7 +65,7 @@ export function MessagesTab({ timeline }: ViewProps): VNode {
         rowsKey={loaded?.filter}
         count={total}
         cellsOf={(index) => <MessageCells message={messageAt(index)} />}
-        onScroll={(first) => setOffset(Math.max(Math.floor(first / PAGE) - 1, 0) * PAGE)}
+        onScroll={(first, end) => setPages(pagesAround(first, end))}
         onChoose={(index) => timeline.attempt(show(index))}
       />
     </div>

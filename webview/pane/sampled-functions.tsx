@@ -89,7 +89,7 @@ export function SampledLinks({
 }): VNode {
   return (
     <p class="cause-links">
-      <span class="muted">Sampled in it:</span>
+      <span class="muted">Functions sampled in it:</span>
       {functions.map((sampled) => (
         <span key={sampled.place} class="zone-links">
           <span>

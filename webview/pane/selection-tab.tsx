@@ -10,7 +10,7 @@ import {
   formatExact,
   formatLocation,
   formatZoneTime,
-  suspicionOf,
+  suspectReason,
 } from '../format';
 import { clamp, spanOf } from '../timeline/time-range';
 import type { Timeline } from '../timeline/timeline';
@@ -18,7 +18,7 @@ import type { TabProps, ViewProps } from '../view-props';
 import { Launches } from './launches';
 import { SampledFunctions } from './sampled-functions';
 
-/** Those nearest to the selected one; the timeline lights up all. */
+/** Only this many sections around the selected one are listed. The timeline highlights them all. */
 const LISTED_SECTIONS = 10;
 
 export function SelectionTab(props: TabProps): VNode {
@@ -77,7 +77,7 @@ function MeasuredRange({ range, onStatistics }: { range: TimeRange; onStatistics
 function SelectedZone({ timeline, theme, zone }: ViewProps & { zone: ZoneDetails }): VNode {
   const { site } = zone;
   const location = formatLocation(site);
-  const suspicion = suspicionOf(zone.flags);
+  const suspect = suspectReason(zone.flags);
   return (
     <article class="selected-zone">
       <header class="selection-title">
@@ -101,9 +101,9 @@ function SelectedZone({ timeline, theme, zone }: ViewProps & { zone: ZoneDetails
           }}
         />
       </header>
-      {suspicion && (
-        <p class="suspicion">
-          <Icon name="warning" /> {suspicion.explanation} It is left out of the statistics.
+      {suspect && (
+        <p class="suspect">
+          <Icon name="warning" /> {suspect.explanation} It is left out of the statistics.
         </p>
       )}
       {zone.sections && <Sections timeline={timeline} zone={zone} sections={zone.sections} />}

@@ -1,9 +1,8 @@
 import type { VNode } from 'preact';
 import { useLayoutEffect, useMemo } from 'preact/hooks';
 import { CauseList } from '../slow-frames/cause-list';
-import { FrameExplanation } from '../slow-frames/frame-explanation';
+import { FrameExplanation, StretchExplanation } from '../slow-frames/explanation';
 import { FrameHistogram } from '../slow-frames/frame-histogram';
-import { StretchExplanation } from '../slow-frames/stretch-explanation';
 import { useStore } from '../store';
 import type { TabProps } from '../view-props';
 import '../styles/slow-frames.css';
@@ -18,7 +17,7 @@ export function SlowFramesTab({ timeline, theme, showTab }: TabProps): VNode {
   return useMemo(() => {
     if (times === undefined) return <p class="muted">Comparing the frames…</p>;
     if (times === null)
-      return <p class="muted">This set has no finished frames. Choose another in the toolbar.</p>;
+      return <p class="muted">This frame set has no finished frames. Choose another in the toolbar.</p>;
     return (
       <div class="slow-frames" key={timeline.state.frameSet}>
         <FrameHistogram timeline={timeline} histogram={times.histogram} />

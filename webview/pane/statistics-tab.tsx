@@ -2,7 +2,6 @@ import type { VNode } from 'preact';
 import { useRef } from 'preact/hooks';
 import type { ZoneRef } from '../../server/protocol/capture';
 import type { Timeline } from '../timeline/timeline';
-import { limitToView } from '../totals/scope';
 import { TotalsTable } from '../totals/totals-table';
 import { ZoneCharts } from '../totals/zone-charts';
 import type { ViewProps } from '../view-props';
@@ -49,7 +48,7 @@ function ScopeControls({ timeline }: { timeline: Timeline }): VNode {
     <button
       class="link"
       title={measured ? 'Clear the range' : 'Select the time in view. Or drag on the timeline for any range'}
-      onClick={() => (measured ? timeline.update({ measured: undefined }) : limitToView(timeline))}
+      onClick={() => (measured ? timeline.update({ measured: undefined }) : timeline.selector.measureView())}
     >
       {measured ? 'Whole Capture' : 'Limit to View'}
     </button>

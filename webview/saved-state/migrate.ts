@@ -2,7 +2,7 @@ import type { TimeRange, ZoneRef } from '../../server/protocol/capture';
 import { AS_RECORDED, type Interpretation } from '../../server/protocol/findings';
 import type { CaptureOverview } from '../../server/protocol/overview';
 import type { Host } from '../host';
-import { findingKeys, OPEN_FINDING, type OpenFinding } from '../open-finding';
+import { findingKeys, OPEN_FINDING, type OpenFinding } from './open-finding';
 import {
   ALL_PARTS,
   areAlike,

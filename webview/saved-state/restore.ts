@@ -1,10 +1,10 @@
 import type { TimeRange, ZoneDetails } from '../../server/protocol/capture';
 import type { CaptureOverview } from '../../server/protocol/overview';
 import type { Host } from '../host';
-import { findingOpenIn } from '../open-finding';
 import { around, middleOf, overlaps, spanOf } from '../timeline/time-range';
 import type { Restored } from '../timeline/timeline';
 import { migrate } from './migrate';
+import { findingOpenIn } from './open-finding';
 import {
   ALL_PARTS,
   areAlike,
@@ -19,7 +19,7 @@ import {
 /** As much of what was saved for the tab as this capture has. */
 export async function readSaved(host: Host, overview: CaptureOverview): Promise<Restored> {
   await migrate(host, overview);
-  const { 'timeline.v2': saved, 'picked.v1': picked = {} } = (host.api.getState() ?? {}) as SavedFields;
+  const { 'timeline.v2': saved, 'picked.v1': picked = {} } = host.saved<SavedFields>();
   if (!saved) return {};
 
   const { section, site } = await host.queries.ask('findAgain', picked);
@@ -37,7 +37,7 @@ export async function readSaved(host: Host, overview: CaptureOverview): Promise<
     frameSet: frameSet < 0 ? undefined : frameSet,
     collapsed: renameLanes(saved.collapsed, keys),
     isNewRun: !isSameRun,
-    isSelectionInSight: saved.selection?.isInSight,
+    isSelectionVisible: saved.selection?.isInSight,
     state: {
       scrollTop,
       paneHeight,

@@ -28,7 +28,7 @@ export function keepSaved(timeline: Timeline): () => void {
       markedFor,
       frameSet: frameSets[frameSet],
       collapsed: renameLanes(collapsed, lanes),
-      selection: selection && { startNs: selection.startNs, isInSight: timeline.scroller.isSelectionInSight },
+      selection: selection && { startNs: selection.startNs, isInSight: timeline.scroller.isSelectionVisible },
     });
     savePicked({ section: selection && { track: selection.track, zone: selection.zone }, site: chosenSite });
   });

@@ -24,7 +24,7 @@ export function SearchBox({ timeline }: { timeline: Timeline }): VNode {
   }
 
   return (
-    <div class={found?.total === 0 ? 'search fruitless' : 'search'} role="search">
+    <div class={found?.total === 0 ? 'search no-results' : 'search'} role="search">
       <label>
         <Icon name="search" />
         <input

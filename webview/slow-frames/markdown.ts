@@ -17,8 +17,8 @@ const LONGEST_NAME = 200;
 interface Explained extends Pick<FrameReport, 'explanation' | 'causes' | 'unzonedExcessNs' | 'wait'> {
   title: string;
   times: TimeRange;
-  /** One fact, in our own words alone. */
-  pace: string;
+  /** This holds no name from the capture, and so needs no escaping. */
+  timing: string;
   perFrame: '' | ' a frame';
 }
 
@@ -33,16 +33,19 @@ export function frameMarkdown(report: FrameReport, origin: Origin): string {
   const usual = typical
     ? `; frame ${typical.number}, a typical one, took ${formatDuration(spanOf(typical))}`
     : '';
-  const pace = `Time: ${formatDuration(spanOf(frame))}${usual}`;
-  return markdownOf({ ...report, title: `Frame ${frame.number}`, times: frame, pace, perFrame: '' }, origin);
+  const timing = `Time: ${formatDuration(spanOf(frame))}${usual}`;
+  return markdownOf(
+    { ...report, title: `Frame ${frame.number}`, times: frame, timing, perFrame: '' },
+    origin,
+  );
 }
 
 export function stretchMarkdown(stretch: ListedStretch, origin: Origin): string {
   const { medianNs, typicalNs, lostNs, limit } = stretch;
-  const pace = `Median frame: ${formatDuration(medianNs)} instead of ${formatDuration(typicalNs)}; ${formatDuration(lostNs)} lost in all`;
+  const timing = `Median frame: ${formatDuration(medianNs)} instead of ${formatDuration(typicalNs)}; ${formatDuration(lostNs)} lost in all`;
   const title = `Slow stretch of ${formatFrames(stretch)}`;
   return markdownOf(
-    { ...stretch, title, times: stretch, pace, wait: limit.wait, perFrame: ' a frame' },
+    { ...stretch, title, times: stretch, timing, wait: limit.wait, perFrame: ' a frame' },
     origin,
   );
 }
@@ -67,13 +70,13 @@ export function copyChoices(timeline: Timeline): MenuItem[] {
 }
 
 function markdownOf(explained: Explained, { program, format, frameSet, repairs }: Origin): string {
-  const { title, times, pace, wait, perFrame } = explained;
+  const { title, times, timing, wait, perFrame } = explained;
   const capture = [program && code(program), code(format), frameSet && `frame set ${code(frameSet)}`];
   const facts = [
     `Capture: ${capture.filter(Boolean).join(', ')}`,
     repairs.length > 0 && `Repaired: ${repairs.map(code).join(', ')}`,
     `From ${formatTimestamp(times.startNs)} to ${formatTimestamp(times.endNs)}`,
-    pace,
+    timing,
     wait && `The CPU waited ${formatDuration(wait.waitNs)}${perFrame}${AWAITED[wait.on]} ${placeOf(wait)}`,
   ];
   const list = facts.flatMap((fact) => (fact ? `- ${fact}` : [])).join('\n');

@@ -26,20 +26,20 @@ interface Saved {
 }
 
 interface SlowFramesState {
-  /** Of the chosen set. Absent until it is known, and null for a set without rendered frames. */
+  /** The frame times of the chosen set. Absent until they are known, and null for a set without rendered frames. */
   times?: FrameTimes | null;
-  /** By number. */
+  /** The slow frames, by their numbers. */
   slow: ReadonlyMap<number, SlowFrame>;
-  /** Of the whole set. These two come after its times. */
+  /** `limit` and `stretches` are about the whole set, and arrive after its times. */
   limit?: LimitOfFrames | null;
   stretches?: ListedStretch[];
   chosenTarget?: Target;
   /** The frame to explain. Until its report has come, the one before stays. */
   shown?: FrameSpan;
   report?: FrameReport;
-  /** Is explained in place of a frame. */
+  /** The stretch that is explained in place of a frame. */
   shownStretch?: ListedStretch;
-  /** Has the Compare tab, in place of another capture. */
+  /** The stretch that the Compare tab shows in place of another capture. */
   comparedStretch?: ListedStretch;
 }
 
@@ -56,12 +56,12 @@ const NOTHING_KNOWN: SlowFramesState = {
 
 /** What limits the chosen set, which of its frames and stretches are slow, and which one is being looked at. */
 export class SlowFrames extends Store<SlowFramesState> {
-  /** Brings the explanation into sight. */
+  /** Brings the explanation into view. */
   onExplain?: () => void;
   private loading?: { set: number; done: Promise<void> };
 
   constructor(
-    private readonly timeline: TimelineStore,
+    private readonly store: TimelineStore,
     private readonly camera: Camera,
     private readonly selector: Selector,
   ) {
@@ -73,11 +73,11 @@ export class SlowFrames extends Store<SlowFramesState> {
     return chosenTarget ?? (limit ? measuredTarget(limit) : undefined);
   }
 
-  /** Keeps up with the choice of set. The first zones go first, since one process answers both. */
+  /** Loads each frame set that is chosen. It waits for the first zones, since one process answers both queries. */
   follow(): void {
-    this.timeline.subscribe(() => {
-      const { loaded, frameSet } = this.timeline.state;
-      if (loaded && frameSet !== this.loading?.set) this.timeline.attempt(this.load());
+    this.store.subscribe(() => {
+      const { loaded, frameSet } = this.store.state;
+      if (loaded && frameSet !== this.loading?.set) this.store.attempt(this.load());
     });
   }
 
@@ -93,7 +93,7 @@ export class SlowFrames extends Store<SlowFramesState> {
     const { number, startNs, endNs } = frame;
     this.save({ 'shown-frame.v1': { number, startNs, endNs }, 'shown-stretch.v1': undefined });
     this.camera.fit(frame);
-    this.timeline.attempt(this.explain(frame).then((report) => report && this.pointOut(report)));
+    this.store.attempt(this.explain(frame).then((report) => report && this.markAndAnnounce(report)));
     this.onExplain?.();
   }
 
@@ -103,8 +103,8 @@ export class SlowFrames extends Store<SlowFramesState> {
     this.update({ shownStretch: stretch, shown: undefined, report: undefined });
     this.compare(stretch);
     this.camera.fit(stretch);
-    if (this.timeline.state.markedFor === 'frame') this.selector.mark([], 'frame');
-    this.timeline.announce(stretch.explanation);
+    if (this.store.state.markedFor === 'frame') this.selector.mark([], 'frame');
+    this.store.announce(stretch.explanation);
     this.onExplain?.();
   }
 
@@ -126,7 +126,7 @@ export class SlowFrames extends Store<SlowFramesState> {
       return;
     }
     const frame = worst ?? times.histogram.bins.at(-1)!.longest;
-    this.timeline.attempt(this.explain(frame).then(() => undefined));
+    this.store.attempt(this.explain(frame).then(() => undefined));
   }
 
   /** To the next or previous slow frame: from `origin`, from the shown frame if it is in view, or from the view. */
@@ -140,9 +140,9 @@ export class SlowFrames extends Store<SlowFramesState> {
         from ? direction * (frame.number - from.number) > 0 : !isBehind(frame, view, direction);
       const next = ahead.find(isAhead) ?? ahead[0];
       if (next) this.show(next);
-      else this.timeline.announce('No frame stands out from those around it.');
+      else this.store.announce('No frame stands out from those around it.');
     };
-    this.timeline.attempt(this.load().then(go));
+    this.store.attempt(this.load().then(go));
   }
 
   /** Such as "3 of 12", for a slow frame. */
@@ -153,7 +153,7 @@ export class SlowFrames extends Store<SlowFramesState> {
   }
 
   private load(): Promise<void> {
-    const set = this.timeline.state.frameSet;
+    const set = this.store.state.frameSet;
     if (this.loading?.set !== set) this.loading = { set, done: this.loadSet(set) };
     return this.loading.done;
   }
@@ -161,30 +161,30 @@ export class SlowFrames extends Store<SlowFramesState> {
   private async loadSet(set: number): Promise<void> {
     const chosenTarget = new Map(this.saved['frame-targets.v1']).get(this.setName);
     this.update({ ...NOTHING_KNOWN, chosenTarget });
-    const { queries } = this.timeline.host;
-    const times = this.timeline.frameSet ? await queries.ask('frameTimes', set) : null;
+    const { queries } = this.store.host;
+    const times = this.store.frameSet ? await queries.ask('frameTimes', set) : null;
     const saved = this.saved['shown-frame.v1'];
     const report = times && saved ? await queries.ask('frameReport', { set, frame: saved.number }) : null;
-    if (set !== this.timeline.state.frameSet) return;
+    if (set !== this.store.state.frameSet) return;
     // The number may be one of another set, or of a capture that has since been replaced.
     const isSameFrame = report?.frame.startNs === saved?.startNs && report?.frame.endNs === saved?.endNs;
     if (report && isSameFrame && !this.state.shown) {
       this.update({ shown: saved, report });
-      if (this.timeline.state.markedFor === 'frame') this.markCause(report);
+      if (this.store.state.markedFor === 'frame') this.markCause(report);
     }
     this.update({ times, slow: new Map(times?.slow.map((frame) => [frame.number, frame])) });
-    if (times) this.timeline.attempt(this.loadVerdicts(set));
+    if (times) this.store.attempt(this.loadVerdicts(set));
     else this.update({ limit: null, stretches: [] });
   }
 
-  /** These look at zones. One is asked for at a time, so that a pan need not wait for both. */
+  /** These two queries read every zone. They are sent one after the other, so that a pan need not wait for both. */
   private async loadVerdicts(set: number): Promise<void> {
-    const { queries } = this.timeline.host;
+    const { queries } = this.store.host;
     const limit = await queries.ask('limit', { set });
-    if (set !== this.timeline.state.frameSet) return;
+    if (set !== this.store.state.frameSet) return;
     this.update({ limit });
     const stretches = await queries.ask('stretches', set);
-    if (set !== this.timeline.state.frameSet) return;
+    if (set !== this.store.state.frameSet) return;
     const find = (saved?: TimeRange): ListedStretch | undefined =>
       stretches.find(({ startNs, endNs }) => startNs === saved?.startNs && endNs === saved.endNs);
     const { 'shown-stretch.v1': shown, 'compared-stretch.v1': compared } = this.saved;
@@ -194,8 +194,8 @@ export class SlowFrames extends Store<SlowFramesState> {
   /** Gives nothing if another frame is wanted by the time of the answer. */
   private async explain(shown: FrameSpan): Promise<FrameReport | undefined> {
     this.update({ shown, shownStretch: undefined });
-    const set = this.timeline.state.frameSet;
-    const report = await this.timeline.host.queries.ask('frameReport', { set, frame: shown.number });
+    const set = this.store.state.frameSet;
+    const report = await this.store.host.queries.ask('frameReport', { set, frame: shown.number });
     if (!report || this.state.shown !== shown) return undefined;
     this.update({ report });
     return report;
@@ -207,23 +207,23 @@ export class SlowFrames extends Store<SlowFramesState> {
     this.selector.mark(zones, 'frame');
   }
 
-  private pointOut(report: FrameReport): void {
+  private markAndAnnounce(report: FrameReport): void {
     const { frame, explanation } = report;
     this.markCause(report);
     const position = this.positionOf(frame);
-    this.timeline.announce(position ? `${explanation} Slow frame ${position}.` : explanation);
+    this.store.announce(position ? `${explanation} Slow frame ${position}.` : explanation);
   }
 
   private get setName(): string {
-    return this.timeline.frameSet?.name ?? '';
+    return this.store.frameSet?.name ?? '';
   }
 
   private get saved(): Saved {
-    return this.timeline.host.api.getState() ?? {};
+    return this.store.host.saved<Saved>();
   }
 
   private save(fields: Saved): void {
-    this.timeline.host.save(fields);
+    this.store.host.save(fields);
   }
 }
 

@@ -13,7 +13,7 @@ const NS_PER_MS = 1e6;
 const RANGE = { fromNs: 1e3, toNs: 3600 * SECOND.ns };
 /** A median this close to the target means that something, such as vsync, holds the program to it. */
 const PACED_WITHIN = 0.02;
-/** Half of a paced program's frames are a little long, and none of those is late. */
+/** Half the frames of a program under vsync or a limiter are a little long, and none of those is late. */
 export const PACED_JITTER = 0.1;
 
 const UNITS: Partial<Record<string, Target>> = {

@@ -1,11 +1,11 @@
 import { type Arrangement, isUnarranged, UNARRANGED } from '../../server/protocol/arrangement';
 import { formatCount } from '../format';
-import { type Named, type NamedTrack, namesOf } from './lane-names';
+import { flagsFor, type Named, type NamedTrack, namesOf } from './lane-names';
 import { isHeading, type Lane } from './layout';
 import type { Scroller } from './scroller';
 import type { TimelineStore } from './timeline-store';
 
-/** Every way in which the user arranges the lanes. Each change is kept for the program's next capture. */
+/** Pins, hides, merges, moves and collapses lanes for the user. Each change is kept for the program's next capture. */
 export class Arranger {
   constructor(
     private readonly store: TimelineStore,
@@ -70,21 +70,21 @@ export class Arranger {
         : {
             pinned: [...pinned, lane.name],
             // The next capture might open with it hidden, or with its threads apart.
-            hidden: { ...hidden, ...flags(contentsOf(lane), false) },
+            hidden: { ...hidden, ...flagsFor(contentsOf(lane), false) },
             merged: lane.type === 'pool' ? { ...merged, [lane.name]: true } : merged,
           },
     );
     this.store.announce(`${lane.title} ${wasPinned ? 'unpinned' : 'pinned'}`);
   }
 
-  /** A heading's tracks go with it. */
+  /** Hiding a heading hides all its tracks. */
   hide(lane: Lane): void {
     this.setHidden(contentsOf(lane), true);
     this.store.announce(`${lane.title} hidden. Shift+H lists all tracks.`);
   }
 
   setHidden(lanes: Named[], isHidden: boolean): void {
-    const changes = flags(lanes, isHidden);
+    const changes = flagsFor(lanes, isHidden);
     this.store.update({ revealed: [] });
     this.change({
       hidden: { ...this.chosen.hidden, ...changes },
@@ -105,11 +105,11 @@ export class Arranger {
     if (!members[0]) return;
     const merges = lane.type !== 'pool';
     const { hidden, merged, pinned } = this.chosen;
-    const changes = flags(members, merges);
+    const changes = flagsFor(members, merges);
     this.store.update({ revealed: [] });
     this.change({
       merged: { ...merged, ...changes, [members[0].pool]: merges },
-      hidden: merges ? { ...hidden, ...flags(members, false) } : hidden,
+      hidden: merges ? { ...hidden, ...flagsFor(members, false) } : hidden,
       pinned: pinned.filter((name) => name !== lane.name && !changes[name]),
     });
     this.store.announce(`${formatCount(members.length, 'track')} ${merges ? 'merged' : 'split'}`);
@@ -123,7 +123,7 @@ export class Arranger {
     if (this.canMove(lane, step)) this.moveTo(lane, lane.siblings.indexOf(lane.name) + step);
   }
 
-  /** To this position among the lanes under its heading. */
+  /** Moves the lane to this position among those under its heading. */
   moveTo(lane: Lane, position: number): void {
     const names = lane.siblings.filter((name) => name !== lane.name);
     names.splice(position, 0, lane.name);
@@ -137,10 +137,10 @@ export class Arranger {
     this.store.update({ revealed: [] });
     this.change(UNARRANGED);
     this.scroller.setCollapsed(this.collapsed);
-    this.store.announce('The tracks are as they first opened');
+    this.store.announce('The tracks are reset to their default arrangement');
   }
 
-  /** Makes this the list of collapsed lanes, by their keys. */
+  /** Collapses exactly the lanes with these keys, and stores what that changes. */
   private collapse(keys: readonly string[]): void {
     const names = new Map(namesOf(this.store.overview).tracks.map(({ name, key }) => [key, name]));
     const [before, after] = [new Set(this.store.state.collapsed), new Set(keys)];
@@ -161,6 +161,3 @@ export class Arranger {
 
 const contentsOf = (lane: Lane): Named[] =>
   lane.type === 'group' || lane.type === 'pool' ? lane.members : [lane];
-
-const flags = (lanes: Named[], value: boolean): Record<string, boolean> =>
-  Object.fromEntries(lanes.map(({ name }) => [name, value]));

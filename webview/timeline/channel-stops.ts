@@ -2,7 +2,7 @@ import type { Nanoseconds, TimeRange } from '../../server/protocol/capture';
 import type { ChannelSample } from '../../server/protocol/channels';
 import { type ChannelHit, spanOfRow } from './channels';
 import type { ChannelLane } from './layout';
-import { overlaps } from './time-range';
+import { momentAt, overlaps } from './time-range';
 
 /** A point, message or span of a channel's lane, at which the arrow keys stop. */
 export interface ChannelStop {
@@ -23,8 +23,8 @@ export function stopBeside(
   from: ChannelStop | undefined,
   step: -1 | 1,
 ): ChannelStop | undefined {
-  const goesOn = from && overlaps(view, { startNs: from.timeNs, endNs: from.timeNs });
-  const place = goesOn ? from : { timeNs: step > 0 ? view.startNs : view.endNs, row: -step * Infinity };
+  const continues = from && overlaps(view, momentAt(from.timeNs));
+  const place = continues ? from : { timeNs: step > 0 ? view.startNs : view.endNs, row: -step * Infinity };
   return stopsOf(lane, sample)
     .filter((stop) => step * compare(stop, place) > 0)
     .sort(compare)

@@ -1,9 +1,9 @@
 import { bisector, bisectRight, least } from 'd3';
 import type { Nanoseconds, TimeRange } from '../../server/protocol/capture';
 import type { Activity, ChannelSample, Curve, SpanRow, Ticks } from '../../server/protocol/channels';
-import { HIT_RADIUS } from './hit-test';
+import { HIT_RADIUS, indicesAround } from './hit-test';
 import { type ChannelLane, ROW_HEIGHT, spanRowTop } from './layout';
-import type { TimeScale } from './time-range';
+import { distance, type TimeScale } from './time-range';
 
 export interface Span extends TimeRange {
   thread: string;
@@ -68,18 +68,14 @@ export function channelHitAt(
 function pointAt({ time, stepped }: Curve, timeNs: Nanoseconds, reachNs: Nanoseconds): number | undefined {
   const after = bisectRight(time, timeNs);
   const distanceTo = (index: number): number => Math.abs(time[index]! - timeNs);
-  const nearest = least(neighbours(after, time.length), distanceTo);
+  const nearest = least(indicesAround(time, timeNs), distanceTo);
   if (nearest === undefined || distanceTo(nearest) <= reachNs) return nearest;
   if (after === 0) return undefined;
   return stepped ? after - 1 : nearest;
 }
 
 function spanAt(row: SpanRow, timeNs: Nanoseconds, reachNs: Nanoseconds): Span | undefined {
-  const distanceTo = ({ startNs, endNs }: Span): number => Math.max(startNs - timeNs, timeNs - endNs, 0);
-  const spans = neighbours(bisectRight(row.start, timeNs), row.start.length).map((i) => spanOfRow(row, i));
-  const span = least(spans, distanceTo);
-  return span && distanceTo(span) <= reachNs ? span : undefined;
+  const spans = indicesAround(row.start, timeNs).map((i) => spanOfRow(row, i));
+  const span = least(spans, (each) => distance(each, timeNs));
+  return span && distance(span, timeNs) <= reachNs ? span : undefined;
 }
-
-const neighbours = (after: number, length: number): number[] =>
-  [after - 1, after].filter((index) => index >= 0 && index < length);

@@ -3,7 +3,7 @@ import type { TimeRange, TrackInfo } from '../../server/protocol/capture';
 import { extentOf, type Frame } from './frames';
 import { overlaps, pad, spanOf } from './time-range';
 
-/** So few frames are shown all together. */
+/** A capture with no more frames than this opens with all of them in view. */
 const FEW_FRAMES = 8;
 /** The first frames are slow for reasons of their own, such as shaders that compile. */
 const WARM_UP_SHARE = 0.1;

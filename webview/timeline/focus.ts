@@ -1,4 +1,4 @@
-/** The places of the page that a key leads to. */
+/** Moves the keyboard focus between the parts of the page. */
 
 import type { Lane, Layout } from './layout';
 

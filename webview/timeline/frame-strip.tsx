@@ -15,7 +15,10 @@ import { around, clamp, spanOf, TimeScale } from './time-range';
 const DRAG_THRESHOLD = 4;
 const MIN_WINDOW_WIDTH = 3;
 
-/** The time of every frame, with the view marked. A click shows a frame, or why it was slow, and a drag moves the view. */
+/**
+ * The time of every frame, with the view marked. A click shows a frame, or why it was slow, and a drag moves the
+ * view.
+ */
 export function FrameStrip({ timeline, theme }: ViewProps): VNode {
   const { stripFrames, width, view } = timeline.state;
   const { slowFrames } = timeline;

@@ -46,7 +46,7 @@ export async function loadStripFrames(
   return crowded ? load(pad(extentOf(frames), 0.5)) : frames;
 }
 
-/** Of frames in order; there must be at least one. */
+/** The time that these frames cover. They must be in order, and there must be at least one. */
 export function extentOf(frames: Frame[]): TimeRange {
   return { startNs: frames[0]!.startNs, endNs: frames.at(-1)!.endNs };
 }
@@ -60,7 +60,7 @@ export function frameAt(frames: FrameSpan[], scale: TimeScale, x: number): Frame
   return closest && spanOf(closest) >= spanOf(reach) ? closest : greatest(near, spanOf);
 }
 
-/** The same, but among thin bars a slow frame wins: it is drawn on top, and `frames` may not have it. */
+/** Like `frameAt`, but among thin bars a slow frame wins: it is drawn on top, and `frames` may not have it. */
 export function stripFrameAt(
   frames: FrameSpan[],
   slow: FrameSpan[],

@@ -1,7 +1,7 @@
 import { bisectRight, least } from 'd3';
 import type { TimeRange, Viewport, ViewportRow, ZoneRef, ZoneSite } from '../../server/protocol/capture';
 import type { Layout } from './layout';
-import type { TimeScale } from './time-range';
+import { distance, type TimeScale } from './time-range';
 
 /** A zone a pixel wide must still be easy to hit. */
 export const HIT_RADIUS = 3;
@@ -16,11 +16,15 @@ export interface DrawnZone extends ZoneRef, TimeRange {
   flags: number;
 }
 
+/** Of sorted times: the index of the last one up to `timeNs` and that of the next, as far as they exist. */
+export function indicesAround(times: ArrayLike<number>, timeNs: number): number[] {
+  const after = bisectRight(times, timeNs);
+  return [after - 1, after].filter((index) => index >= 0 && index < times.length);
+}
+
 /** The entry that holds `timeNs`, or else the closest one. */
 export function nearestZone(viewport: Viewport, row: ViewportRow, timeNs: number): DrawnZone | undefined {
-  const after = bisectRight(row.start, timeNs);
-  const candidates = [after - 1, after].filter((index) => index >= 0 && index < row.start.length);
-  const zones = candidates.map((index) => drawnZone(viewport, row, index));
+  const zones = indicesAround(row.start, timeNs).map((index) => drawnZone(viewport, row, index));
   return least(zones, (zone) => distance(zone, timeNs));
 }
 
@@ -44,10 +48,6 @@ export function zoneAt(
   };
   // Matches are drawn over the rest.
   return hitIn(viewport.matches) ?? hitIn(viewport.rows);
-}
-
-export function distance(zone: TimeRange, timeNs: number): number {
-  return Math.max(zone.startNs - timeNs, timeNs - zone.endNs, 0);
 }
 
 function drawnZone(viewport: Viewport, row: ViewportRow, index: number): DrawnZone {

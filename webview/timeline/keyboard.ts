@@ -34,7 +34,10 @@ const onLane =
     else timeline.selector.withLane((lane) => act(timeline, lane));
   };
 
-/** By `KeyboardEvent.key`, in lower case. Shift counts only where it is named, since some layouts need it for `/` or `0`. */
+/**
+ * By `KeyboardEvent.key`, in lower case. Shift counts only where it is named, since some layouts need it for `/` or
+ * `0`.
+ */
 const ACTIONS: Partial<Record<string, Action>> = {
   arrowleft: ({ selector }) => selector.step('previous'),
   arrowright: ({ selector }) => selector.step('next'),

@@ -3,7 +3,7 @@ import type { ComponentChildren, VNode } from 'preact';
 import { Icon } from '../components/icon';
 import { formatCount, formatShortNumber } from '../format';
 import { describeContention, formatValueRange } from './channel-wording';
-import { describeTrack, splitName } from './lane-wording';
+import { trackDetail, splitName } from './lane-wording';
 import { type ChannelLane, type Lane, ROW_HEIGHT } from './layout';
 import type { Timeline } from './timeline';
 import { useLaneDrag } from './use-lane-drag';
@@ -18,17 +18,17 @@ interface LaneProps {
 /** The names beside the visible lanes. They are elements, so that they can be focused and read aloud. */
 export function LaneHeaders({ timeline }: { timeline: Timeline }): VNode {
   const { scrollTop, height } = timeline.state;
-  const { heldHeight } = timeline.layout;
+  const { stickyHeight } = timeline.layout;
   const { dropTop, handlers } = useLaneDrag(timeline);
   return (
     <div class="gutter lane-headers" {...handlers}>
       {timeline.layout
         .lanesBetween(scrollTop, scrollTop + height)
-        .filter((lane) => lane.isPinned || lane.top + lane.height > scrollTop + heldHeight)
+        .filter((lane) => lane.isPinned || lane.top + lane.height > scrollTop + stickyHeight)
         .map((lane) => (
           <LaneHeader key={lane.key} lane={lane} timeline={timeline} />
         ))}
-      {heldHeight > 0 && <div class="pinned-edge" style={{ top: `${heldHeight}px` }} />}
+      {stickyHeight > 0 && <div class="pinned-edge" style={{ top: `${stickyHeight}px` }} />}
       {dropTop !== undefined && <div class="drop-line" style={{ top: `${dropTop - scrollTop}px` }} />}
     </div>
   );
@@ -36,8 +36,8 @@ export function LaneHeaders({ timeline }: { timeline: Timeline }): VNode {
 
 function LaneHeader({ lane, timeline }: LaneProps): VNode {
   const top = lane.top - timeline.state.scrollTop;
-  const covered = (lane.isPinned ? 0 : timeline.layout.heldHeight) - top;
-  // The name of a deep track stays in sight while any of its rows is.
+  const covered = (lane.isPinned ? 0 : timeline.layout.stickyHeight) - top;
+  // The name of a deep track stays visible while any of its rows is.
   const isDeep = lane.type === 'zones' || lane.type === 'pool';
   const shift = isDeep ? Math.max(Math.min(covered, lane.height - 2 * ROW_HEIGHT), 0) : 0;
   const style = { top: `${top + shift}px`, height: `${lane.height - shift}px` };
@@ -150,7 +150,7 @@ function ChannelName({
   );
 }
 
-/** Tells of matches that are out of view, or in rows and tracks that are collapsed or hidden. */
+/** Counts a lane's search results, which may be out of view, or in rows and tracks that are collapsed or hidden. */
 export function MatchCount({ count }: { count: number }): VNode | null {
   if (!count) return null;
   const label = formatCount(count, 'result');
@@ -175,7 +175,7 @@ function detailOf(lane: Lane, { state, layout }: Timeline): string {
   if (lane.type === 'zones') {
     const isHidden =
       state.revealed.includes(lane.track) && layout.outline.hidden.some(({ key }) => key === lane.key);
-    return isHidden ? 'hidden, shown for now' : describeTrack(lane.info);
+    return isHidden ? 'hidden, but shown temporarily' : trackDetail(lane.info);
   }
   if (lane.type === 'pool') {
     const zoneCount = sum(lane.members, ({ info }) => info.zoneCount);

@@ -34,12 +34,16 @@ export interface NamedChannel extends Named {
 }
 
 export interface LaneNames {
-  /** Those that have zones. */
+  /** Only the tracks that have zones. */
   tracks: NamedTrack[];
   channels: NamedChannel[];
 }
 
 export const trackKey = (track: number): string => `track:${track}`;
+
+/** The entries of an arrangement that give all these lanes one value. */
+export const flagsFor = (lanes: { name: string }[], value: boolean): Record<string, boolean> =>
+  Object.fromEntries(lanes.map(({ name }) => [name, value]));
 
 const known = new WeakMap<Lanes, LaneNames>();
 
@@ -75,7 +79,7 @@ function ownName({ name, process }: TrackInfo): string {
 }
 
 /**
- * By id. Processes of one name, such as a browser's renderers, are numbered from the busiest down.
+ * Names each process, by its id. Processes of one name, such as a browser's renderers, are numbered from the busiest down.
  * Only powers of ten count, or the ranks of one job would change places from run to run.
  */
 function nameProcesses(tracks: TrackInfo[]): Map<string | undefined, Named> {

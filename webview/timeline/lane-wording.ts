@@ -1,11 +1,11 @@
 import type { TrackInfo } from '../../server/protocol/capture';
 import { formatCount } from '../format';
 
-/** A longer one would leave no room for the name's start. */
+/** A longer number would leave no room for the start of the name. */
 const FINAL_NUMBER = / #?\d{1,5}$/;
 
 /** The line under a track's name. It repeats nothing that the name says. */
-export function describeTrack({ name, detail, zoneCount }: TrackInfo): string {
+export function trackDetail({ name, detail, zoneCount }: TrackInfo): string {
   const zones = formatCount(zoneCount, 'zone', 'short');
   if (!detail || name.split(/\W+/).includes(detail)) return zones;
   return `${zones} · ${/^\d+$/.test(detail) ? `id ${detail}` : detail}`;

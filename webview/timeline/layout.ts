@@ -13,7 +13,7 @@ const GROUP_HEIGHT = 22;
 const CURVE_HEIGHT = 46;
 /** More plots than this start collapsed. */
 const FEW_PLOTS = 4;
-/** A pool's threads share this height, as long as each gets the least. */
+/** A pool's threads share this height, unless their rows would get too thin. */
 const POOL = { height: 3 * ROW_HEIGHT, leastRowHeight: 3 };
 /** Pinned lanes that would cover more of the screen than this scroll with the rest. */
 const MOST_PINNED_SHARE = 0.6;
@@ -91,7 +91,7 @@ export class Layout {
   readonly outline: Outline;
   height = 0;
   /** How much of the top of the screen the pinned lanes cover while the others scroll. */
-  heldHeight = 0;
+  stickyHeight = 0;
   private pinnedTop = 0;
   private readonly pinnedCount: number;
   private readonly pinnedHeight: number;
@@ -133,15 +133,15 @@ export class Layout {
   }
 
   /** Moves the pinned lanes to the top of this screen. */
-  holdPinned(scrollTop: number, screenHeight: number): void {
-    this.heldHeight = this.pinnedHeight <= MOST_PINNED_SHARE * screenHeight ? this.pinnedHeight : 0;
-    const top = this.heldHeight > 0 ? scrollTop : 0;
+  stickPinned(scrollTop: number, screenHeight: number): void {
+    this.stickyHeight = this.pinnedHeight <= MOST_PINNED_SHARE * screenHeight ? this.pinnedHeight : 0;
+    const top = this.stickyHeight > 0 ? scrollTop : 0;
     const pinned = this.lanes.slice(0, this.pinnedCount);
     for (const lane of new Set([...pinned, ...pinned.flatMap(zoneLanesIn)])) lane.top += top - this.pinnedTop;
     this.pinnedTop = top;
   }
 
-  /** Of a band that lies wholly under the pinned lanes, only those. */
+  /** The lanes that reach into this band. Those wholly covered by the pinned lanes are left out. */
   lanesBetween(top: number, bottom: number): Lane[] {
     const { lanes, pinnedCount, pinnedTop, pinnedHeight } = this;
     const pinned = lanes
@@ -261,7 +261,7 @@ export class Layout {
     for (const track of revealed) this.addTrack(track, [], isPinned);
   }
 
-  /** What any lane has that is added now. */
+  /** The fields that every type of lane has, for the lane that is added next. */
   private next(
     { key, name, title }: Named & { key: string },
     siblings: string[],
@@ -284,7 +284,7 @@ function channelLane({ channel, info }: NamedChannel, base: Omit<LaneBase, 'heig
   return { ...base, type: 'channel', height, channel, info };
 }
 
-/** Each takes the first row whose tracks all end before it begins. */
+/** Puts each track in the first row whose tracks all end before it begins. */
 function packIntoRows(tracks: NamedTrack[]): NamedTrack[][] {
   const rows: NamedTrack[][] = [];
   for (const track of tracks) {

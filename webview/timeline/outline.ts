@@ -1,4 +1,7 @@
-/** Which lanes an arrangement makes of a capture's tracks, and in what order. Their places are for the layout. */
+/**
+ * Which lanes an arrangement makes of a capture's tracks, and in what order. The layout then gives them their
+ * positions.
+ */
 
 import { groups, min, sort } from 'd3';
 import type { Arrangement } from '../../server/protocol/arrangement';
@@ -7,7 +10,7 @@ import type { LaneNames, NamedChannel, NamedTrack } from './lane-names';
 export interface Pool {
   name: string;
   members: NamedTrack[];
-  /** Those that have lanes of their own for now, right below. */
+  /** The members that have lanes of their own for now, right below the pool's. */
   revealed: NamedTrack[];
 }
 
@@ -15,7 +18,7 @@ export type Item = NamedTrack | NamedChannel | Pool;
 
 export class Outline {
   readonly pinned: Item[];
-  /** Neither of these has what is pinned. */
+  /** `tracks` and `channels` leave out what is pinned. */
   readonly tracks: (NamedTrack | Pool)[];
   readonly channels: NamedChannel[];
   readonly hidden: (NamedTrack | NamedChannel)[];
@@ -40,17 +43,18 @@ export class Outline {
     });
     const channels = names.channels.filter(({ name }) => !hidden[name]);
     const byName = new Map([...tracks, ...channels].map((item) => [item.name, item]));
-    const isLoose = ({ name }: Item): boolean => !pinned.includes(name);
+    const isUnpinned = ({ name }: Item): boolean => !pinned.includes(name);
     this.pinned = pinned.flatMap((name) => byName.get(name) ?? []);
-    this.tracks = sort(tracks.filter(isLoose), (item) => this.rankOf(item));
-    this.channels = sort(channels.filter(isLoose), (item) => this.rankOf(item));
+    this.tracks = sort(tracks.filter(isUnpinned), (item) => this.rankOf(item));
+    this.channels = sort(channels.filter(isUnpinned), (item) => this.rankOf(item));
     this.hidden = [...names.tracks, ...names.channels].filter(({ name }) => hidden[name]);
   }
 
-  /** A pool takes the place of its threads, and they take its. */
+  /** A pool without a rank takes that of its first thread, and a thread without one that of its pool. */
   rankOf(item: Item | { name: string }): number {
-    const kin = 'members' in item ? item.members.map(({ name }) => name) : 'pool' in item ? [item.pool] : [];
-    return this.ranks.get(item.name) ?? min(kin, (name) => this.ranks.get(name)) ?? this.ranks.size;
+    const related =
+      'members' in item ? item.members.map(({ name }) => name) : 'pool' in item ? [item.pool] : [];
+    return this.ranks.get(item.name) ?? min(related, (name) => this.ranks.get(name)) ?? this.ranks.size;
   }
 }
 

@@ -11,8 +11,8 @@ import type { TimelineState, TimelineStore } from './timeline-store';
 export class Scroller {
   layout: Layout;
   private first = UNARRANGED;
-  /** Stands in for `isSelectionInSight` while the tracks have no height. */
-  private wasSelectionInSight = false;
+  /** Stands in for `isSelectionVisible` while the tracks have no height. */
+  private wasSelectionVisible = false;
 
   constructor(private readonly store: TimelineStore) {
     this.layout = new Layout(store.overview, []);
@@ -32,9 +32,9 @@ export class Scroller {
   }
 
   /** Whether its row is on the screen, wherever in time the view is. */
-  get isSelectionInSight(): boolean {
+  get isSelectionVisible(): boolean {
     const { selection, height } = this.store.state;
-    return !!selection && (height > 0 ? this.isInSight(selection) : this.wasSelectionInSight);
+    return !!selection && (height > 0 ? this.isVisible(selection) : this.wasSelectionVisible);
   }
 
   /** Chooses how the tracks stand until the user arranges them. */
@@ -45,28 +45,28 @@ export class Scroller {
   /** Shows the selected row as the tab last did, before the tracks have a height. */
   restoreSelection(selection: ZonePlace | undefined, wasVisible: boolean): void {
     if (wasVisible && selection) this.revealRow(selection.track, selection.row);
-    this.wasSelectionInSight = wasVisible;
+    this.wasSelectionVisible = wasVisible;
   }
 
   /** Scrolls along, so that a pane that grows never covers the zone that was being looked at. */
   resize(width: number, height: number): void {
     const { selection, marked } = this.store.state;
-    this.wasSelectionInSight = this.isSelectionInSight;
-    const watched = this.wasSelectionInSight ? selection : marked.find((zone) => this.isInSight(zone));
-    this.layout.holdPinned(this.store.state.scrollTop, height);
+    this.wasSelectionVisible = this.isSelectionVisible;
+    const watched = this.wasSelectionVisible ? selection : marked.find((zone) => this.isVisible(zone));
+    this.layout.stickPinned(this.store.state.scrollTop, height);
     this.store.update({ width, height });
-    if (watched && height > 0 && !this.isInSight(watched, ROW_HEIGHT))
+    if (watched && height > 0 && !this.isVisible(watched, ROW_HEIGHT))
       this.scrollToRow(watched.track, watched.row);
     this.scrollTo(this.store.state.scrollTop);
   }
 
   scrollTo(top: number): void {
     const scrollTop = clamp(top, 0, Math.max(this.layout.height - this.store.state.height, 0));
-    this.layout.holdPinned(scrollTop, this.store.state.height);
+    this.layout.stickPinned(scrollTop, this.store.state.height);
     this.store.update({ scrollTop });
   }
 
-  /** Brings its name into sight. */
+  /** Scrolls until the lane's name is visible. */
   scrollToLane(key: string): void {
     const lane = this.layout.lanes.find((each) => each.key === key);
     if (lane) this.scrollToLine(lane, lane.top);
@@ -99,16 +99,16 @@ export class Scroller {
     if (tracks.length > 0) this.setRevealed(tracks);
   }
 
-  /** The groups at the bottom would otherwise open out of sight. */
+  /** Scrolls to the lanes of a heading that was just expanded, which at the bottom would be off screen. */
   revealMembers(key: string): void {
-    const { lanes, height, heldHeight } = this.layout;
+    const { lanes, height, stickyHeight } = this.layout;
     const group = lanes.find((lane) => lane.key === key);
     if (group?.type !== 'group' || group.collapsed) return;
     const bottom = lanes.find((lane) => lane.type === 'group' && lane.top > group.top)?.top ?? height;
     this.scrollTo(
       Math.max(
         this.store.state.scrollTop,
-        Math.min(bottom - this.store.state.height, group.top - heldHeight),
+        Math.min(bottom - this.store.state.height, group.top - stickyHeight),
       ),
     );
   }
@@ -120,18 +120,18 @@ export class Scroller {
     this.scrollTo(scrollTop);
   }
 
-  /** Nothing for a row that a collapsed track or heading hides. */
+  /** The row's offset in the scrolled content, unless a collapsed track or heading hides it. */
   private topOf(track: number, row: number): number | undefined {
     const lane = this.layout.laneOf(track);
     return lane && row < lane.rowCount ? rowTop(lane, row) : undefined;
   }
 
   /** Whether at least this many pixels of the zone's row are on the screen. */
-  private isInSight({ track, row }: ZonePlace, pixels = 1): boolean {
+  private isVisible({ track, row }: ZonePlace, pixels = 1): boolean {
     const { scrollTop, height } = this.store.state;
     const top = this.topOf(track, row);
     if (top === undefined) return false;
-    const from = scrollTop + (this.layout.laneOf(track)!.isPinned ? 0 : this.layout.heldHeight);
+    const from = scrollTop + (this.layout.laneOf(track)!.isPinned ? 0 : this.layout.stickyHeight);
     return Math.min(top + ROW_HEIGHT, scrollTop + height) - Math.max(top, from) >= pixels;
   }
 
@@ -140,11 +140,11 @@ export class Scroller {
     if (top !== undefined) this.scrollToLine(this.layout.laneOf(track)!, top);
   }
 
-  /** As little as leaves a row's room above it and below. */
+  /** Scrolls as little as leaves one row's height free above and below the line. */
   private scrollToLine({ isPinned }: Lane, top: number): void {
     const { scrollTop, height } = this.store.state;
-    const { heldHeight } = this.layout;
-    if (isPinned && heldHeight > 0) return;
-    this.scrollTo(clamp(scrollTop, top + 2 * ROW_HEIGHT - height, top - ROW_HEIGHT - heldHeight));
+    const { stickyHeight } = this.layout;
+    if (isPinned && stickyHeight > 0) return;
+    this.scrollTo(clamp(scrollTop, top + 2 * ROW_HEIGHT - height, top - ROW_HEIGHT - stickyHeight));
   }
 }

@@ -2,10 +2,10 @@ import type { Direction, TimeRange, ZoneDetails, ZoneRef } from '../../server/pr
 import { unpackViewport } from '../../server/protocol/packed-viewport';
 import { formatDuration } from '../format';
 import type { Camera } from './camera';
-import { distance, nearestZone } from './hit-test';
+import { nearestZone } from './hit-test';
 import { type Lane, rowTop } from './layout';
 import type { Scroller } from './scroller';
-import { clamp, hull, middleOf, overlaps, spanOf } from './time-range';
+import { clamp, distance, hull, middleOf, overlaps, rounded, spanOf } from './time-range';
 import type { TimelineState, TimelineStore } from './timeline-store';
 
 /** Changes the selected zone, and acts on it. */
@@ -25,12 +25,12 @@ export class Selector {
     this.enqueue(async () => this.setSelection(await this.detailsOf(zone)));
   }
 
-  /** Selects a zone that may be anywhere, and brings it into sight. */
+  /** Selects a zone that may be anywhere, and brings it into view. */
   show(zone: ZoneRef): void {
     this.enqueue(async () => this.reveal(await this.detailsOf(zone)));
   }
 
-  /** The same, and zooms so that it shows among its neighbours. */
+  /** Like `show`, and also zooms so that the zone is seen with its neighbours. */
   zoomTo(zone: ZoneRef): void {
     this.enqueue(async () => this.selectAndZoom(await this.detailsOf(zone)));
   }
@@ -49,7 +49,7 @@ export class Selector {
     });
   }
 
-  /** By its true times: a drawn zone's start is only as exact as a pixel. */
+  /** Zooms to the zone's real times, since a drawn zone's start is only as exact as a pixel. */
   fit(zone: ZoneRef): void {
     this.enqueue(async () => this.camera.fit(await this.detailsOf(zone)));
   }
@@ -79,30 +79,34 @@ export class Selector {
     });
   }
 
-  /** Steps, and measures from the zone at which such steps began. */
+  /** Steps like `step`, and extends the measured range to the new zone. */
   extend(direction: Direction): void {
     this.enqueue(async () => {
       const { measured, selection } = this.store.state;
       const next = await this.neighbour(direction);
       if (!next) return;
-      const goesOn = this.extension && this.extension.measured === measured;
-      const anchor = (goesOn ? this.extension?.anchor : (measured ?? selection)) ?? next;
+      const continues = this.extension && this.extension.measured === measured;
+      const anchor = (continues ? this.extension?.anchor : (measured ?? selection)) ?? next;
       this.extension = { anchor, measured: hull(anchor, next) };
       this.reveal(next, this.extension.measured);
     });
   }
 
-  /** The selected zone, or else all that is in view. A second time takes the range away. */
+  /** Measures the selected zone, or else the view. If a range is measured already, it clears that. */
   measure(): void {
     this.enqueue(() => {
       const { measured, selection } = this.store.state;
-      const { startNs, endNs } = selection ?? this.camera.destination;
-      const range = { startNs: Math.round(startNs), endNs: Math.round(endNs) };
+      const range = rounded(selection ?? this.camera.destination);
       this.store.update({ measured: measured ? undefined : range });
     });
   }
 
-  /** From the selection if that is in view, or else from the view's near edge. */
+  /** For the tabs whose figures are about the measured range. */
+  measureView(): void {
+    this.store.update({ measured: rounded(this.store.state.view) });
+  }
+
+  /** Selects the next match, counting from the selection if that is in view, or else from the view's edge. */
   stepToMatch(text: string, step: -1 | 1): void {
     this.enqueue(async () => {
       const { host, state } = this.store;
@@ -149,7 +153,7 @@ export class Selector {
     });
   }
 
-  /** Of the given zone, or else of the selected one. */
+  /** Opens the source of the given zone, or else of the selected one. */
   goToSource(zone?: ZoneRef): void {
     this.enqueue(() => {
       const target = zone ?? this.store.state.selection;

@@ -11,6 +11,18 @@ export function around(middleNs: Nanoseconds, spanNs: Nanoseconds): TimeRange {
   return { startNs: middleNs - spanNs / 2, endNs: middleNs + spanNs / 2 };
 }
 
+export const momentAt = (timeNs: Nanoseconds): TimeRange => ({ startNs: timeNs, endNs: timeNs });
+
+/** To whole nanoseconds, as the capture's own times are. */
+export function rounded({ startNs, endNs }: TimeRange): TimeRange {
+  return { startNs: Math.round(startNs), endNs: Math.round(endNs) };
+}
+
+/** Zero for a time within the range. */
+export function distance(range: TimeRange, timeNs: number): number {
+  return Math.max(range.startNs - timeNs, timeNs - range.endNs, 0);
+}
+
 /** Adds `share` of its length at each end. */
 export function pad(range: TimeRange, share: number): TimeRange {
   return around(middleOf(range), spanOf(range) * (1 + 2 * share));

@@ -36,10 +36,10 @@ export interface TimelineState {
   started: boolean;
   view: TimeRange;
   scrollTop: number;
-  /** Of the zones' canvas. */
+  /** The size of the zones' canvas. */
   width: number;
   height: number;
-  /** Keys of lanes. */
+  /** The keys of the collapsed lanes. */
   collapsed: readonly string[];
   /** Hidden or merged tracks that have a lane for now, because something led to a zone of theirs. */
   revealed: readonly number[];
@@ -49,7 +49,7 @@ export interface TimelineState {
   selection?: ZoneDetails;
   /** The zone whose row is chosen in the statistics. It follows the selection. */
   chosenSite?: number;
-  /** Of the GPU zone that the pointer was last on. */
+  /** The submit of the GPU zone that the pointer was last on. */
   hoveredSubmit?: ZoneRef & { submit: Submit };
   /** The zones of the open finding, or those that made a frame slow. */
   marked: ZonePlace[];
@@ -59,12 +59,12 @@ export interface TimelineState {
   /** Where the arrow keys have got to in a channel's lane. */
   channelStop?: ChannelStop;
   measured?: TimeRange;
-  /** As it stands in the box. */
+  /** The text in the search box, untrimmed. */
   searchText: string;
   found?: Found;
   /** For screen readers: what a key just did, if the selection does not tell. */
   announcement?: string;
-  /** Absent during a drag. */
+  /** Where the mouse is. It is absent during a drag. */
   pointer?: Pointer;
   paneHeight: number;
   helpShown: boolean;
@@ -78,7 +78,7 @@ export class TimelineStore extends Store<TimelineState> {
   constructor(
     readonly host: Host,
     readonly overview: CaptureOverview,
-    readonly prefersStillness = () => document.body.classList.contains('vscode-reduce-motion'),
+    readonly prefersReducedMotion = () => document.body.classList.contains('vscode-reduce-motion'),
   ) {
     super({
       started: false,

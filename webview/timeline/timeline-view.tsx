@@ -2,6 +2,7 @@ import type { VNode } from 'preact';
 import { useLayoutEffect, useMemo, useRef } from 'preact/hooks';
 import { BookmarkBand } from '../bookmarks/bookmark-band';
 import { Canvas } from '../components/canvas';
+import { useResize } from '../components/hooks';
 import { formatDuration, formatZoneTime } from '../format';
 import { useStore } from '../store';
 import type { ViewProps } from '../view-props';
@@ -11,7 +12,7 @@ import { FrameStrip } from './frame-strip';
 import { LaneHeaders } from './lane-headers';
 import { ROW_HEIGHT, spanRowTop } from './layout';
 import { Mouse } from './mouse';
-import { OutOfSightLinks } from './out-of-sight';
+import { OffScreenLinks } from './off-screen-links';
 import { Brush } from './paint/brush';
 import { paintRuler, rulerHeight } from './paint/ruler';
 import { paintTracks } from './paint/tracks';
@@ -30,13 +31,11 @@ export function TimelineView({ timeline, theme }: ViewProps): VNode {
   useStore(timeline.slowFrames);
   useStore(timeline.bookmarks);
 
-  useLayoutEffect(() => {
-    const observer = new ResizeObserver(() =>
-      timeline.scroller.resize(plot.current!.clientWidth, scroller.current!.clientHeight),
-    );
-    observer.observe(scroller.current!);
-    return () => observer.disconnect();
-  }, [timeline]);
+  useResize(
+    scroller,
+    ({ clientHeight }) => timeline.scroller.resize(plot.current!.clientWidth, clientHeight),
+    [timeline],
+  );
 
   // The element only lends its scrollbar: what is in it stays put, and is painted for `scrollTop`.
   const appliedScrollTop = useRef(0);
@@ -75,7 +74,7 @@ export function TimelineView({ timeline, theme }: ViewProps): VNode {
         onScroll={followScrollbar}
       >
         <div style={{ height: `${Math.max(layout.height, height)}px` }}>
-          <div class="band in-sight" style={{ height: `${height}px` }}>
+          <div class="band on-screen" style={{ height: `${height}px` }}>
             <LaneHeaders timeline={timeline} />
             <div ref={plot} class={hovered ? 'plot over-zone' : 'plot'} {...mouse.handlers}>
               <Canvas
@@ -84,7 +83,7 @@ export function TimelineView({ timeline, theme }: ViewProps): VNode {
                 height={Math.min(height, layout.height)}
                 paint={(context, ratio) => paintTracks(new Brush(context, ratio, theme), timeline)}
               />
-              <OutOfSightLinks timeline={timeline} />
+              <OffScreenLinks timeline={timeline} />
               {layout.lanes.length === 0 && (
                 <p class="empty muted">
                   {layout.outline.hidden.length > 0 ? 'All tracks are hidden.' : 'This capture has no zones.'}

@@ -18,7 +18,7 @@ import { ViewportLoader } from './viewport-loader';
 /** Where the user left off. For what is absent, the timeline chooses as it does for a new tab. */
 export interface Restored extends Partial<Pick<TimelineState, 'view' | 'frameSet' | 'collapsed'>> {
   isNewRun?: boolean;
-  isSelectionInSight?: boolean;
+  isSelectionVisible?: boolean;
   state?: Partial<TimelineState>;
 }
 
@@ -70,7 +70,7 @@ export class Timeline extends TimelineStore {
     frameSet,
     collapsed,
     isNewRun = false,
-    isSelectionInSight = false,
+    isSelectionVisible = false,
     state = {},
   }: Restored): Promise<void> {
     // A program may mark only frames of its own naming, and leave the main set empty.
@@ -81,7 +81,7 @@ export class Timeline extends TimelineStore {
     const arranged = !collapsed || isNewRun ? this.arranger.collapsed : [];
     this.scroller.setCollapsed([...new Set([...(collapsed ?? []), ...arranged])]);
     this.camera.moveTo(view ?? opening);
-    this.scroller.restoreSelection(state.selection, isSelectionInSight);
+    this.scroller.restoreSelection(state.selection, isSelectionVisible);
     this.update(state);
     this.keepLoaded();
     this.search.start();
@@ -91,7 +91,7 @@ export class Timeline extends TimelineStore {
   }
 
   /** Keeps up with the arrangement and the bookmarks, whichever tab changes them. Returns how to stop. */
-  followNotes(): () => void {
+  followStored(): () => void {
     let seen = this.host.state.arrangement;
     const stopBookmarks = this.bookmarks.follow();
     const stopArrangement = this.host.subscribe(() => {

@@ -1,15 +1,15 @@
 import { sort } from 'd3';
-import type { TargetedKeyboardEvent, VNode } from 'preact';
-import { useLayoutEffect, useRef, useState } from 'preact/hooks';
+import type { VNode } from 'preact';
+import { useState } from 'preact/hooks';
+import { cycleFocus, useModal } from '../components/hooks';
 import { Icon, IconButton } from '../components/icon';
 import { formatCount, formatNumber, KIND_NAMES } from '../format';
 import { MatchCount, matchesOn } from './lane-headers';
 import { type NamedChannel, type NamedTrack, namesOf } from './lane-names';
 import type { Timeline } from './timeline';
 
-/** The filter reaches the rest. */
+/** No more tracks than this are listed. The filter finds the rest. */
 const MOST_LISTED = 500;
-const STEPS: Partial<Record<string, number>> = { ArrowUp: -1, ArrowDown: 1 };
 
 /** Says how many tracks are hidden, and how many of a search's matches with them. */
 export function TrackListButton({ timeline }: { timeline: Timeline }): VNode {
@@ -28,10 +28,8 @@ export function TrackListButton({ timeline }: { timeline: Timeline }): VNode {
 /** Every track, with a box that shows or hides it. */
 export function TrackList({ timeline }: { timeline: Timeline }): VNode {
   const { arranger, layout, overview } = timeline;
-  const dialog = useRef<HTMLDialogElement>(null);
+  const { dialog, close } = useModal();
   const [filter, setFilter] = useState('');
-  useLayoutEffect(() => dialog.current?.showModal(), []);
-  const close = (): void => dialog.current?.close();
 
   const { tracks, channels } = namesOf(overview);
   const busiestFirst = sort(
@@ -54,7 +52,7 @@ export function TrackList({ timeline }: { timeline: Timeline }): VNode {
       aria-label="Tracks"
       onClose={() => timeline.update({ isTrackListShown: false })}
       onClick={(event) => event.target === dialog.current && close()}
-      onKeyDown={moveFocus}
+      onKeyDown={(event) => cycleFocus(event, 'input')}
     >
       <header>
         <input
@@ -71,7 +69,7 @@ export function TrackList({ timeline }: { timeline: Timeline }): VNode {
         </button>
         <button
           class="link"
-          title="Put the tracks back as they first opened"
+          title="Restore the default order, visibility and merging of the tracks"
           onClick={() => arranger.reset()}
         >
           Reset
@@ -99,7 +97,7 @@ export function TrackList({ timeline }: { timeline: Timeline }): VNode {
       <footer class="muted" aria-live="polite">
         {formatNumber(hidden.size)} of {formatCount(all.length, 'track')} hidden.
         {listed.length > MOST_LISTED && ` The first ${MOST_LISTED} are listed.`}
-        {listed.length === 0 && ' None fits the filter.'}
+        {listed.length === 0 && ' No track matches the filter.'}
       </footer>
     </dialog>
   );
@@ -108,13 +106,4 @@ export function TrackList({ timeline }: { timeline: Timeline }): VNode {
 function placeOf(lane: NamedTrack | NamedChannel): string {
   if ('channel' in lane) return lane.info.kind;
   return [KIND_NAMES[lane.info.kind], lane.process?.title].filter(Boolean).join(' · ');
-}
-
-/** Up and down go through the filter and the boxes. */
-function moveFocus(event: TargetedKeyboardEvent<HTMLElement>): void {
-  const step = STEPS[event.key];
-  if (!step) return;
-  event.preventDefault();
-  const inputs = [...event.currentTarget.querySelectorAll('input')];
-  inputs.at((inputs.findIndex((input) => input === event.target) + step) % inputs.length)?.focus();
 }

@@ -9,7 +9,7 @@ import type { Timeline } from './timeline';
 const DRAG_THRESHOLD = 6;
 
 interface Drop {
-  /** Of the gap, from the top of the scrolled content. */
+  /** The offset of the gap, from the top of the scrolled content. */
   top: number;
   position: number;
 }

@@ -14,7 +14,7 @@ const REFETCH_MARGIN = 0.15;
 const MIN_BUCKET_PIXELS = 1.25;
 
 /** What is on the screen. */
-export interface Sight {
+export interface VisibleArea {
   scale: TimeScale;
   layout: Layout;
   scrollTop: number;
@@ -31,12 +31,12 @@ export interface Loaded {
   channels: ChannelSamples;
 }
 
-type Request = ViewportRequest & Pick<Sight, 'frameSet'> & { channels: number[] };
+type Request = ViewportRequest & Pick<VisibleArea, 'frameSet'> & { channels: number[] };
 
-/** Keeps the surroundings of the screen loaded. One request is out at a time, and the newest wish goes next. */
+/** Keeps the surroundings of the screen loaded. One request is out at a time, and the next is for the latest view. */
 export class ViewportLoader {
   private lastRequest: Request | undefined;
-  private wanted: Sight | undefined;
+  private wanted: VisibleArea | undefined;
   private busy = false;
 
   constructor(
@@ -44,8 +44,8 @@ export class ViewportLoader {
     private readonly deliver: (loaded: Loaded) => void,
   ) {}
 
-  async show(sight: Sight): Promise<void> {
-    this.wanted = sight;
+  async show(area: VisibleArea): Promise<void> {
+    this.wanted = area;
     if (this.busy) return;
     this.busy = true;
     try {
@@ -70,40 +70,40 @@ export class ViewportLoader {
 
 /** Buckets are a power of two long and start on its multiples, so a zone keeps its bucket while the view moves. */
 export function requestFor(
-  { scale, layout, scrollTop, height, frameSet, search }: Sight,
+  { scale, layout, scrollTop, height, frameSet, search }: VisibleArea,
   margin = FETCH_MARGIN,
 ): Request {
   const bucketNs = 2 ** Math.max(Math.ceil(Math.log2(MIN_BUCKET_PIXELS * scale.nsPerPixel)), 0);
   const { startNs, endNs } = pad(scale.range, margin);
-  const reach = height * margin;
+  const marginPixels = height * margin;
   return {
     startNs: Math.floor(startNs / bucketNs) * bucketNs,
     endNs: Math.ceil(endNs / bucketNs) * bucketNs,
     bucketNs,
-    tracks: layout.rowsBetween(scrollTop - reach, scrollTop + height + reach),
+    tracks: layout.rowsBetween(scrollTop - marginPixels, scrollTop + height + marginPixels),
     channels: layout
-      .channelsBetween(scrollTop - reach, scrollTop + height + reach)
+      .channelsBetween(scrollTop - marginPixels, scrollTop + height + marginPixels)
       .map((lane) => lane.channel),
     frameSet,
     search,
   };
 }
 
-function covers(had: Request, needed: Request): boolean {
+function covers(loaded: Request, needed: Request): boolean {
   return (
-    had.bucketNs === needed.bucketNs &&
-    had.frameSet === needed.frameSet &&
-    had.search === needed.search &&
-    contains(had, needed) &&
-    needed.channels.every((channel) => had.channels.includes(channel)) &&
-    needed.tracks.every((rows) => had.tracks.some((hadRows) => coversRows(hadRows, rows)))
+    loaded.bucketNs === needed.bucketNs &&
+    loaded.frameSet === needed.frameSet &&
+    loaded.search === needed.search &&
+    contains(loaded, needed) &&
+    needed.channels.every((channel) => loaded.channels.includes(channel)) &&
+    needed.tracks.every((rows) => loaded.tracks.some((loadedRows) => coversRows(loadedRows, rows)))
   );
 }
 
-function coversRows(had: RowSpan, needed: RowSpan): boolean {
+function coversRows(loaded: RowSpan, needed: RowSpan): boolean {
   return (
-    had.track === needed.track &&
-    had.firstRow <= needed.firstRow &&
-    had.firstRow + had.rowCount >= needed.firstRow + needed.rowCount
+    loaded.track === needed.track &&
+    loaded.firstRow <= needed.firstRow &&
+    loaded.firstRow + loaded.rowCount >= needed.firstRow + needed.rowCount
   );
 }

@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { Icon } from '../components/icon';
 import { Tooltip } from '../components/tooltip';
-import { formatCount, formatLocation, formatZoneTime, suspicionOf } from '../format';
+import { formatCount, formatLocation, formatZoneTime, suspectReason } from '../format';
 import type { DrawnZone } from './hit-test';
 import { spanOf } from './time-range';
 import type { Pointer } from './timeline-store';
@@ -14,7 +14,7 @@ interface ZoneTooltipProps {
 }
 
 export function ZoneTooltip({ zone, pointer, track }: ZoneTooltipProps): VNode {
-  const suspicion = suspicionOf(zone.flags);
+  const suspect = suspectReason(zone.flags);
   const origin = [track, zone.site.function !== zone.label && zone.site.function, formatLocation(zone.site)];
   return (
     <Tooltip x={pointer.clientX} y={pointer.clientY}>
@@ -22,9 +22,9 @@ export function ZoneTooltip({ zone, pointer, track }: ZoneTooltipProps): VNode {
         <b>{zone.label}</b> {formatZoneTime(spanOf(zone), zone.flags)}
       </p>
       <p class="muted">{origin.filter(Boolean).join(' · ')}</p>
-      {suspicion && (
-        <p class="suspicion">
-          <Icon name="warning" /> {suspicion.explanation}
+      {suspect && (
+        <p class="suspect">
+          <Icon name="warning" /> {suspect.explanation}
         </p>
       )}
       {zone.count > 1 && (

@@ -7,9 +7,9 @@ import { formatCount, formatDuration, formatTimestamp } from '../format';
 
 /** How far from a bar, as a share of the width, the pointer still means it. */
 const PICK_RADIUS = 0.04;
-/** Within this share, a bar that towers over the nearest one is meant: a spike is too thin to hit. */
+/** Within this share, a much taller bar is picked in place of the nearest, since a spike is too thin to hit. */
 const SNAP_RADIUS = 0.012;
-const TOWERING = 2;
+const SPIKE_FACTOR = 2;
 
 interface SeriesChartProps {
   series: ZoneSeries;
@@ -80,8 +80,8 @@ export function barNear({ bars, slots }: ZoneSeries, share: number): number | un
     (Math.abs(bars[index]!.slot + 0.5 - share * slots) - 0.5) / slots;
   const nearest = least(bars.keys(), distanceOf)!;
   if (distanceOf(nearest) > PICK_RADIUS) return undefined;
-  const towering = [...bars.keys()].filter(
-    (index) => distanceOf(index) <= SNAP_RADIUS && bars[index]!.ns > TOWERING * bars[nearest]!.ns,
+  const spikes = [...bars.keys()].filter(
+    (index) => distanceOf(index) <= SNAP_RADIUS && bars[index]!.ns > SPIKE_FACTOR * bars[nearest]!.ns,
   );
-  return least(towering, distanceOf) ?? nearest;
+  return least(spikes, distanceOf) ?? nearest;
 }

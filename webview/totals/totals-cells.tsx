@@ -12,9 +12,9 @@ import { formatDuration, formatLocation, formatNumber, KIND_NAMES } from '../for
 const MEANINGS: Partial<Record<TotalsColumn, string>> = {
   Total: 'The sum of its sections. In a range, only what lies inside',
   Self: 'The part of the total that no child covers',
-  Median: 'Of whole sections',
+  Median: 'The median of its sections, each taken whole even if the range cuts it',
   p95: 'The 95th percentile of whole sections',
-  Longest: 'Of whole sections',
+  Longest: 'Its longest section, taken whole even if the range cuts it',
   'Per frame': 'The median of its sum in each frame that has it',
   'GPU work': 'The GPU time that calls inside this CPU zone launched',
 };

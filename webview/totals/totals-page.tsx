@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import type { CaptureOverview } from '../../server/protocol/overview';
-import { CompareWithLink, OrComparison } from '../compare/or-comparison';
+import { CompareWithLink, OrComparison } from '../compare/compare-view';
 import { Icon } from '../components/icon';
 import { formatSkipped } from '../format';
 import type { Host } from '../host';

@@ -8,15 +8,13 @@ import type {
   TotalsRequest,
   TotalsRow,
 } from '../../server/protocol/statistics';
-import { VirtualRows } from '../components/virtual-rows';
+import { FIRST_PAGES, pagesAround, VirtualRows } from '../components/virtual-rows';
 import { formatCount, formatDuration, formatNumber, KIND_NAMES } from '../format';
-import type { Host } from '../host';
-import '../styles/statistics.css';
+import { type Host, useSaved } from '../host';
 import { spanOf } from '../timeline/time-range';
-import { useSaved } from '../use-saved';
-import { FIRST_PAGES, pagesAround } from './pages';
+import { useLatest } from '../use-answer';
 import { Cell, Heading } from './totals-cells';
-import { useLatest } from './use-latest';
+import '../styles/statistics.css';
 
 interface TotalsTableProps {
   host: Host;
@@ -32,7 +30,7 @@ interface TotalsTableProps {
   children?: ComponentChildren;
 }
 
-/** The capture's process sorts and filters; the page holds only the rows near those in sight. */
+/** The capture's process sorts and filters; the page holds only the rows near the visible ones. */
 export function TotalsTable({ host, zones, children }: TotalsTableProps): VNode {
   const [text, setText] = useSaved(host, 'totalsFilter.v1', '');
   const [kind, setKind] = useSaved<ZoneKind | ''>(host, 'totalsKind.v1', '');

@@ -5,9 +5,9 @@ import { HistogramChart } from '../components/histogram';
 import { IconButton } from '../components/icon';
 import { formatCount, KIND_NAMES } from '../format';
 import { spanOf } from '../timeline/time-range';
+import { useLatest } from '../use-answer';
 import type { ViewProps } from '../view-props';
 import { SeriesChart } from './series-chart';
-import { useLatest } from './use-latest';
 
 interface ZoneChartsProps extends ViewProps, ZoneProfileRequest {
   onShow: (zone: ZoneRef) => void;

@@ -28,7 +28,7 @@ export class Brush {
     readonly theme: Theme,
   ) {
     const font = `${FONT_SIZE}px ${theme.fontFamily}`;
-    // A canvas that was resized has lost both.
+    // A canvas that was resized has lost its font and its baseline.
     if (fonts.get(context) !== font || context.textBaseline !== 'middle') {
       fonts.set(context, (context.font = font));
       context.textBaseline = 'middle';
@@ -37,7 +37,7 @@ export class Brush {
     measuredFont = font;
   }
 
-  /** For all strokes until the next call. */
+  /** Sets the colour for all strokes until the next call. */
   use(color: string, opacity = 1): this {
     // Setting a colour costs more than filling a box.
     if (color !== this.color) this.context.fillStyle = this.color = color;
@@ -57,7 +57,7 @@ export class Brush {
     );
   }
 
-  /** Inside the box. */
+  /** Draws a border just inside the box. */
   outline({ left, right, top, height }: Box, thickness = 1): void {
     this.fill({ left, right, top, height: thickness });
     this.fill({ left, right, top: top + height - thickness, height: thickness });
@@ -69,7 +69,7 @@ export class Brush {
     this.fill({ left: x, right: x + 1, top, height });
   }
 
-  /** Along the context's current path. */
+  /** Strokes the context's current path. */
   stroke(width: number): void {
     this.context.strokeStyle = this.color;
     this.context.lineWidth = width;

@@ -89,7 +89,7 @@ function paintSpans(brush: Brush, scale: TimeScale, row: SpanRow, top: number): 
   const spans = Array.from(row.start, (_, index) => spanOfRow(row, index)).filter((span) =>
     overlaps(span, scale.range),
   );
-  // Last, so that no neighbour's least width covers a wait.
+  // Waits are painted last, so that a neighbour that is widened to be visible covers none.
   const isBlocked = (span: Span): number => Number(span.activity === Activity.blocked);
   for (const span of spans.sort((a, b) => isBlocked(a) - isBlocked(b))) paintSpan(brush, scale, span, top);
 }
@@ -111,7 +111,7 @@ function paintSpan(brush: Brush, scale: TimeScale, span: Span, top: number): voi
   if (fitting) brush.use(colors?.label ?? theme.muted).text(fitting, left, top + ROW_HEIGHT / 2);
 }
 
-/** A floor, with a step at its start that parts it from the span before. */
+/** Draws a line along the bottom, with a tick at its start that separates it from the span before. */
 function paintIdle(brush: Brush, box: Box): void {
   const bottom = box.top + box.height;
   brush.use(brush.theme.muted, IDLE_OPACITY).fill({ ...box, top: bottom - 1, height: 1 });

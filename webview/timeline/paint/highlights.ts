@@ -12,7 +12,7 @@ const MIN_MARK_WIDTH = 9;
 const PIN = { halfWidth: 5, height: 6 };
 const LINK = { width: 1.5, haloWidth: 4, dotRadius: 3, labelHeight: 16 };
 
-/** All that points at zones: marks, the selection with its other sections and its launches, and the way to a submit. */
+/** Paints the marks, the selection with its other sections and its launches, and the line to a submit. */
 export function paintHighlights(brush: Brush, timeline: Timeline): void {
   const { marked, markedNs, selection, hoveredSubmit, height } = timeline.state;
   const { theme } = brush;
@@ -50,9 +50,10 @@ function boxesOf(timeline: Timeline, zones: ZonePlace[]): Box[] {
   return zones.flatMap((zone) => {
     const [lane, top] = [layout.laneOf(zone.track), topOf(timeline, zone)];
     if (!lane || top === undefined || !overlaps(zone, state.view)) return [];
-    const isCovered = !lane.isPinned && layout.heldHeight > 0 && top + lane.rowHeight / 2 < layout.heldHeight;
-    const inSight = top > -ROW_HEIGHT && top < state.height && !isCovered;
-    return inSight ? [zoneBox(scale, zone.startNs, zone.endNs, top, lane.rowHeight)] : [];
+    const isCovered =
+      !lane.isPinned && layout.stickyHeight > 0 && top + lane.rowHeight / 2 < layout.stickyHeight;
+    const visible = top > -ROW_HEIGHT && top < state.height && !isCovered;
+    return visible ? [zoneBox(scale, zone.startNs, zone.endNs, top, lane.rowHeight)] : [];
   });
 }
 
@@ -76,7 +77,10 @@ function paintMark(brush: Brush, box: Box, color: string): void {
   context.fill();
 }
 
-/** From the call to the start of the zone. It leaves toward a call that is out of sight, if its thread has a lane. */
+/**
+ * Draws a line from the submit call to the start of the zone. It points toward a call that is off screen, if its
+ * thread has a lane.
+ */
 function paintSubmit(
   brush: Brush,
   timeline: Timeline,
@@ -107,9 +111,9 @@ function paintSubmit(
   const width = brush.widthOf(label) + 2 * LABEL_PADDING;
   const left = clamp((from.x + to.x - width) / 2, 0, scale.width - width);
   const top = clamp((from.y + to.y - LINK.labelHeight) / 2, 0, state.height - LINK.labelHeight);
-  const plate = { left, right: left + width, top, height: LINK.labelHeight };
-  brush.use(theme.background).fill(plate);
-  brush.use(theme.muted).outline(plate);
+  const labelBox = { left, right: left + width, top, height: LINK.labelHeight };
+  brush.use(theme.background).fill(labelBox);
+  brush.use(theme.muted).outline(labelBox);
   brush.use(theme.foreground).text(label, left + LABEL_PADDING, top + LINK.labelHeight / 2);
 }
 

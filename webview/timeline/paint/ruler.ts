@@ -14,7 +14,7 @@ const FRAME_OPACITY = { usual: 0.08, slow: 0.25 };
 const MIN_GAPPED_WIDTH = 4;
 const MIN_LABELLED_WIDTH = 14;
 
-interface Plate extends Box {
+interface LabelBox extends Box {
   label: string;
 }
 
@@ -25,12 +25,12 @@ export function rulerHeight(timeline: Timeline): number {
 /** The time axis, and under it the frames in view. */
 export function paintRuler(brush: Brush, timeline: Timeline, axis: Axis): void {
   const { loaded, view, width, stripFrames } = timeline.state;
-  const plate = measuredPlate(brush, timeline);
+  const labelBox = measuredLabel(brush, timeline);
   for (const { x, label } of axis.ticks) {
     brush.use(brush.theme.foreground, TICK.opacity).verticalLine(x, TICK.top, AXIS_HEIGHT - TICK.top);
     const left = x + TEXT_PADDING;
     const right = left + brush.widthOf(label);
-    const isCovered = plate && left < plate.right && right > plate.left;
+    const isCovered = labelBox && left < labelBox.right && right > labelBox.left;
     if (right <= width && !isCovered) brush.use(brush.theme.muted).text(label, left, AXIS_HEIGHT / 2 + 1);
   }
   if (loaded?.frames && stripFrames.length > 0) {
@@ -42,7 +42,7 @@ export function paintRuler(brush: Brush, timeline: Timeline, axis: Axis): void {
     }
   }
   paintMeasured(brush, timeline, rulerHeight(timeline));
-  if (plate) paintPlate(brush, plate);
+  if (labelBox) paintLabel(brush, labelBox);
 }
 
 function paintFrame(
@@ -73,7 +73,7 @@ function paintFrame(
 }
 
 /** Where the length of the measured range is written. */
-function measuredPlate(brush: Brush, { scale, state }: Timeline): Plate | undefined {
+function measuredLabel(brush: Brush, { scale, state }: Timeline): LabelBox | undefined {
   const { measured, view } = state;
   if (!measured || !overlaps(measured, view)) return undefined;
   const label = formatDuration(spanOf(measured));
@@ -84,7 +84,7 @@ function measuredPlate(brush: Brush, { scale, state }: Timeline): Plate | undefi
   return { label, left, right: left + width, top: 2, height: AXIS_HEIGHT - 4 };
 }
 
-function paintPlate(brush: Brush, { label, ...box }: Plate): void {
+function paintLabel(brush: Brush, { label, ...box }: LabelBox): void {
   brush.use(brush.theme.background).fill(box);
   brush.use(brush.theme.accent).outline(box);
   brush.use(brush.theme.foreground).text(label, box.left + 2 * TEXT_PADDING, AXIS_HEIGHT / 2 + 1);

@@ -21,18 +21,18 @@ const MIN_LINED_FRAME_WIDTH = 24;
 export function paintTracks(brush: Brush, timeline: Timeline): void {
   const { layout, state } = timeline;
   const lanes = layout.lanesBetween(state.scrollTop, state.scrollTop + state.height);
-  const isHeld = (lane: Lane): boolean => lane.isPinned && layout.heldHeight > 0;
+  const isSticky = (lane: Lane): boolean => lane.isPinned && layout.stickyHeight > 0;
   paintLanes(
     brush,
     timeline,
-    lanes.filter((lane) => !isHeld(lane)),
+    lanes.filter((lane) => !isSticky(lane)),
     state.height,
   );
-  if (layout.heldHeight > 0) {
+  if (layout.stickyHeight > 0) {
     brush
       .use(brush.theme.background)
-      .fill({ left: 0, right: state.width, top: 0, height: layout.heldHeight });
-    paintLanes(brush, timeline, lanes.filter(isHeld), layout.heldHeight);
+      .fill({ left: 0, right: state.width, top: 0, height: layout.stickyHeight });
+    paintLanes(brush, timeline, lanes.filter(isSticky), layout.stickyHeight);
   }
   paintUnloaded(brush, timeline);
   paintBookmarks(brush, timeline);
@@ -79,7 +79,7 @@ function paintZones(brush: Brush, timeline: Timeline, lanes: Lane[]): void {
   if (!loaded) return;
   const byTrack = new Map(lanes.flatMap(zoneLanesIn).map((lane) => [lane.track, lane]));
   /** Leaves out the rows that are collapsed or scrolled away. */
-  const inSight = (rows: ViewportRow[]): [ViewportRow, Row][] =>
+  const visible = (rows: ViewportRow[]): [ViewportRow, Row][] =>
     rows.flatMap((row) => {
       const lane = byTrack.get(row.track);
       if (!lane || row.row >= lane.rowCount) return [];
@@ -87,12 +87,12 @@ function paintZones(brush: Brush, timeline: Timeline, lanes: Lane[]): void {
       return top > -lane.rowHeight && top < height ? [[row, { top, height: lane.rowHeight }]] : [];
     });
   const painter = new ZonePainter(brush, timeline.scale, loaded.viewport, timeline.hovered?.siteId);
-  const rows = inSight(loaded.viewport.rows);
+  const rows = visible(loaded.viewport.rows);
   for (const [row, place] of rows) painter.paintRow(row, place);
   if (!loaded.viewport.matches) return;
   // Tracks that share a row must not dim it twice.
   for (const place of new Map(rows.map(([, place]) => [place.top, place])).values()) painter.dimRow(place);
-  for (const [row, place] of inSight(loaded.viewport.matches)) painter.paintMatches(row, place);
+  for (const [row, place] of visible(loaded.viewport.matches)) painter.paintMatches(row, place);
 }
 
 /** A line down from a moment, and from each end of a range. A zone's bookmark points at the zone itself. */

@@ -12,7 +12,7 @@ const OVERHANG = 4;
 /** From this width on, a zone gives up its last pixel to stand apart from the next. */
 const MIN_GAPPED_WIDTH = 4;
 /** A gap this narrow is only rounding. */
-const SEAM = 0.01;
+const ROUNDING_GAP = 0.01;
 const MIN_WIDTH = 2;
 const MIN_SUSPECT_WIDTH = 5;
 const MAX_BUCKET_WIDTH = 2.5;
@@ -21,7 +21,7 @@ export const LABEL_PADDING = 4;
 const LABEL_GAP = 6;
 const DURATION_OPACITY = 0.8;
 const THIN_HIGHLIGHT_OPACITY = 0.6;
-const VEIL_OPACITY = 0.66;
+const DIM_OPACITY = 0.66;
 const STRIPE = { period: 8, width: 2, opacity: 0.7 };
 
 /** Where a row is on the canvas. */
@@ -44,7 +44,7 @@ export function zoneBox(
   };
 }
 
-/** In the gaps between zones, where it shows whatever their colours are. */
+/** A box that lies in the gaps between zones, where an outline shows whatever their colours are. */
 export function ringAround({ left, right, top, height }: Box): Box {
   return { left: left - 1, right: right + 1, top: top - 1, height: height + 2 };
 }
@@ -59,16 +59,16 @@ export class ZonePainter {
   ) {}
 
   dimRow({ top, height }: Row): void {
-    const veil = { left: 0, right: this.scale.width, top, height: height - 1 };
-    this.brush.use(this.brush.theme.background, VEIL_OPACITY).fill(veil);
+    const row = { left: 0, right: this.scale.width, top, height: height - 1 };
+    this.brush.use(this.brush.theme.background, DIM_OPACITY).fill(row);
   }
 
-  /** A sliver in its own colour would be lost among the dimmed zones. */
+  /** A thin match gets the highlight colour, since its own would be lost among the dimmed zones. */
   paintMatches(row: ViewportRow, place: Row): void {
     this.paintRow(row, place, this.brush.theme.match);
   }
 
-  paintRow(row: ViewportRow, place: Row, sliverFill?: string): void {
+  paintRow(row: ViewportRow, place: Row, thinFill?: string): void {
     const { brush } = this;
     const { startNs, endNs } = this.scale.range;
     const first = Math.max(bisectLeft(row.start, startNs) - 1, 0);
@@ -80,15 +80,15 @@ export class ZonePainter {
     for (let index = first; index < last; index++) {
       if (row.end[index]! < startNs) continue;
       const box = this.boxOf(row, index, place);
-      const isSliver = box.right - box.left < MIN_GAPPED_WIDTH;
-      const fill = (isSliver ? sliverFill : undefined) ?? this.colorsOf(row, index).fill;
-      if (run?.fill === fill && box.left <= run.box.right + SEAM) {
+      const isThin = box.right - box.left < MIN_GAPPED_WIDTH;
+      const fill = (isThin ? thinFill : undefined) ?? this.colorsOf(row, index).fill;
+      if (run?.fill === fill && box.left <= run.box.right + ROUNDING_GAP) {
         run.box.right = Math.max(run.box.right, box.right);
       } else {
         if (run) brush.use(run.fill).fill(run.box);
         run = { box: { ...box }, fill };
       }
-      if (!isSliver || row.site[index] === this.hoveredSite) decorated.push([index, box]);
+      if (!isThin || row.site[index] === this.hoveredSite) decorated.push([index, box]);
     }
     if (run) brush.use(run.fill).fill(run.box);
     for (const [index, box] of decorated) this.decorate(row, index, box);

@@ -1,4 +1,7 @@
+/** Tells one run from the next that is saved under the same file name. */
+
 import { createHash } from 'node:crypto';
+import { type Stats, statSync, unwatchFile, watchFile } from 'node:fs';
 import { open, stat } from 'node:fs/promises';
 
 const BLOCKS = 64;
@@ -25,4 +28,20 @@ export async function contentIdOf(path: string): Promise<string> {
     await file.close();
   }
   return hash.digest('base64url');
+}
+
+const POLL_MS = 1000;
+
+/**
+ * Calls `onRewritten` when the file is no longer what it is now. Returns how to stop.
+ * It polls, since captures often lie outside the workspace or on a share, where no events come.
+ */
+export function watchForRewrite(path: string, onRewritten: () => void): () => void {
+  const before = statSync(path, { throwIfNoEntry: false });
+  function compare({ mtimeMs, size }: Stats): void {
+    // A file that is gone, or only begun, cannot be read yet.
+    if (size > 0 && (mtimeMs !== before?.mtimeMs || size !== before.size)) onRewritten();
+  }
+  watchFile(path, { interval: POLL_MS, persistent: false }, compare);
+  return () => unwatchFile(path, compare);
 }

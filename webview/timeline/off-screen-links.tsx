@@ -6,7 +6,7 @@ import { overlaps } from './time-range';
 import type { Timeline } from './timeline';
 
 /** Points the way in each lane whose zones all lie to one side of the view, as when a GPU's clock is off. */
-export function OutOfSightLinks({ timeline }: { timeline: Timeline }): VNode {
+export function OffScreenLinks({ timeline }: { timeline: Timeline }): VNode {
   const { scrollTop, height, view } = timeline.state;
   return (
     <>
@@ -14,22 +14,22 @@ export function OutOfSightLinks({ timeline }: { timeline: Timeline }): VNode {
         .lanesBetween(scrollTop, scrollTop + height)
         .filter((lane) => lane.type === 'zones')
         .filter((lane) => !overlaps(lane.info, view))
-        .filter((lane) => lane.isPinned || lane.top >= scrollTop + timeline.layout.heldHeight)
+        .filter((lane) => lane.isPinned || lane.top >= scrollTop + timeline.layout.stickyHeight)
         .map((lane) => (
-          <OutOfSightLink key={lane.key} lane={lane} timeline={timeline} />
+          <OffScreenLink key={lane.key} lane={lane} timeline={timeline} />
         ))}
     </>
   );
 }
 
-function OutOfSightLink({ lane, timeline }: { lane: ZoneLane; timeline: Timeline }): VNode {
+function OffScreenLink({ lane, timeline }: { lane: ZoneLane; timeline: Timeline }): VNode {
   const { scrollTop, view } = timeline.state;
   const { startNs, endNs, zoneCount } = lane.info;
   const side = startNs > view.endNs ? 'later' : 'earlier';
   const distanceNs = side === 'later' ? startNs - view.endNs : view.startNs - endNs;
   return (
     <button
-      class={`out-of-sight muted ${side}`}
+      class={`off-screen muted ${side}`}
       style={{ top: `${rowTop(lane, 0) - scrollTop}px` }}
       title={`Go to the zones of ${lane.title}`}
       onPointerDown={(event) => event.stopPropagation()}

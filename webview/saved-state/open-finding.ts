@@ -1,6 +1,8 @@
-import type { PanelFinding } from '../server/protocol/findings';
-import { distinctNames } from '../server/protocol/identity';
-import type { Host } from './host';
+/** Which finding is open in the Findings tab, as the tab's state has it. */
+
+import type { PanelFinding } from '../../server/protocol/findings';
+import { distinctNames } from '../../server/protocol/identity';
+import type { Host } from '../host';
 
 /** The field of the tab's state. */
 export const OPEN_FINDING = 'finding.v2';
@@ -20,6 +22,6 @@ export function findingKeys(findings: PanelFinding[]): string[] {
 }
 
 export function findingOpenIn(host: Host, findings: PanelFinding[]): PanelFinding | undefined {
-  const open = (host.api.getState() as { [OPEN_FINDING]?: OpenFinding } | undefined)?.[OPEN_FINDING];
+  const open = host.saved<{ [OPEN_FINDING]: OpenFinding }>()[OPEN_FINDING];
   return open && findings[findingKeys(findings).indexOf(open.key)];
 }
