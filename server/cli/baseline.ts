@@ -1,6 +1,7 @@
 /** Tells the diagnostics that a project has accepted for now from those that are new. */
 
 import { relative, resolve, sep } from 'node:path';
+import { groupBy } from '../collections';
 import { foldersAbove, isWithin, statOf } from '../source/workspace/paths';
 import { foldersAround, projectAround } from '../source/workspace/project-root';
 import type { Report } from '../source/workspace/report';
@@ -58,11 +59,9 @@ export class Baseline {
     const found = this.entriesOf(report);
     const [unmatched, unused] = [new Set(found), new Set(this.entries)];
     for (const keyOf of [(entry: Entry) => identityOf(entry) + entry.message, identityOf]) {
-      const candidates = new Map<string, Entry[]>();
-      for (const entry of unused)
-        candidates.set(keyOf(entry), [...(candidates.get(keyOf(entry)) ?? []), entry]);
+      const candidates = groupBy([...unused], (entry) => [keyOf(entry)]);
       for (const each of unmatched) {
-        const entry = candidates.get(keyOf(each))?.pop();
+        const entry = candidates(keyOf(each)).pop();
         if (!entry) continue;
         unused.delete(entry);
         unmatched.delete(each);

@@ -15,9 +15,8 @@ import { markdownText } from '../protocol/markdown';
 import { counted } from '../trace/checks/wording';
 import { type Comparison, tallyOf } from '../trace/queries/comparison/comparison';
 import type { Regression } from '../trace/queries/comparison/regressions';
-import { markdownTable } from './markdown';
 import { printable } from './terminal';
-import { count, KIND_NAMES, MOST_ROWS, name, table, time, type Column } from './text-table';
+import { markdownTable, count, KIND_NAMES, MOST_ROWS, name, table, time, type Column } from './text-table';
 
 export interface ComparisonReport extends Comparison {
   maxRegression?: {

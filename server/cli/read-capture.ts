@@ -41,8 +41,8 @@ export async function readCapture(
 ): Promise<{ trace: Trace; findings: Finding[] }> {
   const trace = await withProgress('Reading the capture', (onProgress) => openCapture(path, { onProgress }));
   const repairs = repair ? CHECKS.map(({ id }) => id) : [];
-  const { findings, misfits } = examine(trace, { gpuTracks: gpuTrack, frameZone, repairs });
-  if (misfits.length > 0) throw new Error(`${path}: ${misfits.join(' ')}`);
+  const { findings, unmatchedOptions } = examine(trace, { gpuTracks: gpuTrack, frameZone, repairs });
+  if (unmatchedOptions.length > 0) throw new Error(`${path}: ${unmatchedOptions.join(' ')}`);
   // Only the timeline has a use for the zones' indexes.
   const plainFindings = findings.map((finding) => ({ ...finding, zones: undefined }));
   return { trace: frames ? about(path, () => withinFrames(trace, frames)) : trace, findings: plainFindings };

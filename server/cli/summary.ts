@@ -3,9 +3,9 @@ import type { Budget } from '../protocol/budgets';
 import { declutter } from '../trace/queries/names/declutter';
 import { summarise } from '../trace/queries/statistics/summary';
 import { budgetLine, budgetsJson, configuredBudgets, reportBudgets } from './budgets';
+import { csvLine } from './csv';
 import { parseBudget } from './option-values';
 import { about, addReadingOptions, readCapture, type ReadingOptions } from './read-capture';
-import { summaryCsv } from './summary-csv';
 import { type SummaryReport, summaryText } from './summary-text';
 import { printableJson } from './terminal';
 
@@ -65,4 +65,20 @@ async function printSummary(path: string, options: SummaryOptions): Promise<void
 
 function summaryJson({ budgets, ...summary }: SummaryReport): string {
   return printableJson({ ...summary, budgets: budgets && budgetsJson(budgets) });
+}
+
+// prettier-ignore
+const CSV_COLUMNS = [
+  'name', 'kind', 'file', 'line', 'count', 'totalNs', 'selfNs', 'minNs', 'medianNs', 'p95Ns', 'maxNs', 'excluded',
+  'sectionsPerFrame', 'perFrameNs',
+] as const;
+
+export function summaryCsv({ zones }: SummaryReport): string {
+  const rows = zones.map((zone) => [
+    ...CSV_COLUMNS.map((column) => zone[column]),
+    zone.source?.file,
+    zone.source?.line,
+    zone.launchedGpuNs,
+  ]);
+  return [[...CSV_COLUMNS, 'sourceFile', 'sourceLine', 'launchedGpuNs'], ...rows].map(csvLine).join('\n');
 }

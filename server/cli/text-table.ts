@@ -1,6 +1,7 @@
 /** Tables and their cells, for a terminal. */
 
 import type { ZoneKind } from '../protocol/capture';
+import { markdownRow } from '../protocol/markdown';
 import { duration } from '../trace/checks/wording';
 import { grouped } from '../trace/model/grouped';
 import { printable } from './terminal';
@@ -41,3 +42,18 @@ export const count = grouped;
 
 export const time = (ns: number | null | undefined): string =>
   ns === null || ns === undefined ? '–' : duration(ns);
+
+/** Keeps two tables well within the 65,536 characters of a comment on GitHub. */
+const MOST_MARKDOWN_ROWS = 50;
+
+export function markdownTable<Row>(rows: Row[], columns: Column<Row>[]): string[] {
+  if (rows.length === 0) return [];
+  const lines = [
+    columns.map(({ title }) => title),
+    columns.map(({ isText }) => (isText ? ':--' : '--:')),
+    ...rows.slice(0, MOST_MARKDOWN_ROWS).map((row) => columns.map(({ cell }) => cell(row))),
+  ].map(markdownRow);
+  return rows.length > MOST_MARKDOWN_ROWS
+    ? [...lines, '', `… and ${count(rows.length - MOST_MARKDOWN_ROWS)} more.`]
+    : lines;
+}

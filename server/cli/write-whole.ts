@@ -2,8 +2,8 @@ import { randomUUID } from 'node:crypto';
 import { rmSync, type Stats } from 'node:fs';
 import { open, realpath, rename, stat, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import { getSystemErrorMap } from 'node:util';
 import { realPath } from '../source/workspace/paths';
+import { reasonOf } from '../trace/record/reason';
 
 const CHUNK_LENGTH = 2 ** 18;
 const INTERRUPTS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
@@ -36,10 +36,7 @@ export async function writeWhole(path: string, content: Content): Promise<void> 
     await writeDraft(draft, content, existing);
     await rename(draft, target).catch(discarding(draft));
   } catch (error) {
-    const { errno = 0, message } = error as NodeJS.ErrnoException;
-    throw new Error(`${path}: cannot write it: ${getSystemErrorMap().get(errno)?.[1] ?? message}`, {
-      cause: error,
-    });
+    throw new Error(`${path}: cannot write it: ${reasonOf(error)}`, { cause: error });
   } finally {
     for (const signal of INTERRUPTS) process.off(signal, onInterrupt);
   }

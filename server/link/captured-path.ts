@@ -1,4 +1,4 @@
-import { posix, win32 } from 'node:path';
+import { posix, win32, resolve } from 'node:path';
 import { plainPath } from '../source/workspace/paths';
 
 /** Longer than any system allows, so not a path. */
@@ -63,4 +63,29 @@ const mountedHostOf = (path: string): string | undefined => AUTOMOUNTED.exec(pat
 function isOnShareOf(others: string[], path: string, shareOf: (path: string) => string | undefined): boolean {
   const share = shareOf(path);
   return share !== undefined && others.some((other) => shareOf(other) === share);
+}
+
+const WORKSPACE_FOLDER = /^\$\{workspaceFolder\}/;
+
+/** Where `mappings` put a captured file, the longest prefix first. A relative folder is tried in each root. */
+export function mappedPaths(
+  captured: string,
+  mappings: Record<string, unknown>,
+  roots: string[],
+  trusted: string[],
+): string[] {
+  const segments = segmentsOf(captured);
+  const folded = segments.map(foldName);
+  return Object.entries(mappings)
+    .map(([prefix, folder]) => ({ prefix: segmentsOf(prefix), folder }))
+    .filter(({ prefix }) => prefix.every((name, position) => foldName(name) === folded[position]))
+    .sort((a, b) => b.prefix.length - a.prefix.length)
+    .flatMap(({ prefix, folder }) => {
+      if (typeof folder !== 'string') return [];
+      const path = [folder.replace(WORKSPACE_FOLDER, '.'), ...segments.slice(prefix.length)].join('/');
+      // A workspace's settings are no more trusted with a network path than a capture is.
+      return (
+        localPath(path, trusted) ?? roots.flatMap((root) => localPath(resolve(root, path), trusted) ?? [])
+      );
+    });
 }

@@ -1,4 +1,4 @@
-import { MultiMap } from '../collections';
+import { groupBy, MultiMap } from '../collections';
 import type { ZoneKind } from '../protocol/capture';
 import { unescaped } from '../source/index/lexicon';
 import type { MarkerForm } from '../source/markup/api';
@@ -66,8 +66,7 @@ export function markersOfCalls(calls: PlacedCall[]): Marker[] {
 
 /** The forms of a callee: its own, or those that it has as a macro around markers. */
 function withWrappers(inMacros: MarkerCall[]): (call: MarkerCall) => MarkerForm[] {
-  const bodies = new MultiMap<string, MarkerCall>();
-  for (const call of inMacros) bodies.add(call.macro!.name, call);
+  const bodyOf = groupBy(inMacros, (call) => [call.macro!.name]);
   const known = new Map<string, MarkerForm[]>();
   return function formsOf({ callee, form: own }: MarkerCall): MarkerForm[] {
     if (own) return [own];
@@ -75,7 +74,7 @@ function withWrappers(inMacros: MarkerCall[]): (call: MarkerCall) => MarkerForm[
     if (settled) return settled;
     // A macro may name itself.
     known.set(callee, []);
-    const forms = bodies.get(callee).flatMap((call) => formsOf(call).map((form) => wrap(form, call)));
+    const forms = bodyOf(callee).flatMap((call) => formsOf(call).map((form) => wrap(form, call)));
     const distinct = [...new Map(forms.map((form) => [JSON.stringify(form), form])).values()];
     known.set(callee, distinct);
     return distinct;

@@ -1,6 +1,5 @@
 import { unicode } from '../source/unicode';
-import { Agreement, type Sighting } from './agreement';
-import type { SourceText } from './source-text';
+import { Confidence, type LineMatch, type SourceText } from './source-text';
 
 /** How many telling lines on each side of the zone identify its place. */
 const CONTEXT_LINES = 8;
@@ -13,10 +12,10 @@ type Direction = -1 | 1;
 const DIRECTIONS: Direction[] = [-1, 1];
 
 /** Follows line `index` of the capture's embedded copy into the file as it is today. */
-export function matchCopy(copy: SourceText, index: number, file: SourceText): Sighting | undefined {
+export function matchCopy(copy: SourceText, index: number, file: SourceText): LineMatch | undefined {
   if (index >= copy.keys.length) return undefined;
   if (copy.code === file.code) {
-    return { index, agreement: Agreement.Identical };
+    return { index, confidence: Confidence.Identical };
   }
   const marker = copy.keys[index];
   const unchanged = marker ? file.indicesWhere((_, at) => file.keys[at] === marker) : [];
@@ -24,7 +23,7 @@ export function matchCopy(copy: SourceText, index: number, file: SourceText): Si
     .map((at) => ({ at, ...compareContext(copy, index, file, at) }))
     .filter(({ survivingShare }) => survivingShare >= MIN_SURVIVING_SHARE)
     .sort((a, b) => b.closeness - a.closeness || Math.abs(a.at - index) - Math.abs(b.at - index));
-  return best && { index: best.at, agreement: Agreement.Strong };
+  return best && { index: best.at, confidence: Confidence.Strong };
 }
 
 /** Whether the file as a whole is the copy, edited. */

@@ -1,8 +1,7 @@
 import type { ZoneOrigin } from '../protocol/source-link';
 import { unicode } from '../source/unicode';
-import { Agreement, type Sighting } from './agreement';
 import { findDefinitions, parseFunctionName } from './functions';
-import { nearest, type SourceText } from './source-text';
+import { Confidence, type LineMatch, nearest, type SourceText } from './source-text';
 
 /** A statement that starts with a macro or call whose name speaks of profiling. */
 const MARKER = unicode(
@@ -18,14 +17,21 @@ const NOT_A_BEGINNING = unicode(
 const UNUSUAL_NAME = /[\p{L}\d][\s_:./-]+[\p{L}\d]|\p{Ll}\p{Lu}/u;
 
 /** Finds a zone by its name and function, for captures that have no copy of the file. */
-export function matchNames(origin: ZoneOrigin, recorded: number, file: SourceText): Sighting | undefined {
+export function matchNames(origin: ZoneOrigin, recorded: number, file: SourceText): LineMatch | undefined {
   const functionName = parseFunctionName(origin.function ?? '');
   const definitions = functionName ? findDefinitions(file, functionName) : [];
   const inFunction = (index: number): boolean =>
     definitions.some(({ first, last }) => first <= index && index <= last);
   if (origin.isStatement) {
-    const index = inFunction(recorded) ? recorded : nearest(definitions.map(({ first }) => first), recorded);
-    return index === undefined ? undefined : { index, agreement: index === recorded ? Agreement.Strong : Agreement.Plausible };
+    const index = inFunction(recorded)
+      ? recorded
+      : nearest(
+          definitions.map(({ first }) => first),
+          recorded,
+        );
+    return index === undefined
+      ? undefined
+      : { index, confidence: index === recorded ? Confidence.Strong : Confidence.Plausible };
   }
   const onMarker = (index: number): boolean => isMarker(file.lines[index]!);
   const named = file.indicesWithString(origin.name);
@@ -45,25 +51,25 @@ export function matchNames(origin: ZoneOrigin, recorded: number, file: SourceTex
     frames.some(({ first }) => first === recorded) ||
     (frames.length > 0 && file.lines[recorded]?.includes(`def ${origin.function}(`));
 
-  const clues: [lines: number[], agreement: Agreement][] = [
-    [opensFrame ? [recorded] : [], Agreement.Strong],
-    [named.filter((index) => index === recorded), Agreement.Strong],
-    [namedAfterFunction ? unnamed.filter((index) => index === recorded) : [], Agreement.Strong],
-    [named.filter(onMarker).filter(inFunction), Agreement.Strong],
-    [unnamed.filter((index) => index === recorded), Agreement.Strong],
-    [named.filter(onMarker), hasUnusualName ? Agreement.Strong : Agreement.Plausible],
+  const clues: [lines: number[], confidence: Confidence][] = [
+    [opensFrame ? [recorded] : [], Confidence.Strong],
+    [named.filter((index) => index === recorded), Confidence.Strong],
+    [namedAfterFunction ? unnamed.filter((index) => index === recorded) : [], Confidence.Strong],
+    [named.filter(onMarker).filter(inFunction), Confidence.Strong],
+    [unnamed.filter((index) => index === recorded), Confidence.Strong],
+    [named.filter(onMarker), hasUnusualName ? Confidence.Strong : Confidence.Plausible],
     // Each back end has the same functions, so their names vouch only for zones named after them.
-    [unnamed, namedAfterFunction && hasUnusualFunction ? Agreement.Strong : Agreement.Plausible],
-    [named.filter(inFunction), Agreement.Plausible],
-    [named, hasUnusualName ? Agreement.Plausible : Agreement.Faint],
+    [unnamed, namedAfterFunction && hasUnusualFunction ? Confidence.Strong : Confidence.Plausible],
+    [named.filter(inFunction), Confidence.Plausible],
+    [named, hasUnusualName ? Confidence.Plausible : Confidence.Weak],
     [
       inFunction(recorded) ? [recorded] : definitions.map(({ first }) => first),
-      hasUnusualFunction || frames.length === 1 ? Agreement.Plausible : Agreement.Faint,
+      hasUnusualFunction || frames.length === 1 ? Confidence.Plausible : Confidence.Weak,
     ],
   ];
-  for (const [lines, agreement] of clues) {
+  for (const [lines, confidence] of clues) {
     const index = nearest(lines, recorded);
-    if (index !== undefined) return { index, agreement };
+    if (index !== undefined) return { index, confidence };
   }
   return undefined;
 }

@@ -1,15 +1,20 @@
-import { basename, join, relative } from 'node:path';
-import { memoised } from '../collections';
+import { basename, join, relative, resolve } from 'node:path';
+import { memoised, MultiMap } from '../collections';
 import type { SourcePlace, SourceSearch, ZoneOrigin } from '../protocol/source-link';
 import { isWithin, realPath } from '../source/workspace/paths';
 import { Spellings } from '../source/workspace/spellings';
-import { Agreement, type Sighting } from './agreement';
-import { foldName, localPath, mayMountHost, segmentsOf, sharedSuffixLength } from './captured-path';
-import { FileNames } from './file-names';
+import { Walk } from '../source/workspace/walk';
+import {
+  foldName,
+  localPath,
+  mayMountHost,
+  segmentsOf,
+  sharedSuffixLength,
+  mappedPaths,
+} from './captured-path';
 import { matchCopy, resembles } from './match-copy';
 import { matchNames } from './match-names';
-import { mappedPaths } from './path-mappings';
-import { readSourceText, SourceText } from './source-text';
+import { Confidence, type LineMatch, readSourceText, SourceText } from './source-text';
 
 /** Unrelated projects share `src/device/mod.rs`, but hardly a folder more. */
 const CONVINCING_SUFFIX_LENGTH = 4;
@@ -18,10 +23,10 @@ const CONVINCING_SUFFIX_LENGTH = 4;
 interface Candidate {
   path: string;
   suffixLength: number;
-  needs: Agreement;
+  needs: Confidence;
 }
 
-type Match = Candidate & Sighting;
+type Match = Candidate & LineMatch;
 
 interface LinkOptions {
   pathMappings?: Record<string, unknown>;
@@ -61,8 +66,8 @@ export class SourceLinker {
 
     const exactPath = await memoised(this.exactPaths, captured, () => this.exactPath(captured));
     const exactFile = exactPath === undefined ? undefined : await this.read(exactPath);
-    const atExactPath = exactFile && this.sight(origin, exactFile);
-    if (exactPath && atExactPath && atExactPath.agreement > Agreement.Faint) {
+    const atExactPath = exactFile && this.matchIn(origin, exactFile);
+    if (exactPath && atExactPath && atExactPath.confidence > Confidence.Weak) {
       return { places: [placeOf(exactPath, atExactPath)], rejected: [] };
     }
 
@@ -73,8 +78,8 @@ export class SourceLinker {
       if (matches[0] && candidate.suffixLength < matches[0].suffixLength) break;
       const file = await this.read(candidate.path);
       if (!file) continue;
-      const sighting = this.sight(origin, file);
-      if (sighting && sighting.agreement >= candidate.needs) matches.push({ ...candidate, ...sighting });
+      const match = this.matchIn(origin, file);
+      if (match && match.confidence >= candidate.needs) matches.push({ ...candidate, ...match });
       else rejected.add(candidate.path);
     }
 
@@ -103,7 +108,7 @@ export class SourceLinker {
   }
 
   /** An embedded copy has the last word: names alone cannot tell one back end's file from another's. */
-  private sight(origin: ZoneOrigin, file: SourceText): Sighting | undefined {
+  private matchIn(origin: ZoneOrigin, file: SourceText): LineMatch | undefined {
     const index = recordedIndex(origin);
     if (!origin.embeddedSource) return matchNames(origin, index, file);
     const copy = memoised(
@@ -140,7 +145,7 @@ export class SourceLinker {
       return {
         path,
         suffixLength,
-        needs: agreementNeeded(suffixLength, inRootFolder || captured.length === 1),
+        needs: confidenceNeeded(suffixLength, inRootFolder || captured.length === 1),
       };
     }).sort((a, b) => b.suffixLength - a.suffixLength);
   }
@@ -160,9 +165,9 @@ export class SourceLinker {
 }
 
 /** The less of the path matches, the more the contents must. */
-function agreementNeeded(suffixLength: number, noFolderToCompare: boolean): Agreement {
-  if (suffixLength >= CONVINCING_SUFFIX_LENGTH) return Agreement.Faint;
-  return suffixLength > 1 || noFolderToCompare ? Agreement.Plausible : Agreement.Strong;
+function confidenceNeeded(suffixLength: number, noFolderToCompare: boolean): Confidence {
+  if (suffixLength >= CONVINCING_SUFFIX_LENGTH) return Confidence.Weak;
+  return suffixLength > 1 || noFolderToCompare ? Confidence.Plausible : Confidence.Strong;
 }
 
 /** Of files whose paths differ only in letter case, those that are spelt most like the captured path. */
@@ -180,14 +185,38 @@ function inCapturedCase(matches: Match[], capturedPath: string): Match[] {
 
 /** Only a file identical to the embedded copy settles a tie without asking the user. */
 function likeliest(matches: Match[]): Match[] {
-  const identical = matches.filter(({ agreement }) => agreement === Agreement.Identical);
-  return identical.length > 0 ? identical : matches.toSorted((a, b) => b.agreement - a.agreement);
+  const identical = matches.filter(({ confidence }) => confidence === Confidence.Identical);
+  return identical.length > 0 ? identical : matches.toSorted((a, b) => b.confidence - a.confidence);
 }
 
 function recordedIndex({ line = 1 }: ZoneOrigin): number {
   return Math.max(line, 1) - 1;
 }
 
-function placeOf(path: string, { index }: Sighting): SourcePlace {
+function placeOf(path: string, { index }: LineMatch): SourcePlace {
   return { path, line: index + 1, confirmed: true };
+}
+
+/** The files under `roots` by name, listed when the first is asked for. */
+export class FileNames {
+  private listing?: Promise<MultiMap<string, string>>;
+
+  constructor(readonly roots: string[]) {}
+
+  /** In any letter case, and in the order of their roots. */
+  async pathsOf(name: string): Promise<string[]> {
+    return (await (this.listing ??= this.list())).get(foldName(name));
+  }
+
+  private async list(): Promise<MultiMap<string, string>> {
+    const pathsByName = new MultiMap<string, string>();
+    // One walk, so that a file under two roots is listed once.
+    const walk = new Walk({ wants: () => true, excludes: () => false });
+    for (const root of this.roots) {
+      const known = walk.files.length;
+      await walk.run([resolve(root)]);
+      for (const path of walk.files.slice(known).sort()) pathsByName.add(foldName(basename(path)), path);
+    }
+    return pathsByName;
+  }
 }

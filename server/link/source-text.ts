@@ -58,3 +58,21 @@ export async function readSourceText(path: string): Promise<SourceText | undefin
 export function nearest(indices: number[], target: number): number | undefined {
   return indices.toSorted((a, b) => Math.abs(a - target) - Math.abs(b - target))[0];
 }
+
+/** How well a file bears out that a zone comes from it, weakest first. */
+export enum Confidence {
+  /** A function of a name that many files have, with no marker for the zone. */
+  Weak,
+  /** A marker known only by a word that many files have, or an unusual function with no marker. */
+  Plausible,
+  /** An unusual name, two clues that concur, or the code around the zone in the embedded copy. */
+  Strong,
+  /** The same code as the embedded copy, line for line. */
+  Identical,
+}
+
+export interface LineMatch {
+  /** The zone's line as the file is today, counted from 0. */
+  index: number;
+  confidence: Confidence;
+}

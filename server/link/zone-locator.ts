@@ -1,10 +1,9 @@
 import type { FindSourceParams, SourceSearch, ZoneOrigin } from '../protocol/source-link';
-import { FileNames } from './file-names';
 import { launchSites } from './launch-sites';
 import { MarkerScanner } from './marker-scanner';
 import type { Marker } from './markers';
 import { NameIndex } from './name-index';
-import { SourceLinker } from './source-linker';
+import { FileNames, SourceLinker } from './source-linker';
 
 type Circumstances = Partial<Omit<FindSourceParams, 'origin' | 'open'>> & { staysInRoots?: boolean };
 

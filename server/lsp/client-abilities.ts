@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import { type ClientCapabilities, type InitializeParams, MarkupKind } from 'vscode-languageserver/node';
 import { plainPath } from '../source/workspace/paths';
-import { pathsOnDisk } from './uris';
+import { pathsOnDisk } from './open-files';
 
 /** What the editor says that it understands. By the protocol, it lacks whatever it leaves unsaid. */
 export class ClientAbilities {

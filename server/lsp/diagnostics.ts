@@ -1,9 +1,9 @@
 import { join } from 'node:path';
 import * as lsp from 'vscode-languageserver/node';
+import { memoised } from '../collections';
 import { type Diagnostic, DIAGNOSTIC_SOURCE, type Location, type Severity } from '../protocol/diagnostics';
 import { INVALID_CONFIGURATION } from '../source/workspace/configuration/configurations';
-import type { OpenFiles } from './open-files';
-import { uriOf } from './uris';
+import { type OpenFiles, uriOf } from './open-files';
 
 const SEVERITIES: Record<Severity, lsp.DiagnosticSeverity> = {
   error: lsp.DiagnosticSeverity.Error,
@@ -48,7 +48,7 @@ export class Publisher {
 
   publish(all: Diagnostic[]): void {
     const byFile = new Map([...this.published.keys()].map((file): [string, Diagnostic[]] => [file, []]));
-    for (const each of all) byFile.set(each.file, [...(byFile.get(each.file) ?? []), each]);
+    for (const each of all) memoised(byFile, each.file, () => []).push(each);
     // The next check will speak for the files that were edited during this one.
     for (const file of this.files.edited) byFile.delete(file);
 

@@ -11,8 +11,7 @@ import type { Report } from '../source/workspace/report';
 import type { Checker } from './checker';
 import type { ClientAbilities } from './client-abilities';
 import { rangeOf } from './diagnostics';
-import { hoverText } from './hover-text';
-import { plainText } from './markdown';
+import { hoverText, plainText } from './hover-text';
 import { locateName, partnersOf, type Site, siteAt } from './site';
 
 /** Answers on markup alone. Elsewhere `null`, unlike an empty list, lets the editor ask the next provider. */

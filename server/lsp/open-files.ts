@@ -1,9 +1,8 @@
 import { isAbsolute } from 'node:path';
 import { URI } from 'vscode-uri';
 import { readSource } from '../source/workspace/files';
-import { statOf } from '../source/workspace/paths';
+import { statOf, plainPath } from '../source/workspace/paths';
 import type { Workspace } from '../source/workspace/workspace';
-import { pathOf, uriOf } from './uris';
 
 export interface OpenDocument {
   text: string;
@@ -117,3 +116,15 @@ const isUnedited = ({ saved, text }: Tab): boolean =>
 
 /** An editor has its own line ends, and may have read the file in another encoding. */
 const comparable = (text: string): string => text.replace(/[^\t\n -~]+/g, '').trimEnd();
+
+/** As the editor spells it; `OpenFiles.pathOf` gives the path that reports have. Other documents keep their URI. */
+export function pathOf(uri: string): string {
+  const parsed = URI.parse(uri);
+  return parsed.scheme === 'file' ? plainPath(parsed.fsPath) : uri;
+}
+
+export const uriOf = (path: string): string => (isAbsolute(path) ? URI.file(path).toString() : path);
+
+/** A workspace may also hold folders that only the editor can read. */
+export const pathsOnDisk = (folders: { uri: string }[]): string[] =>
+  folders.map(({ uri }) => pathOf(uri)).filter((path) => isAbsolute(path));

@@ -13,14 +13,12 @@ import { Workspace } from '../source/workspace/workspace';
 import { serveBudgets } from './budgets';
 import { Checker } from './checker';
 import { ClientAbilities, rootsOf } from './client-abilities';
-import { DiskPoll } from './disk-poll';
-import { FileWatchers } from './file-watchers';
+import { DiskPoll, FileWatchers } from './file-watchers';
 import { serveHoversAndHighlights } from './hovers-and-highlights';
+import { serveRecognisedMarkup, serveUnfollowed } from './markup-requests';
+import { pathsOnDisk } from './open-files';
 import { serveQuickFixes } from './quick-fixes';
-import { serveRecognisedMarkup } from './recognised-markup';
 import { serveSourceLinks } from './source-link';
-import { serveUnfollowed } from './unfollowed';
-import { pathsOnDisk } from './uris';
 
 export function serve(connection: Connection): void {
   const documents = new TextDocuments(TextDocument);

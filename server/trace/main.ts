@@ -33,13 +33,18 @@ async function open(path: string, interpretation?: string): Promise<Answers> {
     shownAs: basename(path),
     onProgress: (fraction) => send({ type: 'loading', fraction }),
   });
-  const { findings, misfits } = examine(
+  const { findings, unmatchedOptions } = examine(
     trace,
     interpretation ? (JSON.parse(interpretation) as Interpretation) : undefined,
   );
   const { remarks, skipped } = readersNotes(trace);
   // A choice that was remembered for an earlier file of this name must not keep this one from opening.
-  const notes = { findings, remarks: [...remarks, ...misfits], skipped, hasOnlyTotals: !!trace.totals };
+  const notes = {
+    findings,
+    remarks: [...remarks, ...unmatchedOptions],
+    skipped,
+    hasOnlyTotals: !!trace.totals,
+  };
   const answers = new Answers(declutter(trace), findings);
   send({ type: 'opened', overview: { ...answers.timeline.overview(), ...notes } });
   void prepare(answers);

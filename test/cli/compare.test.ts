@@ -1,8 +1,7 @@
 import { expect, test } from 'vitest';
-import { markdownTable } from '../../server/cli/markdown';
+import { markdownTable } from '../../server/cli/text-table';
 import { markdownText } from '../../server/protocol/markdown';
-import { noiseOfMedians } from '../../server/trace/queries/comparison/noise';
-import { spreadOf } from '../../server/trace/queries/comparison/spread';
+import { noiseOfMedians, spreadOf } from '../../server/trace/queries/comparison/spread';
 import { fixture } from '../trace/traces';
 import { commandLine } from './command-line';
 

@@ -145,7 +145,7 @@ test('in each lane, siblings are in order and top-level zones do not overlap', (
   const property = fc.property(randomZones, (tree) => {
     const [track] = traceOf(tree).tracks;
     const { start, end, parent, flags } = track.zones;
-    const isOrderly = (rows) => {
+    const isWellNested = (rows) => {
       const freeFrom = new Map();
       return rows.every((row) => {
         const from = freeFrom.get(parent[row]) ?? 0;
@@ -153,7 +153,7 @@ test('in each lane, siblings are in order and top-level zones do not overlap', (
         return start[row] >= from;
       });
     };
-    return lanesOf(track).every(isOrderly);
+    return lanesOf(track).every(isWellNested);
   });
   fc.assert(property, { seed: 1, numRuns: 50 });
 });

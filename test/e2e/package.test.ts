@@ -8,7 +8,7 @@ import spawn from 'cross-spawn';
 import { expect, inject, onTestFinished, test } from 'vitest';
 import { createMessageConnection } from 'vscode-languageserver/node';
 import manifest from '../../package.json';
-import { uriOf } from '../../server/lsp/uris';
+import { uriOf } from '../../server/lsp/open-files';
 import { projectRoot, run } from '../launch/programs.mjs';
 import { exampleWorkspace } from './editor';
 

@@ -5,8 +5,8 @@ import { PassThrough } from 'node:stream';
 import { onTestFinished } from 'vitest';
 import * as lsp from 'vscode-languageserver/node';
 import { TextDocument } from 'vscode-languageserver-textdocument';
+import { uriOf } from '../../server/lsp/open-files';
 import { serve } from '../../server/lsp/server';
-import { uriOf } from '../../server/lsp/uris';
 import { RECOGNISED_MARKUP } from '../../server/protocol/unfollowed';
 
 /** An editor's side of the protocol, talking to a server over streams. */

@@ -11,11 +11,12 @@ import { timeOrder } from '../../trace/model/tree';
 const MOST_LANES = 64;
 
 /** The rows of each lane, with each zone followed by its descendants. */
-export function lanesOf({ zones, kind, isOrderly }: Track): Uint32Array[] {
+export function lanesOf({ zones, kind, isWellNested }: Track): Uint32Array[] {
   const { start, end, parent, flags, length } = zones;
-  const order = (isOrderly ? undefined : timeOrder(zones)) ?? new Uint32Array(length).map((_, zone) => zone);
+  const order =
+    (isWellNested ? undefined : timeOrder(zones)) ?? new Uint32Array(length).map((_, zone) => zone);
   if (length === 0) return [];
-  if (isOrderly || kind === 'cpu') return [order];
+  if (isWellNested || kind === 'cpu') return [order];
 
   const busyUntil: number[] = [];
   let lane = 0;

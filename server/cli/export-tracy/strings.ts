@@ -1,3 +1,4 @@
+import { memoised } from '../../collections';
 import { STRING_REF } from '../../trace/importers/tracy/fields';
 import type { Trace } from '../../trace/model/trace';
 import { checkCount, type Chunks, type Output } from './output';
@@ -19,9 +20,7 @@ export class Strings {
   /** Gives 0 for no text. */
   add(text = ''): number {
     if (text === '') return 0;
-    let number = this.numbers.get(text);
-    if (number === undefined) this.numbers.set(text, (number = this.push(text)));
-    return number;
+    return memoised(this.numbers, text, () => this.push(text));
   }
 
   addTextOf(detail: number): number {

@@ -1,5 +1,6 @@
 /** An excluded zone is written where it is drawn, but without an end, which keeps it out of Tracy's statistics. */
 
+import { memoised } from '../../collections';
 import { ZoneFlag } from '../../protocol/capture';
 import { CALL_STACK, NO_TIME, toRgb, U64 } from '../../trace/importers/tracy/fields';
 import { APIS, SINGLE_THREADED_APIS } from '../../trace/importers/tracy/gpu-zones';
@@ -182,8 +183,7 @@ const childCountsByZones = new WeakMap<Zones, Uint32Array>();
 /** Writes a list of zones. Each is its begin, the list of its children, and its end. */
 function* walk(out: Output, zones: Zones, rows: Uint32Array, write: Fields): Chunks {
   const { parent } = zones;
-  const childCounts = childCountsByZones.get(zones) ?? countChildren(zones);
-  childCountsByZones.set(zones, childCounts);
+  const childCounts = memoised(childCountsByZones, zones, () => countChildren(zones));
   write.count(rows.reduce((roots, zone) => roots + Number(parent[zone] === NONE), 0));
   let innermost = NONE;
   for (let step = 0; step < rows.length; step++) {

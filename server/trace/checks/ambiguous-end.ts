@@ -6,7 +6,7 @@ export const ambiguousEnd: Check = {
   id: 'ambiguous-end',
 
   run({ tracks }, { blame }) {
-    const unpaired = blame.culprits();
+    const unpaired = blame.faultyZones();
     for (const track of tracks.keys()) {
       for (const zone of blame.unexplained(track, ZoneFlag.unpaired)) unpaired.add(track, zone);
     }

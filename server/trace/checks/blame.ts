@@ -24,13 +24,13 @@ export class Blame {
     return suspects.zone.filter((zone) => zones.flags[zone] === flag && !this.has(track, zone));
   }
 
-  culprits(): Culprits {
-    return new Culprits(this.trace, this);
+  faultyZones(): FaultyZones {
+    return new FaultyZones(this.trace, this);
   }
 }
 
 /** The zones of one finding. All are counted and blamed, and the first are kept. */
-export class Culprits {
+export class FaultyZones {
   count = 0;
   readonly zones: ZoneRef[] = [];
 

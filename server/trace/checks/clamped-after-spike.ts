@@ -40,7 +40,7 @@ function clampedFrames(trace: Trace, blame: Blame): Fault[] {
     // An export of ours says which zones were found to be clamped.
     zones: [...blame.unexplained(index, ZoneFlag.clamped), ...clampedZones(trace, track)],
   }));
-  const clamped = blame.culprits();
+  const clamped = blame.faultyZones();
   for (const { index, zones } of found) for (const zone of zones) clamped.add(index, zone);
   if (clamped.count === 0) return [];
 
@@ -157,7 +157,7 @@ function shiftedFrames(trace: Trace, blame: Blame): Fault[] {
   const frames = trace.notes.shiftedFrames;
   if (frames.length === 0) return [];
   const starts = new Set(frames.map(({ startNs }) => startNs));
-  const shifted = blame.culprits();
+  const shifted = blame.faultyZones();
   for (const [index, { zones }] of gpuTracks(trace)) {
     zones.parent.forEach((parent, zone) => {
       if (parent === NONE && starts.has(zones.start[zone]!)) shifted.add(index, zone);

@@ -1,11 +1,11 @@
 /** Judged by the lag: the time from a zone's submission to its start on the GPU. */
 
 import { ZoneFlag, type Nanoseconds } from '../../protocol/capture';
+import { median, percentiles } from '../model/percentile';
 import { recordedTimes, retime, revise, type Times } from '../model/revise';
 import { NONE, type Trace, type Track } from '../model/trace';
-import { median, percentiles } from '../model/percentile';
 import type { Check } from './check';
-import { type Drift, type Offset, type Skew, wordsFor } from './clock-skew-words';
+import { type Drift, type Offset, type Skew, wordsFor } from './clock-skew-wording';
 import {
   lagOf,
   partsOf,
@@ -51,24 +51,24 @@ export const clockSkew: Check = {
     forgetSubmits(trace, postedTracks);
 
     const blamed = skews.map(({ index, track, skew, mayBePosted }) => {
-      const [culprits, times] = [blame.culprits(), recordedTimes(track)];
+      const [faultyZones, times] = [blame.faultyZones(), recordedTimes(track)];
       const shiftNs = skew.offset?.shiftNs;
       const counts = { excluded: 0, beyondRepair: 0 };
       track.zones.flags.forEach((flags, zone) => {
         const isBeforeZero = flags === ZoneFlag.impossible && times.start[zone]! < 0;
         if ((flags !== 0 && !isBeforeZero) || blame.has(index, zone)) return;
-        culprits.add(index, zone);
+        faultyZones.add(index, zone);
         if (isBeforeZero) counts.excluded++;
         if (shiftNs !== undefined && !isSoundAfter(shiftNs, times, zone)) counts.beyondRepair++;
       });
-      const isShifted = shiftNs !== undefined && counts.beyondRepair < culprits.count;
-      return { track, skew, mayBePosted, culprits, ...counts, isShifted };
+      const isShifted = shiftNs !== undefined && counts.beyondRepair < faultyZones.count;
+      return { track, skew, mayBePosted, faultyZones, ...counts, isShifted };
     });
     const shifted = blamed.filter(({ isShifted }) => isShifted);
     if (isRepairOn && shifted.length > 0)
       revise(trace, () => shifted.forEach(({ track, skew }) => shift(track, skew.offset!.shiftNs)));
     const shiftedTracks = shifted.map(({ track }) => track);
-    return blamed.flatMap((each) => faultOf(each.culprits, wordsFor(each, shiftedTracks, isRepairOn)));
+    return blamed.flatMap((each) => faultOf(each.faultyZones, wordsFor(each, shiftedTracks, isRepairOn)));
   },
 };
 

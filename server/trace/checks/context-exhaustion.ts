@@ -13,7 +13,7 @@ export const contextExhaustion: Check = {
     const surplus = contexts.slice(MOST_CONTEXTS);
     if (surplus.length === 0) return [];
 
-    const firstZones = blame.culprits();
+    const firstZones = blame.faultyZones();
     surplus.forEach(({ zones }, index) => zones.length > 0 && firstZones.add(MOST_CONTEXTS + index, 0));
     const made = `The capture has ${counted(contexts.length, 'GPU context')}`;
     return [

@@ -6,7 +6,7 @@ export const crossThreadZone: Check = {
   id: 'cross-thread-zone',
 
   run({ tracks, threads, notes }, { blame }) {
-    const crossing = blame.culprits();
+    const crossing = blame.faultyZones();
     const [beginNames, endNames] = [new Set<string>(), new Set<string>()];
     tracks.forEach(({ name, submits, endThreads }, track) => {
       for (const [zone, thread] of endThreads) {

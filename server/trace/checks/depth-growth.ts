@@ -1,3 +1,4 @@
+import { memoised } from '../../collections';
 import { ZoneFlag } from '../../protocol/capture';
 import { NONE, type Trace, type Track } from '../model/trace';
 import { frameTimeOf } from '../frames/membership';
@@ -17,7 +18,7 @@ export const depthGrowth: Check = {
   run(trace, { blame }) {
     return trace.tracks.flatMap((track, index) =>
       [...pilesOf(trace, track)].flatMap(([site, pile]) => {
-        const piled = blame.culprits();
+        const piled = blame.faultyZones();
         for (const zone of pile) piled.add(index, zone);
         const name = quoted(trace.sites[site]!.name);
         const isOpen = track.zones.flags[pile[0]!] === ZoneFlag.open;
@@ -68,7 +69,7 @@ function probesOf({ zones, suspects }: Track): Set<number> {
 function ancestorsBySite({ zones: { site, parent } }: Track, innermost: number): Map<number, number[]> {
   const bySite = new Map<number, number[]>();
   for (let zone = innermost; zone !== NONE; zone = parent[zone]!) {
-    if (!bySite.get(site[zone]!)?.push(zone)) bySite.set(site[zone]!, [zone]);
+    memoised(bySite, site[zone]!, () => []).push(zone);
   }
   return bySite;
 }

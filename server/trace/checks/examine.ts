@@ -17,15 +17,16 @@ export interface Examination {
   /** The most severe first. */
   findings: PanelFinding[];
   /** A sentence for each part of the interpretation that fits nothing in the trace, and so was left out. */
-  misfits: string[];
+  unmatchedOptions: string[];
 }
 
 /** Changes `trace`: the kinds of its tracks, its frames, its flags and, by repairs, its times. */
 export function examine(trace: Trace, interpretation = AS_RECORDED): Examination {
   const { gpuTracks, frameZone, repairs } = interpretation;
-  const misfits = applyGpuTracks(trace, gpuTracks);
+  const unmatchedOptions = applyGpuTracks(trace, gpuTracks);
   const markedSets = trace.frameSets;
-  if (!applyFrameZone(trace, frameZone)) misfits.push(`No zone that ends is named ${quoted(frameZone!)}.`);
+  if (!applyFrameZone(trace, frameZone))
+    unmatchedOptions.push(`No zone that ends is named ${quoted(frameZone!)}.`);
 
   const blame = new Blame(trace);
   const faults = CHECKS.flatMap((check) => {
@@ -41,11 +42,11 @@ export function examine(trace: Trace, interpretation = AS_RECORDED): Examination
 
   const findings = faults.map(({ check, fault, isRepairOn }) => findingOf(trace, check, fault, isRepairOn));
   findings.sort((a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity));
-  return { findings, misfits };
+  return { findings, unmatchedOptions };
 }
 
 function applyGpuTracks(trace: Trace, patterns: string[]): string[] {
-  const misfits: string[] = [];
+  const unmatchedOptions: string[] = [];
   const chosen = new Set<Track>();
   for (const pattern of patterns) {
     try {
@@ -54,13 +55,13 @@ function applyGpuTracks(trace: Trace, patterns: string[]): string[] {
       for (const track of matches) chosen.add(track);
       if (matches.length > 0) continue;
       const names = listed(trace.tracks.map(({ name }) => name)) || 'none';
-      misfits.push(`No track's name matches ${quoted(pattern)}. The capture has ${names}.`);
+      unmatchedOptions.push(`No track's name matches ${quoted(pattern)}. The capture has ${names}.`);
     } catch {
-      misfits.push(`${quoted(pattern)} is not a regular expression.`);
+      unmatchedOptions.push(`${quoted(pattern)} is not a regular expression.`);
     }
   }
   markAsGpu(trace, chosen);
-  return misfits;
+  return unmatchedOptions;
 }
 
 /** Returns false if the zone that the user named gives no frames. */

@@ -15,7 +15,7 @@ export const impossibleDuration: Check = {
 
   run(trace, { blame }) {
     flagOverlong(trace);
-    const impossible = blame.culprits();
+    const impossible = blame.faultyZones();
     for (const track of trace.tracks.keys()) {
       for (const zone of blame.unexplained(track, ZoneFlag.impossible)) impossible.add(track, zone);
     }

@@ -25,7 +25,7 @@ export const lateEnd: Check = {
         .flatMap((zone) => withAnnotations(trace, recorded, zone))
         .map((zone) => ({ index, track, zone }));
     });
-    const late = blame.culprits();
+    const late = blame.faultyZones();
     for (const { index, zone } of found) late.add(index, zone);
     if (found.length > 0)
       revise(trace, () => {

@@ -1,5 +1,6 @@
 /** What several checks compare a zone with. */
 
+import { memoised } from '../../collections';
 import type { Nanoseconds } from '../../protocol/capture';
 import { frameStatistics, leadingFrameSet } from '../frames/frame-sets';
 import { percentiles } from '../model/percentile';
@@ -46,7 +47,7 @@ export function usualDurations(trace: Trace, track: Track): (site: number) => Us
     const [minNs, medianNs, maxNs] = percentiles(durations, [0, 50, 100]);
     return { count: trusted.length, minNs, medianNs, maxNs };
   }
-  return (site) => (known.has(site) ? known : known.set(site, measure(site))).get(site);
+  return (site) => memoised(known, site, () => measure(site));
 }
 
 /** The row after a zone's last descendant. */

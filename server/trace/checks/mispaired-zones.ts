@@ -1,34 +1,34 @@
 import { revise } from '../model/revise';
 import type { Check } from './check';
 import { gpuTracks } from './measures';
-import { findTangles, untangle } from './pair-again';
+import { findMispairedGroups, pairAgain } from './pair-again';
 import { faultOf, listed, sections } from './wording';
 
 export const mispairedZones: Check = {
   id: 'mispaired-zones',
 
   run(trace, { isRepairOn, blame }) {
-    const tangled = gpuTracks(trace)
-      .map(([index, track]) => ({ index, track, tangles: findTangles(trace, track) }))
-      .filter(({ tangles }) => tangles.length > 0);
-    if (tangled.length === 0) return [];
+    const affected = gpuTracks(trace)
+      .map(([index, track]) => ({ index, track, groups: findMispairedGroups(trace, track) }))
+      .filter(({ groups }) => groups.length > 0);
+    if (affected.length === 0) return [];
 
     const formerRows = new Map<number, Uint32Array>();
     if (isRepairOn) {
       revise(trace, () => {
-        for (const { index, track, tangles } of tangled) formerRows.set(index, untangle(track, tangles));
+        for (const { index, track, groups } of affected) formerRows.set(index, pairAgain(track, groups));
       });
     }
-    const mispaired = blame.culprits();
-    for (const { index, track, tangles } of tangled) {
-      const wrong = new Set(tangles.flatMap(({ trueEnds }) => [...trueEnds.keys()]));
+    const mispaired = blame.faultyZones();
+    for (const { index, track, groups } of affected) {
+      const wrong = new Set(groups.flatMap(({ trueEnds }) => [...trueEnds.keys()]));
       const rows = formerRows.get(index);
       for (let zone = 0; zone < track.zones.length; zone++) {
         if (wrong.has(rows?.[zone] ?? zone)) mispaired.add(index, zone);
       }
     }
 
-    const isEvident = tangled.some(({ tangles }) => tangles.some((tangle) => tangle.isEvident));
+    const isEvident = affected.some(({ groups }) => groups.some((group) => group.isEvident));
     return faultOf(mispaired, {
       severity: isEvident ? 'warning' : 'info',
       message:

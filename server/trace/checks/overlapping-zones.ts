@@ -13,9 +13,9 @@ export const overlappingZones: Check = {
   id: 'overlapping-zones',
 
   run(trace, { blame }) {
-    const overlapping = blame.culprits();
+    const overlapping = blame.faultyZones();
     for (const [index, track] of gpuTracks(trace)) {
-      if (track.isOrderly) continue;
+      if (track.isWellNested) continue;
       const found: number[] = [];
       forEachOverlap(track.zones, (zone, other) => {
         const areWork = isGpuWork(trace, track, zone) && isGpuWork(trace, track, other);

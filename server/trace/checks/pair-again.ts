@@ -1,4 +1,4 @@
-/** Finds the stretches of a GPU track whose ends cannot belong to their begins, and pairs them in time order. */
+/** Finds the parts of a GPU track whose ends cannot belong to their begins, and pairs them again by GPU time. */
 
 import type { Nanoseconds } from '../../protocol/capture';
 import { recordedTimes, reorder, retime, type Times } from '../model/revise';
@@ -12,7 +12,7 @@ const JITTER_NS = 1000;
 const MOST_SAMPLED = 256;
 
 /** Top-level zones, with their descendants, that are joined by overlapping in time. */
-export interface Tangle {
+export interface MispairedGroup {
   zones: number[];
   /** For each zone whose end is wrong, the zone that holds its true end. */
   trueEnds: Map<number, number>;
@@ -28,8 +28,8 @@ interface Tree {
   until: Nanoseconds;
 }
 
-export function findTangles(trace: Trace, track: Track): Tangle[] {
-  if (!track.submits || track.isOrderly || trace.notes.arePairsSettled) return [];
+export function findMispairedGroups(trace: Trace, track: Track): MispairedGroup[] {
+  if (!track.submits || track.isWellNested || trace.notes.arePairsSettled) return [];
   const threads = track.submits.thread;
   const times = recordedTimes(track);
   const { start, end } = times;
@@ -41,19 +41,19 @@ export function findTangles(trace: Trace, track: Track): Tangle[] {
     parent[zone] !== NONE && threads[zone] !== threads[parent[zone]!];
   if (!parent.some((_, zone) => isOdd(zone))) return [];
 
-  const tangles = overlappingGroups(treesOf(track, times)).flatMap((zones): Tangle[] => {
+  const groups = overlappingGroups(treesOf(track, times)).flatMap((zones): MispairedGroup[] => {
     const trueEnds = zones.some(isOdd) ? pairInTimeOrder(zones, times) : undefined;
     const isEvident = zones.some((zone) => isReversed(zone) || hasForeignParent(zone));
     return trueEnds?.size ? [{ zones, trueEnds, isEvident }] : [];
   });
-  // One thread cannot record out of order: what it tangles is pipelined work.
+  // One thread cannot record out of order: what it groups is pipelined work.
   if (threads.some((thread) => thread !== NONE)) {
-    return tangles.filter(({ zones }) => zones.some((zone) => threads[zone] !== threads[zones[0]!]));
+    return groups.filter(({ zones }) => zones.some((zone) => threads[zone] !== threads[zones[0]!]));
   }
-  const sample = tangles.flatMap(({ trueEnds }) => [...trueEnds.keys()]).slice(0, MOST_SAMPLED);
+  const sample = groups.flatMap(({ trueEnds }) => [...trueEnds.keys()]).slice(0, MOST_SAMPLED);
   const { areSeveral, areDifferent } = recordersOf(trace, track, sample);
-  if (areDifferent) return tangles.map((tangle) => ({ ...tangle, isEvident: true }));
-  return tangles.filter(({ isEvident }) => isEvident || areSeveral);
+  if (areDifferent) return groups.map((group) => ({ ...group, isEvident: true }));
+  return groups.filter(({ isEvident }) => isEvident || areSeveral);
 }
 
 /** Leaves out those with a time that is missing or negative. */
@@ -83,7 +83,7 @@ function overlappingGroups(trees: Tree[]): number[][] {
 }
 
 /** Each end closes the innermost zone that is open on the GPU. Undefined if an end finds none. */
-function pairInTimeOrder(zones: number[], { start, end }: Times): Tangle['trueEnds'] | undefined {
+function pairInTimeOrder(zones: number[], { start, end }: Times): MispairedGroup['trueEnds'] | undefined {
   // A begin and an end at one instant belong together, and would be put in the wrong order below.
   const lasting = zones.filter((zone) => start[zone] !== end[zone]);
   const begins = lasting.toSorted((a, b) => start[a]! - start[b]! || a - b);
@@ -100,28 +100,28 @@ function pairInTimeOrder(zones: number[], { start, end }: Times): Tangle['trueEn
 }
 
 /** Within `revise`. Returns the zones' former rows, in their new order. */
-export function untangle(track: Track, tangles: Tangle[]): Uint32Array {
+export function pairAgain(track: Track, groups: MispairedGroup[]): Uint32Array {
   const { zones } = track;
-  const tangleOf = new Map<number, Tangle>();
-  for (const tangle of tangles) {
-    exchangeEnds(track, tangle);
-    nestByTime(track, tangle.zones);
-    for (const zone of tangle.zones) tangleOf.set(zone, tangle);
+  const groupOf = new Map<number, MispairedGroup>();
+  for (const group of groups) {
+    exchangeEnds(track, group);
+    nestByTime(track, group.zones);
+    for (const zone of group.zones) groupOf.set(zone, group);
   }
 
   const order = new Uint32Array(zones.length);
-  const unplaced = new Set(tangles);
+  const unplaced = new Set(groups);
   let row = 0;
   for (let zone = 0; zone < zones.length; zone++) {
-    const tangle = tangleOf.get(zone);
-    if (!tangle) order[row++] = zone;
-    else if (unplaced.delete(tangle)) for (const member of tangle.zones) order[row++] = member;
+    const group = groupOf.get(zone);
+    if (!group) order[row++] = zone;
+    else if (unplaced.delete(group)) for (const member of group.zones) order[row++] = member;
   }
   reorder(track, order);
   return order;
 }
 
-function exchangeEnds({ zones, submits }: Track, { trueEnds }: Tangle): void {
+function exchangeEnds({ zones, submits }: Track, { trueEnds }: MispairedGroup): void {
   const ends = [...trueEnds].map(([zone, holder]) => ({
     zone,
     gpu: zones.end[holder]!,

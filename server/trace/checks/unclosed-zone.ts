@@ -14,7 +14,7 @@ export const unclosedZone: Check = {
   id: 'unclosed-zone',
 
   run(trace, { blame }) {
-    const [leaked, running] = [blame.culprits(), blame.culprits()];
+    const [leaked, running] = [blame.faultyZones(), blame.faultyZones()];
     trace.tracks.forEach((track, index) => {
       const open = blame.unexplained(index, ZoneFlag.open);
       if (open.length === 0) return;

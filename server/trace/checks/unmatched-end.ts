@@ -1,3 +1,4 @@
+import { memoised } from '../../collections';
 import type { Nanoseconds } from '../../protocol/capture';
 import type { FindingExample } from '../../protocol/findings';
 import { NONE, type Trace, type Track } from '../model/trace';
@@ -52,7 +53,7 @@ function straysByThread({ strayEnds, strings }: Trace): Map<number, Stray[]> {
   const byThread = new Map<number, Stray[]>();
   strayEnds.thread.forEach((thread, row) => {
     const stray = { time: strayEnds.time[row]!, name: strings[strayEnds.name[row]!]!, thread };
-    if (!byThread.get(thread)?.push(stray)) byThread.set(thread, [stray]);
+    memoised(byThread, thread, () => []).push(stray);
   });
   return byThread;
 }
@@ -62,7 +63,7 @@ function surplusTest(trace: Trace, track: Track | undefined, strays: Stray[]): (
   const frameAt = frameCounter(trace);
   const framesByName = new Map<string, Set<number>>();
   for (const { name, time } of strays) {
-    framesByName.set(name, (framesByName.get(name) ?? new Set<number>()).add(frameAt?.(time) ?? 0));
+    memoised(framesByName, name, () => new Set<number>()).add(frameAt?.(time) ?? 0);
   }
   const recurs = ({ name }: Stray): boolean => framesByName.get(name)!.size >= LEAST_FRAMES;
   if (!track) return recurs;

@@ -15,12 +15,12 @@ export const unresolvedTimestamp: Check = {
   id: 'unresolved-timestamp',
 
   run(trace, { blame }) {
-    const [lost, pending] = [blame.culprits(), blame.culprits()];
+    const [lost, pending] = [blame.faultyZones(), blame.faultyZones()];
     const tailNs = tailStart(trace);
     trace.tracks.forEach((track, index) => {
       const zones = blame.unexplained(index, ZoneFlag.unresolved);
-      const culprits = zones.some((zone) => frameTimeOf(track, zone) < tailNs) ? lost : pending;
-      for (const zone of zones) culprits.add(index, zone);
+      const faultyZones = zones.some((zone) => frameTimeOf(track, zone) < tailNs) ? lost : pending;
+      for (const zone of zones) faultyZones.add(index, zone);
     });
     const effect = 'They are drawn where the CPU recorded them, and left out of the statistics.';
     return [

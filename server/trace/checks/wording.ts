@@ -1,6 +1,6 @@
 import type { Nanoseconds } from '../../protocol/capture';
 import { grouped } from '../model/grouped';
-import type { Culprits } from './blame';
+import type { FaultyZones } from './blame';
 import type { Fault } from './check';
 
 const MOST_NAMES = 3;
@@ -26,7 +26,7 @@ export function listed(names: string[]): string {
 }
 
 /** As in `3 sections of "water"`. */
-export const sections = ({ count, zoneNames }: Culprits): string =>
+export const sections = ({ count, zoneNames }: FaultyZones): string =>
   `${counted(count, 'section')} of ${listed(zoneNames)}`;
 
 export function duration(ns: Nanoseconds): string {
@@ -35,6 +35,6 @@ export function duration(ns: Nanoseconds): string {
 }
 
 /** The fault of these zones, or none if there are none. */
-export function faultOf({ count, zones }: Culprits, words: Omit<Fault, 'count' | 'zones'>): Fault[] {
+export function faultOf({ count, zones }: FaultyZones, words: Omit<Fault, 'count' | 'zones'>): Fault[] {
   return count === 0 ? [] : [{ ...words, count, zones }];
 }

@@ -1,5 +1,6 @@
 /** The one model of a frame: what is work, what is waiting, and for what. Verdicts, causes, gates and budgets read it. */
 
+import { memoised } from '../../collections';
 import type { Nanoseconds, TimeRange, ZoneRef } from '../../protocol/capture';
 import type { Awaited } from '../../protocol/limit';
 import { type FrameSet, NONE, type Trace } from '../model/trace';
@@ -91,12 +92,11 @@ export class FrameModel {
   /** Of any CPU track. */
   waitsOf(track: number): Waits {
     if (this.whole && this.rows.length < FEWEST_FRAMES_TO_LEARN) return this.whole.waitsOf(track);
-    if (!this.waitsByTrack.has(track))
-      this.waitsByTrack.set(
-        track,
-        new Waits(this.trace, track, this.sample, this.gpu, track === this.ownTrack),
-      );
-    return this.waitsByTrack.get(track)!;
+    return memoised(
+      this.waitsByTrack,
+      track,
+      () => new Waits(this.trace, track, this.sample, this.gpu, track === this.ownTrack),
+    );
   }
 
   /** A frame on its own thread, and on the render thread once that has it. A zone that reaches outside the frame counts for the part inside. */

@@ -20,18 +20,18 @@ export function frameThreadTrack(trace: Trace, { frames, thread }: FrameSet): nu
   const rows = Uint32Array.from(frames.partial.keys()).filter((row) => frames.partial[row] === 0);
   const stride = Math.ceil(rows.length / SAMPLED_FRAMES);
   const sample = [...rows.filter((_, index) => index % stride === 0)].map((row) => spanAt(frames, row));
-  let best = { track: NONE, misfit: Infinity };
+  let best = { track: NONE, distance: Infinity };
   for (const [track, { kind, name, zones }] of trace.tracks.entries()) {
     if (kind !== 'cpu') continue;
     const odds = MAIN_THREAD_NAME.test(name) ? MAIN_THREAD_ODDS : 1;
-    const misfit = median(Float64Array.from(sample, (frame) => misfitOf(zones, frame))) / odds;
-    if (misfit < best.misfit) best = { track, misfit };
+    const distance = median(Float64Array.from(sample, (frame) => distanceFromEdges(zones, frame))) / odds;
+    if (distance < best.distance) best = { track, distance };
   }
   return best.track;
 }
 
 /** How far the zones stay from an edge of the frame, in lengths of a zone: short ones come near by chance. */
-function misfitOf(zones: Zones, frame: TimeRange): number {
+function distanceFromEdges(zones: Zones, frame: TimeRange): number {
   const { start, end, parent, flags, length } = zones;
   const first = firstZoneFrom(zones, frame.startNs);
   let count = 0;

@@ -1,5 +1,6 @@
 /** What the GPU did for each frame, on all its queues. */
 
+import { memoised } from '../../collections';
 import type { Nanoseconds, TimeRange, ZoneRef } from '../../protocol/capture';
 import { isGpuWork } from '../model/gpu-work';
 import { firstIndex } from '../model/search';
@@ -224,7 +225,7 @@ export class GpuFrames {
           const share = 1 - sumOf(unionOf(children).map(lengthOf)) / lengthOf(spanAt(zones, zone));
           const isUnknown = zone === around && Number.isNaN(submits?.end[zone] ?? NaN);
           const key = this.keys[zones.site[zone]!]!;
-          (selfShares.get(key) ?? selfShares.set(key, []).get(key)!).push(isUnknown ? 0 : share || 0);
+          memoised(selfShares, key, () => []).push(isUnknown ? 0 : share || 0);
         }
       }
     }

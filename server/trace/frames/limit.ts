@@ -1,5 +1,6 @@
 /** What limits an ordinary frame. */
 
+import { memoised } from '../../collections';
 import type { Nanoseconds } from '../../protocol/capture';
 import type { Awaited, Limit, Missing, WaitSite } from '../../protocol/limit';
 import { NONE } from '../model/trace';
@@ -21,7 +22,7 @@ const LARGE_WAIT = 0.1;
 /** By which a wait for the GPU may outlast all of the GPU's work. */
 const MOST_UNEXPLAINED_WAIT = 0.25;
 const MOST_UNZONED = 0.5;
-const OFF_BEAT = 0.05;
+const VSYNC_TOLERANCE = 0.05;
 /** No loop that runs free is this steady. */
 const STEADY = 0.002;
 
@@ -76,7 +77,7 @@ function judge(model: FrameModel, gpu: GpuLoad, thread?: ThreadLoad): Judgement 
 }
 
 function byDisplay(model: FrameModel, gpu: GpuLoad, thread: ThreadLoad): Judgement | undefined {
-  if (thread.shareOf('display') < LEAST_WAIT || !thread.isOnBeat()) return undefined;
+  if (thread.shareOf('display') < LEAST_WAIT || !thread.isOnVsync()) return undefined;
   const frameNs = model.sample.typicalNs;
   if (gpu.passesNs >= GPU_FULL.always * frameNs) return undefined;
   if (!gpu.missing && gpuSetsRate(model)) return { verdict: 'gpu', wait: thread.mainWait('gpu') };
@@ -88,7 +89,7 @@ function byDisplay(model: FrameModel, gpu: GpuLoad, thread: ThreadLoad): Judgeme
 /** A GPU that needs 1.7 intervals makes most frames take two and the rest one, and is never idle. */
 function gpuSetsRate({ sample, gpu }: FrameModel): boolean {
   const periodOf = (row: number): Nanoseconds => lengthOf(sample.periodOf(row));
-  const rows = sample.rows.filter((row) => periodOf(row) <= (1 + OFF_BEAT) * sample.typicalNs);
+  const rows = sample.rows.filter((row) => periodOf(row) <= (1 + VSYNC_TOLERANCE) * sample.typicalNs);
   const passesNs = medianOf(rows.map((row) => gpu.of(row).busyNs - gpu.of(row).unzonedNs));
   return passesNs * rows.length >= GPU_FULL.always * sumOf(rows.map(periodOf));
 }
@@ -170,7 +171,7 @@ class ThreadLoad {
   longest(awaited: Awaited): Wait | undefined {
     const byZone = new Map<number, Wait[]>();
     for (const wait of this.waits.flat().filter(({ on }) => on === awaited))
-      (byZone.get(this.keyOf(wait)) ?? byZone.set(this.keyOf(wait), []).get(this.keyOf(wait))!).push(wait);
+      memoised(byZone, this.keyOf(wait), () => []).push(wait);
     const worth = (waits: Wait[]): Nanoseconds => waits.length * medianOf(waits.map(lengthOf));
     const [waits] = [...byZone.values()].sort((a, b) => worth(b) - worth(a));
     return waits?.sort((a, b) => lengthOf(a) - lengthOf(b))[waits.length >> 1];
@@ -184,9 +185,9 @@ class ThreadLoad {
   }
 
   /** A zone that waits for the display in one scene may be all work in another. */
-  isOnBeat(): boolean {
-    const beats = this.model.sample.typicalNs / this.longest('display')!.periodNs!;
-    return Math.abs(beats - Math.round(beats)) <= OFF_BEAT;
+  isOnVsync(): boolean {
+    const intervals = this.model.sample.typicalNs / this.longest('display')!.periodNs!;
+    return Math.abs(intervals - Math.round(intervals)) <= VSYNC_TOLERANCE;
   }
 
   /** Whether, when its waits for the GPU begin, a later frame has mostly been recorded already. */

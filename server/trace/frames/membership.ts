@@ -1,5 +1,6 @@
 /** Which frame a zone belongs to: a CPU zone to the one in which it starts, GPU work to the one that submitted it. */
 
+import { memoised } from '../../collections';
 import type { Nanoseconds } from '../../protocol/capture';
 import { firstIndex } from '../model/search';
 import { type FrameSet, NONE, type Trace, type Track } from '../model/trace';
@@ -84,7 +85,7 @@ function gpuFrameStarts(trace: Trace, { zones }: Track, frameCount: number): num
   const placesByKey = new Map<number, number[]>();
   top.forEach((zone, place) => {
     const key = keys[site[zone]!]!;
-    (placesByKey.get(key) ?? placesByKey.set(key, []).get(key)!).push(place);
+    memoised(placesByKey, key, () => []).push(place);
   });
   const [least, most] = [Math.max(2, ONCE_A_FRAME.least * frameCount), ONCE_A_FRAME.most * frameCount + 1];
   const places = [...placesByKey.values()].find((each) => each.length >= least && each.length <= most);

@@ -14,7 +14,7 @@ const REBOUND = { correlation: -0.2, errors: 3.5 };
 /** Less is the rounding of timestamps. */
 const LEAST_JITTER_NS = 1000;
 /** A period further than this share from the usual one has missed its beat. */
-const ON_BEAT_SHARE = 0.25;
+const ON_TIME_SHARE = 0.25;
 const COMMON_RATES_HZ = [20, 24, 25, 30, 40, 45, 48, 50, 60, 72, 75, 80, 90, 100, 120, 144, 165, 240, 360];
 const RATE_TOLERANCE = 0.01;
 /** A limiter that sleeps from the start of the frame oversleeps by up to this. */
@@ -22,10 +22,10 @@ const OVERSLEEP_NS = 200_000;
 /** Of the period: how steady it must be to count as a common rate, and as a number of milliseconds. */
 const STEADY = { rate: 0.02, milliseconds: 0.003 };
 const MILLISECOND = 1e6;
-/** Periods that skip beats: how near a whole number of them each is, how many are, and how many differ from the usual. */
-const SKIPPING = { tolerance: 0.05, onGrid: 0.9, uneven: 0.05, fewestUneven: 3, mostBeats: 4 };
+/** Periods that skip intervals: how near a whole number of them each is, how many are, and how many differ from the usual. */
+const SKIPPING = { tolerance: 0.05, onGrid: 0.9, uneven: 0.05, fewestUneven: 3, mostIntervals: 4 };
 
-export interface Beat {
+export interface Pacing {
   periodNs: Nanoseconds;
   /**
    * How much the time between its ends varies, over how much its length does. Work cannot have less than 1: only a
@@ -39,30 +39,30 @@ export interface Beat {
 }
 
 /** @param byRow One zone's longest segment in each frame that has one, in order. */
-export function beatOf(byRow: Map<number, TimeRange>): Beat | undefined {
+export function pacingOf(byRow: Map<number, TimeRange>): Pacing | undefined {
   const periodBefore = (row: number): Nanoseconds =>
     (byRow.get(row)?.endNs ?? NaN) - (byRow.get(row - 1)?.endNs ?? NaN);
   const rows = [...byRow.keys()].filter((row) => byRow.has(row - 1));
   if (rows.length < FEWEST_PERIODS) return undefined;
-  const skippedNs = skippedBeatOf(rows.map(periodBefore));
-  // Without the beats that it skipped, a period tells only how late its end was.
+  const skippedNs = vsyncIntervalOf(rows.map(periodBefore));
+  // Without the intervals that it skipped, a period tells only how late its end was.
   const periods = rows
     .map(periodBefore)
     .map((ns) => (skippedNs ? ns - (Math.round(ns / skippedNs) - 1) * skippedNs : ns));
   const [periodNs, deviationNs] = [medianOf(periods), deviationOf(periods)];
 
   const longSpans: Nanoseconds[] = [];
-  let onBeat = 0;
+  let onTime = 0;
   for (const row of byRow.keys()) {
-    onBeat = Math.abs(periodBefore(row) - periodNs) <= ON_BEAT_SHARE * periodNs ? onBeat + 1 : 0;
-    if (onBeat >= LONG_SPAN) longSpans.push(byRow.get(row)!.endNs - byRow.get(row - LONG_SPAN)!.endNs);
+    onTime = Math.abs(periodBefore(row) - periodNs) <= ON_TIME_SHARE * periodNs ? onTime + 1 : 0;
+    if (onTime >= LONG_SPAN) longSpans.push(byRow.get(row)!.endNs - byRow.get(row - LONG_SPAN)!.endNs);
   }
   const isRound =
     (isCommonRate(periodNs) && deviationNs <= STEADY.rate * periodNs) ||
     (periodNs % MILLISECOND <= OVERSLEEP_NS && deviationNs <= STEADY.milliseconds * periodNs);
   const byChance = isRound ? 0 : -REBOUND.errors / Math.sqrt(periods.length);
   const lengths = rows.map((row) => lengthOf(byRow.get(row)!));
-  // Between skipped beats a wait shrinks by even steps, which jitter does not count.
+  // Between skipped intervals a wait shrinks by even steps, which jitter does not count.
   const lengthJitterNs = Math.max(jitterOf(lengths), skippedNs ? deviationOf(lengths) : 0);
   return {
     periodNs,
@@ -77,17 +77,19 @@ export function beatOf(byRow: Map<number, TimeRange>): Beat | undefined {
 }
 
 /** The beat, if the periods are whole numbers of one and not all the same number, as when frames miss vsync. */
-function skippedBeatOf(periods: Nanoseconds[]): Nanoseconds | undefined {
+function vsyncIntervalOf(periods: Nanoseconds[]): Nanoseconds | undefined {
   if (periods.length < FEWEST_LONG_SPANS) return undefined;
   const usualNs = periods.toSorted((a, b) => a - b)[periods.length >> 1]!;
-  for (let usualBeats = 1; usualBeats <= SKIPPING.mostBeats; usualBeats++) {
+  for (let usualIntervals = 1; usualIntervals <= SKIPPING.mostIntervals; usualIntervals++) {
     const onGrid = periods
-      .map((ns) => ({ ns, beats: Math.round((usualBeats * ns) / usualNs) }))
-      .filter(({ ns, beats }) => Math.abs((usualBeats * ns) / usualNs - beats) <= SKIPPING.tolerance);
+      .map((ns) => ({ ns, intervals: Math.round((usualIntervals * ns) / usualNs) }))
+      .filter(
+        ({ ns, intervals }) => Math.abs((usualIntervals * ns) / usualNs - intervals) <= SKIPPING.tolerance,
+      );
     if (onGrid.length < SKIPPING.onGrid * periods.length) continue;
-    const uneven = onGrid.filter(({ beats }) => beats !== usualBeats);
+    const uneven = onGrid.filter(({ intervals }) => intervals !== usualIntervals);
     if (uneven.length >= Math.max(SKIPPING.uneven * periods.length, SKIPPING.fewestUneven))
-      return sumOf(onGrid.map(({ ns }) => ns)) / sumOf(onGrid.map(({ beats }) => beats));
+      return sumOf(onGrid.map(({ ns }) => ns)) / sumOf(onGrid.map(({ intervals }) => intervals));
   }
   return undefined;
 }

@@ -1,5 +1,6 @@
 /** Tells by its timing that a thread waits for another: the wait ends as soon as the other has finished something. */
 
+import { memoised } from '../../collections';
 import type { Nanoseconds, TimeRange } from '../../protocol/capture';
 import { NONE, type Trace, type Zones } from '../model/trace';
 import { firstZoneFrom, lengthOf, zonesAround } from './spans';
@@ -71,7 +72,7 @@ function finishesByZone(trace: Trace, ownTrack: number, segments: TimeRange[]): 
           if (finish.delayNs < (latest.get(key)?.delayNs ?? Infinity)) latest.set(key, finish);
       }
     }
-    for (const [key, finish] of latest) (byZone.get(key) ?? byZone.set(key, []).get(key)!).push(finish);
+    for (const [key, finish] of latest) memoised(byZone, key, () => []).push(finish);
   }
   return byZone;
 }

@@ -3,6 +3,7 @@
  * timing alone, and then judges each segment of those zones by itself.
  */
 
+import { memoised } from '../../collections';
 import type { Nanoseconds, TimeRange } from '../../protocol/capture';
 import type { Awaited } from '../../protocol/limit';
 import { firstIndex } from '../model/search';
@@ -10,7 +11,7 @@ import { LockAction, NONE, type Trace, type Zones } from '../model/trace';
 import type { FrameSample } from './frame-sample';
 import { CLOCK_TOLERANCE_NS, type GpuFrame, type GpuFrames } from './gpu-frames';
 import { type Ending, endingOf, isPrompt, waitsForGpu } from './gpu-waits';
-import { type Beat, beatOf } from './pacing';
+import { type Pacing, pacingOf } from './pacing';
 import { type Segment, segmentsOf } from './segments';
 import { lengthOf, overlapOf } from './spans';
 import { medianOf } from './medians';
@@ -30,7 +31,7 @@ export interface Wait extends TimeRange {
 }
 
 /** What the sample shows of the segments at one place in the code. */
-interface Habit extends Pick<Wait, 'track' | 'periodNs'> {
+interface UsualWait extends Pick<Wait, 'track' | 'periodNs'> {
   on?: Awaited;
   /** Zero unless most frames have such a segment. */
   usualNs: Nanoseconds;
@@ -45,14 +46,14 @@ const ABSORBING_UNSTEADINESS = 0.6;
 /** On a grid, a wait also takes up the jitter of the wake-up before it. Work has 1.4 or more. */
 const LOCKED_UNSTEADINESS = 1.25;
 /** A wait for a beat is over within about one period. */
-const LONGEST_BEAT_SHARE = 1.1;
+const LONGEST_PACED_SHARE = 1.1;
 /** Taking a free lock takes less. */
 const LEAST_LOCK_WAIT_NS = 2000;
 
 export class Waits {
   private readonly zones: Zones;
   private readonly keys: Uint32Array;
-  private readonly habits = new Map<number, Habit>();
+  private readonly usualWaits = new Map<number, UsualWait>();
   private readonly forLocks: TimeRange[];
   private readonly usualGpuNs: Nanoseconds;
 
@@ -73,12 +74,12 @@ export class Waits {
 
   /** Whether anything on the thread is known to wait frame after frame. */
   get areKnown(): boolean {
-    return [...this.habits.values()].some(({ on }) => on !== undefined);
+    return [...this.usualWaits.values()].some(({ on }) => on !== undefined);
   }
 
   /** Whether anything on the thread is known to wait for the display or a limiter. */
   get arePaced(): boolean {
-    return [...this.habits.values()].some(({ on }) => on === 'display');
+    return [...this.usualWaits.values()].some(({ on }) => on === 'display');
   }
 
   /** Whether its waits can move a median. */
@@ -88,7 +89,7 @@ export class Waits {
 
   /** Whether a zone is known to wait frame after frame. */
   isWaiting(zone: number): boolean {
-    return this.habits.get(this.keyOf({ zone, next: NONE }))?.on !== undefined;
+    return this.usualWaits.get(this.keyOf({ zone, next: NONE }))?.on !== undefined;
   }
 
   /** From the start of a frame to that of the next, in order. They may reach outside. */
@@ -109,7 +110,7 @@ export class Waits {
 
   private waitIn(segment: Segment, row: number): Wait | undefined {
     const { startNs, endNs, zone } = segment;
-    const { on, usualNs = 0, track, periodNs } = this.habits.get(this.keyOf(segment)) ?? {};
+    const { on, usualNs = 0, track, periodNs } = this.usualWaits.get(this.keyOf(segment)) ?? {};
     const excessNs = lengthOf(segment) - usualNs;
     const isStretched = excessNs > LEAST_STRETCH_SHARE * this.sample.typicalNs;
     const ending = on === 'gpu' || isStretched ? this.endingOf(segment, row) : undefined;
@@ -119,7 +120,7 @@ export class Waits {
     if (sure) return { startNs, endNs, zone, on: 'gpu', gpuFrame: sure.awaited };
     if (!on) return undefined;
     // What nothing explains is the zone's own time.
-    const longestNs = on === 'gpu' ? usualNs : on === 'display' ? LONGEST_BEAT_SHARE * periodNs! : Infinity;
+    const longestNs = on === 'gpu' ? usualNs : on === 'display' ? LONGEST_PACED_SHARE * periodNs! : Infinity;
     if (longestNs === 0) return undefined;
     return { startNs, endNs: Math.min(endNs, startNs + longestNs), zone, on, track, periodNs };
   }
@@ -133,22 +134,25 @@ export class Waits {
       const { endNs } = this.sample.periodOf(row);
       for (const segment of this.longSegments(row).filter((each) => each.endNs <= endNs)) {
         const key = this.keyOf(segment);
-        if (!observed.has(key)) observed.set(key, { segments: [], endings: [], byRow: new Map() });
-        const { segments, endings, byRow } = observed.get(key)!;
+        const { segments, endings, byRow } = memoised(observed, key, () => ({
+          segments: [],
+          endings: [],
+          byRow: new Map<number, Segment>(),
+        }));
         segments.push(segment);
         const ending = this.endingOf(segment, row);
         if (ending) endings.push(ending);
         if (!byRow.has(row) || lengthOf(segment) > lengthOf(byRow.get(row)!)) byRow.set(row, segment);
       }
     }
-    const beats = new Map([...observed].map(([key, { byRow }]) => [key, beatOf(byRow)]));
-    const steadiest = Math.min(...[...beats.values()].map((beat) => beat?.unsteadiness ?? Infinity));
+    const pacings = new Map([...observed].map(([key, { byRow }]) => [key, pacingOf(byRow)]));
+    const steadiest = Math.min(...[...pacings.values()].map((pacing) => pacing?.unsteadiness ?? Infinity));
     for (const [key, { segments, endings, byRow }] of observed) {
       const lengthNs = medianOf([...byRow.values()].map(lengthOf));
       const usualNs = 2 * byRow.size >= this.sample.rows.length ? lengthNs : 0;
-      const beat = beats.get(key);
-      const kind = this.kindOf(segments, endings, lengthNs, beat, beat?.unsteadiness === steadiest);
-      this.habits.set(key, { usualNs, ...kind });
+      const pacing = pacings.get(key);
+      const kind = this.kindOf(segments, endings, lengthNs, pacing, pacing?.unsteadiness === steadiest);
+      this.usualWaits.set(key, { usualNs, ...kind });
     }
   }
 
@@ -156,10 +160,10 @@ export class Waits {
     segments: Segment[],
     endings: Ending[],
     lengthNs: Nanoseconds,
-    beat: Beat | undefined,
+    pacing: Pacing | undefined,
     isSteadiest: boolean,
-  ): Omit<Habit, 'usualNs'> {
-    const { unsteadiness = Infinity, isLocked, isRound, periodNs } = beat ?? {};
+  ): Omit<UsualWait, 'usualNs'> {
+    const { unsteadiness = Infinity, isLocked, isRound, periodNs } = pacing ?? {};
     const absorbs = unsteadiness < ABSORBING_UNSTEADINESS;
     // Under vsync the GPU may itself wait for the display, so that a wait for its fence ends on the beat too.
     if (isLocked && (absorbs || (isSteadiest && unsteadiness < LOCKED_UNSTEADINESS)))

@@ -1,3 +1,4 @@
+import { memoised } from '../../collections';
 import type { Trace, Track } from '../model/trace';
 
 const known = new WeakMap<Trace['sites'], Uint32Array>();
@@ -13,8 +14,7 @@ export function zoneKeys({ sites, tracks }: Trace): Uint32Array {
   const keys = Uint32Array.from(sites, ({ kind, name, file, line }, site) => {
     if (counts[site] !== 1) return site;
     const pattern = JSON.stringify([kind, name.replace(/\d+/g, '0'), file, line]);
-    if (!firstSites.has(pattern)) firstSites.set(pattern, site);
-    return firstSites.get(pattern)!;
+    return memoised(firstSites, pattern, () => site);
   });
   known.set(sites, keys);
   return keys;

@@ -4,7 +4,7 @@ import { CaptureError } from '../model/capture-error';
 import { grouped } from '../model/grouped';
 import type { TraceBuilder } from '../model/trace-builder';
 
-export const DEFAULT_CHUNK_BYTES = 2 ** 20;
+const DEFAULT_CHUNK_BYTES = 2 ** 20;
 const HEAD_BYTES = 65_536;
 /** Deflate expands a thousandfold at most, so this bounds what one step can put in memory. */
 const GZIP_STEP_BYTES = 65_536;

@@ -19,7 +19,7 @@ export interface Owner {
 }
 
 /** An end has no label. */
-const HALVES = {
+const ASYNC_EVENTS = {
   time: Float64Array,
   label: Int32Array,
   detail: Uint32Array,
@@ -28,24 +28,24 @@ const HALVES = {
   name: Int32Array,
   category: Int32Array,
 };
-type Halves = Table<typeof HALVES>;
+type AsyncEvents = Table<typeof ASYNC_EVENTS>;
 
 /** An end belongs to one of the last few zones that its operation has open, or to none that is worth the search. */
 const MAX_ZONES_BACK = 256;
 
 export class AsyncLog {
-  private readonly halves: TableBuilder<typeof HALVES>;
+  private readonly events: TableBuilder<typeof ASYNC_EVENTS>;
 
   constructor(
     private readonly log: EventLog,
     builder: TraceBuilder,
   ) {
-    this.halves = builder.table(HALVES);
+    this.events = builder.table(ASYNC_EVENTS);
   }
 
   begin(owner: Owner, time: Nanoseconds, label: number, detail: number): void {
-    const row = this.halves.addRow();
-    const { columns } = this.halves;
+    const row = this.events.addRow();
+    const { columns } = this.events;
     columns.time[row] = time;
     columns.label[row] = label;
     columns.detail[row] = detail;
@@ -64,14 +64,14 @@ export class AsyncLog {
    * @param trackOf Where an outermost zone goes, with all that is in it. Many operations may share a track.
    */
   finish(trackOf: (outermost: Owner) => LoggedTrack): number {
-    const halves = this.halves.finish();
-    const { time, label, detail, operation, process, name, category } = halves;
+    const events = this.events.finish();
+    const { time, label, detail, operation, process, name, category } = events;
     const order = inOrderOf(time);
-    const pairing = new Pairing(halves);
+    const pairing = new Pairing(events);
     for (const row of order) pairing.take(row);
 
     const tracks: LoggedTrack[] = [];
-    const strands = new Uint32Array(halves.length);
+    const nestingGroups = new Uint32Array(events.length);
     for (const row of order) {
       if (label[row] === NONE) continue;
       const [root, end] = [pairing.roots[row]!, pairing.ends[row]!];
@@ -82,17 +82,23 @@ export class AsyncLog {
           name: name[row]!,
           category: category[row]!,
         };
-        strands[row] = tracks.push(trackOf(owner)) - 1;
+        nestingGroups[row] = tracks.push(trackOf(owner)) - 1;
       }
-      const strand = strands[root]!;
+      const nestingGroup = nestingGroups[root]!;
       const text = end === NONE ? detail[row]! : this.log.joinDetails(detail[row]!, detail[end]!);
-      tracks[strand]!.zoneInStrand(strand, label[row]!, time[row]!, end === NONE ? NaN : time[end]!, text);
+      tracks[nestingGroup]!.zoneInGroup(
+        nestingGroup,
+        label[row]!,
+        time[row]!,
+        end === NONE ? NaN : time[end]!,
+        text,
+      );
     }
     return pairing.strayCount;
   }
 }
 
-/** Takes the halves in order of time. */
+/** Pairs the begins and ends, which it must be given in order of time. */
 class Pairing {
   /** For each begin: the row of its end, and of the outermost begin around it. */
   readonly ends: Int32Array;
@@ -102,19 +108,19 @@ class Pairing {
   private readonly top: Int32Array;
   private readonly under: Int32Array;
 
-  constructor(private readonly halves: Halves) {
-    const rows = (): Int32Array => new Int32Array(halves.length).fill(NONE);
+  constructor(private readonly events: AsyncEvents) {
+    const rows = (): Int32Array => new Int32Array(events.length).fill(NONE);
     [this.ends, this.roots, this.top, this.under] = [rows(), rows(), rows(), rows()];
   }
 
   take(row: number): void {
-    if (this.halves.label[row] === NONE) this.end(row);
+    if (this.events.label[row] === NONE) this.end(row);
     else this.begin(row);
   }
 
   private begin(row: number): void {
     const { ends, roots, top } = this;
-    const { operation, process } = this.halves;
+    const { operation, process } = this.events;
     // What was left open in an operation that is over must not adopt the next to use its id.
     const parent = this.innermost(
       row,
@@ -127,7 +133,7 @@ class Pairing {
 
   private end(row: number): void {
     const { top, under } = this;
-    const { operation, process, name } = this.halves;
+    const { operation, process, name } = this.events;
     const fits = (open: number): boolean => name[row] === NONE || name[open] === name[row];
     let begin = this.innermost(row, (open) => process[open] === process[row] && fits(open));
     if (begin === NONE) begin = this.innermost(row, fits);
@@ -142,7 +148,7 @@ class Pairing {
 
   /** Of the begins that are open in this row's operation. */
   private innermost(row: number, isWanted: (open: number) => boolean): number {
-    let open = this.top[this.halves.operation[row]!]!;
+    let open = this.top[this.events.operation[row]!]!;
     for (let back = 0; open !== NONE && back < MAX_ZONES_BACK; back++, open = this.under[open]!)
       if (isWanted(open)) return open;
     return NONE;

@@ -1,3 +1,4 @@
+import { memoised } from '../../collections';
 import type { ZoneSite } from '../../protocol/capture';
 import { type Trace, type Track, NONE } from './trace';
 import { byKindAndGroup, siteKey } from './trace-builder';
@@ -14,11 +15,7 @@ export function markAsGpu(trace: Trace, tracks: Set<Track>): void {
 
   const sites: ZoneSite[] = [];
   const idsByKey = new Map<string, number>();
-  const idOf = (site: ZoneSite): number => {
-    const key = siteKey(site);
-    if (!idsByKey.has(key)) idsByKey.set(key, sites.push(site) - 1);
-    return idsByKey.get(key)!;
-  };
+  const idOf = (site: ZoneSite): number => memoised(idsByKey, siteKey(site), () => sites.push(site) - 1);
   const noIds = (): Int32Array => new Int32Array(trace.sites.length).fill(NONE);
   const newIds = { gpu: noIds(), cpu: noIds(), async: noIds() };
   for (const { kind, zones } of trace.tracks) {

@@ -42,10 +42,10 @@ export class LoggedTrack {
     this.add(Phase.end, label, time, NaN, detail);
   }
 
-  /** A zone that nests only among those of its strand. Number the strands in the order of their starts. */
-  zoneInStrand(strand: number, label: number, start: Nanoseconds, end: Nanoseconds, detail = 0): void {
+  /** A zone that nests only among the zones of its group. Number the groups in the order of their starts. */
+  zoneInGroup(nestingGroup: number, label: number, start: Nanoseconds, end: Nanoseconds, detail = 0): void {
     this.zone(label, start, end, detail);
-    this.events.columns.strand[this.events.length - 1] = strand;
+    this.events.columns.nestingGroup[this.events.length - 1] = nestingGroup;
   }
 
   /** Says which call launched the zone just logged, for a format that needs no flow to tell. */

@@ -47,20 +47,20 @@ export class LostTimes {
   mark(track: LoggedTrack): void {
     const { phase, start, end, isUntimed, length } = track.events.finish();
     const leastGapNs = LEAST_GAP_AFTER_ZERO_NS[track.heading.kind];
-    const doubted: number[] = [];
+    const farOff: number[] = [];
     for (let row = 0; row < length; row++) {
       if (Math.abs(end[row]! - start[row]!) > YEAR) {
         isUntimed[row] = 1;
         end[row] = start[row]!;
       }
-      if (this.isBeyond(start[row]!, leastGapNs)) doubted.push(row);
+      if (this.isBeyond(start[row]!, leastGapNs)) farOff.push(row);
     }
-    const strays = doubted.filter(
+    const strays = farOff.filter(
       (row) => !this.has(start[row]!, leastGapNs) && this.isBeyond(start[row]!, DAY),
     );
     const areFew = strays.length < length / 2 && strays.length <= Math.max(1, MOST_STRAY_SHARE * length);
     const lost = new Set([
-      ...doubted.filter((row) => this.has(start[row]!, leastGapNs)),
+      ...farOff.filter((row) => this.has(start[row]!, leastGapNs)),
       ...(areFew ? strays : []),
     ]);
     if (lost.size === 0) return;

@@ -16,12 +16,12 @@ const ROUNDING_NS = 1;
 
 const orForever = (end: Nanoseconds): Nanoseconds => (Number.isNaN(end) ? Infinity : end);
 
-/** The rows that are zones, strand after strand, by start, and the longer first. */
+/** The rows that are zones, sorted by nesting group, then by start, and then with the longer first. */
 export function nestingOrder(events: Events, labels: Labels): Uint32Array {
-  const { phase, start, strand } = events;
+  const { phase, start, nestingGroup } = events;
   const rows = sortByKey(zoneRows(phase), start);
   putLongerFirst(rows, events, labels);
-  return hasStrands(strand) ? sortByKey(rows, Float64Array.from(strand)) : rows;
+  return hasNestingGroups(nestingGroup) ? sortByKey(rows, Float64Array.from(nestingGroup)) : rows;
 }
 
 function zoneRows(phase: Uint8Array): Uint32Array {
@@ -44,8 +44,8 @@ function putLongerFirst(rows: Uint32Array, { start, end, label }: Events, labels
   }
 }
 
-function hasStrands(strand: Uint32Array): boolean {
-  for (let row = 0; row < strand.length; row++) if (strand[row] !== 0) return true;
+function hasNestingGroups(nestingGroup: Uint32Array): boolean {
+  for (let row = 0; row < nestingGroup.length; row++) if (nestingGroup[row] !== 0) return true;
   return false;
 }
 
@@ -102,11 +102,11 @@ class Nester {
 
   private isInInnermost(row: number): boolean {
     const { open } = this;
-    const { start, end, strand } = this.events;
+    const { start, end, nestingGroup } = this.events;
     const reach = this.reaches[open.length]!;
     const isRounded = end[row]! - ROUNDING_NS <= reach && start[row]! + ROUNDING_NS < reach;
     const isWithin = start[row]! < reach && (end[row]! <= reach || isRounded || this.neverEnded(row));
-    return isWithin && strand[row] === strand[open[open.length - 1]!];
+    return isWithin && nestingGroup[row] === nestingGroup[open[open.length - 1]!];
   }
 
   private submit(point: number): void {

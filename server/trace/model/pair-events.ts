@@ -1,5 +1,6 @@
 /** Gives each begin its end. */
 
+import { memoised } from '../../collections';
 import type { Nanoseconds } from '../../protocol/capture';
 import { inOrderOf, type Table } from './table';
 import { NONE } from './trace';
@@ -17,14 +18,14 @@ export const EVENTS = {
   start: Float64Array,
   end: Float64Array,
   detail: Uint32Array,
-  strand: Uint32Array,
+  nestingGroup: Uint32Array,
   /** 1 where the file's time is lost, and the row has only a place to be drawn. */
   isUntimed: Uint8Array,
 };
 export type Events = Table<typeof EVENTS>;
 
 /** A begin or an end. */
-export interface Half {
+export interface BeginOrEnd {
   track: number;
   row: number;
   time: Nanoseconds;
@@ -33,7 +34,7 @@ export interface Half {
 
 export interface Pairing {
   /** The ends that close nothing. */
-  strays: Half[];
+  strays: BeginOrEnd[];
   /** By track and row of a begin: the other track, on which it was ended. */
   crossings: Map<number, Map<number, number>>;
 }
@@ -46,7 +47,7 @@ export function pairEvents(
   joinDetails: (begin: number, end: number) => number,
 ): Pairing {
   const crossings: Pairing['crossings'] = new Map();
-  /** Halves can be a pair across tracks if their keys are equal. */
+  /** A begin and an end on different tracks can be a pair if their keys are equal. */
   const keyOf = (track: number, label: number): string =>
     `${processes[track] ?? `\0${track}`}\0${labels[label]!.name}`;
   const nameOf = nameNumbers(labels);
@@ -57,7 +58,7 @@ export function pairEvents(
       (begun ??= keysOfBegins(tracks, keyOf)).has(keyOf(track, label)),
     ),
   );
-  const halfAt = (track: number, row: number): Half => {
+  const eventAt = (track: number, row: number): BeginOrEnd => {
     const { start, label } = tracks[track]!;
     return { track, row, time: start[row]!, label: label[row]! };
   };
@@ -67,49 +68,49 @@ export function pairEvents(
     own.end[row] = other.start[endRow]!;
     if (other.isUntimed[endRow]) own.isUntimed[row] = 1;
     if (other.detail[endRow] !== 0) own.detail[row] = joinDetails(own.detail[row]!, other.detail[endRow]!);
-    if (track !== endTrack)
-      crossings.set(track, (crossings.get(track) ?? new Map<number, number>()).set(row, endTrack));
+    if (track !== endTrack) memoised(crossings, track, () => new Map<number, number>()).set(row, endTrack);
   };
-  const forEachHalf = (visit: (track: number, row: number, partner: number) => void): void =>
+  const forEachEvent = (visit: (track: number, row: number, partner: number) => void): void =>
     closers.forEach((partners, track) => {
       const { phase } = tracks[track]!;
       for (let row = 0; row < partners.length; row++)
         if (phase[row] !== Phase.zone) visit(track, row, partners[row]!);
     });
-  const isEnd = ({ track, row }: Half): boolean => tracks[track]!.phase[row] === Phase.end;
+  const isEnd = ({ track, row }: BeginOrEnd): boolean => tracks[track]!.phase[row] === Phase.end;
 
   // Only a name that has a stray end is looked at across tracks.
-  const strays: Half[] = [];
-  const doubted = new Map<string, Half[]>();
-  forEachHalf((track, row, partner) => {
+  const strays: BeginOrEnd[] = [];
+  const byStrayName = new Map<string, BeginOrEnd[]>();
+  forEachEvent((track, row, partner) => {
     if (partner !== NONE || tracks[track]!.phase[row] !== Phase.end) return;
-    const stray = halfAt(track, row);
+    const stray = eventAt(track, row);
     if (stray.label === NONE) strays.push(stray);
-    else doubted.set(keyOf(track, stray.label), []);
+    else byStrayName.set(keyOf(track, stray.label), []);
   });
-  forEachHalf((track, row, partner) => {
+  forEachEvent((track, row, partner) => {
     const { phase, label } = tracks[track]!;
     const isEnding = phase[row] === Phase.end;
     const named = label[isEnding && partner !== NONE ? partner : row]!;
-    const namesakes = doubted.size > 0 && named !== NONE ? doubted.get(keyOf(track, named)) : undefined;
-    if (namesakes) namesakes.push(halfAt(track, row));
+    const namesakes =
+      byStrayName.size > 0 && named !== NONE ? byStrayName.get(keyOf(track, named)) : undefined;
+    if (namesakes) namesakes.push(eventAt(track, row));
     else if (!isEnding && partner !== NONE) close(track, row, track, partner);
   });
 
-  for (const halves of doubted.values()) {
-    halves.sort((a, b) => a.time - b.time || +isEnd(b) - +isEnd(a));
+  for (const events of byStrayName.values()) {
+    events.sort((a, b) => a.time - b.time || +isEnd(b) - +isEnd(a));
     // A zone that moves among the threads of a pool leaves each with begins and ends that only look like pairs.
-    const takesTurns = halves.every((half, index) => isEnd(half) === (index % 2 === 1));
-    const waiting: Half[] = [];
-    for (const half of halves) {
-      const partner = takesTurns ? NONE : closers[half.track]![half.row]!;
+    const takesTurns = events.every((event, index) => isEnd(event) === (index % 2 === 1));
+    const waiting: BeginOrEnd[] = [];
+    for (const event of events) {
+      const partner = takesTurns ? NONE : closers[event.track]![event.row]!;
       if (partner !== NONE) {
-        if (!isEnd(half)) close(half.track, half.row, half.track, partner);
-      } else if (!isEnd(half)) waiting.push(half);
-      else if (waiting.length === 0) strays.push(half);
+        if (!isEnd(event)) close(event.track, event.row, event.track, partner);
+      } else if (!isEnd(event)) waiting.push(event);
+      else if (waiting.length === 0) strays.push(event);
       else {
         const begin = waiting.pop()!;
-        close(begin.track, begin.row, half.track, half.row);
+        close(begin.track, begin.row, event.track, event.row);
       }
     }
   }
@@ -119,10 +120,7 @@ export function pairEvents(
 /** Labels that differ only in their place get the same number. */
 function nameNumbers(labels: { name: string }[]): Uint32Array {
   const firstLabels = new Map<string, number>();
-  return Uint32Array.from(labels, ({ name }, label) => {
-    if (!firstLabels.has(name)) firstLabels.set(name, label);
-    return firstLabels.get(name)!;
-  });
+  return Uint32Array.from(labels, ({ name }, label) => memoised(firstLabels, name, () => label));
 }
 
 function keysOfBegins(tracks: Events[], keyOf: (track: number, label: number) => string): Set<string> {
@@ -135,7 +133,7 @@ function keysOfBegins(tracks: Events[], keyOf: (track: number, label: number) =>
 }
 
 /**
- * For each begin and end, the row of its other half or NONE. Marks the begins that were abandoned.
+ * For each begin and end, the row of its partner or NONE. Marks the begins that were abandoned.
  * @param lastOpen Room for the innermost open row of each name. It is all NONE before and after.
  */
 function pairWithinTrack(

@@ -20,7 +20,7 @@ export function recordedTimes({ zones, suspects }: Track): Times {
 export function revise(trace: Trace, edit: () => void): void {
   for (const { zones, suspects } of trace.tracks) restore(zones, suspects);
   edit();
-  for (const track of trace.tracks) track.isOrderly = false;
+  for (const track of trace.tracks) track.isWellNested = false;
 
   for (const track of trace.tracks) measure(track, (flags) => flags === 0);
   const lastNs = extent(trace.tracks, trace.frameSets)?.endNs ?? 0;

@@ -108,7 +108,7 @@ export interface Track extends TrackHeading {
    * Whether its begins and ends are known to be in order of time, as a thread's are. Then no zone overlaps a
    * sibling or reaches outside its parent, and only open zones are flagged. It saves passes over the zones.
    */
-  isOrderly: boolean;
+  isWellNested: boolean;
   /** Row for row with `zones`: when and where each was recorded, or else set going. NaN for one with no such cause. */
   submits?: Table<typeof SUBMITS>;
   /** Row for row with `zones`: a time in the frame to which each belongs. GPU tracks get it once they are checked. */

@@ -15,7 +15,7 @@ export class TrackBuilder {
   latestNs: Nanoseconds = -Infinity;
   private earliestNs: Nanoseconds = Infinity;
   private hasSuspects = false;
-  private isOrderly = true;
+  private isWellNested = true;
   /** Of the latest begin or end. */
   private nowNs = ZERO_NS;
   private readonly zones: TableBuilder<typeof ZONES>;
@@ -125,7 +125,7 @@ export class TrackBuilder {
       this.earliestNs,
     );
     const endNs = suspects.zone.reduce((last, zone) => Math.max(last, zones.end[zone]!), this.latestNs);
-    const { isOrderly, endThreads } = this;
+    const { isWellNested, endThreads } = this;
     // Tracks of one shape share the code that is compiled for them.
     const { name, kind, detail, thread, process, isRecordingSpan, group, isInOrderStream } = this.heading;
     return {
@@ -140,7 +140,7 @@ export class TrackBuilder {
       startNs,
       endNs,
       zones,
-      isOrderly,
+      isWellNested,
       submits,
       suspects,
       endThreads,
@@ -148,14 +148,14 @@ export class TrackBuilder {
   }
 
   private moveTo(time: Nanoseconds): void {
-    if (!(time >= this.nowNs)) this.isOrderly = false;
+    if (!(time >= this.nowNs)) this.isWellNested = false;
     this.nowNs = time;
   }
 
   private closeSuspect(end: Nanoseconds, flags: number): void {
     this.zones.columns.flags[this.innermost] = flags;
     this.hasSuspects = true;
-    if (flags !== ZoneFlag.open) this.isOrderly = false;
+    if (flags !== ZoneFlag.open) this.isWellNested = false;
     this.close(end);
   }
 

@@ -9,16 +9,16 @@ export function timeOrder(zones: Zones): Uint32Array | undefined {
   if (siblingsAreInOrder(zones)) return undefined;
 
   // Group 0 is the top level; group n + 1 has the children of zone n.
-  const families = Groups.of(
+  const byParent = Groups.of(
     new Uint32Array(zones.parent).map((parent) => parent + 1),
     zones.length + 1,
   );
-  const { members, offsets } = families;
+  const { members, offsets } = byParent;
   const order = new Uint32Array(zones.length);
   const pending: number[] = [];
   const visitChildren = (parent: number): void => {
     const [from, to] = [offsets[parent + 1]!, offsets[parent + 2]!];
-    if (to - from > 1) families.get(parent + 1).sort(byStart(zones));
+    if (to - from > 1) byParent.get(parent + 1).sort(byStart(zones));
     for (let member = to - 1; member >= from; member--) pending.push(members[member]!);
   };
 

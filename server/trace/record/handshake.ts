@@ -23,7 +23,7 @@ export interface Client {
 }
 
 /** Why there is no client at an endpoint, as a sentence. */
-class Miss extends Error {
+class ConnectionFailure extends Error {
   constructor(
     message: string,
     /** Whether trying again is of no use. */
@@ -62,21 +62,21 @@ export async function findClient(
   signal: AbortSignal,
   answerMs?: number,
 ): Promise<Client | undefined> {
-  let lastMiss: Miss | undefined;
+  let lastFailure: ConnectionFailure | undefined;
   while (!signal.aborted) {
     for (const endpoint of endpoints()) {
       try {
         const client = await greet(endpoint, signal, answerMs);
         if (client) return client;
       } catch (error) {
-        if (!(error instanceof Miss)) throw error;
-        if (!lastMiss?.isFinal) lastMiss = error;
+        if (!(error instanceof ConnectionFailure)) throw error;
+        if (!lastFailure?.isFinal) lastFailure = error;
       }
     }
-    if (lastMiss?.isFinal) break;
+    if (lastFailure?.isFinal) break;
     await sleep(RETRY_MS);
   }
-  if (lastMiss) throw lastMiss;
+  if (lastFailure) throw lastFailure;
   return undefined;
 }
 
@@ -103,7 +103,7 @@ async function greet(
     const timer = answerMs === undefined ? undefined : setTimeout(giveUp, answerMs);
     signal.addEventListener('abort', giveUp);
     try {
-      const client = await offer(link, protocol, nameOf(endpoint), () => wasSilent);
+      const client = await tryProtocol(link, protocol, nameOf(endpoint), () => wasSilent);
       if (client) return client;
       link.destroy();
     } catch (error) {
@@ -122,16 +122,17 @@ async function open(endpoint: Endpoint, signal: AbortSignal): Promise<Link | und
     return await Link.open(endpoint, signal);
   } catch (error) {
     const { syscall, code } = error as NodeJS.ErrnoException;
-    if (syscall === 'getaddrinfo') throw new Miss(`No address was found for ${endpoint.host}.`, true);
+    if (syscall === 'getaddrinfo')
+      throw new ConnectionFailure(`No address was found for ${endpoint.host}.`, true);
     // A machine without IPv6 fails in several ways.
     if (code !== 'EHOSTUNREACH' && code !== 'ENETUNREACH') return undefined;
     if (endpoint.host === '::1') return undefined;
-    throw new Miss(`Cannot reach ${nameOf(endpoint)}: ${reasonOf(error)}.`, false);
+    throw new ConnectionFailure(`Cannot reach ${nameOf(endpoint)}: ${reasonOf(error)}.`, false);
   }
 }
 
 /** Undefined if the client has another protocol. */
-async function offer(
+async function tryProtocol(
   link: Link,
   protocol: number,
   place: string,
@@ -143,16 +144,20 @@ async function offer(
     // A client serves one profiler at a time, and leaves the next one unanswered.
     const causes =
       'Another profiler is connected to the program, or it is paused, or it is not a Tracy client';
-    if (wasSilent()) throw new Miss(`${place} accepts a connection but does not answer. ${causes}.`, true);
+    if (wasSilent())
+      throw new ConnectionFailure(`${place} accepts a connection but does not answer. ${causes}.`, true);
     // So does a forwarded port until the program behind it has started.
-    throw new Miss(`${place} closes each connection without an answer, so no Tracy client is there.`, false);
+    throw new ConnectionFailure(
+      `${place} closes each connection without an answer, so no Tracy client is there.`,
+      false,
+    );
   };
 
   link.write(Buffer.concat([GREETING, Buffer.of(protocol, 0, 0, 0)]));
   const [status] = await take(1);
   if (status === STATUS.otherProtocol) return undefined;
   if (status === STATUS.notAvailable)
-    throw new Miss(
+    throw new ConnectionFailure(
       `The program at ${place} has already been profiled. Start it again, or build it with TRACY_ON_DEMAND.`,
       true,
     );
@@ -171,9 +176,13 @@ async function offer(
   return { link, welcome: parseWelcome(protocol, bytes), content: welcomeContent(protocol, bytes) };
 }
 
-const notTracy = (place: string): Miss => new Miss(`What listens at ${place} is not a Tracy client.`, true);
+const notTracy = (place: string): ConnectionFailure =>
+  new ConnectionFailure(`What listens at ${place} is not a Tracy client.`, true);
 
-function unsupported(version: string): Miss {
+function unsupported(version: string): ConnectionFailure {
   const supported = PROTOCOLS.toReversed().map((protocol) => `${releaseOf(protocol)!} (${protocol})`);
-  return new Miss(`The program uses ${version}. These can be recorded: ${supported.join(', ')}.`, true);
+  return new ConnectionFailure(
+    `The program uses ${version}. These can be recorded: ${supported.join(', ')}.`,
+    true,
+  );
 }

@@ -42,11 +42,11 @@ export function capture(tracks, { frames = 0, edit = () => {} } = {}) {
 }
 
 export function examined(trace, interpretation = {}) {
-  const { findings, misfits } = examine(trace, { gpuTracks: [], repairs: [], ...interpretation });
+  const { findings, unmatchedOptions } = examine(trace, { gpuTracks: [], repairs: [], ...interpretation });
   const summary = summarise(trace, findings);
   return {
     findings,
-    misfits,
+    unmatchedOptions,
     summary,
     verdicts: findings.map(({ severity, check, count }) => `${severity} ${check} ${count}`),
     row: (name) => summary.zones.find((each) => each.name === name),

@@ -17,8 +17,8 @@ describe('GPU tracks', () => {
   });
 
   test('a pattern that fits nothing is told, and the others still apply', () => {
-    const { misfits, summary } = examined(tracks(), { gpuTracks: ['queue', '(', '.'] });
-    expect(misfits).toEqual([
+    const { unmatchedOptions, summary } = examined(tracks(), { gpuTracks: ['queue', '(', '.'] });
+    expect(unmatchedOptions).toEqual([
       `No track's name matches "queue". The capture has "main" and "device 0".`,
       '"(" is not a regular expression.',
     ]);
@@ -59,8 +59,8 @@ describe('frames', () => {
   });
 
   test('a name that no zone has is told', () => {
-    const { misfits, summary } = examined(capture([loop(() => 'frame')]), { frameZone: 'tock' });
-    expect([misfits, summary.frames.count]).toEqual([['No zone that ends is named "tock".'], 3]);
+    const { unmatchedOptions, summary } = examined(capture([loop(() => 'frame')]), { frameZone: 'tock' });
+    expect([unmatchedOptions, summary.frames.count]).toEqual([['No zone that ends is named "tock".'], 3]);
   });
 
   test('a zone in several sections is counted by section and by frame', () => {

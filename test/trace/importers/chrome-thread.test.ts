@@ -40,7 +40,7 @@ describe.skipIf(availableParallelism() === 1)('a large file, read in a thread', 
     expect(contentOf(await inThread(json, { chunkBytes: 50_000 }))).toEqual(contentOf(inPlace));
   });
 
-  test('mends and drops the same events', async () => {
+  test('recovers and drops the same events', async () => {
     let count = 0;
     const damages = ['"said":"a "b" c","ts":', '"ts" ', 'ts":', '"size":N/A,"ts":'];
     const json = `[]${text}`.replaceAll('"ts":', (key) => (++count % 97 === 0 ? damages[count % 4] : key));

@@ -43,7 +43,7 @@ describe('frames', () => {
     expect([firstNumber, [...frames.start], [...frames.partial]]).toEqual([7, [0, 100], [0, 1]]);
   });
 
-  test('tie GPU regions to their twins in the CPU frame of the same number', async () => {
+  test('tie GPU regions to their namesakes in the CPU frame of the same number', async () => {
     const trace = await read(capture);
     expect(outline(trace)['gpu gpu_arb']).toEqual([
       'frame 150-200',
@@ -168,7 +168,7 @@ describe('bad input', () => {
   });
 });
 
-test("finds every GPU region's twin in a real capture", async () => {
+test("finds every GPU region's namesake in a real capture", async () => {
   const { tracks } = await importBytes(
     readFileSync(resolve(import.meta.dirname, '../../fixtures/pyrogenesis/profile2.jsonp')),
   );

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { verdictText } from '../../../server/protocol/comparison';
-import { baselineOf } from '../../../server/trace/queries/slow-frames/baseline';
+import { baselineOf } from '../../../server/trace/queries/slow-frames/stretches';
 import { traceOfLoop } from '../../trace/render-loop';
 import { openTimeline, settle } from '../open-timeline';
 

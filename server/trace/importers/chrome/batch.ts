@@ -30,7 +30,7 @@ export class BatchWriter {
   private times = new Float64Array(FIRST_ROWS * TIMES_PER_ROW);
   private rows = 0;
   private textsSent = 0;
-  /** The bytes in which the events lie, and where each goes in the batch. A mended event has its own. */
+  /** The bytes in which the events lie, and where each goes in the batch. A recovered event has its own. */
   private readonly parts = new Map<Buffer, number>();
   private partsLength = 0;
   private lastPart?: Buffer;

@@ -1,3 +1,4 @@
+import { memoised } from '../../../collections';
 import type { Nanoseconds } from '../../../protocol/capture';
 import type { EventLog } from '../../model/event-log';
 import type { TableBuilder } from '../../model/table';
@@ -72,10 +73,7 @@ export class Counters {
   /** Tells apart the plots that have one name. */
   finish(): void {
     const namesakes = new Map<string, Series[]>();
-    for (const series of this.series.values()) {
-      const { name } = series.plot;
-      (namesakes.get(name) ?? namesakes.set(name, []).get(name)!).push(series);
-    }
+    for (const series of this.series.values()) memoised(namesakes, series.plot.name, () => []).push(series);
     for (const group of namesakes.values()) {
       if (group.length === 1) continue;
       for (const { plot, process, id } of group) plot.name += ` (${`${processName(process)} ${id}`.trim()})`;

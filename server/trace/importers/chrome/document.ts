@@ -23,7 +23,7 @@ import {
   QUOTE,
   SPACE,
 } from './json-cursor';
-import { mendEvent } from './mend';
+import { recoverEvent } from './recover';
 
 type Reading<Result = void> = Generator<void, Result>;
 
@@ -184,7 +184,7 @@ export class ChromeDocument {
   private canRecover(): boolean {
     const { cursor } = this;
     const { at, isEvent } = this.finder.search();
-    return isEvent || mendEvent(cursor.bytes.subarray(cursor.at, at)) !== undefined;
+    return isEvent || recoverEvent(cursor.bytes.subarray(cursor.at, at)) !== undefined;
   }
 
   /** Reads the broken event here as it was meant, or else passes on to the next. */
@@ -192,12 +192,12 @@ export class ChromeDocument {
     const { cursor } = this;
     const damage = this.noteDamage();
     const next = yield* this.whole(() => this.finder.next());
-    const mended = mendEvent(cursor.bytes.subarray(cursor.at, next.at));
+    const recovered = recoverEvent(cursor.bytes.subarray(cursor.at, next.at));
     this.isInEvent = false;
-    if (mended) {
-      cursor.detour(mended.json, () => this.reader.read());
+    if (recovered) {
+      cursor.detour(recovered.json, () => this.reader.read());
       this.visit();
-      cursor.at += mended.writtenLength;
+      cursor.at += recovered.writtenLength;
     } else {
       damage.lostEvents++;
       cursor.at = next.at;

@@ -3,7 +3,7 @@
 import { CaptureError } from '../../model/capture-error';
 import { COLON, JsonCursor, MALFORMED, OPEN_BRACE, OPEN_BRACKET, OUT_OF_BYTES, SPACE } from './json-cursor';
 
-/** A search goes this far in one step, and no longer event is mended. */
+/** A search goes this far in one step, and a longer event is not recovered. */
 const LONG_EVENT_BYTES = 2 ** 20;
 /** Beyond this many passes over the file, a search for events would take time that grows with its square. */
 const MOST_PASSES = 32;

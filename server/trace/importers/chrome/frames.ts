@@ -1,3 +1,4 @@
+import { memoised } from '../../../collections';
 import type { Nanoseconds } from '../../../protocol/capture';
 import type { EventLog, LoggedTrack } from '../../model/event-log';
 import type { ChromeEvent } from './event';
@@ -31,8 +32,8 @@ export class Frames {
     const { event } = this;
     const marker = this.markerNamed(event.name);
     if (!marker?.category.test(event.textOf(event.category))) return;
-    const tracks = this.marks.get(marker) ?? this.marks.set(marker, new Map()).get(marker)!;
-    const marks = tracks.get(track) ?? tracks.set(track, []).get(track)!;
+    const tracks = memoised(this.marks, marker, () => new Map<LoggedTrack, Mark[]>());
+    const marks = memoised(tracks, track, () => []);
     marks.push({ start, end, number: Number(marker.name.exec(event.textOf(event.name))![1] ?? 1) });
   }
 

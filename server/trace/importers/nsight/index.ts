@@ -23,7 +23,7 @@ const PASSED_OVER: [RegExp, string][] = [
   [/^OPENMP_EVENT_/, 'OpenMP events'],
   [/^(WDDM_\w+|ETW|GENERIC)_EVENTS$/, 'system events'],
 ];
-/** Among the profiler's warnings, those that put the figures in doubt. */
+/** Among the profiler's warnings, those that mean that the figures may be wrong. */
 const LOSS = /\bnot all \w+ events|\b(lost|dropped|incomplete|overflow)/i;
 const WARNING_LEVELS = [2, 3];
 const MOST_WARNINGS = 3;

@@ -1,5 +1,6 @@
 /** A GPU driver's zones: one packet each, with a start and a duration. */
 
+import { memoised } from '../../../collections';
 import type { Nanoseconds } from '../../../protocol/capture';
 import type { EventLog, LoggedTrack } from '../../model/event-log';
 import { FlowRole } from '../../model/flows';
@@ -161,8 +162,7 @@ export class RenderStages {
     const submission = call.unsigned(QueueSubmit.submission);
     if (!submission) return;
     builder.budget.chargeObject();
-    if (!this.submitsById.has(submission)) this.submitsById.set(submission, []);
-    const submits = this.submitsById.get(submission)!;
+    const submits = memoised(this.submitsById, submission, () => []);
     if (submits.length < MOST_SUBMITS_PER_ID) submits.push({ track, time, pid });
   }
 

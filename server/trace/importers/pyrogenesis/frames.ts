@@ -1,5 +1,6 @@
 /** The game's frames, and which CPU work each GPU region comes from. */
 
+import { memoised } from '../../../collections';
 import { FRAMES } from '../../model/trace';
 import type { TraceBuilder } from '../../model/trace-builder';
 import { frameNumber, type Recording, type Region } from './recording';
@@ -32,14 +33,14 @@ export const isPinnedToCpuFrames = (gpu: Recording): boolean => gpu.name === 'gp
 export function recordedBy(gpu: Recording, main: Recording): (Region | undefined)[] {
   const cpuFrames = new Map(main.frames.map((frame, index) => [frameNumber(frame), index]));
   cpuFrames.delete(undefined);
-  const twins = new Map<string, Region[]>();
+  const cpuRegions = new Map<string, Region[]>();
   for (const region of isPinnedToCpuFrames(gpu) ? [] : main.regions.toReversed()) {
     const key = `${region.frame} ${region.name}`;
-    (twins.get(key) ?? twins.set(key, []).get(key)!).push(region);
+    memoised(cpuRegions, key, () => []).push(region);
   }
   return gpu.regions.map(({ name, frame }) => {
     const cpuFrame = cpuFrames.get(frameNumber(gpu.frames[frame]));
     if (cpuFrame === undefined) return undefined;
-    return twins.get(`${cpuFrame} ${name}`)?.pop() ?? main.frames[cpuFrame]!.root;
+    return cpuRegions.get(`${cpuFrame} ${name}`)?.pop() ?? main.frames[cpuFrame]!.root;
   });
 }

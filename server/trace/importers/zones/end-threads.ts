@@ -3,7 +3,7 @@
 import type { Nanoseconds } from '../../../protocol/capture';
 import { firstIndex } from '../../model/search';
 import { NONE, type Zones } from '../../model/trace';
-import type { CpuEvidence, Halves } from './pairing/halves';
+import type { CpuEvidence, GpuEvents } from './pairing/gpu-events';
 
 /** A program with more threads that record is not searched further. */
 const MOST_THREADS = 64;
@@ -18,10 +18,10 @@ export class EndThreads implements CpuEvidence {
 
   /** @param cpuZones By thread. */
   constructor(
-    private readonly halves: Halves,
+    private readonly gpuEvents: GpuEvents,
     private readonly cpuZones: (Zones | undefined)[],
   ) {
-    const { site, thread, cpu, length } = halves;
+    const { site, thread, cpu, length } = gpuEvents;
     const needsEvidence = thread.includes(NONE) && cpuZones.filter(Boolean).length > 1;
     for (let row = 0; needsEvidence && row < length; row++)
       if (site[row] !== NONE) this.recordingSites.add(this.siteAt(thread[row]!, cpu[row]!));
@@ -33,20 +33,20 @@ export class EndThreads implements CpuEvidence {
 
   /** Whether the begin's thread had left all its CPU zones by the time of the end, while another was recording. */
   isForeign(begin: number, end: number): boolean {
-    const { thread, cpu } = this.halves;
+    const { thread, cpu } = this.gpuEvents;
     const own = thread[begin]!;
     if (this.recorders.length < 2 || this.siteAt(own, cpu[end]!) !== NONE) return false;
     return this.siteAt(own, cpu[begin]!) !== NONE && this.recordingAt(cpu[end]!).length > 0;
   }
 
   jobEndOf(begin: number): Nanoseconds {
-    const thread = this.halves.thread[begin]!;
-    return this.cpuZones[thread]?.end[this.zoneAt(thread, this.halves.cpu[begin]!)] ?? NaN;
+    const thread = this.gpuEvents.thread[begin]!;
+    return this.cpuZones[thread]?.end[this.zoneAt(thread, this.gpuEvents.cpu[begin]!)] ?? NaN;
   }
 
   /** The thread that ended a zone, if that was not its own. NONE for one that cannot be named. */
   otherThread(begin: number, end: number): number | undefined {
-    const { thread, cpu } = this.halves;
+    const { thread, cpu } = this.gpuEvents;
     if (thread[end] !== NONE) return thread[end] === thread[begin] ? undefined : thread[end];
     if (end > begin && !this.isForeign(begin, end)) return undefined;
     const candidates = this.recordingAt(cpu[end]!);

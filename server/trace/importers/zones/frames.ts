@@ -1,3 +1,4 @@
+import { memoised } from '../../../collections';
 import type { Nanoseconds } from '../../../protocol/capture';
 import type { TableBuilder } from '../../model/table';
 import { FRAMES } from '../../model/trace';
@@ -20,8 +21,11 @@ export function frames({ builder, welcome, events, clock, names }: Reading): Par
   const sets = new Map<Address | string, Marks>();
 
   function mark(key: Address | string, isContinuous: boolean, start: Nanoseconds): void {
-    if (!sets.has(key)) sets.set(key, { isContinuous, frames: builder.table(FRAMES) });
-    sets.get(key)!.frames.push({ start, end: NaN, partial: 0 });
+    memoised(sets, key, () => ({ isContinuous, frames: builder.table(FRAMES) })).frames.push({
+      start,
+      end: NaN,
+      partial: 0,
+    });
   }
 
   const { initBegin, initEnd, onDemand } = welcome;
@@ -45,7 +49,7 @@ export function frames({ builder, welcome, events, clock, names }: Reading): Par
       const named = new Map<string | typeof MAIN_SET, Marks[]>();
       for (const [key, marks] of sets) {
         const name = key === MAIN_SET || typeof key === 'string' ? key : names.get('FrameName', key);
-        if (!named.get(name)?.push(marks)) named.set(name, [marks]);
+        memoised(named, name, () => []).push(marks);
       }
       for (const [name, all] of named) {
         const merged = sortRows(joined(all.map((marks) => marks.frames)), 'start');

@@ -4,7 +4,7 @@ import type { TraceBuilder } from '../../model/trace-builder';
 import type { TrackBuilder } from '../../model/track-builder';
 import type { EndThreads } from './end-threads';
 import type { Pairing } from './pairing';
-import { Doubt } from './pairing/halves';
+import { Uncertainty } from './pairing/gpu-events';
 import { treeOf } from './pairing/nesting';
 
 /** @param areSubmissions Whether the CPU's times say when the work was recorded. */
@@ -15,19 +15,19 @@ export function fillGpuTrack(
   areSubmissions: boolean,
 ): void {
   const { pairs, leaks } = pairing;
-  const { site, thread, cpu, gpu } = pairs.halves;
+  const { site, thread, cpu, gpu } = pairs.gpuEvents;
   const { begins, parent } = treeOf(pairing);
 
   const isTrusted = (begin: number): boolean =>
-    pairs.doubt[begin] === Doubt.none && pairs.durationOf(begin) >= 0;
+    pairs.uncertainty[begin] === Uncertainty.none && pairs.durationOf(begin) >= 0;
   function leave(begin: number): void {
     const end = pairs.partner[begin]!;
-    // The GPU gets the zone only once both halves are recorded, in whichever order.
+    // The GPU gets the zone only once its begin and its end are recorded, in whichever order.
     if (areSubmissions && (end !== NONE || leaks.has(begin)))
       track.endSubmit(end === NONE ? cpu[begin]! : Math.max(cpu[begin]!, cpu[end]!));
     if (end === NONE && pairing.mayLackTimestamp(begin)) track.end(NaN);
     else if (end === NONE) track.leaveOpen();
-    else if (pairs.doubt[begin] !== Doubt.none && pairs.durationOf(begin) >= 0)
+    else if (pairs.uncertainty[begin] !== Uncertainty.none && pairs.durationOf(begin) >= 0)
       track.endFlagged(NaN, ZoneFlag.unpaired);
     else track.end(gpu[end]!);
   }
@@ -53,13 +53,13 @@ export function addStrayEnds(
   pairing: Pairing,
   connectedNs: Nanoseconds = -Infinity,
 ): void {
-  const { partner, halves } = pairing.pairs;
-  const { site, thread, cpu, length } = halves;
+  const { partner, gpuEvents } = pairing.pairs;
+  const { site, thread, cpu, length } = gpuEvents;
   let lastThread = NONE;
   for (let row = 0; row < length; row++) {
     if (thread[row] !== NONE) lastThread = thread[row]!;
     if (site[row] !== NONE || partner[row] !== NONE || pairing.mayLackTimestamp(row)) continue;
-    // An end with no thread is not held against the program.
+    // An early end belongs to a zone that began before the connection. Without a thread, it is not reported as a fault.
     const isEarly = cpu[row]! < connectedNs + CONNECTING_NS;
     builder.strayEnds.push({ time: cpu[row]!, thread: isEarly ? NONE : lastThread, name: 0 });
   }

@@ -8,13 +8,13 @@ import { EndThreads } from './end-threads';
 import { GpuClock } from './gpu-clock';
 import { addStrayEnds, fillGpuTrack } from './gpu-track';
 import { forAll, type Part } from './handlers';
-import { pairHalves } from './pairing';
-import { HALVES } from './pairing/halves';
+import { pairGpuEvents } from './pairing';
+import { GPU_EVENTS } from './pairing/gpu-events';
 import type { Reading } from './reading';
 import { assignTimestamps, TIMESTAMPS } from './timestamps';
 
 /** Offsets in the events that begin and end a zone. */
-enum Half {
+enum Offset {
   cpuTime = 0,
   thread = 8,
   query = 12,
@@ -22,7 +22,7 @@ enum Half {
   location = 15,
 }
 
-/** What pairing and nesting need for each half while they work. */
+/** What pairing and nesting need for each event while they work. */
 const WORKING_BYTES = 64;
 
 interface Context {
@@ -33,9 +33,9 @@ interface Context {
   clock?: GpuClock;
   waiting: Ticks[];
   isSerial: boolean;
-  /** Of its latest half. */
+  /** Of its latest event. */
   nowNs: Nanoseconds;
-  halves: TableBuilder<typeof HALVES>;
+  gpuEvents: TableBuilder<typeof GPU_EVENTS>;
   stamps: TableBuilder<typeof TIMESTAMPS>;
 }
 
@@ -47,28 +47,28 @@ export function gpuZones(reading: Reading): Part {
   const gpuTicks = new Ticks();
 
   function addContext(id: number): Context {
-    const [halves, stamps] = [builder.table(HALVES), builder.table(TIMESTAMPS)];
-    byId[id] = { name: '', api: 0, waiting: [], isSerial: true, nowNs: 0, halves, stamps };
+    const [gpuEvents, stamps] = [builder.table(GPU_EVENTS), builder.table(TIMESTAMPS)];
+    byId[id] = { name: '', api: 0, waiting: [], isSerial: true, nowNs: 0, gpuEvents, stamps };
     contexts.push(byId[id]);
     return byId[id];
   }
   const contextAt = (offset: number): Context => byId[events.u8(offset)] ?? addContext(events.u8(offset));
   const ticksAt = (offset: number): Ticks => new Ticks().addField(events, offset);
 
-  function addHalf(location: number, isSerial: boolean): void {
-    const context = contextAt(Half.context);
-    const id = events.u32(Half.thread);
-    const row = context.halves.addRow();
-    const { site, thread, cpu, query } = context.halves.columns;
+  function addEvent(location: number, isSerial: boolean): void {
+    const context = contextAt(Offset.context);
+    const id = events.u32(Offset.thread);
+    const row = context.gpuEvents.addRow();
+    const { site, thread, cpu, query } = context.gpuEvents.columns;
     site[row] = location;
-    query[row] = events.u16(Half.query);
-    cpu[row] = context.nowNs = clock.next(isSerial ? clock.serial : clock.thread, Half.cpuTime);
+    query[row] = events.u16(Offset.query);
+    cpu[row] = context.nowNs = clock.next(isSerial ? clock.serial : clock.thread, Offset.cpuTime);
     // Outside the serial queue an event need not name its thread, since it comes in that thread's batch.
     if (!isSerial && id === 0) thread[row] = threads.current.index;
     else thread[row] = id === 0 && location === NONE ? NONE : threads.byId(id).index;
     context.isSerial &&= isSerial;
   }
-  const staticLocation = (): number => locations.ofAddress(events.address(Half.location));
+  const staticLocation = (): number => locations.ofAddress(events.address(Offset.location));
 
   return {
     handlers: {
@@ -98,21 +98,23 @@ export function gpuZones(reading: Reading): Part {
         gpuTicks.addField(events, 0);
         time[row] = context.clock?.toNs(gpuTicks, context.nowNs) ?? NaN;
         query[row] = events.u16(8);
-        after[row] = context.halves.length;
+        after[row] = context.gpuEvents.length;
         if (context.clock) return;
         builder.budget.chargeObject();
         context.waiting.push(gpuTicks.copy());
       },
-      ...forAll(['GpuZoneBegin', 'GpuZoneBeginCallstack'], () => addHalf(staticLocation(), false)),
-      ...forAll(['GpuZoneBeginSerial', 'GpuZoneBeginCallstackSerial'], () => addHalf(staticLocation(), true)),
+      ...forAll(['GpuZoneBegin', 'GpuZoneBeginCallstack'], () => addEvent(staticLocation(), false)),
+      ...forAll(['GpuZoneBeginSerial', 'GpuZoneBeginCallstackSerial'], () =>
+        addEvent(staticLocation(), true),
+      ),
       ...forAll(['GpuZoneBeginAllocSrcLoc', 'GpuZoneBeginAllocSrcLocCallstack'], () =>
-        addHalf(locations.take(), false),
+        addEvent(locations.take(), false),
       ),
       ...forAll(['GpuZoneBeginAllocSrcLocSerial', 'GpuZoneBeginAllocSrcLocCallstackSerial'], () =>
-        addHalf(locations.take(), true),
+        addEvent(locations.take(), true),
       ),
-      GpuZoneEnd: () => addHalf(NONE, false),
-      GpuZoneEndSerial: () => addHalf(NONE, true),
+      GpuZoneEnd: () => addEvent(NONE, false),
+      GpuZoneEndSerial: () => addEvent(NONE, true),
     },
 
     finish() {
@@ -134,17 +136,17 @@ function addContextTrack(
   cpuZones: (Zones | undefined)[],
 ): void {
   const { track, areSubmissions } = addGpuTrack(builder, name, api, index);
-  const [halves, stamps] = [tables.halves.finish(), tables.stamps.finish()];
-  builder.budget.charge(WORKING_BYTES * halves.length);
-  locations.toSites(halves.site, 'gpu');
+  const [gpuEvents, stamps] = [tables.gpuEvents.finish(), tables.stamps.finish()];
+  builder.budget.charge(WORKING_BYTES * gpuEvents.length);
+  locations.toSites(gpuEvents.site, 'gpu');
   stamps.time.forEach((time, row) => isPossibleTime(time) || (stamps.time[row] = NaN));
-  const orphans = assignTimestamps(halves, stamps, { isSerial, isOnDemand: onDemand !== undefined });
-  builder.skip('GPU timestamps of no zone', orphans);
+  const unpairedCount = assignTimestamps(gpuEvents, stamps, { isSerial, isOnDemand: onDemand !== undefined });
+  builder.skip('GPU timestamps of no zone', unpairedCount);
 
   const connectedNs = onDemand && clock.toNs(Ticks.of(onDemand.ticks));
-  const endThreads = new EndThreads(halves, cpuZones);
-  const pairing = pairHalves(halves, endThreads, connectedNs);
+  const endThreads = new EndThreads(gpuEvents, cpuZones);
+  const pairing = pairGpuEvents(gpuEvents, endThreads, connectedNs);
   fillGpuTrack(track, pairing, endThreads, areSubmissions);
   addStrayEnds(builder, pairing, connectedNs);
-  builder.budget.charge(-WORKING_BYTES * halves.length);
+  builder.budget.charge(-WORKING_BYTES * gpuEvents.length);
 }

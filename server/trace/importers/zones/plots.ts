@@ -1,3 +1,4 @@
+import { memoised } from '../../../collections';
 import type { Nanoseconds } from '../../../protocol/capture';
 import type { TableBuilder } from '../../model/table';
 import { type Plot, PLOT_POINTS } from '../../model/trace';
@@ -65,7 +66,7 @@ export function plots({ builder, events, clock, names }: Reading): Part {
       for (const [key, series] of all) {
         const name =
           typeof key === 'string' ? key : names.get(metered.has(key) ? 'StringData' : 'PlotName', key);
-        if (!named.get(name)?.push(series)) named.set(name, [series]);
+        memoised(named, name, () => []).push(series);
       }
       for (const [name, parts] of named) {
         const points = sortRows(joined(parts.map((part) => part.points)), 'time');

@@ -1,3 +1,4 @@
+import { memoised } from '../../../collections';
 import type { Thread } from '../../model/trace';
 import type { TraceBuilder } from '../../model/trace-builder';
 import type { TrackBuilder } from '../../model/track-builder';
@@ -58,14 +59,12 @@ export class Threads {
   }
 
   byId(id: number): ThreadState {
-    return this.threads.get(id) ?? this.threads.set(id, this.add(id)).get(id)!;
+    return memoised(this.threads, id, () => this.add(id));
   }
 
   fiberNamed(nameAt: Address): ThreadState {
     const { fibers } = this;
-    return (
-      fibers.get(nameAt) ?? fibers.set(nameAt, this.add(FIRST_FIBER_ID + fibers.size, nameAt)).get(nameAt)!
-    );
+    return memoised(fibers, nameAt, () => this.add(FIRST_FIBER_ID + fibers.size, nameAt));
   }
 
   /** Names the threads and their tracks. */

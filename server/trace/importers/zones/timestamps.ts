@@ -4,12 +4,12 @@ import type { Nanoseconds } from '../../../protocol/capture';
 import { Groups } from '../../model/groups';
 import { sortByKey } from '../../model/sort';
 import type { Table } from '../../model/table';
-import type { Halves } from './pairing/halves';
+import type { GpuEvents } from './pairing/gpu-events';
 
 export const TIMESTAMPS = {
   time: Float64Array,
   query: Uint32Array,
-  /** How many halves had arrived before it. */
+  /** How many begins and ends had arrived before it. */
   after: Uint32Array,
 };
 type Timestamps = Table<typeof TIMESTAMPS>;
@@ -24,16 +24,16 @@ export interface Delivery {
   isOnDemand: boolean;
 }
 
-/** Fills `halves.gpu`, and returns how many timestamps belong to no half. */
+/** Fills `gpuEvents.gpu`, and returns how many timestamps belong to no begin or end. */
 export function assignTimestamps(
-  halves: Halves,
+  gpuEvents: GpuEvents,
   stamps: Timestamps,
   { isSerial, isOnDemand }: Delivery,
 ): number {
-  const { cpu, gpu } = halves;
+  const { cpu, gpu } = gpuEvents;
   gpu.fill(NaN);
-  const [uses, results] = byQuery(halves.query, stamps.query);
-  const behindNs = Math.min(0, typicalLag(halves, stamps, uses, results));
+  const [uses, results] = byQuery(gpuEvents.query, stamps.query);
+  const behindNs = Math.min(0, typicalLag(gpuEvents, stamps, uses, results));
 
   let assigned = 0;
   for (let id = 0; id < uses.count; id++) {
@@ -42,14 +42,14 @@ export function assignTimestamps(
     for (let result = 0; result < times.length && use < own.length; result++) {
       const stamp = times[result]!;
       const ranNs = stamps.time[stamp]! - behindNs;
-      const hadArrived = (half: number): boolean => half < stamps.after[stamp]!;
+      const hadArrived = (event: number): boolean => event < stamps.after[stamp]!;
       const spareUses = (): number => own.length - use - (times.length - result);
-      const isOrphan = !hadArrived(own[use]!) && ranNs < cpu[own[use]!]! && (isOnDemand || spareUses() < 0);
-      if (isOrphan) continue;
+      const isUnpaired = !hadArrived(own[use]!) && ranNs < cpu[own[use]!]! && (isOnDemand || spareUses() < 0);
+      if (isUnpaired) continue;
       // Where timestamps are too few, each goes to the last use that was recorded before the GPU wrote it.
       for (; spareUses() > 0; use++) {
-        const [half, next] = [own[use]!, own[use + 1]!];
-        const slackNs = hadArrived(next) ? SKEW_SHARE * (cpu[next]! - cpu[half]!) : isSerial ? -Infinity : 0;
+        const [event, next] = [own[use]!, own[use + 1]!];
+        const slackNs = hadArrived(next) ? SKEW_SHARE * (cpu[next]! - cpu[event]!) : isSerial ? -Infinity : 0;
         if (ranNs + slackNs < cpu[next]!) break;
       }
       gpu[own[use++]!] = stamps.time[stamp]!;
@@ -60,16 +60,16 @@ export function assignTimestamps(
 }
 
 /** Groups both by the same numbers, one for each id that occurs. */
-function byQuery(ofHalves: Uint32Array, ofStamps: Uint32Array): [Groups, Groups] {
+function byQuery(ofEvents: Uint32Array, ofStamps: Uint32Array): [Groups, Groups] {
   const numbers = new Map<number, number>();
   const numberOf = (id: number): number => numbers.get(id) ?? numbers.set(id, numbers.size).size - 1;
-  const [uses, results] = [ofHalves.map(numberOf), ofStamps.map(numberOf)];
+  const [uses, results] = [ofEvents.map(numberOf), ofStamps.map(numberOf)];
   return [Groups.of(uses, numbers.size), Groups.of(results, numbers.size)];
 }
 
 /** From recording to running, by the first use of each id. It is negative if the GPU's clock is behind. */
 function typicalLag(
-  { cpu }: Halves,
+  { cpu }: GpuEvents,
   { time, after }: Timestamps,
   uses: Groups,
   results: Groups,

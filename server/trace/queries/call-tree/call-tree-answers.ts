@@ -16,7 +16,7 @@ import type { ComparisonAnswers } from '../comparison/comparison-answers';
 import { stableNames } from '../names/stable-names';
 import { holdsEachWord, matchedNames } from '../search/zone-names';
 import { shortName, Step } from '../table-rows';
-import { frameNearest } from '../timeline/frame-steps';
+import { frameNearest } from '../timeline/frames';
 import { CallTree, type Calls, type TreeNode } from './call-tree';
 import { comparedCalls } from './compared-calls';
 import { TreeFilter } from './filter';

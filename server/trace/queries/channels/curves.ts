@@ -1,6 +1,6 @@
 import type { TimeWindow } from '../../../protocol/capture';
 import type { Curve } from '../../../protocol/channels';
-import { inOrderOf } from '../../model/sort';
+import { inOrderOf } from '../../model/table';
 import type { MemoryPool, Plot } from '../../model/trace';
 import { bucketsOf, type Channel, lazily } from './channel';
 import { Extremes } from './extremes';

@@ -5,9 +5,8 @@ import { boundedWindow } from '../timeline/interval-index';
 import type { Channel } from './channel';
 import { memoryChannel, plotChannel } from './curves';
 import { lockChannels } from './locks';
-import type { MessageList } from './messages';
+import { type MessageList, messageChannel } from './messages';
 import { schedulingChannels } from './scheduling';
-import { messageChannel } from './ticks';
 
 export type { Channel };
 

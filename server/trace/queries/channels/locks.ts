@@ -1,3 +1,4 @@
+import { memoised } from '../../../collections';
 import type { Nanoseconds } from '../../../protocol/capture';
 import { Activity } from '../../../protocol/channels';
 import { type Lock, LockAction, NONE, type Trace } from '../../model/trace';
@@ -103,8 +104,7 @@ class LockReplay {
   }
 
   private listOf(thread: number): SpanList {
-    if (!this.lists.has(thread)) this.lists.set(thread, new SpanList(thread));
-    return this.lists.get(thread)!;
+    return memoised(this.lists, thread, () => new SpanList(thread));
   }
 }
 

@@ -1,5 +1,6 @@
 /** The order and the filter of the panel's table. */
 
+import { memoised } from '../../../collections';
 import {
   type ComparisonColumn,
   type ComparisonOrder,
@@ -56,8 +57,7 @@ export function filterZones(zones: ZoneComparison[], filter: string, search: Nam
     const text = words.filter((word) => !tags.includes(word)).join(' ');
     const test = holdsEachWord(text);
     if (test(zone.name.toLowerCase())) return zone;
-    if (!searched.has(text)) searched.set(text, search(test));
-    const sectionName = searched.get(text)!.get(zoneKey(zone));
+    const sectionName = memoised(searched, text, () => search(test)).get(zoneKey(zone));
     return sectionName === undefined ? [] : { ...zone, sectionName };
   });
 }

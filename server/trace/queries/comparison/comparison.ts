@@ -1,3 +1,4 @@
+import { memoised } from '../../../collections';
 import type { Nanoseconds } from '../../../protocol/capture';
 import {
   type Basis,
@@ -7,12 +8,12 @@ import {
   VERDICTS,
   verdictText,
   type ZoneComparison,
+  type ZoneChange,
 } from '../../../protocol/comparison';
 import type { Trace } from '../../model/trace';
 import { stableNames } from '../names/stable-names';
 import { measure, type MeasuredFrames, type MeasuredZone, type Measurements, zoneKey } from './measurements';
-import { FEWEST_SAMPLES, noiseOfMeans, noiseOfMedians } from './noise';
-import type { Spread } from './spread';
+import { FEWEST_SAMPLES, noiseOfMeans, noiseOfMedians, type Spread } from './spread';
 
 /** The JSON of `gpu-zones compare`, which scripts rely on. */
 export interface Comparison {
@@ -69,7 +70,7 @@ function compareFrames(base: MeasuredFrames, next: MeasuredFrames): FrameCompari
 }
 
 export const compareMedians = (base: Spread, next: Spread): Judgement =>
-  judge(medianOf(base), medianOf(next));
+  judge(medianFigure(base), medianFigure(next));
 
 /** The samples that a zone's figure stands for. */
 export const spreadOn = (basis: Basis, zone?: MeasuredZone): Spread | undefined =>
@@ -96,7 +97,7 @@ export function compareZone(
   const isOutsideFrames = [base, next].some((zone) => zone?.perSection && !zone.perFrame);
   const basis = preferred === 'frame' && isOutsideFrames ? 'section' : preferred;
   const figureOf = (zone: MeasuredZone): Figure =>
-    basis === 'mean' ? meanOf(zone) : medianOf(spreadOn(basis, zone));
+    basis === 'mean' ? meanFigure(zone) : medianFigure(spreadOn(basis, zone));
   const work = basis === 'frame' ? compareWork(base, next) : undefined;
   return { name, kind, basis, ...judge(base && figureOf(base), next && figureOf(next)), work };
 }
@@ -107,16 +108,19 @@ function compareWork(base?: MeasuredZone, next?: MeasuredZone): ZoneComparison['
     zone?.work ? zone.work.medianNs / zone.perFrame!.medianNs : [],
   );
   if (!shares.some((share) => share < 1)) return undefined;
-  const { baseNs, newNs, noiseNs, verdict } = judge(base && medianOf(base.work), next && medianOf(next.work));
+  const { baseNs, newNs, noiseNs, verdict } = judge(
+    base && medianFigure(base.work),
+    next && medianFigure(next.work),
+  );
   const isWait = base && next && shares.some((share) => share < WAIT_WORK_SHARE);
   return { baseNs, newNs, noiseNs, verdict: isWait ? 'same' : verdict };
 }
 
-function meanOf({ count, totalNs }: MeasuredZone): Figure {
+function meanFigure({ count, totalNs }: MeasuredZone): Figure {
   return { count, typicalNs: count === 0 ? null : Math.round(totalNs / count) };
 }
 
-function medianOf(spread?: Spread): Figure {
+function medianFigure(spread?: Spread): Figure {
   return { count: spread?.count ?? 0, typicalNs: spread?.medianNs ?? null, spread };
 }
 
@@ -156,4 +160,30 @@ export function tallyOf({ zones }: Comparison): [verdict: string, zones: number]
   const counts = new Map<string, number>();
   for (const verdict of zones.map(verdictText)) counts.set(verdict, (counts.get(verdict) ?? 0) + 1);
   return [...counts];
+}
+
+/** What changed in the zones of `trace`, which `next` measures, by the `zoneKey` that they have there. */
+export function changesByKey(
+  base: Measurements,
+  next: Measurements,
+  trace: Trace,
+  stable: (name: string) => string,
+): Map<string, ZoneChange> {
+  const places = new Map<string, Set<string>>();
+  const waits = new Set<string>();
+  for (const { kind, name, file, line, role } of trace.sites) {
+    const key = zoneKey({ kind, name: stable(name) });
+    memoised(places, key, () => new Set<string>()).add(`${file ?? ''}:${line ?? ''}`);
+    if (role === 'wait') waits.add(key);
+  }
+
+  const changes = new Map<string, ZoneChange>();
+  for (const zone of compareMeasurements(base, next).zones) {
+    if (zone.verdict === 'same' || zone.verdict === 'removed') continue;
+    // Totals call every zone a CPU zone.
+    const key = next.zones.has(zoneKey(zone)) ? zoneKey(zone) : zoneKey({ ...zone, kind: 'cpu' });
+    const mayBeWait = next.zones.get(key)?.mayBeWait ?? false;
+    changes.set(key, { ...zone, places: places.get(key)?.size ?? 1, isWait: waits.has(key), mayBeWait });
+  }
+  return changes;
 }

@@ -1,5 +1,6 @@
 /** One capture's side of a comparison. It is plain data, so that the two captures need not share a process. */
 
+import { memoised } from '../../../collections';
 import type { Nanoseconds, ZoneKind, ZoneSite } from '../../../protocol/capture';
 import type { Basis } from '../../../protocol/comparison';
 import type { ExplainedLimit } from '../../../protocol/limit';
@@ -56,7 +57,7 @@ export function measure(trace: Trace, stable: (name: string) => string): Measure
   const zones = new Map<string, MeasuredZone>();
   function zoneOf({ name, kind, role }: Named & Pick<ZoneSite, 'role'>): MeasuredZone {
     const fresh = { name: stable(name), kind, count: 0, totalNs: 0, isNeverWork: true };
-    const zone = zones.get(zoneKey(fresh)) ?? zones.set(zoneKey(fresh), fresh).get(zoneKey(fresh))!;
+    const zone = memoised(zones, zoneKey(fresh), () => fresh);
     if (!role) zone.isNeverWork = false;
     return zone;
   }

@@ -6,8 +6,7 @@ import { sumOf } from '../../frames/medians';
 import { leastExcessOver } from '../slow-frames/slow-frames';
 import { compareMedians, type Comparison, spreadOn } from './comparison';
 import { type MeasuredFrames, type Measurements, zoneKey } from './measurements';
-import { DRIFT_BETWEEN_RUNS } from './noise';
-import { type Spread, spreadOf } from './spread';
+import { DRIFT_BETWEEN_RUNS, type Spread, spreadOf } from './spread';
 
 // Shares of the base's frame time. Zones of microseconds differ by more than any limit from one run to the next.
 const LEAST_GROWTH_SHARE = 0.005;

@@ -1,5 +1,6 @@
 /** Tells a number that counts, as in `upload 812`, from one that is part of a name, as in `cascade 0`. */
 
+import { memoised } from '../../../collections';
 import { FrameFinder, leadingFrameSet } from '../../frames/frame-sets';
 import { frameTimeOf } from '../../frames/membership';
 import { NONE, type Trace } from '../../model/trace';
@@ -72,8 +73,8 @@ export function countingSlots(trace: Trace): string[] {
   const slots = new Map<string, Map<string, Use>>();
   for (const [name, use] of usesOfNames(trace)) {
     for (const { slot, value } of slotsOf(name)) {
-      const values = slots.get(slot) ?? slots.set(slot, new Map()).get(slot)!;
-      values.set(value, (values.get(value) ?? new Use()).add(use));
+      const values = memoised(slots, slot, () => new Map<string, Use>());
+      memoised(values, value, () => new Use()).add(use);
     }
   }
   return [...slots].filter(([, values]) => isCounting([...values.values()])).map(([slot]) => slot);

@@ -6,7 +6,7 @@ import { type FrameModel, timeIn } from '../../frames/frame-model';
 import { lengthOf, middleOf, overlapOf, siteOf, spanOf, zonesAround } from '../../frames/spans';
 import { NONE, type Trace } from '../../model/trace';
 import { RecordedWaits, type Wait } from './recorded-waits';
-import { Habits } from './usual-times';
+import { UsualTimes } from './usual-times';
 
 /** Of a zone's excess that waiting must explain, and of a wait that the blocking zone must cover. */
 const LEAST_SHARE = 0.5;
@@ -18,7 +18,7 @@ const TOGETHER = { ns: 300_000, share: 0.03 };
 export class Blockers {
   private readonly trace: Trace;
   private readonly waits: RecordedWaits;
-  private readonly habits: Habits;
+  private readonly usualTimes: UsualTimes;
 
   /** @param ownTrack Of the thread whose zones were slow. */
   constructor(
@@ -28,7 +28,7 @@ export class Blockers {
     const { trace, set } = model;
     this.trace = trace;
     this.waits = new RecordedWaits(trace, trace.tracks[ownTrack]?.thread ?? NONE);
-    this.habits = new Habits(trace, set.frames.length);
+    this.usualTimes = new UsualTimes(trace, set.frames.length);
   }
 
   byLock(cause: Cause, frame: TimeRange): Blocker | undefined {
@@ -58,7 +58,7 @@ export class Blockers {
     if (!found) return undefined;
     const { wait, waitedNs } = found;
     // A timer wakes a thread from whichever one it interrupts, so the waker must have done something unusual.
-    const section = this.sectionsCovering(wait).find((each) => this.habits.isUnusual(each));
+    const section = this.sectionsCovering(wait).find((each) => this.usualTimes.isUnusual(each));
     const thread = this.trace.threads[wait.other]!.name;
     return section && { thread, ...this.describe(section), evidence: 'wakeup', waitedNs };
   }
@@ -84,7 +84,7 @@ export class Blockers {
   }
 
   private isSuspect(section: ZoneRef, blocked: TimeRange, excessNs: Nanoseconds): boolean {
-    const { trace, habits } = this;
+    const { trace, usualTimes } = this;
     const span = spanOf(trace, section);
     const slackNs = Math.max(TOGETHER.ns, TOGETHER.share * excessNs);
     const usualWorkNs = Math.max(0, lengthOf(blocked) - excessNs);
@@ -92,9 +92,9 @@ export class Blockers {
     if (leadNs < -slackNs || leadNs > slackNs + usualWorkNs) return false;
     if (overlapOf(span, blocked) < LEAST_OVERLAP_SHARE * excessNs) return false;
     // A thread with nothing to do spends most of the capture in one zone.
-    if (habits.runsAllTheTime(section)) return false;
+    if (usualTimes.runsAllTheTime(section)) return false;
     // A zone of every frame that ends after the slow one was more likely waiting for it.
-    return habits.isUnusual(section) && (leadNs >= 0 || !habits.runsEveryFrame(section));
+    return usualTimes.isUnusual(section) && (leadNs >= 0 || !usualTimes.runsEveryFrame(section));
   }
 
   /** Those in the self time of the cause's zone. */

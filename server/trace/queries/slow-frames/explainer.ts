@@ -1,5 +1,6 @@
 /** The slow frames of a capture, and why each was slow. */
 
+import { memoised } from '../../../collections';
 import type { Nanoseconds, TimeRange } from '../../../protocol/capture';
 import type { Cause, Outlier } from '../../../protocol/outliers';
 import { type FrameModel, frameModelOf, isFollowed, timeIn, type ZoneCosts } from '../../frames/frame-model';
@@ -60,7 +61,7 @@ export class Explainer {
     const gpuBound = this.isGpuBound(symptoms, growth);
     const toExplainNs = gpuBound
       ? excessOf(growth.gpu) + growth.gpuUnzonedNs
-      : Math.max(this.cpuMissedBeat(symptoms) ? 0 : excessNs, excessOf(growth.cpu) + unzonedExcessNs);
+      : Math.max(this.cpuMissedVsync(symptoms) ? 0 : excessNs, excessOf(growth.cpu) + unzonedExcessNs);
 
     const causes = leadingCauses([...growth.cpu, ...growth.gpu], excessNs);
     for (const cause of causes) cause.sampled = sampledIn(model, cause, frame);
@@ -132,25 +133,24 @@ export class Explainer {
   }
 
   private blockersOn(track: number): Blockers {
-    if (!this.blockersByTrack.has(track)) this.blockersByTrack.set(track, new Blockers(this.model, track));
-    return this.blockersByTrack.get(track)!;
+    return memoised(this.blockersByTrack, track, () => new Blockers(this.model, track));
   }
 
   private isGpuBound(symptoms: Symptoms, growth: Growth): boolean {
     const mainNs = MAIN_SHARE * symptoms.excessNs;
     if (excessOf(growth.cpu.filter(({ blockedBy }) => blockedBy)) >= mainNs) return false;
-    return excessOf(growth.gpu) + growth.gpuUnzonedNs >= mainNs || this.gpuMissedBeat(symptoms, growth);
+    return excessOf(growth.gpu) + growth.gpuUnzonedNs >= mainNs || this.gpuMissedVsync(symptoms, growth);
   }
 
   /** Under vsync, a little more work than fits in a frame costs a whole interval. */
-  private gpuMissedBeat({ waits, typicalRows }: Symptoms, { cpu, gpu }: Growth): boolean {
+  private gpuMissedVsync({ waits, typicalRows }: Symptoms, { cpu, gpu }: Growth): boolean {
     const { model } = this;
     if (!waits.some(isForDisplay) || excessOf(gpu) <= excessOf(cpu)) return false;
     const usualNs = medianOf(typicalRows.map((each) => model.gpu.of(each).busyNs));
     return usualNs + excessOf(gpu) > model.sample.typicalNs;
   }
 
-  private cpuMissedBeat({ waits, frame }: Symptoms): boolean {
+  private cpuMissedVsync({ waits, frame }: Symptoms): boolean {
     const paced = waits.filter(isForDisplay);
     return paced.length > 0 && lengthOf(frame) - timeIn(paced, frame) > this.model.sample.typicalNs;
   }

@@ -12,12 +12,11 @@ import { frameSpanAt } from '../../frames/spans';
 import { firstIndex } from '../../model/search';
 import type { FrameSet, Trace } from '../../model/trace';
 import { histogramOf } from '../statistics/histogram';
-import { baselineOf } from './baseline';
 import { Explainer } from './explainer';
-import { Sketcher } from './frame-diagram';
+import { FrameSketchBuilder } from './frame-sketch';
 import { explainedLimitOf } from './limit-wording';
 import { Neighbourhoods, type SlowFrame } from './slow-frames';
-import { findStretches } from './stretches';
+import { baselineOf, findStretches } from './stretches';
 import {
   causeTitle,
   explainedStretch,
@@ -90,7 +89,7 @@ export class FrameSetReview {
     const index = neighbourhoods.rows.indexOf(row);
     if (index < 0) return null;
     const compared = neighbourhoods.compare(index);
-    const sketcher = new Sketcher(this.model);
+    const sketches = new FrameSketchBuilder(this.model);
     if (!neighbourhoods.standsOut(index)) {
       const took = roughDuration(neighbourhoods.durations[index]!);
       return {
@@ -98,7 +97,7 @@ export class FrameSetReview {
         causes: [],
         mainCause: null,
         unzonedExcessNs: 0,
-        ...sketcher.sketch(compared),
+        ...sketches.sketch(compared),
       };
     }
     const outlier = this.explainer.explain(compared);
@@ -110,7 +109,7 @@ export class FrameSetReview {
       mainCause,
       unzonedExcessNs,
       wait,
-      ...sketcher.sketch(compared, mainCauseOf(outlier)),
+      ...sketches.sketch(compared, mainCauseOf(outlier)),
     };
   }
 

@@ -1,6 +1,7 @@
 /** Which functions ran in a zone's self time, by the call stacks that were sampled in it. */
 
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
+import { memoised } from '../../../collections';
 import type { TimeRange, ZoneRef } from '../../../protocol/capture';
 import type { SampledCode, SampledCodeQueries, SampledFunction } from '../../../protocol/sampled-code';
 import type { ZoneOrigin } from '../../../protocol/source-link';
@@ -95,7 +96,7 @@ function describe(tally: Tally, { places, periodNs }: Sampling): SampledCode {
   for (const [place, count] of [...tally].sort((a, b) => b[1] - a[1] || a[0] - b[0])) {
     const { function: name, file, callee } = places[place]!;
     const key = JSON.stringify([name, file, callee]);
-    (rows.get(key) ?? rows.set(key, { place, count: 0 }).get(key)!).count += count;
+    memoised(rows, key, () => ({ place, count: 0 })).count += count;
     sampleCount += count;
   }
   const functions = [...rows.values()]

@@ -1,3 +1,4 @@
+import { memoised } from '../../../collections';
 import type { Nanoseconds, ZoneRef } from '../../../protocol/capture';
 import { lengthOf, siteOf, spanOf } from '../../frames/spans';
 import { median } from '../../model/percentile';
@@ -10,15 +11,15 @@ const REGULAR_SECTIONS_PER_FRAME = 0.9;
 /** Times the zone's median. */
 const STRETCH = 3;
 
-interface Habit {
+interface UsualTime {
   count: number;
   totalNs: Nanoseconds;
   medianNs: Nanoseconds;
 }
 
 /** How a section compares with what its zone usually does on its thread. */
-export class Habits {
-  private readonly known = new Map<string, Habit>();
+export class UsualTimes {
+  private readonly known = new Map<string, UsualTime>();
 
   constructor(
     private readonly trace: Trace,
@@ -47,14 +48,12 @@ export class Habits {
     return lengthOf(spanOf(this.trace, section)) > STRETCH * this.of(section).medianNs;
   }
 
-  private of(section: ZoneRef): Habit {
+  private of(section: ZoneRef): UsualTime {
     const site = siteOf(this.trace, section);
-    const key = `${section.track} ${site}`;
-    if (!this.known.has(key)) this.known.set(key, this.measure(section.track, site));
-    return this.known.get(key)!;
+    return memoised(this.known, `${section.track} ${site}`, () => this.measure(section.track, site));
   }
 
-  private measure(track: number, site: number): Habit {
+  private measure(track: number, site: number): UsualTime {
     const { site: sites, start, end, flags } = this.trace.tracks[track]!.zones;
     const durations: Nanoseconds[] = [];
     for (let zone = sites.indexOf(site); zone !== NONE; zone = sites.indexOf(site, zone + 1)) {

@@ -1,3 +1,4 @@
+import { memoised } from '../../../collections';
 import type { Nanoseconds } from '../../../protocol/capture';
 import type { Cause, ExplainedStretch, Outlier, Stretch } from '../../../protocol/outliers';
 import { placeOf } from './limit-wording';
@@ -120,8 +121,7 @@ export function groupByCause(outliers: Outlier[]): Outlier[][] {
         ? [cause.kind, cause.zone, cause.file, cause.line, cause.blockedBy?.zone, cause.blockedBy?.lock]
         : causeTitle(outlier),
     );
-    if (!groups.has(key)) groups.set(key, []);
-    groups.get(key)!.push(outlier);
+    memoised(groups, key, () => []).push(outlier);
   }
   return [...groups.values()].sort((a, b) => lostTime(b) - lostTime(a));
 }

@@ -3,8 +3,8 @@ import type { Budget, BudgetVerdict } from '../../../protocol/budgets';
 import type { PanelFinding } from '../../../protocol/findings';
 import type { LocateZonesParams, SourceQueries, SourceZone } from '../../../protocol/source-link';
 import type { Trace } from '../../model/trace';
+import { zoneTotals } from '../statistics/rows';
 import { statisticsOf } from '../statistics/statistics';
-import { zoneTotals } from '../statistics/zone-totals';
 import { judgeBudgets } from './budgets';
 
 /** More than any program has markers. A capture with more has a counter in its names. */

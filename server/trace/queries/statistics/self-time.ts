@@ -37,10 +37,10 @@ export function addSelfTimesOf(
   range: TimeRange,
   totals: Float64Array,
 ): void {
-  const { isOrderly, suspects } = track;
+  const { isWellNested, suspects } = track;
   const zones = { ...track.zones, site: keys };
-  if (isOrderly && range === ALL_TIME) addOrderlySelfTimes(zones, suspects.length > 0, totals);
-  else addSelfTimes(zones, isOrderly ? undefined : timeOrder(zones), range, totals);
+  if (isWellNested && range === ALL_TIME) addWellNestedSelfTimes(zones, suspects.length > 0, totals);
+  else addSelfTimes(zones, isWellNested ? undefined : timeOrder(zones), range, totals);
 }
 
 const byTrack = new WeakMap<Track, Float64Array>();
@@ -57,7 +57,7 @@ export function selfTimeByZone(track: Track): Float64Array {
 }
 
 /** Here each child covers its own length of its parent. */
-function addOrderlySelfTimes(zones: Zones, hasSuspects: boolean, totals: Float64Array): void {
+function addWellNestedSelfTimes(zones: Zones, hasSuspects: boolean, totals: Float64Array): void {
   const { start, end, site, parent, flags, length } = zones;
   for (let zone = 0; zone < length; zone++) {
     if (hasSuspects && flags[zone] !== 0) continue;

@@ -9,10 +9,9 @@ import type {
 } from '../../../protocol/statistics';
 import { NONE, type Trace } from '../../model/trace';
 import { shortName, Step } from '../table-rows';
-import { columnsOf, filterRows, kindsOf, sortRows } from './rows';
+import { columnsOf, filterRows, kindsOf, sortRows, zoneTotals } from './rows';
 import { statisticsOf } from './statistics';
 import { zoneCharts } from './zone-charts';
-import { zoneTotals } from './zone-totals';
 
 const LARGEST_PAGE = 1000;
 

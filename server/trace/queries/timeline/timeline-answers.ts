@@ -32,14 +32,12 @@ import { childrenOf } from '../../model/tree';
 import { type Channel, channelsOf, extentOfChannels, sampleChannels } from '../channels';
 import { MessageList } from '../channels/messages';
 import { callersOf, launchedBy } from '../gpu-work/launches';
-import { RecentSearches } from '../search/recent-searches';
+import { RecentSearches } from '../search/matches';
 import { selfTime } from '../statistics/self-time';
 import { statisticsOf } from '../statistics/statistics';
 import { shortName } from '../table-rows';
 import { busyTimeOf, extentOf } from './extent';
-import { sectionsInFrame } from './frame-sections';
-import { frameBeside } from './frame-steps';
-import { FrameStrip } from './frame-strip';
+import { sectionsInFrame, frameBeside, FrameStrip } from './frames';
 import { TrackLayout } from './track-layout';
 import { viewport } from './viewport';
 

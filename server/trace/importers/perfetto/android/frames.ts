@@ -1,5 +1,6 @@
 /** The frames of each process that draws. */
 
+import { memoised } from '../../../../collections';
 import type { TimeRange } from '../../../../protocol/capture';
 import { firstIndex } from '../../../model/search';
 import { DROPPED, type TimelineFrame } from './frame-timeline';
@@ -35,7 +36,7 @@ const PRESENT = /^(?:eglSwapBuffers\w*|(?:vk)?QueuePresentKHR)$/;
 export function renderersOf(threads: SlicedThread[], timeline: TimelineFrame[]): Renderer[] {
   const processes = new Map<number, { threads: SlicedThread[]; actual: TimelineFrame[] }>();
   const processOf = (pid: number): { threads: SlicedThread[]; actual: TimelineFrame[] } =>
-    processes.get(pid) ?? processes.set(pid, { threads: [], actual: [] }).get(pid)!;
+    memoised(processes, pid, () => ({ threads: [], actual: [] }));
   for (const thread of threads) processOf(thread.id.pid).threads.push(thread);
   for (const frame of timeline) if (frame.isActual && frame.isBuffer) processOf(frame.pid).actual.push(frame);
   return [...processes]

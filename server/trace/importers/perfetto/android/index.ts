@@ -103,7 +103,7 @@ export class Android {
     thread.forEach((name, start, end) => track.zone(known[name]![0], start, end, known[name]![1]));
     // As a thread, it would pass for busy, and for what others wait for.
     if (isFenceMonitor(thread)) reading.tracks.markAs('async', track);
-    // Nobody can mend another process's markers.
+    // The user cannot fix another process's markers.
     if (appPid === undefined || appPid === thread.id.pid)
       for (const time of thread.strayEnds) track.end(time);
     else reading.builder.skip("ends of other processes' slices that have no begin", thread.strayEnds.length);

@@ -1,25 +1,30 @@
-/** Pairs the halves as they were recorded: an end closes the zone that its thread began last. */
+/**
+ * Pairs begins and ends in the order in which they were recorded: an end closes the zone that its thread began last.
+ */
 
 import type { Nanoseconds } from '../../../../protocol/capture';
 import { NONE } from '../../../model/trace';
+import { type CpuEvidence, Uncertainty, type GpuEvents, Pairs } from './gpu-events';
 import type { GpuOrder } from './gpu-order';
-import { type CpuEvidence, Doubt, type Halves, Pairs } from './halves';
 import { forEachOverlap, overlapAtEdges, REACH_MARGIN } from './overlaps';
 import { UsualDurations } from './usual';
 
-/** An end that names no thread is looked for among this many, those that began a zone last. */
+/** The begin for an end that names no thread is looked for among this many threads, which began a zone last. */
 const MOST_CANDIDATES = 64;
-/** From this share on, query ids come from one counter, and say nothing of who belongs to whom. */
+/**
+ * If this share of query ids are consecutive, they come from one counter, and do not show which begin an end belongs
+ * to.
+ */
 const COUNTED_SHARE = 0.9;
 
 /** Chooses between the zone that began last on the GPU and the one before it. */
-type Referee = (pairs: Pairs, end: number, latest: number, earlier: number) => number;
+type TieBreak = (pairs: Pairs, end: number, latest: number, earlier: number) => number;
 
-export function pairByThread(halves: Halves, evidence: CpuEvidence, gpuOrder: () => GpuOrder): Pairs {
-  const { site, gpu } = halves;
+export function pairByThread(gpuEvents: GpuEvents, evidence: CpuEvidence, gpuOrder: () => GpuOrder): Pairs {
+  const { site, gpu } = gpuEvents;
   /** By begin: how soon after another zone's begin an end came that might have been its own. */
   const closest = new Map<number, Nanoseconds>();
-  const first = new Stacks(halves, evidence, (_, end, latest, earlier) => {
+  const first = new Stacks(gpuEvents, evidence, (_, end, latest, earlier) => {
     for (const begin of [latest, earlier])
       closest.set(begin, Math.min(closest.get(begin) ?? Infinity, gpu[end]! - gpu[latest]!));
     // Two threads' passes that overlap at their edges are likelier than one that holds only a sliver of the other's.
@@ -38,13 +43,13 @@ export function pairByThread(halves: Halves, evidence: CpuEvidence, gpuOrder: ()
   });
   const clear = new UsualDurations(first, (begin) => (closest.get(begin) ?? Infinity) > reachNs);
   const all = new UsualDurations(first);
-  const misfit = (begin: number, end: number): number =>
-    (clear.has(site[begin]!) ? clear : all).misfit(site[begin]!, gpu[end]! - gpu[begin]!);
-  return new Stacks(halves, evidence, (pairs, end, latest, earlier) => {
-    if (gpu[end]! - gpu[latest]! > reachNs || misfit(latest, end) === 0) return latest;
-    if (misfit(earlier, end) === 0) return earlier;
-    for (const begin of [latest, earlier]) pairs.castDoubt(begin, Doubt.unlessUsual);
-    return misfit(earlier, end) < misfit(latest, end) ? earlier : latest;
+  const deviation = (begin: number, end: number): number =>
+    (clear.has(site[begin]!) ? clear : all).deviation(site[begin]!, gpu[end]! - gpu[begin]!);
+  return new Stacks(gpuEvents, evidence, (pairs, end, latest, earlier) => {
+    if (gpu[end]! - gpu[latest]! > reachNs || deviation(latest, end) === 0) return latest;
+    if (deviation(earlier, end) === 0) return earlier;
+    for (const begin of [latest, earlier]) pairs.markUncertain(begin, Uncertainty.unlessUsual);
+    return deviation(earlier, end) < deviation(latest, end) ? earlier : latest;
   }).pairAll();
 }
 
@@ -57,16 +62,16 @@ class Stacks {
   private areIdsCounted?: boolean;
 
   constructor(
-    private readonly halves: Halves,
+    private readonly gpuEvents: GpuEvents,
     private readonly evidence: CpuEvidence,
-    private readonly referee: Referee,
+    private readonly tieBreak: TieBreak,
   ) {
-    this.pairs = new Pairs(halves);
+    this.pairs = new Pairs(gpuEvents);
   }
 
   pairAll(): Pairs {
     const { pairs, tops, busy } = this;
-    const { site, thread, length } = this.halves;
+    const { site, thread, length } = this.gpuEvents;
     for (let row = 0; row < length; row++) {
       const own = thread[row]!;
       if (site[row] !== NONE) {
@@ -87,7 +92,7 @@ class Stacks {
 
   /** Of the threads' innermost zones, the one that the GPU began last before this end. */
   private likeliestBegin(end: number): number {
-    const { gpu, query } = this.halves;
+    const { gpu, query } = this.gpuEvents;
     const { busy, tops, pairs } = this;
     if (busy.length === 1) return this.evidence.isForeign(tops[busy[0]!]!, end) ? NONE : tops[busy[0]!]!;
 
@@ -108,16 +113,16 @@ class Stacks {
     const due = possible.filter((begin) => this.isLastEndOfJob(begin, end));
     if (due.length === 1) return due[0]!;
     if (possible.length > Math.max(1, begun.length))
-      for (const begin of possible) pairs.castDoubt(begin, Doubt.unlessUsual);
+      for (const begin of possible) pairs.markUncertain(begin, Uncertainty.unlessUsual);
     const latestUntimed = Math.max(NONE, ...untimed);
     if (latestUntimed > (begun[0] ?? NONE)) return latestUntimed;
-    if (begun.length > 1) return this.referee(pairs, end, begun[0]!, begun[1]!);
+    if (begun.length > 1) return this.tieBreak(pairs, end, begun[0]!, begun[1]!);
     return begun[0] ?? Math.max(NONE, ...candidates);
   }
 
   /** Whether the job that recorded this begin is over before any other end comes. */
   private isLastEndOfJob(begin: number, end: number): boolean {
-    const { site, cpu } = this.halves;
+    const { site, cpu } = this.gpuEvents;
     const [jobEndNs, next] = [this.evidence.jobEndOf(begin), site.indexOf(NONE, end + 1)];
     return jobEndNs >= cpu[end]! && jobEndNs < (cpu[next] ?? Infinity);
   }

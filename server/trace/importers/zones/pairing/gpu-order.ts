@@ -1,11 +1,11 @@
 import type { Nanoseconds } from '../../../../protocol/capture';
 import { sortByKey } from '../../../model/sort';
 import { NONE } from '../../../model/trace';
-import { type Halves, rowsWhere } from './halves';
+import { type GpuEvents, rowsWhere } from './gpu-events';
 
 /** Pipelined passes overlap by less than this share of the time that each has to itself. */
 const SHALLOW_SHARE = 0.5;
-/** So many times in one order is no chance. */
+/** If two sites begin at one instant this often, always in the same order, that order is taken for their nesting. */
 const LEAST_TIES = 6;
 const SLIVER_SHARE = 0.1;
 const LONGEST_SLIVER_NS = 200_000;
@@ -18,7 +18,9 @@ export const isShallow = (
   fourth: Nanoseconds,
 ): boolean => third - second <= SHALLOW_SHARE * Math.min(second - first, fourth - third);
 
-/** The halves that have a timestamp, as the GPU ran them. At one instant, a pass ends before the next begins. */
+/**
+ * The begins and ends that have a timestamp, in the order in which the GPU ran them. At one instant, ends come first.
+ */
 export class GpuOrder {
   readonly rows: Uint32Array;
   readonly begins: Uint32Array;
@@ -26,10 +28,10 @@ export class GpuOrder {
   private ties?: Map<string, number>;
   private readonly places: Int32Array;
 
-  constructor(private readonly halves: Halves) {
-    const { site, gpu, length } = halves;
+  constructor(private readonly gpuEvents: GpuEvents) {
+    const { site, gpu, length } = gpuEvents;
     const rows = sortByKey(
-      rowsWhere(halves, (row) => !Number.isNaN(gpu[row])),
+      rowsWhere(gpuEvents, (row) => !Number.isNaN(gpu[row])),
       gpu,
     );
     const endsFirst = (a: number, b: number): number => +(site[a] !== NONE) - +(site[b] !== NONE) || a - b;
@@ -43,7 +45,7 @@ export class GpuOrder {
     rows.forEach((row, place) => (this.places[row] = place));
   }
 
-  /** The half that the GPU ran so many steps after this one, or NONE. */
+  /** The event that the GPU ran so many steps after this one, or NONE. */
   step(row: number, steps: number): number {
     return this.rows[this.places[row]! + steps] ?? NONE;
   }
@@ -54,7 +56,7 @@ export class GpuOrder {
 
   /** Whether this begin is the second of begin, begin, end, end, spaced as two passes that overlap at their edges. */
   looksPipelined(begin: number): boolean {
-    const { site, gpu } = this.halves;
+    const { site, gpu } = this.gpuEvents;
     const [before, end, after] = [this.step(begin, -1), this.step(begin, 1), this.step(begin, 2)];
     const hasPattern = site[before]! >= 0 && site[end] === NONE && site[after] === NONE;
     return hasPattern && isShallow(gpu[before]!, gpu[begin]!, gpu[end]!, gpu[after]!);
@@ -62,7 +64,7 @@ export class GpuOrder {
 
   /** Whether an end follows this begin at once, measured by the zone that is open before or after them. */
   isSliver(begin: number): boolean {
-    const { site, gpu } = this.halves;
+    const { site, gpu } = this.gpuEvents;
     const [before, end, after] = [this.step(begin, -1), this.step(begin, 1), this.step(begin, 2)];
     const beforeNs = site[before]! >= 0 ? gpu[begin]! - gpu[before]! : 0;
     const afterNs = site[after] === NONE ? gpu[after]! - gpu[end]! : 0;
@@ -72,7 +74,7 @@ export class GpuOrder {
 
   /** For begins at one instant: whether one thread recorded both, or their sites always come in this order. */
   isRecordedAround(outer: number, inner: number): boolean {
-    const { site, thread } = this.halves;
+    const { site, thread } = this.gpuEvents;
     if (thread[outer] === thread[inner]) return true;
     const ties = (this.ties ??= this.countTies());
     return (
@@ -80,16 +82,16 @@ export class GpuOrder {
     );
   }
 
-  /** Gives a quick way to tell whether any half after `from`, up to `to`, passes the test. */
+  /** Gives a quick way to tell whether any event after `from`, up to `to`, passes the test. */
   anyBetween(test: (row: number) => boolean): (from: number, to: number) => boolean {
-    const passed = new Uint32Array(this.halves.length);
+    const passed = new Uint32Array(this.gpuEvents.length);
     let count = 0;
     for (const row of this.rows) passed[row] = count += +test(row);
     return (from, to) => passed[from] !== passed[to];
   }
 
   private countTies(): Map<string, number> {
-    const { site, gpu } = this.halves;
+    const { site, gpu } = this.gpuEvents;
     const ties = new Map<string, number>();
     for (const begin of this.begins) {
       const before = this.step(begin, -1);

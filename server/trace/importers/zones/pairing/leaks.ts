@@ -3,11 +3,12 @@
  * outermost, whichever leaked. This finds the one that did, and gives the others their ends back.
  */
 
+import { memoised } from '../../../../collections';
 import { NONE } from '../../../model/trace';
-import { Doubt, type Pairs } from './halves';
+import { Uncertainty, type Pairs } from './gpu-events';
 import { UsualDurations } from './usual';
 
-/** Explanations whose misfits differ by less are equally good. */
+/** Explanations whose costs differ by less than this are equally good. */
 const MARGIN = 0.3;
 
 interface Explanation {
@@ -33,7 +34,7 @@ export function findLeaks(
   const lastOpen = new Map<string, number>();
   const openSites = new Set<number>();
   for (const begin of begins) {
-    const site = pairs.halves.site[begin]!;
+    const site = pairs.gpuEvents.site[begin]!;
     if (partner[begin] === NONE) openSites.add(site);
     else if (!openSites.has(site)) continue;
     const key = `${stackOf(begin)} ${site}`;
@@ -51,7 +52,7 @@ export function findLeaks(
     leaks.add(leak);
     for (const rival of [best, ...others])
       if (rival.leak !== leak && rival.cost < Math.min(0, best.cost) + MARGIN)
-        pairs.castDoubt(rival.leak, Doubt.always);
+        pairs.markUncertain(rival.leak, Uncertainty.always);
   }
   return leaks;
 }
@@ -59,7 +60,7 @@ export function findLeaks(
 /** For each open begin, the zones inside it that may as well have leaked. */
 function explanationsOf(pairs: Pairs, begins: Uint32Array): Map<number, Explanation[]> {
   const { partner, parent } = pairs;
-  const { site, gpu, length } = pairs.halves;
+  const { site, gpu, length } = pairs.gpuEvents;
   const usual = new UsualDurations(pairs);
   const openAbove = new Int32Array(length).fill(NONE);
   const costs = new Float32Array(length);
@@ -69,11 +70,11 @@ function explanationsOf(pairs: Pairs, begins: Uint32Array): Map<number, Explanat
     if (end === NONE) openAbove[begin] = begin;
     if (end === NONE || above === NONE || openAbove[above] === NONE) continue;
     const open = (openAbove[begin] = openAbove[above]!);
-    const misfitOf = (zone: number): number => usual.misfit(site[zone]!, gpu[end]! - gpu[zone]!);
-    const cost = (costs[begin] = costs[above]! + misfitOf(above) - misfitOf(begin));
+    const deviationOf = (zone: number): number => usual.deviation(site[zone]!, gpu[end]! - gpu[zone]!);
+    const cost = (costs[begin] = costs[above]! + deviationOf(above) - deviationOf(begin));
     // A later hitch fits nothing either, so the end must also be a usual one for the zone that would get it.
-    if (cost < MARGIN && misfitOf(above) < MARGIN && !found.get(open)?.push({ leak: begin, cost }))
-      found.set(open, [{ leak: begin, cost }]);
+    if (cost < MARGIN && deviationOf(above) < MARGIN)
+      memoised(found, open, () => []).push({ leak: begin, cost });
   }
   return found;
 }

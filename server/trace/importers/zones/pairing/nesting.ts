@@ -3,28 +3,28 @@
 import { sortByKey } from '../../../model/sort';
 import { NONE } from '../../../model/trace';
 import type { Pairing } from '.';
-import { beginsOf, isStackShared } from './halves';
+import { beginsOf, isStackShared } from './gpu-events';
 
 export interface Tree {
   /** Each begin is followed by its descendants. */
   begins: Uint32Array;
-  /** By half. */
+  /** By event. */
   parent: Int32Array;
 }
 
 /** As Tracy does, this nests each thread's zones by themselves, unless the threads share a stack or a zone. */
 export function treeOf(pairing: Pairing): Tree {
-  const { halves } = pairing.pairs;
-  const begins = beginsOf(halves);
-  return pairing.isByGpuTime || isStackShared(halves)
+  const { gpuEvents } = pairing.pairs;
+  const begins = beginsOf(gpuEvents);
+  return pairing.isByGpuTime || isStackShared(gpuEvents)
     ? nestByTime(pairing, begins)
     : nestByThread(pairing, begins);
 }
 
 function nestByThread({ pairs, leaks }: Pairing, begins: Uint32Array): Tree {
-  const { partner, halves } = pairs;
+  const { partner, gpuEvents } = pairs;
   const parent = pairs.parent.slice();
-  const root = new Float64Array(halves.length);
+  const root = new Float64Array(gpuEvents.length);
   const hasLeft = (zone: number, row: number): boolean =>
     partner[zone] === NONE ? leaks.has(zone) : partner[zone]! < row;
   for (const begin of begins) {
@@ -38,7 +38,7 @@ function nestByThread({ pairs, leaks }: Pairing, begins: Uint32Array): Tree {
 
 /** A zone without true times holds nothing, and stands behind the work that was recorded before it. */
 function nestByTime({ pairs }: Pairing, begins: Uint32Array): Tree {
-  const { gpu, length } = pairs.halves;
+  const { gpu, length } = pairs.gpuEvents;
   const start = new Float64Array(length);
   const negativeEnd = new Float64Array(length);
   let lastNs = -Infinity;

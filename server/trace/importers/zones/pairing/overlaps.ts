@@ -2,8 +2,8 @@
 
 import type { Nanoseconds } from '../../../../protocol/capture';
 import { NONE } from '../../../model/trace';
+import type { CpuEvidence, Pairs } from './gpu-events';
 import { type GpuOrder, isShallow } from './gpu-order';
-import type { CpuEvidence, Pairs } from './halves';
 
 /** The next overlap may be somewhat longer than the longest seen. */
 export const REACH_MARGIN = 1.25;
@@ -13,7 +13,7 @@ export function forEachOverlap(
   order: GpuOrder,
   visit: (earlier: number, later: number, overlapNs: Nanoseconds) => void,
 ): void {
-  const { site, gpu } = pairs.halves;
+  const { site, gpu } = pairs.gpuEvents;
   const running: number[] = [];
   const endOf = (begin: number): Nanoseconds => gpu[pairs.partner[begin]!]!;
   for (const row of order.rows) {
@@ -28,7 +28,7 @@ export function forEachOverlap(
 }
 
 export const overlapAtEdges = (
-  { halves: { gpu }, partner }: Pairs,
+  { gpuEvents: { gpu }, partner }: Pairs,
   earlier: number,
   later: number,
 ): boolean => isShallow(gpu[earlier]!, gpu[later]!, gpu[partner[earlier]!]!, gpu[partner[later]!]!);
@@ -37,9 +37,9 @@ export const overlapAtEdges = (
  * Where ends name no thread, a zone that spans several threads' lists can take another's end and still seem possible.
  * Returns the zones that may have done so, two by two: they overlap too deeply for pipelining.
  */
-export function findTangles(pairs: Pairs, order: GpuOrder, evidence: CpuEvidence): Tangle[] {
+export function findDeepOverlaps(pairs: Pairs, order: GpuOrder, evidence: CpuEvidence): DeepOverlap[] {
   const { partner } = pairs;
-  const { site, thread, cpu, length } = pairs.halves;
+  const { site, thread, cpu, length } = pairs.gpuEvents;
   let last = NONE;
   const isNewThread = (row: number): boolean => site[row] !== NONE && last !== (last = thread[row]!);
   const spansThreads = order.anyBetween(isNewThread);
@@ -53,14 +53,14 @@ export function findTangles(pairs: Pairs, order: GpuOrder, evidence: CpuEvidence
     (turns[begin] === turns[partner[begin]!] && !wrapsForeign(begin)) ||
     evidence.jobEndOf(begin) >= cpu[partner[begin]!]!;
 
-  const tangles: Tangle[] = [];
+  const deepOverlaps: DeepOverlap[] = [];
   forEachOverlap(pairs, order, (earlier, later) => {
     const [firstEnd, lastEnd] = [partner[earlier]!, partner[later]!];
     if (overlapAtEdges(pairs, earlier, later)) return;
     if (isOwnEnd(earlier) && isOwnEnd(later)) return;
-    if (spansThreads(earlier, firstEnd) || spansThreads(later, lastEnd)) tangles.push([earlier, later]);
+    if (spansThreads(earlier, firstEnd) || spansThreads(later, lastEnd)) deepOverlaps.push([earlier, later]);
   });
-  return tangles;
+  return deepOverlaps;
 }
 
-export type Tangle = [earlier: number, later: number];
+export type DeepOverlap = [earlier: number, later: number];

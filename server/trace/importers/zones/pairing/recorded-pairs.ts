@@ -2,15 +2,15 @@
 
 import type { Nanoseconds } from '../../../../protocol/capture';
 import { NONE } from '../../../model/trace';
+import type { Pairs } from './gpu-events';
 import type { GpuOrder } from './gpu-order';
-import type { Pairs } from './halves';
 import { forEachOverlap, REACH_MARGIN } from './overlaps';
 
 /** Timestamps that are written at different stages of the pipeline can cross by this much. */
 const JITTER_NS = 1000;
 
 /** Whether this is an end with no begin, or with one that the GPU ran later. */
-export function isImpossibleEnd({ halves: { site, gpu }, partner }: Pairs, row: number): boolean {
+export function isImpossibleEnd({ gpuEvents: { site, gpu }, partner }: Pairs, row: number): boolean {
   const begin = partner[row]!;
   return (
     site[row] === NONE && (begin === NONE ? !Number.isNaN(gpu[row]) : gpu[begin]! - gpu[row]! > JITTER_NS)
@@ -20,7 +20,7 @@ export function isImpossibleEnd({ halves: { site, gpu }, partner }: Pairs, row: 
 export class RecordedPairs {
   /** An end that follows a begin within this time may be that of an earlier zone. 0 without pipelining. */
   readonly reachNs: Nanoseconds;
-  /** The sites that a thread's stack fails at least once. Where it does not fail them, that may be an accident. */
+  /** The sites that a thread's stack fails at least once. Their other pairs may be right only by chance. */
   private readonly crossing = new Set<number>();
   private following?: Set<number>;
   private readonly holdsCrossing: (from: number, to: number) => boolean;
@@ -28,38 +28,39 @@ export class RecordedPairs {
   constructor(
     readonly pairs: Pairs,
     private readonly order: GpuOrder,
-    tangled: Set<number>,
+    overlapping: Set<number>,
   ) {
-    const { site, gpu } = pairs.halves;
+    const { site, gpu } = pairs.gpuEvents;
     const lastEnds = new Map<number, Nanoseconds>();
     for (const begin of order.begins) {
       const end = pairs.partner[begin]!;
       // A begin that waited on its stack for an end of a later frame holds its own site's next section.
       if (lastEnds.get(site[begin]!)! > gpu[end]!) this.crossing.add(site[begin]!);
       lastEnds.set(site[begin]!, gpu[end]!);
-      if (end === NONE || isImpossibleEnd(pairs, end) || tangled.has(begin)) this.crossing.add(site[begin]!);
+      if (end === NONE || isImpossibleEnd(pairs, end) || overlapping.has(begin))
+        this.crossing.add(site[begin]!);
     }
-    this.holdsCrossing = order.anyBetween((row) => !this.isSound(row));
+    this.holdsCrossing = order.anyBetween((row) => !this.isTrusted(row));
     this.reachNs = REACH_MARGIN * this.longestPipelining();
   }
 
-  /** Whether this half has a partner, of a site that the stacks never fail. */
-  isSound(half: number): boolean {
-    const { site } = this.pairs.halves;
-    const other = this.pairs.partner[half]!;
-    return other !== NONE && !this.crossing.has(Math.max(site[half]!, site[other]!));
+  /** Whether this event has a partner, of a site that the stacks never fail. */
+  isTrusted(event: number): boolean {
+    const { site } = this.pairs.gpuEvents;
+    const other = this.pairs.partner[event]!;
+    return other !== NONE && !this.crossing.has(Math.max(site[event]!, site[other]!));
   }
 
   /** Whether the pair stands, because the GPU's order says nothing of it: it is empty, untimed or pipelined. */
   stands(begin: number): boolean {
     const { pairs, order, reachNs } = this;
-    const { site, gpu } = pairs.halves;
-    if (!this.isSound(begin)) return false;
+    const { site, gpu } = pairs.gpuEvents;
+    if (!this.isTrusted(begin)) return false;
     if (pairs.durationOf(begin) === 0) return !this.hasTakenLastEnd(begin);
     if (!(pairs.durationOf(begin) > 0)) return true;
     if (reachNs === 0) return false;
     const end = pairs.partner[begin]!;
-    // Apart from its neighbours' halves at its edges, it must hold whole zones only.
+    // Apart from its neighbours' begins and ends at its edges, it must hold whole zones only.
     let [first, last] = [begin, end];
     const isOverlap = (row: number, edge: number): boolean =>
       row !== begin && row !== end && Math.abs(gpu[row]! - gpu[edge]!) <= reachNs;
@@ -73,7 +74,7 @@ export class RecordedPairs {
   /** Whether a zone seems empty only because it took the end of the pass that its site always follows at once. */
   private hasTakenLastEnd(begin: number): boolean {
     const { pairs, order } = this;
-    const { site, gpu } = pairs.halves;
+    const { site, gpu } = pairs.gpuEvents;
     const followsEnds = (row: number, count: number): boolean =>
       site[order.step(row, -count)] === NONE && gpu[order.step(row, -count)] === gpu[row];
     this.following ??= this.sitesWhereMost((each) => pairs.durationOf(each) > 0 && followsEnds(each, 1));
@@ -81,33 +82,36 @@ export class RecordedPairs {
   }
 
   private sitesWhereMost(test: (begin: number) => boolean): Set<number> {
-    const { site } = this.pairs.halves;
-    const leads = new Map<number, number>();
+    const { site } = this.pairs.gpuEvents;
+    const balances = new Map<number, number>();
     for (const begin of this.order.begins)
-      leads.set(site[begin]!, (leads.get(site[begin]!) ?? 0) + (test(begin) ? 1 : -1));
-    return new Set([...leads.keys()].filter((each) => leads.get(each)! > 0));
+      balances.set(site[begin]!, (balances.get(site[begin]!) ?? 0) + (test(begin) ? 1 : -1));
+    return new Set([...balances.keys()].filter((each) => balances.get(each)! > 0));
   }
 
-  /** Accidents overlap too, but only now and then, or around zones that cross. */
+  /**
+   * The longest overlap of passes that usually overlap. Wrong pairs overlap too, but only now and then, or around
+   * zones that span lists.
+   */
   private longestPipelining(): Nanoseconds {
     const { pairs, order } = this;
     const { partner } = pairs;
-    const { site, gpu } = pairs.halves;
+    const { site, gpu } = pairs.gpuEvents;
     const overlaps = new Map<number, Nanoseconds>();
-    const isWitness = (begin: number): boolean =>
-      this.isSound(begin) && !this.holdsCrossing(begin, partner[begin]!);
+    const isReliable = (begin: number): boolean =>
+      this.isTrusted(begin) && !this.holdsCrossing(begin, partner[begin]!);
     forEachOverlap(pairs, order, (earlier, later, ns) => {
-      if (isWitness(earlier) && isWitness(later)) overlaps.set(earlier, ns).set(later, ns);
+      if (isReliable(earlier) && isReliable(later)) overlaps.set(earlier, ns).set(later, ns);
     });
     for (const begin of order.begins) {
       const [before, end] = [order.step(begin, -1), order.step(begin, 1)];
       // So short a zone does not lie in two command lists.
-      if (order.isSliver(begin) && !(this.isSound(begin) && partner[begin] === end))
+      if (order.isSliver(begin) && !(this.isTrusted(begin) && partner[begin] === end))
         overlaps.set(begin, gpu[end]! - gpu[begin]!);
       if (!order.looksPipelined(begin)) continue;
-      const witness =
+      const reliable =
         partner[before] === end ? before : partner[begin] === order.step(begin, 2) ? begin : NONE;
-      if (witness !== NONE && this.isSound(witness)) overlaps.set(witness, gpu[end]! - gpu[begin]!);
+      if (reliable !== NONE && this.isTrusted(reliable)) overlaps.set(reliable, gpu[end]! - gpu[begin]!);
     }
 
     const pipelined = this.sitesWhereMost((begin) => overlaps.has(begin));

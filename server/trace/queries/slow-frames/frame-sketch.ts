@@ -22,7 +22,7 @@ interface Lane {
   mostRows: number;
 }
 
-export class Sketcher {
+export class FrameSketchBuilder {
   private readonly trace: Trace;
   private readonly set: FrameSet;
 

@@ -34,17 +34,17 @@ interface Ends {
   ofBare: RegExp;
 }
 
-export interface Mended {
+export interface RecoveredEvent {
   json: Buffer;
   /** How many of the bytes were the event. */
   writtenLength: number;
 }
 
 /** Undefined if the bytes do not begin with an event whose own fields have one reading. */
-export function mendEvent(bytes: Buffer): Mended | undefined {
-  const mender = new Mender(bytes.toString('latin1'));
+export function recoverEvent(bytes: Buffer): RecoveredEvent | undefined {
+  const parser = new LenientParser(bytes.toString('latin1'));
   try {
-    return { json: Buffer.from(mender.object(0), 'latin1'), writtenLength: mender.at };
+    return { json: Buffer.from(parser.object(0), 'latin1'), writtenLength: parser.at };
   } catch (error) {
     if (error !== MALFORMED) throw error;
     return undefined;
@@ -52,7 +52,7 @@ export function mendEvent(bytes: Buffer): Mended | undefined {
 }
 
 /** Each method passes a value, and returns it as JSON. */
-class Mender {
+class LenientParser {
   at = 0;
   private readonly hasThousands: boolean;
 

@@ -1,6 +1,7 @@
 import { basename, join, relative } from 'node:path';
 import type { Connection } from 'vscode-languageserver/node';
-import { RECOGNISED_MARKUP } from '../protocol/unfollowed';
+import { RECOGNISED_MARKUP, ADD_TO_CONFIGURATION, PROPOSALS_CHANGED } from '../protocol/unfollowed';
+import { insertionsFor } from '../source/workspace/configuration/additions';
 import { explain, explanationText } from '../source/workspace/explanation';
 import { isWithin } from '../source/workspace/paths';
 import type { Checker } from './checker';
@@ -17,4 +18,15 @@ export function serveRecognisedMarkup(connection: Connection, checker: Checker):
     const text = await checker.withReport((report) => explanationText(explain(report), showPath));
     return text ?? 'The last check failed. The output channel "GPU Zones" says why.\n';
   });
+}
+
+/** Tells the editor what looks like markup and is not checked, and how to write the user's answer down. */
+export function serveUnfollowed(connection: Connection, checker: Checker): void {
+  let sent = '[]';
+  checker.reportListeners.push(({ unfollowed: proposals }) => {
+    if (JSON.stringify(proposals) === sent) return;
+    sent = JSON.stringify(proposals);
+    void connection.sendNotification(PROPOSALS_CHANGED, { proposals });
+  });
+  connection.onRequest(ADD_TO_CONFIGURATION, insertionsFor);
 }

@@ -3,7 +3,7 @@ import type { Table } from '../../../model/table';
 import { NONE } from '../../../model/trace';
 
 /** The begins and ends of one GPU context, each thread's in the order of recording. An end names no zone. */
-export const HALVES = {
+export const GPU_EVENTS = {
   /** NONE for an end. */
   site: Int32Array,
   /** NONE for an end that does not say, as those of Tracy's serial C API. */
@@ -13,7 +13,7 @@ export const HALVES = {
   gpu: Float64Array,
   query: Uint32Array,
 };
-export type Halves = Table<typeof HALVES>;
+export type GpuEvents = Table<typeof GPU_EVENTS>;
 
 /** What the CPU's zones say of an end that names no thread. */
 export interface CpuEvidence {
@@ -23,26 +23,27 @@ export interface CpuEvidence {
   jobEndOf(begin: number): Nanoseconds;
 }
 
-export const Doubt = {
+/** How sure it is that a begin has been given its own end. */
+export const Uncertainty = {
   none: 0,
   /** The pair is believed only if it lasts about as long as the other sections of its site. */
   unlessUsual: 1,
   always: 2,
 } as const;
 
-/** Row for row with the halves. */
+/** A pairing of one context's events. Its columns have a row for each event. */
 export class Pairs {
-  /** The other half, or NONE. */
+  /** The end of a begin, or the begin of an end, or NONE. */
   readonly partner: Int32Array;
-  /** For a begin, the one under it on its stack. */
+  /** For a begin, the begin of the zone around it. */
   readonly parent: Int32Array;
-  /** For a begin. */
-  readonly doubt: Uint8Array;
+  /** For a begin, one of `Uncertainty`. */
+  readonly uncertainty: Uint8Array;
 
-  constructor(readonly halves: Halves) {
-    this.partner = new Int32Array(halves.length).fill(NONE);
-    this.parent = new Int32Array(halves.length).fill(NONE);
-    this.doubt = new Uint8Array(halves.length);
+  constructor(readonly gpuEvents: GpuEvents) {
+    this.partner = new Int32Array(gpuEvents.length).fill(NONE);
+    this.parent = new Int32Array(gpuEvents.length).fill(NONE);
+    this.uncertainty = new Uint8Array(gpuEvents.length);
   }
 
   join(begin: number, end: number): void {
@@ -50,31 +51,31 @@ export class Pairs {
     this.partner[end] = begin;
   }
 
-  castDoubt(begin: number, doubt: number): void {
-    this.doubt[begin] = Math.max(this.doubt[begin]!, doubt);
+  markUncertain(begin: number, uncertainty: number): void {
+    this.uncertainty[begin] = Math.max(this.uncertainty[begin]!, uncertainty);
   }
 
   /** NaN without an end, or without a timestamp. */
   durationOf(begin: number): Nanoseconds {
-    const { gpu } = this.halves;
+    const { gpu } = this.gpuEvents;
     const end = this.partner[begin]!;
     return end === NONE ? NaN : gpu[end]! - gpu[begin]!;
   }
 }
 
-export function rowsWhere({ length }: Halves, test: (row: number) => boolean): Uint32Array {
+export function rowsWhere({ length }: GpuEvents, test: (row: number) => boolean): Uint32Array {
   const rows = new Uint32Array(length);
   let count = 0;
   for (let row = 0; row < length; row++) if (test(row)) rows[count++] = row;
   return rows.subarray(0, count);
 }
 
-export const beginsOf = (halves: Halves): Uint32Array =>
-  rowsWhere(halves, (row) => halves.site[row] !== NONE);
+export const beginsOf = (gpuEvents: GpuEvents): Uint32Array =>
+  rowsWhere(gpuEvents, (row) => gpuEvents.site[row] !== NONE);
 
 /** Whether ends name no thread, though several begin zones. */
-export function isStackShared(halves: Halves): boolean {
-  const { site, thread } = halves;
+export function isStackShared(gpuEvents: GpuEvents): boolean {
+  const { site, thread } = gpuEvents;
   const first = thread[site.findIndex((each) => each !== NONE)];
   return thread.includes(NONE) && site.some((each, row) => each !== NONE && thread[row] !== first);
 }

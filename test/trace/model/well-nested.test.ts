@@ -6,10 +6,10 @@ import { summarise } from '../../../server/trace/queries/statistics/summary';
 import { randomZones } from '../queries/random-zones';
 import { submitted, traceOf, zone } from '../traces';
 
-const isOrderly = (...zones) => traceOf(zones).tracks[0].isOrderly;
+const isWellNested = (...zones) => traceOf(zones).tracks[0].isWellNested;
 
 test('zones that touch, have no length or stay open are orderly', () => {
-  expect(isOrderly(zone('a', 0, 5, zone('b', 0, 0), zone('b', 0, 5)), zone('a', 5, 'open'))).toBe(true);
+  expect(isWellNested(zone('a', 0, 5, zone('b', 0, 0), zone('b', 0, 5)), zone('a', 5, 'open'))).toBe(true);
 });
 
 test.each([
@@ -19,7 +19,7 @@ test.each([
   ['a missing time', zone('a', 2, NaN)],
   ['a negative time', zone('a', -1, 'open')],
 ])('%s is not orderly', (_, ...zones) => {
-  expect(isOrderly(...zones)).toBe(false);
+  expect(isWellNested(...zones)).toBe(false);
 });
 
 test('a revised track is no longer known to be orderly', () => {
@@ -38,8 +38,8 @@ test('the passes that an orderly track is spared would change nothing', () => {
     };
     const zones = trees.map(inOrder);
     const [spared, checked] = [traceOf(zones), traceOf(zones)];
-    expect(spared.tracks[0].isOrderly).toBe(true);
-    checked.tracks[0].isOrderly = false;
+    expect(spared.tracks[0].isWellNested).toBe(true);
+    checked.tracks[0].isWellNested = false;
     expect(summarise(spared, examine(spared).findings)).toEqual(
       summarise(checked, examine(checked).findings),
     );
