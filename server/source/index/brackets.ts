@@ -74,11 +74,13 @@ export function openersOf(masked: string): Int32Array {
 /** Blanks what stands inside brackets and type arguments, which leaves the top level to search. */
 export function topLevel(masked: string): string {
   let result = '';
-  let depth = 0;
+  let [depth, brackets] = [0, 0];
   BRACKET_OR_ANGLE.lastIndex = 0;
   for (let match; (match = BRACKET_OR_ANGLE.exec(masked));) {
     const { 0: token, index } = match;
-    if (token.length > 1) continue;
+    // Inside a bracket, as in the body of a method, `<` and `>` may compare.
+    if (token.length > 1 || (brackets > 0 && '<>'.includes(token))) continue;
+    brackets = Math.max(brackets + Number('([{'.includes(token)) - Number(')]}'.includes(token)), 0);
     if ('([{<'.includes(token)) {
       if (depth++ === 0) result += masked.slice(result.length, index + 1);
     } else if (depth > 0 && --depth === 0) result = result.padEnd(index);

@@ -117,7 +117,7 @@ export class Catalogue {
   /** Whether any of the `words` of `code` is markup there. A name as common as `range` is so only in some places. */
   isUsedIn(code: string, words: string[]): boolean {
     const names = words.filter((word) => this.isMarkupName(word));
-    return names.length > 0 && (names.some(selfDescribing) || this.hintOfRows.test(code));
+    return names.length > 0 && (names.some((name) => selfDescribing(name)) || this.hintOfRows.test(code));
   }
 
   /** The entry for a class whose objects hold a zone. */

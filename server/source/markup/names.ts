@@ -1,6 +1,6 @@
 /** What the words of a name say. */
 
-import { type Api, ONE_THREAD, warning } from './api';
+import { type Api, type Consequence, info, NESTING, warning } from './api';
 import { SUMMED_PER_LIST } from './remedies';
 
 const VERBS = {
@@ -47,32 +47,30 @@ function anyCase(words: string[]): string {
     .join('|');
 }
 
-const NAMED_APIS = new Map(
-  ZONE_WORDS.map((word): [string, Api] => [
-    word,
-    {
-      title: `GPU ${word} functions`,
-      contract: {
-        ...ONE_THREAD,
-        crossThread: {
-          ...warning(
-            "A profiler pairs ends by thread or in recording order: Tracy's server crashes, or reports another zone's time.",
-          ),
-          remedy: { ...SUMMED_PER_LIST, alternative: 'record with GPU Zones if you use Tracy' },
-        },
-      },
-      calls: [],
-    },
-  ]),
+function namedApis(consequence: Consequence): Map<string, Api> {
+  const remedy = { ...SUMMED_PER_LIST, alternative: 'record with GPU Zones if you use Tracy' };
+  const contract = { ...NESTING, crossThread: { ...consequence, remedy } };
+  return new Map(ZONE_WORDS.map((word) => [word, { title: `GPU ${word} functions`, contract, calls: [] }]));
+}
+
+const OF_A_LIBRARY = namedApis(
+  warning(
+    "A profiler pairs ends by thread or in recording order: Tracy's server crashes, or reports another zone's time.",
+  ),
 );
+/** An engine that calls no known API has written its own profiler, perhaps for this very purpose. */
+const OF_THE_ENGINE = namedApis(info('That can work only if the profiler does not pair ends by thread.'));
 
 /** Reads a name that leaves no doubt, since it says GPU, a zone word and a verb: `GpuZoneBegin`. */
-export function selfDescribing(name: string): { api: Api; role: 'begin' | 'end' } | undefined {
+export function selfDescribing(
+  name: string,
+  isDefined = false,
+): { api: Api; role: 'begin' | 'end' } | undefined {
   if (!/gpu/i.test(name)) return undefined;
   const words = wordsOf(name);
   const zoneWord = ZONE_WORDS.find((word) => words.includes(word));
   const roles = (['begin', 'end'] as const).filter((role) => words.some((word) => VERBS[role].has(word)));
   if (!zoneWord || !words.includes('gpu') || roles.length !== 1) return undefined;
   if (words.some((word) => OTHER_WORDS.test(word))) return undefined;
-  return { api: NAMED_APIS.get(zoneWord)!, role: roles[0]! };
+  return { api: (isDefined ? OF_THE_ENGINE : OF_A_LIBRARY).get(zoneWord)!, role: roles[0]! };
 }

@@ -80,12 +80,14 @@ function capturedLists({ sites, verdicts }: RoutineFacts): Finding[] {
   });
 }
 
+const isChosenByData = (mark?: Mark): boolean => mark?.doubt === 'data' || mark?.doubt === 'balanced';
+
 /** The mark inside the function whose data decides whether it happens. */
-const choiceOf = (mark: Mark): Mark => (mark.through[0]?.doubt === 'data' ? choiceOf(mark.through[0]) : mark);
+const choiceOf = (mark: Mark): Mark => (isChosenByData(mark.through[0]) ? choiceOf(mark.through[0]!) : mark);
 
 /** One function that begins a zone for one list and ends it for another, while the lists are recorded in parallel. */
 function sharedRecorders({ routine, doubtful }: RoutineFacts): Finding[] {
-  const chosenByData = doubtful.filter(({ doubt }) => doubt === 'data');
+  const chosenByData = doubtful.filter(isChosenByData);
   const runsOnSeveral = (end: Mark): boolean => {
     if (!end.thread) return RUNS_ON_WORKERS.test(routine.name);
     const isAnotherRun = (other: Mark): boolean =>

@@ -1,7 +1,14 @@
-import { chainOf, type Mark } from '../solve/marks';
-import { changesInBetween, onlyAround } from '../solve/verdict';
+import { chainOf, type Mark, onlyAround } from '../solve/marks';
+import { changesInBetween } from '../solve/verdict';
 import type { Pair } from '../solve/zone-stack';
-import { type Conditions, conditionsOf, type Tested, testedIn } from '../solve/wrapper-conditions';
+import {
+  choosesBy,
+  type Conditions,
+  conditionsOf,
+  halfServed,
+  type Tested,
+  testedIn,
+} from '../solve/wrapper-conditions';
 import { CHANGES_BY_ITSELF } from '../markup/control';
 import { variablesIn } from '../index/expressions';
 import { unicode } from '../unicode';
@@ -66,29 +73,58 @@ function betweenWrappers(facts: Facts): Finding[] {
 
 function compare(first: Conditions, second: Conditions): Finding[] {
   const [begin, end] = [first.mark, second.mark];
+  if (first.isQueued !== second.isQueued) return [];
+  const disagreement = (how: string): Finding[] => [
+    {
+      at: end,
+      severity: 'warning',
+      message: `${how}. Where they disagree, ${OUTCOME}`,
+      related: [{ at: begin, message: 'Its counterpart begins the zone here.' }],
+    },
+  ];
+  const choice = halfServed(first, second);
+  if (choice)
+    return disagreement(
+      `${code(nameOf(begin))} begins whether ${code(sourceAt(begin.routine, choice.span))} holds or not, but ${code(nameOf(end))} ends in only one of these cases`,
+    );
+
   // Where the two do not choose among as many calls, only what all of a function's calls test can be compared.
   const isParallel = first.choices.length === second.choices.length;
-  const testedBy = ({ choices }: Conditions): Tested[] =>
-    choices
-      .flat()
-      .filter((each) => isParallel || choices.every((choice) => missingFrom(choice, [each]).length === 0));
+  const isCommon = (tested: Tested, side: Conditions): boolean =>
+    !choosesBy(tested.test, side) &&
+    side.choices.every((choice) => missingFrom(choice, [tested]).length === 0);
+  const testedBy = (side: Conditions): Tested[] =>
+    side.choices.flat().filter((each) => isParallel || isCommon(each, side));
   const [atBegin, atEnd] = [testedBy(first), testedBy(second)];
-  const onlyBegin = second.testsArgument ? [] : missingFrom(atEnd, atBegin);
-  const onlyEnd = first.testsArgument ? [] : missingFrom(atBegin, atEnd);
+  const mayKnowIt = (one: Conditions, other: Conditions): boolean =>
+    missingFrom(other.ownTests, one.ownTests).length > 0;
+  const skipping = missingFrom(atEnd, atBegin).length === 0 && afterFlag(first, missingFrom(atBegin, atEnd));
+  if (skipping)
+    return disagreement(
+      `${code(nameOf(begin))} records that it has begun, but ${code(nameOf(end))} then depends on ${quoted(end, [skipping])} too`,
+    );
+
+  // A token tells the caller whether its zone was begun.
+  const onlyBegin = end.handle !== undefined || mayKnowIt(second, first) ? [] : missingFrom(atEnd, atBegin);
+  const onlyEnd = mayKnowIt(first, second) ? [] : missingFrom(atBegin, atEnd);
   if (onlyBegin.length + onlyEnd.length === 0) return readTwice({ begin, end }, atBegin, atEnd);
   if (onlyEnd.some((each) => isKeptBy(begin, each)) || onlyBegin.some((each) => isKeptBy(end, each)))
     return [];
 
   const says = (mark: Mark, tested: Tested[]): string =>
     `${code(nameOf(mark))} ${tested.length > 0 ? `depends on ${quoted(mark, tested)}` : `always ${mark.role}s`}`;
-  return [
-    {
-      at: end,
-      severity: 'warning',
-      message: `${says(begin, atBegin)}, but ${says(end, atEnd)}. Where they disagree, ${OUTCOME}`,
-      related: [{ at: begin, message: 'Its counterpart begins the zone here.' }],
-    },
-  ];
+  return disagreement(`${says(begin, atBegin)}, but ${says(end, atEnd)}`);
+}
+
+/** What an end still tests when a flag has told it that its zone is open. A local of the begin might be the same. */
+function afterFlag({ mark, ownTests }: Conditions, onlyEnd: Tested[]): Tested | undefined {
+  const isOnArgument = ({ subject }: Tested): boolean =>
+    mark.routine.parameters.some(({ name }) => variablesIn(subject).includes(name));
+  const flag = onlyEnd.find((each) => isKeptBy(mark, each));
+  if (!flag || !ownTests.every(isOnArgument)) return undefined;
+  return onlyEnd.find(
+    (each) => each.test.span.start > flag.test.span.end && !each.test.directive && !isKeptBy(mark, each),
+  );
 }
 
 const nameOf = ({ routine }: Mark): string =>

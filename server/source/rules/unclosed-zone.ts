@@ -1,5 +1,5 @@
-import { type Event, type Exit, leavesRoutine, type Mark, rootOf } from '../solve/marks';
-import { changesInBetween, type Leak, onlyAround } from '../solve/verdict';
+import { type Event, type Exit, leavesRoutine, type Mark, onlyAround, rootOf } from '../solve/marks';
+import { changesInBetween, type Leak } from '../solve/verdict';
 import type { Pair } from '../solve/zone-stack';
 import { unicode } from '../unicode';
 import {

@@ -1,5 +1,5 @@
-import type { Mark } from '../solve/marks';
-import { onlyAround, type Stray } from '../solve/verdict';
+import { type Mark, onlyAround } from '../solve/marks';
+import type { Stray } from '../solve/verdict';
 import type { Pair } from '../solve/zone-stack';
 import { type Fault, type Finding, pairsBeside, type Rule, sureOrphans, verdictsOf } from './rule';
 import { beginsHere, code, strictest, when, zone } from './wording';

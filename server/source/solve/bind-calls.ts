@@ -162,7 +162,7 @@ export class CallBinder {
     const bound = effects.flatMap((effect) => bindEffect(effect, call, at, this.returned));
     for (const mark of marksIn(bound)) {
       enforce.wrapperDepth(depthOf(mark));
-      enforce.marks(this.sites.push(mark));
+      if (mark.doubt !== 'balanced') enforce.marks(this.sites.push(mark));
     }
     return bound;
   }

@@ -61,7 +61,9 @@ export class Counterparts {
       shareFamily(their, our) &&
       (homeOf(their) === homeOf(our) || !backEnds.has(homeOf(their)));
     const served = new Set(ours.filter((our) => callsApi(our) && theirs.some((their) => serves(their, our))));
-    const inner = ours.slice(1).filter((our) => this.chain(our).some((call) => served.has(call)));
+    let inner = ours.slice(1).filter((our) => this.chain(our).some((call) => served.has(call)));
+    // That a guard dies says nothing of which back ends its destructor reaches.
+    if (other.implicit && backEnds.size > 1) inner = inner.filter((our) => !callsApi(our));
     for (const our of inner) {
       const near = theirs
         .slice(1)

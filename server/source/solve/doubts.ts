@@ -9,14 +9,15 @@ import {
   type Doubt,
   flatten,
   type Fork,
-  type Repeat,
   type Instruction,
   type Mark,
   marksIn,
   netOf,
+  onlyAround,
+  type Repeat,
   shareFamily,
 } from './marks';
-import { onlyAround, subjectsIn } from './verdict';
+import { subjectsIn } from './verdict';
 
 const isPlain = (mark: Mark): boolean => !mark.guard && !mark.thread && mark.handle === undefined;
 
@@ -153,11 +154,14 @@ const oppositesOf = (mark: Mark, marks: Mark[]): Mark[] =>
 
 /** A loop that only ends zones drains what other loops or conditions have begun. */
 function draining({ body }: Repeat, all: Mark[]): Mark[] {
+  const isLeftOpen = (begin: Mark): boolean =>
+    begin.within.length > 0 &&
+    netOf(all.filter((each) => each.within.at(-1) === begin.within.at(-1) && shareFamily(each, begin))) > 0;
   return unbalancedIn(body).filter(
     (mark) =>
       mark.role === 'end' &&
       oppositesOf(mark, marksIn(body)).length === 0 &&
-      oppositesOf(mark, all).some(({ within }) => within.length > 0),
+      oppositesOf(mark, all).some(isLeftOpen),
   );
 }
 

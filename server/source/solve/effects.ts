@@ -61,7 +61,8 @@ export function unite(lists: Effect[][]): Effect[] {
   return united.sort((a, b) => Number(b.role === 'end') - Number(a.role === 'end'));
 }
 
-const sameHandle = (a: Effect, b: Effect): boolean => JSON.stringify(a.handle) === JSON.stringify(b.handle);
+export const sameHandle = (a: Effect, b: Effect): boolean =>
+  JSON.stringify(a.handle) === JSON.stringify(b.handle);
 
 function uniteTwo(a: Effect, b: Effect): Effect {
   return {
@@ -70,7 +71,7 @@ function uniteTwo(a: Effect, b: Effect): Effect {
     name: a.name ?? b.name,
     target: typeof a.target === 'number' ? a.target : (b.target ?? a.target),
     mayBeThread: a.mayBeThread ?? b.mayBeThread,
-    doubt: a.doubt && b.doubt,
+    doubt: b.doubt === 'balanced' ? a.doubt : a.doubt && b.doubt,
     incidental: a.incidental && b.incidental,
     onlyIfOpen: a.onlyIfOpen && b.onlyIfOpen,
     switches: a.switches?.filter((ours) =>

@@ -1,7 +1,7 @@
 /** The begins and ends that functions do not balance themselves, with what is known of each function. */
 
 import { soundsLike } from '../markup/names';
-import type { Mark } from './marks';
+import { type Mark, textOf } from './marks';
 import type { RoutineFacts } from './routine-facts';
 import { isWrapped } from './summary';
 
@@ -22,7 +22,7 @@ export interface Leftover {
 export function leftoversIn(all: RoutineFacts[]): Leftover[] {
   const called = new Set(all.flatMap(({ sites }) => sites.flatMap(({ through }) => through)));
   return all.flatMap((facts) =>
-    [...facts.unpaired, ...facts.doubtful].map((mark) => {
+    [...facts.unpaired, ...facts.doubtful.filter(({ doubt }) => doubt !== 'balanced')].map((mark) => {
       const { routine, role, thread, through } = mark;
       const { effects, exits } = facts.summary;
       const reachesCallers = [...effects, ...exits.flatMap((exit) => exit.effects)].some((effect) =>
@@ -41,7 +41,6 @@ export function leftoversIn(all: RoutineFacts[]): Leftover[] {
 }
 
 function rankOf(mark: Mark, { verdicts }: RoutineFacts): number {
-  const textOf = ({ routine, span }: Mark): string => routine.text.slice(span.start, span.end);
   const isAlike = (other: Mark): boolean => other.role === mark.role && textOf(other) === textOf(mark);
   const ranks = verdicts.flatMap(({ outcomes }) =>
     outcomes.map(({ marks }) => marks.filter(isAlike).indexOf(mark) + 1),

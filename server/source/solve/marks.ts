@@ -63,9 +63,9 @@ export interface Mark {
   kept?: boolean;
   /**
    * Why it takes no part in pairing: the callee is `unknown`, `data` decides whether it happens, as in an
-   * interpreter, or its guard or token is a `temporary`.
+   * interpreter, it is a call of such a function and so taken to be `balanced`, or its guard or token is a `temporary`.
    */
-  doubt?: 'unknown' | 'data' | 'temporary';
+  doubt?: 'unknown' | 'data' | 'balanced' | 'temporary';
   /** A guard that was given no variable, or whose block holds nothing else. */
   diesAtOnce?: 'unnamed' | 'unentered' | 'alone';
   /** It comes from a function that does other work too, and so is no mere wrapper. */
@@ -120,6 +120,22 @@ export const enclosuresBefore = (mark: Mark, returns: Exit[]): Enclosure[] => [
   ...returns.filter(({ order }) => order < mark.order).flatMap(({ within }) => within),
   ...mark.within,
 ];
+
+/** The branches and loops around `mark` that are not around `other` too. */
+export const onlyAround = (mark: Mark, other: Mark): Enclosure[] =>
+  mark.within.filter((enclosure) => !other.within.includes(enclosure));
+
+export function standUnderOneCondition(first: Mark, second: Mark): boolean {
+  const spelling = (mark: Mark, other: Mark): string =>
+    JSON.stringify(
+      onlyAround(mark, other).map((each) => each.kind === 'arm' && [each.test.condition, each.holds]),
+    );
+  return spelling(first, second) === spelling(second, first);
+}
+
+export const textOf = ({ routine, span }: Mark): string => routine.text.slice(span.start, span.end);
+
+export const calledClassOf = ({ through }: Mark): string | undefined => through[0]?.routine.owner;
 
 export const leavesRoutine = ({ to }: Exit): boolean => to.order === Infinity;
 

@@ -4,7 +4,7 @@ import { groupBy } from '../../collections';
 import type { Routine } from '../index/zone-program';
 import { areOpposite, type Counterparts } from './counterparts';
 import type { Leftover } from './leftovers';
-import type { Mark } from './marks';
+import { calledClassOf, type Mark } from './marks';
 import type { RoutineFacts } from './routine-facts';
 
 export type PathOf = (routine: Routine) => string;
@@ -21,10 +21,17 @@ export function joinCalls({ verdicts, sites }: RoutineFacts, counterparts: Count
     const other = others.find((each) => !settled.has(each)) ?? others[0];
     if (other && mark.doubt) counterparts.add(mark, other);
     // A call that may or may not happen is no excuse for what its callee forgets.
-    if (other && !(mark.doubt && settled.has(other)) && !mark.incidental && !other.incidental)
+    if (other && !(mark.doubt && settled.has(other)) && areMeantAsPair(mark, other))
       counterparts.joinCallees(mark, other, false);
   }
 }
+
+/** Calls that do much else belong together only if they are two methods of one class. */
+const areMeantAsPair = (first: Mark, second: Mark): boolean =>
+  (!first.incidental && !second.incidental) ||
+  (first.callee !== second.callee &&
+    calledClassOf(first) !== undefined &&
+    calledClassOf(first) === calledClassOf(second));
 
 /** Joins the wrappers of one class or file, and a factory with the methods of what it returns. */
 export function joinWrappers(leftovers: Leftover[], counterparts: Counterparts): void {
@@ -56,7 +63,8 @@ function takeOneTarget(first: Mark, second: Mark): boolean {
  */
 export function nearestFirst(suspects: Leftover[], free: Leftover[], pathOf: PathOf): [Mark, Mark][] {
   const isSuspect = new Set(suspects);
-  const nearness = ({ routine: ours }: Mark, { routine: theirs }: Mark): number => {
+  const nearness = ({ routine: ours, handle }: Mark, { routine: theirs }: Mark): number => {
+    if (handle !== undefined && ours === theirs) return Number.MAX_SAFE_INTEGER;
     const [first, second] = [pathOf(ours).split(/[\\/]/), pathOf(theirs).split(/[\\/]/)];
     const parting = first.findIndex((part, index) => part !== second[index]);
     return 2 * (parting < 0 ? first.length : parting) + Number(ours.owner === theirs.owner);

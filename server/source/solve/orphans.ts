@@ -2,10 +2,11 @@
 
 import { groupBy } from '../../collections';
 import { familyOf } from '../markup/api';
+import { isWord } from '../unicode';
 import { areOpposite, Counterparts } from './counterparts';
 import { RETURNED } from './effects';
 import { type Leftover, leftoversIn } from './leftovers';
-import { chainOf, type Mark, shareFamily } from './marks';
+import { chainOf, type Mark, shareFamily, textOf } from './marks';
 import { joinCalls, joinWrappers, nearestFirst, type PathOf } from './matching';
 import type { RoutineFacts } from './routine-facts';
 import { endsOnlyIfOpen, passesOnName } from './summary';
@@ -27,15 +28,16 @@ export function balance(all: RoutineFacts[], pathOf: PathOf): Balance {
   // A function may end more zones than its counterparts begin, or the reverse.
   const isOneTooMany = (mark: Mark): boolean => {
     const rank = mark.doubt ? 1 : (byMark.get(mark)?.rank ?? 1);
-    const others =
-      rank > 1
-        ? counterparts.atHome(mark).flatMap((other) => (other.doubt ? [] : (byMark.get(other) ?? [])))
-        : [];
-    return others.length > 0 && others.every((other) => other.rank < rank);
+    if (rank === 1) return false;
+    const nearest = counterparts.atHome(mark).length > 0 ? counterparts.atHome(mark) : counterparts.of(mark);
+    const others = nearest.flatMap((other) => (other.doubt ? [] : (byMark.get(other) ?? [])));
+    return (
+      others.length > 0 && others.every((other) => mostLeftBy(other) < rank) && !hasZoneOfItsOwn(mark, all)
+    );
   };
   const needsNone = selfBalancing(all);
   const isBalanced = (mark: Mark): boolean =>
-    needsNone(mark) || counterparts.isPaired(mark) || (counterparts.has(mark) && !isOneTooMany(mark));
+    needsNone(mark) || (counterparts.has(mark) && !isOneTooMany(mark));
   const hasCallableCounterpart = (mark: Mark): boolean =>
     isBalanced(mark) && counterparts.of(mark).some((other) => byMark.get(other)?.reachesCallers ?? true);
   // What a callee leaves by accident is its callers' duty only if one of them is seen to do it.
@@ -59,9 +61,8 @@ export function balance(all: RoutineFacts[], pathOf: PathOf): Balance {
 
   const suspects = leftovers.filter(
     (each) =>
-      isSuspect(each) &&
       !each.facts.unchecked &&
-      (each.mark.role === 'begin' || !each.mark.handle || endsTokenAgain(each)),
+      (each.mark.role === 'end' && each.mark.handle ? endsTokenAgain(each) : isSuspect(each)),
   );
   const suspectsIn = groupBy(suspects, ({ facts }) => [facts]);
   const isRepetition = (each: Leftover): boolean => {
@@ -74,17 +75,48 @@ export function balance(all: RoutineFacts[], pathOf: PathOf): Balance {
   };
 }
 
-/** A token that comes from elsewhere may be any zone's, but not one that has just been ended. */
-const endsTokenAgain = ({ mark: { handle, within, span, routine }, facts }: Leftover): boolean =>
-  facts.verdicts.some(({ pairs }) =>
-    pairs.some(
-      ({ end }) =>
-        end.handle === handle &&
-        end.within === within &&
-        end.span.end <= span.start &&
-        !routine.text.slice(end.span.end, span.start).includes(handle!),
+/** How many begins, or ends, like this one its function leaves at most. */
+const mostLeftBy = ({ mark, facts }: Leftover): number =>
+  Math.max(
+    ...facts.verdicts.flatMap(({ outcomes }) =>
+      outcomes.map(
+        ({ marks }) => marks.filter((each) => each.role === mark.role && shareFamily(each, mark)).length,
+      ),
     ),
   );
+
+/** Whether some caller needs both of two calls that are alike, and is left with none too many. */
+function hasZoneOfItsOwn(repeated: Mark, all: RoutineFacts[]): boolean {
+  const { role, routine } = repeated;
+  const standsForItAlone = (call: Mark): boolean => {
+    const alike = chainOf(call).filter(
+      (each) => each.routine === routine && textOf(each) === textOf(repeated),
+    );
+    return alike.length === 1 && alike[0] === repeated;
+  };
+  return all.some(({ verdicts }) =>
+    verdicts.some(
+      ({ pairs, outcomes }) =>
+        pairs.some((pair) => standsForItAlone(pair[role])) &&
+        outcomes.every(({ marks }) => marks.every((mark) => mark.role !== role)),
+    ),
+  );
+}
+
+/** A token that comes from elsewhere may be any zone's, but not one that has just been ended. */
+function endsTokenAgain({ mark, facts }: Leftover): boolean {
+  const { handle, within, span, routine } = mark;
+  // `end(stack.pop())` and `end(ids[--n])` name another token each time.
+  if (mark.doubt || mark.guard || mark.onlyIfOpen || !isWord(handle!) || !textOf(mark).includes(handle!))
+    return false;
+  return facts.sites.some(
+    (end) =>
+      end.within === within &&
+      end.span.end <= span.start &&
+      textOf(end) === textOf(mark) &&
+      !routine.text.slice(end.span.end, span.start).includes(handle!),
+  );
+}
 
 /** Finds the wrappers that nobody calls, and whose users may get the other end elsewhere. */
 function offerFinder(all: RoutineFacts[]): (leftover: Leftover) => boolean {

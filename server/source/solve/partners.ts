@@ -1,4 +1,12 @@
-import { type Mark, netOf, shareFamily } from './marks';
+import {
+  calledClassOf,
+  type Mark,
+  netOf,
+  onlyAround,
+  shareFamily,
+  standUnderOneCondition,
+  textOf,
+} from './marks';
 import type { Pair } from './zone-stack';
 
 /**
@@ -9,7 +17,10 @@ export class Partners {
   private readonly partners = new Map<Mark, Mark[]>();
 
   /** @param proven The pairs made on paths that balance. Layout decides for the marks in none of them. */
-  constructor(proven: Pair[], marks: Mark[]) {
+  constructor(
+    proven: Pair[],
+    private readonly marks: Mark[],
+  ) {
     for (const pair of proven) this.add(pair);
     const single = (): Mark[] => marks.filter((mark) => !this.partners.has(mark) && !mark.doubt);
     const written = (): Mark[] => single().filter(({ incidental }) => !incidental);
@@ -17,9 +28,10 @@ export class Partners {
     const bracket = outerBracket(written());
     if (bracket) this.add(bracket);
     this.nest(written(), looksPaired);
+    this.nest(written(), haveOneCondition);
     // `r.BeginFrame()` and `r.EndFrame()` do much else, and yet belong together, whatever the calls between leave.
-    for (const owner of new Set(single().flatMap((mark) => ownerOf(mark) ?? []))) {
-      const own = single().filter((mark) => ownerOf(mark) === owner);
+    for (const owner of new Set(single().flatMap((mark) => calledClassOf(mark) ?? []))) {
+      const own = single().filter((mark) => calledClassOf(mark) === owner);
       const isAlone = (mark: Mark): boolean =>
         own.every((other) => other === mark || other.role !== mark.role);
       this.nest(own.length > 2 && own.some(isAlone) ? [own[0]!, own.at(-1)!] : own, looksPaired);
@@ -30,15 +42,29 @@ export class Partners {
     return this.partners.get(mark) ?? [];
   }
 
-  /** Whether an end has no partner, although an earlier end of its block has one from the same block. */
+  /** Whether an end has no partner, although an earlier end of its block has one from the same block or its like. */
   isSurplus(end: Mark): boolean {
     const isBefore = (other: Mark): boolean =>
       other.role === 'end' && other.layout === end.layout && other.order < end.order;
     return (
       !this.partners.has(end) &&
       [...this.partners].some(
-        ([other, begins]) => isBefore(other) && begins.some(({ layout }) => layout === end.layout),
+        ([other, begins]) =>
+          isBefore(other) &&
+          begins.some((begin) => begin.layout === end.layout || haveOneCondition(begin, end)),
       )
+    );
+  }
+
+  /** Whether an end is surplus, and no uncertain begin in or around its block can be meant for it. */
+  isStray(end: Mark): boolean {
+    const mayBeMeant = ({ role, doubt, within }: Mark): boolean =>
+      role === 'begin' &&
+      doubt !== undefined &&
+      doubt !== 'balanced' &&
+      within.every((each, depth) => each === (end.within[depth] ?? each));
+    return (
+      end.role === 'end' && !end.doubt && !end.guard && this.isSurplus(end) && !this.marks.some(mayBeMeant)
     );
   }
 
@@ -59,10 +85,7 @@ export class Partners {
 }
 
 /** The string that a call is given, which some ends repeat. */
-const labelOf = ({ routine, span }: Mark): string | undefined =>
-  /"[^"]+"|'[^']+'/.exec(routine.text.slice(span.start, span.end))?.[0];
-
-const ownerOf = ({ through }: Mark): string | undefined => through[0]?.routine.owner;
+const labelOf = (mark: Mark): string | undefined => /"[^"]+"|'[^']+'/.exec(textOf(mark))?.[0];
 
 /** A zone that is begun first and ended last spans its function, so an end that is missing is one inside it. */
 function outerBracket(marks: Mark[]): Pair | undefined {
@@ -77,3 +100,10 @@ const looksPaired = (begin: Mark, end: Mark): boolean =>
   shareFamily(begin, end) &&
   begin.handle === end.handle &&
   (end.handle !== undefined || begin.layout === end.layout);
+
+/** `if (named) begin … if (named) end`. */
+const haveOneCondition = (begin: Mark, end: Mark): boolean =>
+  shareFamily(begin, end) &&
+  begin.handle === end.handle &&
+  onlyAround(begin, end).some(({ kind }) => kind === 'arm') &&
+  standUnderOneCondition(begin, end);

@@ -54,12 +54,35 @@ export function leavePass(paths: Path[], isLeft: (entry: Event) => boolean): Pat
     : paths;
 }
 
-export function keyOf({ open, strays, lenient, facts, inside }: Path): string {
-  const zones = open.map(
-    ({ begin, skippedBy, excused, cancelledBy }) =>
-      `${begin.order}:${excused ? '?' : ''}${(excused ? cancelledBy : skippedBy)?.order ?? ''}`,
-  );
-  return `${zones.join()}|${strays.map(({ order }) => order).join()}|${String(lenient)}|${inside?.entry.order ?? ''}|${factsKey(facts)}`;
+const zoneKey = ({ begin, skippedBy, excused, cancelledBy }: OpenZone): string =>
+  `${begin.order}:${excused ? '?' : ''}${(excused ? cancelledBy : skippedBy)?.order ?? ''}`;
+
+const circumstancesOf = ({ lenient, facts, inside }: Path): string =>
+  `${String(lenient)}|${inside?.entry.order ?? ''}|${factsKey(facts)}`;
+
+export const keyOf = (path: Path): string =>
+  `${path.open.map(zoneKey).join()}|${path.strays.map(({ order }) => order).join()}|${circumstancesOf(path)}`;
+
+/** Up to so many paths are all followed. */
+const FEW_PATHS = 256;
+
+const depthOf = ({ open, strays }: Path): number => open.length + strays.length;
+
+/**
+ * Each optional zone that has lost its end doubles the paths. The simplest of them show the same faults: one for each
+ * set of circumstances, each depth, each open zone and each stray end.
+ */
+function representatives(paths: Path[]): Path[] {
+  const shown = new Set<string | number>();
+  return paths
+    .sort((a, b) => depthOf(a) - depthOf(b))
+    .filter((path) => {
+      const { open, strays } = path;
+      const before = shown.size;
+      shown.add(circumstancesOf(path)).add(`${open.length} ${strays.length}`);
+      for (const trait of [...open.map(zoneKey), ...strays.map(({ order }) => order)]) shown.add(trait);
+      return shown.size > before;
+    });
 }
 
 export function merge(paths: Path[]): Path[] {
@@ -75,6 +98,7 @@ export function merge(paths: Path[]): Path[] {
         : path,
     );
   }
-  enforce.paths(merged.size);
-  return [...merged.values()];
+  const kept = merged.size > FEW_PATHS ? representatives([...merged.values()]) : [...merged.values()];
+  enforce.paths(kept.length);
+  return kept;
 }

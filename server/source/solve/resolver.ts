@@ -87,7 +87,7 @@ export class Resolver {
     const event = defined.effects.length > 0 ? undefined : catalogue.event(sighting);
     // A namesake of one API's call may be a wrapper over another's.
     if (event && !(event.api && defined.events.length > 0)) return { ...NEUTRAL, events: [event] };
-    const twin = defined.effects.length === 0 ? selfDescribing(call.name) : undefined;
+    const twin = defined.effects.length === 0 ? selfDescribing(call.name, candidates.length > 0) : undefined;
     if (!twin) return defined;
     // A result that is kept may be a guard, or a token with rules of its own.
     const doubt = call.use.kind === 'discarded' ? undefined : 'unknown';

@@ -11,6 +11,7 @@ import {
   type HiddenExit,
   NEUTRAL,
   RETURNED,
+  sameHandle,
   type Summary,
   THREAD,
   unite,
@@ -38,15 +39,13 @@ export interface Judged {
 }
 
 export function summarise(judged: Judged): Summary {
-  const { routine, doubtful, waysOut, spawns } = judged;
+  const { routine, waysOut, spawns } = judged;
   if (routine.isContextManager) return asContextManager(judged);
   const isNear = ({ through: [mark] }: Effect): boolean =>
     accidentDistance(mark!) < MAX_ACCIDENT_DISTANCE + Number(judged.isThin);
   const effects = [
     ...worthTelling(effectsOn(({ exit }) => !waysOut || !exit, judged)),
-    ...unite(
-      doubtful.filter((mark) => spreadsDoubt(mark, judged)).map((mark) => [asSeenByCaller(mark, judged)]),
-    ),
+    ...doubtfulEffects(judged),
   ].filter(isNear);
   const exits = (waysOut ?? []).flatMap((jump) => (jump ? [hiddenExit(jump, judged)] : []));
   const goesOn = waysOut?.includes(undefined) ?? true;
@@ -115,16 +114,31 @@ function hiddenExit(jump: Jump, judged: Judged): HiddenExit {
   return { how: jump.how, label: parameter >= 0 ? parameter : jump.label, effects };
 }
 
+/** A function that works, and begins and ends zones as its data says, is no answer to what its caller leaves open. */
+function doubtfulEffects(judged: Judged): Effect[] {
+  const marks = judged.doubtful.filter((mark) => spreadsDoubt(mark, judged));
+  const effects = unite(marks.map((mark) => [asSeenByCaller(mark, judged)]));
+  const byData = effects.filter(({ doubt, switches }) => doubt === 'data' && !switches?.length);
+  const isBalanced = (effect: Effect): boolean =>
+    !judged.onlyForwards &&
+    byData.includes(effect) &&
+    effect.through.every(arisesHere) &&
+    byData.some((other) => other.role !== effect.role && shareFamily(other, effect));
+  return effects.map((effect) => (isBalanced(effect) ? { ...effect, doubt: 'balanced' } : effect));
+}
+
+const arisesHere = ({ doubt, through }: Mark): boolean =>
+  doubt === 'data' && through.every((inner) => !inner.doubt);
+
 /** Uncertainty passes through mere forwarders and no further, or it would blind every caller. */
 function spreadsDoubt(mark: Mark, judged: Judged): boolean {
   const diesWithScope = mark.guard && !mark.kept && mark.handle !== RETURNED && mark.routine.kind !== 'macro';
-  const arisesHere = mark.doubt === 'data' && mark.through.every(({ doubt }) => !doubt);
   // A function that returns a value and takes no name may only ask some container for its `end()`.
   const isForwarded =
     passesOnName(mark) || (judged.onlyForwards && judged.returns.every(({ jump }) => !jump?.value));
   const passesOn =
     isWrapped(mark, judged) && (mark.routine.kind !== 'function' || mark.guard === true || isForwarded);
-  return !diesWithScope && (arisesHere || passesOn);
+  return !diesWithScope && (arisesHere(mark) || passesOn);
 }
 
 /** A token in a local variable is of no use to a caller. */
@@ -144,10 +158,15 @@ function worthTelling(effects: Effect[]): Effect[] {
   const accidents = effects.filter(({ incidental, thread }) => incidental && !thread);
   const [first, second, ...more] = accidents;
   const isRelay =
-    first?.role === 'end' && second?.role === 'begin' && shareFamily(first, second) && more.length === 0;
-  return effects.filter(
-    (effect) => !accidents.includes(effect) || (!isRelay && typeof effect.handle !== 'object'),
-  );
+    first?.role === 'end' &&
+    !first.doubt &&
+    second?.role === 'begin' &&
+    shareFamily(first, second) &&
+    more.length === 0;
+  // Half of what happens to a member's token would mislead.
+  const isKeptInMember = (effect: Effect): boolean =>
+    typeof effect.handle === 'object' && accidents.some((other) => sameHandle(other, effect));
+  return effects.filter((effect) => !isKeptInMember(effect) && !(isRelay && accidents.includes(effect)));
 }
 
 const parametersIn = (text: string, { parameters }: Routine): number[] =>

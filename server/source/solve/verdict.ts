@@ -4,7 +4,15 @@ import { subjectsOf, truthOf, variablesIn } from '../index/expressions';
 import { unicode } from '../unicode';
 import { track } from './branch-facts';
 import type { Effect } from './effects';
-import { type Enclosure, type Exit, type Instruction, type Mark, netOf } from './marks';
+import {
+  type Enclosure,
+  type Exit,
+  type Instruction,
+  type Mark,
+  netOf,
+  onlyAround,
+  standUnderOneCondition,
+} from './marks';
 import { Partners } from './partners';
 import type { OpenZone } from './paths';
 import { type Ending, pairsOn, type Walk, walk } from './walk';
@@ -69,7 +77,10 @@ export function judge(program: Instruction[], family: Mark[]): Verdict {
     begin.order < end.order;
   if (proven.length === 0 && netOf(family) === 0) proven.push(...plain.pairs.filter(isOfRound));
   const partners = new Partners([...new Set(proven)], family);
-  const result = plain.endings.every(isBalanced) ? plain : walk(subject, partners);
+  const isSound =
+    plain.endings.every(isBalanced) &&
+    !(plain.endings.some(({ path }) => path.lenient) && family.some((mark) => partners.isStray(mark)));
+  const result = isSound ? plain : walk(subject, partners);
 
   for (const [mark, entries] of result.entries) mark.inside = [...entries];
 
@@ -178,10 +189,6 @@ function earlierEnd(end: Mark, begins: Mark[], { path }: Ending, result: Walk): 
   return (closings.find((pair) => pair.end !== end) ?? closings[0])?.end;
 }
 
-/** The branches and loops around `mark` that are not around `other` too. */
-export const onlyAround = (mark: Mark, other: Mark): Enclosure[] =>
-  mark.within.filter((enclosure) => !other.within.includes(enclosure));
-
 /** Drops what rests on conditions that may well be equivalent, and says of each fault only one side. */
 function certainOf(allLeaks: Leak[], allStrays: Stray[]): Pick<Verdict, 'leaks' | 'strays'> {
   const leaks = allLeaks.filter(({ begin, exit, ends }) => exit ?? !ends.some((end) => mayAgree(begin, end)));
@@ -198,18 +205,9 @@ export const subjectsIn = (enclosures: Enclosure[]): string[] =>
   enclosures.flatMap((each) => (each.kind === 'arm' ? subjectsOf(each.test.condition) : []));
 
 /** Whether a zone leaks although its begin and its end stand under the same condition. */
-export function changesInBetween({ begin, exit, ends }: Leak): boolean {
-  const spelling = (mark: Mark, other: Mark): string =>
-    JSON.stringify(
-      onlyAround(mark, other).map((each) => each.kind === 'arm' && [each.test.condition, each.holds]),
-    );
-  return (
-    !exit &&
-    ends.some(
-      (end) => subjectsIn(onlyAround(end, begin)).length > 0 && spelling(end, begin) === spelling(begin, end),
-    )
-  );
-}
+export const changesInBetween = ({ begin, exit, ends }: Leak): boolean =>
+  !exit &&
+  ends.some((end) => subjectsIn(onlyAround(end, begin)).length > 0 && standUnderOneCondition(begin, end));
 
 function mayAgree(first: Mark, second: Mark): boolean {
   const sides = [onlyAround(first, second), onlyAround(second, first)];

@@ -1,6 +1,7 @@
 /** The conditions that a begin-only or end-only function depends on, to be compared with its counterpart's. */
 
-import { subjectsOf, variablesIn } from '../index/expressions';
+import { isDeepStrictEqual } from 'node:util';
+import { not, subjectsOf, variablesIn } from '../index/expressions';
 import type { Test } from '../index/zone-program';
 import { chainOf, enclosuresBefore, type Enclosure, type Mark, shareFamily } from './marks';
 import type { RoutineFacts } from './routine-facts';
@@ -15,8 +16,13 @@ export interface Conditions {
   mark: Mark;
   /** For each of the marks that the function chooses among, what is tested on the way to it. */
   choices: Tested[][];
-  /** An argument is tested too, which the counterpart may know by another name, or not at all. */
-  testsArgument: boolean;
+  /** The tests of arguments and locals, which the counterpart may know by another name, or not at all. */
+  ownTests: Tested[];
+  /** It queues a command, and the replay has conditions of its own. */
+  isQueued: boolean;
+  /** The branches around its marks, and those that return before them. */
+  arms: Enclosure[];
+  returning: Enclosure[];
 }
 
 export const testedIn = (enclosures: Enclosure[]): Tested[] =>
@@ -26,18 +32,13 @@ export const testedIn = (enclosures: Enclosure[]): Tested[] =>
       : [],
   );
 
-/** Its replay has conditions of its own. */
-const isQueued = (mark: Mark): boolean => chainOf(mark).some(({ inferred }) => inferred === 'command');
-
-/** Nothing where the conditions rest on local work, which cannot be compared with another routine's. */
+/** Nothing where the function does more with zones than to begin, or to end, one. */
 export function conditionsOf(mark: Mark, facts: RoutineFacts): Conditions | undefined {
   const { routine, returns, locals, verdicts, events, unpaired } = facts;
   const marks = facts.sites.filter((other) => shareFamily(other, mark) && !other.guard);
   const isPlain = (each: Mark): boolean =>
     each.role === mark.role &&
     unpaired.includes(each) &&
-    !each.handle &&
-    !isQueued(each) &&
     !each.within.some(({ kind }) => kind === 'loop') &&
     !returns.some(({ order, hiddenIn }) => hiddenIn && order < each.order);
   // A result that tells is the caller's to test, and the zone of a cancelled list needs no end.
@@ -48,14 +49,39 @@ export function conditionsOf(mark: Mark, facts: RoutineFacts): Conditions | unde
   const all = marks.map((each) =>
     testedIn(enclosuresBefore(each, returns)).filter(({ subject }) => !subject.endsWith(each.callee)),
   );
-  const readsOneOf = (isOne: (name: string) => boolean, { subject }: Tested): boolean =>
-    variablesIn(subject).some(isOne);
-  if (all.flat().some((each) => readsOneOf((name) => locals.has(name), each))) return undefined;
-  const isOnArgument = (each: Tested): boolean =>
-    readsOneOf((name) => routine.parameters.some((parameter) => parameter.name === name), each);
+  const isOwn = ({ subject }: Tested): boolean =>
+    variablesIn(subject).some(
+      (name) => locals.has(name) || routine.parameters.some((each) => each.name === name),
+    );
   return {
     mark: marks[0]!,
-    choices: all.map((tested) => tested.filter((each) => !isOnArgument(each))),
-    testsArgument: all.flat().some(isOnArgument),
+    choices: all.map((tested) => tested.filter((each) => !isOwn(each))),
+    ownTests: all.flat().filter(isOwn),
+    isQueued: marks.flatMap((each) => chainOf(each)).some(({ inferred }) => inferred === 'command'),
+    arms: marks.flatMap(({ within }) => within),
+    returning: returns.flatMap(({ within }) => within),
   };
+}
+
+/** How `test` comes out in those of `enclosures` that make it. */
+const outcomesOf = ({ condition }: Test, enclosures: Enclosure[]): boolean[] =>
+  enclosures.flatMap((each) => {
+    if (each.kind !== 'arm' || each.isCase) return [];
+    if (isDeepStrictEqual(each.test.condition, condition)) return [each.holds];
+    return isDeepStrictEqual(not(each.test.condition), condition) ? [!each.holds] : [];
+  });
+
+/** Whether `test` only decides which call is made. */
+export const choosesBy = (test: Test, { arms }: Conditions): boolean =>
+  new Set(outcomesOf(test, arms)).size === 2;
+
+/** A test by which `whole` chooses between two calls, while `part` has a call for only one of its outcomes. */
+export function halfServed(whole: Conditions, part: Conditions): Test | undefined {
+  const served = (test: Test): boolean[] => [
+    ...outcomesOf(test, part.arms),
+    ...outcomesOf(test, part.returning).map((holds) => !holds),
+  ];
+  if (part.choices.length >= whole.choices.length) return undefined;
+  return testedIn(whole.arms).find(({ test }) => choosesBy(test, whole) && new Set(served(test)).size === 1)
+    ?.test;
 }

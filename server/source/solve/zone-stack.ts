@@ -82,7 +82,8 @@ export class ZoneStack {
 
   private apply(mark: Mark, path: Path): Path {
     enforce.unbalanced(path.open.length + path.strays.length);
-    if (mark.doubt) return mark.role === 'begin' ? { ...path, lenient: true } : excuse(path);
+    if (mark.doubt && mark.role === 'begin') return { ...path, lenient: true };
+    if (mark.doubt) return mark.doubt === 'balanced' ? path : excuse(path);
     if (mark.role === 'begin') {
       // A holder that is given a new guard destroys the old one.
       const open = mark.guard ? path.open.filter(({ begin }) => begin.handle !== mark.handle) : path.open;
@@ -95,7 +96,8 @@ export class ZoneStack {
       const open = path.open.filter((other) => other !== zone);
       return { ...path, open, paired: path.paired | this.bitOf(zone.begin, mark) };
     }
-    return path.lenient || mark.implicit ? path : { ...path, strays: [...path.strays, mark] };
+    const isExcused = mark.implicit ?? (path.lenient && !this.partners?.isStray(mark));
+    return isExcused ? path : { ...path, strays: [...path.strays, mark] };
   }
 
   private noteIntrusion(end: Mark, { open, lenient }: Path): void {
@@ -113,6 +115,10 @@ export class ZoneStack {
       if (meant) return meant;
       if (end.incidental || partners.of(end).length > 0 || partners.isSurplus(end))
         return candidates.findLast(({ begin }) => partners.of(begin).length === 0);
+      // What a callee leaves open by accident does not take the end of a zone that is written here.
+      const written = candidates.findLast(({ begin }) => !begin.incidental);
+      if (written && candidates.at(-1)!.begin.incidental && partners.of(written.begin).length === 0)
+        return written;
     }
     return candidates.findLast(({ begin }) => endsWhereBegun(begin, end)) ?? candidates.at(-1);
   }

@@ -13,6 +13,9 @@ test.each([
   ['if (m_on && m_verbose) PUSH;', 'if (m_on) POP;'],
   ['\n#if PROFILE\nPUSH;\n#endif\n', '\n#if DEBUG\nPOP;\n#endif\n'],
   ['if (TracyCIsConnected) PUSH;', 'if (TracyCIsConnected) POP;'],
+  ['if (auto* api = query()) PUSH;', 'if (m_paused) return; if (auto* api = query()) POP;'],
+  ['if (m_wide) nvtxRangePushW(name); else PUSH;', 'if (m_wide) POP;'],
+  ['if (name) { PUSH; m_open = true; }', 'if (m_open) { if (m_paused) return; POP; }'],
 ])('wrappers that disagree: %s and %s', async (begin, end) => {
   expect(await diagnose(wrappers(begin, end))).toMatchObject([
     { rule: 'mismatched-condition', related: [{}] },
@@ -24,6 +27,11 @@ test.each([
   ['if (!nvtxRangePushA) return; PUSH;', 'if (!api.nvtxRangePop) return; POP;'],
   ['if (m_markers) { PUSH; m_depth++; }', 'if (m_depth > 0) { m_depth--; POP; }'],
   ['if (m_markers) { PUSH; m_names.push_back(name); }', 'if (!m_names.empty()) { POP; m_names.pop_back(); }'],
+  ['if (m_wide) nvtxRangePushW(name); else PUSH;', 'POP;'],
+  ['if (m_wide) nvtxRangePushW(name); else PUSH;', 'if (m_wide) { POP; return; } POP;'],
+  ['auto* api = query(); if (api) PUSH;', 'if (g_api) POP;'],
+  ['if (supported()) { PUSH; m_open = true; }', 'if (m_open) { if (g_supported) POP; }'],
+  ['PUSH; m_open = true;', 'if (m_empty) return; if (m_open) POP;'],
   ['m_id = name; if (name) PUSH;', 'if (m_id) POP;'],
   ['\n#ifdef RELEASE\n(void)name;\n#else\nPUSH;\n#endif\n', '\n#ifndef RELEASE\nPOP;\n#endif\n'],
 ])('wrappers that agree: %s and %s', (begin, end) => checkQuiet(wrappers(begin, end)));

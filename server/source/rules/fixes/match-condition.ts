@@ -1,5 +1,4 @@
-import type { Mark } from '../../solve/marks';
-import { onlyAround } from '../../solve/verdict';
+import { type Mark, onlyAround } from '../../solve/marks';
 import type { Span } from '../../index/zone-program';
 import type { Statement } from './code';
 import { under } from './conditions';

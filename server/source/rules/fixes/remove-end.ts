@@ -1,5 +1,5 @@
-import type { Mark } from '../../solve/marks';
-import { onlyAround, type Stray } from '../../solve/verdict';
+import { type Mark, onlyAround } from '../../solve/marks';
+import type { Stray } from '../../solve/verdict';
 import type { Fix } from './fix';
 import type { Markup } from './markup';
 import { remove } from './rewrite';

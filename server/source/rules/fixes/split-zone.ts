@@ -1,6 +1,6 @@
 /** Turns a zone that begins in one job and ends in the next into one in each, which together time the same work. */
 
-import { onlyAround } from '../../solve/verdict';
+import { onlyAround } from '../../solve/marks';
 import type { Pair } from '../../solve/zone-stack';
 import type { Span } from '../../index/zone-program';
 import { unicode } from '../../unicode';
