@@ -32,7 +32,7 @@ export class CaptureLog {
       channel.error(`The process for ${name} crashed: ${inertText(status.message)}`);
   }
 
-  /** Where Node says why it gave up, as when the heap is full. */
+  /** Logs a line of the process's standard error, where Node says why it gave up, as when the heap is full. */
   errorOutput(line: string): void {
     if (line.trim() !== '') this.channel.error(`${this.name}: ${inertText(line)}`);
   }

@@ -25,7 +25,7 @@ export function unitOf(ns: Nanoseconds): TimeUnit {
   return UNITS.find((unit) => Math.abs(ns) >= unit.ns) ?? NANOSECOND;
 }
 
-/** With every digit that is not zero. */
+/** Formats a time without rounding it. */
 export function formatExact(ns: Nanoseconds, unit = unitOf(ns)): string {
   return `${plainNumber.format(ns / unit.ns)} ${unit.symbol}`;
 }
@@ -72,7 +72,7 @@ export function formatSkipped(skipped: CaptureNotes['skipped']): string | undefi
 
 export const KIND_NAMES: Record<ZoneKind, string> = { gpu: 'GPU', cpu: 'CPU', async: 'Async' };
 
-/** With its kind, unless its name already leads with that. */
+/** A track's name after its kind, unless the name already begins with that. */
 export function describeTrack({ kind, name }: Pick<TrackInfo, 'kind' | 'name'>): string {
   return name.startsWith(KIND_NAMES[kind]) ? name : `${KIND_NAMES[kind]} · ${name}`;
 }

@@ -17,7 +17,10 @@ export class Store<State extends object> {
     for (const listener of this.listeners) listener();
   }
 
-  /** For a change that comes between frames. If the next frame brings its own, both are drawn as one. */
+  /**
+   * Like `update`, for a change that comes between animation frames. If the next frame brings its own, both are
+   * drawn as one.
+   */
   updateByNextFrame(change: Partial<State>): void {
     this.current = { ...this.current, ...change };
     requestAnimationFrame(() => this.announced === this.current || this.update({}));

@@ -38,7 +38,7 @@ function closest(entries: Entry[], program: Program): Entry | undefined {
     .at(-1)?.entry;
 }
 
-/** From 0 to 1. */
+/** How alike two programs are, from 0 to 1. */
 function similarity(a: Program, b: Program): number {
   if (a.name || b.name) return Number(a.name === b.name);
   const all = new Set([...a.tracks, ...b.tracks]).size;

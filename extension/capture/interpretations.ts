@@ -4,7 +4,10 @@ import { AS_RECORDED, isAsRecorded, type Interpretation } from '../../server/pro
 /** The version is part of the key, so that an older extension leaves a newer one's entries alone. */
 const KEY = 'interpretations.v1';
 export const MAX_CAPTURES = 200;
-/** As JSON. It travels as an argument, and Windows allows 32,767 characters for a whole command line. */
+/**
+ * The longest interpretation, as JSON. It travels as an argument, and Windows allows 32,767 characters for a whole
+ * command line.
+ */
 const MAX_LENGTH = 12_000;
 
 type Entry = [uri: string, interpretation: Interpretation];

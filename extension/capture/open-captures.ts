@@ -39,7 +39,7 @@ export class OpenCaptures {
     return this.chosen;
   }
 
-  /** With its folder, if another open capture has the same name. */
+  /** The file's name, with its folder if another open capture has the same name. */
   nameOf(capture: CaptureDocument): string {
     const isShared = this.all.some((other) => other !== capture && other.name === capture.name);
     return isShared ? `${posix.basename(capture.folder.path)}/${capture.name}` : capture.name;
@@ -88,7 +88,10 @@ export class OpenCaptures {
   }
 }
 
-/** These include captures that have not been shown since the window opened, and so have no document yet. */
+/**
+ * Lists every capture tab, including captures that have not been shown since the window opened, and so have no
+ * document yet.
+ */
 export function captureTabs(): { uri: Uri; tab: Tab }[] {
   return window.tabGroups.all
     .flatMap(({ tabs }) => tabs)

@@ -12,7 +12,7 @@ const bookmarksKey = (contentId: string): string => `bookmarks.v1:${contentId}`;
 /** Keeps what outlives a tab: the arrangement of each program's tracks, and each capture's bookmarks. */
 export class UserNotes {
   private readonly arrangements: Arrangements;
-  /** With the tab that made the change, which knows of it already. */
+  /** Fires with the tab that made a change, which needs no message about it. */
   private readonly changed = new EventEmitter<WebviewPanel>();
 
   constructor(private readonly storage: Memento) {

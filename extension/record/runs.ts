@@ -76,7 +76,7 @@ export class Runs {
     return run ? sinceBase(run, this.at(own), this.all) : `against ${posix.basename(base.path)}`;
   }
 
-  /** Such as its `program`, once the one at an address has said what it is. */
+  /** Changes a run's notes, such as its `program` once a Tracy client at an address has sent its name. */
   note(path: string, change: RunNotes): void {
     changeNotes(path, change);
     this.refresh();

@@ -30,7 +30,7 @@ export interface AddressTarget extends Address {
 /** What can be recorded. These are stored, so a field never changes its meaning. */
 export type Target = LaunchTarget | ProgramTarget | AddressTarget;
 
-export const MAX_PORT = 65_535;
+const MAX_PORT = 65_535;
 const HOST_AND_PORT = /^(?:\[(?<v6>[\w:.%]+)\]|(?<name>[\w.-]*))(?::(?<port>\d+))?$/;
 const BARE_IPV6 = /^[\da-f]*:[\da-f]*:[\da-f:.]*(%\w+)?$/i;
 const ARGUMENT = /(?:"[^"]*"|'[^']*'|[^\s"']+)+/g;

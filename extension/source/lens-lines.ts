@@ -9,7 +9,10 @@ export interface LensLine {
   findings: Set<number>;
 }
 
-/** By line, counted from 0: the zones that begin there, and the findings about them or about a warning there. */
+/**
+ * Lists for each line, counted from 0, the zones that begin there, and the findings about them or about a warning
+ * there.
+ */
 export function lensLines(
   uri: Uri,
   located: LocatedZone[],

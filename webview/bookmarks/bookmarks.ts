@@ -69,7 +69,7 @@ export class Bookmarks extends Store<BookmarksState> {
     this.addAt(momentAt(Math.round(timeNs)));
   }
 
-  /** Where there is one already, its note is edited. */
+  /** If this range has a bookmark already, its note is edited. */
   addAt({ startNs, endNs }: TimeRange): void {
     const there = this.stored.find(
       (each) => !each.section && each.startNs === startNs && each.endNs === endNs,

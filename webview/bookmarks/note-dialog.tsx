@@ -29,7 +29,7 @@ function Dialog({ bookmarks, bookmark }: { bookmarks: Bookmarks; bookmark: Bookm
 
   function press(event: KeyboardEvent): void {
     if (event.key !== 'Enter' || event.isComposing) return;
-    // Or the key would go on to press the button that gets the focus back.
+    // Otherwise the key would go on to press the button that gets the focus back.
     event.preventDefault();
     save();
   }

@@ -118,7 +118,7 @@ export function CallTreeTab({ timeline, theme }: ViewProps): VNode {
           value={filter}
           onInput={(event) => {
             setFilter(event.currentTarget.value);
-            // Or a node that was closed would hide its matches.
+            // Otherwise a node that was closed would hide its matches.
             setExpansion({ ...expansion, closed: [] });
           }}
         />

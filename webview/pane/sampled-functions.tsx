@@ -79,7 +79,7 @@ function FunctionList({
   );
 }
 
-/** For the cause of a slow frame. */
+/** Lists the functions that were sampled in the zone that made a frame slow. */
 export function SampledLinks({
   timeline,
   functions,

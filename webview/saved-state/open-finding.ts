@@ -14,7 +14,10 @@ export interface OpenFinding {
   repaired: boolean;
 }
 
-/** By check and by what each is about, which still names a finding when a repair or a new run brings others. */
+/**
+ * Keys each finding by its check and its first example, which still names a finding when a repair or a new run
+ * brings others.
+ */
 export function findingKeys(findings: PanelFinding[]): string[] {
   return distinctNames(
     findings.map(({ check, examples: [first] }) => JSON.stringify([check, first?.zone, first?.track])),

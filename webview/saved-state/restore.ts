@@ -16,7 +16,7 @@ import {
   type SavedTimeline,
 } from './saved-timeline';
 
-/** As much of what was saved for the tab as this capture has. */
+/** Restores as much of the tab's saved state as still applies to this capture. */
 export async function readSaved(host: Host, overview: CaptureOverview): Promise<Restored> {
   await migrate(host, overview);
   const { 'timeline.v2': saved, 'picked.v1': picked = {} } = host.saved<SavedFields>();

@@ -12,12 +12,12 @@ export class Search {
     private readonly selector: Selector,
   ) {}
 
-  /** Empty while nothing is searched for. */
+  /** The text to search for, which is empty while there is no search. */
   get text(): string {
     return this.store.state.searchText.trim();
   }
 
-  /** As the box shows it, and a screen reader says it. */
+  /** The count of results, as the search box shows it and a screen reader says it. */
   get summary(): string {
     const { found } = this.store.state;
     if (!found) return '';

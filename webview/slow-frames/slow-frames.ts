@@ -18,7 +18,7 @@ export type SlowFrame = FrameTimes['slow'][number];
 
 /** What VS Code keeps while the tab is hidden. */
 interface Saved {
-  /** By the name of the frame set. */
+  /** The chosen targets, by the name of the frame set. */
   'frame-targets.v1'?: [string, Target][];
   'shown-frame.v1'?: FrameSpan;
   'shown-stretch.v1'?: TimeRange;
@@ -81,7 +81,7 @@ export class SlowFrames extends Store<SlowFramesState> {
     });
   }
 
-  /** Without one, the target is the measured pacing, if any. */
+  /** Without a chosen target, the measured pacing is used, if there is any. */
   setTarget(chosenTarget: Target | undefined): void {
     const others = this.saved['frame-targets.v1']?.filter(([name]) => name !== this.setName) ?? [];
     this.save({ 'frame-targets.v1': chosenTarget ? [...others, [this.setName, chosenTarget]] : others });
@@ -108,7 +108,7 @@ export class SlowFrames extends Store<SlowFramesState> {
     this.onExplain?.();
   }
 
-  /** Without one, the Compare tab goes back to comparing captures. */
+  /** Without a stretch, the Compare tab goes back to comparing captures. */
   compare(comparedStretch: ListedStretch | undefined): void {
     this.save({ 'compared-stretch.v1': comparedStretch && timesOf(comparedStretch) });
     this.update({ comparedStretch });
@@ -129,7 +129,10 @@ export class SlowFrames extends Store<SlowFramesState> {
     this.store.attempt(this.explain(frame).then(() => undefined));
   }
 
-  /** To the next or previous slow frame: from `origin`, from the shown frame if it is in view, or from the view. */
+  /**
+   * Goes to the next or previous slow frame, counting from `origin`, from the shown frame if it is in view, or from
+   * the view.
+   */
   step(direction: 1 | -1, origin?: FrameSpan): void {
     const go = (): void => {
       const { times, shown } = this.state;
@@ -145,7 +148,7 @@ export class SlowFrames extends Store<SlowFramesState> {
     this.store.attempt(this.load().then(go));
   }
 
-  /** Such as "3 of 12", for a slow frame. */
+  /** The frame's position among the slow frames, such as "3 of 12". */
   positionOf({ number }: FrameSpan): string | undefined {
     const slow = this.state.times?.slow ?? [];
     const index = slow.findIndex((frame) => frame.number === number);

@@ -57,7 +57,7 @@ interface ZoneLinksProps {
   place: { section?: ZoneRef; file?: string; line?: number };
 }
 
-/** To a zone on the timeline, and to its source. */
+/** Links to a zone on the timeline, and to its source. */
 export function ZoneLinks({ timeline, name, place }: ZoneLinksProps): VNode {
   const { section, file } = place;
   if (!section) return <span>{name}</span>;

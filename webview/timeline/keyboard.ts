@@ -14,7 +14,7 @@ const SCREENS_PER_SECOND = 1.2;
 const TAP_MS = 120;
 const PAGE_SHARE = 0.9;
 
-/** By `KeyboardEvent.code`, so that the four keys lie together on every layout. They act while held. */
+/** These go by `KeyboardEvent.code`, so that the four keys lie together on every layout. They act while held. */
 const MOTIONS: Partial<Record<string, Motion>> = {
   KeyW: ({ camera }, seconds) => camera.zoomBy(ZOOM_PER_SECOND ** -seconds),
   KeyS: ({ camera }, seconds) => camera.zoomBy(ZOOM_PER_SECOND ** seconds),
@@ -25,7 +25,7 @@ const MOTIONS: Partial<Record<string, Motion>> = {
 const scrollPages = (timeline: Timeline, pages: number): void =>
   timeline.scroller.scrollTo(timeline.state.scrollTop + pages * PAGE_SHARE * timeline.state.height);
 
-/** For the lane whose name has the focus, or else for that of the selected zone. */
+/** Makes an action on the lane whose name has the focus, or else on that of the selected zone. */
 const onLane =
   (act: (timeline: Timeline, lane: Lane) => void): Action =>
   (timeline) => {
@@ -92,7 +92,7 @@ export function listenToKeys(timeline: Timeline): () => void {
     else if (action) action(timeline);
     else return;
     event.preventDefault();
-    // Or VS Code would run its own binding for the key as well.
+    // Otherwise VS Code would run its own binding for the key as well.
     event.stopPropagation();
   }
 

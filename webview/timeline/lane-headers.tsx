@@ -115,7 +115,7 @@ function LaneTitle({ title }: { title: string }): VNode {
   );
 }
 
-/** With the focus, the arrow keys show what the pointer would. */
+/** A channel's name. While it has the focus, the arrow keys step along the lane and show each tooltip. */
 function ChannelName({
   lane,
   timeline,

@@ -24,7 +24,7 @@ const isFigure = (column: TotalsColumn): boolean => column !== 'Name' && column 
 interface HeadingProps {
   column: TotalsColumn;
   order: TotalsOrder;
-  /** Where it is not the usual one. */
+  /** Replaces the column's usual tooltip. */
   meaning?: string;
   onSort: (order: TotalsOrder) => void;
 }

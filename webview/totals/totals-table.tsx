@@ -21,7 +21,7 @@ interface TotalsTableProps {
   /** Where there is a timeline. */
   zones?: {
     scope: StatisticsScope;
-    /** They change the scope. */
+    /** The controls that change the scope. */
     controls: ComponentChildren;
     chosenSite?: number;
     onChoose: (siteId: number) => void;

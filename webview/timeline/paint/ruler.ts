@@ -6,7 +6,7 @@ import type { Timeline } from '../timeline';
 import type { Box, Brush } from './brush';
 import { paintMeasured } from './tracks';
 
-export const AXIS_HEIGHT = 22;
+const AXIS_HEIGHT = 22;
 const FRAME_ROW_HEIGHT = 18;
 const TEXT_PADDING = 4;
 const TICK = { top: 5, opacity: 0.35 };
