@@ -70,7 +70,7 @@ function idleLines({ device, idleNs, spanNs, gapCount, gaps }: GpuIdle): string[
     ...table(gaps, [
       { title: 'Idle for', cell: ({ startNs, endNs }) => time(endNs - startNs) },
       { title: 'From', cell: ({ startNs }) => time(startNs) },
-      { title: 'The CPU was mostly in', cell: ({ cpu }) => (cpu ? name(cpu.name) : '–'), isText: true },
+      { title: 'The CPU was mostly in', cell: ({ cpu }) => (cpu ? name(cpu.name) : 'no zone'), isText: true },
       { title: 'Until', cell: ({ next }) => name(next.name), isText: true },
     ]),
   ];

@@ -118,7 +118,7 @@ function explained(trace: Trace, queues: Track[], gaps: TimeRange[]): IdleGap[] 
   });
 }
 
-/** On the first thread that has one, the innermost zone that fills half of the gap. Failing that, the one that fills most. */
+/** On the first thread that has one, the innermost zone that fills half of the gap. Failing that, the one that fills most, unless more is in no zone. */
 function cpuDuring(trace: Trace, threads: number[], gap: TimeRange): IdleGap['cpu'] {
   let most: IdleGap['cpu'];
   for (const track of threads) {
@@ -127,7 +127,12 @@ function cpuDuring(trace: Trace, threads: number[], gap: TimeRange): IdleGap['cp
       number,
       { zone: number; totalNs: Nanoseconds; longestNs: Nanoseconds; untilNs: Nanoseconds }
     >();
+    let [unzonedNs, zonedUntilNs] = [lengthOf(gap), -Infinity];
     for (const zone of zonesDuring(zones, gap)) {
+      if (zones.start[zone]! >= zonedUntilNs) {
+        unzonedNs -= overlapOf(spanAt(zones, zone), gap);
+        zonedUntilNs = zones.end[zone]!;
+      }
       const known = bySite.get(zones.site[zone]!) ?? { zone, totalNs: 0, longestNs: 0, untilNs: -Infinity };
       if (zones.start[zone]! < known.untilNs) continue;
       const partNs = overlapOf(spanAt(zones, zone), gap);
@@ -140,7 +145,7 @@ function cpuDuring(trace: Trace, threads: number[], gap: TimeRange): IdleGap['cp
     const ranked = [...bySite.values()].sort((a, b) => b.totalNs - a.totalNs || a.zone - b.zone);
     const filling = ranked.findLast(({ totalNs }) => 2 * totalNs >= lengthOf(gap));
     const best = filling ?? ranked[0];
-    if (best && best.totalNs > (most?.totalNs ?? 0))
+    if (best && best.totalNs >= unzonedNs && best.totalNs > (most?.totalNs ?? 0))
       most = { ...named(trace, { track, zone: best.zone }), thread, totalNs: best.totalNs };
     if (filling) break;
   }

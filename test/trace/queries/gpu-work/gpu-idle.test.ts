@@ -28,6 +28,11 @@ it('lists the gaps of all streams together, each with the innermost zone that fi
   expect(described(idle)).toEqual(['10-100 decode b', '113-130 step c']);
 });
 
+it('names no zone where most of the gap is in none', async () =>
+  expect(
+    described(gpuIdleOf(await read([gpu('a', 0, 10), cpu('log', 20, 5), gpu('b', 90, 5)]), 9)[0]),
+  ).toEqual(['10-90 undefined b']));
+
 it('counts the part that lies in a range', async () =>
   expect(gpuIdleOf(await read(STEP), 1, { startNs: 95_000, endNs: 125_000 })).toMatchObject([
     { spanNs: 30_000, idleNs: 17_000, gapCount: 2, gaps: [{ startNs: 113_000 }] },
