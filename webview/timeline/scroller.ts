@@ -1,7 +1,6 @@
 import { type Arrangement, UNARRANGED } from '../../server/protocol/arrangement';
 import type { TimeRange, ZonePlace, ZoneRef } from '../../server/protocol/capture';
 import { firstArrangement } from './first-arrangement';
-import { firstView } from './first-view';
 import { namesOf, trackKey } from './lane-names';
 import { groupKey, type Lane, Layout, ROW_HEIGHT, rowTop } from './layout';
 import { clamp } from './time-range';
