@@ -36,7 +36,7 @@ export default defineConfig(
     },
   },
   {
-    files: ['server/{protocol,trace,cli,link,lsp}/**/*.ts'],
+    files: ['{extension,server,webview}/**/*.{ts,tsx}'],
     plugins: { local: { rules: { 'no-import-cycles': noImportCycles } } },
     rules: { 'local/no-import-cycles': 'error' },
   },

@@ -4,14 +4,15 @@ import { setFlagsFromString } from 'node:v8';
 import { type Command, Option } from 'commander';
 import { loadRuntime } from '../source/index/grammar';
 import { INVALID_CONFIGURATION } from '../source/workspace/configuration/configurations';
-import { explain, explanationText } from '../source/workspace/explanation';
+import { explain } from '../source/workspace/explanation';
+import { explanationText } from '../source/workspace/explanation-text';
 import { MAX_SOURCE_BYTES } from '../source/workspace/files';
 import { cacheFolder } from '../source/workspace/index-cache';
-import { Pace } from '../source/workspace/pace';
+import { TimeSlicer } from '../source/workspace/time-slicer';
 import { isWithin } from '../source/workspace/paths';
 import { foldersAround, isProjectRoot, projectAround } from '../source/workspace/project-root';
 import type { Report, Skipped, SkipReason } from '../source/workspace/report';
-import { Spellings } from '../source/workspace/spellings';
+import { CanonicalPaths } from '../source/workspace/canonical-paths';
 import { Workspace } from '../source/workspace/workspace';
 import { Baseline, type BaselineCounts, baselineLine } from './baseline';
 import { fixAll, fixLines, type FixOutcome } from './check-fix';
@@ -72,9 +73,9 @@ async function check(paths: string[], options: Options): Promise<void> {
   }
 
   await tuneForOneRun();
-  const spellings = new Spellings();
-  const here = spellings.of(process.cwd());
-  const roots = paths.map((path) => spellings.of(resolve(path)));
+  const canonicalPaths = new CanonicalPaths();
+  const here = canonicalPaths.of(process.cwd());
+  const roots = paths.map((path) => canonicalPaths.of(resolve(path)));
   // A file that is no baseline stops the command before it has changed anything.
   const known = options.baseline === undefined ? undefined : Baseline.read(options.baseline, roots, here);
   const written =
@@ -102,7 +103,7 @@ async function checked(
     cacheFolder: cache ? cacheFolder() : undefined,
   });
   const report = await withProgress('Checking', (show) =>
-    workspace.check(new Pace((share) => show(share ?? 1))),
+    workspace.check(new TimeSlicer((share) => show(share ?? 1))),
   );
   const mistake = report.diagnostics.find(({ rule }) => rule === INVALID_CONFIGURATION);
   if (mistake) throw new Error(`${placeOf(mistake)}: ${mistake.message}`);

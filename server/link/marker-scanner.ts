@@ -1,9 +1,9 @@
 import { frontEndFor } from '../source/index/front-ends';
 import { Configurations } from '../source/workspace/configuration/configurations';
 import { readSource } from '../source/workspace/files';
-import { Pace } from '../source/workspace/pace';
+import { TimeSlicer } from '../source/workspace/time-slicer';
 import { statOf } from '../source/workspace/paths';
-import type { Spellings } from '../source/workspace/spellings';
+import type { CanonicalPaths } from '../source/workspace/canonical-paths';
 import { Walk } from '../source/workspace/walk';
 import { findKernels } from './kernels';
 import { findMarkerCalls } from './marker-calls';
@@ -18,7 +18,7 @@ interface Scan {
 
 interface Listing {
   scans: Map<string, Scan>;
-  spellings: Spellings;
+  canonicalPaths: CanonicalPaths;
 }
 
 /** Finds the catalogue's markers, and kernels. After `changedOnDisk`, it reads again only the files that differ. */
@@ -31,8 +31,8 @@ export class MarkerScanner {
   }
 
   async scan(roots: string[], unsaved: Iterable<[path: string, text: string]> = []): Promise<Marker[]> {
-    const { scans, spellings } = await (this.onDisk ??= this.scanDisk(roots));
-    const texts = new Map(Array.from(unsaved, ([path, text]) => [spellings.of(path), text]));
+    const { scans, canonicalPaths } = await (this.onDisk ??= this.scanDisk(roots));
+    const texts = new Map(Array.from(unsaved, ([path, text]) => [canonicalPaths.of(path), text]));
     const current: Scan[] = [];
     for (const [path, saved] of scans) {
       const text = texts.get(path);
@@ -46,18 +46,18 @@ export class MarkerScanner {
 
   private async scanDisk(roots: string[]): Promise<Listing> {
     const configurations = new Configurations();
-    const { files, spellings } = await new Walk({
+    const { files, canonicalPaths } = await new Walk({
       wants: (path) => frontEndFor(path) !== undefined,
       excludes: (path, isFolder) => !roots.includes(path) && configurations.of(path).excludes(path, isFolder),
     }).run(roots);
     const scans = new Map<string, Scan>();
-    const pace = new Pace();
+    const slicer = new TimeSlicer();
     for (const path of files) {
       scans.set(path, await this.scanFile(path));
-      if (pace.isDue()) await pace.rest();
+      if (slicer.isDue()) await slicer.pause();
     }
     this.scans = scans;
-    return { scans, spellings };
+    return { scans, canonicalPaths };
   }
 
   private async scanFile(path: string): Promise<Scan> {

@@ -2,7 +2,7 @@ import { basename, join, relative, resolve } from 'node:path';
 import { memoised, MultiMap } from '../collections';
 import type { SourcePlace, SourceSearch, ZoneOrigin } from '../protocol/source-link';
 import { isWithin, realPath } from '../source/workspace/paths';
-import { Spellings } from '../source/workspace/spellings';
+import { CanonicalPaths } from '../source/workspace/canonical-paths';
 import { Walk } from '../source/workspace/walk';
 import {
   foldName,
@@ -99,11 +99,11 @@ export class SourceLinker {
     const { pathMappings = {}, staysInRoots } = this.options;
     const trusted = [...this.roots, ...(this.options.trusted ?? [])];
     for (const mapped of mappedPaths(captured, pathMappings, this.roots, trusted)) {
-      const path = await this.spellingOf(mapped);
+      const path = await this.canonicalPathOf(mapped);
       if (path) return path;
     }
     const local = localPath(captured, trusted);
-    const path = local && (await this.spellingOf(local));
+    const path = local && (await this.canonicalPathOf(local));
     return path && staysInRoots && !this.roots.some((root) => isWithin(path, root)) ? undefined : path;
   }
 
@@ -137,7 +137,7 @@ export class SourceLinker {
     // A file system that ignores case answers to a guess and to the listed spelling alike.
     for (const path of guessed)
       if (!paths.has(path) && (await this.read(path)))
-        paths.add(new Spellings([...this.roots, ...paths]).of(path));
+        paths.add(new CanonicalPaths([...this.roots, ...paths]).of(path));
 
     return Array.from(paths, (path) => {
       const suffixLength = sharedSuffixLength(captured, segmentsOf(path));
@@ -159,8 +159,8 @@ export class SourceLinker {
   }
 
   /** A file that is there, under the spelling of the root that holds it. */
-  private async spellingOf(path: string): Promise<string | undefined> {
-    return (await this.read(path)) && new Spellings(this.roots).of(path);
+  private async canonicalPathOf(path: string): Promise<string | undefined> {
+    return (await this.read(path)) && new CanonicalPaths(this.roots).of(path);
   }
 }
 

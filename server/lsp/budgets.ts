@@ -10,7 +10,7 @@ export function serveBudgets(connection: Connection, checker: Checker, workspace
 
   function budgetsOf(paths: string[]): ConfiguredBudgets {
     const found = paths
-      .map((path) => workspace.configurationOf(workspace.spellingOf(path)))
+      .map((path) => workspace.configurationOf(workspace.canonicalPathOf(path)))
       .find(({ file }) => file !== undefined);
     return { budgets: found ? budgetsIn(found.settings) : [], hasMistakes: Boolean(found?.mistakes.length) };
   }

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Connection } from 'vscode-languageserver/node';
 import type { Fix } from '../source/rules/fixes/fix';
-import { Pace } from '../source/workspace/pace';
+import { TimeSlicer } from '../source/workspace/time-slicer';
 import type { Report } from '../source/workspace/report';
 import { safeFixes } from '../source/workspace/safe-fixes';
 import type { Workspace } from '../source/workspace/workspace';
@@ -76,10 +76,10 @@ export class Checker {
     const progress = new Progress(this.connection, (this.latest?.sites ?? 0) > 0);
     try {
       await this.takeInChanges();
-      const pace = new Pace((shareRead) => progress.report(shareRead));
+      const slicer = new TimeSlicer((shareRead) => progress.report(shareRead));
       // The first check is the long one, and the open files need not wait for all of it.
-      if (!this.latest) this.publisher.publish(await this.workspace.preview(pace));
-      this.latest = await this.workspace.check(pace, (diagnostics) => this.publisher.publish(diagnostics));
+      if (!this.latest) this.publisher.publish(await this.workspace.preview(slicer));
+      this.latest = await this.workspace.check(slicer, (diagnostics) => this.publisher.publish(diagnostics));
       for (const listener of this.reportListeners) listener(this.latest);
     } catch (error) {
       this.latest = undefined;

@@ -2,7 +2,8 @@ import { basename, join, relative } from 'node:path';
 import type { Connection } from 'vscode-languageserver/node';
 import { RECOGNISED_MARKUP, ADD_TO_CONFIGURATION, PROPOSALS_CHANGED } from '../protocol/unfollowed';
 import { insertionsFor } from '../source/workspace/configuration/additions';
-import { explain, explanationText } from '../source/workspace/explanation';
+import { explain } from '../source/workspace/explanation';
+import { explanationText } from '../source/workspace/explanation-text';
 import { isWithin } from '../source/workspace/paths';
 import type { Checker } from './checker';
 

@@ -33,14 +33,14 @@ export class OpenFiles {
 
   /** The path under which reports have the document. */
   readonly pathOf = (uri: string): string =>
-    this.tabs.get(uri)?.path ?? this.workspace.spellingOf(pathOf(uri));
+    this.tabs.get(uri)?.path ?? this.workspace.canonicalPathOf(pathOf(uri));
 
   /** The URI under which the editor has the file open, or else would find it in its folders. */
   readonly uriOf = (path: string): string => this.checked.get(path)?.[0]?.uri ?? uriOf(path);
 
   /** What the editor makes of `uriOf`, for a path in any spelling. */
   editorPathOf(path: string): string {
-    return isAbsolute(path) ? URI.parse(this.uriOf(this.workspace.spellingOf(path))).fsPath : path;
+    return isAbsolute(path) ? URI.parse(this.uriOf(this.workspace.canonicalPathOf(path))).fsPath : path;
   }
 
   /** Each URI that shows the text that was checked. */
@@ -83,7 +83,7 @@ export class OpenFiles {
     const before = this.checked;
     this.checked = new Map();
     for (const tab of this.tabs.values()) {
-      tab.path = this.workspace.spellingOf(pathOf(tab.uri));
+      tab.path = this.workspace.canonicalPathOf(pathOf(tab.uri));
       if (!isRemoved(tab)) this.checked.set(tab.path, [tab, ...(this.checked.get(tab.path) ?? [])]);
     }
     for (const path of before.keys()) if (!this.checked.has(path)) this.workspace.closeDocument(path);

@@ -31,7 +31,7 @@ export function serve(connection: Connection): void {
     const poll = new DiskPoll();
     documents.onDidSave(async () => {
       for (const path of await poll.changedFiles(checker.roots))
-        workspace.changedOnDisk(workspace.spellingOf(path), false);
+        workspace.changedOnDisk(workspace.canonicalPathOf(path), false);
       checker.schedule(true);
       locator.changedOnDisk();
     });

@@ -1,6 +1,5 @@
-import type { Mark } from '../source/solve/marks';
+import type { Mark, Pair } from '../source/solve/marks';
 import type { RoutineFacts } from '../source/solve/routine-facts';
-import type { Pair } from '../source/solve/zone-stack';
 import type { Location } from '../protocol/diagnostics';
 import type { Span } from '../source/index/zone-program';
 import type { Report } from '../source/workspace/report';

@@ -9,7 +9,7 @@ import {
   type SourceSearch,
   type ZoneOrigin,
 } from '../protocol/source-link';
-import { Spellings } from '../source/workspace/spellings';
+import { CanonicalPaths } from '../source/workspace/canonical-paths';
 import type { Checker } from './checker';
 
 export function serveSourceLinks(connection: Connection, checker: Checker): ZoneLocator {
@@ -25,7 +25,7 @@ export function serveSourceLinks(connection: Connection, checker: Checker): Zone
       pathMappings,
       trusted: [...trusted, ...open],
     });
-    const documents = new Spellings(open);
+    const documents = new CanonicalPaths(open);
     const found = new Set(
       searches.flatMap(({ places, rejected }) => [...places.map(({ path }) => path), ...rejected]),
     );

@@ -3,8 +3,9 @@ import { resolve } from 'node:path';
 import { fixesFor } from '../../server/source/rules/fixes';
 import { frontEndFor } from '../../server/source/index/front-ends';
 import { INVALID_CONFIGURATION } from '../../server/source/workspace/configuration/configurations';
-import { explain, explanationText } from '../../server/source/workspace/explanation';
+import { explain } from '../../server/source/workspace/explanation';
 import { Lines } from '../../server/source/index/lines';
+import { explanationText } from '../../server/source/workspace/explanation-text';
 import { Workspace } from '../../server/source/workspace/workspace';
 import {
   anyOf,

@@ -35,7 +35,8 @@ export function mutantsOf(report: Report, workspace: Workspace): Mutant[] {
         source,
         edit,
         // A guard ends its zone on every way out, and only once.
-        leftOut: mark.guard || mark.doubt === 'temporary' ? 'no fault' : edit ? undefined : 'cannot be made',
+        leftOut:
+          mark.guard || mark.uncertainty === 'temporary' ? 'no fault' : edit ? undefined : 'cannot be made',
         zone: zoneOf(mark).map(locate),
       });
       const exit = (side: 'before' | 'after') =>

@@ -6,7 +6,7 @@
 import { basename } from 'node:path';
 import { type DefinedNames, type FrontEnd, type Reader, topLevelCode } from './front-end';
 import { enforce, limitBehind } from './limits';
-import { type Lookalikes, lookalikesIn } from './lookalikes/lookalikes';
+import { type SuspectedMarkup, suspectedMarkupIn } from './suspected-markup/finder';
 import { MarkupFinder } from './markup-finder';
 import { hashOfWord, type Words } from './words';
 import type { Outline, Routine, ZoneProgram } from './zone-program';
@@ -20,7 +20,7 @@ export interface FileIndex {
   imports: string[];
   /** By the hashes of the names. */
   defines: Record<keyof DefinedNames, number[]>;
-  lookalikes?: Lookalikes;
+  suspectedMarkup?: SuspectedMarkup;
 }
 
 /** A shorter routine cannot nest past the limit. */
@@ -33,12 +33,12 @@ export function indexFile(text: string, frontEnd: FrontEnd, isBeingTyped: boolea
   const { types, callees } = frontEnd.definedNames(text);
   const { words, markupNames } = MarkupFinder.of(frontEnd.language).read(text);
   const imports = frontEnd.importsOf?.(text) ?? [];
-  const lookalikes = isBeingTyped ? undefined : lookalikesIn(text, frontEnd.language);
+  const suspectedMarkup = isBeingTyped ? undefined : suspectedMarkupIn(text, frontEnd.language);
   return {
     words,
     defines: { types: hashesOf(types), callees: hashesOf(callees) },
     // A copy, since a piece of a string holds on to all of it.
-    ...structuredClone({ markupNames, imports, lookalikes }),
+    ...structuredClone({ markupNames, imports, suspectedMarkup }),
   };
 }
 

@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { Language, Parser } from 'web-tree-sitter';
+import { memoised } from '../../collections';
 import { PastLimit } from './limits';
 import { Node } from './syntax-node';
 
@@ -25,8 +26,7 @@ const loaded = new Map<string, Promise<Parse>>();
 export const loadRuntime = (): Promise<void> => (runtime ??= Parser.init());
 
 export function loadGrammar(name: string): Promise<Parse> {
-  if (!loaded.has(name)) loaded.set(name, load(name));
-  return loaded.get(name)!;
+  return memoised(loaded, name, () => load(name));
 }
 
 async function load(name: string): Promise<Parse> {

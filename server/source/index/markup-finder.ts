@@ -1,3 +1,4 @@
+import { memoised } from '../../collections';
 import { Catalogue } from '../markup/catalogue';
 import type { Language } from '../markup/dialect';
 import { DIALECTS } from '../markup/dialects';
@@ -17,9 +18,7 @@ export class MarkupFinder {
 
   /** The finder for the catalogue as it is without a configuration. */
   static of(language: Language): MarkupFinder {
-    if (!builtIn.has(language))
-      builtIn.set(language, new MarkupFinder(new Catalogue(DIALECTS[language]), language));
-    return builtIn.get(language)!;
+    return memoised(builtIn, language, () => new MarkupFinder(new Catalogue(DIALECTS[language]), language));
   }
 
   /** Comments and strings do not count. */

@@ -6,7 +6,7 @@ import type { Dialect, ThreadBoundary } from './dialect';
 import { SELF_DESCRIBING_HINT, selfDescribing } from './names';
 
 /** As much of a call as the catalogue goes by. */
-export interface Sighting {
+export interface CallSite {
   name: string;
   isMethod: boolean;
   /**
@@ -48,7 +48,7 @@ class ShapeIndex<Row> {
     return rows;
   }
 
-  find(call: Sighting): Row | undefined {
+  find(call: CallSite): Row | undefined {
     const rows = this.named(call.name);
     const isAmbiguous = (overload: Shape): boolean =>
       rows.some(({ shape }) => shape !== overload && shape.overload && fits(call, shape));
@@ -56,7 +56,7 @@ class ShapeIndex<Row> {
   }
 }
 
-function fits(call: Sighting, { on, notOn, method, argumentCount, argument, overload }: Shape): boolean {
+function fits(call: CallSite, { on, notOn, method, argumentCount, argument, overload }: Shape): boolean {
   const [least, most] = argumentCount ?? [0, Infinity];
   return (
     (!on || call.on().some((text) => unicode(on).test(text))) &&
@@ -72,7 +72,7 @@ function fits(call: Sighting, { on, notOn, method, argumentCount, argument, over
 /** It stands for any number of arguments. */
 const isPack = (text: string): boolean => /__VA_ARGS__|\.\.\.$/.test(text);
 
-function mayTake(call: Sighting, parameters: ValueKind[]): boolean {
+function mayTake(call: CallSite, parameters: ValueKind[]): boolean {
   const packAt = call.args.findIndex(isPack);
   if (packAt < 0 && call.args.length < parameters.length) return false;
   return parameters
@@ -103,7 +103,7 @@ export class Catalogue {
     this.hint = anyOf([...names, SELF_DESCRIBING_HINT]);
   }
 
-  markup(call: Sighting): Entry | undefined {
+  markup(call: CallSite): Entry | undefined {
     return this.entries.find(call);
   }
 
@@ -127,11 +127,11 @@ export class Catalogue {
       .find(({ row }) => row.form.role === 'guard' || row.form.handle === 'result')?.row;
   }
 
-  event(call: Sighting): KnownEvent | undefined {
+  event(call: CallSite): KnownEvent | undefined {
     return this.events.find(call);
   }
 
-  threadBoundary(call: Sighting): ThreadBoundary | undefined {
+  threadBoundary(call: CallSite): ThreadBoundary | undefined {
     return call.args.some((arg) => STAYS_ON_THREAD.test(arg)) ? undefined : this.boundaries.find(call);
   }
 
@@ -140,7 +140,7 @@ export class Catalogue {
     return this.dialect.apis.some(({ watches }) => watches?.includes(word));
   }
 
-  neverReturns(call: Sighting): boolean {
+  neverReturns(call: CallSite): boolean {
     return this.halting.find(call) !== undefined;
   }
 }

@@ -7,13 +7,13 @@ import {
   info,
   ONE_LIST,
   pair,
+  SAME_THREAD,
   warning,
 } from './api';
 import { JOB_ENTRY } from './control';
 import { ENGINES } from './cpp/engines';
 import { GRAPHICS_APIS, PIX_EXPORTS } from './cpp/graphics';
 import type { Dialect } from './dialect';
-import { SAME_THREAD } from './remedies';
 import { TIMESTAMPS } from './timestamps';
 
 /** How command buffers are typed and named. `Profiler.BeginSample` times the CPU, and is left alone. */

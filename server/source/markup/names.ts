@@ -1,7 +1,6 @@
 /** What the words of a name say. */
 
-import { type Api, type Consequence, info, NESTING, warning } from './api';
-import { SUMMED_PER_LIST } from './remedies';
+import { type Api, type Consequence, info, NESTING, SUMMED_PER_LIST, warning } from './api';
 
 const VERBS = {
   begin: new Set(['begin', 'start', 'push', 'enter', 'open']),

@@ -1,8 +1,7 @@
-import { type Api, BY_HANDLE, error, ONE_LIST, pair, warning, withRanges } from './api';
+import { type Api, BY_HANDLE, error, ONE_LIST, pair, PER_JOB, warning, withRanges } from './api';
 import { D3D11, GL, PIX, VULKAN, VULKAN_QUEUE, WEBGPU } from './cpp/graphics';
 import { ONE_STACK } from './cpp/tracy';
 import type { Dialect, ThreadBoundary } from './dialect';
-import { PER_JOB } from './remedies';
 import { TIMESTAMPS } from './timestamps';
 
 /** For a common word: in a search of a file's text, it matches only where it is called as a method. */

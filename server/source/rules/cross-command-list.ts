@@ -1,8 +1,7 @@
-import type { Target } from '../solve/marks';
+import type { Pair, Target } from '../solve/marks';
 import { THREAD } from '../solve/effects';
 import { areComparable, areDifferentLists } from '../solve/targets';
 import { crossesThreads } from '../solve/verdict';
-import type { Pair } from '../solve/zone-stack';
 import { acrossPasses } from './passes';
 import { type Finding, type Rule, verdictsOf } from './rule';
 import { beginsHere, capitalised, code, strictest, zone } from './wording';

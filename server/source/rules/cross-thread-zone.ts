@@ -1,7 +1,7 @@
-import { type Mark, rootOf, shareFamily } from '../solve/marks';
+import { type Mark, type Pair, rootOf, shareFamily } from '../solve/marks';
 import type { RoutineFacts } from '../solve/routine-facts';
 import { crossesThreads } from '../solve/verdict';
-import type { Encounter, Pair } from '../solve/zone-stack';
+import type { EventInZone } from '../solve/zone-stack';
 import { RUNS_ON_WORKERS } from '../markup/control';
 import { crossesLists } from './cross-command-list';
 import { Fibers } from './fibers';
@@ -17,10 +17,10 @@ export const crossThreadZone: Rule = {
     const crossing = (pairs: Pair[]): Finding[] =>
       pairs.map((pair) => fibers.leftBehind(pair)).flatMap(handedOver);
     return [
-      ...verdictsOf(facts).flatMap(({ pairs, encounters }) => [
+      ...verdictsOf(facts).flatMap(({ pairs, eventsInZones }) => [
         ...crossing(pairs.filter(crossesThreads)),
-        ...encounters
-          .filter(({ event, begin }) => event.event === 'suspend' && !begin.incidental)
+        ...eventsInZones
+          .filter(({ event, begin }) => event.event === 'suspend' && !begin.isSideEffect)
           .flatMap((each) => suspended(fibers.leftBehindAt(each))),
       ]),
       ...facts.routines.flatMap(sharedRecorders),
@@ -53,7 +53,7 @@ function handedOver({ begin, end }: Pair): Finding[] {
   }));
 }
 
-const suspended = ({ begin, event }: Encounter): Finding[] =>
+const suspended = ({ begin, event }: EventInZone): Finding[] =>
   report(
     { begin, end: begin },
     event,
@@ -80,14 +80,15 @@ function capturedLists({ sites, verdicts }: RoutineFacts): Finding[] {
   });
 }
 
-const isChosenByData = (mark?: Mark): boolean => mark?.doubt === 'data' || mark?.doubt === 'balanced';
+const isChosenByData = (mark?: Mark): boolean =>
+  mark?.uncertainty === 'data' || mark?.uncertainty === 'balanced';
 
 /** The mark inside the function whose data decides whether it happens. */
 const choiceOf = (mark: Mark): Mark => (isChosenByData(mark.through[0]) ? choiceOf(mark.through[0]!) : mark);
 
 /** One function that begins a zone for one list and ends it for another, while the lists are recorded in parallel. */
-function sharedRecorders({ routine, doubtful }: RoutineFacts): Finding[] {
-  const chosenByData = doubtful.filter(isChosenByData);
+function sharedRecorders({ routine, uncertainMarks }: RoutineFacts): Finding[] {
+  const chosenByData = uncertainMarks.filter(isChosenByData);
   const runsOnSeveral = (end: Mark): boolean => {
     if (!end.thread) return RUNS_ON_WORKERS.test(routine.name);
     const isAnotherRun = (other: Mark): boolean =>
@@ -127,7 +128,7 @@ function splitAcrossThreads(facts: Facts): Pair[] {
         end.thread &&
         !end.thread.serialKey &&
         !joined.has(end) &&
-        !facts.orphans.includes(end),
+        !facts.unbalancedMarks.includes(end),
     )
     .flatMap((end) =>
       unpaired

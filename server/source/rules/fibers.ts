@@ -1,7 +1,7 @@
 /** Tracy keeps a CPU zone on the stack of the fiber that its thread has entered, so it may move with that fiber. */
 
-import { chainOf, type Event, type Mark } from '../solve/marks';
-import type { Encounter, Pair } from '../solve/zone-stack';
+import { chainOf, type Event, type Mark, type Pair } from '../solve/marks';
+import type { EventInZone } from '../solve/zone-stack';
 import { isWord, unicode } from '../unicode';
 import type { Facts } from './rule';
 
@@ -19,7 +19,7 @@ export class Fibers {
   }
 
   /** The same for a suspension, after which the coroutine or its scheduler may enter the fiber again. */
-  leftBehindAt({ begin, event }: Encounter): Encounter {
+  leftBehindAt({ begin, event }: EventInZone): EventInZone {
     const follows = ({ routine, order, within }: Event): boolean =>
       routine === event.routine &&
       (order > event.order || within.some((each) => each.kind === 'loop' && event.within.includes(each)));

@@ -1,13 +1,12 @@
-import { chainOf, type Mark, onlyAround } from '../solve/marks';
+import { chainOf, type Mark, onlyAround, type Pair } from '../solve/marks';
 import { changesInBetween } from '../solve/verdict';
-import type { Pair } from '../solve/zone-stack';
 import {
   choosesBy,
   type Conditions,
   conditionsOf,
-  halfServed,
   type Tested,
   testedIn,
+  testWithMissingCase,
 } from '../solve/wrapper-conditions';
 import { CHANGES_BY_ITSELF } from '../markup/control';
 import { variablesIn } from '../index/expressions';
@@ -62,7 +61,7 @@ function betweenWrappers(facts: Facts): Finding[] {
     facts.routines.flatMap((each) => each.unpaired.map((mark) => [mark, conditionsOf(mark, each)] as const)),
   );
   return [...conditions].flatMap(([mark, own]) => {
-    if (own?.mark !== mark || mark.incidental) return [];
+    if (own?.mark !== mark || mark.isSideEffect) return [];
     const findings = facts.counterpartsOf(mark).map((counterpart) => {
       const other = conditions.get(counterpart);
       return !other ? [] : mark.role === 'begin' ? compare(own, other) : compare(other, own);
@@ -82,7 +81,7 @@ function compare(first: Conditions, second: Conditions): Finding[] {
       related: [{ at: begin, message: 'Its counterpart begins the zone here.' }],
     },
   ];
-  const choice = halfServed(first, second);
+  const choice = testWithMissingCase(first, second);
   if (choice)
     return disagreement(
       `${code(nameOf(begin))} begins whether ${code(sourceAt(begin.routine, choice.span))} holds or not, but ${code(nameOf(end))} ends in only one of these cases`,

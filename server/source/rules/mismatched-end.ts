@@ -1,5 +1,4 @@
-import type { Mark } from '../solve/marks';
-import type { Pair } from '../solve/zone-stack';
+import type { Mark, Pair } from '../solve/marks';
 import { unicode } from '../unicode';
 import { type Finding, type Rule, verdictsOf } from './rule';
 import { beginsHere, strictest, zone } from './wording';
@@ -9,10 +8,10 @@ export const mismatchedEnd: Rule = {
   description: 'An end names another zone than the innermost, or closes a zone that a live guard owns.',
 
   check: (facts) =>
-    verdictsOf(facts).flatMap(({ pairs, intrusions, leaks, strays }) => [
+    verdictsOf(facts).flatMap(({ pairs, guardConflicts, leaks, strays }) => [
       // Where zones do not balance, wrong names follow from that fault.
       ...(leaks.length + strays.length > 0 ? [] : misnamed(pairs).flatMap(wrongName)),
-      ...intrusions.map(closesGuard),
+      ...guardConflicts.map(closesGuard),
     ]),
 };
 

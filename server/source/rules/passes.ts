@@ -1,9 +1,8 @@
 /** Markup that is recorded on a list while a pass on that list is open. */
 
-import { chainOf, type Event, type Mark } from '../solve/marks';
-import type { Pass } from '../solve/surroundings';
+import { chainOf, type Event, type Mark, type Pair } from '../solve/marks';
+import type { Pass } from '../solve/paths';
 import type { Verdict } from '../solve/verdict';
-import type { Pair } from '../solve/zone-stack';
 import type { Finding } from './rule';
 import { beginsHere, capitalised, code, strictest, zone } from './wording';
 

@@ -1,5 +1,5 @@
 import { originOf } from '../solve/events';
-import type { Encounter } from '../solve/zone-stack';
+import type { EventInZone } from '../solve/zone-stack';
 import { type Finding, type Rule, verdictsOf } from './rule';
 import { capitalised, code, strictest, zone } from './wording';
 
@@ -8,15 +8,15 @@ export const reorderedSubmission: Rule = {
   description: 'An in-order GPU zone surrounds calls that a layer such as bgfx sorts and replays later.',
 
   check: (facts) =>
-    verdictsOf(facts).flatMap(({ encounters }) =>
-      encounters
+    verdictsOf(facts).flatMap(({ eventsInZones }) =>
+      eventsInZones
         .filter(({ event }) => event.event === 'deferredDraw')
         .filter(({ begin }, index, draws) => draws.findIndex((draw) => draw.begin === begin) === index)
         .flatMap(report),
     ),
 };
 
-function report({ begin, event }: Encounter): Finding[] {
+function report({ begin, event }: EventInZone): Finding[] {
   const consequence = strictest([begin], 'reordered');
   if (!consequence) return [];
   const origin = originOf(event);

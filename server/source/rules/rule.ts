@@ -1,11 +1,10 @@
 import type { Severity } from '../../protocol/diagnostics';
 import type { Routine, Span } from '../index/zone-program';
 import { EXPECTS_FAILURE } from '../markup/control';
-import { type Exit, type Mark, shareFamily } from '../solve/marks';
-import type { Balance } from '../solve/orphans';
+import { type Exit, type Mark, type Pair, shareFamily } from '../solve/marks';
+import type { Balance } from '../solve/balance';
 import type { RoutineFacts } from '../solve/routine-facts';
 import type { Leak, Stray, Verdict } from '../solve/verdict';
-import type { Pair } from '../solve/zone-stack';
 
 export interface Place {
   routine: Routine;
@@ -75,7 +74,7 @@ export function mayHaveUnseenPartner(mark: Mark, facts: Facts): boolean {
 }
 
 /** The orphans that unseen code cannot balance either. No other function can end a token that stays in a local. */
-export const sureOrphans = (facts: Facts, role: Mark['role']): Mark[] =>
-  facts.orphans
+export const surelyUnbalanced = (facts: Facts, role: Mark['role']): Mark[] =>
+  facts.unbalancedMarks
     .filter((mark) => mark.role === role && (mark.handle !== undefined || !mayHaveUnseenPartner(mark, facts)))
     .filter(({ routine, span }) => !EXPECTS_FAILURE.test(routine.text.slice(0, span.start)));

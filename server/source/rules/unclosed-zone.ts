@@ -1,6 +1,13 @@
-import { type Event, type Exit, leavesRoutine, type Mark, onlyAround, rootOf } from '../solve/marks';
+import {
+  type Event,
+  type Exit,
+  leavesRoutine,
+  type Mark,
+  onlyAround,
+  type Pair,
+  rootOf,
+} from '../solve/marks';
 import { changesInBetween, type Leak } from '../solve/verdict';
-import type { Pair } from '../solve/zone-stack';
 import { unicode } from '../unicode';
 import {
   type Facts,
@@ -8,7 +15,7 @@ import {
   mayHaveUnseenPartner,
   pairsBeside,
   type Rule,
-  sureOrphans,
+  surelyUnbalanced,
   verdictsOf,
 } from './rule';
 import { beginsHere, capitalised, code, listed, sourceAt, strictest, when, zone } from './wording';
@@ -21,14 +28,15 @@ export const unclosedZone: Rule = {
   description: 'A path, or a build configuration, leaves a zone open; or nothing ever closes it.',
 
   check(facts) {
-    const orphans = sureOrphans(facts, 'begin');
+    const unbalancedMarks = surelyUnbalanced(facts, 'begin');
     const skipped = verdictsOf(facts).flatMap((verdict) => verdict.skipped);
-    const isOf = (orphan: Mark, { begin }: Leak): boolean => begin === orphan || begin === rootOf(orphan);
+    const isOf = (unbalanced: Mark, { begin }: Leak): boolean =>
+      begin === unbalanced || begin === rootOf(unbalanced);
     const byRoutine = facts.routines.flatMap(({ verdicts }) => {
       const leaks = verdicts
         .flatMap((verdict) => [
           ...verdict.leaks,
-          ...verdict.skipped.filter((leak) => orphans.some((orphan) => isOf(orphan, leak))),
+          ...verdict.skipped.filter((leak) => unbalancedMarks.some((unbalanced) => isOf(unbalanced, leak))),
         ])
         .filter((leak) => !isCancelledByCaller(leak, facts));
       const exits = new Set(
@@ -49,8 +57,8 @@ export const unclosedZone: Rule = {
     });
     return [
       ...byRoutine,
-      ...orphans
-        .filter((orphan) => !skipped.some((leak) => isOf(orphan, leak)))
+      ...unbalancedMarks
+        .filter((unbalanced) => !skipped.some((leak) => isOf(unbalanced, leak)))
         .map((begin) => neverEnded(begin, pairsBeside(begin, facts))),
     ];
   },

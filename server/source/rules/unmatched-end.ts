@@ -1,7 +1,6 @@
-import { type Mark, onlyAround } from '../solve/marks';
+import { type Mark, onlyAround, type Pair } from '../solve/marks';
 import type { Stray } from '../solve/verdict';
-import type { Pair } from '../solve/zone-stack';
-import { type Fault, type Finding, pairsBeside, type Rule, sureOrphans, verdictsOf } from './rule';
+import { type Fault, type Finding, pairsBeside, type Rule, surelyUnbalanced, verdictsOf } from './rule';
 import { beginsHere, code, strictest, when, zone } from './wording';
 
 export const unmatchedEnd: Rule = {
@@ -11,11 +10,13 @@ export const unmatchedEnd: Rule = {
   check(facts) {
     const verdicts = verdictsOf(facts);
     // An end that closes a guard's zone is reported as that.
-    const intruders = new Set(verdicts.flatMap(({ intrusions }) => intrusions.map(({ end }) => end)));
-    const isOwn = (end: Mark): boolean => !intruders.has(end);
+    const conflictingEnds = new Set(
+      verdicts.flatMap(({ guardConflicts }) => guardConflicts.map(({ end }) => end)),
+    );
+    const isOwn = (end: Mark): boolean => !conflictingEnds.has(end);
     return [
       ...verdicts.flatMap(({ strays }) => strays.filter(({ end }) => isOwn(end)).map(onSomePaths)),
-      ...sureOrphans(facts, 'end')
+      ...surelyUnbalanced(facts, 'end')
         .filter(isOwn)
         .map((end) => neverBegun(end, pairsBeside(end, facts))),
     ];

@@ -1,7 +1,7 @@
 import { type Mark, rootOf } from '../solve/marks';
 import { crossesThreads } from '../solve/verdict';
-import type { Encounter } from '../solve/zone-stack';
-import { type Finding, type Rule, sureOrphans, verdictsOf } from './rule';
+import type { EventInZone } from '../solve/zone-stack';
+import { type Finding, type Rule, surelyUnbalanced, verdictsOf } from './rule';
 import { capitalised, code, strictest, zone } from './wording';
 
 export const zoneOutlivesRecording: Rule = {
@@ -9,16 +9,16 @@ export const zoneOutlivesRecording: Rule = {
   description: 'A zone is still open when its list is closed, finished or submitted.',
 
   check(facts) {
-    const neverEnded = sureOrphans(facts, 'begin');
+    const neverEnded = surelyUnbalanced(facts, 'begin');
     // A zone that is never closed is reported as that. The counterpart of a wrapper may be a callee that was not read.
     const isLeftOut = (begin: Mark): boolean =>
-      neverEnded.includes(begin) || (begin.through.length > 0 && facts.orphans.includes(begin));
+      neverEnded.includes(begin) || (begin.through.length > 0 && facts.unbalancedMarks.includes(begin));
     // One that crosses threads is reported as that.
     const crossing = verdictsOf(facts)
       .flatMap(({ pairs }) => pairs.filter(crossesThreads))
       .flatMap(({ begin, end }) => (strictest([begin, end], 'crossThread') ? [begin, rootOf(begin)] : []));
-    return verdictsOf(facts).flatMap(({ encounters, leaks }) =>
-      encounters
+    return verdictsOf(facts).flatMap(({ eventsInZones, leaks }) =>
+      eventsInZones
         .filter(({ event }) => event.event === 'finish' || event.event === 'cancel')
         .filter(({ event, begin }) => event.target && event.target.text === begin.target?.text)
         .filter(({ begin }) => !isLeftOut(begin) && !crossing.includes(begin))
@@ -28,7 +28,7 @@ export const zoneOutlivesRecording: Rule = {
   },
 };
 
-function report({ begin, event }: Encounter): Finding[] {
+function report({ begin, event }: EventInZone): Finding[] {
   const isCancelled = event.event === 'cancel';
   const consequence = strictest([begin], isCancelled ? 'endsAfterCancel' : 'outlivesRecording');
   if (!consequence) return [];

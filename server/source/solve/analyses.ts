@@ -1,14 +1,14 @@
 /** Analyses one routine, or finds an earlier analysis of it that got the same answers to all of its questions. */
 
+import { memoised } from '../../collections';
 import type { Routine, TypeDefinition, ZoneProgram } from '../index/zone-program';
 import type { Catalogue } from '../markup/catalogue';
 import type { Summary } from './effects';
-import type { Candidate, Library } from './library';
-import type { Offer } from './offers';
+import type { Candidate, ExportedFact, Library } from './library';
 import { factsOf, type RoutineFacts } from './routine-facts';
 
 /** A routine in a cycle of calls is analysed a few times on the way to each solution. */
-const MOST_KEPT = 6;
+const MAX_KEPT = 6;
 
 /** The indexes of a workspace, as each routine sees them. */
 export interface Definitions {
@@ -17,7 +17,7 @@ export interface Definitions {
   types(name: string, user: Routine): TypeDefinition[];
   declaresMember(type: string, member: string, user: Routine): boolean;
   typeOfGlobal(name: string, user: Routine): string | undefined;
-  offers(name: string, user: Routine): Offer[];
+  exportedFacts(name: string, user: Routine): ExportedFact[];
   isHalting(name: string, caller: Routine): boolean;
 }
 
@@ -52,7 +52,7 @@ export class Analyses {
     const memo =
       kept.find(({ callees }) => [...callees].every(([callee, given]) => summaryOf(callee) === given)) ??
       this.analyse(routine, summaryOf);
-    this.memos.set(routine, [memo, ...kept.filter((other) => other !== memo)].slice(0, MOST_KEPT));
+    this.memos.set(routine, [memo, ...kept.filter((other) => other !== memo)].slice(0, MAX_KEPT));
     return memo;
   }
 
@@ -72,12 +72,11 @@ export class Analyses {
       const answers = new Map<string, Answer>();
       return (...question) => {
         const key = question.length > 1 ? question.join() : question[0]!;
-        if (!answers.has(key)) {
+        return memoised(answers, key, () => {
           const answer = ask(...question);
-          answers.set(key, answer);
           checks.push(() => isSame(ask(...question), answer));
-        }
-        return answers.get(key)!;
+          return answer;
+        });
       };
     };
     const facts = factsOf(routine, definitions.programOf(routine), {
@@ -86,11 +85,10 @@ export class Analyses {
       types: recorded((name) => definitions.types(name, routine)),
       declaresMember: recorded((type, member) => definitions.declaresMember(type, member, routine)),
       typeOfGlobal: recorded((name) => definitions.typeOfGlobal(name, routine)),
-      offers: recorded((name) => definitions.offers(name, routine)),
+      exportedFacts: recorded((name) => definitions.exportedFacts(name, routine)),
       isHalting: recorded((name) => definitions.isHalting(name, routine)),
       summaryOf(callee) {
-        if (!callees.has(callee)) callees.set(callee, summaryOf(callee));
-        return callees.get(callee);
+        return memoised(callees, callee, () => summaryOf(callee));
       },
     });
     return { facts, callees, checks, checkedIn: this.revision };

@@ -9,7 +9,6 @@ import { unicode } from '../unicode';
 import { bindEffect, bindEvent, isLocal } from './bind-effects';
 import { IndirectBinder } from './bind-indirect';
 import { type Cursor, exitBy, siteAt } from './cursor';
-import type { EventEffect } from './events';
 import {
   endsOfMovedGuards,
   functionsGivenTo,
@@ -20,7 +19,7 @@ import {
   spawnerOf,
 } from './hand-over';
 import type { Library } from './library';
-import { depthOf, type Instruction, type Mark, marksIn, shareFamily } from './marks';
+import { depthOf, type EventEffect, type Instruction, type Mark, marksIn, shareFamily } from './marks';
 import { Resolver } from './resolver';
 import { type Effect, NEUTRAL, type Summary } from './effects';
 
@@ -74,7 +73,7 @@ export class CallBinder {
     const indirect = summary === NEUTRAL ? this.indirect.call(call, at) : [];
     if (indirect.length > 0) return indirect;
     if (call.use.kind === 'discarded' && summary.effects.length === 0) this.otherStatements++;
-    if (summary === NEUTRAL || summary.effects.some(({ doubt }) => doubt))
+    if (summary === NEUTRAL || summary.effects.some(({ uncertainty }) => uncertainty))
       for (const { text } of call.args) this.noteEscape(text);
     if (summary !== NEUTRAL)
       return [...this.handOver(call, at, summary.spawns), ...this.apply(summary, call, at)];
@@ -162,7 +161,7 @@ export class CallBinder {
     const bound = effects.flatMap((effect) => bindEffect(effect, call, at, this.returned));
     for (const mark of marksIn(bound)) {
       enforce.wrapperDepth(depthOf(mark));
-      if (mark.doubt !== 'balanced') enforce.marks(this.sites.push(mark));
+      if (mark.uncertainty !== 'balanced') enforce.marks(this.sites.push(mark));
     }
     return bound;
   }
@@ -237,12 +236,12 @@ export class CallBinder {
     const jobs = lambdas.map((lambda) => this.lambdas.apart(lambda, at));
     const moved = lambdas.map((lambda, index) => endsOfMovedGuards(lambda, jobs[index]!, call, at));
     const boundary =
-      this.library.catalogue.threadBoundary(this.resolver.sighting(call, at.scope)) ?? inferred;
+      this.library.catalogue.threadBoundary(this.resolver.callSite(call, at.scope)) ?? inferred;
     if (boundary?.entry && lambdas.length === 0) return this.schedule(boundary, call, at);
     if (!boundary || boundary.entry) {
       if ([...jobs, ...moved].some(({ length }) => length > 0)) this.possibleSpawners.push(call.name);
       const { keepsCallbacks } = this.library.catalogue.dialect;
-      return jobs.flat().map((mark) => (keepsCallbacks ? { ...mark, doubt: 'unknown' } : mark));
+      return jobs.flat().map((mark) => (keepsCallbacks ? { ...mark, uncertainty: 'unknown' } : mark));
     }
     if (handsOnParameter(call, at)) this.spawns = boundary;
     if (!boundary.serial) noteCapturedLists(this.sites.slice(firstInside), lambdas, call, at);

@@ -5,8 +5,7 @@ import { truthOf } from '../index/expressions';
 import type { Call, Expression, Step } from '../index/zone-program';
 import { isWord, leadingWord } from '../unicode';
 import { type Cursor, siteAt } from './cursor';
-import type { EventEffect } from './events';
-import type { Event, Instruction, Mark } from './marks';
+import type { Event, EventEffect, Instruction, Mark } from './marks';
 import { type Effect, RETURNED, THREAD } from './effects';
 import { passesOnName, switchOn } from './summary';
 
@@ -16,7 +15,7 @@ export function bindEffect(
   at: Cursor,
   returned: ReadonlySet<string>,
 ): Instruction[] {
-  const { role, apis, incidental, onlyIfOpen, thread, through } = effect;
+  const { role, apis, isSideEffect, onlyIfOpen, thread, through } = effect;
   const switches = (effect.switches ?? []).map(({ slot, isOn }) => ({
     text: call.args[slot]?.text ?? '',
     isOn,
@@ -30,8 +29,8 @@ export function bindEffect(
     through,
     name: nameOf(effect, call, at),
     target: effect.mayBeThread ? { text: '', via: '', ...target, mayBeThread: true } : target,
-    doubt: effect.doubt ?? (dependsOnUnknown(effect, call) ? 'unknown' : undefined),
-    incidental,
+    uncertainty: effect.uncertainty ?? (dependsOnUnknown(effect, call) ? 'unknown' : undefined),
+    isSideEffect,
     onlyIfOpen,
     switches: switches.flatMap(({ text, isOn }) => switchOn(text, isOn, at.routine)),
     thread,
@@ -40,18 +39,18 @@ export function bindEffect(
   if (role === 'scope') holdInScope(mark, `(guard ${mark.order})`, at);
   else if (isObject) holdGuard(mark, call, at, returned);
   else if (effect.handle !== undefined) holdToken(mark, effect.handle, call, at, returned);
-  if (effect.toldBy !== 'truth' || call.use.kind === 'discarded') return [mark];
+  if (effect.signalledBy !== 'truth' || call.use.kind === 'discarded') return [mark];
   return [
     { kind: 'assign', variable: call.text },
     { kind: 'fork', condition: truthOf(call.text), then: [mark], else: [] },
   ];
 }
 
-function dependsOnUnknown({ role, toldBy, needsName, name }: Effect, { args, use }: Call): boolean {
+function dependsOnUnknown({ role, signalledBy, needsName, name }: Effect, { args, use }: Call): boolean {
   if (role !== 'begin') return false;
   const isNameless =
     typeof name === 'number' && /^(?:|L?""|null(?:ptr)?|NULL|None)$/.test(args[name]?.text ?? '');
-  return (toldBy === 'code' && use.kind !== 'discarded') || (needsName === true && isNameless);
+  return (signalledBy === 'code' && use.kind !== 'discarded') || (needsName === true && isNameless);
 }
 
 const operand = (slot: Slot, call: Call): Expression | undefined =>
@@ -91,7 +90,7 @@ function holdInScope(mark: Mark, handle: string, at: Cursor): void {
 /** Notes a guard whose block is nothing but itself, as under an `if` with no braces. */
 export function noteLoneGuard(steps: Step[], { scope, within, routine }: Cursor): void {
   const [guard] = scope.guards;
-  if (!guard || guard.doubt) return;
+  if (!guard || guard.uncertainty) return;
   const isPartOfGuard = (step: Step): boolean =>
     step.kind === 'assign'
       ? step.variable === guard.handle
@@ -115,8 +114,8 @@ function holdGuard(mark: Mark, call: Call, at: Cursor, returned: ReadonlySet<str
   else if (isYielded) Object.assign(mark, { guard: !manualLifetime, handle: RETURNED });
   else if (use.kind === 'discarded' && manualLifetime) mark.handle = `(token ${mark.order})`;
   else if (use.kind === 'discarded')
-    Object.assign(mark, { doubt: 'temporary', diesAtOnce: mark.doubt ? undefined : neglect });
-  else if (variable === undefined || mustBeEntered) mark.doubt = 'temporary';
+    Object.assign(mark, { uncertainty: 'temporary', diesAtOnce: mark.uncertainty ? undefined : neglect });
+  else if (variable === undefined || mustBeEntered) mark.uncertainty = 'temporary';
   else if (!manualLifetime && at.scope.find(leadingWord(variable))?.isParameter === false)
     holdInScope(mark, variable, at);
   else Object.assign(mark, { guard: !manualLifetime, handle: variable, kept: !isLocal(variable, at) });
@@ -139,6 +138,6 @@ function holdToken(
   else if (use.kind === 'member') mark.handle = call.name;
   else mark.handle = `(token ${mark.order})`;
   // A token that is passed on as it is made has gone where we cannot follow.
-  if (handle === 'result' && use.kind === 'value') mark.doubt = 'temporary';
+  if (handle === 'result' && use.kind === 'value') mark.uncertainty = 'temporary';
   mark.kept = !mark.handle.startsWith('(') && !isLocal(mark.handle, at);
 }

@@ -5,23 +5,23 @@ import type { Call, Expression, Span } from '../index/zone-program';
 import { isWord, unicode } from '../unicode';
 import { isLocal } from './bind-effects';
 import { type Cursor, siteAt } from './cursor';
-import { doubted, type Effect, unite } from './effects';
-import type { Library } from './library';
+import { asUncertain, type Effect, unite } from './effects';
+import type { ExportedFact, Library } from './library';
 import { type Instruction, type Mark, marksIn } from './marks';
-import { type Offer, tagsIn } from './offers';
+import { tagsIn } from './replayed-commands';
 import type { Resolver } from './resolver';
 import type { Scope } from './variables';
 
 const lastName = (text: string): string => unicode(/\w*$/).exec(text)![0];
 
-function agreed(offers: Offer[]): Effect[] {
-  const effects = unite(offers.map(({ effect }) => (effect ? [{ ...effect, through: [] }] : [])));
-  return effects.length > 1 ? doubted(effects, 'unknown') : effects;
+function agreed(exportedFacts: ExportedFact[]): Effect[] {
+  const effects = unite(exportedFacts.map(({ effect }) => (effect ? [{ ...effect, through: [] }] : [])));
+  return effects.length > 1 ? asUncertain(effects, 'unknown') : effects;
 }
 
 export class IndirectBinder {
   /** The function pointers that the routine sets to markup. */
-  readonly pointers: Offer[] = [];
+  readonly pointers: ExportedFact[] = [];
   /** The wrappers among their values, which are called with no call to show it. */
   readonly addressed: Mark[] = [];
   /** The last command, and whether it was made in a variable. */
@@ -37,7 +37,9 @@ export class IndirectBinder {
   call(call: Call, at: Cursor): Instruction[] {
     const { name, use, args, span } = call;
     const isStatement = use.kind === 'discarded' || (use.kind === 'returned' && !at.routine.returnType);
-    const pointed = isStatement ? agreed(this.library.offers(name).filter(({ isPointer }) => isPointer)) : [];
+    const pointed = isStatement
+      ? agreed(this.library.exportedFacts(name).filter(({ isPointer }) => isPointer))
+      : [];
     if (pointed.length > 0) return this.mark(pointed, call, at);
     if (!(isStatement || use.kind === 'stored') || args.some(({ lambda }) => lambda)) return [];
     const written = [`${call.qualifier ?? ''}::${name}`, ...args.map(({ text }) => text)];
@@ -58,13 +60,13 @@ export class IndirectBinder {
   private queue(text: string, call: Call, at: Cursor): Instruction[] {
     const { previous } = this;
     const tags = new Map(tagsIn(text).map(({ name, qualifier }) => [name, qualifier]));
-    const offers = [...tags].flatMap(([name, qualifier]) =>
+    const exportedFacts = [...tags].flatMap(([name, qualifier]) =>
       this.library
-        .offers(name)
+        .exportedFacts(name)
         .filter((each) => !each.isPointer)
         .filter((each) => !qualifier || !each.qualifier || each.qualifier === qualifier),
     );
-    const effects = agreed(offers);
+    const effects = agreed(exportedFacts);
     const role = effects[0]?.role;
     if (!role) return [];
     this.previous = { role, span: call.span, scope: at.scope, isStored: call.use.kind === 'stored' };
@@ -83,10 +85,10 @@ export class IndirectBinder {
     if (!name || at.scope.find(name) || wordsOf(pointer).length < 2 || catalogue.isMarkupName(pointer))
       return;
     const mention = this.mentionOf(name, at);
-    const entry = catalogue.markup(this.resolver.sighting(mention, at.scope));
+    const entry = catalogue.markup(this.resolver.callSite(mention, at.scope));
     // A field may have the name of a method, whose address needs its class.
-    const isAddressed = ({ incidental, doubt, through }: Effect): boolean =>
-      !incidental && !doubt && (text.includes('::') || through[0]?.routine.owner === undefined);
+    const isAddressed = ({ isSideEffect, uncertainty, through }: Effect): boolean =>
+      !isSideEffect && !uncertainty && (text.includes('::') || through[0]?.routine.owner === undefined);
     const effects = entry
       ? [{ ...entry.form, apis: [entry.api], through: [] }]
       : this.resolver.effectsOfEntry(name).filter(isAddressed);
@@ -94,9 +96,9 @@ export class IndirectBinder {
     const role = effect?.role;
     if (!effect || (role !== 'begin' && role !== 'end')) return;
     const { apis, target, handle, through } = effect;
-    const offered = { role, apis, name: effect.name, target, handle };
-    this.pointers.push({ name: pointer, routine: at.routine, effect: offered, isPointer: true });
-    if (!entry) this.addressed.push({ ...siteAt(at, mention), role, apis, through, doubt: 'unknown' });
+    const exported = { role, apis, name: effect.name, target, handle };
+    this.pointers.push({ name: pointer, routine: at.routine, effect: exported, isPointer: true });
+    if (!entry) this.addressed.push({ ...siteAt(at, mention), role, apis, through, uncertainty: 'unknown' });
   }
 
   /** Stands in for a call where a name is only assigned. An assignment does not know its place. */

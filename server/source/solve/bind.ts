@@ -16,11 +16,16 @@ import { subjectsOf } from '../index/expressions';
 import { CallBinder, type Lambdas } from './bind-calls';
 import { noteLoneGuard } from './bind-effects';
 import { type Cursor, exitBy, exitTo, labelled, type Landings, newLanding, place, siteAt } from './cursor';
-import { doubtBookkeeping, doubtFirstAndLast, doubtInterpreter, doubtUnwinding } from './doubts';
+import {
+  tolerateBookkeeping,
+  tolerateFirstAndLast,
+  tolerateInterpreter,
+  tolerateUnwinding,
+} from './data-dependent';
 import { eventsIn } from './events';
 import type { Library } from './library';
 import { byFamily, type Enclosure, type Event, type Instruction, type Mark, marksIn } from './marks';
-import { leftOver } from './summary';
+import { leftToCaller } from './summary';
 import { settleOverloads } from './targets';
 import { Scope } from './variables';
 import { judge, type Verdict } from './verdict';
@@ -29,7 +34,7 @@ import { judge, type Verdict } from './verdict';
 export interface Body {
   program: Instruction[];
   verdicts: Verdict[];
-  doubtful: Mark[];
+  uncertainMarks: Mark[];
 }
 
 const newLandings = (): Landings => ({
@@ -68,7 +73,7 @@ export class Binder implements Lambdas {
     const at: Cursor = { routine, scope, within: [], landings: newLandings(), next: () => this.order++ };
     // What a macro declares lives on where it is used, so its outermost guards are not ended here.
     const program = routine.kind === 'macro' ? this.sequence(steps, at) : this.scoped(steps, at);
-    doubtUnwinding(program);
+    tolerateUnwinding(program);
     const body = this.judged(program);
     for (const [lambda, where] of this.stored) this.apart(lambda, where);
     return body;
@@ -88,32 +93,32 @@ export class Binder implements Lambdas {
     if (this.inlining.has(lambda)) return [];
     this.stored.delete(lambda);
     this.inlining.add(lambda);
-    const { program, verdicts, doubtful } = this.judged(
+    const { program, verdicts, uncertainMarks } = this.judged(
       this.scoped(lambda.body, { ...this.enter(at, lambda), landings: newLandings() }),
     );
     this.inlining.delete(lambda);
     this.inner.push(...verdicts);
     this.innerEvents.push(...eventsIn(program));
     const outside = (mark: Mark): Mark => ({ ...mark, through: [mark], within: at.within, order: at.next() });
-    const left = verdicts.flatMap(({ outcomes }) => leftOver(outcomes));
+    const left = verdicts.flatMap(({ outcomes }) => leftToCaller(outcomes));
     return [
       ...left.map(({ marks, uncertain }) => ({
         ...outside(marks[0]!),
         through: marks,
-        doubt: uncertain ? ('data' as const) : undefined,
+        uncertainty: uncertain ? ('data' as const) : undefined,
       })),
-      ...doubtful.map(outside),
+      ...uncertainMarks.map(outside),
     ];
   }
 
   private judged(program: Instruction[]): Body {
-    if (marksIn(program).length === 0) return { program, verdicts: [], doubtful: [] };
+    if (marksIn(program).length === 0) return { program, verdicts: [], uncertainMarks: [] };
     settleOverloads(program);
-    doubtFirstAndLast(program);
-    doubtBookkeeping(program);
-    const marks = marksIn(program).filter(({ doubt }) => doubt !== 'temporary');
+    tolerateFirstAndLast(program);
+    tolerateBookkeeping(program);
+    const marks = marksIn(program).filter(({ uncertainty }) => uncertainty !== 'temporary');
     const verdicts = byFamily(marks).map((family) => judge(program, family));
-    return { program, verdicts, doubtful: marks.filter(({ doubt }) => doubt) };
+    return { program, verdicts, uncertainMarks: marks.filter(({ uncertainty }) => uncertainty) };
   }
 
   private enter(at: Cursor, lambda?: Lambda): Cursor {
@@ -130,7 +135,7 @@ export class Binder implements Lambdas {
         role: 'end',
         implicit: true,
         diesAtOnce: undefined,
-        doubt: undefined,
+        uncertainty: undefined,
         through: [],
         order: at.next(),
       }))
@@ -205,7 +210,7 @@ export class Binder implements Lambdas {
       return this.sequence(then, at);
     const arms = [arm(then, true), arm(otherwise, false)] as const;
     if (arms.every(({ length }) => length === 0)) return [];
-    doubtInterpreter([...arms]);
+    tolerateInterpreter([...arms]);
     return [{ kind: 'fork', condition: test.condition, then: arms[0], else: arms[1] }];
   }
 
@@ -230,12 +235,14 @@ export class Binder implements Lambdas {
         ...(fallsThrough ? [] : [exitTo(done, at)]),
       ];
     });
-    doubtInterpreter(bodies);
+    tolerateInterpreter(bodies);
     // A switch whose default is absent, or does nothing, is taken to cover every value that occurs.
     const hasDefault = arms.some(
       ({ test, body }) => !test && body.some((step) => step.kind !== 'jump' || step.how !== 'break'),
     );
-    const unmatched: Instruction[] = hasDefault ? [] : [{ kind: 'doubt', about: marksIn(bodies.flat()) }];
+    const unmatched: Instruction[] = hasDefault
+      ? []
+      : [{ kind: 'uncertainty', about: marksIn(bodies.flat()) }];
     return [...dispatch, ...unmatched, exitTo(fallback ?? done, at), ...bodies.flat(), place(done, at)];
   }
 

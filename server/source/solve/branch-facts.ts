@@ -1,5 +1,6 @@
 /** What a path knows of the conditions that it has passed, so that `if (a) begin … if (a) end` is balanced. */
 
+import { memoised } from '../../collections';
 import { isConstant, subjectsOf, variablesIn, ZERO } from '../index/expressions';
 import type { Assignment, Condition } from '../index/zone-program';
 import { unicode } from '../unicode';
@@ -78,16 +79,14 @@ const keys = new WeakMap<Facts, string>();
 
 /** Most steps leave a path's facts as they are, so the key is kept. */
 export function factsKey(facts: Facts): string {
-  let key = keys.get(facts);
-  if (key !== undefined) return key;
-  key = [...facts]
-    .map(([subject, known]) =>
-      'is' in known ? `${subject}=${known.is}` : `${subject}≠${known.isNot.join()}`,
-    )
-    .sort()
-    .join('\n');
-  keys.set(facts, key);
-  return key;
+  return memoised(keys, facts, () =>
+    [...facts]
+      .map(([subject, known]) =>
+        'is' in known ? `${subject}=${known.is}` : `${subject}≠${known.isNot.join()}`,
+      )
+      .sort()
+      .join('\n'),
+  );
 }
 
 export interface Tracking {
@@ -108,7 +107,8 @@ const cancels = (each: Instruction): boolean => each.kind === 'event' && each.ev
 
 export function track(program: Instruction[], marks: ReadonlySet<Mark>): Tracking {
   const instructions = flatten(program);
-  const isOurs = (each: Instruction): each is Mark => each.kind === 'mark' && marks.has(each) && !each.doubt;
+  const isOurs = (each: Instruction): each is Mark =>
+    each.kind === 'mark' && marks.has(each) && !each.uncertainty;
 
   // Conditions that decide a begin or an end alone, flags set beside a mark, and whatever sets either.
   const wanted = new Set<string>();
@@ -144,6 +144,6 @@ function lastUses(program: Instruction[], subjects: ReadonlySet<string>): Map<In
   };
   for (const each of program) visit(each);
   const expiring = new Map<Instruction, string[]>();
-  for (const [subject, each] of last) expiring.set(each, [...(expiring.get(each) ?? []), subject]);
+  for (const [subject, each] of last) memoised(expiring, each, () => []).push(subject);
   return expiring;
 }

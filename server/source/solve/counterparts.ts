@@ -1,5 +1,6 @@
 /** Which end-only function ends what a begin-only function begins, as their callers and their places show. */
 
+import { memoised } from '../../collections';
 import { chainOf, type Mark, shareFamily } from './marks';
 
 export const areOpposite = (first: Mark, second: Mark): boolean =>
@@ -34,7 +35,7 @@ export class Counterparts {
 
   /** Gives `mark` a counterpart, and says nothing of what either calls. */
   add(mark: Mark, counterpart: Mark): void {
-    this.known.set(mark, (this.known.get(mark) ?? new Set<Mark>()).add(counterpart));
+    memoised(this.known, mark, () => new Set<Mark>()).add(counterpart);
   }
 
   /** Notes that two marks go together, and so do the marks that they stand for. */
@@ -74,7 +75,6 @@ export class Counterparts {
   }
 
   private chain(mark: Mark): Mark[] {
-    if (!this.chains.has(mark)) this.chains.set(mark, chainOf(mark));
-    return this.chains.get(mark)!;
+    return memoised(this.chains, mark, () => chainOf(mark));
   }
 }

@@ -1,3 +1,4 @@
+import { memoised } from '../../collections';
 import type { Jump, Routine, Span } from '../index/zone-program';
 import type { Enclosure, Exit, Landing, Mark } from './marks';
 import type { Scope } from './variables';
@@ -33,8 +34,7 @@ export function place(landing: Landing, at: Cursor): Landing {
 }
 
 export function labelled(name: string, { labels }: Landings): Landing {
-  if (!labels.has(name)) labels.set(name, newLanding());
-  return labels.get(name)!;
+  return memoised(labels, name, () => newLanding());
 }
 
 export const exitTo = (to: Landing, at: Cursor): Exit => ({

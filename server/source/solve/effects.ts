@@ -3,8 +3,7 @@
 import type { Api, Role, Slot } from '../markup/api';
 import type { ThreadBoundary } from '../markup/dialect';
 import type { Expression, Jump } from '../index/zone-program';
-import type { EventEffect } from './events';
-import type { Mark } from './marks';
+import type { EventEffect, Mark } from './marks';
 
 /** Stand-ins for a handle and a target that have no name in the source. */
 export const RETURNED = '(result)';
@@ -12,7 +11,7 @@ export const THREAD = '(thread)';
 
 export interface Effect extends Pick<
   Mark,
-  'doubt' | 'incidental' | 'onlyIfOpen' | 'switches' | 'thread' | 'through'
+  'uncertainty' | 'isSideEffect' | 'onlyIfOpen' | 'switches' | 'thread' | 'through'
 > {
   role: Exclude<Role, 'context' | 'collect' | 'timestamp'>;
   apis: Api[];
@@ -22,7 +21,7 @@ export interface Effect extends Pick<
   mayBeThread?: boolean;
   handle?: Slot | 'result' | { shared: string };
   /** The call's result says whether it happened: by being true, or by some code that we do not follow. */
-  toldBy?: 'truth' | 'code';
+  signalledBy?: 'truth' | 'code';
   /** It does not happen for a zone with no name. */
   needsName?: boolean;
 }
@@ -53,8 +52,8 @@ export function unite(lists: Effect[][]): Effect[] {
     const free = [...united];
     for (const effect of list) {
       const at = free.findIndex((other) => other.role === effect.role && sameHandle(other, effect));
-      const twin = at >= 0 ? free.splice(at, 1)[0] : undefined;
-      if (twin) united[united.indexOf(twin)] = uniteTwo(twin, effect);
+      const same = at >= 0 ? free.splice(at, 1)[0] : undefined;
+      if (same) united[united.indexOf(same)] = uniteTwo(same, effect);
       else united.push(effect);
     }
   }
@@ -71,8 +70,8 @@ function uniteTwo(a: Effect, b: Effect): Effect {
     name: a.name ?? b.name,
     target: typeof a.target === 'number' ? a.target : (b.target ?? a.target),
     mayBeThread: a.mayBeThread ?? b.mayBeThread,
-    doubt: b.doubt === 'balanced' ? a.doubt : a.doubt && b.doubt,
-    incidental: a.incidental && b.incidental,
+    uncertainty: b.uncertainty === 'balanced' ? a.uncertainty : a.uncertainty && b.uncertainty,
+    isSideEffect: a.isSideEffect && b.isSideEffect,
     onlyIfOpen: a.onlyIfOpen && b.onlyIfOpen,
     switches: a.switches?.filter((ours) =>
       b.switches?.some(({ slot, isOn }) => slot === ours.slot && isOn === ours.isOn),
@@ -81,9 +80,9 @@ function uniteTwo(a: Effect, b: Effect): Effect {
   };
 }
 
-export const doubted = (effects: Effect[], doubt: Mark['doubt']): Effect[] =>
-  effects.map((effect) => ({ ...effect, doubt: effect.doubt ?? doubt }));
+export const asUncertain = (effects: Effect[], uncertainty: Mark['uncertainty']): Effect[] =>
+  effects.map((effect) => ({ ...effect, uncertainty: effect.uncertainty ?? uncertainty }));
 
 /** Whether a routine is there to begin or end a zone, and does not merely happen to. */
 export const isMeantAsWrapper = ({ effects }: Summary): boolean =>
-  effects.some(({ doubt, incidental }) => !doubt && !incidental);
+  effects.some(({ uncertainty, isSideEffect }) => !uncertainty && !isSideEffect);

@@ -1,19 +1,11 @@
 /** What happens beside zones and matters to them: a list is finished, a pass entered, a context made. */
 
-import type { Api, EventKind, Slot } from '../markup/api';
+import type { Slot } from '../markup/api';
 import type { Routine } from '../index/zone-program';
-import { type Event, type Exit, flatten, type Instruction } from './marks';
+import { type Event, type EventEffect, type Exit, flatten, type Instruction } from './marks';
 
 /** An event this many calls away says little about the caller, and following it costs a parse of each. */
 const MAX_DISTANCE = 3;
-
-export interface EventEffect {
-  event: EventKind | 'suspend' | 'context' | 'collect' | 'timestamp';
-  api?: Api;
-  target?: Slot;
-  /** The event inside the callee that this one stands for. */
-  through?: Event;
-}
 
 export const eventsIn = (program: Instruction[]): Event[] =>
   flatten(program).filter((each) => each.kind === 'event');
@@ -32,7 +24,7 @@ interface Source {
   routine: Routine;
   events: Event[];
   returns: Exit[];
-  isThin: boolean;
+  isWrapperSized: boolean;
   onlyForwards: boolean;
 }
 
@@ -69,9 +61,9 @@ export function eventsForCallers(
     .filter(({ event, target }) => event !== 'finish' || target !== undefined);
 }
 
-function concernsCallers(each: Event, { routine, returns, isThin, onlyForwards }: Source): boolean {
+function concernsCallers(each: Event, { routine, returns, isWrapperSized, onlyForwards }: Source): boolean {
   if (distanceOf(each) >= MAX_DISTANCE) return false;
-  const isWrapped = !each.through || isThin || routine.kind === 'macro';
+  const isWrapped = !each.through || isWrapperSized || routine.kind === 'macro';
   switch (each.event) {
     case 'suspend':
       return routine.kind === 'macro';

@@ -57,7 +57,7 @@ export function onThread(
     serialKey: serial && keys[serial],
     several: !serial && (parallel === true || at.within.some(({ kind }) => kind === 'loop')),
   };
-  return marks.map((mark) => (mark.thread ? mark : { ...mark, thread, incidental: true }));
+  return marks.map((mark) => (mark.thread ? mark : { ...mark, thread, isSideEffect: true }));
 }
 
 /** Whether `call` is given a parameter of the routine, or a lambda that calls one. */

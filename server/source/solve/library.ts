@@ -1,10 +1,9 @@
 import type { Routine, TypeDefinition } from '../index/zone-program';
 import type { Catalogue } from '../markup/catalogue';
-import type { Summary } from './effects';
-import type { Offer } from './offers';
+import type { Effect, Summary } from './effects';
 
 /** How a file comes to see a definition, nearest first. */
-export enum Sight {
+export enum Visibility {
   OwnFile,
   /** It includes or imports the definition, or a header that declares it. */
   Declared,
@@ -18,9 +17,23 @@ export enum Sight {
 
 export interface Candidate {
   routine: Routine;
-  sight: Sight;
+  visibility: Visibility;
   /** How many folders lie between the file that looks and the first that holds both. */
   distance: number;
+}
+
+/** What a routine tells the rest of the workspace about a name that it does not define. */
+export interface ExportedFact {
+  name: string;
+  routine: Routine;
+  /** What the routine does in the class or function of that name, for a partner to look for. */
+  trait?: string;
+  /** What a use of the name does. */
+  effect?: Pick<Effect, 'role' | 'apis' | 'name' | 'target' | 'handle'>;
+  /** The name is called. Otherwise it is the tag or the type of a command. */
+  isPointer?: boolean;
+  /** The enum that a tag is written with. */
+  qualifier?: string;
 }
 
 /** What the analysis of one routine may ask about the rest of the workspace. */
@@ -35,7 +48,7 @@ export interface Library {
   /** The type of a variable that the routine's file declares outside all functions and classes. */
   typeOfGlobal(name: string): string | undefined;
   /** What the other routines within reach have said of this name. */
-  offers(name: string): Offer[];
+  exportedFacts(name: string): ExportedFact[];
   isHalting(name: string): boolean;
   /** Nothing for a call that only leads back to the routine that asks: recursion adds no effect. */
   summaryOf(routine: Routine): Summary | undefined;
@@ -46,3 +59,29 @@ const compare = (a = '', b = ''): number => Number(a > b) - Number(a < b);
 /** An order of routines that does not depend on where they stand. */
 export const byContent = (a: Routine, b: Routine): number =>
   compare(a.owner, b.owner) || compare(a.text, b.text);
+
+const signatureOf = ({ parameters }: Routine): string => parameters.map(({ type }) => type ?? '?').join();
+
+const isNearer = (a: Candidate, b: Candidate): boolean =>
+  a.visibility < b.visibility ||
+  (a.visibility === b.visibility && a.visibility > Visibility.Declared && a.distance < b.distance);
+
+/** Methods of different classes are told apart by the receiver, but a macro competes with them all. */
+function hides(near: Candidate, far: Candidate): boolean {
+  const { owner, kind, namespaces } = far.routine;
+  if (!isNearer(near, far) || (near.routine.owner !== owner && kind !== 'macro')) return false;
+  const areApart = near.routine.namespaces.join() !== namespaces.join();
+  // A back end's class may have the name of its base, in another namespace.
+  if (far.visibility === Visibility.Declared && owner !== undefined && areApart) return false;
+  if (
+    far.visibility > Visibility.Declared &&
+    (areApart || (near.visibility <= Visibility.Declared && owner === undefined))
+  )
+    return true;
+  // The others are overloads.
+  return near.routine.kind === kind && signatureOf(near.routine) === signatureOf(far.routine);
+}
+
+/** Leaves out each candidate that a nearer one hides. */
+export const nearest = (candidates: Candidate[]): Candidate[] =>
+  candidates.filter((far) => !candidates.some((near) => hides(near, far)));

@@ -1,7 +1,6 @@
 /** A zone program once its calls have been given their meaning: what the walk of its paths runs on. */
 
-import { type Api, familyOf } from '../markup/api';
-import type { EventEffect } from './events';
+import { type Api, type EventKind, familyOf, type Slot } from '../markup/api';
 import type {
   Assignment,
   Condition,
@@ -65,11 +64,11 @@ export interface Mark {
    * Why it takes no part in pairing: the callee is `unknown`, `data` decides whether it happens, as in an
    * interpreter, it is a call of such a function and so taken to be `balanced`, or its guard or token is a `temporary`.
    */
-  doubt?: 'unknown' | 'data' | 'balanced' | 'temporary';
+  uncertainty?: 'unknown' | 'data' | 'balanced' | 'temporary';
   /** A guard that was given no variable, or whose block holds nothing else. */
   diesAtOnce?: 'unnamed' | 'unentered' | 'alone';
   /** It comes from a function that does other work too, and so is no mere wrapper. */
-  incidental?: boolean;
+  isSideEffect?: boolean;
   /** No call of markup stands here, but a timestamp of a profiler, or a command that is replayed later. */
   inferred?: 'timestamp' | 'command';
   thread?: Thread;
@@ -84,6 +83,14 @@ export interface Mark {
   layout: string;
 }
 
+export interface EventEffect {
+  event: EventKind | 'suspend' | 'context' | 'collect' | 'timestamp';
+  api?: Api;
+  target?: Slot;
+  /** The event inside the callee that this one stands for. */
+  through?: Event;
+}
+
 /** A call or suspension that is no markup, but that matters to the zones open at the time. */
 export interface Event
   extends
@@ -94,6 +101,11 @@ export interface Event
   result?: string;
   /** Its name is telling enough to follow it through wrappers. */
   isWatched?: boolean;
+}
+
+export interface Pair {
+  begin: Mark;
+  end: Mark;
 }
 
 /** Where exits go: the end of a loop, a label, a `catch`, the end of the routine. */
@@ -125,7 +137,7 @@ export const enclosuresBefore = (mark: Mark, returns: Exit[]): Enclosure[] => [
 export const onlyAround = (mark: Mark, other: Mark): Enclosure[] =>
   mark.within.filter((enclosure) => !other.within.includes(enclosure));
 
-export function standUnderOneCondition(first: Mark, second: Mark): boolean {
+export function haveSameConditions(first: Mark, second: Mark): boolean {
   const spelling = (mark: Mark, other: Mark): string =>
     JSON.stringify(
       onlyAround(mark, other).map((each) => each.kind === 'arm' && [each.test.condition, each.holds]),
@@ -162,8 +174,8 @@ export interface Finally {
 }
 
 /** A path that comes through here may be impossible, so nothing that is unbalanced on it so far is reported. */
-export interface Doubt {
-  kind: 'doubt';
+export interface Uncertainty {
+  kind: 'uncertainty';
   /** It concerns the families of these. */
   about: Mark[];
 }
@@ -172,7 +184,8 @@ export interface Halt {
   kind: 'halt';
 }
 
-export type Instruction = Mark | Event | Landing | Exit | Fork | Repeat | Finally | Doubt | Halt | Assignment;
+export type Instruction =
+  Mark | Event | Landing | Exit | Fork | Repeat | Finally | Uncertainty | Halt | Assignment;
 
 export function childrenOf(instruction: Instruction): Instruction[][] {
   switch (instruction.kind) {
@@ -226,7 +239,7 @@ export function chainOf(mark: Mark, follows: (inner: Mark) => boolean = () => tr
 /** The mark that a user sees as the cause: inside lambdas, thread functions and functions that are no wrappers. */
 export function rootOf(mark: Mark): Mark {
   const [inner] = mark.through;
-  return inner && (mark.incidental || mark.thread !== inner.thread) ? rootOf(inner) : mark;
+  return inner && (mark.isSideEffect || mark.thread !== inner.thread) ? rootOf(inner) : mark;
 }
 
 /** How many wrappers and lambdas lie between `mark` and the call of the API. */

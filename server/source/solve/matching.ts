@@ -3,7 +3,7 @@
 import { groupBy } from '../../collections';
 import type { Routine } from '../index/zone-program';
 import { areOpposite, type Counterparts } from './counterparts';
-import type { Leftover } from './leftovers';
+import type { UnpairedMark } from './unpaired';
 import { calledClassOf, type Mark } from './marks';
 import type { RoutineFacts } from './routine-facts';
 
@@ -19,26 +19,26 @@ export function joinCalls({ verdicts, sites }: RoutineFacts, counterparts: Count
   for (const mark of sites.filter((each) => !settled.has(each))) {
     const others = sites.filter((each) => areOpposite(mark, each) && !unpaired.includes(each));
     const other = others.find((each) => !settled.has(each)) ?? others[0];
-    if (other && mark.doubt) counterparts.add(mark, other);
+    if (other && mark.uncertainty) counterparts.add(mark, other);
     // A call that may or may not happen is no excuse for what its callee forgets.
-    if (other && !(mark.doubt && settled.has(other)) && areMeantAsPair(mark, other))
+    if (other && !(mark.uncertainty && settled.has(other)) && areMeantAsPair(mark, other))
       counterparts.joinCallees(mark, other, false);
   }
 }
 
 /** Calls that do much else belong together only if they are two methods of one class. */
 const areMeantAsPair = (first: Mark, second: Mark): boolean =>
-  (!first.incidental && !second.incidental) ||
+  (!first.isSideEffect && !second.isSideEffect) ||
   (first.callee !== second.callee &&
     calledClassOf(first) !== undefined &&
     calledClassOf(first) === calledClassOf(second));
 
 /** Joins the wrappers of one class or file, and a factory with the methods of what it returns. */
-export function joinWrappers(leftovers: Leftover[], counterparts: Counterparts): void {
-  const atHome = groupBy(leftovers, ({ mark }) => [counterparts.homeOf(mark)]);
-  for (const { mark, isWrapper } of leftovers) {
+export function joinWrappers(unpairedMarks: UnpairedMark[], counterparts: Counterparts): void {
+  const atHome = groupBy(unpairedMarks, ({ mark }) => [counterparts.homeOf(mark)]);
+  for (const { mark, isWrapper } of unpairedMarks) {
     const { returnType } = mark.routine;
-    const opposites = (home: string): Leftover[] =>
+    const opposites = (home: string): UnpairedMark[] =>
       atHome(home).filter((other) => areOpposite(mark, other.mark));
     if (mark.role === 'begin' && returnType)
       for (const other of opposites(returnType)) counterparts.join(mark, other.mark);
@@ -61,7 +61,7 @@ function takeOneTarget(first: Mark, second: Mark): boolean {
  * Pairs `suspects` with each other or with other marks that are `free` of counterparts. A mark that finds one nearby
  * is none for a mark further away.
  */
-export function nearestFirst(suspects: Leftover[], free: Leftover[], pathOf: PathOf): [Mark, Mark][] {
+export function nearestFirst(suspects: UnpairedMark[], free: UnpairedMark[], pathOf: PathOf): [Mark, Mark][] {
   const isSuspect = new Set(suspects);
   const nearness = ({ routine: ours, handle }: Mark, { routine: theirs }: Mark): number => {
     if (handle !== undefined && ours === theirs) return Number.MAX_SAFE_INTEGER;
@@ -69,14 +69,14 @@ export function nearestFirst(suspects: Leftover[], free: Leftover[], pathOf: Pat
     const parting = first.findIndex((part, index) => part !== second[index]);
     return 2 * (parting < 0 ? first.length : parting) + Number(ours.owner === theirs.owner);
   };
-  const folderOf = ({ mark }: Leftover): string => pathOf(mark.routine).replace(/[^\\/]*$/, '');
+  const folderOf = ({ mark }: UnpairedMark): string => pathOf(mark.routine).replace(/[^\\/]*$/, '');
   const candidates = suspects.flatMap((suspect) =>
     free
       .filter(({ mark }) => areOpposite(suspect.mark, mark))
       .filter(({ mark }) => !mark.handle === !suspect.mark.handle || mark.routine === suspect.mark.routine)
       // Samples side by side each have their `Sample::Render`, and one's fault is no answer to another's.
       .filter((other) => !(other.hasZones || suspect.hasZones) || folderOf(other) === folderOf(suspect))
-      .filter((other) => (isSuspect.has(other) ? mayGoTogether(suspect, other) : mayExcuse(other, suspect)))
+      .filter((other) => (isSuspect.has(other) ? mayGoTogether(suspect, other) : mayBalance(other, suspect)))
       .map(({ mark }) => ({
         pair: [suspect.mark, mark] as [Mark, Mark],
         near: nearness(suspect.mark, mark),
@@ -93,21 +93,23 @@ export function nearestFirst(suspects: Leftover[], free: Leftover[], pathOf: Pat
     .map(({ pair }) => pair);
 }
 
-const haveOneOwner = ({ mark: { routine } }: Leftover, { mark: { routine: other } }: Leftover): boolean =>
-  routine === other || (routine.owner !== undefined && routine.owner === other.owner);
+const haveOneOwner = (
+  { mark: { routine } }: UnpairedMark,
+  { mark: { routine: other } }: UnpairedMark,
+): boolean => routine === other || (routine.owner !== undefined && routine.owner === other.owner);
 
 /** Two functions that each do other work may be two faults, unless members or callers out of sight can join them. */
-function mayGoTogether(first: Leftover, second: Leftover): boolean {
-  const fits = (one: Leftover, other: Leftover): boolean =>
+function mayGoTogether(first: UnpairedMark, second: UnpairedMark): boolean {
+  const fits = (one: UnpairedMark, other: UnpairedMark): boolean =>
     one.isWrapper || (!one.hasZones && (one.isCalled || other.isWrapper));
   return haveOneOwner(first, second) || (fits(first, second) && fits(second, first));
 }
 
 /** Whether a mark that is itself beyond blame, as it is uncertain or only passed on, may balance `suspect`. */
-function mayExcuse(other: Leftover, suspect: Leftover): boolean {
-  const { routine, doubt, through } = other.mark;
+function mayBalance(other: UnpairedMark, suspect: UnpairedMark): boolean {
+  const { routine, uncertainty, through } = other.mark;
   if (!other.reachesCallers && suspect.mark.routine.text.includes(`${routine.name}(`)) return true;
   const isOwn = through.every((inner) => inner.routine === routine);
-  if (isOwn && (doubt || (other.isWrapper && suspect.isWrapper))) return mayGoTogether(other, suspect);
-  return haveOneOwner(other, suspect) && (isOwn || (doubt !== undefined && suspect.isWrapper));
+  if (isOwn && (uncertainty || (other.isWrapper && suspect.isWrapper))) return mayGoTogether(other, suspect);
+  return haveOneOwner(other, suspect) && (isOwn || (uncertainty !== undefined && suspect.isWrapper));
 }

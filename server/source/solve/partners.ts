@@ -1,13 +1,13 @@
 import {
   calledClassOf,
+  haveSameConditions,
   type Mark,
   netOf,
   onlyAround,
+  type Pair,
   shareFamily,
-  standUnderOneCondition,
   textOf,
 } from './marks';
-import type { Pair } from './zone-stack';
 
 /**
  * Which end was meant for which begin. At run time an end closes the innermost zone, so one missing end
@@ -22,8 +22,8 @@ export class Partners {
     private readonly marks: Mark[],
   ) {
     for (const pair of proven) this.add(pair);
-    const single = (): Mark[] => marks.filter((mark) => !this.partners.has(mark) && !mark.doubt);
-    const written = (): Mark[] => single().filter(({ incidental }) => !incidental);
+    const single = (): Mark[] => marks.filter((mark) => !this.partners.has(mark) && !mark.uncertainty);
+    const written = (): Mark[] => single().filter(({ isSideEffect }) => !isSideEffect);
     this.nest(written(), (begin, end) => labelOf(end) !== undefined && labelOf(begin) === labelOf(end));
     const bracket = outerBracket(written());
     if (bracket) this.add(bracket);
@@ -58,13 +58,17 @@ export class Partners {
 
   /** Whether an end is surplus, and no uncertain begin in or around its block can be meant for it. */
   isStray(end: Mark): boolean {
-    const mayBeMeant = ({ role, doubt, within }: Mark): boolean =>
+    const mayBeMeant = ({ role, uncertainty, within }: Mark): boolean =>
       role === 'begin' &&
-      doubt !== undefined &&
-      doubt !== 'balanced' &&
+      uncertainty !== undefined &&
+      uncertainty !== 'balanced' &&
       within.every((each, depth) => each === (end.within[depth] ?? each));
     return (
-      end.role === 'end' && !end.doubt && !end.guard && this.isSurplus(end) && !this.marks.some(mayBeMeant)
+      end.role === 'end' &&
+      !end.uncertainty &&
+      !end.guard &&
+      this.isSurplus(end) &&
+      !this.marks.some(mayBeMeant)
     );
   }
 
@@ -106,4 +110,4 @@ const haveOneCondition = (begin: Mark, end: Mark): boolean =>
   shareFamily(begin, end) &&
   begin.handle === end.handle &&
   onlyAround(begin, end).some(({ kind }) => kind === 'arm') &&
-  standUnderOneCondition(begin, end);
+  haveSameConditions(begin, end);

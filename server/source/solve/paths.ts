@@ -1,9 +1,9 @@
 /** The state of one path through a routine. Paths whose states have become equal are merged. */
 
 import { enforce } from '../index/limits';
+import type { Assignment } from '../index/zone-program';
 import { type Facts, factsKey } from './branch-facts';
 import type { Event, Exit, Mark } from './marks';
-import { type Inside, uniteInside } from './surroundings';
 import { areDifferentLists } from './targets';
 
 export interface OpenZone {
@@ -11,7 +11,7 @@ export interface OpenZone {
   /** The first exit that jumped over an end of it. */
   skippedBy?: Exit;
   /** Something doubtful may have closed it. */
-  excused?: boolean;
+  mayBeClosed?: boolean;
   /** The call that has thrown its list away, after which it needs no end and may not have one. */
   cancelledBy?: Event;
 }
@@ -21,16 +21,16 @@ export interface Path {
   /** Ends that found nothing to close. */
   strays: readonly Mark[];
   /** Something doubtful may have begun a zone, so that no later end is a stray. */
-  lenient: boolean;
+  mayHaveBegun: boolean;
   facts: Facts;
   inside?: Inside;
   /** The pairs made on the way here, as bits that index `Walk.pairs`. Merging paths unites them. */
   paired: bigint;
 }
 
-export const excuse = (path: Path): Path => ({
+export const withZonesMaybeClosed = (path: Path): Path => ({
   ...path,
-  open: path.open.map(({ begin }) => ({ begin, excused: true })),
+  open: path.open.map(({ begin }) => ({ begin, mayBeClosed: true })),
 });
 
 export function cancel(event: Event, path: Path): Path {
@@ -38,10 +38,10 @@ export function cancel(event: Event, path: Path): Path {
   const open = path.open.map((zone): OpenZone => {
     const { begin } = zone;
     const own = begin.target?.text;
-    if (zone.excused || !begin.apis.includes(event.api!) || (list && own && areDifferentLists(list, own)))
+    if (zone.mayBeClosed || !begin.apis.includes(event.api!) || (list && own && areDifferentLists(list, own)))
       return zone;
     // A wrapper may cancel on some of its paths only.
-    return { begin, excused: true, cancelledBy: own === list && !event.through ? event : undefined };
+    return { begin, mayBeClosed: true, cancelledBy: own === list && !event.through ? event : undefined };
   });
   return { ...path, open };
 }
@@ -54,11 +54,11 @@ export function leavePass(paths: Path[], isLeft: (entry: Event) => boolean): Pat
     : paths;
 }
 
-const zoneKey = ({ begin, skippedBy, excused, cancelledBy }: OpenZone): string =>
-  `${begin.order}:${excused ? '?' : ''}${(excused ? cancelledBy : skippedBy)?.order ?? ''}`;
+const zoneKey = ({ begin, skippedBy, mayBeClosed, cancelledBy }: OpenZone): string =>
+  `${begin.order}:${mayBeClosed ? '?' : ''}${(mayBeClosed ? cancelledBy : skippedBy)?.order ?? ''}`;
 
-const circumstancesOf = ({ lenient, facts, inside }: Path): string =>
-  `${String(lenient)}|${inside?.entry.order ?? ''}|${factsKey(facts)}`;
+const circumstancesOf = ({ mayHaveBegun, facts, inside }: Path): string =>
+  `${String(mayHaveBegun)}|${inside?.entry.order ?? ''}|${factsKey(facts)}`;
 
 export const keyOf = (path: Path): string =>
   `${path.open.map(zoneKey).join()}|${path.strays.map(({ order }) => order).join()}|${circumstancesOf(path)}`;
@@ -102,3 +102,30 @@ export function merge(paths: Path[]): Path[] {
   enforce.paths(kept.length);
   return kept;
 }
+
+/** The pass or fiber that a path has entered last, and not left. */
+export interface Inside {
+  entry: Event;
+  /** The marks since then. Merging paths unites them. */
+  marks: readonly Mark[];
+}
+
+/** A pass that is seen to begin and to end, and the marks between the two on some path. */
+export interface Pass extends Inside {
+  exit: Event;
+}
+
+/** Whether `event` ends the pass that `entry` began. */
+export const endsPass = (event: Event, { result }: Event): boolean =>
+  event.event === 'finish' && result !== undefined && event.target?.text.replace(/\(\)$/, '') === result;
+
+/** A coroutine resumes in whichever fiber its new thread has entered. */
+export const leavesFiber = ({ event }: Event, entry: Event): boolean =>
+  entry.event === 'enterFiber' && (event === 'leaveFiber' || event === 'suspend');
+
+/** Whether the variable that held the pass is given another, so that its end can no longer be told. */
+export const losesPass = ({ variable, value }: Assignment, { result, callee }: Event): boolean =>
+  variable === result && !value?.text.includes(callee);
+
+export const uniteInside = (first?: Inside, second?: Inside): Inside | undefined =>
+  first && second && { ...first, marks: [...new Set([...first.marks, ...second.marks])] };

@@ -1,5 +1,6 @@
 /** Solves routines that call one another, to a fixed point that their text alone decides. */
 
+import { memoised } from '../../collections';
 import type { Routine } from '../index/zone-program';
 import type { Analysis } from './analyses';
 import { type Effect, isMeantAsWrapper, NEUTRAL, type Summary } from './effects';
@@ -8,7 +9,7 @@ import { chainOf, type Event, type Mark } from './marks';
 import type { RoutineFacts } from './routine-facts';
 
 /** Summaries that contradict one another never settle. Those that do need two or three rounds. */
-const MOST_ROUNDS = 12;
+const MAX_ROUNDS = 12;
 
 type Analyse = (routine: Routine, assumed: Library['summaryOf']) => Analysis;
 
@@ -23,7 +24,7 @@ export function solveTogether(members: Routine[], analyse: Analyse): Map<Routine
   if (members.length === 1) return solved;
 
   const order = [...solved.values()].map(({ facts }) => facts).sort(likeliestWrapperFirst);
-  for (let round = 0, isSettled = false; !isSettled && round < MOST_ROUNDS; round++) {
+  for (let round = 0, isSettled = false; !isSettled && round < MAX_ROUNDS; round++) {
     isSettled = true;
     for (const { routine } of order) {
       const analysis = analyseOne(routine);
@@ -53,17 +54,16 @@ const views = new WeakMap<Summary, WeakMap<Routine, Summary | undefined>>();
 /** What a routine leaves undone is counted once, and not again each time that the recursion comes round to it. */
 function seenBy(caller: Routine, summary: Summary): Summary | undefined {
   if (summary === NEUTRAL) return NEUTRAL;
-  const known = views.get(summary) ?? views.set(summary, new WeakMap()).get(summary)!;
-  if (!known.has(caller)) {
+  const byCaller = memoised(views, summary, () => new WeakMap<Routine, Summary | undefined>());
+  return memoised(byCaller, caller, () => {
     const effects = summary.effects.flatMap((effect) => {
       const through = effect.through.filter((mark) => !passesThrough(caller, mark));
       return through.length > 0 ? [{ ...effect, through }] : [];
     });
     const isOwn = (event?: Event): boolean => !!event && (event.routine === caller || isOwn(event.through));
     const rest = { ...summary, effects, events: summary.events.filter(({ through }) => !isOwn(through)) };
-    known.set(caller, shapeOf(rest) === shapeOf(NEUTRAL) ? undefined : rest);
-  }
-  return known.get(caller);
+    return shapeOf(rest) === shapeOf(NEUTRAL) ? undefined : rest;
+  });
 }
 
 const passesThrough = (routine: Routine, mark: Mark): boolean =>

@@ -1,15 +1,14 @@
 /** Finds what a call means: from the catalogue, or from the definitions that it can reach. Unknown is quiet. */
 
-import type { Entry, Sighting } from '../markup/catalogue';
+import type { CallSite, Entry } from '../markup/catalogue';
 import { LIBRARY_METHOD } from '../markup/control';
 import type { Value } from '../markup/cpp/values';
 import { selfDescribing } from '../markup/names';
 import type { Call, Expression, Routine } from '../index/zone-program';
 import { isWord, unicode } from '../unicode';
-import type { EventEffect } from './events';
-import { nearest } from './candidates';
-import { type Candidate, type Library, Sight } from './library';
-import { doubted, type Effect, isMeantAsWrapper, NEUTRAL, type Summary, unite } from './effects';
+import { type Candidate, type Library, nearest, Visibility } from './library';
+import { asUncertain, type Effect, isMeantAsWrapper, NEUTRAL, type Summary, unite } from './effects';
+import type { EventEffect } from './marks';
 import { resemble, Types } from './types';
 import type { Scope } from './variables';
 
@@ -47,7 +46,7 @@ export class Resolver {
     return { text: scope.initialValue(text), type, isPointer: scope.find(text)?.isPointer };
   }
 
-  sighting(call: Call, scope: Scope): Sighting {
+  callSite(call: Call, scope: Scope): CallSite {
     const { name, receiver, qualifier, args } = call;
     const { owner, namespaces } = this.routine;
     return {
@@ -70,28 +69,29 @@ export class Resolver {
 
   meaningOf(call: Call, scope: Scope): Summary {
     const { catalogue } = this.library;
-    const sighting = this.sighting(call, scope);
+    const callSite = this.callSite(call, scope);
     const candidates = this.candidates(call, scope);
     const isOwnMethod =
       !call.receiver && !call.qualifier && candidates.some(({ kind, owner }) => kind === 'function' && owner);
-    const entry = isOwnMethod ? undefined : catalogue.markup(sighting);
+    const entry = isOwnMethod ? undefined : catalogue.markup(callSite);
     const isTimestamp = entry?.form.role === 'timestamp';
     if (entry && !isTimestamp && !(entry.form.unlessWrapped && candidates.length > 0))
       return catalogued(entry);
-    if (catalogue.neverReturns(sighting) || this.library.isHalting(call.name))
+    if (catalogue.neverReturns(callSite) || this.library.isHalting(call.name))
       return { ...NEUTRAL, goesOn: false };
 
     const defined = this.agreedMeaning(call, candidates, scope);
     // Wrappers tend to keep the name of this call, but not its arguments.
     if (isTimestamp && defined.effects.length + defined.events.length === 0) return catalogued(entry);
-    const event = defined.effects.length > 0 ? undefined : catalogue.event(sighting);
+    const event = defined.effects.length > 0 ? undefined : catalogue.event(callSite);
     // A namesake of one API's call may be a wrapper over another's.
     if (event && !(event.api && defined.events.length > 0)) return { ...NEUTRAL, events: [event] };
-    const twin = defined.effects.length === 0 ? selfDescribing(call.name, candidates.length > 0) : undefined;
-    if (!twin) return defined;
+    const byName =
+      defined.effects.length === 0 ? selfDescribing(call.name, candidates.length > 0) : undefined;
+    if (!byName) return defined;
     // A result that is kept may be a guard, or a token with rules of its own.
-    const doubt = call.use.kind === 'discarded' ? undefined : 'unknown';
-    return { ...NEUTRAL, effects: [{ role: twin.role, apis: [twin.api], doubt, through: [] }] };
+    const uncertainty = call.use.kind === 'discarded' ? undefined : 'unknown';
+    return { ...NEUTRAL, effects: [{ role: byName.role, apis: [byName.api], uncertainty, through: [] }] };
   }
 
   /** A member's initialiser matters if it makes a guard, which it does not if it copies or refers to one. */
@@ -139,7 +139,7 @@ export class Resolver {
     const isPlainWrapper = (routine: Routine): boolean =>
       !LIBRARY_METHOD.test(routine.name) && isMeantAsWrapper(this.library.summaryOf(routine) ?? NEUTRAL);
     return nearest(candidates)
-      .filter(({ routine, sight }) => sight < Sight.Undeclared || isPlainWrapper(routine))
+      .filter(({ routine, visibility }) => visibility < Visibility.Undeclared || isPlainWrapper(routine))
       .map(({ routine }) => routine);
   }
 
@@ -209,7 +209,7 @@ export class Resolver {
     const shapeOf = (list: Effect[]): string =>
       list.flatMap(({ role, handle }) => (typeof handle === 'object' ? [] : role)).join();
     const shapes = new Set(lists.map(shapeOf).filter(Boolean));
-    const isBystander = ({ kind, owner, text, returnType }: Routine): boolean =>
+    const isHarmlessNamesake = ({ kind, owner, text, returnType }: Routine): boolean =>
       kind !== 'function' ||
       /\{[^(]*$/.test(text) ||
       active.some(
@@ -219,7 +219,7 @@ export class Resolver {
       );
     const isSure =
       shapes.size <= 1 &&
-      known.every(({ routine, summary }) => summary !== NEUTRAL || isBystander(routine)) &&
+      known.every(({ routine, summary }) => summary !== NEUTRAL || isHarmlessNamesake(routine)) &&
       active.some(({ routine }) => this.isLikelyReceiver(call, routine, scope));
     // A class often has a namesake that is only a handle to it, and making one of those makes nothing else.
     const mayBeHandle = known.some(
@@ -229,7 +229,7 @@ export class Resolver {
         routine.parameters.length === call.args.length,
     );
     return {
-      effects: isSure ? unite(lists) : doubted(unite(lists), 'unknown'),
+      effects: isSure ? unite(lists) : asUncertain(unite(lists), 'unknown'),
       events:
         isSure && !mayBeHandle
           ? active.flatMap(({ summary }) => summary.events).slice(0, active[0]!.summary.events.length)
@@ -247,7 +247,7 @@ export class Resolver {
     return unite(
       effects
         .filter(({ role }) => role !== 'end')
-        .map((effect) => [{ ...effect, role: 'guard', handle: undefined, incidental: false }]),
+        .map((effect) => [{ ...effect, role: 'guard', handle: undefined, isSideEffect: false }]),
     );
   }
 
@@ -267,7 +267,7 @@ export class Resolver {
 function asOneZone(lists: Effect[][]): Effect[][] {
   const counts = new Set(lists.map(({ length }) => length).filter(Boolean));
   const isOneRole = new Set(lists.flat().map(({ role }) => role)).size === 1;
-  const areWrappers = lists.flat().every(({ incidental }) => !incidental);
+  const areWrappers = lists.flat().every(({ isSideEffect }) => !isSideEffect);
   return counts.size > 1 && isOneRole && areWrappers
     ? lists.map((list) => unite(list.map((effect) => [effect])))
     : lists;

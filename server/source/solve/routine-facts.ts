@@ -4,9 +4,9 @@ import { Binder } from './bind';
 import { NO_TRACKING } from './branch-facts';
 import { NEUTRAL, type Summary } from './effects';
 import { eventsIn } from './events';
-import type { Library } from './library';
+import type { ExportedFact, Library } from './library';
 import { type Event, type Exit, flatten, type Instruction, leavesRoutine, type Mark } from './marks';
-import { type Offer, replayedTags, replayedTypes } from './offers';
+import { replayedTags, replayedTypes } from './replayed-commands';
 import { endsOnlyIfOpen, summarise } from './summary';
 import { Timestamps } from './timestamps';
 import { judge, type Verdict } from './verdict';
@@ -26,7 +26,7 @@ export interface RoutineFacts {
   /** The begins and ends that it leaves to its callers. */
   unpaired: Mark[];
   /** Marks that may or may not happen. */
-  doubtful: Mark[];
+  uncertainMarks: Mark[];
   events: Event[];
   /** The calls in it that hand work to another thread. */
   handOvers: { spawner: string; span: Span }[];
@@ -38,11 +38,11 @@ export interface RoutineFacts {
   /** The variables that it assigns to and that outlive it. */
   written: string[];
   summary: Summary;
-  offers: Offer[];
+  exportedFacts: ExportedFact[];
   /** It does nothing but its markup. */
-  isBare: boolean;
+  isOnlyMarkup: boolean;
   /** It is short and holds no whole zone, as a wrapper is. */
-  isThin: boolean;
+  isWrapperSized: boolean;
   /** It is bare, and too short to do work of its own through assignments. */
   onlyForwards: boolean;
   /** Why its faults cannot be trusted, if they cannot. */
@@ -71,7 +71,7 @@ export function factsOf(routine: Routine, { steps, pastLimit }: ZoneProgram, lib
 
 function analyse(routine: Routine, steps: Step[], library: Library): RoutineFacts {
   const binder = new Binder(routine, library);
-  const { program, verdicts, doubtful } = binder.check(steps);
+  const { program, verdicts, uncertainMarks } = binder.check(steps);
   const { sites, handOvers, possibleSpawners, spawns, otherStatements, indirect } = binder.calls;
   const { locals } = binder;
   const instructions = flatten(program);
@@ -86,17 +86,21 @@ function analyse(routine: Routine, steps: Step[], library: Library): RoutineFact
   const isWrapper = verdicts.some(({ outcomes }) => outcomes.some(({ marks }) => marks.length > 0));
   const timestamps = new Timestamps(routine, isWrapper ? [] : events, assignments, locals);
   const timer = timestamps.infer(library, otherStatements <= RESET_AND_WRITE);
-  if (timer.half) {
-    sites.push(timer.half);
-    verdicts.push({ ...judge([timer.half], [timer.half]), toldBy: timer.mayFail ? 'code' : undefined });
+  if (timer.loneMark) {
+    sites.push(timer.loneMark);
+    verdicts.push({
+      ...judge([timer.loneMark], [timer.loneMark]),
+      signalledBy: timer.mayFail ? 'code' : undefined,
+    });
   }
   const isShared = (each: Event): boolean =>
     each.event === 'timestamp'
-      ? !isWrapper && !timer.half && (otherStatements <= RESET_AND_WRITE || timestamps.isForCaller(each))
+      ? !isWrapper && !timer.loneMark && (otherStatements <= RESET_AND_WRITE || timestamps.isForCaller(each))
       : each.event !== 'cancel' || !locals.has(each.target?.text ?? '');
-  const isBare = otherStatements === 0;
-  const isThin = binder.steps <= MAX_WRAPPER_STEPS && verdicts.every(({ pairs }) => pairs.length === 0);
-  const onlyForwards = isBare && binder.steps <= MAX_FORWARDER_STEPS;
+  const isOnlyMarkup = otherStatements === 0;
+  const isWrapperSized =
+    binder.steps <= MAX_WRAPPER_STEPS && verdicts.every(({ pairs }) => pairs.length === 0);
+  const onlyForwards = isOnlyMarkup && binder.steps <= MAX_FORWARDER_STEPS;
   const waysOut = routine.kind === 'macro' ? waysOutOf(program) : undefined;
 
   const unpaired = [...new Set(verdicts.flatMap(({ outcomes }) => outcomes.flatMap(({ marks }) => marks)))];
@@ -110,7 +114,7 @@ function analyse(routine: Routine, steps: Step[], library: Library): RoutineFact
     sites,
     verdicts: [...verdicts, ...binder.inner],
     unpaired,
-    doubtful: [...doubtful, ...indirect.addressed],
+    uncertainMarks: [...uncertainMarks, ...indirect.addressed],
     events: [...events, ...binder.innerEvents].sort((a, b) => a.order - b.order),
     handOvers,
     possibleSpawners,
@@ -120,22 +124,22 @@ function analyse(routine: Routine, steps: Step[], library: Library): RoutineFact
     summary: summarise({
       routine,
       verdicts,
-      doubtful,
+      uncertainMarks,
       events: events.filter(isShared),
       returns,
       waysOut,
       spawns,
       onlyForwards,
-      isThin,
+      isWrapperSized,
     }),
-    offers: [
-      ...timer.offers,
+    exportedFacts: [
+      ...timer.exportedFacts,
       ...indirect.pointers,
-      ...replayedTags(routine, doubtful, assignments),
-      ...(isBare && unpaired.length === 1 ? replayedTypes(unpaired[0]!, library) : []),
+      ...replayedTags(routine, uncertainMarks, assignments),
+      ...(isOnlyMarkup && unpaired.length === 1 ? replayedTypes(unpaired[0]!, library) : []),
     ],
-    isBare,
-    isThin,
+    isOnlyMarkup,
+    isWrapperSized,
     onlyForwards,
     unchecked: isDamaged ? 'damaged' : undefined,
   };

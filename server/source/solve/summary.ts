@@ -1,12 +1,13 @@
 /** Works out what a call of a routine does, from the verdicts on its body. */
 
+import { memoised } from '../../collections';
 import type { Slot } from '../markup/api';
 import type { ThreadBoundary } from '../markup/dialect';
 import { variablesIn, ZERO } from '../index/expressions';
 import type { Jump, Routine } from '../index/zone-program';
 import { reads } from './branch-facts';
 import {
-  doubted,
+  asUncertain,
   type Effect,
   type HiddenExit,
   NEUTRAL,
@@ -21,31 +22,31 @@ import { enclosuresBefore, type Event, type Exit, type Mark, shareFamily } from 
 import { type Outcome, subjectsIn, type Verdict } from './verdict';
 
 /** Far from its cause an imbalance would only drag the whole engine into the analysis. */
-const MAX_ACCIDENT_DISTANCE = 2;
+const MAX_SIDE_EFFECT_DISTANCE = 2;
 const NAME_LIKE = /name|label|text|msg|message|title|tag|str|fmt|format|id$/i;
 
 export interface Judged {
   routine: Routine;
   verdicts: Verdict[];
   /** Marks that took no part in any verdict. */
-  doubtful: Mark[];
+  uncertainMarks: Mark[];
   events: Event[];
   returns: Exit[];
   /** For a macro: the jumps by which it leaves the code that uses it, and `undefined` if it can also just end. */
   waysOut?: (Jump | undefined)[];
   spawns?: ThreadBoundary;
   onlyForwards: boolean;
-  isThin: boolean;
+  isWrapperSized: boolean;
 }
 
 export function summarise(judged: Judged): Summary {
   const { routine, waysOut, spawns } = judged;
   if (routine.isContextManager) return asContextManager(judged);
   const isNear = ({ through: [mark] }: Effect): boolean =>
-    accidentDistance(mark!) < MAX_ACCIDENT_DISTANCE + Number(judged.isThin);
+    sideEffectDistance(mark!) < MAX_SIDE_EFFECT_DISTANCE + Number(judged.isWrapperSized);
   const effects = [
-    ...worthTelling(effectsOn(({ exit }) => !waysOut || !exit, judged)),
-    ...doubtfulEffects(judged),
+    ...relevantToCallers(effectsOn(({ exit }) => !waysOut || !exit, judged)),
+    ...uncertainEffects(judged),
   ].filter(isNear);
   const exits = (waysOut ?? []).flatMap((jump) => (jump ? [hiddenExit(jump, judged)] : []));
   const goesOn = waysOut?.includes(undefined) ?? true;
@@ -66,20 +67,20 @@ function asContextManager(judged: Judged): Summary {
 /** Whether a routine is a wrapper of `mark`. One that gives its zone a name of its own and then does work is none. */
 export function isWrapped(
   mark: Mark,
-  { onlyForwards, isThin }: Pick<Judged, 'onlyForwards' | 'isThin'>,
+  { onlyForwards, isWrapperSized }: Pick<Judged, 'onlyForwards' | 'isWrapperSized'>,
 ): boolean {
-  const takesAnyZone = !mark.incidental && (mark.name?.literal?.replace(/^%l?s$/, '') ?? '') === '';
+  const takesAnyZone = !mark.isSideEffect && (mark.name?.literal?.replace(/^%l?s$/, '') ?? '') === '';
   const { kind } = mark.routine;
   return (
     kind === 'macro' ||
     mark.guard === true ||
     mark.inferred === 'timestamp' ||
-    (isThin && (kind !== 'function' || onlyForwards || takesAnyZone))
+    (isWrapperSized && (kind !== 'function' || onlyForwards || takesAnyZone))
   );
 }
 
 /** The marks that one family leaves to the caller, position by position, with the alternatives of each. */
-export function leftOver(outcomes: Outcome[]): { marks: Mark[]; uncertain: boolean }[] {
+export function leftToCaller(outcomes: Outcome[]): { marks: Mark[]; uncertain: boolean }[] {
   const lists = outcomes.map(({ marks }) => marks).filter((marks) => marks.length > 0);
   const shapes = new Set(lists.map((marks) => marks.map(({ role, handle }) => role + (handle ?? '')).join()));
   const columns = new Map<string, Set<Mark>>();
@@ -87,7 +88,7 @@ export function leftOver(outcomes: Outcome[]): { marks: Mark[]; uncertain: boole
     const keys = marks.map(({ role, handle }) => role + (handle ?? ''));
     marks.forEach((mark, index) => {
       const key = `${keys[index]!} ${keys.slice(0, index).filter((other) => other === keys[index]).length}`;
-      columns.set(key, (columns.get(key) ?? new Set()).add(mark));
+      memoised(columns, key, () => new Set<Mark>()).add(mark);
     });
   }
   return [...columns.values()].map((marks) => ({ marks: [...marks], uncertain: shapes.size > 1 }));
@@ -97,13 +98,13 @@ function effectsOn(matches: (outcome: Outcome) => boolean, judged: Judged): Effe
   // An end in a loop ends any number of zones, and a wrapper's begin in one begins as many.
   const repeats = (mark: Mark): boolean =>
     (mark.role === 'end' || isWrapped(mark, judged)) && mark.within.some(({ kind }) => kind === 'loop');
-  const ofFamily = ({ outcomes, toldBy }: Verdict): Effect[] =>
-    leftOver(outcomes.filter(matches)).flatMap(({ marks, uncertain }) => {
+  const ofFamily = ({ outcomes, signalledBy }: Verdict): Effect[] =>
+    leftToCaller(outcomes.filter(matches)).flatMap(({ marks, uncertain }) => {
       const effects = unite(
-        marks.filter(outlivesRoutine).map((mark) => [{ ...asSeenByCaller(mark, judged), toldBy }]),
+        marks.filter(outlivesRoutine).map((mark) => [{ ...asSeenByCaller(mark, judged), signalledBy }]),
       );
-      if (marks.some(repeats)) return doubted(effects, 'unknown');
-      return uncertain ? doubted(effects, 'data') : effects;
+      if (marks.some(repeats)) return asUncertain(effects, 'unknown');
+      return uncertain ? asUncertain(effects, 'data') : effects;
     });
   return unite(judged.verdicts.map(ofFamily));
 }
@@ -115,23 +116,23 @@ function hiddenExit(jump: Jump, judged: Judged): HiddenExit {
 }
 
 /** A function that works, and begins and ends zones as its data says, is no answer to what its caller leaves open. */
-function doubtfulEffects(judged: Judged): Effect[] {
-  const marks = judged.doubtful.filter((mark) => spreadsDoubt(mark, judged));
+function uncertainEffects(judged: Judged): Effect[] {
+  const marks = judged.uncertainMarks.filter((mark) => spreadsUncertainty(mark, judged));
   const effects = unite(marks.map((mark) => [asSeenByCaller(mark, judged)]));
-  const byData = effects.filter(({ doubt, switches }) => doubt === 'data' && !switches?.length);
+  const byData = effects.filter(({ uncertainty, switches }) => uncertainty === 'data' && !switches?.length);
   const isBalanced = (effect: Effect): boolean =>
     !judged.onlyForwards &&
     byData.includes(effect) &&
     effect.through.every(arisesHere) &&
     byData.some((other) => other.role !== effect.role && shareFamily(other, effect));
-  return effects.map((effect) => (isBalanced(effect) ? { ...effect, doubt: 'balanced' } : effect));
+  return effects.map((effect) => (isBalanced(effect) ? { ...effect, uncertainty: 'balanced' } : effect));
 }
 
-const arisesHere = ({ doubt, through }: Mark): boolean =>
-  doubt === 'data' && through.every((inner) => !inner.doubt);
+const arisesHere = ({ uncertainty, through }: Mark): boolean =>
+  uncertainty === 'data' && through.every((inner) => !inner.uncertainty);
 
 /** Uncertainty passes through mere forwarders and no further, or it would blind every caller. */
-function spreadsDoubt(mark: Mark, judged: Judged): boolean {
+function spreadsUncertainty(mark: Mark, judged: Judged): boolean {
   const diesWithScope = mark.guard && !mark.kept && mark.handle !== RETURNED && mark.routine.kind !== 'macro';
   // A function that returns a value and takes no name may only ask some container for its `end()`.
   const isForwarded =
@@ -146,27 +147,29 @@ const outlivesRoutine = ({ handle, kept, guard }: Mark): boolean =>
   handle === undefined || handle === RETURNED || kept === true || guard === true;
 
 /** How many calls lie between `mark` and the deepest one that is uncertain, or that is of no mere wrapper. */
-function accidentDistance({ incidental, doubt, guard, routine, through: [inner] }: Mark): number {
+function sideEffectDistance({ isSideEffect, uncertainty, guard, routine, through: [inner] }: Mark): number {
   // A destructor that ends the zone shows that it was begun on purpose.
-  if (guard && !doubt) return 0;
-  const below = inner ? accidentDistance(inner) : 0;
-  return inner && inner.routine !== routine && (below > 0 || incidental || doubt) ? below + 1 : below;
+  if (guard && !uncertainty) return 0;
+  const below = inner ? sideEffectDistance(inner) : 0;
+  return inner && inner.routine !== routine && (below > 0 || isSideEffect || uncertainty) ? below + 1 : below;
 }
 
 /** Of what a routine leaves undone by accident, callers learn little. To end a zone and begin the next changes nothing. */
-function worthTelling(effects: Effect[]): Effect[] {
-  const accidents = effects.filter(({ incidental, thread }) => incidental && !thread);
-  const [first, second, ...more] = accidents;
-  const isRelay =
+function relevantToCallers(effects: Effect[]): Effect[] {
+  const sideEffects = effects.filter(({ isSideEffect, thread }) => isSideEffect && !thread);
+  const [first, second, ...more] = sideEffects;
+  const endsThenBegins =
     first?.role === 'end' &&
-    !first.doubt &&
+    !first.uncertainty &&
     second?.role === 'begin' &&
     shareFamily(first, second) &&
     more.length === 0;
   // Half of what happens to a member's token would mislead.
   const isKeptInMember = (effect: Effect): boolean =>
-    typeof effect.handle === 'object' && accidents.some((other) => sameHandle(other, effect));
-  return effects.filter((effect) => !isKeptInMember(effect) && !(isRelay && accidents.includes(effect)));
+    typeof effect.handle === 'object' && sideEffects.some((other) => sameHandle(other, effect));
+  return effects.filter(
+    (effect) => !isKeptInMember(effect) && !(endsThenBegins && sideEffects.includes(effect)),
+  );
 }
 
 const parametersIn = (text: string, { parameters }: Routine): number[] =>
@@ -230,7 +233,7 @@ function switchesOf({ within, routine, switches = [] }: Mark): Mark['switches'] 
 }
 
 function asSeenByCaller(mark: Mark, judged: Judged): Effect {
-  const { routine, apis, name, target, handle, doubt, thread } = mark;
+  const { routine, apis, name, target, handle, uncertainty, thread } = mark;
   const naming = parametersIn(name?.text ?? '', routine);
   const nameSlot = naming.find((index) => NAME_LIKE.test(routine.parameters[index]!.name)) ?? naming[0];
   const isGuard = mark.role === 'begin' && mark.guard && !mark.kept;
@@ -244,8 +247,8 @@ function asSeenByCaller(mark: Mark, judged: Judged): Effect {
     target: target?.text === THREAD ? 'thread' : target && slotOf(target.text, routine),
     mayBeThread: target?.mayBeThread,
     handle: isGuard ? undefined : handleFor(mark),
-    doubt,
-    incidental: !isWrapped(mark, judged),
+    uncertainty,
+    isSideEffect: !isWrapped(mark, judged),
     onlyIfOpen: mark.onlyIfOpen,
     switches: switchesOf(mark),
     thread,

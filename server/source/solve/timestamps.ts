@@ -3,19 +3,20 @@
  * apart by what else they do: two routines are a pair if they keep one record in opposite ways.
  */
 
+import { memoised } from '../../collections';
 import type { Api } from '../markup/api';
 import { POPS, PUSHES, READS_BACK, TIMER } from '../markup/timestamps';
 import { variablesIn } from '../index/expressions';
 import type { Assignment, Routine } from '../index/zone-program';
 import { unicode } from '../unicode';
 import { RETURNED } from './effects';
-import type { Library } from './library';
+import type { ExportedFact, Library } from './library';
 import type { Event, Mark } from './marks';
-import { type Offer, oppositeOf } from './offers';
+import { oppositeOf } from './replayed-commands';
 import { subjectsIn } from './verdict';
 
 /** Something that a routine does, and that its partner would undo or complete. */
-interface Sign extends Pick<Mark, 'role' | 'handle'> {
+interface Trait extends Pick<Mark, 'role' | 'handle'> {
   /** The class or namespace of the profiler. */
   profiler: string;
   record: string;
@@ -32,8 +33,8 @@ const QUERY_TYPE = /Query(?:Heap|Pool|Set)?$/;
 const LIFETIME = 'lifetime';
 
 const profilerOf = ({ owner, namespaces }: Routine): string => owner ?? namespaces.at(-1) ?? '';
-const nameOf = ({ role, profiler, record }: Sign): string => `${role} of ${profiler} by ${record}`;
-const answerTo = (sign: Sign): string => nameOf({ ...sign, role: oppositeOf(sign.role) });
+const nameOf = ({ role, profiler, record }: Trait): string => `${role} of ${profiler} by ${record}`;
+const oppositeTraitName = (trait: Trait): string => nameOf({ ...trait, role: oppositeOf(trait.role) });
 const queryOf = ({ target }: Event): string => target?.text.replace(/\(\)$/, '') ?? '';
 const isParameter = (text: string, { parameters }: Routine): boolean =>
   parameters.some(({ name }) => name === text);
@@ -58,23 +59,26 @@ export class Timestamps {
   }
 
   /** What the routine shows to a partner, and the half that it is if one answers. */
-  infer(library: Library, isBare: boolean): { offers: Offer[]; half?: Mark; mayFail?: boolean } {
+  infer(
+    library: Library,
+    isOnlyMarkup: boolean,
+  ): { exportedFacts: ExportedFact[]; loneMark?: Mark; mayFail?: boolean } {
     const { routine, writes } = this;
-    if (writes.length === 0) return { offers: [] };
-    const signs = this.signs(isBare);
-    const offers = signs.map((sign) => ({ name: sign.profiler, sign: nameOf(sign), routine }));
-    const answered = signs.filter((sign) =>
-      library.offers(sign.profiler).some((offer) => offer.sign === answerTo(sign)),
+    if (writes.length === 0) return { exportedFacts: [] };
+    const traits = this.traits(isOnlyMarkup);
+    const exportedFacts = traits.map((trait) => ({ name: trait.profiler, trait: nameOf(trait), routine }));
+    const matched = traits.filter((trait) =>
+      library.exportedFacts(trait.profiler).some((fact) => fact.trait === oppositeTraitName(trait)),
     );
-    const [first] = answered;
-    if (!first || answered.some(({ role }) => role !== first.role)) return { offers };
+    const [first] = matched;
+    if (!first || matched.some(({ role }) => role !== first.role)) return { exportedFacts };
 
     const { span, callee, order } = writes[0]!;
-    const handle = answered.find((sign) => sign.handle)?.handle;
-    const apis = [...new Set(answered.map(({ profiler }) => apiOf(profiler)))];
+    const handle = matched.find((trait) => trait.handle)?.handle;
+    const apis = [...new Set(matched.map(({ profiler }) => apiOf(profiler)))];
     // A profiler's own conditions, such as a full pool, are no part of what its callers must balance.
     const place = { routine, span, callee, order, within: [], layout: '' };
-    const half: Mark = {
+    const loneMark: Mark = {
       kind: 'mark',
       ...place,
       role: first.role,
@@ -86,24 +90,24 @@ export class Timestamps {
     };
     const hasResult = !/^(?:void)?$/.test(routine.returnType ?? '');
     return {
-      offers,
-      half,
-      mayFail: hasResult && !handle && answered.every(({ record }) => record !== LIFETIME),
+      exportedFacts,
+      loneMark,
+      mayFail: hasResult && !handle && matched.every(({ record }) => record !== LIFETIME),
     };
   }
 
-  private signs(isBare: boolean): Sign[] {
+  private traits(isOnlyMarkup: boolean): Trait[] {
     const queries = [...new Set(this.writes.map(queryOf))];
     const isSole = queries.length === 1 && this.routine.kind === 'function' && !this.writes.some(this.isLazy);
     const all = [
       ...this.lifetime(),
       ...this.nesting(this.routine),
-      ...(isSole ? [...this.slot(queries[0]!, isBare), ...this.token(queries[0]!)] : []),
+      ...(isSole ? [...this.slot(queries[0]!, isOnlyMarkup), ...this.token(queries[0]!)] : []),
     ];
     // What is undone here, or in the helper that writes for it, needs no partner.
     const helpers = this.writes.flatMap(writesBehind).flatMap(({ routine }) => this.nesting(routine));
     const done = new Set([...all, ...helpers].map(nameOf));
-    return all.filter((sign) => !done.has(answerTo(sign)));
+    return all.filter((trait) => !done.has(oppositeTraitName(trait)));
   }
 
   /** Whether only the first of many calls comes to `write`, as in a getter that opens a list if none is open. */
@@ -117,7 +121,7 @@ export class Timestamps {
     );
 
   /** One makes an object, and the other destroys it. */
-  private lifetime(): Sign[] {
+  private lifetime(): Trait[] {
     const { kind, name, returnType, text } = this.routine;
     const profiler = kind === 'function' ? returnType : name;
     // A context reads its timestamp back at once, to calibrate its clock.
@@ -127,7 +131,7 @@ export class Timestamps {
   }
 
   /** One pushes a stack or raises a depth, and the other pops or lowers it. */
-  private nesting(routine: Routine): Sign[] {
+  private nesting(routine: Routine): Trait[] {
     // A pool and a queue of frames go the other way round, but only where results are read.
     if (READS_BACK.test(routine.text)) return [];
     // A device layer is given queries of any kind, and counts only those that are no timestamps.
@@ -143,21 +147,21 @@ export class Timestamps {
   }
 
   /** One writes a query, and the other the next one: `2 * i` and `2 * i + 1`. */
-  private slot(query: string, isBare: boolean): Sign[] {
+  private slot(query: string, isOnlyMarkup: boolean): Trait[] {
     const { routine, locals } = this;
     const index = (this.valuesOf(query)[0] ?? query)
       .replace(/[()]|\+0(?![\dx])/g, '')
       .replace(unicode(/\w+/g), (word) => (locals.has(word) || isParameter(word, routine) ? '_' : word));
     const first = index.replace(/\+1(?=\]?$)|(?<=^|\[)1(?=\]?$)/, (last) => (last === '1' ? '0' : ''));
     // A function that is given its query only passes it on, and any function may write query 0.
-    if (first === '_' || (first === '0' && !(isBare && routine.owner))) return [];
+    if (first === '_' || (first === '0' && !(isOnlyMarkup && routine.owner))) return [];
     return [
       { role: first === index ? 'begin' : 'end', profiler: profilerOf(routine), record: `slot ${first}` },
     ];
   }
 
   /** One returns a value, and the other finds its query from one of that type. */
-  private token(query: string): Sign[] {
+  private token(query: string): Trait[] {
     const { routine } = this;
     const { returnType = '', parameters } = routine;
     const profiler = profilerOf(routine);
@@ -195,6 +199,5 @@ const apis = new Map<string, Api>();
 /** Each profiler has a stack of its own. */
 function apiOf(profiler: string): Api {
   const title = profiler ? `${profiler} timestamps` : 'Timestamps';
-  if (!apis.has(title)) apis.set(title, { title, contract: TIMER, calls: [] });
-  return apis.get(title)!;
+  return memoised(apis, title, () => ({ title, contract: TIMER, calls: [] }));
 }

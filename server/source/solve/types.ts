@@ -1,3 +1,4 @@
+import { memoised } from '../../collections';
 import { wordsOf } from '../markup/names';
 import type { Library } from './library';
 
@@ -16,8 +17,7 @@ export class Types {
 
   /** `type` and its bases, nearest first. */
   lineage(type: string): string[] {
-    if (!this.lineages.has(type)) this.lineages.set(type, this.ancestors(type, MAX_GENERATIONS));
-    return this.lineages.get(type)!;
+    return memoised(this.lineages, type, () => this.ancestors(type, MAX_GENERATIONS));
   }
 
   fieldType(type: string, field: string): string | undefined {

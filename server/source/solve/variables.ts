@@ -85,8 +85,8 @@ export class Scope {
       assignments.findLast(({ variable }) => unicode(/\.\w*(?:name|label)/i).test(variable)) ??
       assignments.findLast(({ variable }) => !variable.includes('.'));
     const traced = source?.value && this.traceName(source.value, indirections - 1);
-    const isTelling =
+    const isDistinctive =
       traced?.literal !== undefined || variablesIn(traced?.text ?? '').some((v) => this.find(v)?.isParameter);
-    return traced && isTelling ? traced : name;
+    return traced && isDistinctive ? traced : name;
   }
 }

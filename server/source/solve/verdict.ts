@@ -7,16 +7,16 @@ import type { Effect } from './effects';
 import {
   type Enclosure,
   type Exit,
+  haveSameConditions,
   type Instruction,
   type Mark,
   netOf,
   onlyAround,
-  standUnderOneCondition,
+  type Pair,
 } from './marks';
 import { Partners } from './partners';
 import type { OpenZone } from './paths';
 import { type Ending, pairsOn, type Walk, walk } from './walk';
-import type { Pair } from './zone-stack';
 
 /** A zone that some paths close and this one does not. */
 export interface Leak {
@@ -43,7 +43,7 @@ export interface Outcome {
   marks: Mark[];
 }
 
-export interface Verdict extends Pick<Walk, 'encounters' | 'intrusions' | 'passes'> {
+export interface Verdict extends Pick<Walk, 'eventsInZones' | 'guardConflicts' | 'passes'> {
   pairs: Pair[];
   leaks: Leak[];
   /** Zones that every way out leaves open by jumping over their end. They leak unless a caller ends them. */
@@ -51,18 +51,18 @@ export interface Verdict extends Pick<Walk, 'encounters' | 'intrusions' | 'passe
   strays: Stray[];
   outcomes: Outcome[];
   /** How the result says whether the zones were begun, if it does. */
-  toldBy?: Effect['toldBy'];
+  signalledBy?: Effect['signalledBy'];
 }
 
 export const crossesThreads = ({ begin, end }: Pair): boolean =>
   (begin.thread ?? end.thread) !== undefined &&
   (begin.thread?.serialKey === undefined || begin.thread.serialKey !== end.thread?.serialKey);
 
-const unexcused = ({ path }: Ending): OpenZone[] => path.open.filter(({ excused }) => !excused);
+const surelyOpen = ({ path }: Ending): OpenZone[] => path.open.filter(({ mayBeClosed }) => !mayBeClosed);
 const netAt = (ending: Ending): number =>
-  unexcused(ending).length - ending.path.strays.filter(({ onlyIfOpen }) => !onlyIfOpen).length;
+  surelyOpen(ending).length - ending.path.strays.filter(({ onlyIfOpen }) => !onlyIfOpen).length;
 const isBalanced = (ending: Ending): boolean =>
-  unexcused(ending).length === 0 && ending.path.strays.length === 0;
+  surelyOpen(ending).length === 0 && ending.path.strays.length === 0;
 const isThrown = ({ exit }: Ending): boolean => exit?.jump?.how === 'throw';
 
 export function judge(program: Instruction[], family: Mark[]): Verdict {
@@ -79,7 +79,7 @@ export function judge(program: Instruction[], family: Mark[]): Verdict {
   const partners = new Partners([...new Set(proven)], family);
   const isSound =
     plain.endings.every(isBalanced) &&
-    !(plain.endings.some(({ path }) => path.lenient) && family.some((mark) => partners.isStray(mark)));
+    !(plain.endings.some(({ path }) => path.mayHaveBegun) && family.some((mark) => partners.isStray(mark)));
   const result = isSound ? plain : walk(subject, partners);
 
   for (const [mark, entries] of result.entries) mark.inside = [...entries];
@@ -93,12 +93,12 @@ export function judge(program: Instruction[], family: Mark[]): Verdict {
     ]),
   ];
   const crossing = new Set(pairs.filter(crossesThreads).flatMap(({ begin, end }) => [begin, end]));
-  const toldBy = howResultTells(
+  const signalledBy = howResultSignals(
     regular,
     (begin, ending) => others(begin).length === 0 || isKeptOpen(begin, ending, result),
   );
-  const isUniform = toldBy !== undefined || new Set(regular.map(netAt)).size === 1;
-  const isLoose = (mark: Mark, ending: Ending): boolean =>
+  const isUniform = signalledBy !== undefined || new Set(regular.map(netAt)).size === 1;
+  const isLeftToCaller = (mark: Mark, ending: Ending): boolean =>
     others(mark).length === 0 || (isUniform && netAt(ending) !== 0 && !isThrown(ending));
 
   const leaks = new Map<string, Leak>();
@@ -106,34 +106,36 @@ export function judge(program: Instruction[], family: Mark[]): Verdict {
   const strays = new Map<Mark, Stray>();
   const outcomes: Outcome[] = [];
   for (const ending of result.endings) {
-    const zones = unexcused(ending).filter(({ begin }) => !crossing.has(begin));
+    const zones = surelyOpen(ending).filter(({ begin }) => !crossing.has(begin));
     const ends = ending.path.strays.filter((end) => !crossing.has(end));
     // A leak and a stray on one path are two views of one mistake: the surplus says which is true.
     const net = netAt(ending);
-    for (const { begin, skippedBy } of zones.filter(({ begin }) => net > 0 && !isLoose(begin, ending))) {
+    for (const { begin, skippedBy } of zones.filter(
+      ({ begin }) => net > 0 && !isLeftToCaller(begin, ending),
+    )) {
       const exit = skippedBy ?? (isThrown(ending) ? ending.exit : undefined);
       const key = `${begin.order} ${exit?.order ?? ''}`;
       const mayBeMeant = !exit && leaks.get(key)?.mayBeMeant !== false && isKeptOpen(begin, ending, result);
       leaks.set(key, { begin, exit, ends: others(begin), mayBeMeant });
     }
     for (const { begin, skippedBy: exit } of zones)
-      if (exit && isLoose(begin, ending))
+      if (exit && isLeftToCaller(begin, ending))
         skipped.set(`${begin.order} ${exit.order}`, { begin, exit, ends: others(begin) });
-    for (const end of ends.filter((mark) => net < 0 && !mark.onlyIfOpen && !isLoose(mark, ending)))
+    for (const end of ends.filter((mark) => net < 0 && !mark.onlyIfOpen && !isLeftToCaller(mark, ending)))
       strays.set(end, { end, begins: others(end), closedBy: earlierEnd(end, others(end), ending, result) });
-    const left = [...ends, ...zones.map(({ begin }) => begin)].filter((mark) => isLoose(mark, ending));
+    const left = [...ends, ...zones.map(({ begin }) => begin)].filter((mark) => isLeftToCaller(mark, ending));
     if (!isThrown(ending)) outcomes.push({ exit: ending.exit, marks: [...new Set(left)] });
   }
-  const { encounters, intrusions, passes } = result;
+  const { eventsInZones, guardConflicts, passes } = result;
   return {
     pairs,
-    encounters,
-    intrusions,
+    eventsInZones,
+    guardConflicts,
     passes,
     ...certainOf([...leaks.values()], [...strays.values()]),
     skipped: [...skipped.values()],
     outcomes,
-    toldBy,
+    signalledBy,
   };
 }
 
@@ -155,7 +157,7 @@ const isKeptOpen = (begin: Mark, ending: Ending, result: Walk): boolean =>
 /** Jobs run in any order, so an end that is written before its begin is still that zone's. */
 function pairsOutOfOrder(endings: Ending[]): Pair[] {
   return endings.flatMap((ending) =>
-    unexcused(ending)
+    surelyOpen(ending)
       .flatMap(({ begin }, index) =>
         ending.path.strays.slice(index, index + 1).map((end) => ({ begin, end })),
       )
@@ -164,12 +166,12 @@ function pairsOutOfOrder(endings: Ending[]): Pair[] {
 }
 
 /** Recognises `bool Begin()`, which may end its own zone when it fails. */
-function howResultTells(
+function howResultSignals(
   endings: Ending[],
   isMeant: (begin: Mark, ending: Ending) => boolean,
-): Effect['toldBy'] {
+): Effect['signalledBy'] {
   const begins = (ending: Ending): boolean =>
-    netAt(ending) > 0 && unexcused(ending).every(({ begin }) => !begin.handle && isMeant(begin, ending));
+    netAt(ending) > 0 && surelyOpen(ending).every(({ begin }) => !begin.handle && isMeant(begin, ending));
   const resultsOf = (some: Ending[]): (string | undefined)[] => some.map(({ exit }) => exit?.jump?.value);
   const begun = resultsOf(endings.filter(begins));
   const failed = resultsOf(endings.filter(isBalanced));
@@ -207,7 +209,7 @@ export const subjectsIn = (enclosures: Enclosure[]): string[] =>
 /** Whether a zone leaks although its begin and its end stand under the same condition. */
 export const changesInBetween = ({ begin, exit, ends }: Leak): boolean =>
   !exit &&
-  ends.some((end) => subjectsIn(onlyAround(end, begin)).length > 0 && standUnderOneCondition(begin, end));
+  ends.some((end) => subjectsIn(onlyAround(end, begin)).length > 0 && haveSameConditions(begin, end));
 
 function mayAgree(first: Mark, second: Mark): boolean {
   const sides = [onlyAround(first, second), onlyAround(second, first)];

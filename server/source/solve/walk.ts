@@ -11,12 +11,12 @@ import {
   type Landing,
   leavesRoutine,
   type Mark,
+  type Pair,
   type Repeat,
 } from './marks';
 import type { Partners } from './partners';
-import { excuse, keyOf, leavePass, merge, type Path } from './paths';
-import { losesPass } from './surroundings';
-import { type Observations, type Pair, ZoneStack } from './zone-stack';
+import { keyOf, leavePass, losesPass, merge, type Path, withZonesMaybeClosed } from './paths';
+import { type Observations, ZoneStack } from './zone-stack';
 
 /** A first round, and one that starts from what a round leaves behind. */
 const LOOP_ROUNDS = 2;
@@ -59,7 +59,9 @@ class Walker {
 
   walk(): Walk {
     const { program } = this.subject;
-    const ended = this.run(program, [{ open: [], strays: [], lenient: false, facts: NO_FACTS, paired: 0n }]);
+    const ended = this.run(program, [
+      { open: [], strays: [], mayHaveBegun: false, facts: NO_FACTS, paired: 0n },
+    ]);
     // What is still jumping, and not out of the routine, has jumped backwards.
     if (this.jumping.some(({ exit }) => !leavesRoutine(exit))) ended.push(...this.run(program, []));
     const left = this.jumping.filter(({ exit }) => leavesRoutine(exit));
@@ -106,9 +108,9 @@ class Walker {
         return [];
       case 'landing':
         return merge([...paths, ...this.land(instruction)]);
-      case 'doubt':
+      case 'uncertainty':
         if (!instruction.about.some((mark) => this.subject.marks.has(mark))) return paths;
-        return merge(paths.map((path) => ({ ...excuse(path), lenient: true })));
+        return merge(paths.map((path) => ({ ...withZonesMaybeClosed(path), mayHaveBegun: true })));
       case 'halt':
         return [];
     }

@@ -42,7 +42,8 @@ export function conditionsOf(mark: Mark, facts: RoutineFacts): Conditions | unde
     !each.within.some(({ kind }) => kind === 'loop') &&
     !returns.some(({ order, hiddenIn }) => hiddenIn && order < each.order);
   // A result that tells is the caller's to test, and the zone of a cancelled list needs no end.
-  const isExempt = verdicts.some(({ toldBy }) => toldBy) || events.some(({ event }) => event === 'cancel');
+  const isExempt =
+    verdicts.some(({ signalledBy }) => signalledBy) || events.some(({ event }) => event === 'cancel');
   if (isExempt || !marks.includes(mark) || !marks.every(isPlain)) return undefined;
 
   // Each may test whether its own entry point was loaded.
@@ -76,7 +77,7 @@ export const choosesBy = (test: Test, { arms }: Conditions): boolean =>
   new Set(outcomesOf(test, arms)).size === 2;
 
 /** A test by which `whole` chooses between two calls, while `part` has a call for only one of its outcomes. */
-export function halfServed(whole: Conditions, part: Conditions): Test | undefined {
+export function testWithMissingCase(whole: Conditions, part: Conditions): Test | undefined {
   const served = (test: Test): boolean[] => [
     ...outcomesOf(test, part.arms),
     ...outcomesOf(test, part.returning).map((holds) => !holds),

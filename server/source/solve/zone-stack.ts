@@ -1,28 +1,33 @@
 /** What a begin, an end or an event does to the zones that are open on a path, and the record of it. */
 
+import { memoised } from '../../collections';
 import { enforce } from '../index/limits';
-import { type Event, type Mark, shareFamily } from './marks';
+import { type Event, type Mark, type Pair, shareFamily } from './marks';
 import type { Partners } from './partners';
-import { cancel, excuse, leavePass, merge, type OpenZone, type Path } from './paths';
-import { endsPass, leavesFiber, type Pass } from './surroundings';
+import {
+  cancel,
+  endsPass,
+  leavePass,
+  leavesFiber,
+  merge,
+  type OpenZone,
+  type Pass,
+  type Path,
+  withZonesMaybeClosed,
+} from './paths';
 import { endsWhereBegun } from './targets';
 
-export interface Pair {
-  begin: Mark;
-  end: Mark;
-}
-
 /** An event that happens while a zone is open. */
-export interface Encounter {
+export interface EventInZone {
   begin: Mark;
   event: Event;
 }
 
 export interface Observations {
   pairs: Pair[];
-  encounters: Encounter[];
+  eventsInZones: EventInZone[];
   /** Ends that come while the innermost zone is a guard's. */
-  intrusions: Pair[];
+  guardConflicts: Pair[];
   passes: Pass[];
   /** For each mark, what `Mark.inside` is to say. */
   entries: Map<Mark, Set<Event | undefined>>;
@@ -30,8 +35,8 @@ export interface Observations {
 
 export class ZoneStack {
   private readonly pairs: Pair[] = [];
-  private readonly encounters = new Map<string, Encounter>();
-  private readonly intrusions = new Map<Mark, Pair>();
+  private readonly eventsInZones = new Map<string, EventInZone>();
+  private readonly guardConflicts = new Map<Mark, Pair>();
   private readonly passes: Pass[] = [];
   private readonly entries: Observations['entries'] = new Map();
 
@@ -47,8 +52,8 @@ export class ZoneStack {
       pairs,
       passes,
       entries,
-      encounters: [...this.encounters.values()],
-      intrusions: [...this.intrusions.values()],
+      eventsInZones: [...this.eventsInZones.values()],
+      guardConflicts: [...this.guardConflicts.values()],
     };
   }
 
@@ -60,8 +65,8 @@ export class ZoneStack {
 
   event(event: Event, paths: Path[]): Path[] {
     if (event.event === 'cancel') return merge(paths.map((path) => cancel(event, path)));
-    for (const { begin, excused } of paths.flatMap(({ open }) => open))
-      if (!excused && !begin.thread) this.encounter(begin, event);
+    for (const { begin, mayBeClosed } of paths.flatMap(({ open }) => open))
+      if (!mayBeClosed && !begin.thread) this.noteEventInZone(begin, event);
     const enters = event.event === 'enterPass' || event.event === 'enterFiber';
     if (enters && [...this.marks].some(({ apis }) => apis.includes(event.api!)))
       return merge(paths.map((path) => ({ ...path, inside: { entry: event, marks: [] } })));
@@ -70,41 +75,41 @@ export class ZoneStack {
     return leavePass(paths, (entry) => endsPass(event, entry) || leavesFiber(event, entry));
   }
 
-  private encounter(begin: Mark, event: Event): void {
-    this.encounters.set(`${begin.order} ${event.order}`, { begin, event });
+  private noteEventInZone(begin: Mark, event: Event): void {
+    this.eventsInZones.set(`${begin.order} ${event.order}`, { begin, event });
   }
 
   private noteInside(mark: Mark, path: Path): Path {
     const { inside } = path;
-    this.entries.set(mark, (this.entries.get(mark) ?? new Set<Event | undefined>()).add(inside?.entry));
+    memoised(this.entries, mark, () => new Set<Event | undefined>()).add(inside?.entry);
     return inside ? { ...path, inside: { ...inside, marks: [...inside.marks, mark] } } : path;
   }
 
   private apply(mark: Mark, path: Path): Path {
     enforce.unbalanced(path.open.length + path.strays.length);
-    if (mark.doubt && mark.role === 'begin') return { ...path, lenient: true };
-    if (mark.doubt) return mark.doubt === 'balanced' ? path : excuse(path);
+    if (mark.uncertainty && mark.role === 'begin') return { ...path, mayHaveBegun: true };
+    if (mark.uncertainty) return mark.uncertainty === 'balanced' ? path : withZonesMaybeClosed(path);
     if (mark.role === 'begin') {
       // A holder that is given a new guard destroys the old one.
       const open = mark.guard ? path.open.filter(({ begin }) => begin.handle !== mark.handle) : path.open;
       return { ...path, open: [...open, { begin: mark }] };
     }
-    this.noteIntrusion(mark, path);
+    this.noteGuardConflict(mark, path);
     const zone = this.zoneClosedBy(mark, path.open);
     if (zone) {
-      if (zone.cancelledBy) this.encounter(zone.begin, zone.cancelledBy);
+      if (zone.cancelledBy) this.noteEventInZone(zone.begin, zone.cancelledBy);
       const open = path.open.filter((other) => other !== zone);
       return { ...path, open, paired: path.paired | this.bitOf(zone.begin, mark) };
     }
-    const isExcused = mark.implicit ?? (path.lenient && !this.partners?.isStray(mark));
-    return isExcused ? path : { ...path, strays: [...path.strays, mark] };
+    const isTolerated = mark.implicit ?? (path.mayHaveBegun && !this.partners?.isStray(mark));
+    return isTolerated ? path : { ...path, strays: [...path.strays, mark] };
   }
 
-  private noteIntrusion(end: Mark, { open, lenient }: Path): void {
-    if (end.handle !== undefined || end.incidental || lenient) return;
+  private noteGuardConflict(end: Mark, { open, mayHaveBegun }: Path): void {
+    if (end.handle !== undefined || end.isSideEffect || mayHaveBegun) return;
     const innermost = open.findLast(({ begin }) => shareFamily(begin, end) && endsWhereBegun(begin, end));
     if (innermost?.begin.guard && !innermost.begin.target?.mayBeThread)
-      this.intrusions.set(end, { begin: innermost.begin, end });
+      this.guardConflicts.set(end, { begin: innermost.begin, end });
   }
 
   private zoneClosedBy(end: Mark, open: readonly OpenZone[]): OpenZone | undefined {
@@ -113,11 +118,11 @@ export class ZoneStack {
     if (partners && end.handle === undefined) {
       const meant = candidates.findLast(({ begin }) => partners.of(end).includes(begin));
       if (meant) return meant;
-      if (end.incidental || partners.of(end).length > 0 || partners.isSurplus(end))
+      if (end.isSideEffect || partners.of(end).length > 0 || partners.isSurplus(end))
         return candidates.findLast(({ begin }) => partners.of(begin).length === 0);
       // What a callee leaves open by accident does not take the end of a zone that is written here.
-      const written = candidates.findLast(({ begin }) => !begin.incidental);
-      if (written && candidates.at(-1)!.begin.incidental && partners.of(written.begin).length === 0)
+      const written = candidates.findLast(({ begin }) => !begin.isSideEffect);
+      if (written && candidates.at(-1)!.begin.isSideEffect && partners.of(written.begin).length === 0)
         return written;
     }
     return candidates.findLast(({ begin }) => endsWhereBegun(begin, end)) ?? candidates.at(-1);

@@ -1,12 +1,12 @@
+import { memoised } from '../../collections';
 import { hashOfWord, hasWord } from '../index/words';
 import type { Routine, TypeDefinition, ZoneProgram } from '../index/zone-program';
 import type { Definitions } from '../solve/analyses';
-import { byContent, type Candidate, Sight } from '../solve/library';
-import type { Offer } from '../solve/offers';
+import { byContent, type Candidate, type ExportedFact, Visibility } from '../solve/library';
 import { foldersLeft, nearestTo } from './include-graph';
-import type { Offers } from './offers';
+import type { ExportedFacts } from './exported-facts';
 import type { SourceFile, SourceIndex } from './source-index';
-import { knowsOf, sightOf } from './visibility';
+import { knowsOf, visibilityOf } from './visibility';
 
 const [ROUTINES, MACROS, TYPES, HALTING] = [{}, {}, {}, {}];
 const NONE: never[] = [];
@@ -18,17 +18,14 @@ export class IndexedDefinitions implements Definitions {
 
   constructor(
     private readonly index: SourceIndex,
-    private readonly offered: Offers,
+    private readonly exported: ExportedFacts,
   ) {}
 
   /** Only these can have an effect, so no other name is looked up. */
   select(routines: Iterable<Routine>): void {
     this.selected = new Map();
     for (const routine of routines)
-      this.selected.set(
-        routine.name,
-        (this.selected.get(routine.name) ?? new Set<SourceFile>()).add(this.index.fileOf(routine)!),
-      );
+      memoised(this.selected, routine.name, () => new Set<SourceFile>()).add(this.index.fileOf(routine)!);
   }
 
   programOf(routine: Routine): ZoneProgram {
@@ -38,7 +35,7 @@ export class IndexedDefinitions implements Definitions {
   routines(name: string, caller: Routine): Candidate[] {
     const { index } = this;
     for (const to of this.selected.get(name) ?? NONE)
-      if (sightOf(name, index.fileOf(caller)!, to, index, caller.kind === 'macro') < Sight.Hidden)
+      if (visibilityOf(name, index.fileOf(caller)!, to, index, caller.kind === 'macro') < Visibility.Hidden)
         return this.candidates(name, caller);
     return NONE;
   }
@@ -54,19 +51,19 @@ export class IndexedDefinitions implements Definitions {
         .flatMap((routine) => {
           const to = index.fileOf(routine)!;
           if (routine.fileLocal && to !== from && !index.frontEnd.isIncluded?.(to.path)) return [];
-          const sight = sightOf(name, from, to, index, isMacro);
-          if (sight === Sight.Hidden) return [];
+          const visibility = visibilityOf(name, from, to, index, isMacro);
+          if (visibility === Visibility.Hidden) return [];
           const { kind, owner } = routine;
           const isMethod = kind === 'function' && owner !== undefined;
           if (
-            sight === Sight.Undeclared &&
+            visibility === Visibility.Undeclared &&
             !isMacro &&
             isMethod &&
             index.includes.closureOf(from).size > 1 &&
             !knowsOf(owner, from, index)
           )
             return [];
-          return [{ routine, sight, distance: foldersLeft(from.path, to.path) }];
+          return [{ routine, visibility, distance: foldersLeft(from.path, to.path) }];
         })
         .sort((a, b) => byContent(a.routine, b.routine) || this.byPlace(a.routine, b.routine)),
     );
@@ -74,13 +71,13 @@ export class IndexedDefinitions implements Definitions {
 
   /** Whether a definition of `name` in the file `to` would be within plain reach of `caller`. */
   sees(caller: Routine, name: string, to: SourceFile): boolean {
-    return sightOf(name, this.index.fileOf(caller)!, to, this.index) < Sight.Undeclared;
+    return visibilityOf(name, this.index.fileOf(caller)!, to, this.index) < Visibility.Undeclared;
   }
 
-  offers(name: string, user: Routine): Offer[] {
-    const offers = this.offered.named(name);
-    if (offers.length === 0) return NONE;
-    return offers
+  exportedFacts(name: string, user: Routine): ExportedFact[] {
+    const exportedFacts = this.exported.named(name);
+    if (exportedFacts.length === 0) return NONE;
+    return exportedFacts
       .filter(({ routine }) => {
         const file = this.index.fileOf(routine);
         return routine !== user && file && this.sees(user, name, file);

@@ -1,4 +1,4 @@
-import { balance } from '../solve/orphans';
+import { balance } from '../solve/balance';
 import type { RoutineFacts } from '../solve/routine-facts';
 import type { Diagnostic, Location } from '../../protocol/diagnostics';
 import type { Place } from '../rules/rule';
@@ -9,7 +9,7 @@ import type { Report } from './report';
 import { Suppressions } from './suppressions';
 
 /** How the findings in one file are to be reported. */
-export interface Terms {
+export interface ReportingOptions {
   rules: Settings['rules'];
   /** The file is part of a project of which all was read. */
   isWhole: boolean;
@@ -17,12 +17,12 @@ export interface Terms {
 
 /**
  * Runs the rules on the routines of one language, and adds to `report` what it learns of the files that have
- * `terms`. The other routines serve only as context.
+ * `reporting`. The other routines serve only as context.
  */
 export function diagnose(
   all: RoutineFacts[],
   language: Language,
-  terms: Map<string, Terms>,
+  reporting: Map<string, ReportingOptions>,
   report: Report,
 ): void {
   const fileOf: Report['fileOf'] = (routine) => report.fileOf(routine);
@@ -36,10 +36,10 @@ export function diagnose(
   const suppressions = new Suppressions(language, fileOf);
   const suppressed: Diagnostic[] = [];
 
-  for (const isWhole of new Set([...terms.values()].map((each) => each.isWhole)))
+  for (const isWhole of new Set([...reporting.values()].map((each) => each.isWhole)))
     for (const rule of RULES)
       for (const finding of rule.check({ ...facts, isWhole })) {
-        const own = terms.get(fileOf(finding.at.routine).path);
+        const own = reporting.get(fileOf(finding.at.routine).path);
         const severity = own?.rules[rule.id] ?? finding.severity;
         if (own?.isWhole !== isWhole || severity === 'off') continue;
         const diagnostic = {
@@ -55,7 +55,7 @@ export function diagnose(
       }
 
   report.suppressed += inReadingOrder(suppressed).length;
-  for (const facts of all.filter(({ routine }) => terms.has(fileOf(routine).path))) {
+  for (const facts of all.filter(({ routine }) => reporting.has(fileOf(routine).path))) {
     report.routines.push(facts);
     report.sites += new Set(facts.sites.map(({ span }) => span.start)).size;
   }

@@ -1,6 +1,6 @@
 import type { Definition, Explanation, Use, Wrapper } from './explanation';
 
-const DEEDS: Record<Wrapper['does'][number], string> = {
+const ACTIONS: Record<Wrapper['does'][number], string> = {
   begin: 'begins a zone',
   end: 'ends a zone',
   guard: 'guards a scope',
@@ -25,7 +25,7 @@ export function explanationText(explanation: Explanation, showPath: (path: strin
   const defined = ({ name, file, line }: Definition): string => `${name}  ${showPath(file)}:${line}`;
   const described = (wrapper: Wrapper): string[] => [
     row({ name: defined(wrapper), sites: wrapper.sites }),
-    `${INDENT}  ${deedOf(wrapper)}`,
+    `${INDENT}  ${actionOf(wrapper)}`,
   ];
   return [
     ...overview(explanation, showPath),
@@ -68,8 +68,8 @@ function overview(explanation: Explanation, showPath: (path: string) => string):
   ].filter((line) => line !== false);
 }
 
-function deedOf({ does, reaches, through, isCertain }: Wrapper): string {
-  const deeds = does.map((deed) => DEEDS[deed]).join(' and ');
+function actionOf({ does, reaches, through, isCertain }: Wrapper): string {
+  const actions = does.map((action) => ACTIONS[action]).join(' and ');
   const route = through.length > 0 ? `, through ${through.join(', ')}` : '';
-  return `${deeds}${isCertain ? '' : ' (not always, so its calls are not paired)'}: ${reaches.join(', ')}${route}`;
+  return `${actions}${isCertain ? '' : ' (not always, so its calls are not paired)'}: ${reaches.join(', ')}${route}`;
 }

@@ -1,13 +1,11 @@
 /** What a check recognised and what it left out, so that silence can be told from blindness. */
 
-import { MultiMap } from '../../collections';
+import { groupBy } from '../../collections';
 import type { Mark } from '../solve/marks';
 import type { RoutineFacts } from '../solve/routine-facts';
 import { familyOf, type Role } from '../markup/api';
 import type { Routine } from '../index/zone-program';
 import type { Report, Skipped } from './report';
-
-export { explanationText } from './explanation-text';
 
 /** A routine, and where it is defined. */
 export interface Definition {
@@ -123,8 +121,8 @@ function wrapperOf({ routine, summary: { effects } }: RoutineFacts, report: Repo
     reaches: unique(effects.flatMap(({ apis }) => apis.map(({ title }) => title))),
     through: unique(effects.flatMap(({ through }) => through.map(({ callee }) => callee))),
     sites,
-    isCertain: effects.every(({ doubt }) => !doubt),
-    isIncidental: effects.every(({ incidental }) => incidental),
+    isCertain: effects.every(({ uncertainty }) => !uncertainty),
+    isIncidental: effects.every(({ isSideEffect }) => isSideEffect),
   };
 }
 
@@ -137,9 +135,8 @@ function definitionOf(routine: Routine, report: Report): Definition {
 }
 
 function grouped<Item, Key>(items: Item[], keysOf: (item: Item) => Key[]): [Key, Item[]][] {
-  const groups = new MultiMap<Key, Item>();
-  for (const item of items) for (const key of keysOf(item)) groups.add(key, item);
-  return unique(items.flatMap(keysOf)).map((key) => [key, groups.get(key)]);
+  const groupOf = groupBy(items, keysOf);
+  return unique(items.flatMap(keysOf)).map((key) => [key, groupOf(key)]);
 }
 
 const unique = <Item>(items: Item[]): Item[] => [...new Set(items)];

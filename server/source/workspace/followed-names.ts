@@ -2,13 +2,13 @@
 
 import { JOB_ENTRY, LIBRARY_METHOD } from '../markup/control';
 import { isMeantAsWrapper } from '../solve/effects';
-import { Sight } from '../solve/library';
+import { Visibility } from '../solve/library';
 import type { RoutineFacts } from '../solve/routine-facts';
 
 export interface FollowedName {
   name: string;
   /** It is looked for in the files that see the routine at least this well. Without it, in all of its project. */
-  within?: Sight;
+  within?: Visibility;
   /** The name of a function or a method counts only where it looks like a use of one. */
   calledAs?: 'function' | 'method';
   /** It counts only in the files that know of this class. */
@@ -19,7 +19,13 @@ export interface FollowedName {
 
 const MATTER_ANYWHERE = ['context', 'collect', 'timestamp'];
 
-export function namesToFollow({ routine, summary, sites, events, offers }: RoutineFacts): FollowedName[] {
+export function namesToFollow({
+  routine,
+  summary,
+  sites,
+  events,
+  exportedFacts,
+}: RoutineFacts): FollowedName[] {
   const { name, kind, owner } = routine;
   const apis = new Set([...sites.flatMap((site) => site.apis), ...events.flatMap(({ api }) => api ?? [])]);
   const names = [...apis]
@@ -28,12 +34,12 @@ export function namesToFollow({ routine, summary, sites, events, offers }: Routi
   const hasEffects = summary.effects.length > 0;
   const passedOn = summary.events.map(({ event }) => event).filter((event) => event !== 'suspend');
   const isOnlyEvent = !hasEffects && !passedOn.some((event) => MATTER_ANYWHERE.includes(event));
-  const isTelling = !LIBRARY_METHOD.test(name);
-  if (!isOnlyEvent || (passedOn.length > 0 && isTelling)) {
-    const within = isMeantAsWrapper(summary) && isTelling ? Sight.Undeclared : Sight.Unknown;
+  const isDistinctive = !LIBRARY_METHOD.test(name);
+  if (!isOnlyEvent || (passedOn.length > 0 && isDistinctive)) {
+    const within = isMeantAsWrapper(summary) && isDistinctive ? Visibility.Undeclared : Visibility.Unknown;
     const calledAs = owner === undefined ? 'function' : 'method';
     // A timer's methods are named as a container's are, and would lead to every loop of the project.
-    const isTimer = !isTelling && events.some(({ event }) => event === 'timestamp');
+    const isTimer = !isDistinctive && events.some(({ event }) => event === 'timestamp');
     names.push({
       name,
       within,
@@ -42,8 +48,9 @@ export function namesToFollow({ routine, summary, sites, events, offers }: Routi
       owner: isTimer ? owner : undefined,
     });
   }
-  for (const offer of offers) if (offer.effect) names.push({ name: offer.name, within: Sight.Unknown });
+  for (const fact of exportedFacts)
+    if (fact.effect) names.push({ name: fact.name, within: Visibility.Unknown });
   // Whoever schedules a job names only its type.
-  if (hasEffects && name === JOB_ENTRY && owner) names.push({ name: owner, within: Sight.Unknown });
+  if (hasEffects && name === JOB_ENTRY && owner) names.push({ name: owner, within: Visibility.Unknown });
   return names;
 }

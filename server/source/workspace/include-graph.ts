@@ -1,5 +1,5 @@
 import { basename, dirname, join, sep } from 'node:path';
-import { MultiMap } from '../../collections';
+import { memoised, MultiMap } from '../../collections';
 
 export interface Includer {
   path: string;
@@ -24,12 +24,11 @@ export class IncludeGraph<File extends Includer> {
 
   /** The file itself, and all that it includes at any depth. */
   closureOf(file: File): ReadonlySet<File> {
-    let closure = this.closures.get(file);
-    if (closure) return closure;
-    const reached = new Set([file]);
-    for (const each of reached) for (const included of this.includedBy(each)) reached.add(included);
-    this.closures.set(file, (closure = reached));
-    return closure;
+    return memoised(this.closures, file, () => {
+      const reached = new Set([file]);
+      for (const each of reached) for (const included of this.includedBy(each)) reached.add(included);
+      return reached;
+    });
   }
 
   /** Whether two files include something in common, or neither includes anything to tell by. */
@@ -41,14 +40,11 @@ export class IncludeGraph<File extends Includer> {
   }
 
   private includedBy(file: File): File[] {
-    if (!this.direct.has(file))
-      this.direct.set(
-        file,
-        file.index.imports.flatMap((written) =>
-          this.resolve(folded(written).replace(/[\\/]+/g, sep), folded(file.path)),
-        ),
-      );
-    return this.direct.get(file)!;
+    return memoised(this.direct, file, () =>
+      file.index.imports.flatMap((written) =>
+        this.resolve(folded(written).replace(/[\\/]+/g, sep), folded(file.path)),
+      ),
+    );
   }
 
   /** The nearest files whose paths end as written stand in for the search path. */

@@ -9,7 +9,7 @@ import envPaths from 'env-paths';
 import { name, version } from '../../../package.json';
 import { threadSource } from '../../threads';
 
-const MOST_WORKSPACES = 64;
+const MAX_WORKSPACES = 64;
 const DIGEST_LENGTH = 27;
 const CACHE_FILE = /^[\w-]{27}\.index/;
 
@@ -105,5 +105,5 @@ async function removeOldest(folder: string): Promise<void> {
     .filter((each) => CACHE_FILE.test(each))
     .map((each) => join(folder, each));
   const files = await Promise.all(paths.map(async (path) => ({ path, time: (await stat(path)).mtimeMs })));
-  for (const { path } of files.sort((a, b) => b.time - a.time).slice(MOST_WORKSPACES)) await rm(path);
+  for (const { path } of files.sort((a, b) => b.time - a.time).slice(MAX_WORKSPACES)) await rm(path);
 }

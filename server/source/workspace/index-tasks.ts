@@ -1,5 +1,6 @@
 /** The work of indexing, in a form that can be sent to a thread. */
 
+import { memoised } from '../../collections';
 import { type FileIndex, indexFile, lowerRoutine, outlineFile } from '../index/file-index';
 import type { Reader } from '../index/front-end';
 import { frontEndOf } from '../index/front-ends';
@@ -29,8 +30,7 @@ export type Result = Results[Task['level']];
 const readers = new Map<Language, Promise<Reader>>();
 
 function readerOf(language: Language): Promise<Reader> {
-  if (!readers.has(language)) readers.set(language, frontEndOf(language).load());
-  return readers.get(language)!;
+  return memoised(readers, language, () => frontEndOf(language).load());
 }
 
 export async function perform(task: Task): Promise<Result> {

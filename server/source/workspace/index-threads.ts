@@ -3,9 +3,9 @@ import { startThread, usableCores } from '../../threads';
 import type { Result, Task } from './index-tasks';
 
 /** More would wait for the main thread, which reads the files and solves. */
-const MOST_THREADS = 6;
+const MAX_THREADS = 6;
 /** With some batches in hand, a thread does not run dry while the main thread works on one of its own. */
-const BATCHES_IN_HAND = 3;
+const MAX_QUEUED_BATCHES = 3;
 
 interface Thread {
   worker: Worker;
@@ -14,13 +14,13 @@ interface Thread {
 
 /** Worker threads that perform the tasks of indexing. */
 export class IndexThreads {
-  private readonly threads = Array.from({ length: Math.min(usableCores() - 1, MOST_THREADS) }, startOne);
+  private readonly threads = Array.from({ length: Math.min(usableCores() - 1, MAX_THREADS) }, startOne);
   private batches = 0;
 
   /** Nothing if every thread has enough to do. */
-  offer(tasks: Task[]): Promise<Result[]> | undefined {
+  submit(tasks: Task[]): Promise<Result[]> | undefined {
     const [thread] = this.threads.toSorted((a, b) => a.waiting.size - b.waiting.size);
-    if (!thread || thread.waiting.size >= BATCHES_IN_HAND) return undefined;
+    if (!thread || thread.waiting.size >= MAX_QUEUED_BATCHES) return undefined;
     const id = this.batches++;
     thread.worker.postMessage({ id, tasks });
     return new Promise((resolve, reject) => thread.waiting.set(id, { resolve, reject }));

@@ -2,7 +2,7 @@ import { setImmediate } from 'node:timers/promises';
 import type { IndexCache } from './index-cache';
 import { perform, type Result, type Results, type Task } from './index-tasks';
 import { IndexThreads } from './index-threads';
-import type { Pace } from './pace';
+import type { TimeSlicer } from './time-slicer';
 
 /** A thread takes about this long to start and warm up, so less work is done sooner without any. */
 const WORTH_THREADS_MS = 400;
@@ -26,7 +26,7 @@ export class Indexer {
   private workedMs = 0;
 
   /** @param jobs Are taken only as fast as they are done, so that few texts are held at once. */
-  async run(jobs: Iterable<Job>, pace: Pace): Promise<void> {
+  async run(jobs: Iterable<Job>, slicer: TimeSlicer): Promise<void> {
     const running: Promise<void>[] = [];
     let batch: Job[] = [];
     let size = 0;
@@ -41,7 +41,7 @@ export class Indexer {
         await this.start(batch, running);
         [batch, size] = [[], 0];
       }
-      if (pace.isDue()) await pace.rest();
+      if (slicer.isDue()) await slicer.pause();
     }
     await this.performHere(batch);
     await Promise.all(running);
@@ -57,9 +57,9 @@ export class Indexer {
     if (this.workedMs > WORTH_THREADS_MS) this.threads ??= new IndexThreads();
     // The threads' replies come in here.
     if (this.threads) await setImmediate();
-    const offered = this.threads?.offer(batch.map(({ task }) => task));
-    if (!offered) return this.performHere(batch);
-    const delivered = offered.then((results) => this.deliver(batch, results));
+    const submitted = this.threads?.submit(batch.map(({ task }) => task));
+    if (!submitted) return this.performHere(batch);
+    const delivered = submitted.then((results) => this.deliver(batch, results));
     // A failure is raised where all of them are awaited.
     delivered.catch(() => undefined);
     running.push(delivered);

@@ -8,7 +8,7 @@ import { Configurations, isConfigurationFile } from './configuration/configurati
 import { DEFAULT_SETTINGS } from './configuration/schema';
 import { readSource } from './files';
 import { SourceTree } from './source-tree';
-import { type Lookalikes, lookalikesIn } from '../index/lookalikes/lookalikes';
+import { type SuspectedMarkup, suspectedMarkupIn } from '../index/suspected-markup/finder';
 import { proposalsFor } from './unfollowed/proposals';
 import { PACKAGE_FOLDERS } from './walk';
 
@@ -22,17 +22,17 @@ export async function hasMarkup({ paths = [], document }: MarkupSearch): Promise
   // A configuration may name any function as markup, and may have mistakes of its own.
   const isConfigured = (path: string): boolean =>
     isConfigurationFile(path) || configurations.of(path).file !== undefined;
-  const lookalikes = new Map<string, Lookalikes>();
+  const suspectedMarkup = new Map<string, SuspectedMarkup>();
   function settles(path: string, source: ReturnType<typeof readSource>, languageId?: string): boolean {
     if (isConfigured(path)) return true;
     const language = frontEndFor(path, languageId)?.language;
     if (!language || typeof source !== 'string') return false;
-    const found = lookalikesIn(source, language);
-    if (found) lookalikes.set(path, found);
+    const found = suspectedMarkupIn(source, language);
+    if (found) suspectedMarkup.set(path, found);
     return MarkupFinder.of(language).findsIn(source);
   }
   // That the checker is blind is for the language server to say.
-  const isBlind = (): boolean => proposalsFor(lookalikes, NO_KNOWLEDGE).length > 0;
+  const isBlind = (): boolean => proposalsFor(suspectedMarkup, NO_KNOWLEDGE).length > 0;
 
   if (document) return settles(document.path, document.text, document.languageId) || isBlind();
   const own = paths.filter((path) => !path.split(sep).some((name) => PACKAGE_FOLDERS.has(name)));

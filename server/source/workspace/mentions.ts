@@ -2,13 +2,13 @@ import { memoised } from '../../collections';
 import { withoutProse } from '../index/comments';
 import type { Routine } from '../index/zone-program';
 import type { Language } from '../markup/dialect';
-import { Sight } from '../solve/library';
+import { Visibility } from '../solve/library';
 import type { FollowedName } from './followed-names';
 import type { ParsedFile } from './parsed-file';
 import type { SourceFile, SourceIndex } from './source-index';
-import { knowsOf, sightOf } from './visibility';
+import { knowsOf, visibilityOf } from './visibility';
 
-const SEERS = {};
+const FILES_THAT_SEE = {};
 
 /** Finds the routines whose code has a name, among the files that can mean a given definition by it. */
 export class Mentions {
@@ -28,7 +28,9 @@ export class Mentions {
       .flatMap((file) =>
         this.usersIn(file, followed).filter(
           ({ kind }) =>
-            kind === 'macro' || within === undefined || sightOf(name, file, definer, this.index) <= within,
+            kind === 'macro' ||
+            within === undefined ||
+            visibilityOf(name, file, definer, this.index) <= within,
         ),
       );
   }
@@ -37,7 +39,7 @@ export class Mentions {
   usersOfFields(definer: SourceFile, guardType: string): Routine[] {
     const { index } = this;
     return (index.parsed(definer)?.fieldsOfType(guardType) ?? []).flatMap(({ owner, name }) =>
-      this.filesThatSee({ name, within: Sight.Unknown }, definer)
+      this.filesThatSee({ name, within: Visibility.Unknown }, definer)
         .filter((file) => knowsOf(owner, file, index))
         .flatMap((file) => this.usersIn(file, { name })),
     );
@@ -46,13 +48,13 @@ export class Mentions {
   filesThatSee({ name, within }: FollowedName, definer: SourceFile): SourceFile[] {
     const { index } = this;
     const mayHaveMacros = (file: SourceFile): boolean => file.index.defines.callees.length > 0;
-    return index.remember(name, SEERS, `${within} ${definer.path}`, () =>
+    return index.remember(name, FILES_THAT_SEE, `${within} ${definer.path}`, () =>
       index
         .filesWith(name)
         .filter((file) =>
           within === undefined
             ? index.includes.mayBeOneProject(file, definer)
-            : sightOf(name, file, definer, index, mayHaveMacros(file)) <= within,
+            : visibilityOf(name, file, definer, index, mayHaveMacros(file)) <= within,
         ),
     );
   }

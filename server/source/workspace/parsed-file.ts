@@ -6,7 +6,7 @@ import { Lines } from '../index/lines';
 import type { Outline, Routine, Span, TypeDefinition } from '../index/zone-program';
 
 /** Listing the words of a file costs as much as this many searches of it. */
-const MOST_SEARCHES = 100;
+const MAX_SEARCHES = 100;
 
 interface Field {
   owner: string;
@@ -39,7 +39,7 @@ export class ParsedFile {
   /** The routines that may have `word`, be it only in a comment. */
   routinesWith(word: string): Routine[] {
     const { routines } = this.outline;
-    if (++this.searches <= MOST_SEARCHES || !isWord(word))
+    if (++this.searches <= MAX_SEARCHES || !isWord(word))
       return routines.filter(({ text }) => text.includes(word));
     return (this.byWord ??= groupBy(routines, ({ text }) => [...new Set(wordsIn(text))]))(word);
   }

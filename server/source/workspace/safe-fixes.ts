@@ -25,13 +25,13 @@ export async function safeFixes(
   const fixes = new Map(diagnostics.map((diagnostic): [Reported, Fix[]] => [diagnostic, []]));
   for (const { diagnostic, file, fix } of trials) {
     const outcome = await workspace.checkWith(file.path, applyEdits(file.text, fix.edits));
-    if (mends(diagnostic, report, outcome)) fixes.get(diagnostic)!.push(fix);
+    if (resolves(diagnostic, report, outcome)) fixes.get(diagnostic)!.push(fix);
   }
   return { fixes: [...fixes.values()], report: trials.length > 0 ? await workspace.check() : report };
 }
 
 /** The diagnostic has gone, nothing has come in its place, here or in a caller, and nothing is merely hidden. */
-function mends(diagnostic: Reported, before: Report, after: Report): boolean {
+function resolves(diagnostic: Reported, before: Report, after: Report): boolean {
   const allowed = new Map<string, number>();
   const count = (each: Reported, change: number): number => {
     const key = JSON.stringify([each.file, each.rule, each.message.replace(/\d+/g, '')]);
@@ -42,4 +42,7 @@ function mends(diagnostic: Reported, before: Report, after: Report): boolean {
 }
 
 const hiddenIn = ({ routines, suppressed }: Report): number =>
-  routines.reduce((sum, { doubtful, unchecked }) => sum + doubtful.length + (unchecked ? 1 : 0), suppressed);
+  routines.reduce(
+    (sum, { uncertainMarks, unchecked }) => sum + uncertainMarks.length + (unchecked ? 1 : 0),
+    suppressed,
+  );

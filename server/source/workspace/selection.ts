@@ -1,12 +1,12 @@
 /** Finds the few routines that have to do with markup. It is a function of the indexes and the facts so far. */
 
-import { MultiMap } from '../../collections';
+import { memoised, MultiMap } from '../../collections';
 import { MarkupFinder } from '../index/markup-finder';
 import { calledNames, type Routine } from '../index/zone-program';
 import type { Catalogue } from '../markup/catalogue';
 import type { Analysis } from '../solve/analyses';
 import { NEUTRAL } from '../solve/effects';
-import { Sight } from '../solve/library';
+import { Visibility } from '../solve/library';
 import type { Solution } from '../solve/solver';
 import type { IndexedDefinitions } from './definitions';
 import { namesToFollow } from './followed-names';
@@ -87,13 +87,13 @@ export class Selection {
     for (const file of index.files.values()) if (file.index.markupNames.length > 0) files.add(file);
     const usesMarkup = (routine: Routine, { index: { markupNames } }: SourceFile): boolean => {
       const { text } = routine;
-      if (!usesCatalogue.has(routine))
-        usesCatalogue.set(
-          routine,
+      return memoised(
+        usesCatalogue,
+        routine,
+        () =>
           [...markupNames, ...configuredNames].some((name) => text.includes(name)) &&
-            this.finder.findsIn(text),
-        );
-      return usesCatalogue.get(routine)!;
+          this.finder.findsIn(text),
+      );
     };
     return [...files].flatMap((file) => [
       ...(index.parsed(file)?.outline.routines ?? []).filter((routine) => usesMarkup(routine, file)),
@@ -142,8 +142,11 @@ export class Selection {
     for (const followed of namesToFollow(facts))
       for (const user of mentions.usersOf(followed, file))
         (followed.isOnlyEvent ? next.usersOfEvents : next.users).add(user);
-    if (routine.kind === 'destructor' && summary.effects.some(({ role, doubt }) => role === 'end' && !doubt))
-      for (const holder of mentions.filesThatSee({ name: routine.name, within: Sight.Undeclared }, file))
+    if (
+      routine.kind === 'destructor' &&
+      summary.effects.some(({ role, uncertainty }) => role === 'end' && !uncertainty)
+    )
+      for (const holder of mentions.filesThatSee({ name: routine.name, within: Visibility.Undeclared }, file))
         for (const user of mentions.usersOfFields(holder, routine.name)) next.users.add(user);
 
     // A call may have been taken for a wrapper's only because a namesake has not been outlined.

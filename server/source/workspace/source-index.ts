@@ -1,17 +1,17 @@
 import { isDeepStrictEqual } from 'node:util';
-import { MultiMap } from '../../collections';
+import { memoised, MultiMap } from '../../collections';
 import type { FileIndex } from '../index/file-index';
 import type { DefinedNames, FrontEnd } from '../index/front-end';
-import { type Lookalikes, lookalikesIn } from '../index/lookalikes/lookalikes';
+import { type SuspectedMarkup, suspectedMarkupIn } from '../index/suspected-markup/finder';
 import { hashOfWord, hasWord } from '../index/words';
 import type { Routine, ZoneProgram } from '../index/zone-program';
-import { Answers } from './answers';
+import { LookupCache } from './lookup-cache';
 import { readBytes, sourceIn, type Unread, versionOf } from './files';
 import { IncludeGraph } from './include-graph';
 import { digestOf } from './index-cache';
 import { withTexts } from './index-tasks';
 import type { Indexer, Job } from './indexer';
-import type { Pace } from './pace';
+import type { TimeSlicer } from './time-slicer';
 import { ParsedFile } from './parsed-file';
 
 export interface SourceFile {
@@ -41,7 +41,7 @@ export class SourceIndex {
   revision = 0;
   readonly files = new Map<string, SourceFile>();
   readonly unread = new Map<string, Unread>();
-  readonly answers = new Answers();
+  readonly answers = new LookupCache();
   /** Of the files that have been outlined. */
   readonly routinesByName = new MultiMap<string, Routine>();
   /** The routines that an earlier run has lowered. This one is likely to need the same. */
@@ -52,7 +52,7 @@ export class SourceIndex {
   };
   private readonly owners = new WeakMap<Routine, SourceFile>();
   private readonly programs = new WeakMap<Routine, ZoneProgram>();
-  private readonly typedLookalikes = new WeakMap<FileIndex, Lookalikes | undefined>();
+  private readonly suspectedInUnsavedText = new WeakMap<FileIndex, SuspectedMarkup | undefined>();
   private readonly stale = new Set<string>();
   private readonly missingWords = new Set<string>();
   private readonly missingOutlines = new Set<SourceFile>();
@@ -72,17 +72,17 @@ export class SourceIndex {
     this.stale.add(path);
   }
 
-  async refresh(pace: Pace): Promise<void> {
-    await this.indexer.run(this.staleFiles(pace), pace);
-    await this.fetchMissing(pace);
+  async refresh(slicer: TimeSlicer): Promise<void> {
+    await this.indexer.run(this.staleFiles(slicer), slicer);
+    await this.fetchMissing(slicer);
   }
 
   /** Returns whether anything was missing. */
-  async fetchMissing(pace: Pace): Promise<boolean> {
+  async fetchMissing(slicer: TimeSlicer): Promise<boolean> {
     if (this.missingWords.size + this.missingOutlines.size + this.missingPrograms.size === 0) return false;
     this.findWords();
-    await this.indexer.run(this.outlineJobs(), pace);
-    await this.indexer.run(this.programJobs(), pace);
+    await this.indexer.run(this.outlineJobs(), slicer);
+    await this.indexer.run(this.programJobs(), slicer);
     return true;
   }
 
@@ -90,12 +90,12 @@ export class SourceIndex {
     return (this.graph ??= new IncludeGraph(this.files.values(), this.frontEnd.importedAs));
   }
 
-  lookalikesOf({ path, index }: SourceFile): Lookalikes | undefined {
+  suspectedMarkupOf({ path, index }: SourceFile): SuspectedMarkup | undefined {
     const text = this.sources.unsavedText(path);
-    if (text === undefined) return index.lookalikes;
-    if (!this.typedLookalikes.has(index))
-      this.typedLookalikes.set(index, lookalikesIn(text, this.frontEnd.language));
-    return this.typedLookalikes.get(index);
+    if (text === undefined) return index.suspectedMarkup;
+    return memoised(this.suspectedInUnsavedText, index, () =>
+      suspectedMarkupIn(text, this.frontEnd.language),
+    );
   }
 
   fileOf(routine: Routine): SourceFile | undefined {
@@ -155,11 +155,11 @@ export class SourceIndex {
     this.missingWords.clear();
   }
 
-  private *staleFiles(pace: Pace): Generator<Job<'file'>> {
+  private *staleFiles(slicer: TimeSlicer): Generator<Job<'file'>> {
     const total = this.stale.size;
     for (const path of this.stale) {
       this.stale.delete(path);
-      pace.shareRead = this.stale.size > 0 ? 1 - this.stale.size / total : undefined;
+      slicer.shareRead = this.stale.size > 0 ? 1 - this.stale.size / total : undefined;
       const { cache } = this.indexer;
       const { language } = this.frontEnd;
       const isOnDisk = this.sources.has(path) && this.sources.unsavedText(path) === undefined;
@@ -218,7 +218,7 @@ export class SourceIndex {
   private bearsOnAnswers(before: FileIndex, after: FileIndex): boolean {
     return (
       !isDeepStrictEqual(before.defines, after.defines) ||
-      this.answers.restOnDifference(before.words, after.words)
+      this.answers.dependsOnDifference(before.words, after.words)
     );
   }
 

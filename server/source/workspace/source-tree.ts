@@ -3,7 +3,7 @@ import { frontEndFor } from '../index/front-ends';
 import type { Configurations } from './configuration/configurations';
 import { isWithin, statOf } from './paths';
 import type { Skipped } from './report';
-import { Spellings } from './spellings';
+import { CanonicalPaths } from './canonical-paths';
 import { Walk } from './walk';
 
 /** The source files under some roots, as they were when listed. */
@@ -13,7 +13,7 @@ export class SourceTree {
   constructor(
     readonly files: ReadonlySet<string> = new Set(),
     readonly skipped: Skipped[] = [],
-    readonly spellings = new Spellings(),
+    readonly canonicalPaths = new CanonicalPaths(),
   ) {
     for (const file of files)
       for (let folder = dirname(file); !this.folders.has(folder); folder = dirname(folder))
@@ -22,7 +22,7 @@ export class SourceTree {
 
   /** @param roots Files and folders. */
   static async list(roots: string[], configurations: Configurations): Promise<SourceTree> {
-    const { files, skipped, spellings } = await new Walk({
+    const { files, skipped, canonicalPaths } = await new Walk({
       wants: (file) => frontEndFor(file) !== undefined,
       // A root answers to its own configuration, and not to one further up.
       excludes: (path, isFolder) =>
@@ -31,7 +31,7 @@ export class SourceTree {
           isFolder,
         ),
     }).run(roots);
-    return new SourceTree(new Set(files), skipped, spellings);
+    return new SourceTree(new Set(files), skipped, canonicalPaths);
   }
 
   /** Whether this change on disk can make the list wrong. Most, such as a build's, cannot. */

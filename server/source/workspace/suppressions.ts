@@ -1,4 +1,4 @@
-import { MultiMap } from '../../collections';
+import { memoised, MultiMap } from '../../collections';
 import type { Language } from '../markup/dialect';
 import type { Diagnostic } from '../../protocol/diagnostics';
 import type { Finding, Place } from '../rules/rule';
@@ -46,8 +46,8 @@ export class Suppressions {
 
   private rulesAt({ routine, span }: Place): readonly string[] {
     const file = this.fileOf(routine);
-    if (!silenced.has(file)) silenced.set(file, silencedLines(file, this.language));
-    return silenced.get(file)!.get(file.locate(routine, span).start.line);
+    const byLine = memoised(silenced, file, () => silencedLines(file, this.language));
+    return byLine.get(file.locate(routine, span).start.line);
   }
 }
 

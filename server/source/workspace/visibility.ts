@@ -1,28 +1,28 @@
 /** Which files can reach a definition. It rests on their words and includes, and never on how many there are. */
 
 import { hashOfWord, hasWord } from '../index/words';
-import { Sight } from '../solve/library';
+import { Visibility } from '../solve/library';
 import type { SourceFile, SourceIndex } from './source-index';
 
 const DECLARERS = {};
 
 /** @param isInMacro A macro's calls mean what they do where it is used, so its own headers cannot hide anything. */
-export function sightOf(
+export function visibilityOf(
   name: string,
   from: SourceFile,
   to: SourceFile,
   index: SourceIndex,
   isInMacro = false,
-): Sight {
-  if (from === to) return Sight.OwnFile;
+): Visibility {
+  if (from === to) return Visibility.OwnFile;
   const seen = index.includes.closureOf(from);
-  if (seen.has(to)) return Sight.Declared;
+  if (seen.has(to)) return Visibility.Declared;
   if (seen.size === 1)
-    return isInMacro || index.includes.closureOf(to).size === 1 ? Sight.Unknown : Sight.Undeclared;
-  if (!index.frontEnd.hasHeaders) return Sight.Unknown;
-  if (declarersOf(name, to, index).some((header) => seen.has(header))) return Sight.Declared;
-  if (isInMacro) return index.includes.mayBeOneProject(from, to) ? Sight.Unknown : Sight.Undeclared;
-  return declarersOf(name, from, index).length > 0 ? Sight.Hidden : Sight.Undeclared;
+    return isInMacro || index.includes.closureOf(to).size === 1 ? Visibility.Unknown : Visibility.Undeclared;
+  if (!index.frontEnd.hasHeaders) return Visibility.Unknown;
+  if (declarersOf(name, to, index).some((header) => seen.has(header))) return Visibility.Declared;
+  if (isInMacro) return index.includes.mayBeOneProject(from, to) ? Visibility.Unknown : Visibility.Undeclared;
+  return declarersOf(name, from, index).length > 0 ? Visibility.Hidden : Visibility.Undeclared;
 }
 
 /** Whether the file or one of its headers has this word. */

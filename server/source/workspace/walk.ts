@@ -1,11 +1,11 @@
 import { type Dirent, existsSync, readdirSync, type Stats } from 'node:fs';
 import { basename, join } from 'node:path';
 import { readSource } from './files';
-import { Pace } from './pace';
+import { TimeSlicer } from './time-slicer';
 import { PathPatterns } from './path-patterns';
 import { foldersAbove, isWithin, realPath, statOf } from './paths';
 import type { Skipped, SkipReason } from './report';
-import { Spellings } from './spellings';
+import { CanonicalPaths } from './canonical-paths';
 
 export interface Selection {
   /** By its name. What is not wanted is not worth a remark. */
@@ -30,10 +30,10 @@ export class Walk {
   readonly files: string[] = [];
   readonly skipped: Skipped[] = [];
   /** Of the files that were listed, and the folders that were entered. */
-  readonly spellings = new Spellings();
+  readonly canonicalPaths = new CanonicalPaths();
   private readonly links: Omit<Place, 'real'>[] = [];
   private roots: string[] = [];
-  private readonly pace = new Pace();
+  private readonly slicer = new TimeSlicer();
 
   constructor(private readonly selection: Selection) {}
 
@@ -53,13 +53,13 @@ export class Walk {
   }
 
   private async take(place: Place, kind: Dirent | Stats): Promise<void> {
-    if (!this.spellings.add(place.path, place.real)) return;
+    if (!this.canonicalPaths.add(place.path, place.real)) return;
     if (kind.isDirectory()) await this.enter(place);
     else this.files.push(place.path);
   }
 
   private async enter(folder: Place): Promise<void> {
-    if (this.pace.isDue()) await this.pace.rest();
+    if (this.slicer.isDue()) await this.slicer.pause();
     let entries: Dirent[];
     try {
       entries = readdirSync(folder.path, { withFileTypes: true });

@@ -1,3 +1,4 @@
+import { memoised } from '../../collections';
 import { Catalogue } from '../markup/catalogue';
 import { DIALECTS } from '../markup/dialects';
 import type { Finding } from '../rules/rule';
@@ -7,10 +8,10 @@ import type { RoutineFacts } from '../solve/routine-facts';
 import { Codebase } from './codebase';
 import { type Configuration, Configurations, isConfigurationFile } from './configuration/configurations';
 import { configuredDialect, configuredNames } from './configuration/configured-dialect';
-import { diagnose, inReadingOrder, type Terms } from './diagnose';
+import { diagnose, inReadingOrder, type ReportingOptions } from './diagnose';
 import { IndexCache } from './index-cache';
 import { Indexer } from './indexer';
-import { Pace } from './pace';
+import { TimeSlicer } from './time-slicer';
 import { isWithin, statOf } from './paths';
 import type { Report } from './report';
 import { SourceIndex } from './source-index';
@@ -66,12 +67,12 @@ export class Workspace {
     this.wholeRoots = roots.filter(isWhole);
     this.tree = await SourceTree.list(roots, this.configurations);
     for (const path of new Set([...this.sources.keys(), ...this.tree.files, ...this.documents.keys()]))
-      this.enrol(path);
+      this.register(path);
   }
 
   /** The one path under which the workspace knows a file, until the next `setRoots`. Its other methods take no other. */
-  spellingOf(path: string): string {
-    return this.tree.spellings.of(path);
+  canonicalPathOf(path: string): string {
+    return this.tree.canonicalPaths.of(path);
   }
 
   /** Returns what the change calls for: `setRoots` and then `check`, `check` alone, or nothing. */
@@ -88,14 +89,14 @@ export class Workspace {
     const frontEnd = frontEndFor(path, languageId);
     if (!frontEnd) return;
     this.documents.set(path, { text, frontEnd });
-    this.enrol(path);
+    this.register(path);
     this.touch(path);
   }
 
   closeDocument(path: string): void {
     if (isConfigurationFile(path)) this.setUnsavedConfiguration(path, undefined);
     this.documents.delete(path);
-    this.enrol(path);
+    this.register(path);
     this.touch(path);
   }
 
@@ -104,11 +105,11 @@ export class Workspace {
    * @param onDiagnostics Is given them as soon as they are known.
    */
   async check(
-    pace = new Pace(),
+    slicer = new TimeSlicer(),
     onDiagnostics?: (diagnostics: Report['diagnostics']) => void,
   ): Promise<Report> {
     try {
-      const report = await this.report(pace);
+      const report = await this.report(slicer);
       onDiagnostics?.(report.diagnostics);
       return {
         ...report,
@@ -125,7 +126,7 @@ export class Workspace {
     this.documents.set(path, { text, frontEnd: this.sources.get(path)!.frontEnd });
     this.touch(path);
     try {
-      return await this.report(new Pace());
+      return await this.report(new TimeSlicer());
     } finally {
       if (document) this.documents.set(path, document);
       else this.documents.delete(path);
@@ -142,18 +143,18 @@ export class Workspace {
   }
 
   /** What the open files show by their own paths, before the rest is analysed. `check` goes on from there. */
-  async preview(pace: Pace): Promise<Report['diagnostics']> {
+  async preview(slicer: TimeSlicer): Promise<Report['diagnostics']> {
     const open = new Set(this.documents.keys());
     if (open.size === 0) return [];
-    const { diagnostics } = await this.report(pace, open);
+    const { diagnostics } = await this.report(slicer, open);
     return diagnostics.filter(({ file, finding }) => open.has(file) && isOnOwnPaths(finding));
   }
 
-  private async report(pace: Pace, only?: ReadonlySet<string>): Promise<Report> {
+  private async report(slicer: TimeSlicer, only?: ReadonlySet<string>): Promise<Report> {
     if (this.mustList) await this.setRoots(this.roots);
     const views = (this.views = this.neededViews());
     const indexes = [...this.indexes.values()];
-    for (const index of indexes) await index.refresh(pace);
+    for (const index of indexes) await index.refresh(slicer);
     const unread = indexes.flatMap((index) =>
       [...index.unread].map(([path, { reason }]) => ({ path, reason })),
     );
@@ -175,13 +176,13 @@ export class Workspace {
     await Promise.all(
       indexes.map(async (index) => {
         for (const view of views.filter(({ codebase }) => codebase.index === index))
-          solved.set(view, await view.codebase.analyse(pace, only));
+          solved.set(view, await view.codebase.analyse(slicer, only));
       }),
     );
     for (const view of views) {
       const routines = solved.get(view)!;
       const paths = new Set(routines.map(({ routine }) => report.fileOf(routine).path));
-      diagnose(routines, view.codebase.index.frontEnd.language, this.termsOf(paths, view), report);
+      diagnose(routines, view.codebase.index.frontEnd.language, this.reportingOptionsOf(paths, view), report);
     }
     return {
       ...report,
@@ -197,7 +198,7 @@ export class Workspace {
   }
 
   /** Settles whether `path` is read, in which language and with which configuration. */
-  private enrol(path: string): void {
+  private register(path: string): void {
     const before = this.sources.get(path)?.frontEnd;
     const configuration = this.configurations.of(path);
     const candidate =
@@ -214,14 +215,13 @@ export class Workspace {
   }
 
   private indexOf(frontEnd: FrontEnd): SourceIndex {
-    if (!this.indexes.has(frontEnd)) {
+    return memoised(this.indexes, frontEnd, () => {
       const sources = {
         has: (path: string) => this.sources.get(path)?.frontEnd === frontEnd,
         unsavedText: (path: string) => this.documents.get(path)?.text,
       };
-      this.indexes.set(frontEnd, new SourceIndex(frontEnd, sources, this.indexer));
-    }
-    return this.indexes.get(frontEnd)!;
+      return new SourceIndex(frontEnd, sources, this.indexer);
+    });
   }
 
   private neededViews(): View[] {
@@ -242,14 +242,14 @@ export class Workspace {
     };
   }
 
-  private termsOf(paths: Set<string>, { markupKey }: View): Map<string, Terms> {
-    const terms = new Map<string, Terms>();
+  private reportingOptionsOf(paths: Set<string>, { markupKey }: View): Map<string, ReportingOptions> {
+    const reporting = new Map<string, ReportingOptions>();
     for (const path of paths) {
       const configuration = this.sources.get(path)?.configuration;
       if (configuration?.markupKey !== markupKey) continue;
       const isWhole = this.wholeRoots.some((root) => isWithin(path, root));
-      terms.set(path, { rules: configuration.settings.rules, isWhole });
+      reporting.set(path, { rules: configuration.settings.rules, isWhole });
     }
-    return terms;
+    return reporting;
   }
 }

@@ -1,6 +1,7 @@
 import { basename } from 'node:path';
 import { expect, test } from 'vitest';
-import { explain, explanationText } from '../../../server/source/workspace/explanation';
+import { explain } from '../../../server/source/workspace/explanation';
+import { explanationText } from '../../../server/source/workspace/explanation-text';
 import { workspaceOf } from '../../check-source';
 
 const explained = async (files) => explain(await workspaceOf(files).check());

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { Pace } from '../../../server/source/workspace/pace';
+import { TimeSlicer } from '../../../server/source/workspace/time-slicer';
 import { check, workspaceOf } from '../../check-source';
 import { LEAK, project } from './project';
 
@@ -41,7 +41,7 @@ test('a preview has the faults of the open files that no other routine can answe
     `void leak(Profiler& p, bool a) { p.PushRegion("z"); if (a) return; p.PopRegion(); }
     void prepare(Profiler& p) { work(); p.PushRegion("z"); }`,
   );
-  const preview = await workspace.preview(new Pace());
+  const preview = await workspace.preview(new TimeSlicer());
   expect(preview.map(({ file, start }) => `${nameOf(file)}:${start.line}`)).toEqual(['open.cpp:1']);
   expect(await problems()).toEqual(['closed.cpp:3 unclosed-zone', 'open.cpp:1 unclosed-zone']);
 });

@@ -150,3 +150,20 @@ function pathOf(qualifiedName: string): string[] {
   const path = plain.replace(/<\s*>|\s/g, '').split('::');
   return operator ? path.with(-1, operator.replace(unicode(/\s+(?=\W|$)/g), '').replace(/\s+/g, ' ')) : path;
 }
+
+/** Remembers the heads of the last file. While a user types, that is the same file with nearly the same heads. */
+export class HeadReader {
+  private previous = new Map<string, Head>();
+  private current = new Map<string, Head>();
+
+  startFile(): void {
+    this.previous = this.current;
+    this.current = new Map();
+  }
+
+  read(masked: string): Head {
+    const head = this.previous.get(masked) ?? readHead(masked);
+    this.current.set(masked, head);
+    return head;
+  }
+}

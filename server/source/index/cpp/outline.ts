@@ -7,9 +7,8 @@ import { unicode, wordsIn } from '../../unicode';
 import { enforce } from '../limits';
 import { indentAt, lineStart } from '../offsets';
 import type { Outline, TypeDefinition } from '../zone-program';
-import { fieldsIn, type Head, type Signature, variablesDeclaredBy } from './declarations';
+import { fieldsIn, type Head, type HeadReader, type Signature, variablesDeclaredBy } from './declarations';
 import { readDirective } from './directives';
-import type { HeadReader } from './head-reader';
 import { codeOf, LEXICON } from './lexicon';
 import { CLASS_KEYWORD, readClassHead, readMethodHead, variablesOfClass } from './objective-c/declarations';
 

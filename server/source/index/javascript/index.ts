@@ -2,7 +2,7 @@ import { unicode } from '../../unicode';
 import { type FrontEnd, namesIn } from '../front-end';
 import { loadGrammar, type Parse } from '../grammar';
 import { enforce } from '../limits';
-import { doubtedIfBroken } from '../lowering';
+import { flaggedIfBroken } from '../lowering';
 import type { Node } from '../syntax-node';
 import type { Outline, Routine, Step } from '../zone-program';
 import { LEXICON } from './lexicon';
@@ -74,6 +74,6 @@ function lower({ text, body: { surroundings, at, isMethod } }: Routine<Body>, pa
   return parse(before + rewrite(text.slice(at)) + after, (program) => {
     const lowering = new JavaScriptLowering(rewrite(text), (at ?? 0) - before.length, surroundings);
     const [definition] = at === undefined ? [] : program.descendantsOfType([...FUNCTIONS]);
-    return doubtedIfBroken(program, definition ? lowering.body(definition) : lowering.lower(program));
+    return flaggedIfBroken(program, definition ? lowering.body(definition) : lowering.lower(program));
   });
 }

@@ -1,7 +1,7 @@
 import { unicode } from '../../unicode';
 import { type FrontEnd, namesIn } from '../front-end';
 import { loadGrammar, type Parse } from '../grammar';
-import { doubtedIfBroken } from '../lowering';
+import { flaggedIfBroken } from '../lowering';
 import type { Routine, Step } from '../zone-program';
 import { LEXICON } from './lexicon';
 import { PythonLowering } from './lower-statements';
@@ -38,6 +38,6 @@ function lower({ text, body }: Routine<Body>, parse: Parse): Step[] {
   return parse(`${before}${source}\n`, (module) => {
     const lowering = new PythonLowering(source, -before.length, surroundings);
     const [definition] = surroundings.types ? module.descendantsOfType('function_definition') : [];
-    return doubtedIfBroken(module, definition ? lowering.body(definition) : lowering.lower(module));
+    return flaggedIfBroken(module, definition ? lowering.body(definition) : lowering.lower(module));
   });
 }

@@ -7,9 +7,10 @@ import {
   NESTING,
   ONE_LIST,
   pair,
+  PER_LIST,
+  SAME_THREAD,
   warning,
 } from '../api';
-import { PER_LIST, SAME_THREAD } from '../remedies';
 import { TIMER } from '../timestamps';
 import { VULKAN_QUEUE } from './graphics';
 

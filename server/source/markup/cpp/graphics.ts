@@ -12,9 +12,9 @@ import {
   ONE_LIST,
   ONE_THREAD,
   pair,
+  PER_LIST,
   warning,
 } from '../api';
-import { PER_LIST } from '../remedies';
 
 /** Loaders put a prefix on the names of entry points: `qvkCmd…`, `glad_gl…`, `pfnCmd…`. */
 const vulkan = (name: string): string => `(?:\\w*[vV]k|pfn_?|fp)?${name}`;

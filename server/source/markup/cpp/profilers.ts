@@ -7,10 +7,10 @@ import {
   ONE_LIST,
   ONE_THREAD,
   pair,
+  SAME_THREAD,
   warning,
   withRanges,
 } from '../api';
-import { SAME_THREAD } from '../remedies';
 
 const REMOTERY: Contract = {
   ...ONE_THREAD,

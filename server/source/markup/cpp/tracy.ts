@@ -1,5 +1,16 @@
-import { type Api, type CallForm, type Contract, error, pair, warning } from '../api';
-import { PER_JOB, RECORDING, type Remedy, SAME_THREAD, SUMMED_PER_LIST } from '../remedies';
+import {
+  type Api,
+  type CallForm,
+  type Contract,
+  error,
+  pair,
+  PER_JOB,
+  RECORDING,
+  type Remedy,
+  SAME_THREAD,
+  SUMMED_PER_LIST,
+  warning,
+} from '../api';
 
 /** A zone for each job is no help where they share one stack, or take their queries from a counter with no lock. */
 const ONE_RECORDER: Remedy = { ...SAME_THREAD, alternative: RECORDING };

@@ -63,7 +63,7 @@ export class CommandList {
   }
 
   /** Whether `text` hands any of it to a call of which nothing is known. */
-  isInDoubtIn(text: string): boolean {
+  isUncertainIn(text: string): boolean {
     const isResultOfWork = (arg: string): boolean => this.effectsIn(arg).includes('records');
     return callsIn(text).some(
       (call) =>

@@ -101,7 +101,7 @@ export class JobList {
   staysOpen(span: Span): boolean {
     const { markup, job } = this;
     const [list, text] = [markup.listOf({ ...job.mark, span: job.list }), this.textOf(span)];
-    const mayBeMoved = markup.code.language === 'rust' && list.isInDoubtIn(text);
+    const mayBeMoved = markup.code.language === 'rust' && list.isUncertainIn(text);
     return (
       !mayBeMoved && !LEAVES.test(markup.code.bare(between(job.body.start, span.end))) && !list.isLostIn(text)
     );

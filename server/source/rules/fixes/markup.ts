@@ -57,7 +57,9 @@ export class Markup {
           (guard && routine.kind === 'destructor' && routine.name === inner.routine.name),
       );
       const isNamed = NAMED_FOR_MARKUP.test(snakeCase(callee)) || guard;
-      return parts.length > 0 && parts.every((each) => each.isBare || (isNamed && this.onlyKeepsBooks(each)));
+      return (
+        parts.length > 0 && parts.every((each) => each.isOnlyMarkup || (isNamed && this.onlyKeepsBooks(each)))
+      );
     });
   }
 
@@ -69,7 +71,7 @@ export class Markup {
         const facts = this.routines.find(({ routine }) => routine === inner.routine);
         const text = this.bodyOf(inner.routine);
         return (
-          facts?.isBare &&
+          facts?.isOnlyMarkup &&
           !unicode(/\bstatic\b/).test(text) &&
           writtenIn(text).every((path) => facts.locals.has(rootOf(path)))
         );
@@ -94,7 +96,7 @@ export class Markup {
   /** The statement that holds `mark` and does nothing else, so that it can be copied, moved or removed. */
   statementOf(mark: Mark): Statement | undefined {
     const { code } = this;
-    if (mark.implicit || mark.incidental || !this.isPure(mark)) return undefined;
+    if (mark.implicit || mark.isSideEffect || !this.isPure(mark)) return undefined;
     const statement = mark.role === 'begin' ? code.statementStoring(mark.span) : code.statement(mark.span);
     const block = this.unsafeBlockAround(mark.span.start);
     const isAlone =

@@ -59,7 +59,7 @@ function lasting(markup: Markup, guard: Mark, statement: Statement, declare: Edi
     (guard.through.length > 0 || !guard.apis.every(({ title }) => /tracy|NVTX/.test(title)));
   if (
     list.isLostIn(text) ||
-    (list.mayBeOwned && list.isInDoubtIn(lastUse)) ||
+    (list.mayBeOwned && list.isUncertainIn(lastUse)) ||
     (borrows && mentions(text, list.operands)) ||
     unicode(/\b(?:co_)?(?:await|yield)\b/).test(text) ||
     netOf(markup.sitesIn(rest)) !== 0

@@ -47,8 +47,8 @@ export function reaches(code: Code, list: CommandList, begin: Mark, end: Mark, a
     (!isInHandler || isTryInZone) &&
     meansTheSame(code, list.operands.join(), from, at) &&
     !list.isLostIn(codeBetween(code, from, at)) &&
-    !(list.mayBeOwned && decidingCode(code, list, from, at).some((text) => list.isInDoubtIn(text))) &&
-    apart.every((text) => !list.effectsIn(text).includes('finishes') && !list.isInDoubtIn(text))
+    !(list.mayBeOwned && decidingCode(code, list, from, at).some((text) => list.isUncertainIn(text))) &&
+    apart.every((text) => !list.effectsIn(text).includes('finishes') && !list.isUncertainIn(text))
   );
 }
 
@@ -102,7 +102,7 @@ export function placesIn(markup: Markup, run: Span[], begin: Mark, end: Mark): P
     (statement, place) =>
       list.isLostIn(texts[place]!) ||
       (place >= earliest && effects[place]!.includes('finishes')) ||
-      (place >= lastRecording && list.isInDoubtIn(texts[place]!)) ||
+      (place >= lastRecording && list.isUncertainIn(texts[place]!)) ||
       markup.sitesIn(statement).some(({ guard }) => guard) ||
       endsIn(statement, ({ order }) => order < begin.order),
   );

@@ -1,7 +1,6 @@
 /** Turns a zone that begins in one job and ends in the next into one in each, which together time the same work. */
 
-import { onlyAround } from '../../solve/marks';
-import type { Pair } from '../../solve/zone-stack';
+import { onlyAround, type Pair } from '../../solve/marks';
 import type { Span } from '../../index/zone-program';
 import { unicode } from '../../unicode';
 import { code as quoted, zone } from '../wording';

@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join } from 'node:path';
+import { memoised } from '../../../collections';
 import { CONFIGURATION_FILE, type Diagnostic } from '../../../protocol/diagnostics';
 import { Lines } from '../../index/lines';
 import { readSource } from '../files';
@@ -47,12 +48,10 @@ export class Configurations {
   }
 
   inFolder(folder: string): Configuration {
-    let found = this.byFolder.get(folder);
-    if (found) return found;
-    const parent = dirname(folder);
-    found = this.load(folder) ?? (parent === folder ? NO_CONFIGURATION : this.inFolder(parent));
-    this.byFolder.set(folder, found);
-    return found;
+    return memoised(this.byFolder, folder, () => {
+      const parent = dirname(folder);
+      return this.load(folder) ?? (parent === folder ? NO_CONFIGURATION : this.inFolder(parent));
+    });
   }
 
   /** Those that were asked for since the last `forget`, and those that are open in the editor. */

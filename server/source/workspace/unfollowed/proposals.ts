@@ -1,13 +1,13 @@
 /** Decides which lookalikes are worth a question to the user, and what line of configuration would explain each. */
 
-import { MultiMap } from '../../../collections';
+import { groupBy, MultiMap } from '../../../collections';
 import type { MarkupEntry, Proposal } from '../../../protocol/unfollowed';
 import { isMacroByDefault } from '../configuration/configured-dialect';
 import type { Settings } from '../configuration/schema';
-import { saysGpu, saysZone } from '../../index/lookalikes/evidence';
-import type { Definition, Lookalike, Lookalikes } from '../../index/lookalikes/lookalikes';
+import { saysGpu, saysZone } from '../../index/suspected-markup/evidence';
+import type { Definition, SuspectedCall, SuspectedMarkup } from '../../index/suspected-markup/finder';
 
-type Call = Lookalike & { file: string };
+type Call = SuspectedCall & { file: string };
 
 /** What is known of a project besides its lookalikes. */
 export interface Knowledge {
@@ -17,7 +17,7 @@ export interface Knowledge {
   configurationOf(file: string): { path: string; settings: Pick<Settings, 'markup' | 'notMarkup'> };
 }
 
-export function proposalsFor(files: ReadonlyMap<string, Lookalikes>, knowledge: Knowledge): Proposal[] {
+export function proposalsFor(files: ReadonlyMap<string, SuspectedMarkup>, knowledge: Knowledge): Proposal[] {
   const definitions = new MultiMap<string, Definition>();
   for (const file of files.values()) for (const each of file.definitions) definitions.add(each.name, each);
   const calls = [...files.keys()]
@@ -78,7 +78,5 @@ const isMost = <Item>(items: Item[], holds: (item: Item) => boolean): boolean =>
   items.filter(holds).length * 2 > items.length;
 
 function groupsOf(calls: Call[], keyOf: (call: Call) => string): Call[][] {
-  const groups = new MultiMap<string, Call>();
-  for (const call of calls) groups.add(keyOf(call), call);
-  return [...new Set(calls.map(keyOf))].map((key) => groups.get(key));
+  return [...new Set(calls.map(keyOf))].map(groupBy(calls, (call) => [keyOf(call)]));
 }

@@ -11,7 +11,7 @@ const VERBS = new Map([
   ['push', ['pop']],
   ['enter', ['leave', 'exit']],
 ]);
-const HALF = oneOf([...VERBS].flat(2).join('|'));
+const BEGIN_OR_END = oneOf([...VERBS].flat(2).join('|'));
 const ZONE = oneOf(
   'zone|marker|label|event|annotat\\w+|profil\\w+|prof|perf|timer|timing|timestamp|time stamp|sample|scoped?|region|range|section|debug group|trace|measure\\w*',
 );
@@ -48,7 +48,7 @@ export const saysGpu = (name: string): boolean => GPU.test(spaced(name));
 export const mayMeanGpu = (name: string): boolean => MAYBE_GPU.test(spaced(name));
 export const saysOther = (name: string): boolean => OTHER.test(spaced(name));
 export const saysCpu = (name: string): boolean => /cpu/i.test(name) && !saysGpu(name);
-export const saysHalf = (name: string): boolean => HALF.test(spaced(name));
+export const saysBeginOrEnd = (name: string): boolean => BEGIN_OR_END.test(spaced(name));
 export const saysLasting = (name: string): boolean => LASTING.test(spaced(name));
 
 /** A macro with no string has only its name to show that it is a guard. */

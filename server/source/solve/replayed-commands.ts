@@ -5,22 +5,8 @@ import { isConstant } from '../index/expressions';
 import type { Assignment, Condition, Routine } from '../index/zone-program';
 import { unicode } from '../unicode';
 import { type Effect, unite } from './effects';
-import type { Library } from './library';
+import type { ExportedFact, Library } from './library';
 import type { Enclosure, Mark } from './marks';
-
-/** What a routine tells the rest of the workspace about a name that it does not define. */
-export interface Offer {
-  name: string;
-  routine: Routine;
-  /** What the routine does in the class or function of that name, for a partner to look for. */
-  sign?: string;
-  /** What a use of the name does. */
-  effect?: Pick<Effect, 'role' | 'apis' | 'name' | 'target' | 'handle'>;
-  /** The name is called. Otherwise it is the tag or the type of a command. */
-  isPointer?: boolean;
-  /** The enum that a tag is written with. */
-  qualifier?: string;
-}
 
 /** A name that is written as constants and types are, and that is not compared with anything. */
 const TAG = unicode(/\b(?:(\w+)(?:::|\.))?([ek]?[A-Z]\w+)\b(?![=!]=|::|\.)(?<![=!]=[\w:.]{1,160})/g);
@@ -28,7 +14,7 @@ const TESTS_TYPE = unicode(/^(?:std::)?(?:is_same_v<.*,|holds_alternative<|get_i
 
 export const oppositeOf = (role: Mark['role']): Mark['role'] => (role === 'begin' ? 'end' : 'begin');
 
-export const tagsIn = (text: string): Pick<Offer, 'name' | 'qualifier'>[] =>
+export const tagsIn = (text: string): Pick<ExportedFact, 'name' | 'qualifier'>[] =>
   [...text.replace(/"[^"]*"/g, '').matchAll(TAG)].map(([, qualifier, name]) => ({ name: name!, qualifier }));
 
 /** The marks are alternatives, as for several back ends. Their arguments are not those of the command. */
@@ -44,46 +30,52 @@ function casesOf(condition: Condition): string[] {
 }
 
 /** The tags for which an interpreter begins or ends a zone. */
-export function replayedTags(routine: Routine, doubtful: Mark[], assignments: Assignment[]): Offer[] {
+export function replayedTags(
+  routine: Routine,
+  uncertainMarks: Mark[],
+  assignments: Assignment[],
+): ExportedFact[] {
   const tagsOf = (each: Enclosure): string[] =>
     each.kind === 'arm' && each.holds && !each.test.directive ? casesOf(each.test.condition) : [];
   const tagsAround = ({ within }: Mark): string[] => {
     const cases = within.filter((each) => each.kind === 'arm' && each.isCase);
     return (cases.length > 0 ? cases : within).map(tagsOf).findLast(({ length }) => length > 0) ?? [];
   };
-  const marks = doubtful.filter(({ doubt, through }) => doubt === 'data' && !through[0]?.doubt);
+  const marks = uncertainMarks.filter(
+    ({ uncertainty, through }) => uncertainty === 'data' && !through[0]?.uncertainty,
+  );
   const cases = [...new Set(marks.flatMap(tagsAround))];
   // One that sets the value itself is a state machine.
   if (assignments.some(({ value }) => value && cases.includes(value.text))) return [];
   const marksOf = groupBy(marks, tagsAround);
-  const offers = cases.flatMap((text) => {
+  const exportedFacts = cases.flatMap((text) => {
     const effects = effectsOf(marksOf(text));
     return effects.length === 1 ? tagsIn(text).map((tag) => ({ ...tag, routine, effect: effects[0] })) : [];
   });
-  return new Set(offers.map(({ effect }) => effect!.role)).size === 2 ? offers : [];
+  return new Set(exportedFacts.map(({ effect }) => effect!.role)).size === 2 ? exportedFacts : [];
 }
 
 /**
- * The type of command that `half` replays. It shows as what sets a function apart from a namesake with the other
+ * The type of command that `loneMark` replays. It shows as what sets a function apart from a namesake with the other
  * half: the type of a parameter in a visitor, and its own class for a command that runs itself.
  */
-export function replayedTypes(half: Mark, library: Library): Offer[] {
-  const { routine, role } = half;
-  if (routine.kind !== 'function' || half.handle !== undefined || half.inferred) return [];
+export function replayedTypes(loneMark: Mark, library: Library): ExportedFact[] {
+  const { routine, role } = loneMark;
+  if (routine.kind !== 'function' || loneMark.handle !== undefined || loneMark.inferred) return [];
   if (library.routines(routine.name).length < 2) return [];
   const others = library
-    .offers(routine.name)
-    .filter(({ sign }) => sign === oppositeOf(role))
-    .map((offer) => offer.routine);
+    .exportedFacts(routine.name)
+    .filter(({ trait }) => trait === oppositeOf(role))
+    .map((fact) => fact.routine);
   const typesOf = ({ owner, parameters }: Routine): (string | undefined)[] => [
     parameters.at(-1)?.type,
     parameters[0]?.type,
     owner,
   ];
   const type = typesOf(routine).find((each) => each && !others.flatMap(typesOf).includes(each));
-  const sign = { name: routine.name, sign: role, routine };
-  if (others.length === 0 || !type) return [sign];
+  const trait = { name: routine.name, trait: role, routine };
+  if (others.length === 0 || !type) return [trait];
   // Whoever queues the commands must balance them.
-  half.kept = true;
-  return [sign, { name: type, routine, effect: effectsOf([half])[0] }];
+  loneMark.kept = true;
+  return [trait, { name: type, routine, effect: effectsOf([loneMark])[0] }];
 }

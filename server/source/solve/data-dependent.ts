@@ -6,7 +6,6 @@ import { reads } from './branch-facts';
 import {
   byFamily,
   childrenOf,
-  type Doubt,
   flatten,
   type Fork,
   type Instruction,
@@ -16,13 +15,14 @@ import {
   onlyAround,
   type Repeat,
   shareFamily,
+  type Uncertainty,
 } from './marks';
 import { subjectsIn } from './verdict';
 
 const isPlain = (mark: Mark): boolean => !mark.guard && !mark.thread && mark.handle === undefined;
 
 /** An interpreter begins in one arm and ends in another, and its commands decide whether they balance. */
-export function doubtInterpreter(arms: Instruction[][]): void {
+export function tolerateInterpreter(arms: Instruction[][]): void {
   const marksByArm = arms.map((arm) => marksIn(arm).filter(isPlain));
   for (const family of byFamily(marksByArm.flat())) {
     const own = marksByArm.map((marks) => marks.filter((mark) => family.includes(mark)));
@@ -31,7 +31,7 @@ export function doubtInterpreter(arms: Instruction[][]): void {
       own.some((marks) => netOf(marks) > 0) &&
       own.some((marks) => netOf(marks) < 0 && marks[0]!.role === 'end')
     )
-      for (const mark of family) mark.doubt ??= 'data';
+      for (const mark of family) mark.uncertainty ??= 'data';
   }
 }
 
@@ -39,7 +39,7 @@ const FIRST = /first|begin|start|open/i;
 const LAST = /last|end|finish|close/i;
 
 /** A recorder that begins for the first list and ends for the last: `if (i == 0) begin … if (i == n - 1) end`. */
-export function doubtFirstAndLast(program: Instruction[]): void {
+export function tolerateFirstAndLast(program: Instruction[]): void {
   const marks = marksIn(program).filter((mark) => isPlain(mark) && mark.within.length > 0);
   for (const begin of marks.filter(({ role }) => role === 'begin'))
     for (const end of oppositesOf(begin, marks)) {
@@ -57,16 +57,16 @@ export function doubtFirstAndLast(program: Instruction[]): void {
         !isInLoop &&
         (comparesOneIndex || (FIRST.test(ours) && LAST.test(theirs)))
       )
-        begin.doubt = end.doubt = 'data';
+        begin.uncertainty = end.uncertainty = 'data';
     }
 }
 
 /** A function that begins nothing, and ends zones for as long as its books show any: `while (depth) end`. */
-export function doubtUnwinding(program: Instruction[]): void {
+export function tolerateUnwinding(program: Instruction[]): void {
   const marks = marksIn(program).filter(isPlain);
   const repeated = flatten(program).flatMap((each) => (each.kind === 'repeat' ? marksIn(each.body) : []));
   for (const mark of repeated.filter(isPlain))
-    if (mark.role === 'end' && oppositesOf(mark, marks).length === 0) mark.doubt ??= 'unknown';
+    if (mark.role === 'end' && oppositesOf(mark, marks).length === 0) mark.uncertainty ??= 'unknown';
 }
 
 /** What a loop hands from one round to the next. */
@@ -74,11 +74,11 @@ interface Carried {
   /** Values that are computed, and so cannot be followed. */
   records: Assignment[];
   /** Marks of families whose first mark in the loop is an end: "end the previous one, if there was one". */
-  relayed: Mark[];
+  endFirstMarks: Mark[];
 }
 
 /** Surrounds with doubt each branch and loop that keeps count of open zones in its own way. */
-export function doubtBookkeeping(program: Instruction[]): void {
+export function tolerateBookkeeping(program: Instruction[]): void {
   const instructions = flatten(program);
   const marks = marksIn(program).filter(isPlain);
   const flags = new Set(
@@ -98,21 +98,23 @@ export function doubtBookkeeping(program: Instruction[]): void {
           : each.kind === 'fork'
             ? counting(each, marks, flags, carried)
             : [];
-      const doubt: Doubt = { kind: 'doubt', about };
-      if (about.length > 0) list.splice(list.indexOf(each), 1, doubt, each, doubt);
+      const uncertainty: Uncertainty = { kind: 'uncertainty', about };
+      if (about.length > 0) list.splice(list.indexOf(each), 1, uncertainty, each, uncertainty);
       const inner = each.kind === 'repeat' ? carriedBy(each, carried) : carried;
       for (const children of childrenOf(each)) visit(children, inner);
       // The first end of a relay comes before any doubt in its loop.
       const early =
-        each.kind === 'repeat' ? doubtedIn(each.body).filter((mark) => inner.relayed.includes(mark)) : [];
-      if (early.length > 0) list.splice(list.indexOf(each), 0, { kind: 'doubt', about: early });
+        each.kind === 'repeat'
+          ? uncertainIn(each.body).filter((mark) => inner.endFirstMarks.includes(mark))
+          : [];
+      if (early.length > 0) list.splice(list.indexOf(each), 0, { kind: 'uncertainty', about: early });
     }
   };
-  visit(program, { records: besideMarks, relayed: [] });
+  visit(program, { records: besideMarks, endFirstMarks: [] });
 }
 
-const doubtedIn = (program: Instruction[]): Mark[] =>
-  flatten(program).flatMap((each) => (each.kind === 'doubt' ? each.about : []));
+const uncertainIn = (program: Instruction[]): Mark[] =>
+  flatten(program).flatMap((each) => (each.kind === 'uncertainty' ? each.about : []));
 
 /** Constants need no doubt: the walk follows them. */
 const isComputed = (each: Instruction): each is Assignment =>
@@ -122,7 +124,7 @@ const tests = (each: Instruction, variable: string): boolean =>
   (each.kind === 'fork' || each.kind === 'repeat') &&
   (each.condition ? subjectsOf(each.condition) : []).some((subject) => reads(subject, variable));
 
-function carriedBy({ body }: Repeat, { records, relayed }: Carried): Carried {
+function carriedBy({ body }: Repeat, { records, endFirstMarks }: Carried): Carried {
   const assignments = flatten(body).filter((each) => each.kind === 'assign');
   // What each round sets before it looks at it is not handed on, even where nothing declares it anew.
   const isSetFirst = (each: Assignment): boolean =>
@@ -135,8 +137,8 @@ function carriedBy({ body }: Repeat, { records, relayed }: Carried): Carried {
   );
   return {
     records: [...records, ...assignments.filter((each) => isComputed(each) && !fresh.has(each.variable))],
-    relayed: [
-      ...relayed,
+    endFirstMarks: [
+      ...endFirstMarks,
       ...byFamily(staying(body))
         .filter(([first]) => first?.role === 'end')
         .flat(),
@@ -165,19 +167,19 @@ function draining({ body }: Repeat, all: Mark[]): Mark[] {
   );
 }
 
-function counting(fork: Fork, all: Mark[], flags: Set<string>, { records, relayed }: Carried): Mark[] {
+function counting(fork: Fork, all: Mark[], flags: Set<string>, { records, endFirstMarks }: Carried): Mark[] {
   // `items[i].label` says something of an item, and nothing of the counter.
   const subjects = (fork.condition ? subjectsOf(fork.condition) : []).map((each) =>
     each.replace(/\[.*?\]/g, ''),
   );
   const keepsCount = records.some(({ variable }) => subjects.some((subject) => reads(subject, variable)));
   const isFollowed = subjects.every((subject) => flags.has(subject));
-  if (!keepsCount && (isFollowed || relayed.length === 0)) return [];
+  if (!keepsCount && (isFollowed || endFirstMarks.length === 0)) return [];
   // An arm that both begins and ends zones is judged by its own paths.
   const isOneSided = (marks: Mark[]): boolean => marks.every(({ role }) => role === marks[0]!.role);
   return [fork.then, fork.else]
     .flatMap((arm) => byFamily(staying(arm)).filter(isOneSided).flat())
-    .filter((mark) => (keepsCount || relayed.includes(mark)) && oppositesOf(mark, all).length > 0);
+    .filter((mark) => (keepsCount || endFirstMarks.includes(mark)) && oppositesOf(mark, all).length > 0);
 }
 
 /** The marks of `list`, less those that only tidy up before a jump. */

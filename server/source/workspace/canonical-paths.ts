@@ -5,7 +5,7 @@ import { isLink, plainPath, realPath } from './paths';
  * One path for each file and folder: the first by which it was met. A path from outside goes through `of`,
  * and from there on paths are compared as strings.
  */
-export class Spellings {
+export class CanonicalPaths {
   private readonly byRealPath = new Map<string, string>();
 
   /** @param preferred Paths that keep their spelling, and lend it to what lies below them. */

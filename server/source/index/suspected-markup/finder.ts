@@ -10,12 +10,12 @@ import { bodyOf, callAround, hasString, headAround, MAX_BODY, staysInBlock, type
 import {
   END_HINT,
   endsFor,
-  OPENING_HINT,
   mayMeanGpu,
+  OPENING_HINT,
+  saysBeginOrEnd,
   saysCpu,
   saysGpu,
   saysGpuScope,
-  saysHalf,
   saysLasting,
   saysOther,
   saysZone,
@@ -24,7 +24,7 @@ import {
 } from './evidence';
 
 /** A call that may open a zone: a begin whose end is called in the same file, or else a guard. */
-export interface Lookalike extends Position, Role {
+export interface SuspectedCall extends Position, Role {
   name: string;
   offset: number;
   /** The object or class that it is called on, with the `.` or `::` after it. */
@@ -42,8 +42,8 @@ interface Role {
   isUse: boolean;
 }
 
-export interface Lookalikes {
-  calls: Lookalike[];
+export interface SuspectedMarkup {
+  calls: SuspectedCall[];
   definitions: Definition[];
 }
 
@@ -58,9 +58,9 @@ export interface Definition {
 const IS_MACRO = unicode(/^[A-Z][A-Z\d]+(?:_|$)|!$/);
 const DESTRUCTOR = unicode(/~\w+\s?\(\)|\bDispose\(\)|\bfn drop\(/);
 const IN_DIRECTIVE = /(?:#\s*define.*|\\\r?\n.*)$/;
-const LEAD_IN = 200;
+const MAX_LOOK_BACK = 200;
 
-export function lookalikesIn(source: string, language: Language): Lookalikes | undefined {
+export function suspectedMarkupIn(source: string, language: Language): SuspectedMarkup | undefined {
   const hints = [...source.matchAll(OPENING_HINT)].filter(({ index }) =>
     headAround(source, index, mayMarkZone),
   );
@@ -87,7 +87,7 @@ export function lookalikesIn(source: string, language: Language): Lookalikes | u
   });
 
   let lines: Lines | undefined;
-  const calls = written.flatMap((call): Lookalike[] => {
+  const calls = written.flatMap((call): SuspectedCall[] => {
     const role = call.form !== 'declaration' && (asBegin(text, call, endOf(call)) ?? asGuard(text, call));
     if (!role) return [];
     const { name, offset, owner, args } = call;
@@ -127,9 +127,9 @@ function asGuard(text: string, call: WrittenCall): Role | undefined {
   if (form === 'resource')
     return saysZone(name) && args.some(hasString) ? { isMacro: false, isUse: true } : undefined;
   if (result === undefined) {
-    const isGuard = form === 'statement' && IS_MACRO.test(name) && saysLasting(name) && !saysHalf(name);
-    const isTelling = args.some(hasString) || saysGpuScope(name);
-    return isGuard && isTelling ? { isMacro: true, isUse: !isInMacro(text, call) } : undefined;
+    const isGuard = form === 'statement' && IS_MACRO.test(name) && saysLasting(name) && !saysBeginOrEnd(name);
+    const isDistinctive = args.some(hasString) || saysGpuScope(name);
+    return isGuard && isDistinctive ? { isMacro: true, isUse: !isInMacro(text, call) } : undefined;
   }
   // An object that is used again, such as a timer that is started later, need not time its own life.
   const rest = text.slice(call.end, call.end + MAX_BODY);
@@ -139,7 +139,7 @@ function asGuard(text: string, call: WrittenCall): Role | undefined {
 }
 
 const isInMacro = (text: string, { offset }: WrittenCall): boolean =>
-  IN_DIRECTIVE.test(text.slice(Math.max(offset - LEAD_IN, 0), offset));
+  IN_DIRECTIVE.test(text.slice(Math.max(offset - MAX_LOOK_BACK, 0), offset));
 
 /** Gives the next end of a begin, or else the file's last. The begins are to come in reading order. */
 function endFinder(text: string): (begin: WrittenCall) => WrittenCall | undefined {

@@ -5,7 +5,7 @@ import { familyOf } from '../markup/api';
 import { isWord } from '../unicode';
 import { areOpposite, Counterparts } from './counterparts';
 import { RETURNED } from './effects';
-import { type Leftover, leftoversIn } from './leftovers';
+import { type UnpairedMark, unpairedMarksIn } from './unpaired';
 import { chainOf, type Mark, shareFamily, textOf } from './marks';
 import { joinCalls, joinWrappers, nearestFirst, type PathOf } from './matching';
 import type { RoutineFacts } from './routine-facts';
@@ -13,7 +13,7 @@ import { endsOnlyIfOpen, passesOnName } from './summary';
 
 export interface Balance {
   /** Begins and ends that nothing balances. Each is given where it arises, and not in every caller above. */
-  orphans: Mark[];
+  unbalancedMarks: Mark[];
   /** The marks of the same class or file that balance one which its function leaves to its callers. */
   counterpartsOf(mark: Mark): Mark[];
 }
@@ -21,16 +21,16 @@ export interface Balance {
 export function balance(all: RoutineFacts[], pathOf: PathOf): Balance {
   const counterparts = new Counterparts(({ routine }) => routine.owner ?? pathOf(routine));
   for (const facts of all) joinCalls(facts, counterparts);
-  const leftovers = leftoversIn(all);
-  joinWrappers(leftovers, counterparts);
+  const unpairedMarks = unpairedMarksIn(all);
+  joinWrappers(unpairedMarks, counterparts);
 
-  const byMark = new Map(leftovers.map((each) => [each.mark, each]));
+  const byMark = new Map(unpairedMarks.map((each) => [each.mark, each]));
   // A function may end more zones than its counterparts begin, or the reverse.
   const isOneTooMany = (mark: Mark): boolean => {
-    const rank = mark.doubt ? 1 : (byMark.get(mark)?.rank ?? 1);
+    const rank = mark.uncertainty ? 1 : (byMark.get(mark)?.rank ?? 1);
     if (rank === 1) return false;
     const nearest = counterparts.atHome(mark).length > 0 ? counterparts.atHome(mark) : counterparts.of(mark);
-    const others = nearest.flatMap((other) => (other.doubt ? [] : (byMark.get(other) ?? [])));
+    const others = nearest.flatMap((other) => (other.uncertainty ? [] : (byMark.get(other) ?? [])));
     return (
       others.length > 0 && others.every((other) => mostLeftBy(other) < rank) && !hasZoneOfItsOwn(mark, all)
     );
@@ -45,38 +45,38 @@ export function balance(all: RoutineFacts[], pathOf: PathOf): Balance {
     mark.through.every((inner) => {
       if (inner.routine === mark.routine) return isBalanced(inner) || arisesHere(inner);
       if (counterparts.isPaired(inner) || mark.thread) return isBalanced(inner);
-      return !mark.incidental && hasCallableCounterpart(inner);
+      return !mark.isSideEffect && hasCallableCounterpart(inner);
     });
-  const isOffered = offerFinder(all);
-  const isSuspect = (each: Leftover): boolean =>
-    !each.mark.doubt && !isBalanced(each.mark) && arisesHere(each.mark) && !isOffered(each);
+  const isPublicWrapper = publicWrapperFinder(all);
+  const isSuspect = (each: UnpairedMark): boolean =>
+    !each.mark.uncertainty && !isBalanced(each.mark) && arisesHere(each.mark) && !isPublicWrapper(each);
 
   // Once a function has a counterpart, its calls need theirs.
   for (let isSettled = false; !isSettled;) {
-    const free = leftovers.filter(({ mark }) => !counterparts.has(mark));
+    const free = unpairedMarks.filter(({ mark }) => !counterparts.has(mark));
     const pairs = nearestFirst(free.filter(isSuspect), free, pathOf);
     for (const pair of pairs) counterparts.join(...pair);
     isSettled = pairs.length === 0;
   }
 
-  const suspects = leftovers.filter(
+  const suspects = unpairedMarks.filter(
     (each) =>
       !each.facts.unchecked &&
       (each.mark.role === 'end' && each.mark.handle ? endsTokenAgain(each) : isSuspect(each)),
   );
   const suspectsIn = groupBy(suspects, ({ facts }) => [facts]);
-  const isRepetition = (each: Leftover): boolean => {
+  const isRepetition = (each: UnpairedMark): boolean => {
     const beside = suspectsIn(each.facts);
     return beside.slice(0, beside.indexOf(each)).some((earlier) => areAlternatives(earlier, each));
   };
   return {
-    orphans: suspects.filter((each) => !isRepetition(each)).map(({ mark }) => mark),
+    unbalancedMarks: suspects.filter((each) => !isRepetition(each)).map(({ mark }) => mark),
     counterpartsOf: (mark) => counterparts.atHome(mark),
   };
 }
 
 /** How many begins, or ends, like this one its function leaves at most. */
-const mostLeftBy = ({ mark, facts }: Leftover): number =>
+const mostLeftBy = ({ mark, facts }: UnpairedMark): number =>
   Math.max(
     ...facts.verdicts.flatMap(({ outcomes }) =>
       outcomes.map(
@@ -104,10 +104,16 @@ function hasZoneOfItsOwn(repeated: Mark, all: RoutineFacts[]): boolean {
 }
 
 /** A token that comes from elsewhere may be any zone's, but not one that has just been ended. */
-function endsTokenAgain({ mark, facts }: Leftover): boolean {
+function endsTokenAgain({ mark, facts }: UnpairedMark): boolean {
   const { handle, within, span, routine } = mark;
   // `end(stack.pop())` and `end(ids[--n])` name another token each time.
-  if (mark.doubt || mark.guard || mark.onlyIfOpen || !isWord(handle!) || !textOf(mark).includes(handle!))
+  if (
+    mark.uncertainty ||
+    mark.guard ||
+    mark.onlyIfOpen ||
+    !isWord(handle!) ||
+    !textOf(mark).includes(handle!)
+  )
     return false;
   return facts.sites.some(
     (end) =>
@@ -119,7 +125,7 @@ function endsTokenAgain({ mark, facts }: Leftover): boolean {
 }
 
 /** Finds the wrappers that nobody calls, and whose users may get the other end elsewhere. */
-function offerFinder(all: RoutineFacts[]): (leftover: Leftover) => boolean {
+function publicWrapperFinder(all: RoutineFacts[]): (candidate: UnpairedMark) => boolean {
   const used = new Set(
     all.flatMap(({ sites }) => sites.flatMap(({ role, apis }) => apis.map((api) => role + familyOf(api)))),
   );
@@ -130,15 +136,17 @@ function offerFinder(all: RoutineFacts[]): (leftover: Leftover) => boolean {
     const takesAnyZone = role === 'end' || routine.variadic || facts.onlyForwards || passesOnName(mark);
     const hasOtherEnd = apis.some((api) => used.has((role === 'begin' ? 'end' : 'begin') + familyOf(api)));
     const isAlone = through.length === 0 ? !isMethod : role === 'end';
-    const isOffered = routine.kind === 'macro' || (isWrapper && takesAnyZone && isAlone);
-    return isOffered && !isCalled && rank === 1 && hasOtherEnd;
+    const isPublicWrapper = routine.kind === 'macro' || (isWrapper && takesAnyZone && isAlone);
+    return isPublicWrapper && !isCalled && rank === 1 && hasOtherEnd;
   };
 }
 
 /** Finds the marks that need no counterpart: a guard or token lives on, or an end knows whether a zone is open. */
 function selfBalancing(all: RoutineFacts[]): (mark: Mark) => boolean {
   const beginners = groupBy(
-    all.filter(({ unpaired, doubtful }) => [...unpaired, ...doubtful].some(({ role }) => role === 'begin')),
+    all.filter(({ unpaired, uncertainMarks }) =>
+      [...unpaired, ...uncertainMarks].some(({ role }) => role === 'begin'),
+    ),
     ({ routine }) => [routine.owner],
   );
   const testsFlag = (end: Mark, facts: RoutineFacts): boolean => {
@@ -156,7 +164,7 @@ function selfBalancing(all: RoutineFacts[]): (mark: Mark) => boolean {
 }
 
 /** Marks that are left over on different paths of one routine are one fault, as in a relay with no last end. */
-function areAlternatives({ mark: first, facts }: Leftover, { mark: second }: Leftover): boolean {
+function areAlternatives({ mark: first, facts }: UnpairedMark, { mark: second }: UnpairedMark): boolean {
   const areLeftTogether = facts.verdicts.some(({ outcomes }) =>
     outcomes.some(({ marks }) => marks.includes(first) && marks.includes(second)),
   );

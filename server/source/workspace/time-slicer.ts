@@ -3,7 +3,7 @@ import { setImmediate } from 'node:timers/promises';
 const SLICE_MS = 50;
 
 /** Cuts long work into slices, between which the process hears from the editor and reports its progress. */
-export class Pace {
+export class TimeSlicer {
   /** The share of the files that has been read, while they are being read. */
   shareRead?: number;
   private sliceStart = performance.now();
@@ -14,7 +14,7 @@ export class Pace {
     return performance.now() - this.sliceStart > SLICE_MS;
   }
 
-  async rest(): Promise<void> {
+  async pause(): Promise<void> {
     this.onProgress?.(this.shareRead);
     await setImmediate();
     this.sliceStart = performance.now();

@@ -20,7 +20,7 @@ export interface WrittenCall {
 }
 
 /** These bounds keep the time linear in the text, whatever it holds. */
-const MAX_LEAD = 160;
+const MAX_LOOK_AROUND = 160;
 const MAX_ARGUMENTS = 400;
 export const MAX_BODY = 3000;
 
@@ -41,7 +41,7 @@ type Wants = (name: string, owner?: string) => boolean;
 /** The start of the call whose name has the character at `within`, if there is one and its name is wanted. */
 export function headAround(text: string, within: number, wants: Wants): RegExpExecArray | undefined {
   let offset = within;
-  while (offset > within - MAX_LEAD && NAME_CHARACTER.test(text.charAt(offset - 1))) offset--;
+  while (offset > within - MAX_LOOK_AROUND && NAME_CHARACTER.test(text.charAt(offset - 1))) offset--;
   const head = matchAt(HEAD, text, offset);
   if (!head || (head[0].endsWith('{') && !head[2])) return undefined;
   return wants(head[1]!, matchAt(OWNER, text, offset)?.[1]) ? head : undefined;
@@ -54,7 +54,7 @@ export function callAround(text: string, within: number, wants: Wants): WrittenC
   if (!list) return undefined;
   const offset = head.index;
   const owner = matchAt(OWNER, text, offset);
-  const hasBody = /^[ \t]*\r?\n?[ \t]*\{/.test(text.slice(list.end, list.end + MAX_LEAD));
+  const hasBody = /^[ \t]*\r?\n?[ \t]*\{/.test(text.slice(list.end, list.end + MAX_LOOK_AROUND));
   const isDeclared = matchAt(DECLARED, text, offset) !== null || (hasBody && !list.args.some(hasString));
   const use = matchAt(HELD, text, offset) ? 'resource' : matchAt(USED, text, offset) ? 'value' : 'statement';
   return {

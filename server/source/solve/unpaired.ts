@@ -1,0 +1,51 @@
+/** The begins and ends that functions do not balance themselves, with what is known of each function. */
+
+import { soundsLike } from '../markup/names';
+import { type Mark, textOf } from './marks';
+import type { RoutineFacts } from './routine-facts';
+import { isWrapped } from './summary';
+
+export interface UnpairedMark {
+  mark: Mark;
+  facts: RoutineFacts;
+  /** Its function exists to begin or to end a zone. */
+  isWrapper: boolean;
+  /** Its function holds whole zones too. */
+  hasZones: boolean;
+  isCalled: boolean;
+  /** Its function's summary has it, so that callers are checked with it. */
+  reachesCallers: boolean;
+  /** 1, or 2 if the very same call has left one before it on every path, and so on. */
+  rank: number;
+}
+
+export function unpairedMarksIn(all: RoutineFacts[]): UnpairedMark[] {
+  const called = new Set(all.flatMap(({ sites }) => sites.flatMap(({ through }) => through)));
+  return all.flatMap((facts) =>
+    [...facts.unpaired, ...facts.uncertainMarks.filter(({ uncertainty }) => uncertainty !== 'balanced')].map(
+      (mark) => {
+        const { routine, role, thread, through } = mark;
+        const { effects, exits } = facts.summary;
+        const reachesCallers = [...effects, ...exits.flatMap((exit) => exit.effects)].some((effect) =>
+          effect.through.includes(mark),
+        );
+        const isCalled = called.has(mark) || !reachesCallers;
+        const hasZones = facts.verdicts.some(({ pairs }) => pairs.length > 0);
+        // A callback may be one of two hooks, which other code calls in turn.
+        const isCallback = !thread && through[0]?.routine === routine;
+        // Where nobody calls a function, only its name tells `FrameStart` from a `drawSky` that forgets its end.
+        const isNamedSo = !isCalled && !hasZones && soundsLike(role, routine.name);
+        const isWrapper = isCallback || isNamedSo || (isWrapped(mark, facts) && !mark.isSideEffect);
+        return { mark, facts, isWrapper, hasZones, isCalled, reachesCallers, rank: rankOf(mark, facts) };
+      },
+    ),
+  );
+}
+
+function rankOf(mark: Mark, { verdicts }: RoutineFacts): number {
+  const isAlike = (other: Mark): boolean => other.role === mark.role && textOf(other) === textOf(mark);
+  const ranks = verdicts.flatMap(({ outcomes }) =>
+    outcomes.map(({ marks }) => marks.filter(isAlike).indexOf(mark) + 1),
+  );
+  return Math.min(...ranks.filter((rank) => rank > 0));
+}

@@ -1,0 +1,40 @@
+import { MultiMap } from '../../collections';
+import type { Routine } from '../index/zone-program';
+import type { ExportedFact } from '../solve/library';
+
+const keyOf = ({ name, trait, isPointer, qualifier, effect }: ExportedFact): string =>
+  JSON.stringify([
+    name,
+    trait,
+    isPointer,
+    qualifier,
+    { ...effect, apis: effect?.apis.map(({ title }) => title) },
+  ]);
+
+/** What routines have said of names that they do not define. It stands still while a solution is worked out. */
+export class ExportedFacts {
+  private all: ExportedFact[] = [];
+  private byName = new MultiMap<string, ExportedFact>();
+
+  named(name: string): readonly ExportedFact[] {
+    return this.byName.get(name);
+  }
+
+  madeBy(isMaker: (routine: Routine) => boolean): ExportedFact[] {
+    return this.all.filter(({ routine }) => isMaker(routine));
+  }
+
+  /** Returns whether anything has changed. An offer that has not keeps its object, and so do the answers about it. */
+  replace(exportedFacts: ExportedFact[]): boolean {
+    const isSame = (a: ExportedFact, b: ExportedFact): boolean =>
+      a.routine === b.routine && keyOf(a) === keyOf(b);
+    const before = this.all;
+    this.all = exportedFacts.map((fact) => this.named(fact.name).find((old) => isSame(old, fact)) ?? fact);
+    this.byName = new MultiMap();
+    for (const fact of this.all) this.byName.add(fact.name, fact);
+    return (
+      before.length !== exportedFacts.length ||
+      before.some((old) => !this.named(old.name).some((fact) => isSame(old, fact)))
+    );
+  }
+}
