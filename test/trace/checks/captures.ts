@@ -21,11 +21,13 @@ export const times = (count, make) => Array.from({ length: count }, (_, index) =
 /** `frames` is a number of frames of 10 ms from time zero, and `edit` gets the builder last. */
 export function capture(tracks, { frames = 0, edit = () => {} } = {}) {
   const builder = new TraceBuilder();
+  let lastRecorder = NONE;
   for (const { name, kind, zones } of tracks) {
     const track = builder.addTrack({ name, kind, thread: builder.addThread({ id: name, name }) });
     const add = ({ name, start, end, children, submit, endThread }) => {
       track.begin(builder.site({ name, kind, color: 0, file: 'pass.cpp', line: 7 }), Math.round(start * MS));
       if (submit) track.beginSubmit(submit.from * MS, submit.thread);
+      lastRecorder = Math.max(lastRecorder, submit?.thread ?? NONE);
       if (endThread !== undefined) track.noteEndThread(endThread);
       children.forEach(add);
       if (submit) track.endSubmit(submit.until * MS);
@@ -34,6 +36,9 @@ export function capture(tracks, { frames = 0, edit = () => {} } = {}) {
     };
     zones.forEach(add);
   }
+  // A thread that only records has no track.
+  for (let id = builder.threads.length; id <= lastRecorder; id++)
+    builder.addThread({ id: String(id), name: `recorder ${id}` });
   const table = builder.table(FRAMES);
   times(frames, (frame) => table.push({ start: 10 * frame * MS, end: 10 * (frame + 1) * MS, partial: 0 }));
   if (frames > 0) builder.frameSets.push({ name: 'Frames', firstNumber: 1, frames: table.finish() });

@@ -24,7 +24,7 @@ test('a zone carries the findings that blame it, and its file comes on request',
 
 test.each([
   ['create_texture', /^CPU 6 sections, median [\d.]+ ms · worst 95\.\d ms$/],
-  ['redraw', /^CPU [\d.]+ ms per frame · worst [\d.]+ ms$/],
+  ['redraw', /^CPU [\d.]+ ms per frame · worst [\d.]+ ms · launches \d+ µs of GPU work each$/],
   ['create_bind_group', /^CPU [\d.]+ [mµ]s per frame in \d+ sections · worst 95\.\d ms$/],
 ])('the CodeLens of %s', async (name, title) => {
   const { answers, named } = await open('stalls-lock-0.14.0');
