@@ -6,6 +6,13 @@ process.env.GPU_ZONES_CACHE = `${import.meta.dirname}/node_modules/.cache/gpu-zo
 
 /** These replace modules, which no other test file may see. */
 const MOCKING = ['test/link/no-network.test.ts'];
+/** These start processes, read whole captures or try hundreds of generated inputs. `test:quick` leaves them out. */
+const SLOW = [
+  'test/{cli,compilers,fuzz,lsp,record}/**',
+  'test/source/{index,workspace}/**',
+  'test/trace/{frames,importers,queries}/**',
+  'test/**/{arrangement,assistant-tools,generated-programs,limits,main,renaming}.test.ts',
+];
 /** Each editor takes about 1.5 GB of memory. */
 const MOST_EDITORS = 4;
 
@@ -23,15 +30,18 @@ const unit = (name, options) => ({
   },
 });
 
+const allBut = (files) => ({
+  include: ['test/**/*.test.ts'],
+  exclude: ['test/{e2e,windows}/**', ...files],
+  // Loading the modules and the grammars anew for each file takes longer than most files' tests.
+  isolate: false,
+});
+
 export default defineConfig({
   test: {
     projects: [
-      unit('unit', {
-        include: ['test/**/*.test.ts'],
-        exclude: ['test/{e2e,windows}/**', ...MOCKING],
-        // Loading the modules and the grammars anew for each file takes longer than most files' tests.
-        isolate: false,
-      }),
+      unit('unit', allBut(MOCKING)),
+      unit('quick', allBut([...MOCKING, ...SLOW])),
       unit('mocking', { include: MOCKING }),
       {
         test: {
