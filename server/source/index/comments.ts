@@ -7,7 +7,7 @@ export const commentsIn = (text: string, language: Language): Span[] =>
     .tokensIn(text)
     .filter(({ isComment }) => isComment);
 
-/** A string of several lines may be code after a stray quote. Three quotes are no slip. */
+/** A string that spans lines may really be code after a stray quote, unless it has triple quotes. */
 const isProse = (token: string, isComment: boolean): boolean =>
   isComment || !token.includes('\n') || /^(?:"""|''')/.test(token);
 

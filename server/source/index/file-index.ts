@@ -28,7 +28,7 @@ const SHALLOW_LENGTH = 1000;
 
 const hashesOf = (names: string[]): number[] => [...new Set(names.map(hashOfWord))];
 
-/** @param isBeingTyped Its lookalikes are left for later, since diagnostics need not wait for them. */
+/** @param isBeingTyped The search for suspected markup is then put off, so that diagnostics need not wait for it. */
 export function indexFile(text: string, frontEnd: FrontEnd, isBeingTyped: boolean): FileIndex {
   const { types, callees } = frontEnd.definedNames(text);
   const { words, markupNames } = MarkupFinder.of(frontEnd.language).read(text);

@@ -1,4 +1,7 @@
-/** The effort that one function or file is worth. Each limit is far above written code, and only bounds the time. */
+/**
+ * Limits on the work for one function or file. Each is far above what hand-written code needs, and only bounds the
+ * time.
+ */
 
 /** Its message says why the code is not checked, worded to follow a colon. */
 export class PastLimit extends Error {}
@@ -23,7 +26,7 @@ export const enforce = {
   /** Those of a local lambda count for each call of it. */
   steps: limit(200_000, (most) => `it has more than ${most} calls and statements`),
   marks: limit(2000, (most) => `it has more than ${most} begins and ends`),
-  /** The cost of blaming them grows with the cube. */
+  /** Finding the faulty one among them takes cubic time. */
   unbalanced: limit(256, (most) => `more than ${most} of its zones are unbalanced at once`),
   wrapperDepth: limit(64, (most) => `its wrappers nest more than ${most} deep`),
   /** Different states at one point. */

@@ -36,7 +36,7 @@ export function hasWord(words: Words, hash: number): boolean {
 
 /** Lists the words of texts, and picks out those that are wanted. It asks only once about each of the others. */
 export class WordScanner {
-  /** The words that are not wanted. Each has a slot by one hash, and is told there by another. */
+  /** A table of the words that are not wanted. One hash picks a word's slot, and a second identifies it there. */
   private readonly unwanted = new Int32Array(2 ** SLOTS_LOG2);
   /** For each slot, the last text in which its word stood. */
   private readonly seenIn = new Int32Array(2 ** SLOTS_LOG2);

@@ -20,15 +20,15 @@ export const SAME_THREAD: Remedy = { text: 'Record both ends on one thread', spl
 
 export const RECORDING = 'record with GPU Zones, which pairs ends by their GPU times';
 
-/** What breaking one clause of a contract does, worded to follow a full stop. */
+/** The consequence of breaking one clause of a contract, worded as a sentence of the diagnostic. */
 export interface Consequence {
   severity: Severity;
   text: string;
 }
 
 /**
- * A clause that is absent is none: the API allows it, and it is not worth a remark. What no source bears out is
- * `info` at most. docs/contracts.md gives the sources.
+ * What an API requires of its zones. Where a clause is absent, the API allows it and nothing is reported. A clause that
+ * no source confirms is `info` at most. docs/contracts.md gives the sources.
  */
 export interface Contract {
   unclosed: Consequence;
@@ -103,7 +103,7 @@ export interface CallForm extends Shape {
   id?: number;
   /** Where a begin leaves its token, and where an end is given it. */
   handle?: Slot | 'result';
-  /** Engines have methods of this name too, and a wrapper in the workspace tells the meaning instead. */
+  /** Engines have methods of this name too, so a definition in the workspace takes precedence over this row. */
   unlessWrapped?: boolean;
 }
 

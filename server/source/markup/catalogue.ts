@@ -5,7 +5,7 @@ import { kindOf, type Value } from './cpp/values';
 import type { Dialect, ThreadBoundary } from './dialect';
 import { SELF_DESCRIBING_HINT, selfDescribing } from './names';
 
-/** As much of a call as the catalogue goes by. */
+/** The parts of a call that the catalogue matches on. */
 export interface CallSite {
   name: string;
   isMethod: boolean;
@@ -32,7 +32,7 @@ const whole = (names: string): RegExp => unicode(`^(?:${names})$`);
 class ShapeIndex<Row> {
   private readonly rows: { row: Row; shape: Shape; pattern: RegExp }[];
   private readonly byName = new Map<string, typeof this.rows>();
-  /** Most names are in no row, and this says so at one try. */
+  /** Rejects in one test the many names that are in no row. */
   private readonly anyName: RegExp;
 
   constructor(rows: Row[], shapeOf: (row: Row) => Shape) {

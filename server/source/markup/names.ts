@@ -1,4 +1,4 @@
-/** What the words of a name say. */
+/** Infers a function's role from the words of its name. */
 
 import { type Api, type Consequence, info, NESTING, SUMMED_PER_LIST, warning } from './api';
 
@@ -60,7 +60,7 @@ const OF_A_LIBRARY = namedApis(
 /** An engine that calls no known API has written its own profiler, perhaps for this very purpose. */
 const OF_THE_ENGINE = namedApis(info('That can work only if the profiler does not pair ends by thread.'));
 
-/** Reads a name that leaves no doubt, since it says GPU, a zone word and a verb: `GpuZoneBegin`. */
+/** Recognises a name that has GPU, a word for a zone and a verb, such as `GpuZoneBegin`. */
 export function selfDescribing(
   name: string,
   isDefined = false,

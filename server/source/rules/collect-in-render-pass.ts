@@ -38,9 +38,9 @@ function report(collect: Event, events: Event[], isWhole: boolean): Finding[] {
   );
   const before = borders.findLast(({ order }) => order < collect.order);
   const after = borders.find(({ order }) => order > collect.order);
-  // A callee that was not read may begin or end a pass, unless both ends of this one are in sight.
+  // In a partial project, an unread callee may begin or end a pass, so the pass's begin and end must both be here.
   if (!isWhole && (!before || after?.event !== 'leavePass')) return [];
-  // What one call does by itself has been judged inside it.
+  // If one call both collects and begins or ends the pass, the callee has been checked for that already.
   const isSameCall = (first: Event, second: Event): boolean => first.span.start === second.span.start;
 
   if (
@@ -52,7 +52,7 @@ function report(collect: Event, events: Event[], isWhole: boolean): Finding[] {
     return [{ at: collect, severity, message: `This collects inside a render pass. ${text}`, related }];
   }
   if (before || after?.event !== 'leavePass' || isSameCall(collect, after)) return [];
-  // Whatever submits work ends a pass somewhere deep down, in case one is open.
+  // Functions that submit work often end a pass deep inside, in case one is open. That does not show that one is.
   if (after.through?.through) return [];
   // A wrapper may end the pass only if one is open.
   const isSure = !after.through && after.within.length === 0;

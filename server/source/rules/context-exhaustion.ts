@@ -8,7 +8,7 @@ import type { Finding, Rule } from './rule';
 import { code } from './wording';
 
 const MAX_CONTEXTS = 255;
-/** What a renderer has a handful of, and may well give a context each. */
+/** Things that a renderer has only a few of, so that one context for each is fine. */
 const FEW =
   /^(?:frame|flight|queue|family|families|image|swapchain|buffer|cmd|list|pool|thread|worker|device|gpu|adapter|context|ctx|stream|window|slot)s?$/;
 const EVERY_FRAME =
@@ -41,7 +41,7 @@ export const contextExhaustion: Rule = {
 function repetition(event: Event, returns: Exit[], fileText: string): string | undefined {
   for (let each: Event | undefined = event; each; each = each.through)
     if (ONCE.test(each.routine.text.slice(0, each.span.start).replace(/^[^{]*/, ''))) return undefined;
-  // Under a condition, it is made lazily or after a reset.
+  // A context under a condition is made lazily or after a reset, so only loops inside that condition count.
   const sinceCondition = event.within.slice(
     event.within.findLastIndex((each) => each.kind === 'arm' && !each.test.directive) + 1,
   );

@@ -83,10 +83,12 @@ function capturedLists({ sites, verdicts }: RoutineFacts): Finding[] {
 const isChosenByData = (mark?: Mark): boolean =>
   mark?.uncertainty === 'data' || mark?.uncertainty === 'balanced';
 
-/** The mark inside the function whose data decides whether it happens. */
+/** The innermost mark behind `mark` that run-time data decides on. */
 const choiceOf = (mark: Mark): Mark => (isChosenByData(mark.through[0]) ? choiceOf(mark.through[0]!) : mark);
 
-/** One function that begins a zone for one list and ends it for another, while the lists are recorded in parallel. */
+/**
+ * Finds a function that begins a zone for one list and ends it for another, while the lists are recorded in parallel.
+ */
 function sharedRecorders({ routine, uncertainMarks }: RoutineFacts): Finding[] {
   const chosenByData = uncertainMarks.filter(isChosenByData);
   const runsOnSeveral = (end: Mark): boolean => {
@@ -117,7 +119,7 @@ function sharedRecorders({ routine, uncertainMarks }: RoutineFacts): Finding[] {
     });
 }
 
-/** A job's end whose begin is in another function, with no caller in sight that joins them. */
+/** Finds the ends in jobs whose begin is in another function, where no known caller pairs the two. */
 function splitAcrossThreads(facts: Facts): Pair[] {
   const unpaired = facts.routines.flatMap((each) => each.unpaired);
   const joined = new Set(verdictsOf(facts).flatMap(({ pairs }) => pairs.flatMap(({ end }) => end.through)));

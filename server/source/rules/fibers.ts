@@ -12,13 +12,13 @@ export class Fibers {
     this.entries = facts.all.flatMap(({ events }) => events).filter(({ event }) => event === 'enterFiber');
   }
 
-  /** The pair, less the APIs for which both of its ends may lie in one fiber. */
+  /** Returns the pair without the APIs for which its begin and its end may run in the same fiber. */
   leftBehind({ begin, end }: Pair): Pair {
     const [atBegin, atEnd] = [this.entriesAt(begin), this.entriesAt(end)];
     return { begin: this.without(begin, atBegin, atEnd), end: this.without(end, atBegin, atEnd) };
   }
 
-  /** The same for a suspension, after which the coroutine or its scheduler may enter the fiber again. */
+  /** Like `leftBehind`, for a suspension. After it, the coroutine or its scheduler may enter the same fiber again. */
   leftBehindAt({ begin, event }: EventInZone): EventInZone {
     const follows = ({ routine, order, within }: Event): boolean =>
       routine === event.routine &&
@@ -32,7 +32,10 @@ export class Fibers {
     return own.length > 0 ? own : this.schedulersOf(mark);
   }
 
-  /** Other code may enter any fiber before it runs this. A new thread starts in none, unless such code starts it. */
+  /**
+   * The fiber entries in other routines that may precede `mark`. A new thread is in no fiber, unless it calls such a
+   * routine.
+   */
   private schedulersOf({ routine: own, thread }: Mark): Event[] {
     return this.entries
       .filter(({ routine }) => routine !== own && (!thread || own.text.includes(`${routine.name}(`)))
@@ -49,7 +52,7 @@ export class Fibers {
   }
 }
 
-/** The fibers that the code nearest to the API has entered. */
+/** The fiber entries before `mark`, taken from the innermost wrapper that has any. */
 function enteredBefore(mark: Mark): Event[] {
   const ownOf = ({ thread, inside = [] }: Mark): Event[] =>
     thread ? [] : inside.flatMap((entry) => (entry?.event === 'enterFiber' ? entry : []));

@@ -87,7 +87,8 @@ function compare(first: Conditions, second: Conditions): Finding[] {
       `${code(nameOf(begin))} begins whether ${code(sourceAt(begin.routine, choice.span))} holds or not, but ${code(nameOf(end))} ends in only one of these cases`,
     );
 
-  // Where the two do not choose among as many calls, only what all of a function's calls test can be compared.
+  // If the two functions have different numbers of markup calls, only conditions common to all of a function's calls
+  // are compared.
   const isParallel = first.choices.length === second.choices.length;
   const isCommon = (tested: Tested, side: Conditions): boolean =>
     !choosesBy(tested.test, side) &&
@@ -115,7 +116,10 @@ function compare(first: Conditions, second: Conditions): Finding[] {
   return disagreement(`${says(begin, atBegin)}, but ${says(end, atEnd)}`);
 }
 
-/** What an end still tests when a flag has told it that its zone is open. A local of the begin might be the same. */
+/**
+ * Finds a further condition that the end tests after the flag which says that its zone is open. Gives up if the begin
+ * tests a local, which might hold the same condition.
+ */
 function afterFlag({ mark, ownTests }: Conditions, onlyEnd: Tested[]): Tested | undefined {
   const isOnArgument = ({ subject }: Tested): boolean =>
     mark.routine.parameters.some(({ name }) => variablesIn(subject).includes(name));
@@ -132,7 +136,10 @@ const nameOf = ({ routine }: Mark): string =>
 const missingFrom = (tested: Tested[], wanted: Tested[]): Tested[] =>
   wanted.filter(({ subject }) => !tested.some((other) => other.subject === subject));
 
-/** Whether the routine of `mark` has to do with what its counterpart tests, as with a flag or a depth that it keeps. */
+/**
+ * Whether the routine of `mark` mentions the variable that its counterpart tests, as when it maintains a flag or a
+ * depth.
+ */
 function isKeptBy(mark: Mark, { subject }: Tested): boolean {
   const { owner } = mark.routine;
   const own = chainOf(mark, ({ routine }) => owner !== undefined && routine.owner === owner);

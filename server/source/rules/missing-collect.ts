@@ -12,7 +12,7 @@ export const missingCollect: Rule = {
     const { all } = facts;
     const events = all.flatMap((each) => each.events);
     const zones = all.flatMap(({ routine, sites }) => (routine.kind === 'macro' ? [] : sites));
-    // Without the making of a context in sight, this is a library, and its user collects.
+    // Code that creates no context is a library, and collecting is up to its user.
     const contexts = events.filter(({ event, through }) => event === 'context' && !through);
     return contexts
       .filter(({ api }, index) => contexts.findIndex((other) => other.api === api) === index)

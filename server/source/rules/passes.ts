@@ -1,4 +1,4 @@
-/** Markup that is recorded on a list while a pass on that list is open. */
+/** Reports markup that is recorded on a list while a pass is open on that list. */
 
 import { chainOf, type Event, type Mark, type Pair } from '../solve/marks';
 import type { Pass } from '../solve/paths';
@@ -11,7 +11,10 @@ export const acrossPasses = ({ pairs, passes }: Verdict): Finding[] =>
     ? []
     : pairs.flatMap((pair) => onLockedList(pair, passes) ?? splitByPass(pair, passes) ?? []);
 
-/** A wrapper's target may be the owner of the list, or of the pass, unless it hands on a parameter as it is. */
+/**
+ * Whether the target is surely the list. A wrapper's target may be the list's or the pass's owner, unless it forwards a
+ * parameter unchanged.
+ */
 const namesItsList = (mark: Mark): boolean =>
   chainOf(mark).every(({ routine: caller, through }) =>
     through.every(
@@ -20,7 +23,10 @@ const namesItsList = (mark: Mark): boolean =>
     ),
   );
 
-/** The pass that is open at `mark` on every path. Its end must be in sight, or a callee may have ended it. */
+/**
+ * The pass that is open at `mark` on every path. Its end must be in the same routine, since otherwise a callee may have
+ * ended it.
+ */
 const passAround = (mark: Mark, passes: Pass[]): Pass | undefined =>
   passes.find(
     ({ entry, marks }) =>

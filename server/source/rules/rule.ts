@@ -32,9 +32,9 @@ export interface Finding {
 
 /** What is known of the source of one language. */
 export interface Facts extends Balance {
-  /** The routines whose faults can be trusted. */
+  /** The routines that were fully analysed. */
   routines: RoutineFacts[];
-  /** Those, and the ones that are damaged or too intricate. */
+  /** Every routine, including those with syntax errors and those past a limit. */
   all: RoutineFacts[];
   /** False when only a part of a project was read, so that nothing follows from what is absent. */
   isWhole: boolean;
@@ -61,7 +61,7 @@ export const pairsBeside = (mark: Mark, { routines }: Facts): Pair[] =>
 export const hasUnseen = ({ isWhole, all }: Facts, matters: (routine: Routine) => boolean): boolean =>
   !isWhole || all.some(({ unchecked, routine }) => unchecked === 'intricate' && matters(routine));
 
-/** Whether a caller or a method of the same class may balance `mark`, out of our sight. */
+/** Whether `mark` may be balanced by a caller, or a method of the same class, that was not analysed. */
 export function mayHaveUnseenPartner(mark: Mark, facts: Facts): boolean {
   const { name, owner } = mark.routine;
   const isRelated = (other: Routine): boolean =>
@@ -73,7 +73,10 @@ export function mayHaveUnseenPartner(mark: Mark, facts: Facts): boolean {
   );
 }
 
-/** The orphans that unseen code cannot balance either. No other function can end a token that stays in a local. */
+/**
+ * The marks with no counterpart that unanalysed code cannot balance either. A token in a local variable can be ended
+ * nowhere else.
+ */
 export const surelyUnbalanced = (facts: Facts, role: Mark['role']): Mark[] =>
   facts.unbalancedMarks
     .filter((mark) => mark.role === role && (mark.handle !== undefined || !mayHaveUnseenPartner(mark, facts)))

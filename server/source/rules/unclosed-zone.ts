@@ -76,7 +76,7 @@ function isCancelledByCaller({ begin, exit }: Leak, { all }: Facts): boolean {
   return all.some(({ events }) => events.some(followsCall));
 }
 
-/** Any call in a `try` may throw, and any `?` fail. The first to do so with a zone open stands for them all. */
+/** Any call in a `try` may throw, and any `?` may fail. Only the first that leaves a zone open is reported. */
 function repeatsThrow(exit: Exit, leaks: Leak[]): boolean {
   const isMinor = (each?: Exit): each is Exit =>
     each?.jump?.how === 'throw' && (each.isGuess ?? leavesRoutine(each));
@@ -139,7 +139,8 @@ function endedOnCondition(leak: Leak): Finding {
 }
 
 function neverEnded(begin: Mark, beside: Pair[]): Finding {
-  // At run time it takes the end of the zone around it, and only the layout suggests which of the two was meant.
+  // At run time this zone consumes the end of the enclosing one. Only the indentation suggests which zone that end was
+  // written for.
   const around = beside.findLast(
     (pair) =>
       pair.begin.layout === begin.layout && pair.begin.order < begin.order && begin.order < pair.end.order,

@@ -9,7 +9,7 @@ export const unmatchedEnd: Rule = {
 
   check(facts) {
     const verdicts = verdictsOf(facts);
-    // An end that closes a guard's zone is reported as that.
+    // An end that closes a guard's zone is left to `mismatched-end`.
     const conflictingEnds = new Set(
       verdicts.flatMap(({ guardConflicts }) => guardConflicts.map(({ end }) => end)),
     );

@@ -19,14 +19,14 @@ export const capitalised = (text: string): string => text.charAt(0).toUpperCase(
 
 export const listed = (items: string[]): string => new Intl.ListFormat('en-GB').format(new Set(items));
 
-/** `zone "shadows"`, or the best that the source allows. */
+/** Names a zone in a message: `zone "shadows"`, or by its variable or its call if it has no literal name. */
 export function zone(begin: Mark): string {
   const { name, callee } = begin.name ? begin : rootOf(begin);
   if (name?.literal) return `zone "${shortened(name.literal)}"`;
   return name?.text ? `zone ${code(name.text)}` : `the zone of ${code(callee)}`;
 }
 
-/** When the innermost of `enclosures` is entered or, with `entered` false, passed by. */
+/** Words the condition under which the innermost of `enclosures` is entered or, with `entered` false, skipped. */
 export function when(routine: Routine, enclosures: Enclosure[], entered: boolean): string {
   const enclosure = enclosures.at(-1);
   if (!enclosure) return 'on some paths';
@@ -39,7 +39,7 @@ export function when(routine: Routine, enclosures: Enclosure[], entered: boolean
   return `when ${condition} is ${holds === entered ? 'true' : 'false'}`;
 }
 
-/** A wrapper takes the strictest contract that it wraps. */
+/** The most severe consequence of breaking `clause`, among all the APIs that the marks reach. */
 export function strictest(marks: Mark[], clause: keyof Contract): Consequence | undefined {
   return marks
     .flatMap(({ apis }) => apis.flatMap(({ contract }) => contract[clause] ?? []))

@@ -10,10 +10,11 @@ export const zoneOutlivesRecording: Rule = {
 
   check(facts) {
     const neverEnded = surelyUnbalanced(facts, 'begin');
-    // A zone that is never closed is reported as that. The counterpart of a wrapper may be a callee that was not read.
+    // A zone that is never closed is left to `unclosed-zone`. A wrapper's counterpart may be in a callee that was not
+    // read.
     const isLeftOut = (begin: Mark): boolean =>
       neverEnded.includes(begin) || (begin.through.length > 0 && facts.unbalancedMarks.includes(begin));
-    // One that crosses threads is reported as that.
+    // A zone that crosses threads is left to `cross-thread-zone`.
     const crossing = verdictsOf(facts)
       .flatMap(({ pairs }) => pairs.filter(crossesThreads))
       .flatMap(({ begin, end }) => (strictest([begin, end], 'crossThread') ? [begin, rootOf(begin)] : []));

@@ -1,4 +1,7 @@
-/** Analyses one routine, or finds an earlier analysis of it that got the same answers to all of its questions. */
+/**
+ * Memoises the analysis of each routine. It records every look-up that an analysis makes, and reuses the analysis while
+ * they all give the same results.
+ */
 
 import { memoised } from '../../collections';
 import type { Routine, TypeDefinition, ZoneProgram } from '../index/zone-program';
@@ -7,7 +10,7 @@ import type { Summary } from './effects';
 import type { Candidate, ExportedFact, Library } from './library';
 import { factsOf, type RoutineFacts } from './routine-facts';
 
-/** A routine in a cycle of calls is analysed a few times on the way to each solution. */
+/** Several analyses are kept for each routine, since a recursive one is analysed a few times before it converges. */
 const MAX_KEPT = 6;
 
 /** The indexes of a workspace, as each routine sees them. */
@@ -28,7 +31,7 @@ export interface Analysis {
 }
 
 interface Memo extends Analysis {
-  /** Each asks a question about definitions again, and says whether the answer is still the same. */
+  /** Each repeats one look-up of definitions, and returns whether its result is unchanged. */
   checks: (() => boolean)[];
   checkedIn: number;
 }

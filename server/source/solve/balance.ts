@@ -1,4 +1,4 @@
-/** Judges the begins and ends that routines leave to their callers, now that all routines are known. */
+/** Checks, over the whole workspace, that each begin or end which a routine leaves to its callers has a counterpart. */
 
 import { groupBy } from '../../collections';
 import { familyOf } from '../markup/api';
@@ -12,7 +12,9 @@ import type { RoutineFacts } from './routine-facts';
 import { endsOnlyIfOpen, passesOnName } from './summary';
 
 export interface Balance {
-  /** Begins and ends that nothing balances. Each is given where it arises, and not in every caller above. */
+  /**
+   * The begins and ends that have no counterpart. Each is listed where it originates, and not again in every caller.
+   */
   unbalancedMarks: Mark[];
   /** The marks of the same class or file that balance one which its function leaves to its callers. */
   counterpartsOf(mark: Mark): Mark[];
@@ -40,7 +42,7 @@ export function balance(all: RoutineFacts[], pathOf: PathOf): Balance {
     needsNone(mark) || (counterparts.has(mark) && !isOneTooMany(mark));
   const hasCallableCounterpart = (mark: Mark): boolean =>
     isBalanced(mark) && counterparts.of(mark).some((other) => byMark.get(other)?.reachesCallers ?? true);
-  // What a callee leaves by accident is its callers' duty only if one of them is seen to do it.
+  // A callee's side effect is blamed on this caller only if some other caller is seen to balance it.
   const arisesHere = (mark: Mark): boolean =>
     mark.through.every((inner) => {
       if (inner.routine === mark.routine) return isBalanced(inner) || arisesHere(inner);
@@ -51,7 +53,7 @@ export function balance(all: RoutineFacts[], pathOf: PathOf): Balance {
   const isSuspect = (each: UnpairedMark): boolean =>
     !each.mark.uncertainty && !isBalanced(each.mark) && arisesHere(each.mark) && !isPublicWrapper(each);
 
-  // Once a function has a counterpart, its calls need theirs.
+  // Repeat until nothing changes: once a function has a counterpart, each call of it needs one too.
   for (let isSettled = false; !isSettled;) {
     const free = unpairedMarks.filter(({ mark }) => !counterparts.has(mark));
     const pairs = nearestFirst(free.filter(isSuspect), free, pathOf);
@@ -85,7 +87,7 @@ const mostLeftBy = ({ mark, facts }: UnpairedMark): number =>
     ),
   );
 
-/** Whether some caller needs both of two calls that are alike, and is left with none too many. */
+/** Whether some caller pairs the repeated call with a zone of its own, and is left with no surplus. */
 function hasZoneOfItsOwn(repeated: Mark, all: RoutineFacts[]): boolean {
   const { role, routine } = repeated;
   const standsForItAlone = (call: Mark): boolean => {
@@ -103,7 +105,9 @@ function hasZoneOfItsOwn(repeated: Mark, all: RoutineFacts[]): boolean {
   );
 }
 
-/** A token that comes from elsewhere may be any zone's, but not one that has just been ended. */
+/**
+ * Whether this ends a token that the same block has just ended. Any other token from outside may belong to any zone.
+ */
 function endsTokenAgain({ mark, facts }: UnpairedMark): boolean {
   const { handle, within, span, routine } = mark;
   // `end(stack.pop())` and `end(ids[--n])` name another token each time.
@@ -124,14 +128,15 @@ function endsTokenAgain({ mark, facts }: UnpairedMark): boolean {
   );
 }
 
-/** Finds the wrappers that nobody calls, and whose users may get the other end elsewhere. */
+/** Finds the uncalled wrappers that a library provides, and whose users may get the other end elsewhere. */
 function publicWrapperFinder(all: RoutineFacts[]): (candidate: UnpairedMark) => boolean {
   const used = new Set(
     all.flatMap(({ sites }) => sites.flatMap(({ role, apis }) => apis.map((api) => role + familyOf(api)))),
   );
   return ({ mark, facts, isWrapper, isCalled, rank }) => {
     const { routine, role, apis, through } = mark;
-    // A class that calls the API itself has both ends. Any code may forward an end alone, to finish its callers' zones.
+    // A class that calls the API directly should have both a begin and an end. Any code may wrap an end alone, to close
+    // its callers' zones.
     const isMethod = routine.owner !== undefined && routine.kind !== 'destructor';
     const takesAnyZone = role === 'end' || routine.variadic || facts.onlyForwards || passesOnName(mark);
     const hasOtherEnd = apis.some((api) => used.has((role === 'begin' ? 'end' : 'begin') + familyOf(api)));
@@ -163,7 +168,10 @@ function selfBalancing(all: RoutineFacts[]): (mark: Mark) => boolean {
   return (mark) => mark.guard === true || mark.kept === true || mark.handle === RETURNED || isFlagged(mark);
 }
 
-/** Marks that are left over on different paths of one routine are one fault, as in a relay with no last end. */
+/**
+ * Marks that are unpaired on different paths of one routine are one fault, as when each branch ends the previous zone
+ * and begins the next.
+ */
 function areAlternatives({ mark: first, facts }: UnpairedMark, { mark: second }: UnpairedMark): boolean {
   const areLeftTogether = facts.verdicts.some(({ outcomes }) =>
     outcomes.some(({ marks }) => marks.includes(first) && marks.includes(second)),

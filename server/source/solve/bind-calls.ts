@@ -27,7 +27,7 @@ import { type Effect, NEUTRAL, type Summary } from './effects';
 export interface Lambdas {
   /** Binds its body in place, as for a call of it. */
   inline(lambda: Lambda, at: Cursor): Instruction[];
-  /** Checks it alone, and returns marks for what it leaves undone. */
+  /** Checks it as a routine of its own, and returns marks for the begins and ends that it leaves unpaired. */
   apart(lambda: Lambda, at: Cursor): Mark[];
 }
 
@@ -39,12 +39,15 @@ export class CallBinder {
   readonly sites: Mark[] = [];
   /** The calls that hand work to another thread. */
   readonly handOvers: { spawner: string; span: Span }[] = [];
-  /** Functions that are given half a zone to run: their definitions tell whether on another thread. */
+  /**
+   * Functions that are passed a lambda with an unpaired begin or end. Their definitions show whether it runs on another
+   * thread.
+   */
   readonly possibleSpawners: string[] = [];
   readonly indirect: IndirectBinder;
   /** Set if the routine hands one of its own parameters to a thread. */
   spawns?: ThreadBoundary;
-  /** Calls that stand as statements and are not markup. */
+  /** The number of call statements that are not markup. */
   otherStatements = 0;
   private readonly resolver: Resolver;
 
@@ -52,7 +55,7 @@ export class CallBinder {
     private readonly library: Library,
     private readonly lambdas: Lambdas,
     at: Pick<Cursor, 'routine'>,
-    /** Variables that a `return` gives away. */
+    /** The variables that the routine returns. */
     private readonly returned: ReadonlySet<string>,
   ) {
     this.resolver = new Resolver(at.routine, library);
@@ -96,7 +99,7 @@ export class CallBinder {
     return value && !value.lambda ? this.indirect.assign(variable, value, at) : [];
   }
 
-  /** An object that begins nothing, made only so that its destructor ends the zone begun before it, or cancels a list. */
+  /** Binds a local object that begins nothing, but whose destructor ends an earlier zone or cancels a list. */
   private endsOnDestruction(call: Call, at: Cursor): Instruction[] {
     const { use } = call;
     if (use.kind !== 'stored' || call.receiver || call.manualLifetime) return [];
@@ -138,7 +141,7 @@ export class CallBinder {
     const isWatched = [call.name, call.qualifier ?? ''].some((word) =>
       this.library.catalogue.isWatched(word),
     );
-    // A wrapper that ends a zone and finishes its list does so in that order, and one that begins, the other way.
+    // Ends come before the call's events, and begins after: a wrapper ends its zone before it finishes the list.
     const [ends, begins] = [
       effects.filter(({ role }) => role === 'end'),
       effects.filter(({ role }) => role !== 'end'),

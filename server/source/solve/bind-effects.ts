@@ -77,7 +77,9 @@ function targetOf(target: Effect['target'], isWrapped: boolean, call: Call, at: 
   return { text: at.scope.unalias(text), via };
 }
 
-/** Whether what is stored in `text` is gone when the routine ends. A macro's variables are its user's. */
+/**
+ * Whether the variable `text` dies with the routine. A macro's variables do not: they belong to the code that uses it.
+ */
 export function isLocal(text: string, { scope, routine }: Cursor): boolean {
   return routine.kind !== 'macro' && isWord(text) && scope.find(text)?.isParameter === false;
 }
@@ -87,7 +89,7 @@ function holdInScope(mark: Mark, handle: string, at: Cursor): void {
   (at.scope.find(handle)?.scope ?? at.scope).guards.push(mark);
 }
 
-/** Notes a guard whose block is nothing but itself, as under an `if` with no braces. */
+/** Flags a guard that is the only statement of its block, as under an `if` with no braces. */
 export function noteLoneGuard(steps: Step[], { scope, within, routine }: Cursor): void {
   const [guard] = scope.guards;
   if (!guard || guard.uncertainty) return;
@@ -137,7 +139,7 @@ function holdToken(
     mark.handle = RETURNED;
   else if (use.kind === 'member') mark.handle = call.name;
   else mark.handle = `(token ${mark.order})`;
-  // A token that is passed on as it is made has gone where we cannot follow.
+  // A token that is passed straight to another call cannot be tracked.
   if (handle === 'result' && use.kind === 'value') mark.uncertainty = 'temporary';
   mark.kept = !mark.handle.startsWith('(') && !isLocal(mark.handle, at);
 }

@@ -1,4 +1,4 @@
-/** Markup that is not called by its name: a command that is queued for replay, or a call through a function pointer. */
+/** Binds indirect markup: a command that is queued for replay, or a call through a function pointer. */
 
 import { wordsOf } from '../markup/names';
 import type { Call, Expression, Span } from '../index/zone-program';
@@ -22,7 +22,7 @@ function agreed(exportedFacts: ExportedFact[]): Effect[] {
 export class IndirectBinder {
   /** The function pointers that the routine sets to markup. */
   readonly pointers: ExportedFact[] = [];
-  /** The wrappers among their values, which are called with no call to show it. */
+  /** The wrappers whose address is stored in those pointers. They count as called, although no call names them. */
   readonly addressed: Mark[] = [];
   /** The last command, and whether it was made in a variable. */
   private previous?: { role: Effect['role']; span: Span; scope: Scope; isStored: boolean };
@@ -33,7 +33,7 @@ export class IndirectBinder {
     private readonly mark: (effects: Effect[], call: Call, at: Cursor) => Instruction[],
   ) {}
 
-  /** For a call that has no meaning of its own. */
+  /** Binds a call that is neither in the catalogue nor a wrapper, and so may be indirect markup. */
   call(call: Call, at: Cursor): Instruction[] {
     const { name, use, args, span } = call;
     const isStatement = use.kind === 'discarded' || (use.kind === 'returned' && !at.routine.returnType);
@@ -52,7 +52,8 @@ export class IndirectBinder {
   assign(variable: string, value: Expression, at: Cursor): Instruction[] {
     const isKept = !isLocal(variable, at);
     if (isKept) this.notePointer(lastName(variable), value, at);
-    // A plain variable that outlives the routine holds a state, and a call has been bound as such.
+    // Assigning a tag to a global or a field sets a state, and queues nothing. A value that is a call has been bound
+    // already.
     if ((isKept && isWord(variable)) || !unicode(/^[\w:.]+$/).test(value.text)) return [];
     return this.queue(value.text, this.mentionOf(lastName(value.text), at), at);
   }
@@ -73,7 +74,7 @@ export class IndirectBinder {
     // A command that is made in a variable may be named again on its way into the queue.
     const isRepeated = previous?.isStored && previous.role === role && previous.scope === at.scope;
     const marks = isRepeated && !this.previous.isStored ? [] : marksIn(this.mark(effects, call, at));
-    // A tag may be named for another purpose, so its lack of a partner proves nothing.
+    // A tag may be mentioned for other reasons than to queue it, so it is never reported as unpaired.
     return marks.map((mark) => Object.assign(mark, { inferred: 'command', kept: true } as const));
   }
 
@@ -81,7 +82,7 @@ export class IndirectBinder {
   private notePointer(pointer: string, { text, literal }: Expression, at: Cursor): void {
     const { catalogue } = this.library;
     const name = literal ?? unicode(/^(?:\w+::)*(\w+)$/).exec(text)?.[1];
-    // Every container has an `end`.
+    // A pointer's name needs two words, since a single one such as `end` is too common.
     if (!name || at.scope.find(name) || wordsOf(pointer).length < 2 || catalogue.isMarkupName(pointer))
       return;
     const mention = this.mentionOf(name, at);
@@ -101,7 +102,10 @@ export class IndirectBinder {
     if (!entry) this.addressed.push({ ...siteAt(at, mention), role, apis, through, uncertainty: 'unknown' });
   }
 
-  /** Stands in for a call where a name is only assigned. An assignment does not know its place. */
+  /**
+   * Makes a stand-in call for a name that is only assigned. Assignments carry no position, so the name is searched for
+   * in the text.
+   */
   private mentionOf(name: string, { routine }: Cursor): Call {
     const start = Math.max(routine.text.indexOf(name, this.previous?.span.end), 0);
     const span = { start, end: start + name.length };

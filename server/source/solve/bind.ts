@@ -199,7 +199,7 @@ export class Binder implements Lambdas {
   private branch({ test, then, else: otherwise }: Branch, at: Cursor): Instruction[] {
     const arm = (steps: Step[], holds: boolean): Instruction[] =>
       this.sequence(steps, inside(at, { kind: 'arm', test, holds }));
-    // Whether an entry point was loaded is the same for both of a pair, though each tests its own.
+    // In `if (pfn) pfn(…)` the test is ignored: the begin's and the end's entry points are loaded together.
     const [subject, ...others] = subjectsOf(test.condition);
     if (
       others.length === 0 &&
@@ -278,7 +278,7 @@ export class Binder implements Lambdas {
   }
 }
 
-/** What the `default` of a switch without cases is the opposite of. */
+/** The test of the `default` arm in a switch that has no cases. */
 const NO_CASE = { condition: { kind: 'constant', value: false }, span: { start: 0, end: 0 } } as const;
 
 /** Whether `steps` call the function pointer `pointer`. */

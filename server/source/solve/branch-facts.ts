@@ -1,4 +1,4 @@
-/** What a path knows of the conditions that it has passed, so that `if (a) begin … if (a) end` is balanced. */
+/** Tracks the outcome of the conditions that a path has passed, so that `if (a) begin … if (a) end` is balanced. */
 
 import { memoised } from '../../collections';
 import { isConstant, subjectsOf, variablesIn, ZERO } from '../index/expressions';
@@ -77,7 +77,7 @@ export function assign(
 
 const keys = new WeakMap<Facts, string>();
 
-/** Most steps leave a path's facts as they are, so the key is kept. */
+/** The key is memoised, since most steps leave a path's facts unchanged. */
 export function factsKey(facts: Facts): string {
   return memoised(keys, facts, () =>
     [...facts]
@@ -110,7 +110,8 @@ export function track(program: Instruction[], marks: ReadonlySet<Mark>): Trackin
   const isOurs = (each: Instruction): each is Mark =>
     each.kind === 'mark' && marks.has(each) && !each.uncertainty;
 
-  // Conditions that decide a begin or an end alone, flags set beside a mark, and whatever sets either.
+  // Track the conditions that guard a lone begin or end, the flags that are set beside a mark, and whatever either is
+  // computed from.
   const wanted = new Set<string>();
   const certain = instructions.filter(isOurs);
   for (const arm of new Set(certain.flatMap(({ within }) => within)))
@@ -118,7 +119,7 @@ export function track(program: Instruction[], marks: ReadonlySet<Mark>): Trackin
       for (const subject of subjectsOf(arm.test.condition)) wanted.add(subject);
   for (const each of instructions) {
     const arms = childrenOf(each).filter((arm) => netOf(arm.filter(isOurs)) !== 0 || arm.some(cancels));
-    // The fork of a `bool Begin()` is not written in the source, so it is no enclosure.
+    // The fork on the result of a `bool Begin()` is not in the source, so the loop above has not seen it.
     if (arms.length > 0) for (const subject of subjectsUsedBy(each)) wanted.add(subject);
     for (const beside of arms.flat())
       if (beside.kind === 'assign' && beside.truth?.kind === 'constant') wanted.add(beside.variable);

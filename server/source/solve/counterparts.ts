@@ -1,4 +1,4 @@
-/** Which end-only function ends what a begin-only function begins, as their callers and their places show. */
+/** Records which end-only function closes the zone of which begin-only function. */
 
 import { memoised } from '../../collections';
 import { chainOf, type Mark, shareFamily } from './marks';
@@ -33,12 +33,12 @@ export class Counterparts {
     return this.paired.has(mark);
   }
 
-  /** Gives `mark` a counterpart, and says nothing of what either calls. */
+  /** Gives `mark` a counterpart in one direction only, without joining the marks in their callees. */
   add(mark: Mark, counterpart: Mark): void {
     memoised(this.known, mark, () => new Set<Mark>()).add(counterpart);
   }
 
-  /** Notes that two marks go together, and so do the marks that they stand for. */
+  /** Makes two marks each other's counterparts, and likewise the marks inside their callees. */
   join(first: Mark, second: Mark): void {
     this.add(first, second);
     this.add(second, first);
@@ -50,7 +50,10 @@ export class Counterparts {
       if (areOnOnePath) this.paired.add(mark);
   }
 
-  /** Gives the marks that `mark` stands for their counterparts among those of `other`, and returns them. */
+  /**
+   * Gives the marks inside the callees of `mark` counterparts from among those of `other`, and returns the marks that
+   * got one.
+   */
   private lend(mark: Mark, other: Mark): Mark[] {
     if (callsApi(mark)) return [];
     const { homeOf } = this;
@@ -63,7 +66,7 @@ export class Counterparts {
       (homeOf(their) === homeOf(our) || !backEnds.has(homeOf(their)));
     const served = new Set(ours.filter((our) => callsApi(our) && theirs.some((their) => serves(their, our))));
     let inner = ours.slice(1).filter((our) => this.chain(our).some((call) => served.has(call)));
-    // That a guard dies says nothing of which back ends its destructor reaches.
+    // The implicit end of a guard does not show which back ends its destructor reaches.
     if (other.implicit && backEnds.size > 1) inner = inner.filter((our) => !callsApi(our));
     for (const our of inner) {
       const near = theirs

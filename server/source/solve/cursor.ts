@@ -25,7 +25,7 @@ export interface Cursor {
   next(): number;
 }
 
-/** A landing that is not placed yet. One that never is leaves the routine. */
+/** Makes a jump target with no position yet. A jump to one that is never placed leaves the routine. */
 export const newLanding = (): Landing => ({ kind: 'landing', order: Infinity });
 
 export function place(landing: Landing, at: Cursor): Landing {

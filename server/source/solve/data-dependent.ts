@@ -1,4 +1,7 @@
-/** Correct code that balances by its data rather than by its shape. Paths cannot show that, so it is doubted. */
+/**
+ * Recognises correct code whose zones balance through run-time data rather than control flow. Following paths cannot
+ * prove that, so its marks are made uncertain and are not reported.
+ */
 
 import { subjectsOf, variablesIn } from '../index/expressions';
 import type { Assignment } from '../index/zone-program';
@@ -21,7 +24,10 @@ import { subjectsIn } from './verdict';
 
 const isPlain = (mark: Mark): boolean => !mark.guard && !mark.thread && mark.handle === undefined;
 
-/** An interpreter begins in one arm and ends in another, and its commands decide whether they balance. */
+/**
+ * Tolerates a command interpreter, which begins a zone in one arm and ends it in another. Its commands decide the
+ * balance.
+ */
 export function tolerateInterpreter(arms: Instruction[][]): void {
   const marksByArm = arms.map((arm) => marksIn(arm).filter(isPlain));
   for (const family of byFamily(marksByArm.flat())) {
@@ -38,7 +44,10 @@ export function tolerateInterpreter(arms: Instruction[][]): void {
 const FIRST = /first|begin|start|open/i;
 const LAST = /last|end|finish|close/i;
 
-/** A recorder that begins for the first list and ends for the last: `if (i == 0) begin … if (i == n - 1) end`. */
+/**
+ * Tolerates code that begins a zone on the first list and ends it on the last: `if (i == 0) begin … if (i == n - 1)
+ * end`.
+ */
 export function tolerateFirstAndLast(program: Instruction[]): void {
   const marks = marksIn(program).filter((mark) => isPlain(mark) && mark.within.length > 0);
   for (const begin of marks.filter(({ role }) => role === 'begin'))
@@ -61,7 +70,7 @@ export function tolerateFirstAndLast(program: Instruction[]): void {
     }
 }
 
-/** A function that begins nothing, and ends zones for as long as its books show any: `while (depth) end`. */
+/** Tolerates a function that begins nothing, and ends zones while its own count shows any open: `while (depth) end`. */
 export function tolerateUnwinding(program: Instruction[]): void {
   const marks = marksIn(program).filter(isPlain);
   const repeated = flatten(program).flatMap((each) => (each.kind === 'repeat' ? marksIn(each.body) : []));
@@ -69,15 +78,15 @@ export function tolerateUnwinding(program: Instruction[]): void {
     if (mark.role === 'end' && oppositesOf(mark, marks).length === 0) mark.uncertainty ??= 'unknown';
 }
 
-/** What a loop hands from one round to the next. */
+/** The state that a loop carries from one iteration to the next. */
 interface Carried {
-  /** Values that are computed, and so cannot be followed. */
+  /** Assignments of computed values, which the walk cannot track. */
   records: Assignment[];
   /** Marks of families whose first mark in the loop is an end: "end the previous one, if there was one". */
   endFirstMarks: Mark[];
 }
 
-/** Surrounds with doubt each branch and loop that keeps count of open zones in its own way. */
+/** Puts an `Uncertainty` before and after each branch and loop that depends on the code's own count of open zones. */
 export function tolerateBookkeeping(program: Instruction[]): void {
   const instructions = flatten(program);
   const marks = marksIn(program).filter(isPlain);
@@ -102,7 +111,8 @@ export function tolerateBookkeeping(program: Instruction[]): void {
       if (about.length > 0) list.splice(list.indexOf(each), 1, uncertainty, each, uncertainty);
       const inner = each.kind === 'repeat' ? carriedBy(each, carried) : carried;
       for (const children of childrenOf(each)) visit(children, inner);
-      // The first end of a relay comes before any doubt in its loop.
+      // In a loop that ends the previous zone first, that end precedes the uncertainties in the body, so one more goes
+      // before the loop.
       const early =
         each.kind === 'repeat'
           ? uncertainIn(each.body).filter((mark) => inner.endFirstMarks.includes(mark))
@@ -116,7 +126,7 @@ export function tolerateBookkeeping(program: Instruction[]): void {
 const uncertainIn = (program: Instruction[]): Mark[] =>
   flatten(program).flatMap((each) => (each.kind === 'uncertainty' ? each.about : []));
 
-/** Constants need no doubt: the walk follows them. */
+/** Whether this assigns a computed value. Constants do not count, since the walk tracks them. */
 const isComputed = (each: Instruction): each is Assignment =>
   each.kind === 'assign' && !each.declares && each.truth?.kind !== 'constant';
 
@@ -126,7 +136,7 @@ const tests = (each: Instruction, variable: string): boolean =>
 
 function carriedBy({ body }: Repeat, { records, endFirstMarks }: Carried): Carried {
   const assignments = flatten(body).filter((each) => each.kind === 'assign');
-  // What each round sets before it looks at it is not handed on, even where nothing declares it anew.
+  // A variable that each iteration sets before reading it is not carried, even if it is declared outside the loop.
   const isSetFirst = (each: Assignment): boolean =>
     body.includes(each) &&
     each.value !== undefined &&
@@ -154,7 +164,7 @@ const unbalancedIn = (arm: Instruction[]): Mark[] =>
 const oppositesOf = (mark: Mark, marks: Mark[]): Mark[] =>
   marks.filter((other) => other.role !== mark.role && shareFamily(other, mark));
 
-/** A loop that only ends zones drains what other loops or conditions have begun. */
+/** The ends in a loop that only closes zones which other loops or branches have begun. */
 function draining({ body }: Repeat, all: Mark[]): Mark[] {
   const isLeftOpen = (begin: Mark): boolean =>
     begin.within.length > 0 &&
@@ -182,7 +192,7 @@ function counting(fork: Fork, all: Mark[], flags: Set<string>, { records, endFir
     .filter((mark) => (keepsCount || endFirstMarks.includes(mark)) && oppositesOf(mark, all).length > 0);
 }
 
-/** The marks of `list`, less those that only tidy up before a jump. */
+/** The marks of `list`, without those in blocks that clean up and then jump away. */
 function staying(list: Instruction[]): Mark[] {
   if (list.some((each) => each.kind === 'exit' && each.jump)) return [];
   return list.flatMap((each) =>

@@ -20,7 +20,9 @@ export interface Effect extends Pick<
   target?: Slot | 'thread';
   mayBeThread?: boolean;
   handle?: Slot | 'result' | { shared: string };
-  /** The call's result says whether it happened: by being true, or by some code that we do not follow. */
+  /**
+   * How the call's result signals that the effect happened: by being true, or by a status code, which is not tracked.
+   */
   signalledBy?: 'truth' | 'code';
   /** It does not happen for a zone with no name. */
   needsName?: boolean;
@@ -45,7 +47,7 @@ export interface Summary {
 
 export const NEUTRAL: Summary = { effects: [], events: [], exits: [], goesOn: true };
 
-/** Makes one list of several that describe the same call, as its back ends or its families do. */
+/** Merges several lists of effects that describe the same call, such as one for each back end or family. */
 export function unite(lists: Effect[][]): Effect[] {
   const united: Effect[] = [];
   for (const list of lists) {
@@ -83,6 +85,6 @@ function uniteTwo(a: Effect, b: Effect): Effect {
 export const asUncertain = (effects: Effect[], uncertainty: Mark['uncertainty']): Effect[] =>
   effects.map((effect) => ({ ...effect, uncertainty: effect.uncertainty ?? uncertainty }));
 
-/** Whether a routine is there to begin or end a zone, and does not merely happen to. */
+/** Whether a routine exists to begin or end a zone, rather than doing so as a side effect. */
 export const isMeantAsWrapper = ({ effects }: Summary): boolean =>
   effects.some(({ uncertainty, isSideEffect }) => !uncertainty && !isSideEffect);

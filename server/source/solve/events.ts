@@ -1,16 +1,19 @@
-/** What happens beside zones and matters to them: a list is finished, a pass entered, a context made. */
+/** Events are calls that are not markup but affect open zones: they finish a list, enter a pass or create a context. */
 
 import type { Slot } from '../markup/api';
 import type { Routine } from '../index/zone-program';
 import { type Event, type EventEffect, type Exit, flatten, type Instruction } from './marks';
 
-/** An event this many calls away says little about the caller, and following it costs a parse of each. */
+/**
+ * Events are passed up through this many calls at most. Further away they say little about the caller, and each level
+ * costs parsing.
+ */
 const MAX_DISTANCE = 3;
 
 export const eventsIn = (program: Instruction[]): Event[] =>
   flatten(program).filter((each) => each.kind === 'event');
 
-/** The call of the library itself that an event comes down to. */
+/** The API call behind an event, inside any wrappers. */
 export const originOf = (event: Event): Event => (event.through ? originOf(event.through) : event);
 
 const distanceOf = ({ through }: Event): number => (through ? 1 + distanceOf(through) : 0);
@@ -37,7 +40,7 @@ export function eventsForCallers(
   for (const each of source.events) {
     const entered =
       each.event === 'leavePass' ? kept.findLastIndex(({ event }) => event === 'enterPass') : -1;
-    // What happens inside a whole pass has been judged here.
+    // A pass that begins and ends in this routine has been checked here, so callers see only its deferred draws.
     if (entered >= 0)
       kept.splice(entered, Infinity, ...kept.slice(entered).filter(({ event }) => event === 'deferredDraw'));
     else if (each.event === 'leaveFiber') kept = kept.filter(({ event }) => event !== 'enterFiber');

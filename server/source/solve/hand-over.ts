@@ -40,7 +40,7 @@ export function endsOfMovedGuards(job: Lambda, ended: Mark[], call: Call, at: Cu
     }));
 }
 
-/** Tags what one job leaves undone with the thread that it runs on. */
+/** Tags the unpaired marks of one job with the thread that it runs on. */
 export function onThread(
   marks: Mark[],
   { parallel, serial }: ThreadBoundary,

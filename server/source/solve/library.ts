@@ -2,16 +2,16 @@ import type { Routine, TypeDefinition } from '../index/zone-program';
 import type { Catalogue } from '../markup/catalogue';
 import type { Effect, Summary } from './effects';
 
-/** How a file comes to see a definition, nearest first. */
+/** How visible a definition is from a file, most visible first. */
 export enum Visibility {
   OwnFile,
   /** It includes or imports the definition, or a header that declares it. */
   Declared,
-  /** Includes show nothing: neither file has any, or the language needs none. */
+  /** Includes give no evidence: neither file has any, or the language needs none. */
   Unknown,
   /** None of its includes declares the name, as where the build forces a header in. */
   Undeclared,
-  /** The name means something else there: a header declares it that the definition's file knows nothing of. */
+  /** The name means something else there: it is declared by a header that the definition's file does not include. */
   Hidden,
 }
 
@@ -22,11 +22,14 @@ export interface Candidate {
   distance: number;
 }
 
-/** What a routine tells the rest of the workspace about a name that it does not define. */
+/**
+ * A fact that one routine's analysis exports about a name which the routine does not define: that a command tag begins
+ * a zone, that a function pointer is markup, or that a profiler has a timestamp begin.
+ */
 export interface ExportedFact {
   name: string;
   routine: Routine;
-  /** What the routine does in the class or function of that name, for a partner to look for. */
+  /** What the routine does in the class or function of that name. Its counterpart looks for the opposite trait. */
   trait?: string;
   /** What a use of the name does. */
   effect?: Pick<Effect, 'role' | 'apis' | 'name' | 'target' | 'handle'>;
@@ -47,10 +50,10 @@ export interface Library {
   declaresMember(type: string, member: string): boolean;
   /** The type of a variable that the routine's file declares outside all functions and classes. */
   typeOfGlobal(name: string): string | undefined;
-  /** What the other routines within reach have said of this name. */
+  /** The facts about this name that other visible routines have exported. */
   exportedFacts(name: string): ExportedFact[];
   isHalting(name: string): boolean;
-  /** Nothing for a call that only leads back to the routine that asks: recursion adds no effect. */
+  /** Undefined for a call that only leads back to the asking routine, since recursion adds no effect. */
   summaryOf(routine: Routine): Summary | undefined;
 }
 

@@ -1,4 +1,4 @@
-/** A zone program once its calls have been given their meaning: what the walk of its paths runs on. */
+/** The instructions of a bound zone program, in which each call has been given its meaning. The walk runs on these. */
 
 import { type Api, type EventKind, familyOf, type Slot } from '../markup/api';
 import type {
@@ -56,25 +56,32 @@ export interface Mark {
   onlyIfOpen?: boolean;
   /** The parameters of its function that must be true, or false, for it to happen in a callee. */
   switches?: { slot: number; isOn: boolean }[];
-  /** An end that nobody wrote: a guard's scope ends here. */
+  /** An end that is not written in the source: a guard's scope ends here. */
   implicit?: boolean;
   /** The handle outlives the routine, so that an end in any other may be this zone's. */
   kept?: boolean;
   /**
-   * Why it takes no part in pairing: the callee is `unknown`, `data` decides whether it happens, as in an
-   * interpreter, it is a call of such a function and so taken to be `balanced`, or its guard or token is a `temporary`.
+   * Why the mark is left out of pairing. `unknown`: its callee is not known for sure. `data`: run-time data decides
+   * whether it happens, as in a command interpreter. `balanced`: it is a call of such an interpreter, which is assumed
+   * to balance. `temporary`: its guard or token is never stored.
    */
   uncertainty?: 'unknown' | 'data' | 'balanced' | 'temporary';
   /** A guard that was given no variable, or whose block holds nothing else. */
   diesAtOnce?: 'unnamed' | 'unentered' | 'alone';
-  /** It comes from a function that does other work too, and so is no mere wrapper. */
+  /** It is a side effect of a callee that does other work too, and so is not a wrapper. */
   isSideEffect?: boolean;
-  /** No call of markup stands here, but a timestamp of a profiler, or a command that is replayed later. */
+  /**
+   * Set where the mark is no markup call, but is inferred from a profiler's timestamp or from a command that is
+   * replayed later.
+   */
   inferred?: 'timestamp' | 'command';
   thread?: Thread;
   /** The call whose job records this on a list that it has captured. */
   capturedBy?: string;
-  /** The calls that entered the pass or fiber in which paths come to it, and `undefined` if some come in none. */
+  /**
+   * For each path to this mark, the call that entered the current pass or fiber, or `undefined` for a path that is in
+   * none.
+   */
   inside?: (Event | undefined)[];
   /** Position among the marks, exits and landings of the routine. */
   order: number;
@@ -99,7 +106,7 @@ export interface Event
   kind: 'event';
   /** The variable that holds the pass which it enters. */
   result?: string;
-  /** Its name is telling enough to follow it through wrappers. */
+  /** Its name is distinctive enough to follow it through wrappers. */
   isWatched?: boolean;
 }
 
@@ -127,7 +134,10 @@ export interface Exit {
   within: Enclosure[];
 }
 
-/** What stands on the way to `mark`: around it, and around the returns before it. */
+/**
+ * The branches and loops that decide whether `mark` is reached: those around it, and those around the returns before
+ * it.
+ */
 export const enclosuresBefore = (mark: Mark, returns: Exit[]): Enclosure[] => [
   ...returns.filter(({ order }) => order < mark.order).flatMap(({ within }) => within),
   ...mark.within,
@@ -173,10 +183,10 @@ export interface Finally {
   always: Instruction[];
 }
 
-/** A path that comes through here may be impossible, so nothing that is unbalanced on it so far is reported. */
+/** A point where a path may be infeasible, so that nothing which is unbalanced on it so far is reported. */
 export interface Uncertainty {
   kind: 'uncertainty';
-  /** It concerns the families of these. */
+  /** It applies only to the families of these marks. */
   about: Mark[];
 }
 
@@ -225,7 +235,7 @@ export function byFamily(marks: Mark[]): Mark[][] {
   return groups.map((group) => group.sort((a, b) => a.order - b.order));
 }
 
-/** Begins less ends, counted as written. */
+/** The number of begins minus the number of ends, as written. */
 export const netOf = (marks: Mark[]): number =>
   marks.reduce((net, mark) => net + (mark.guard ? 0 : mark.role === 'begin' ? 1 : -1), 0);
 

@@ -1,4 +1,7 @@
-/** Looks for counterparts: first in what callers do, then in the same class or file, then further and further away. */
+/**
+ * Finds counterparts: first from how callers pair calls, then in the same class or file, then in ever more distant
+ * folders.
+ */
 
 import { groupBy } from '../../collections';
 import type { Routine } from '../index/zone-program';
@@ -20,13 +23,13 @@ export function joinCalls({ verdicts, sites }: RoutineFacts, counterparts: Count
     const others = sites.filter((each) => areOpposite(mark, each) && !unpaired.includes(each));
     const other = others.find((each) => !settled.has(each)) ?? others[0];
     if (other && mark.uncertainty) counterparts.add(mark, other);
-    // A call that may or may not happen is no excuse for what its callee forgets.
+    // An uncertain call must not hide a missing begin or end in its callee.
     if (other && !(mark.uncertainty && settled.has(other)) && areMeantAsPair(mark, other))
       counterparts.joinCallees(mark, other, false);
   }
 }
 
-/** Calls that do much else belong together only if they are two methods of one class. */
+/** Calls whose marks are side effects are a pair only if they are two methods of one class. */
 const areMeantAsPair = (first: Mark, second: Mark): boolean =>
   (!first.isSideEffect && !second.isSideEffect) ||
   (first.callee !== second.callee &&
@@ -74,7 +77,7 @@ export function nearestFirst(suspects: UnpairedMark[], free: UnpairedMark[], pat
     free
       .filter(({ mark }) => areOpposite(suspect.mark, mark))
       .filter(({ mark }) => !mark.handle === !suspect.mark.handle || mark.routine === suspect.mark.routine)
-      // Samples side by side each have their `Sample::Render`, and one's fault is no answer to another's.
+      // Sample programs in neighbouring folders each have their own `Sample::Render`, and must not balance one another.
       .filter((other) => !(other.hasZones || suspect.hasZones) || folderOf(other) === folderOf(suspect))
       .filter((other) => (isSuspect.has(other) ? mayGoTogether(suspect, other) : mayBalance(other, suspect)))
       .map(({ mark }) => ({
@@ -98,14 +101,17 @@ const haveOneOwner = (
   { mark: { routine: other } }: UnpairedMark,
 ): boolean => routine === other || (routine.owner !== undefined && routine.owner === other.owner);
 
-/** Two functions that each do other work may be two faults, unless members or callers out of sight can join them. */
+/**
+ * Whether two unpaired marks can be a pair. In two functions that both do other work they may be two separate faults,
+ * unless a shared class or unseen callers link them.
+ */
 function mayGoTogether(first: UnpairedMark, second: UnpairedMark): boolean {
   const fits = (one: UnpairedMark, other: UnpairedMark): boolean =>
     one.isWrapper || (!one.hasZones && (one.isCalled || other.isWrapper));
   return haveOneOwner(first, second) || (fits(first, second) && fits(second, first));
 }
 
-/** Whether a mark that is itself beyond blame, as it is uncertain or only passed on, may balance `suspect`. */
+/** Whether `other`, which is uncertain or only forwarded and so is never reported itself, may balance `suspect`. */
 function mayBalance(other: UnpairedMark, suspect: UnpairedMark): boolean {
   const { routine, uncertainty, through } = other.mark;
   if (!other.reachesCallers && suspect.mark.routine.text.includes(`${routine.name}(`)) return true;

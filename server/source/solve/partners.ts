@@ -10,8 +10,8 @@ import {
 } from './marks';
 
 /**
- * Which end was meant for which begin. At run time an end closes the innermost zone, so one missing end
- * leaves the outermost open; partners put the blame on the zone whose end is missing.
+ * Works out which end the author wrote for which begin. At run time an end closes the innermost zone, so one missing
+ * end leaves the outermost open. With partners, the report names the zone whose end is really missing.
  */
 export class Partners {
   private readonly partners = new Map<Mark, Mark[]>();
@@ -29,7 +29,8 @@ export class Partners {
     if (bracket) this.add(bracket);
     this.nest(written(), looksPaired);
     this.nest(written(), haveOneCondition);
-    // `r.BeginFrame()` and `r.EndFrame()` do much else, and yet belong together, whatever the calls between leave.
+    // Calls such as `r.BeginFrame()` and `r.EndFrame()` do other work too, but are still a pair, whatever the calls
+    // between them leave open.
     for (const owner of new Set(single().flatMap((mark) => calledClassOf(mark) ?? []))) {
       const own = single().filter((mark) => calledClassOf(mark) === owner);
       const isAlone = (mark: Mark): boolean =>
@@ -42,7 +43,10 @@ export class Partners {
     return this.partners.get(mark) ?? [];
   }
 
-  /** Whether an end has no partner, although an earlier end of its block has one from the same block or its like. */
+  /**
+   * Whether an end has no partner, although an earlier end of its block has one from the same block or under the same
+   * condition.
+   */
   isSurplus(end: Mark): boolean {
     const isBefore = (other: Mark): boolean =>
       other.role === 'end' && other.layout === end.layout && other.order < end.order;

@@ -10,7 +10,7 @@ export interface OpenZone {
   begin: Mark;
   /** The first exit that jumped over an end of it. */
   skippedBy?: Exit;
-  /** Something doubtful may have closed it. */
+  /** An uncertain mark may have closed it. */
   mayBeClosed?: boolean;
   /** The call that has thrown its list away, after which it needs no end and may not have one. */
   cancelledBy?: Event;
@@ -20,7 +20,7 @@ export interface Path {
   open: readonly OpenZone[];
   /** Ends that found nothing to close. */
   strays: readonly Mark[];
-  /** Something doubtful may have begun a zone, so that no later end is a stray. */
+  /** An uncertain mark may have begun a zone, so no later end counts as a stray. */
   mayHaveBegun: boolean;
   facts: Facts;
   inside?: Inside;
@@ -63,14 +63,14 @@ const circumstancesOf = ({ mayHaveBegun, facts, inside }: Path): string =>
 export const keyOf = (path: Path): string =>
   `${path.open.map(zoneKey).join()}|${path.strays.map(({ order }) => order).join()}|${circumstancesOf(path)}`;
 
-/** Up to so many paths are all followed. */
+/** Up to this number, every path is followed. */
 const FEW_PATHS = 256;
 
 const depthOf = ({ open, strays }: Path): number => open.length + strays.length;
 
 /**
- * Each optional zone that has lost its end doubles the paths. The simplest of them show the same faults: one for each
- * set of circumstances, each depth, each open zone and each stray end.
+ * Each conditional zone with a missing end doubles the number of paths. This keeps the simplest, which show the same
+ * faults: one for each set of branch facts, each depth, each open zone and each stray end.
  */
 function representatives(paths: Path[]): Path[] {
   const shown = new Set<string | number>();
@@ -123,7 +123,7 @@ export const endsPass = (event: Event, { result }: Event): boolean =>
 export const leavesFiber = ({ event }: Event, entry: Event): boolean =>
   entry.event === 'enterFiber' && (event === 'leaveFiber' || event === 'suspend');
 
-/** Whether the variable that held the pass is given another, so that its end can no longer be told. */
+/** Whether the variable that held the pass is reassigned, so that the end of the pass can no longer be recognised. */
 export const losesPass = ({ variable, value }: Assignment, { result, callee }: Event): boolean =>
   variable === result && !value?.text.includes(callee);
 

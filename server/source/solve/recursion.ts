@@ -1,4 +1,7 @@
-/** Solves routines that call one another, to a fixed point that their text alone decides. */
+/**
+ * Solves mutually recursive routines by iterating to a fixed point. The result depends only on their text, not on their
+ * order.
+ */
 
 import { memoised } from '../../collections';
 import type { Routine } from '../index/zone-program';
@@ -8,7 +11,7 @@ import { byContent, type Library } from './library';
 import { chainOf, type Event, type Mark } from './marks';
 import type { RoutineFacts } from './routine-facts';
 
-/** Summaries that contradict one another never settle. Those that do need two or three rounds. */
+/** Contradictory summaries never converge. The others need two or three rounds. */
 const MAX_ROUNDS = 12;
 
 type Analyse = (routine: Routine, assumed: Library['summaryOf']) => Analysis;
@@ -48,10 +51,13 @@ function likeliestWrapperFirst(a: RoutineFacts, b: RoutineFacts): number {
   return a.returns.length - b.returns.length || isMeant(b) - isMeant(a) || byContent(a.routine, b.routine);
 }
 
-/** The same question gets the same object, so that an analysis which rests on it can be found again. */
+/** The results of `seenBy` keep their identity, since `Analyses` compares summaries by reference. */
 const views = new WeakMap<Summary, WeakMap<Routine, Summary | undefined>>();
 
-/** What a routine leaves undone is counted once, and not again each time that the recursion comes round to it. */
+/**
+ * A callee's summary without the effects that come from `caller` itself, so that recursion does not count them again in
+ * each round.
+ */
 function seenBy(caller: Routine, summary: Summary): Summary | undefined {
   if (summary === NEUTRAL) return NEUTRAL;
   const byCaller = memoised(views, summary, () => new WeakMap<Routine, Summary | undefined>());
@@ -86,7 +92,7 @@ function shapeOf({ effects, events, exits, goesOn, spawns }: Summary): string {
   ]);
 }
 
-/** A call stands for marks of an earlier analysis of its callee, which nothing else knows any more. */
+/** Points each call at the marks of its callee's final analysis, in place of those from an earlier round. */
 function linkToFinalMarks(solved: Map<Routine, Analysis>): void {
   for (const [routine, { facts }] of solved) {
     const final = (inner: Mark): Mark =>

@@ -1,4 +1,4 @@
-/** What an interpreter or a visitor shows of the commands that it replays. */
+/** Infers which queued commands begin or end a zone, from the interpreter or visitor that replays them. */
 
 import { groupBy } from '../../collections';
 import { isConstant } from '../index/expressions';
@@ -17,7 +17,10 @@ export const oppositeOf = (role: Mark['role']): Mark['role'] => (role === 'begin
 export const tagsIn = (text: string): Pick<ExportedFact, 'name' | 'qualifier'>[] =>
   [...text.replace(/"[^"]*"/g, '').matchAll(TAG)].map(([, qualifier, name]) => ({ name: name!, qualifier }));
 
-/** The marks are alternatives, as for several back ends. Their arguments are not those of the command. */
+/**
+ * Merges marks that are alternatives, as for several back ends. Their arguments are dropped, since they are not the
+ * command's.
+ */
 const effectsOf = (marks: Mark[]): Effect[] =>
   unite(marks.map((mark) => [{ role: mark.role, apis: mark.apis, through: [] }]));
 
@@ -45,7 +48,7 @@ export function replayedTags(
     ({ uncertainty, through }) => uncertainty === 'data' && !through[0]?.uncertainty,
   );
   const cases = [...new Set(marks.flatMap(tagsAround))];
-  // One that sets the value itself is a state machine.
+  // A routine that assigns those values itself is a state machine, not an interpreter.
   if (assignments.some(({ value }) => value && cases.includes(value.text))) return [];
   const marksOf = groupBy(marks, tagsAround);
   const exportedFacts = cases.flatMap((text) => {
@@ -56,8 +59,8 @@ export function replayedTags(
 }
 
 /**
- * The type of command that `loneMark` replays. It shows as what sets a function apart from a namesake with the other
- * half: the type of a parameter in a visitor, and its own class for a command that runs itself.
+ * Infers the type of command that `loneMark` replays. It is the type that distinguishes this function from a namesake
+ * with the opposite role: a parameter's type in a visitor, or the class of a command that executes itself.
  */
 export function replayedTypes(loneMark: Mark, library: Library): ExportedFact[] {
   const { routine, role } = loneMark;

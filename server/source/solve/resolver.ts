@@ -1,4 +1,6 @@
-/** Finds what a call means: from the catalogue, or from the definitions that it can reach. Unknown is quiet. */
+/**
+ * Finds what a call means, from the catalogue or from the definitions that it can reach. An unknown call has no effect.
+ */
 
 import type { CallSite, Entry } from '../markup/catalogue';
 import { LIBRARY_METHOD } from '../markup/control';
@@ -32,7 +34,9 @@ export class Resolver {
     return fields.reduce((type, field) => type && this.types.fieldType(type, field), rootType);
   }
 
-  /** The same, also of a global and of what `auto` is another name for. An alias is followed by what it stands for. */
+  /**
+   * Like `typeOf`, but also for a global and through `auto`. If the type is an alias, the type behind it comes second.
+   */
   private declaredTypes(text: string, scope: Scope): string[] {
     const name = scope.initialValue(text).replace(/\[[^\]]*\]$/, '');
     const isGlobal = isWord(name) && !scope.find(name);
@@ -81,7 +85,8 @@ export class Resolver {
       return { ...NEUTRAL, goesOn: false };
 
     const defined = this.agreedMeaning(call, candidates, scope);
-    // Wrappers tend to keep the name of this call, but not its arguments.
+    // Wrappers often keep the name of a timestamp call but not its arguments, so a definition in the workspace takes
+    // precedence.
     if (isTimestamp && defined.effects.length + defined.events.length === 0) return catalogued(entry);
     const event = defined.effects.length > 0 ? undefined : catalogue.event(callSite);
     // A namesake of one API's call may be a wrapper over another's.
@@ -134,7 +139,10 @@ export class Resolver {
     return this.meantAmong(this.library.routines(name).filter(({ routine }) => routine.kind === kind));
   }
 
-  /** A name alone joins a call to a definition in an unrelated file only if that is plainly a wrapper. */
+  /**
+   * The definitions that a call can mean. One in an unrelated file matches by name alone only if it is clearly a
+   * wrapper.
+   */
   private meantAmong(candidates: Candidate[]): Routine[] {
     const isPlainWrapper = (routine: Routine): boolean =>
       !LIBRARY_METHOD.test(routine.name) && isMeantAsWrapper(this.library.summaryOf(routine) ?? NEUTRAL);
@@ -169,7 +177,7 @@ export class Resolver {
       const members = named.filter(isMember);
       if (!type) return this.declaredAmong(members.filter(({ isStatic }) => !isStatic));
       const reached = members.filter((each) => this.types.mayDispatch(type, each.owner!));
-      // A type with no definition may be an alias or a template's parameter. The name then has to do.
+      // A type with no definition may be an alias or a template parameter, so the method's name alone decides.
       const isOpaque = reached.length === 0 && !this.types.isKnown(type);
       return isOpaque && !LIBRARY_METHOD.test(call.name) ? members : reached;
     }
@@ -221,7 +229,7 @@ export class Resolver {
       shapes.size <= 1 &&
       known.every(({ routine, summary }) => summary !== NEUTRAL || isHarmlessNamesake(routine)) &&
       active.some(({ routine }) => this.isLikelyReceiver(call, routine, scope));
-    // A class often has a namesake that is only a handle to it, and making one of those makes nothing else.
+    // A class often has a namesake that is only a handle to it, and constructing the handle has no events.
     const mayBeHandle = known.some(
       ({ routine, summary }) =>
         routine.kind === 'constructor' &&
@@ -251,7 +259,7 @@ export class Resolver {
     );
   }
 
-  /** A method such as `end` is on every container, so the receiver must give some sign. */
+  /** Every container has a method such as `end`, so the receiver's type or name must point to the wrapper's class. */
   private isLikelyReceiver(
     { name, receiver, args }: Call,
     { owner = '', parameters }: Routine,
@@ -280,7 +288,7 @@ function catalogued({ api, form }: Entry): Summary {
   return { ...NEUTRAL, events: [{ event: role, api, target: target === 'thread' ? undefined : target }] };
 }
 
-/** Default arguments often stand in a declaration that we never see, so too few are no objection. */
+/** Too few arguments are accepted, since default arguments are often in a declaration that is never read. */
 function accepts({ kind, parameters, variadic, returnType }: Routine, { args, use }: Call): boolean {
   if ((use.kind === 'value' || use.kind === 'stored') && returnType === 'void') return false;
   return (

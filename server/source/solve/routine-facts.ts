@@ -12,11 +12,13 @@ import { Timestamps } from './timestamps';
 import { judge, type Verdict } from './verdict';
 import { walk } from './walk';
 
-/** Enough calls, assignments and branches to fill in a label and keep a profiler's books. */
+/**
+ * The size limit of a wrapper: enough calls, assignments and branches to fill in a label and update a profiler's state.
+ */
 const MAX_WRAPPER_STEPS = 40;
 const MAX_FORWARDER_STEPS = 12;
 
-/** All that the paths of one routine show. */
+/** The result of analysing one routine. */
 export interface RoutineFacts {
   routine: Routine;
   /** The calls in it that are markup. */
@@ -41,11 +43,11 @@ export interface RoutineFacts {
   exportedFacts: ExportedFact[];
   /** It does nothing but its markup. */
   isOnlyMarkup: boolean;
-  /** It is short and holds no whole zone, as a wrapper is. */
+  /** It is short and has no complete zone, like a wrapper. */
   isWrapperSized: boolean;
-  /** It is bare, and too short to do work of its own through assignments. */
+  /** It is only markup, and too short to do work of its own through assignments. */
   onlyForwards: boolean;
-  /** Why its faults cannot be trusted, if they cannot. */
+  /** Why it is not checked: it has a syntax error (`damaged`), or is past a limit (`intricate`). */
   unchecked?: 'damaged' | 'intricate';
   /** For one that is too intricate: the limit that it is past. */
   limit?: string;
@@ -82,7 +84,7 @@ function analyse(routine: Routine, steps: Step[], library: Library): RoutineFact
   const assignments = instructions.filter((each) => each.kind === 'assign');
   const written = assignments.map(({ variable }) => variable).filter((variable) => !locals.has(variable));
 
-  // Where a profiler also calls markup, that tells where its zones begin and end.
+  // If a profiler's function also calls markup, that shows its role, and nothing is inferred from its timestamps.
   const isWrapper = verdicts.some(({ outcomes }) => outcomes.some(({ marks }) => marks.length > 0));
   const timestamps = new Timestamps(routine, isWrapper ? [] : events, assignments, locals);
   const timer = timestamps.infer(library, otherStatements <= RESET_AND_WRITE);

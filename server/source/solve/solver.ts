@@ -66,7 +66,10 @@ export class Solver {
     return this.selected.has(routine) ? this.solution.get(routine)?.facts.summary : NEUTRAL;
   }
 
-  /** Only an analysis shows which definitions the calls can reach. With good guesses, it is also the final one. */
+  /**
+   * Finds the callees by analysing the routine with guessed summaries. If the guesses were right, that analysis is
+   * reused as the final one.
+   */
   private likelyCallees(routine: Routine): Routine[] {
     const guess = (callee: Routine): Summary | undefined =>
       callee === routine
@@ -75,7 +78,10 @@ export class Solver {
     return [...this.analyses.of(routine, guess).callees.keys()];
   }
 
-  /** Fails, and returns them, if unsolved callees have only now turned up, as the destructor of a guard does. */
+  /**
+   * Solves one component. If that reveals unsolved callees, such as a guard's destructor, it stores nothing and returns
+   * them.
+   */
   private solve(members: Routine[]): Routine[] {
     const solved = solveTogether(members, (member, assumed) =>
       this.analyses.of(member, (callee) => this.summaryOf(callee) ?? assumed(callee)),

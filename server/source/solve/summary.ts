@@ -21,7 +21,10 @@ import { eventsForCallers } from './events';
 import { enclosuresBefore, type Event, type Exit, type Mark, shareFamily } from './marks';
 import { type Outcome, subjectsIn, type Verdict } from './verdict';
 
-/** Far from its cause an imbalance would only drag the whole engine into the analysis. */
+/**
+ * A side effect is passed up through this many callers. Otherwise one missing end would draw the whole engine into the
+ * analysis.
+ */
 const MAX_SIDE_EFFECT_DISTANCE = 2;
 const NAME_LIKE = /name|label|text|msg|message|title|tag|str|fmt|format|id$/i;
 
@@ -55,7 +58,7 @@ export function summarise(judged: Judged): Summary {
   return isNeutral ? NEUTRAL : { effects, events: passedOn, exits, goesOn, spawns };
 }
 
-/** Its caller gets a guard for the zone that it holds. What it fails to end is no caller's to end. */
+/** A context manager is a guard for the zone that it holds. A zone that it fails to end is not passed on to callers. */
 function asContextManager(judged: Judged): Summary {
   const begins = judged.verdicts.flatMap(({ pairs }) => pairs.map(({ begin }) => begin));
   const effects = unite(
@@ -115,7 +118,10 @@ function hiddenExit(jump: Jump, judged: Judged): HiddenExit {
   return { how: jump.how, label: parameter >= 0 ? parameter : jump.label, effects };
 }
 
-/** A function that works, and begins and ends zones as its data says, is no answer to what its caller leaves open. */
+/**
+ * The effects of uncertain marks. A function that does work and both begins and ends zones by its data is `balanced`,
+ * so that it cannot hide a caller's missing end.
+ */
 function uncertainEffects(judged: Judged): Effect[] {
   const marks = judged.uncertainMarks.filter((mark) => spreadsUncertainty(mark, judged));
   const effects = unite(marks.map((mark) => [asSeenByCaller(mark, judged)]));
@@ -131,7 +137,9 @@ function uncertainEffects(judged: Judged): Effect[] {
 const arisesHere = ({ uncertainty, through }: Mark): boolean =>
   uncertainty === 'data' && through.every((inner) => !inner.uncertainty);
 
-/** Uncertainty passes through mere forwarders and no further, or it would blind every caller. */
+/**
+ * Uncertainty passes only through functions that just forward. Otherwise it would silence the warnings in every caller.
+ */
 function spreadsUncertainty(mark: Mark, judged: Judged): boolean {
   const diesWithScope = mark.guard && !mark.kept && mark.handle !== RETURNED && mark.routine.kind !== 'macro';
   // A function that returns a value and takes no name may only ask some container for its `end()`.
@@ -146,7 +154,7 @@ function spreadsUncertainty(mark: Mark, judged: Judged): boolean {
 const outlivesRoutine = ({ handle, kept, guard }: Mark): boolean =>
   handle === undefined || handle === RETURNED || kept === true || guard === true;
 
-/** How many calls lie between `mark` and the deepest one that is uncertain, or that is of no mere wrapper. */
+/** How many calls lie between `mark` and the deepest mark behind it that is uncertain or a side effect. */
 function sideEffectDistance({ isSideEffect, uncertainty, guard, routine, through: [inner] }: Mark): number {
   // A destructor that ends the zone shows that it was begun on purpose.
   if (guard && !uncertainty) return 0;
@@ -154,7 +162,7 @@ function sideEffectDistance({ isSideEffect, uncertainty, guard, routine, through
   return inner && inner.routine !== routine && (below > 0 || isSideEffect || uncertainty) ? below + 1 : below;
 }
 
-/** Of what a routine leaves undone by accident, callers learn little. To end a zone and begin the next changes nothing. */
+/** Drops the side effects that do not concern callers, such as ending one zone and beginning the next. */
 function relevantToCallers(effects: Effect[]): Effect[] {
   const sideEffects = effects.filter(({ isSideEffect, thread }) => isSideEffect && !thread);
   const [first, second, ...more] = sideEffects;
@@ -164,7 +172,7 @@ function relevantToCallers(effects: Effect[]): Effect[] {
     second?.role === 'begin' &&
     shareFamily(first, second) &&
     more.length === 0;
-  // Half of what happens to a member's token would mislead.
+  // Callers would see only some of what happens to a token in a member, which would mislead them.
   const isKeptInMember = (effect: Effect): boolean =>
     typeof effect.handle === 'object' && sideEffects.some((other) => sameHandle(other, effect));
   return effects.filter(
@@ -198,7 +206,7 @@ export function endsOnlyIfOpen(
   written: string[],
 ): boolean {
   if (mark.role !== 'end' || mark.onlyIfOpen) return mark.role === 'end';
-  // One test answers for one end.
+  // One test protects only the first end of its block.
   const isSecond = sites.some(
     (other) =>
       other.role === 'end' &&

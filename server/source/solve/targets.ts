@@ -1,4 +1,4 @@
-/** Compares the lists that calls name, by their spelling. */
+/** Compares the command lists that calls record into, by the text of their expressions. */
 
 import { unicode } from '../unicode';
 import { THREAD } from './effects';
@@ -10,7 +10,7 @@ const SIMPLE = unicode(/^(?:[\w.]|::|\[\d+\])+$/);
 const isPartOf = (part: string, whole: string): boolean =>
   whole.startsWith(`${part}.`) || whole.endsWith(`.${part}`);
 
-/** Whether two spellings surely name two lists. */
+/** Whether two expressions surely name different lists. */
 export const areDifferentLists = (first: string, second: string): boolean =>
   first !== second &&
   !isPartOf(first, second) &&
@@ -26,7 +26,7 @@ export const endsWhereBegun = (begin: Mark, end: Mark): boolean =>
   begin.target?.text === end.target?.text ||
   (begin.target?.mayBeThread === true && (end.target?.text ?? THREAD) === THREAD);
 
-/** What another call of the routine takes as its list is one, which settles the overload. */
+/** Resolves unknown overloads: an argument that another call of the routine uses as its list is a list. */
 export function settleOverloads(program: Instruction[]): void {
   const unsettled = marksIn(program).filter(({ target }) => target?.mayBeThread);
   if (unsettled.length === 0) return;

@@ -1,6 +1,6 @@
 /**
- * Finds the begin and the end of a profiler that only writes timestamps. Both write the same call, so they are told
- * apart by what else they do: two routines are a pair if they keep one record in opposite ways.
+ * Finds the begin and end functions of a profiler that only writes timestamps. Both make the same API call, so they are
+ * told apart by what else they do: two routines are a pair if they update the same state in opposite ways.
  */
 
 import { memoised } from '../../collections';
@@ -15,7 +15,7 @@ import type { Event, Mark } from './marks';
 import { oppositeOf } from './replayed-commands';
 import { subjectsIn } from './verdict';
 
-/** Something that a routine does, and that its partner would undo or complete. */
+/** Something that a routine does, and that its counterpart would undo or complete. */
 interface Trait extends Pick<Mark, 'role' | 'handle'> {
   /** The class or namespace of the profiler. */
   profiler: string;
@@ -58,7 +58,10 @@ export class Timestamps {
     return this.sourcesOf(queryOf(write)).some((name) => isParameter(name, this.routine));
   }
 
-  /** What the routine shows to a partner, and the half that it is if one answers. */
+  /**
+   * Returns the routine's traits as exported facts. If another routine has exported the opposite trait, also returns
+   * the begin or end that this one is.
+   */
   infer(
     library: Library,
     isOnlyMarkup: boolean,
@@ -104,7 +107,7 @@ export class Timestamps {
       ...this.nesting(this.routine),
       ...(isSole ? [...this.slot(queries[0]!, isOnlyMarkup), ...this.token(queries[0]!)] : []),
     ];
-    // What is undone here, or in the helper that writes for it, needs no partner.
+    // A trait that is undone in this routine, or in the helper that writes its timestamp, needs no counterpart.
     const helpers = this.writes.flatMap(writesBehind).flatMap(({ routine }) => this.nesting(routine));
     const done = new Set([...all, ...helpers].map(nameOf));
     return all.filter((trait) => !done.has(oppositeTraitName(trait)));
@@ -120,7 +123,7 @@ export class Timestamps {
         !this.locals.has(variable),
     );
 
-  /** One makes an object, and the other destroys it. */
+  /** The begin constructs an object, and the end destroys it. */
   private lifetime(): Trait[] {
     const { kind, name, returnType, text } = this.routine;
     const profiler = kind === 'function' ? returnType : name;
@@ -130,9 +133,9 @@ export class Timestamps {
       : [];
   }
 
-  /** One pushes a stack or raises a depth, and the other pops or lowers it. */
+  /** The begin pushes a stack or raises a depth, and the end pops or lowers it. */
   private nesting(routine: Routine): Trait[] {
-    // A pool and a queue of frames go the other way round, but only where results are read.
+    // Code that reads results back pushes and pops too, on query pools and frame queues, but in the opposite direction.
     if (READS_BACK.test(routine.text)) return [];
     // A device layer is given queries of any kind, and counts only those that are no timestamps.
     if (routine.parameters.some(({ type = '' }) => QUERY_TYPE.test(type))) return [];
@@ -146,7 +149,7 @@ export class Timestamps {
     );
   }
 
-  /** One writes a query, and the other the next one: `2 * i` and `2 * i + 1`. */
+  /** The begin writes one query, and the end the next: `2 * i` and `2 * i + 1`. */
   private slot(query: string, isOnlyMarkup: boolean): Trait[] {
     const { routine, locals } = this;
     const index = (this.valuesOf(query)[0] ?? query)
@@ -160,7 +163,7 @@ export class Timestamps {
     ];
   }
 
-  /** One returns a value, and the other finds its query from one of that type. */
+  /** The begin returns a token, and the end derives its query from a parameter of that type. */
   private token(query: string): Trait[] {
     const { routine } = this;
     const { returnType = '', parameters } = routine;

@@ -5,7 +5,7 @@ import type { Library } from './library';
 const MAX_GENERATIONS = 6;
 const EMPTY_WORDS = new Set(['i', 'm', 'c', 'f', 'p', 's', 'g', 'impl', 'base']);
 
-/** What declarations show of how classes relate, which is all that stands in for a type checker. */
+/** How classes relate, as far as their declarations show. This stands in for a type checker. */
 export class Types {
   private readonly lineages = new Map<string, string[]>();
 
@@ -28,7 +28,7 @@ export class Types {
   /** Whether a method of `owner` can be what a call on a `type` reaches. */
   mayDispatch(type: string, owner: string): boolean {
     if (this.isRelated(type, owner)) return true;
-    // Where a definition is missing, as for an alias or a back end's class, the names have to do.
+    // Where a definition is missing, as for an alias or a back end's class, similar names decide.
     return !(this.isKnown(type) && this.isKnown(owner) && this.knowsBases(owner)) && resemble(type, owner);
   }
 

@@ -1,4 +1,4 @@
-/** The begins and ends that functions do not balance themselves, with what is known of each function. */
+/** Lists the begins and ends that their own functions leave unpaired, with what is known of each function. */
 
 import { soundsLike } from '../markup/names';
 import { type Mark, textOf } from './marks';
@@ -10,12 +10,12 @@ export interface UnpairedMark {
   facts: RoutineFacts;
   /** Its function exists to begin or to end a zone. */
   isWrapper: boolean;
-  /** Its function holds whole zones too. */
+  /** Its function also has complete zones. */
   hasZones: boolean;
   isCalled: boolean;
   /** Its function's summary has it, so that callers are checked with it. */
   reachesCallers: boolean;
-  /** 1, or 2 if the very same call has left one before it on every path, and so on. */
+  /** Its position among identical unpaired calls: 2 if the same call comes once before it on every path, and so on. */
   rank: number;
 }
 
@@ -33,7 +33,8 @@ export function unpairedMarksIn(all: RoutineFacts[]): UnpairedMark[] {
         const hasZones = facts.verdicts.some(({ pairs }) => pairs.length > 0);
         // A callback may be one of two hooks, which other code calls in turn.
         const isCallback = !thread && through[0]?.routine === routine;
-        // Where nobody calls a function, only its name tells `FrameStart` from a `drawSky` that forgets its end.
+        // For a function with no callers, only the name distinguishes a wrapper like `FrameStart` from a `drawSky` that
+        // forgets its end.
         const isNamedSo = !isCalled && !hasZones && soundsLike(role, routine.name);
         const isWrapper = isCallback || isNamedSo || (isWrapped(mark, facts) && !mark.isSideEffect);
         return { mark, facts, isWrapper, hasZones, isCalled, reachesCallers, rank: rankOf(mark, facts) };

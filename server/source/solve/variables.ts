@@ -69,7 +69,8 @@ export class Scope {
       ? []
       : (variable?.contents.filter((each) => each.variable === root) ?? []);
     const alias = values.length === 1 ? values[0]!.value!.text : '';
-    // What a getter gives may be any other list. The brackets say so, and keep this variable equal to itself.
+    // A getter's result may alias any other list. With `()` appended, it is never taken for a different list, and still
+    // equals itself.
     if (!PATH.test(alias) && GETTER.test(alias)) return `${text}()`;
     const isAlias = PATH.test(alias) && !/pool$/i.test(alias) && indirections > 0;
     return isAlias ? this.unalias(alias + text.slice(root.length), indirections - 1) : text;

@@ -24,7 +24,7 @@ export interface Leak {
   /** The jump over its end. Without one, the end stands under a condition. */
   exit?: Exit;
   ends: Mark[];
-  /** Only ways of giving up end it, so the main path may leave it open for other code to end. */
+  /** Only error paths end it, so the main path may leave it open on purpose, for other code to end. */
   mayBeMeant?: boolean;
 }
 
@@ -50,7 +50,7 @@ export interface Verdict extends Pick<Walk, 'eventsInZones' | 'guardConflicts' |
   skipped: Leak[];
   strays: Stray[];
   outcomes: Outcome[];
-  /** How the result says whether the zones were begun, if it does. */
+  /** How the routine's result signals whether the zones were begun, if it does. */
   signalledBy?: Effect['signalledBy'];
 }
 
@@ -70,7 +70,7 @@ export function judge(program: Instruction[], family: Mark[]): Verdict {
   const subject = { program, marks, tracking: track(program, marks) };
   const plain = walk(subject);
   const proven = plain.endings.filter(isBalanced).flatMap(({ path }) => pairsOn(path, plain));
-  // A loop's rounds may balance although no way out of it does.
+  // Each iteration of a loop may balance although no path out of the loop does.
   const isOfRound = ({ begin, end }: Pair): boolean =>
     begin.within.at(-1)?.kind === 'loop' &&
     begin.within.at(-1) === end.within.at(-1) &&
@@ -108,7 +108,7 @@ export function judge(program: Instruction[], family: Mark[]): Verdict {
   for (const ending of result.endings) {
     const zones = surelyOpen(ending).filter(({ begin }) => !crossing.has(begin));
     const ends = ending.path.strays.filter((end) => !crossing.has(end));
-    // A leak and a stray on one path are two views of one mistake: the surplus says which is true.
+    // A leak and a stray on one path are the same mistake. The net count of begins and ends decides which is reported.
     const net = netAt(ending);
     for (const { begin, skippedBy } of zones.filter(
       ({ begin }) => net > 0 && !isLeftToCaller(begin, ending),
@@ -139,14 +139,14 @@ export function judge(program: Instruction[], family: Mark[]): Verdict {
   };
 }
 
-/** Whether a path leaves from a branch after `begin`, or by an error, and reports no success. */
+/** Whether this is an error path: it throws, or exits from a branch after `begin` without returning success. */
 const givesUp = (ending: Ending, begin: Mark): boolean =>
   isThrown(ending) ||
   (ending.exit !== undefined &&
     ending.exit.within.length > begin.within.length &&
     !/^(?:true|TRUE|Ok\(.*)$/.test(ending.exit.jump?.value ?? ''));
 
-/** Whether the main path leaves a zone open that only ways of giving up end. */
+/** Whether the main path leaves open a zone that only error paths end. */
 const isKeptOpen = (begin: Mark, ending: Ending, result: Walk): boolean =>
   !givesUp(ending, begin) &&
   begin.handle === undefined &&
@@ -191,11 +191,14 @@ function earlierEnd(end: Mark, begins: Mark[], { path }: Ending, result: Walk): 
   return (closings.find((pair) => pair.end !== end) ?? closings[0])?.end;
 }
 
-/** Drops what rests on conditions that may well be equivalent, and says of each fault only one side. */
+/**
+ * Drops the faults that depend on conditions which may be equivalent, and reports each fault as a leak or a stray,
+ * never both.
+ */
 function certainOf(allLeaks: Leak[], allStrays: Stray[]): Pick<Verdict, 'leaks' | 'strays'> {
   const leaks = allLeaks.filter(({ begin, exit, ends }) => exit ?? !ends.some((end) => mayAgree(begin, end)));
   const strays = allStrays.filter(({ end, begins, closedBy }) => {
-    // Ending a token that was never begun is how code spells "if it was begun".
+    // Ending a token that may not have been begun is a common idiom, so only ending it twice is a fault.
     if (end.handle !== undefined) return closedBy !== undefined && !end.guard;
     if (leaks.some((leak) => !leak.exit && leak.ends.includes(end))) return false;
     return !begins.some((begin) => mayAgree(begin, end)) && !(closedBy && mayAgree(closedBy, end));
@@ -218,7 +221,8 @@ function mayAgree(first: Mark, second: Mark): boolean {
   if (sides.flat().some(({ kind }) => kind === 'loop')) return true;
   const [ours, theirs] = sides.map(subjectsIn) as [string[], string[]];
   const own = [ours.filter((each) => !theirs.includes(each)), theirs.filter((each) => !ours.includes(each))];
-  // The very same subjects have been followed exactly, and two plain flags have nothing to do with each other.
+  // Identical conditions were tracked exactly, and two different plain flags are independent. Only other expressions
+  // may be equivalent.
   return (
     own.every(({ length }) => length > 0) && own.flat().some((subject) => !unicode(/^[\w.]+$/).test(subject))
   );

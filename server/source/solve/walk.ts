@@ -18,7 +18,7 @@ import type { Partners } from './partners';
 import { keyOf, leavePass, losesPass, merge, type Path, withZonesMaybeClosed } from './paths';
 import { type Observations, ZoneStack } from './zone-stack';
 
-/** A first round, and one that starts from what a round leaves behind. */
+/** Loops run twice: the first iteration, and one that starts from the state which an iteration leaves. */
 const LOOP_ROUNDS = 2;
 
 export interface Ending {
@@ -62,7 +62,8 @@ class Walker {
     const ended = this.run(program, [
       { open: [], strays: [], mayHaveBegun: false, facts: NO_FACTS, paired: 0n },
     ]);
-    // What is still jumping, and not out of the routine, has jumped backwards.
+    // Paths that have neither landed nor left the routine have jumped backwards, so the program runs once more for
+    // them.
     if (this.jumping.some(({ exit }) => !leavesRoutine(exit))) ended.push(...this.run(program, []));
     const left = this.jumping.filter(({ exit }) => leavesRoutine(exit));
     return { endings: [...ended.map((path) => ({ path })), ...left], ...this.zones.observations };
@@ -151,7 +152,7 @@ class Walker {
       for (const path of paths) seen.add(keyOf(path));
       const [again, leaving] = test(this.run(body, paths));
       finished.push(...leaving);
-      // A main loop has no way out. Its rounds must balance all the same.
+      // A main loop has no exit, but its iterations must still balance.
       if (finished.length === 0 && this.jumping.length === jumpsBefore && round > 0) finished.push(...again);
       paths = again.filter((path) => !seen.has(keyOf(path)) || (finished.length === 0 && round === 0));
     }

@@ -41,7 +41,7 @@ export function conditionsOf(mark: Mark, facts: RoutineFacts): Conditions | unde
     unpaired.includes(each) &&
     !each.within.some(({ kind }) => kind === 'loop') &&
     !returns.some(({ order, hiddenIn }) => hiddenIn && order < each.order);
-  // A result that tells is the caller's to test, and the zone of a cancelled list needs no end.
+  // A result that signals the begin is for the caller to test, and a zone on a cancelled list needs no end.
   const isExempt =
     verdicts.some(({ signalledBy }) => signalledBy) || events.some(({ event }) => event === 'cancel');
   if (isExempt || !marks.includes(mark) || !marks.every(isPlain)) return undefined;

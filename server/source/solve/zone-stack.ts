@@ -29,7 +29,7 @@ export interface Observations {
   /** Ends that come while the innermost zone is a guard's. */
   guardConflicts: Pair[];
   passes: Pass[];
-  /** For each mark, what `Mark.inside` is to say. */
+  /** The value of `Mark.inside` for each mark. */
   entries: Map<Mark, Set<Event | undefined>>;
 }
 
@@ -120,7 +120,7 @@ export class ZoneStack {
       if (meant) return meant;
       if (end.isSideEffect || partners.of(end).length > 0 || partners.isSurplus(end))
         return candidates.findLast(({ begin }) => partners.of(begin).length === 0);
-      // What a callee leaves open by accident does not take the end of a zone that is written here.
+      // A zone that a callee leaves open as a side effect does not take the end of a zone that is begun here.
       const written = candidates.findLast(({ begin }) => !begin.isSideEffect);
       if (written && candidates.at(-1)!.begin.isSideEffect && partners.of(written.begin).length === 0)
         return written;

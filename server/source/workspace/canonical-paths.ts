@@ -2,25 +2,25 @@ import { basename, dirname, isAbsolute, join } from 'node:path';
 import { isLink, plainPath, realPath } from './paths';
 
 /**
- * One path for each file and folder: the first by which it was met. A path from outside goes through `of`,
- * and from there on paths are compared as strings.
+ * Gives each file and folder one canonical path: the first by which it was reached. Every path from outside goes
+ * through `of`, after which paths can be compared as strings.
  */
 export class CanonicalPaths {
   private readonly byRealPath = new Map<string, string>();
 
-  /** @param preferred Paths that keep their spelling, and lend it to what lies below them. */
+  /** @param preferred Paths that are canonical as given, and from which the paths below them are built. */
   constructor(preferred: string[] = []) {
     for (const path of preferred) this.add(path, realPath(path));
   }
 
-  /** Returns false if the file has a spelling already. */
+  /** Returns false if the file has a canonical path already. */
   add(path: string, real: string): boolean {
     if (this.byRealPath.has(real)) return false;
     this.byRealPath.set(real, path);
     return true;
   }
 
-  /** The spelling that the file was given, if any. */
+  /** The file's canonical path, if it has one yet. */
   known(path: string): string | undefined {
     return this.byRealPath.get(realPath(path));
   }

@@ -10,9 +10,12 @@ import type { TimeSlicer } from './time-slicer';
 import { Selection } from './selection';
 import type { SourceIndex } from './source-index';
 
-/** A routine can be selected by a wrapper that stops being one through it, and would then come and go for ever. */
+/**
+ * Selecting a routine can make the wrapper that selected it stop being one, so without a limit the selection could
+ * oscillate.
+ */
 const MAX_SHRINKINGS = 3;
-/** Each is one more layer of inference: a command that is replayed as a timestamp takes three. */
+/** Each round allows one more layer of inference. A command that is replayed as a timestamp takes three. */
 const MAX_EXPORT_ROUNDS = 6;
 const WRAPPER_LENGTH = 2000;
 
@@ -40,7 +43,7 @@ export class Codebase {
     this.analyses = new Analyses(catalogue, this.definitions);
   }
 
-  /** @param only The files that are in a hurry. Of the others, just the likely wrappers are analysed. */
+  /** @param only The files to analyse first. In other files, only the likely wrappers are analysed. */
   async analyse(slicer: TimeSlicer, only?: ReadonlySet<string>): Promise<RoutineFacts[]> {
     const { revision } = this.index;
     if (this.last?.revision === revision) return this.last.facts;
@@ -63,7 +66,8 @@ export class Codebase {
     const settle = (): Promise<RoutineFacts[]> => this.settle(slicer, isDue);
     const facts = await settle();
     if (!this.exportedFacts.replace([...waiting, ...exportedBy(facts)])) return facts;
-    // Offers of an earlier check could keep one another alive, so any change starts from none.
+    // Exported facts from an earlier check could keep one another alive, so after any change they are derived again
+    // from none.
     if (isInherited) this.exportedFacts.replace(waiting);
     return this.settleExportedFacts(settle, waiting);
   }
@@ -82,7 +86,7 @@ export class Codebase {
     }
   }
 
-  /** Solves again until the offers that the facts make are those that they were given. */
+  /** Solves repeatedly until the routines export the same facts that they were given. */
   private async settleExportedFacts(
     solve: () => Promise<RoutineFacts[]>,
     waiting: ExportedFact[] = [],
@@ -94,7 +98,9 @@ export class Codebase {
     }
   }
 
-  /** Returns the facts of the users of markup, once they and their solution agree. */
+  /**
+   * Selects and solves in turn until the selection is stable, and returns the facts of the routines that use markup.
+   */
   private async settle(slicer: TimeSlicer, isDue: (routine: Routine) => boolean): Promise<RoutineFacts[]> {
     let solved = new Set<Routine>();
     for (let isCurrent = false, shrinkings = 0; ;) {
@@ -106,7 +112,8 @@ export class Codebase {
       }
       if (!isCurrent || [...all].some((routine) => !solved.has(routine)))
         solved = new Set([...solved, ...all]);
-      // What an edit or an early round has made look like a wrapper must leave no trace.
+      // Drop the routines that were selected only because something looked like a wrapper before an edit or in an early
+      // round.
       else if (all.size < solved.size && shrinkings++ < MAX_SHRINKINGS) solved = all;
       else return this.inOrder(users).map((routine) => this.solution.get(routine)!.facts);
       await this.solve(solved, slicer);

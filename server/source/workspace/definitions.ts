@@ -11,7 +11,10 @@ import { knowsOf, visibilityOf } from './visibility';
 const [ROUTINES, MACROS, TYPES, HALTING] = [{}, {}, {}, {}];
 const NONE: never[] = [];
 
-/** Answers the solver from the indexes. An answer that lacks an outline is asked again once that is there. */
+/**
+ * Serves the solver's look-ups from the indexes. A look-up that needs a missing outline is repeated once that has been
+ * fetched.
+ */
 export class IndexedDefinitions implements Definitions {
   /** By name, the files that define a selected routine. */
   private selected = new Map<string, Set<SourceFile>>();
@@ -40,7 +43,7 @@ export class IndexedDefinitions implements Definitions {
     return NONE;
   }
 
-  /** Those in the files that have been outlined. */
+  /** The definitions of `name` that `caller` can reach, in the files that have been outlined. */
   candidates(name: string, caller: Routine): Candidate[] {
     const { index } = this;
     const from = index.fileOf(caller)!;

@@ -16,8 +16,8 @@ export interface ReportingOptions {
 }
 
 /**
- * Runs the rules on the routines of one language, and adds to `report` what it learns of the files that have
- * `reporting`. The other routines serve only as context.
+ * Runs the rules on the routines of one language, and adds to `report` the results for the files in `reporting`. The
+ * other routines serve only as context.
  */
 export function diagnose(
   all: RoutineFacts[],

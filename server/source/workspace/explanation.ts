@@ -1,4 +1,6 @@
-/** What a check recognised and what it left out, so that silence can be told from blindness. */
+/**
+ * What a check recognised and what it left out, so that users can tell clean code from code that was not understood.
+ */
 
 import { groupBy } from '../../collections';
 import type { Mark } from '../solve/marks';
@@ -37,7 +39,7 @@ export interface Wrapper extends Definition {
   sites: number;
   /** False where data or an unknown callee decides what it does, so that its calls are not paired. */
   isCertain: boolean;
-  /** It does other work too, and so is no mere wrapper. */
+  /** Its begin or end is a side effect: it does other work too, and so is not a wrapper. */
   isIncidental: boolean;
 }
 

@@ -11,7 +11,7 @@ const keyOf = ({ name, trait, isPointer, qualifier, effect }: ExportedFact): str
     { ...effect, apis: effect?.apis.map(({ title }) => title) },
   ]);
 
-/** What routines have said of names that they do not define. It stands still while a solution is worked out. */
+/** The facts that all routines have exported, by name. They do not change during a solve. */
 export class ExportedFacts {
   private all: ExportedFact[] = [];
   private byName = new MultiMap<string, ExportedFact>();
@@ -24,7 +24,10 @@ export class ExportedFacts {
     return this.all.filter(({ routine }) => isMaker(routine));
   }
 
-  /** Returns whether anything has changed. An offer that has not keeps its object, and so do the answers about it. */
+  /**
+   * Returns whether anything has changed. An unchanged fact keeps its identity, so that analyses which used it stay
+   * valid.
+   */
   replace(exportedFacts: ExportedFact[]): boolean {
     const isSame = (a: ExportedFact, b: ExportedFact): boolean =>
       a.routine === b.routine && keyOf(a) === keyOf(b);

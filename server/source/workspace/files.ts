@@ -7,7 +7,7 @@ import type { SkipReason } from './report';
 /** Far above hand-written source: what is larger is generated data. */
 export const MAX_SOURCE_BYTES = 16 * 2 ** 20;
 
-/** That of FAT, and a little more. */
+/** The resolution of file times on FAT, plus a margin. */
 const COARSEST_TICK_MS = 3000;
 
 export interface Unread {
@@ -25,7 +25,10 @@ export function readBytes(path: string): Uint8Array | Unread {
   }
 }
 
-/** Changes whenever the file does. Nothing for a file that is so new that it could change within the same tick. */
+/**
+ * A stamp that changes whenever the file does. Undefined for a file so new that it could change again with the same
+ * times.
+ */
 export function versionOf(path: string): string | undefined {
   const stats = statOf(path);
   if (!stats || Date.now() - Math.max(stats.mtimeMs, stats.ctimeMs) < COARSEST_TICK_MS) return undefined;

@@ -62,7 +62,8 @@ export class IncludeGraph<File extends Includer> {
             from,
             named.filter(({ path }) => path.endsWith(ending)),
           );
-    // Of a library's header, other projects in the tree may each have a copy. None of them is this project's.
+    // Other projects in the tree may each have a copy of a library's header, so an ambiguous `<…>` include matches
+    // none.
     return written !== include && meant.length > 1 ? [] : meant.map(({ file }) => file);
   }
 }

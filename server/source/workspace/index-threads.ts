@@ -2,9 +2,9 @@ import type { Worker } from 'node:worker_threads';
 import { startThread, usableCores } from '../../threads';
 import type { Result, Task } from './index-tasks';
 
-/** More would wait for the main thread, which reads the files and solves. */
+/** More threads would only wait for the main thread, which reads the files and solves. */
 const MAX_THREADS = 6;
-/** With some batches in hand, a thread does not run dry while the main thread works on one of its own. */
+/** With a few batches queued, a worker stays busy while the main thread works on a batch of its own. */
 const MAX_QUEUED_BATCHES = 3;
 
 interface Thread {
@@ -17,7 +17,7 @@ export class IndexThreads {
   private readonly threads = Array.from({ length: Math.min(usableCores() - 1, MAX_THREADS) }, startOne);
   private batches = 0;
 
-  /** Nothing if every thread has enough to do. */
+  /** Gives the tasks to the least busy thread. Returns undefined if every thread's queue is full. */
   submit(tasks: Task[]): Promise<Result[]> | undefined {
     const [thread] = this.threads.toSorted((a, b) => a.waiting.size - b.waiting.size);
     if (!thread || thread.waiting.size >= MAX_QUEUED_BATCHES) return undefined;

@@ -2,8 +2,8 @@ import { memoised } from '../../collections';
 import { hashOfWord, hasWord, type Words } from '../index/words';
 
 /**
- * Remembers answers about names. They rest on which files have those names, on their definitions, and on what includes
- * what. Most edits change none of that.
+ * Caches look-ups by name. Their results depend on which files contain the name, on its definitions and on the include
+ * graph, and most edits change none of these.
  */
 export class LookupCache {
   private readonly byName = new Map<string, { hash: number; answers: Map<object, Map<unknown, unknown>> }>();
@@ -22,7 +22,7 @@ export class LookupCache {
     for (const question of answers?.keys() ?? []) if (question !== except) answers!.delete(question);
   }
 
-  /** Whether anything has been asked about a word that only one of the two has. */
+  /** Whether a cached look-up is about a word that only one of the two sets has. */
   dependsOnDifference(before: Words, after: Words): boolean {
     for (const { hash } of this.byName.values())
       if (hasWord(before, hash) !== hasWord(after, hash)) return true;

@@ -31,7 +31,7 @@ export async function hasMarkup({ paths = [], document }: MarkupSearch): Promise
     if (found) suspectedMarkup.set(path, found);
     return MarkupFinder.of(language).findsIn(source);
   }
-  // That the checker is blind is for the language server to say.
+  // Suspected markup also starts the language server, which then tells the user that it cannot be followed.
   const isBlind = (): boolean => proposalsFor(suspectedMarkup, NO_KNOWLEDGE).length > 0;
 
   if (document) return settles(document.path, document.text, document.languageId) || isBlind();

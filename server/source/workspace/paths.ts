@@ -36,7 +36,7 @@ export const plainPath = (path: string): string =>
     .replace(/^[\\/]{2}\?[\\/]UNC[\\/]/i, '\\\\')
     .replace(/^(?:[\\/]{2}[?.][\\/])?([a-z]:)(?=[\\/])/i, (_, drive: string) => drive.toUpperCase());
 
-/** Whether `path` is `folder` or lies below it. Both are absolute, and spelt by the same `Spellings`. */
+/** Whether `path` is `folder` or lies below it. Both are absolute, and come from the same `CanonicalPaths`. */
 export const isWithin = (path: string, folder: string): boolean =>
   path === folder || path.startsWith(folder.endsWith(sep) ? folder : folder + sep);
 

@@ -2,7 +2,7 @@ import { readdirSync } from 'node:fs';
 import { foldersAbove, isWithin, statOf } from './paths';
 
 const ROOT_MARK = /^\.(?:git|hg|svn|jj|p4config|gpu-zones\.json)$/;
-/** The parts of a project have these too. */
+/** Build files are weaker evidence, since the subfolders of a project have them too. */
 const BUILD_FILE = /^(?:CMakeLists\.txt|meson\.build|Cargo\.toml|package\.json)$|\.(?:slnx?|uproject)$/;
 
 /** Whether `path` is a folder that holds all of a project: a repository, or the outermost with a build file. */

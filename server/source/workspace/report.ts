@@ -38,7 +38,7 @@ export interface Report {
   suppressed: number;
   /** The configuration files that apply. */
   configurations: string[];
-  /** Whether any root is a whole project. Without one, the rules that need all of it are quiet. */
+  /** Whether any root is a whole project. If none is, the rules that need the whole project do not run. */
   isWhole: boolean;
   fileOf(routine: Routine): ParsedFile;
 }

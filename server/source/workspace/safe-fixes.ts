@@ -15,7 +15,7 @@ export async function safeFixes(
   report: Report,
   diagnostics: Reported[],
 ): Promise<{ fixes: Fix[][]; report: Report }> {
-  // All of them before the first trial, which moves the report's places.
+  // Compute every fix before the first trial check, which invalidates the report's positions.
   const trials = diagnostics.flatMap((diagnostic) => {
     if (!diagnostic.finding) return [];
     const { path, text, outline } = report.fileOf(diagnostic.finding.at.routine);
@@ -30,7 +30,10 @@ export async function safeFixes(
   return { fixes: [...fixes.values()], report: trials.length > 0 ? await workspace.check() : report };
 }
 
-/** The diagnostic has gone, nothing has come in its place, here or in a caller, and nothing is merely hidden. */
+/**
+ * Whether the diagnostic has gone, no new one has come here or in a caller, and no more code is uncertain or silenced
+ * than before.
+ */
 function resolves(diagnostic: Reported, before: Report, after: Report): boolean {
   const allowed = new Map<string, number>();
   const count = (each: Reported, change: number): number => {

@@ -37,7 +37,7 @@ export class Selection {
   private readonly mentions: Mentions;
   private readonly usesCatalogue = new WeakMap<Routine, boolean>();
   private readonly called = new WeakMap<Routine, Set<string>>();
-  /** These hold for one check. */
+  /** These caches are valid for one check. */
   private readonly seeds = new Map<undefined, Routine[]>();
   private readonly macros = new Map<Routine, Routine[]>();
   private readonly successors = new Map<Analysis, Successors>();

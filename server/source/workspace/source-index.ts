@@ -33,8 +33,8 @@ const FILES_WITH = {};
 const NAME_KINDS = ['types', 'callees'] as const;
 
 /**
- * The indexes of the files of one language. To ask it reads nothing: an outline or a zone program that is not there
- * yet is noted as missing, and `fetchMissing` gets all of those at once.
+ * The indexes of the files of one language. A look-up never reads a file: an outline or a zone program that is not
+ * there yet is noted as missing, and `fetchMissing` gets all of those in one batch.
  */
 export class SourceIndex {
   /** Counts the changes to files. */
@@ -57,7 +57,7 @@ export class SourceIndex {
   private readonly missingWords = new Set<string>();
   private readonly missingOutlines = new Set<SourceFile>();
   private readonly missingPrograms = new Set<Routine>();
-  /** Counts the questions that have had no whole answer. */
+  /** Counts the look-ups that found something missing. */
   private misses = 0;
   private graph?: IncludeGraph<SourceFile>;
 
@@ -122,7 +122,7 @@ export class SourceIndex {
     return this.programs.get(routine);
   }
 
-  /** Keeps an answer about `name` until an edit bears on it, unless something was missing for it. */
+  /** Caches a look-up of `name` until an edit affects it. A result for which something was missing is not cached. */
   remember<Answer>(name: string, question: object, subject: unknown, find: () => Answer): Answer {
     return this.rememberIn(this.answers.about<Answer>(name, question), subject, find);
   }

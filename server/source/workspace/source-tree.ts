@@ -24,7 +24,7 @@ export class SourceTree {
   static async list(roots: string[], configurations: Configurations): Promise<SourceTree> {
     const { files, skipped, canonicalPaths } = await new Walk({
       wants: (file) => frontEndFor(file) !== undefined,
-      // A root answers to its own configuration, and not to one further up.
+      // A root folder uses its own configuration, and not one further up.
       excludes: (path, isFolder) =>
         (isFolder && roots.includes(path) ? configurations.inFolder(path) : configurations.of(path)).excludes(
           path,

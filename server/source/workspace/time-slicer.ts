@@ -2,7 +2,9 @@ import { setImmediate } from 'node:timers/promises';
 
 const SLICE_MS = 50;
 
-/** Cuts long work into slices, between which the process hears from the editor and reports its progress. */
+/**
+ * Cuts long work into time slices. Between them, the process handles the editor's messages and reports its progress.
+ */
 export class TimeSlicer {
   /** The share of the files that has been read, while they are being read. */
   shareRead?: number;

@@ -1,4 +1,6 @@
-/** Which files can reach a definition. It rests on their words and includes, and never on how many there are. */
+/**
+ * Decides which files can see a definition, from their words and includes alone. The size of the project plays no part.
+ */
 
 import { hashOfWord, hasWord } from '../index/words';
 import { Visibility } from '../solve/library';

@@ -8,7 +8,7 @@ import type { Skipped, SkipReason } from './report';
 import { CanonicalPaths } from './canonical-paths';
 
 export interface Selection {
-  /** By its name. What is not wanted is not worth a remark. */
+  /** Decides by the file's name. Unwanted files are not listed as skipped. */
   wants(file: string): boolean;
   excludes(path: string, isFolder: boolean): boolean;
 }

@@ -34,7 +34,7 @@ export interface WorkspaceOptions {
   cacheFolder?: string;
 }
 
-/** Any other finding may be answered by a routine elsewhere. */
+/** Whether a finding follows from its routine's own paths. Any other may go away once more routines are analysed. */
 const isOnOwnPaths = (finding?: Finding): boolean =>
   finding?.fault !== undefined && finding.fault.kind !== 'never-begun';
 
@@ -142,7 +142,7 @@ export class Workspace {
     return this.sources.get(path)?.frontEnd.language;
   }
 
-  /** What the open files show by their own paths, before the rest is analysed. `check` goes on from there. */
+  /** The diagnostics that the open files yield alone, before the rest is analysed. `check` reuses this work. */
   async preview(slicer: TimeSlicer): Promise<Report['diagnostics']> {
     const open = new Set(this.documents.keys());
     if (open.size === 0) return [];

@@ -92,7 +92,7 @@ function lowerer(parse: Parse): Reader<BodyAt>['lower'] {
   return ({ kind, text, body: bodyAt }) => {
     const body = text.slice(bodyAt);
     if (kind !== 'macro') return lowerConfigurations(body, bodyAt, (each) => lowerBody(text, each, bodyAt));
-    // The braces are ours. What a macro declares lives on in the scope where it is used.
+    // The braces were added for parsing. What a macro declares lives on in the scope where it is used.
     return withoutOuterBlocks(lowerBody(text, `{${rewriteMacroBody(body)}\n;}`, bodyAt - 1));
   };
 }

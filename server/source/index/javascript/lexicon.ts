@@ -1,7 +1,10 @@
 import { BLOCK_COMMENT, DOUBLE_QUOTED, Lexicon, LINE_COMMENT, SINGLE_QUOTED } from '../lexicon';
 
 const TEMPLATE = /`(?<!\\`)[^`\\]*(?:\\[^][^`\\]*)*`/;
-/** It is told by standing where a division cannot. The bounds keep a line full of slashes cheap. */
+/**
+ * A regular expression literal is recognised by standing where a division cannot. The limits keep a line full of
+ * slashes cheap.
+ */
 const REGULAR_EXPRESSION =
   /\/(?<=(?:[=(,:[!&|?]|return)\s*\/)(?:\\.|\[(?:\\.|[^\]\\\r\n]){0,200}\]|[^/\\[\r\n]){1,400}\//;
 

@@ -107,7 +107,7 @@ export abstract class JavaScriptExpressions extends CFamilyLowering {
     return [steps, node.type === 'string' ? { ...value, literal: node.text.slice(1, -1) } : value];
   }
 
-  /** `if (pass.popDebugGroup) pass.popDebugGroup()` asks whether the API exists, and so does its twin. */
+  /** `if (pass.popDebugGroup) pass.popDebugGroup()` only tests whether the API exists, so the test is ignored. */
   protected override branch(condition: Node, then: Step[], otherwise: Step[]): Step[] {
     const tested = unicode(/^(?:typeof)?([\w$.]+?)(?:===?['"]function['"])?$/).exec(
       plainText(condition.text),

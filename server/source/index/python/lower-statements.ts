@@ -185,7 +185,7 @@ export class PythonLowering extends PythonExpressions {
   }
 }
 
-/** A call that a test expects to raise has no result to neglect. */
+/** A guard that a test expects to raise is not reported as discarded. */
 const withResultUsed = (step: Step): Step => (step.kind === 'call' ? { ...step, use: VALUE } : step);
 
 const parametersOf = (definition: Node): Parameter[] =>

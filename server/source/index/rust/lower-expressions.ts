@@ -128,7 +128,7 @@ export abstract class RustExpressions extends Lowering {
     const callee = this.pathCallee(target.text);
     if (first && callee.name === 'drop')
       return this.call(node, { name: 'delete', receiver: objectOf(first) }, [], use);
-    // The declaration of what is forgotten has taken note.
+    // The declaration of the forgotten variable has accounted for this call already.
     if (first?.type === 'identifier' && callee.name === 'forget') return [];
     if (callee.name === 'guard' && callee.qualifier === 'scopeguard') callee.name = 'scope_guard';
     return [...this.call(node, callee, args, use), ...outputs(args)];
@@ -198,7 +198,7 @@ function movedInto(closure: Node): string[] | undefined {
   return [...seen].flatMap(([name, isOuter]) => (isOuter ? [name] : []));
 }
 
-/** A descriptor stands for its label, and a value that control flow chooses for nothing. */
+/** A descriptor struct is represented by its label. A value that control flow chooses is unknown. */
 function valueOf(node: Node): Expression {
   if (node.type === 'reference_expression') return valueOf(node.lastNamedChild!);
   if (/^(?:if|match|loop)_expression$|^block$/.test(node.type)) return { text: '' };

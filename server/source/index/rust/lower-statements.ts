@@ -88,7 +88,7 @@ export class RustLowering extends RustMacros {
     return [this.loop(node, { condition: { kind: 'constant', value: false }, testsLast: true, body })];
   }
 
-  /** Without a `let` it is no scope worth the name, and the calls in it stand level with those around it. */
+  /** A block without a `let` owns nothing, so its calls are treated as part of the enclosing block. */
   private unsafeBlock(block: Node, use: Use): Step[] {
     const declares = parts(block).some(({ type }) => type === 'let_declaration');
     return declares ? this.lower(block, use) : this.statements(block, use);

@@ -19,7 +19,7 @@ export interface WrittenCall {
   end: number;
 }
 
-/** These bounds keep the time linear in the text, whatever it holds. */
+/** These limits keep the search linear in the length of the text, whatever it holds. */
 const MAX_LOOK_AROUND = 160;
 const MAX_ARGUMENTS = 400;
 export const MAX_BODY = 3000;
@@ -47,7 +47,7 @@ export function headAround(text: string, within: number, wants: Wants): RegExpEx
   return wants(head[1]!, matchAt(OWNER, text, offset)?.[1]) ? head : undefined;
 }
 
-/** The whole of that call, in masked text. */
+/** Like `headAround`, but reads the whole call. The text must be masked. */
 export function callAround(text: string, within: number, wants: Wants): WrittenCall | undefined {
   const head = headAround(text, within, wants);
   const list = head && listAt(text, head.index + head[0].length - 1);

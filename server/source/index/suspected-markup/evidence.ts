@@ -1,4 +1,6 @@
-/** What a name suggests. It is enough for a question to the user, and never for a diagnostic. */
+/**
+ * Guesses from the words of a name whether it is markup. That justifies a proposal to the user, but never a diagnostic.
+ */
 
 import { unicode } from '../../unicode';
 
@@ -15,19 +17,21 @@ const BEGIN_OR_END = oneOf([...VERBS].flat(2).join('|'));
 const ZONE = oneOf(
   'zone|marker|label|event|annotat\\w+|profil\\w+|prof|perf|timer|timing|timestamp|time stamp|sample|scoped?|region|range|section|debug group|trace|measure\\w*',
 );
-/** A lone marker, label or event is as likely to be an instant as to last. */
+/** Words that imply a duration. A marker, label or event with no end may as well be an instant. */
 const LASTING = oneOf('zone|scoped?|profile|prof|timer|timing|region|section|group|auto|guard');
 const GPU = oneOf('gpu|pix|debug (?:group|marker|label|utils)|group marker');
-/** Other fields have commands, devices and renderers too. */
+/** Words that only suggest a GPU: software of other kinds has commands, devices and renderers too. */
 const MAYBE_GPU = oneOf(
   'cmd\\w*|command (?:list|buffer|encoder|context|stream)|encoder|gfx|rhi|graphics|render|renderer|draw|driver|device|gl|vk|vulkan|d3d|dx|metal',
 );
-/** With one of these, a call is about something else than a zone. */
+/** A call with one of these words is not about a zone. */
 const OTHER = oneOf(
   'get|set|is|has|on|insert|init|create|destroy|register|declare|define|frame|capture|session|thread|memory|alloc|counter|error|log|assert|check|test|constants?',
 );
 
-/** Finds a place within each name that may open a zone, where arguments follow. Every byte of a project passes it. */
+/**
+ * Matches inside the name of any call that may begin a zone. It runs over every byte of a project, so it must be fast.
+ */
 export const OPENING_HINT = unicode(
   /(?:[Bb]egin|BEGIN|[Ss]tart|START|[Pp]ush(?!_back)|PUSH|[Ee]nter|ENTER|[Ss]cope|SCOPE|ZONE|PROF|G[Pp][Uu]|gpu|Debug[GML])(?=\w{0,60}(?:!|::new| \w{1,60})? ?[({])/g,
 );

@@ -29,7 +29,7 @@ export interface SuspectedCall extends Position, Role {
   offset: number;
   /** The object or class that it is called on, with the `.` or `::` after it. */
   prefix?: string;
-  /** What its name, its object or its command list points to. */
+  /** The processor that its name, its receiver or its command list suggests. */
   processor?: 'gpu' | 'cpu';
 }
 
@@ -38,7 +38,7 @@ interface Role {
   /** The argument of the end that takes the begin's result. */
   handle?: number;
   isMacro?: boolean;
-  /** It marks some work. Any other may only pass a zone on, as a binding or a back end does. */
+  /** True if the call marks work of its own. Other calls may only forward a zone, as a binding or a back end does. */
   isUse: boolean;
 }
 
@@ -81,7 +81,7 @@ export function suspectedMarkupIn(source: string, language: Language): Suspected
   const definitions = written.flatMap((call): Definition[] => {
     const body = call.form === 'declaration' ? bodyOf(text, call) : '';
     const [name, owner] = [call.name, call.owner?.name];
-    // A stub for builds without profiling says nothing either way.
+    // An empty stub, for builds without profiling, is no evidence for or against.
     if (!body.includes('(')) return [];
     return [{ name, owner, isOnGpu: pointsToGpu(owner) || WRITES_TIMESTAMP.test(body) }];
   });
@@ -106,7 +106,10 @@ const mayMarkZone = (name: string, owner = ''): boolean =>
 
 const namesZone = (argument: string): boolean => hasString(argument) || /name|label|__func/i.test(argument);
 
-/** A configuration cannot name an object that has no name of its own. */
+/**
+ * The receiver or class to put before the name. There is none for `this` or a call's result, which a configuration
+ * cannot name.
+ */
 function prefixOf({ owner }: WrittenCall): string | undefined {
   if (!owner || owner.isResult || /^(?:this|self)$/.test(owner.name)) return undefined;
   return owner.name + (owner.joint === '::' ? '::' : '.');
@@ -131,7 +134,7 @@ function asGuard(text: string, call: WrittenCall): Role | undefined {
     const isDistinctive = args.some(hasString) || saysGpuScope(name);
     return isGuard && isDistinctive ? { isMacro: true, isUse: !isInMacro(text, call) } : undefined;
   }
-  // An object that is used again, such as a timer that is started later, need not time its own life.
+  // An object that is used again, such as a timer that is started later, may not be a guard.
   const rest = text.slice(call.end, call.end + MAX_BODY);
   const isIdle = !['.', '->', ')', ','].some((after) => rest.includes(result + after));
   const isGuard = isIdle && (form === 'variable' ? saysZone(name) : /[Ss]cope|[Gg]uard/.test(name));
@@ -141,9 +144,9 @@ function asGuard(text: string, call: WrittenCall): Role | undefined {
 const isInMacro = (text: string, { offset }: WrittenCall): boolean =>
   IN_DIRECTIVE.test(text.slice(Math.max(offset - MAX_LOOK_BACK, 0), offset));
 
-/** Gives the next end of a begin, or else the file's last. The begins are to come in reading order. */
+/** Returns a function that finds the next end after a begin, or else the file's last. Call it in reading order. */
 function endFinder(text: string): (begin: WrittenCall) => WrittenCall | undefined {
-  // A bare verb belongs to its object.
+  // A name that is only a verb, such as `end`, is matched together with its receiver.
   const keyOf = (name: string, { owner }: WrittenCall): string =>
     saysZone(name) ? name : `${owner?.name}.${name}`;
   const ends = new MultiMap<string, WrittenCall>();

@@ -99,7 +99,7 @@ const ENTER_FIBER = ['TracyFiberEnter', 'TracyFiberEnterHint', 'TracyCFiberEnter
 export const TRACY: Api[] = [
   {
     ...backEnd({ title: 'OpenGL', prefix: 'TracyGpu', scopeType: 'GpuCtxScope', name: 0 }),
-    // An end looks its context up by its own thread, so no pairing can mend it.
+    // An end looks its context up by its own thread, so no later pairing can repair a zone that crosses threads.
     contract: { ...ONE_STACK, crossThread: { ...ONE_STACK.crossThread, remedy: SAME_THREAD } },
   },
   {

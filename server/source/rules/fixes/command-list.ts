@@ -16,7 +16,7 @@ const HANDLE = unicode(
 export class CommandList {
   /** What the end reads, also inside its wrapper. */
   readonly operands: string[];
-  /** Those, and the other names under which the routine holds them. */
+  /** The same variables, and their aliases in the routine. */
   readonly names: string[];
   /** The routine has made or fetched it, and so may give it away. One that is only lent a list cannot. */
   readonly mayBeOwned: boolean;

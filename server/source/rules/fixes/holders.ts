@@ -1,4 +1,6 @@
-/** What can have a list to itself for a while: a pass locks its encoder, and in Rust any value may be a borrow. */
+/**
+ * Finds what may hold a list exclusively for a while: a pass locks its encoder, and in Rust any value may be a borrow.
+ */
 
 import type { Mark } from '../../solve/marks';
 import { unicode, wordsIn } from '../../unicode';

@@ -14,8 +14,8 @@ import { splitZone } from './split-zone';
 import { wrapGuard } from './wrap-guard';
 
 /**
- * The edits of a finding's file that leave the program doing what it did, best first. Whether they also mend the
- * fault takes another check of the workspace.
+ * The fixes for a finding that keep the program's behaviour, best first. Another check of the workspace shows whether
+ * they also remove the fault.
  */
 export function fixesFor(
   finding: Finding,

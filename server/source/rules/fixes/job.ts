@@ -1,4 +1,4 @@
-/** A lambda that is handed to a thread, and that holds one half of a zone. */
+/** A lambda that is handed to a thread, and that holds the begin or the end of a zone. */
 
 import { type Mark, rootOf } from '../../solve/marks';
 import { itemsAt } from '../../index/brackets';

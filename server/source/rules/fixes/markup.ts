@@ -39,8 +39,8 @@ export class Markup {
   }
 
   /**
-   * Whether the call does nothing but keep its zone. One such as `endRenderPass` does more, so no fix may put it on a
-   * path or take it off one.
+   * Whether the call does nothing but begin or end its zone. One such as `endRenderPass` does more, so no fix may add
+   * it to a path or remove it from one.
    */
   isMere(mark: Mark): boolean {
     return chainOf(mark).every((each) => this.hasMereCallees(each));
@@ -78,7 +78,7 @@ export class Markup {
       });
   }
 
-  /** Whether the whole call does nothing but keep its zone, with its receiver and arguments. */
+  /** Like the test of the callee, but the receiver and the arguments must have no side effects either. */
   isPure(mark: Mark): boolean {
     const { code } = this;
     const [first, ...others] = callsIn(code.bare(mark.span));

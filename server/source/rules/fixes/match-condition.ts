@@ -42,7 +42,7 @@ function moveOut(
   const branch = code.statementFrom(code.masked.lastIndexOf('if', condition.start - 'if'.length));
   if (!branch || branch.head || branch.end < statement.end) return undefined;
   const list = markup.listOf(end);
-  // The paths that had no end say nothing of whether the list is sound on them.
+  // Nothing shows that the list is still recording on the paths that had no end.
   const otherwise = list.effectsIn(code.bare(between(statement.end, branch.end)));
   const isSound =
     reaches(code, list, begin, end, branch.end) &&

@@ -11,7 +11,7 @@ import { erase } from './rewrite';
 import { mayTakeByReference } from './values';
 import { codeBetween, declarationsIn, meansTheSame } from './variables';
 
-/** Offered only where the zone loses nothing: what it would leave out just decides whether to go on. */
+/** Offered only where the zone loses no work: the code that it would leave out only decides whether to go on. */
 export function moveBegin(markup: Markup, { begin, exit }: Leak): Fix | undefined {
   const { code, facts } = markup;
   const statement = markup.statementOf(begin);
@@ -46,7 +46,8 @@ function canPass({ code, facts }: Markup, begin: Mark, statement: Span, passed: 
   const [call, text] = [code.bare(begin.span), code.bare(passed)];
   const operands = pathsIn(call);
   const stored = writtenIn(code.bare(statement));
-  // A token is now set later, which only its own new variable can hide from the paths that leave.
+  // The token is now set later. That is safe only if the begin declares its variable, which the early exits then cannot
+  // see.
   const isTokenPrivate =
     stored.length === 0 ||
     (declarationsIn(code, statement).length > 0 &&

@@ -82,7 +82,7 @@ const pathsWhere = (code: string, test: (mention: Mention) => boolean): string[]
 
 export const pathsIn = (code: string): string[] => pathsWhere(code, () => true);
 
-/** What is given a value, be it its first. */
+/** The variables that are assigned or initialised. */
 export const writtenIn = (code: string): string[] =>
   pathsWhere(
     code,
@@ -105,7 +105,7 @@ export const lentIn = (code: string): string[] =>
 
 export const rootOf = (path: string): string => path.split('.')[0]!;
 
-/** Whether one of the first is one of the second, is a part of it or holds it. */
+/** Whether any path in the first list equals, contains or is part of one in the second. */
 export const overlap = (paths: string[], others: string[]): boolean =>
   paths.some((path) =>
     others.some((other) => `${path}.`.startsWith(`${other}.`) || other.startsWith(`${path}.`)),

@@ -29,8 +29,8 @@ export function runUpTo(code: Code, exit: Statement, begins: Mark[]): Statement[
 }
 
 /**
- * Whether the list, which is sound at `begin` and at `end`, is so at `at` too. An unknown call that the end also comes
- * after has left it sound. One that runs only on the way to `at` may not have.
+ * Whether the list, which is recording at `begin` and at `end`, is also recording at `at`. An unknown call that also
+ * precedes the end has left it so. One that runs only on the way to `at` may not have.
  */
 export function reaches(code: Code, list: CommandList, begin: Mark, end: Mark, at: number): boolean {
   const from = begin.span.end;
@@ -96,7 +96,7 @@ export function placesIn(markup: Markup, run: Span[], begin: Mark, end: Mark): P
 
   const afterInnerZones = run.findLastIndex((each) => endsIn(each, ({ order }) => order > begin.order)) + 1;
   const earliest = run.findIndex((_, place) => place >= afterInnerZones && !isHeld(place));
-  // That the program records into the list shows that what came before has left it sound.
+  // If the program records into the list here, the statements before have left it usable.
   const lastRecording = texts.findLastIndex((text) => list.isRecordedIntoIn(text));
   const limit = run.findIndex(
     (statement, place) =>

@@ -10,7 +10,7 @@ export function removeEnd(markup: Markup, end: Mark, title = 'Remove this end'):
   return statement && { title, edits: [remove(markup.code, statement)], removesMarkup: true };
 }
 
-/** Of two ends of one zone, the one that fewer paths reach is too many. */
+/** Of two ends of one zone, this removes the one that fewer paths reach. */
 export function removeSecondEnd(markup: Markup, { end, closedBy }: Stray): Fix | undefined {
   if (!closedBy || closedBy === end) return undefined;
   if (onlyAround(closedBy, end).length === 0) return removeEnd(markup, end);

@@ -16,7 +16,7 @@ function commonest(values: string[]): string | undefined {
   return [...counts].sort((a, b) => b[1] - a[1])[0]?.[0];
 }
 
-/** The routine's own habits count first, since old files mix several. */
+/** The routine's own style counts first, since old files mix several. */
 export function styleOf(routine: string, file: string): Style {
   const usual = (...patterns: RegExp[]): string | undefined => {
     for (const pattern of patterns)

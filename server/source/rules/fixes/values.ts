@@ -8,7 +8,7 @@ import { between } from './fix';
 import { type Call, callsIn, lentIn, mentions, overlap, pathsIn, writtenIn } from './phrases';
 import { codeBetween, declarationOf, declarationsIn, meansTheSame } from './variables';
 
-/** Questions whose answer does not change by itself, as that of a clock or a fence does. */
+/** Getters whose result does not change by itself, unlike that of a clock or a fence. */
 const STEADY_QUERY =
   /(?:^|_)(?:empty|size|len|enabled|debug|some|none|value|cast|failed|succeeded|c_str)$|^get$/;
 

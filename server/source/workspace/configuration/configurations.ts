@@ -40,7 +40,7 @@ const NO_CONFIGURATION = new Configuration(DEFAULT_SETTINGS);
 export class Configurations {
   private readonly byFolder = new Map<string, Configuration>();
   private readonly unsaved = new Map<string, string>();
-  /** These hold while a file has a mistake, so that warnings do not come and go as it is typed. */
+  /** The last valid settings apply while a file has a mistake, so that warnings do not come and go as it is typed. */
   private readonly lastValid = new Map<string, Settings>();
 
   of(path: string): Configuration {

@@ -40,10 +40,10 @@ export function parseSettings(text: string): { settings?: Settings; mistakes: Mi
 function parse(text: string): ReturnType<typeof parseSettings> {
   const errors: ParseError[] = [];
   const root = parseTree(text, errors, { allowEmptyContent: true, allowTrailingComma: true });
-  // Those after the first mostly follow from it.
+  // Only the first syntax error is reported, since the others mostly follow from it.
   if (errors[0]) return { mistakes: [syntaxMistake(errors[0])] };
   if (!root) return { settings: DEFAULT_SETTINGS, mistakes: [] };
-  // Until they are gone, a path does not say which of two values it means.
+  // Repeated keys are reported first, since they make the path of any other mistake ambiguous.
   const repeated = repeatedKeys(root);
   if (repeated.length > 0) return { mistakes: inReadingOrder(repeated) };
 

@@ -1,4 +1,4 @@
-/** Decides which lookalikes are worth a question to the user, and what line of configuration would explain each. */
+/** Decides which suspected markup to propose to the user, and the line of configuration for each proposal. */
 
 import { groupBy, MultiMap } from '../../../collections';
 import type { MarkupEntry, Proposal } from '../../../protocol/unfollowed';
@@ -9,7 +9,7 @@ import type { Definition, SuspectedCall, SuspectedMarkup } from '../../index/sus
 
 type Call = SuspectedCall & { file: string };
 
-/** What is known of a project besides its lookalikes. */
+/** What is known of a project besides its suspected markup. */
 export interface Knowledge {
   /** Whether the analysis gave a meaning to the call at this place, or to the wrapper around it. */
   isFollowed(file: string, offset: number): boolean;

@@ -10,7 +10,7 @@ import type { Report } from '../report';
 import type { SourceIndex } from '../source-index';
 import { proposalsFor } from './proposals';
 
-/** Sets the calls that look like markup against those that `report` has followed. */
+/** Proposes configuration for the suspected markup that the analysis in `report` has not followed. */
 export function survey(
   indexes: SourceIndex[],
   report: Report,

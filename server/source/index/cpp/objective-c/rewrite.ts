@@ -10,7 +10,7 @@ const BLOCK = unicode(/\^(?:(?<=(?:[(,=:?[{;]|\breturn)\s*\^)[\w\s*<>]*(?=[({])|
 const OWNERSHIP = unicode(
   /\b(?:__(?:block|weak|strong|unsafe_unretained|autoreleasing|kindof|bridge\w*|nullable|nonnull)|_Nullable|_Nonnull)\b/g,
 );
-/** Those that hold no statements become one name, the same wherever the text is the same. */
+/** Constructs that hold no statements are each replaced by a name, which is the same for the same text. */
 const OPAQUE = unicode(/@[[{]|(?:@(?:available|selector|protocol|encode)|\b__builtin_available)\s*\(/g);
 const SPELLINGS: [RegExp, string][] = [
   [unicode(/@finally\b/g), 'catch(_)'],
