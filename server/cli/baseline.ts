@@ -54,7 +54,7 @@ export class Baseline {
     await writeBaselineFile(this.path, this.entries);
   }
 
-  /** Each entry answers for one diagnostic, so a second fault that looks the same is new. */
+  /** Each entry matches one diagnostic at most, so a second fault that looks the same counts as new. */
   compare(report: Report): BaselineCounts & { fresh: Report['diagnostics'] } {
     const found = this.entriesOf(report);
     const [unmatched, unused] = [new Set(found), new Set(this.entries)];
@@ -100,7 +100,10 @@ export class Baseline {
   }
 }
 
-/** It holds no line number, no blank and no wording of ours. macOS may decompose the letters of a file's name. */
+/**
+ * Leaves out line numbers, white space and the message, which change while the fault stays. The path is normalised,
+ * since macOS may decompose its letters.
+ */
 const identityOf = (entry: Entry): string =>
   JSON.stringify([
     entry.file.normalize(),

@@ -5,7 +5,8 @@ import type { Diagnostic, Location } from '../protocol/diagnostics';
 import type { Lines } from '../source/index/lines';
 import type { Report } from '../source/workspace/report';
 
-export const isLoud = ({ severity }: Diagnostic): boolean => severity === 'error' || severity === 'warning';
+export const isErrorOrWarning = ({ severity }: Diagnostic): boolean =>
+  severity === 'error' || severity === 'warning';
 
 export const shown = (path: string): string => relative('.', path).replaceAll(sep, '/') || '.';
 

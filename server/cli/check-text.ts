@@ -2,7 +2,7 @@ import stringWidth from 'string-width';
 import type { Location, Severity } from '../protocol/diagnostics';
 import { lineOf, unfollowedCalls } from '../protocol/unfollowed';
 import type { Report } from '../source/workspace/report';
-import { isLoud, placeOf, shown, sourceLineReader } from './check-output';
+import { isErrorOrWarning, placeOf, shown, sourceLineReader } from './check-output';
 import { printable } from './terminal';
 
 type Label = Severity | 'note';
@@ -40,7 +40,7 @@ export function checkText(report: Report, isColoured: boolean): string {
       '',
     ]),
     ...proposedLines(report).map(printable),
-    `Problems: ${diagnostics.filter(isLoud).length}. Markup calls: ${sites}. Files: ${files}.${caveat}`,
+    `Problems: ${diagnostics.filter(isErrorOrWarning).length}. Markup calls: ${sites}. Files: ${files}.${caveat}`,
   ].join('\n');
 }
 
@@ -59,7 +59,9 @@ function proposedLines({ unfollowed, isWhole }: Report): string[] {
       `To dismiss one, list it there, as in "notMarkup": [${lineOf(proposals[0]!.name)}].`,
       ...(isWhole
         ? []
-        : ['Only a part of a project was read. Check all of it first: their definitions may tell.']),
+        : [
+            'Only a part of a project was read. Check all of it first, since they may be defined in the rest.',
+          ]),
       '',
     ];
   });

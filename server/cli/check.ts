@@ -17,7 +17,7 @@ import { Workspace } from '../source/workspace/workspace';
 import { Baseline, type BaselineCounts, baselineLine } from './baseline';
 import { fixAll, fixLines, type FixOutcome } from './check-fix';
 import { checkJson } from './check-json';
-import { isLoud, placeOf, shown } from './check-output';
+import { isErrorOrWarning, placeOf, shown } from './check-output';
 import { checkSarif } from './check-sarif';
 import { checkText } from './check-text';
 import { printable, printableJson, withProgress } from './terminal';
@@ -41,8 +41,8 @@ interface Effects {
   fixes?: FixOutcome;
 }
 
-/** Nobody chose these, so the user is told without asking. */
-const SURPRISES: SkipReason[] = ['unreadable', 'too large', 'binary', 'not a regular file'];
+/** The user did not choose to skip such files, so they are reported even without --explain. */
+const UNEXPECTED_SKIPS: SkipReason[] = ['unreadable', 'too large', 'binary', 'not a regular file'];
 const TOO_LARGE = `too large, past the limit of ${MAX_SOURCE_BYTES / 2 ** 20} MiB`;
 
 export function addCheckCommand(program: Command): void {
@@ -52,11 +52,12 @@ export function addCheckCommand(program: Command): void {
     .argument('[paths...]', 'files or folders', ['.'])
     .addOption(new Option('--format <format>', 'how to print it').choices(FORMATS).default('text'))
     .option('--explain', 'also list the markup that was recognised, and what was skipped')
-    .option('--baseline <file>', 'report only what this file does not list')
+    .option('--baseline <file>', 'report only the diagnostics that this file does not list')
     .addOption(
-      new Option('--write-baseline <file>', 'list the diagnostics in this file as known').conflicts(
-        'baseline',
-      ),
+      new Option(
+        '--write-baseline <file>',
+        'write the diagnostics to this file, for later runs with --baseline',
+      ).conflicts('baseline'),
     )
     .option('--fix', 'apply the safe fixes, and report what is left')
     .option('--no-cache', 'neither read nor write the index of earlier runs')
@@ -90,7 +91,7 @@ async function check(paths: string[], options: Options): Promise<void> {
   const baseline = comparison && { known: comparison.known, gone: comparison.gone };
 
   console.log(render(report, { all, baseline, fixes }, options));
-  process.exitCode = report.diagnostics.some(isLoud) ? 1 : 0;
+  process.exitCode = report.diagnostics.some(isErrorOrWarning) ? 1 : 0;
 }
 
 async function checked(
@@ -125,12 +126,12 @@ async function fix(
   );
   return fixAll(workspace, report, (latest) =>
     (baseline?.compare(latest).fresh ?? latest.diagnostics).filter(
-      (each) => isLoud(each) && roots.some((root) => isWithin(each.file, root)),
+      (each) => isErrorOrWarning(each) && roots.some((root) => isWithin(each.file, root)),
     ),
   );
 }
 
-/** V8 expects a process to live long enough to repay what it spends on optimising. */
+/** By default V8 optimises code as if the process will run long enough to repay that, and a check does not. */
 async function tuneForOneRun(): Promise<void> {
   // tree-sitter's small functions do repay it. A grammar's one lexer takes a second, which the process would wait for.
   await loadRuntime();
@@ -139,14 +140,16 @@ async function tuneForOneRun(): Promise<void> {
   if (process.versions.node.startsWith('20.')) setFlagsFromString('--interrupt-budget=500000');
 }
 
-/** A check that could read nothing of what it was given has not passed. */
+/**
+ * Reports the skipped files. Throws if none of the given files could be read, so that this does not count as a pass.
+ */
 function remarkOnSkipped({ files, skipped }: Report, roots: string[]): void {
   const remark = ({ path, reason }: Skipped): string =>
     `${shown(path)}: not checked: ${reason === 'too large' ? TOO_LARGE : reason}`;
   const failure = skipped.find(({ path, reason }) => roots.includes(path) && reason !== 'excluded');
   if (failure && files === 0) throw new Error(remark(failure));
   for (const each of skipped)
-    if (roots.includes(each.path) || SURPRISES.includes(each.reason))
+    if (roots.includes(each.path) || UNEXPECTED_SKIPS.includes(each.reason))
       console.error(`gpu-zones: ${printable(remark(each))}`);
 }
 

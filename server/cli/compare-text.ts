@@ -27,7 +27,7 @@ export interface ComparisonReport extends Comparison {
 }
 
 /** How a format shows a name from a capture. */
-type Spelling = (name: string) => string;
+type NameFormatter = (name: string) => string;
 
 const MOST_NAMED = 8;
 const LEAST_OF_A_VERDICT = 4;
@@ -75,8 +75,8 @@ function withEachVerdictFirst(zones: ZoneComparison[]): ZoneComparison[] {
 }
 
 export function compareMarkdown(report: ComparisonReport): string {
-  const spell: Spelling = (text) => markdownText(name(text));
-  const tableOf = (zones: ZoneComparison[]): string[] => markdownTable(zones, columns(report, spell));
+  const formatName: NameFormatter = (text) => markdownText(name(text));
+  const tableOf = (zones: ZoneComparison[]): string[] => markdownTable(zones, columns(report, formatName));
   const unchanged = report.zones.filter(({ verdict }) => verdict === 'same');
   const folded = [
     `<details><summary>${counted(unchanged.length, 'zone')} with no clear change</summary>`,
@@ -89,11 +89,11 @@ export function compareMarkdown(report: ComparisonReport): string {
     ...(report.frames
       ? [
           [`**GPU Zones: ${frameLine(report.frames)}**`],
-          frameTable(report.frames, spell),
-          limitLines(report, spell),
+          frameTable(report.frames, formatName),
+          limitLines(report, formatName),
           [`${tally(report)} ${BASES[report.basis]}`],
         ]
-      : [[`**GPU Zones: ${tally(report)}** ${BASES[report.basis]}`], limitLines(report, spell)]),
+      : [[`**GPU Zones: ${tally(report)}** ${BASES[report.basis]}`], limitLines(report, formatName)]),
     tableOf(report.zones.filter(({ verdict }) => verdict !== 'same')),
     unchanged.length > 0 ? folded : [],
   ]);
@@ -120,10 +120,10 @@ function frameLine(frames: FrameComparison): string {
   return `Frame time ${time(baseNs)} → ${time(newNs)} (${size}).${hitches}`;
 }
 
-function frameTable(frames: FrameComparison, spell: Spelling): string[] {
+function frameTable(frames: FrameComparison, formatName: NameFormatter): string[] {
   const limitText = ({ verdict, wait, headroomNs }: Limit): string =>
     LIMITS[verdict] +
-    (verdict === 'serial' && wait?.zone ? `, by ${spell(wait.zone)}` : '') +
+    (verdict === 'serial' && wait?.zone ? `, by ${formatName(wait.zone)}` : '') +
     (verdict === 'paced' ? `, ${time(headroomNs)} of headroom` : '');
   const rows = [
     {
@@ -152,7 +152,7 @@ function frameTable(frames: FrameComparison, spell: Spelling): string[] {
   ]);
 }
 
-function limitLines({ maxRegression, frames }: ComparisonReport, spell: Spelling): string[] {
+function limitLines({ maxRegression, frames }: ComparisonReport, formatName: NameFormatter): string[] {
   if (!maxRegression) return [];
   const { percent, regressions } = maxRegression;
   if (regressions.length === 0)
@@ -161,22 +161,22 @@ function limitLines({ maxRegression, frames }: ComparisonReport, spell: Spelling
         ? `Within the limit: neither the frame nor a zone's work is clearly more than ${percent}% slower, and no work or hitches are new.`
         : `Within the limit: no zone is clearly more than ${percent}% slower.`,
     ];
-  const named = regressions.slice(0, MOST_NAMED).map((each) => `- ${regressionText(each, spell)}`);
+  const named = regressions.slice(0, MOST_NAMED).map((each) => `- ${regressionText(each, formatName)}`);
   if (regressions.length > MOST_NAMED) named.push(`- and ${count(regressions.length - MOST_NAMED)} more`);
   return [`Over the limit of ${percent}%:`, ...named];
 }
 
-function regressionText({ name, kind, base, new: next }: Regression, spell: Spelling): string {
+function regressionText({ name, kind, base, new: next }: Regression, formatName: NameFormatter): string {
   if (kind === 'frame' && name === 'hitches') return `hitches: ${count(base!)} → ${count(next)}`;
-  const subject = kind === 'frame' ? FRAME_FIGURES[name]! : `${spell(name)} (${KIND_NAMES[kind]})`;
+  const subject = kind === 'frame' ? FRAME_FIGURES[name]! : `${formatName(name)} (${KIND_NAMES[kind]})`;
   return `${subject}: ${base === null ? 'new, with' : `${time(base)} →`} ${time(next)}`;
 }
 
-function columns({ basis }: Comparison, spell: Spelling): Column<ZoneComparison>[] {
+function columns({ basis }: Comparison, formatName: NameFormatter): Column<ZoneComparison>[] {
   return [
     {
       title: 'Zone',
-      cell: (zone) => spell(zone.name) + (zone.basis === basis ? '' : ' (per section)'),
+      cell: (zone) => formatName(zone.name) + (zone.basis === basis ? '' : ' (per section)'),
       isText: true,
     },
     { title: 'Kind', cell: (zone) => KIND_NAMES[zone.kind], isText: true },

@@ -27,8 +27,8 @@ export function addCompareCommand(program: Command): void {
       '[new]',
       'the capture from after it, in any format; without it, two ranges of the first are compared',
     )
-    .option('--base-frames <a..b>', "the base's frames, in the place of --frames", parseFrameRange)
-    .option('--new-frames <a..b>', "the new capture's frames, in the place of --frames", parseFrameRange)
+    .option('--base-frames <a..b>', 'the frames of the base capture; overrides --frames', parseFrameRange)
+    .option('--new-frames <a..b>', 'the frames of the new capture; overrides --frames', parseFrameRange)
     .addOption(
       new Option('--format <format>', 'how to print it').choices(Object.keys(FORMATS)).default('text'),
     )

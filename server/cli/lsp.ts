@@ -5,7 +5,7 @@ export function addLspCommand(program: Command): void {
   program
     .command('lsp')
     .description('serve an editor as a language server, over standard input and output')
-    .option('--stdio', 'changes nothing; many editors pass it')
+    .option('--stdio', 'has no effect; accepted because many editors pass it')
     .addOption(new Option('--clientProcessId <pid>', 'end when this process does').hideHelp())
     .action(serve);
 }

@@ -35,7 +35,7 @@ export function outliersText(outliers: Outlier[], stretches: ExplainedStretch[])
   return paragraphs.map((lines) => lines.map(printable).join('\n')).join('\n\n');
 }
 
-/** The worst frame speaks for its group. */
+/** Explains the worst frame of a group, and lists the others by number. */
 function groupLines(group: Outlier[]): string[] {
   const worst = group[0]!;
   const others = group.slice(1);

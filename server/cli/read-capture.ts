@@ -23,13 +23,13 @@ export function addReadingOptions(command: Command): Command {
   return command
     .option(
       '--gpu-track <pattern>',
-      'tracks whose names match this regular expression are GPU time; may be repeated',
+      'treat tracks whose names match this regular expression as GPU time; may be repeated',
       (pattern: string, earlier?: string[]) => [...(earlier ?? []), pattern],
     )
-    .option('--frame-zone <name>', 'each section of this zone is a frame')
+    .option('--frame-zone <name>', 'treat each run of this zone as a frame')
     .option(
       '--frames <a..b>',
-      'only these frames, both included; either end may be left out',
+      'read only the frames from a to b, inclusive; either end may be left out',
       parseFrameRange,
     )
     .option('--repair', 'apply the repairs that findings offer');
@@ -48,7 +48,7 @@ export async function readCapture(
   return { trace: frames ? about(path, () => withinFrames(trace, frames)) : trace, findings: plainFindings };
 }
 
-/** Names the file in what `query` has against a capture. */
+/** Runs `query`, and puts the file's path before any `CaptureError` that it throws. */
 export function about<Result>(path: string, query: () => Result): Result {
   try {
     return query();

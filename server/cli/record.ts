@@ -24,7 +24,7 @@ interface RecordOptions {
 type Message<Type> = Extract<FromRecorder, { type: Type }>;
 
 /** How long a running program may take to answer, and the least that `--seconds` waits for one. */
-const PATIENCE_MS = 10_000;
+const ANSWER_TIMEOUT_MS = 10_000;
 /** The longest wait that a timer can hold, which is 24 days. */
 const MOST_SECONDS = 2_000_000;
 const STILL_WAITING =
@@ -52,7 +52,7 @@ async function record(command: string[], options: RecordOptions): Promise<void> 
   const source = command.length > 0 ? { command, host, port } : { host, port: port ?? TRACY_PORT };
 
   const { connected, progress, finished } = await runRecorder(
-    { output, source, overwrite: force, answerMs: PATIENCE_MS },
+    { output, source, overwrite: force, answerMs: ANSWER_TIMEOUT_MS },
     options.seconds,
   );
   if (!finished)
@@ -81,11 +81,11 @@ async function runRecorder(request: RecordingRequest, seconds?: number): Promise
   // The output of a program that we start has the terminal to itself.
   const status = 'command' in request.source ? (): void => undefined : showStatus;
   status('Waiting for the program');
-  const waiting = stopIn(Math.max(1000 * (seconds ?? 0), PATIENCE_MS));
+  const waiting = stopIn(Math.max(1000 * (seconds ?? 0), ANSWER_TIMEOUT_MS));
   const hinting = setTimeout(() => {
     status('');
     if (seconds === undefined) console.error(STILL_WAITING);
-  }, PATIENCE_MS + 1000);
+  }, ANSWER_TIMEOUT_MS + 1000);
 
   const last: LastMessages = {};
   recorder.on('message', (message: FromRecorder) => {

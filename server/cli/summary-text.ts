@@ -149,7 +149,10 @@ function zoneColumns(title: string, zones: ZoneRow[]): Column<ZoneRow>[] {
 const sourceText = (zone: ZoneRow): string =>
   zone.source ? printable(`${zone.source.file}:${zone.source.line}`) : place(zone);
 
-/** The path is from the machine that built the program, so its folders say little and may use either slash. */
+/**
+ * Only the file's name. The path is from the machine that built the program, so its folders say little and may use
+ * either slash.
+ */
 function place({ file, line }: { file?: string; line?: number }): string {
   if (!file) return '';
   return name(file.split(/[\\/]/).at(-1)!) + (line ? `:${line}` : '');

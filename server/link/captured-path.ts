@@ -7,11 +7,11 @@ const WINDOWS_DRIVE = /^[a-z]:[\\/]/i;
 const WINDOWS_SHARE = /^\\\\[^\\?.][^\\]*\\[^\\]+/;
 /** The system mounts a host as soon as its name is looked up under these. macOS has them under other roots too. */
 const AUTOMOUNTED = /^(\/System\/Volumes\/Data|\/Volumes\/[^/]+)*\/(net|network|afs|smb)\/[^/]*/i;
-/** These lead on to anywhere, as `/proc/self/root` does. */
-const BACK_DOOR = /^\/(proc|dev\/fd|\.nofollow|\.resolve|\.vol)\//i;
+/** Paths under these can lead anywhere, as `/proc/self/root` does. */
+const REDIRECTING = /^\/(proc|dev\/fd|\.nofollow|\.resolve|\.vol)\//i;
 
 /** @param path Absolute and normalised. */
-export const mayMountHost = (path: string): boolean => AUTOMOUNTED.test(path) || BACK_DOOR.test(path);
+export const mayMountHost = (path: string): boolean => AUTOMOUNTED.test(path) || REDIRECTING.test(path);
 
 /** The folder and file names of a path from any system, with `.` and `..` worked out or dropped. */
 export function segmentsOf(path: string): string[] {
@@ -22,7 +22,7 @@ export function segmentsOf(path: string): string[] {
     .filter((segment) => segment !== '');
 }
 
-/** The spelling under which two systems' names for a file or folder are equal. */
+/** Normalises case and Unicode, so that two systems' names for a file or folder compare equal. */
 export function foldName(name: string): string {
   return name.normalize().toLowerCase();
 }

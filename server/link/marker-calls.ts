@@ -32,7 +32,10 @@ const MAX_CALL_LENGTH = 2000;
 export const isNamedByFunction = (form: MarkerForm, args: string[]): boolean =>
   form.byFunction ?? args.some((arg) => FUNCTION_MACRO.test(arg));
 
-/** Of the calls that are checked, the report has the names. It lacks only those that are ids. */
+/**
+ * The marker calls of one language. The checker's report already names GPU zones, so of its calls only those that
+ * take an id are added.
+ */
 function markersOf({ markers, apis }: Dialect): { forms: MarkerForm[]; callee: RegExp } {
   const withIds = apis
     .flatMap(({ calls }) => calls)

@@ -1,12 +1,12 @@
 import { unicode } from '../source/unicode';
 import { Confidence, type LineMatch, type SourceText } from './source-text';
 
-/** How many telling lines on each side of the zone identify its place. */
+/** How many distinctive lines on each side of the zone identify its place. */
 const CONTEXT_LINES = 8;
 /** The share of them that must have survived for the file to be the same one, edited. */
 const MIN_SURVIVING_SHARE = 0.5;
-/** Lone braces, `else` and imports are in every file. */
-const TELLING_LINE = unicode(/^(?!#include|#pragma|use|import).*\w.{4}/);
+/** Matches a line that can identify a place. Lone braces, `else` and imports cannot, since every file has them. */
+const DISTINCTIVE_LINE = unicode(/^(?!#include|#pragma|use|import).*\w.{4}/);
 
 type Direction = -1 | 1;
 const DIRECTIONS: Direction[] = [-1, 1];
@@ -29,13 +29,13 @@ export function matchCopy(copy: SourceText, index: number, file: SourceText): Li
 /** Whether the file as a whole is the copy, edited. */
 export function resembles(copy: SourceText, file: SourceText): boolean {
   const today = new Set(file.keys);
-  const telling = [...new Set(copy.keys)].filter((key) => TELLING_LINE.test(key));
-  return telling.filter((key) => today.has(key)).length >= telling.length * MIN_SURVIVING_SHARE;
+  const distinctive = [...new Set(copy.keys)].filter((key) => DISTINCTIVE_LINE.test(key));
+  return distinctive.filter((key) => today.has(key)).length >= distinctive.length * MIN_SURVIVING_SHARE;
 }
 
 /** Where the marker would be if it was itself edited or removed: as far from a neighbour as it was. */
 function placesBesideNeighbours(copy: SourceText, index: number, file: SourceText): number[] {
-  return DIRECTIONS.flatMap((direction) => tellingLines(copy, index, direction, CONTEXT_LINES))
+  return DIRECTIONS.flatMap((direction) => distinctiveLines(copy, index, direction, CONTEXT_LINES))
     .map((neighbour) => ({ was: neighbour, is: file.keys.indexOf(copy.keys[neighbour]!) }))
     .filter(({ is }) => is >= 0)
     .map(({ was, is }) => is + index - was)
@@ -55,8 +55,8 @@ function compareContext(
   let closeness = sameMarker;
   for (const direction of DIRECTIONS) {
     // Twice as many, to see past inserted code.
-    const today = tellingLines(file, at, direction, 2 * CONTEXT_LINES).map((line) => file.keys[line]);
-    for (const [rank, line] of tellingLines(copy, index, direction, CONTEXT_LINES).entries()) {
+    const today = distinctiveLines(file, at, direction, 2 * CONTEXT_LINES).map((line) => file.keys[line]);
+    for (const [rank, line] of distinctiveLines(copy, index, direction, CONTEXT_LINES).entries()) {
       total++;
       const rankToday = today.indexOf(copy.keys[line]);
       if (rankToday < 0) continue;
@@ -67,14 +67,14 @@ function compareContext(
   return { survivingShare: surviving / total, closeness };
 }
 
-function tellingLines(source: SourceText, from: number, direction: Direction, count: number): number[] {
+function distinctiveLines(source: SourceText, from: number, direction: Direction, count: number): number[] {
   const found: number[] = [];
   for (
     let at = from + direction;
     at >= 0 && at < source.keys.length && found.length < count;
     at += direction
   ) {
-    if (TELLING_LINE.test(source.keys[at]!)) found.push(at);
+    if (DISTINCTIVE_LINE.test(source.keys[at]!)) found.push(at);
   }
   return found;
 }

@@ -58,7 +58,7 @@ export function matchNames(origin: ZoneOrigin, recorded: number, file: SourceTex
     [named.filter(onMarker).filter(inFunction), Confidence.Strong],
     [unnamed.filter((index) => index === recorded), Confidence.Strong],
     [named.filter(onMarker), hasUnusualName ? Confidence.Strong : Confidence.Plausible],
-    // Each back end has the same functions, so their names vouch only for zones named after them.
+    // Each back end has the same functions, so a function's name is strong evidence only for a zone named after it.
     [unnamed, namedAfterFunction && hasUnusualFunction ? Confidence.Strong : Confidence.Plausible],
     [named.filter(inFunction), Confidence.Plausible],
     [named, hasUnusualName ? Confidence.Plausible : Confidence.Weak],

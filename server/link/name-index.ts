@@ -8,7 +8,7 @@ import type { Marker } from './markers';
 import { fixedTextOf, isFormat, matcherOf, prefixOf, stemOf } from './name-format';
 
 /** Formats are filed under this many of their first characters, so that a name is tried against few. */
-const SHELF_KEY_LENGTH = 3;
+const PREFIX_KEY_LENGTH = 3;
 /** Unreal's CSV profiler puts this before a stat's name. */
 const STAT_CATEGORY = /^GPU\//;
 
@@ -35,7 +35,7 @@ export class NameIndex {
       if (!isFormat(name)) continue;
       if (stemOf(name)) this.byStem.add(foldName(stemOf(name)), marker);
       const format = { marker, fits: matcherOf(name), fixedLength: fixedTextOf(name).length };
-      this.formats.add(foldName(prefixOf(name)).slice(0, SHELF_KEY_LENGTH), format);
+      this.formats.add(foldName(prefixOf(name)).slice(0, PREFIX_KEY_LENGTH), format);
     }
   }
 
@@ -73,10 +73,10 @@ export class NameIndex {
     return ifAny(members) ?? markers.filter(({ name }) => name === parsed.name);
   }
 
-  /** Those that spell most of the name out. */
+  /** The markers whose format strings can print the name. Of several, those with the most literal text win. */
   private formatsPrinting(name: string): Marker[] {
     const folded = foldName(name);
-    const keys = new Set(Array.from({ length: SHELF_KEY_LENGTH + 1 }, (_, end) => folded.slice(0, end)));
+    const keys = new Set(Array.from({ length: PREFIX_KEY_LENGTH + 1 }, (_, end) => folded.slice(0, end)));
     const fitting = [...keys].flatMap((key) => this.formats.get(key).filter(({ fits }) => fits(name)));
     const most = Math.max(...fitting.map(({ fixedLength }) => fixedLength));
     return fitting.filter(({ fixedLength }) => fixedLength === most).map(({ marker }) => marker);

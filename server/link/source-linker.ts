@@ -16,7 +16,10 @@ import { matchCopy, resembles } from './match-copy';
 import { matchNames } from './match-names';
 import { Confidence, type LineMatch, readSourceText, SourceText } from './source-text';
 
-/** Unrelated projects share `src/device/mod.rs`, but hardly a folder more. */
+/**
+ * This many equal names at the end of two paths show one file. Unrelated projects share three, as in
+ * `src/device/mod.rs`.
+ */
 const CONVINCING_SUFFIX_LENGTH = 4;
 
 /** A file of the workspace with the same name as the captured one. */
@@ -107,7 +110,10 @@ export class SourceLinker {
     return path && staysInRoots && !this.roots.some((root) => isWithin(path, root)) ? undefined : path;
   }
 
-  /** An embedded copy has the last word: names alone cannot tell one back end's file from another's. */
+  /**
+   * Goes by the capture's embedded copy if there is one, since names alone cannot tell one back end's file from
+   * another's.
+   */
   private matchIn(origin: ZoneOrigin, file: SourceText): LineMatch | undefined {
     const index = recordedIndex(origin);
     if (!origin.embeddedSource) return matchNames(origin, index, file);
@@ -117,7 +123,7 @@ export class SourceLinker {
       () => new SourceText(origin.embeddedSource!, origin.file!),
     );
     const followed = matchCopy(copy, index, file);
-    // The code around a slow zone is just what gets rewritten after a capture.
+    // The code around a slow zone is often rewritten after a capture, so the names are tried too.
     return followed ?? (resembles(copy, file) ? matchNames(origin, index, file) : undefined);
   }
 

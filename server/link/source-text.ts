@@ -9,7 +9,7 @@ const MAX_LINE_LENGTH = 500;
 /** Source code by line, without comments. Indices count from 0. */
 export class SourceText {
   readonly lines: string[];
-  /** `lines` without white space, so that other line ends or indentation make no difference. */
+  /** `lines` without white space, so that line ends and indentation make no difference to a comparison. */
   readonly keys: string[];
   readonly lexicon: Lexicon;
   private joined?: string;
@@ -49,7 +49,7 @@ export class SourceText {
   }
 }
 
-/** Nothing for a file that is empty or no source. */
+/** Undefined for a file that is empty or is not source code. */
 export async function readSourceText(path: string): Promise<SourceText | undefined> {
   const source = await readSourceAsync(path);
   return source && typeof source === 'string' ? new SourceText(source, path) : undefined;
@@ -59,9 +59,9 @@ export function nearest(indices: number[], target: number): number | undefined {
   return indices.toSorted((a, b) => Math.abs(a - target) - Math.abs(b - target))[0];
 }
 
-/** How well a file bears out that a zone comes from it, weakest first. */
+/** How strongly a file's text suggests that a zone comes from it, weakest first. */
 export enum Confidence {
-  /** A function of a name that many files have, with no marker for the zone. */
+  /** The function is there but has a common name, and there is no marker for the zone. */
   Weak,
   /** A marker known only by a word that many files have, or an unusual function with no marker. */
   Plausible,

@@ -16,7 +16,7 @@ export function serveBudgets(connection: Connection, checker: Checker, workspace
   }
 
   connection.onRequest(FIND_BUDGETS, async ({ paths }: { paths: string[] }) => {
-    // The check takes in the edits so far.
+    // Waits for a check, which reloads any configuration that was edited.
     await checker.withReport(() => undefined);
     const budgets = budgetsOf(paths);
     answered.set(JSON.stringify(paths), { paths, answer: JSON.stringify(budgets) });

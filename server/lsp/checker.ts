@@ -15,7 +15,7 @@ const DEBOUNCE_MS = 150;
 /** Runs checks of the workspace one at a time, in the background, and publishes what they find. */
 export class Checker {
   roots: string[] = [];
-  /** Absent until the first check is over. Its places may be out of date: `withReport` gives true ones. */
+  /** Absent until the first check is over. Its positions may be out of date, so read them through `withReport`. */
   latest?: Report;
   readonly reportListeners: ((report: Report) => void)[] = [];
   readonly files: OpenFiles;
@@ -51,7 +51,7 @@ export class Checker {
     this.dueAt = performance.now() + DEBOUNCE_MS;
   }
 
-  /** Lends `read` a report that covers every change made so far, unless the check has failed. */
+  /** Calls `read` with a report that covers every change made so far. Gives undefined if the check has failed. */
   withReport<Result>(read: (report: Report) => Result | Promise<Result>): Promise<Result | undefined> {
     return this.enqueue(async () => this.latest && read(this.latest));
   }
@@ -65,7 +65,7 @@ export class Checker {
 
   private enqueue<Result>(task: () => Promise<Result>): Promise<Result> {
     const result = this.queue.then(task);
-    // Whoever asked hears of a failure, and the next task runs regardless.
+    // The caller gets the failure through `result`, and the next task still runs.
     this.queue = result.catch(() => undefined);
     return result;
   }

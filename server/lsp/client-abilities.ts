@@ -3,7 +3,7 @@ import { type ClientCapabilities, type InitializeParams, MarkupKind } from 'vsco
 import { plainPath } from '../source/workspace/paths';
 import { pathsOnDisk } from './open-files';
 
-/** What the editor says that it understands. By the protocol, it lacks whatever it leaves unsaid. */
+/** The features of LSP that the editor supports. The protocol says that it lacks any that it does not declare. */
 export class ClientAbilities {
   declared: ClientCapabilities = {};
 
@@ -28,7 +28,7 @@ export class ClientAbilities {
   }
 }
 
-/** From the newest of the protocol's three ways to name them that the editor uses. */
+/** The workspace's folders, from the newest of the protocol's three fields for them that the editor has filled. */
 export function rootsOf(params: InitializeParams): string[] {
   // eslint-disable-next-line @typescript-eslint/no-deprecated -- Older editors send nothing else.
   const { workspaceFolders, rootUri, rootPath } = params;

@@ -12,7 +12,7 @@ const SEVERITIES: Record<Severity, lsp.DiagnosticSeverity> = {
   hint: lsp.DiagnosticSeverity.Hint,
 };
 
-/** Beside the folder of the bundles, in the package as in a clone. */
+/** The manual lies beside the folder of the bundles, both in the package and in a clone. */
 const MANUAL = uriOf(join(__dirname, '..', 'docs'));
 
 const manualOn = (rule: string): string =>
@@ -49,7 +49,7 @@ export class Publisher {
   publish(all: Diagnostic[]): void {
     const byFile = new Map([...this.published.keys()].map((file): [string, Diagnostic[]] => [file, []]));
     for (const each of all) memoised(byFile, each.file, () => []).push(each);
-    // The next check will speak for the files that were edited during this one.
+    // Files that were edited during this check have stale positions, so they wait for the next.
     for (const file of this.files.edited) byFile.delete(file);
 
     const cleared: lsp.PublishDiagnosticsParams[] = [];

@@ -10,14 +10,14 @@ const MAX_ROUTES = 6;
 const MAX_PARTNERS = 4;
 const LINE_BREAK = '  \n';
 
-/** What a zone may or must not do, by the clause that says so. */
-const FREEDOMS: [keyof Contract, string][] = [
+/** What a zone may or must not do, for each clause of an API's contract. */
+const CLAUSE_TEXTS: [keyof Contract, string][] = [
   ['crossThread', 'end on another thread'],
   ['crossList', 'end on another command list'],
   ['outlivesRecording', 'stay open when its list is closed'],
   ['wrongName', 'end under another name'],
   ['reordered', 'surround draws that are sorted and replayed later'],
-  ['uncollected', 'go uncollected'],
+  ['uncollected', 'have timestamps that are never collected'],
 ];
 
 type LinkTo = (label: string, mark: Mark) => string;
@@ -62,7 +62,9 @@ function partnerLine(site: Site, report: Report, linkTo: LinkTo): string {
   if (!site.facts.unpaired.some((other) => isSamePlace(other, mark))) return '';
   const inCallers = partnersInCallers(site, report);
   const outside = `It ${verb} outside ${codeSpan(mark.routine.name)}`;
-  return inCallers.length > 0 ? `${outside}, at ${places(inCallers)}.` : `${outside}, if at all.`;
+  return inCallers.length > 0
+    ? `${outside}, at ${places(inCallers)}.`
+    : `${outside}, but no caller is known to do that.`;
 }
 
 /** Each way down from `mark` to an API: the marks in the wrappers that it passes. */
@@ -86,18 +88,18 @@ function routeList({ marks }: Site, linkTo: LinkTo): string {
   return [...lines].join(LINE_BREAK);
 }
 
-/** Clauses that have one consequence share a line. */
+/** A line for what the API allows or forbids. Clauses with the same consequence share one. */
 function contractList({ marks }: Site): string {
-  const clauses = FREEDOMS.map(([clause, freedom]) => ({ freedom, consequence: strictest(marks, clause) }));
+  const clauses = CLAUSE_TEXTS.map(([clause, action]) => ({ action, consequence: strictest(marks, clause) }));
   const lines = clauses.flatMap(({ consequence }) => {
     if (!consequence) return [];
-    const freedoms = clauses
+    const actions = clauses
       .filter((each) => each.consequence?.text === consequence.text)
-      .map(({ freedom }) => freedom);
+      .map(({ action }) => action);
     const modal =
       consequence.severity === 'error' || consequence.severity === 'warning' ? '**Must not**' : '**May**';
     const advice = consequence.text === strictest(marks, 'crossThread')?.text ? ` ${remedy(marks)}` : '';
-    return [`- ${modal} ${freedoms.join(', or ')}. ${escaped(consequence.text + advice)}`];
+    return [`- ${modal} ${actions.join(', or ')}. ${escaped(consequence.text + advice)}`];
   });
   // Every zone has a thread. The other clauses are absent where there is nothing to speak of.
   if (!strictest(marks, 'crossThread')) lines.unshift('- **May** end on another thread.');

@@ -14,7 +14,10 @@ import { rangeOf } from './diagnostics';
 import { hoverText, plainText } from './hover-text';
 import { locateName, partnersOf, type Site, siteAt } from './site';
 
-/** Answers on markup alone. Elsewhere `null`, unlike an empty list, lets the editor ask the next provider. */
+/**
+ * Answers only on markup. Elsewhere it gives `null`, which unlike an empty list lets the editor ask the next
+ * provider.
+ */
 export function serveHoversAndHighlights(
   connection: Connection,
   documents: TextDocuments<TextDocument>,
@@ -26,7 +29,7 @@ export function serveHoversAndHighlights(
     answer: (site: Site, report: Report) => Answer,
   ): Promise<Answer | null> {
     const document = documents.get(uri);
-    // Without markup, or during the first reading of a project, nobody is kept waiting.
+    // Without markup, or during the first reading of a project, it answers at once rather than wait for the check.
     if (!document || !checker.latest?.sites) return null;
     const [text, offset] = [document.getText(), document.offsetAt(position)];
     const found = await checker.withReport((report) => {

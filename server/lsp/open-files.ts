@@ -25,7 +25,10 @@ interface Tab extends OpenDocument {
 export class OpenFiles {
   /** By URI, in the order of their last edits. */
   private readonly tabs = new Map<string, Tab>();
-  /** What the workspace was given, by path. Edits wait, so that no check sees two texts of one file. */
+  /**
+   * The documents that the workspace was last given, by path. Edits wait for the next check, so that none sees two
+   * texts of one file.
+   */
   private checked = new Map<string, Tab[]>();
   private readonly editedUris = new Set<string>();
 
@@ -38,7 +41,7 @@ export class OpenFiles {
   /** The URI under which the editor has the file open, or else would find it in its folders. */
   readonly uriOf = (path: string): string => this.checked.get(path)?.[0]?.uri ?? uriOf(path);
 
-  /** What the editor makes of `uriOf`, for a path in any spelling. */
+  /** The path that the editor uses for a file, given any path that leads to it. */
   editorPathOf(path: string): string {
     return isAbsolute(path) ? URI.parse(this.uriOf(this.workspace.canonicalPathOf(path))).fsPath : path;
   }
@@ -67,7 +70,7 @@ export class OpenFiles {
     if (!document) return;
     const tab: Tab = { ...document, uri, saved, isMissing: false };
     lookAtDisk(tab);
-    // Whoever edits a file that is gone means to keep it.
+    // An edit to a deleted file shows that the user means to keep it.
     if (tab.isMissing) tab.saved = undefined;
     this.tabs.set(uri, tab);
   }
@@ -98,7 +101,7 @@ function lookAtDisk(tab: Tab): boolean {
   const path = pathOf(tab.uri);
   const stats = isAbsolute(path) ? statOf(path) : undefined;
   const version = stats && `${stats.mtimeMs} ${stats.size}`;
-  // A tab that has not yet followed a change on disk has no edits for that.
+  // The editor reloads an unedited tab late, so a change on disk must not make it look edited.
   if (version && version !== tab.saved?.version && !isUnedited(tab)) {
     const text = readSource(path);
     tab.saved = typeof text === 'string' ? { version, text } : undefined;

@@ -3,7 +3,7 @@ import type { Connection, WorkDoneProgressServerReporter } from 'vscode-language
 /** A check that is over sooner shows no progress, which would only flicker. */
 const PROGRESS_AFTER_MS = 500;
 
-/** The status bar's word on one long check. A project without markup never sees it. */
+/** Shows the progress of one long check in the status bar. A project without markup never shows it. */
 export class Progress {
   private reporter?: Promise<WorkDoneProgressServerReporter | undefined>;
   private worthShowingAt?: number;
@@ -20,7 +20,7 @@ export class Progress {
     if (shareRead === undefined) this.worthShowingAt ??= performance.now() + PROGRESS_AFTER_MS;
     if (performance.now() < (this.worthShowingAt ?? Infinity)) return;
     const message =
-      shareRead === undefined ? 'following markup' : `reading source, ${Math.floor(100 * shareRead)}%`;
+      shareRead === undefined ? 'checking markup' : `reading source, ${Math.floor(100 * shareRead)}%`;
     void (this.reporter ??= this.begin()).then((reporter) => reporter?.report(message));
   }
 
@@ -28,7 +28,7 @@ export class Progress {
     void this.reporter?.then((reporter) => reporter?.done());
   }
 
-  /** The protocol lets an editor refuse, and it must then hear nothing. */
+  /** The protocol lets an editor refuse to show progress, and no reports may then be sent. */
   private async begin(): Promise<WorkDoneProgressServerReporter | undefined> {
     const reporter = await this.connection.window.createWorkDoneProgress().catch(() => undefined);
     reporter?.begin('GPU Zones');

@@ -25,7 +25,7 @@ function nameSpan({ routine, span, callee }: Mark): Span {
 export const locateName = (report: Report, mark: Mark): Location =>
   report.fileOf(mark.routine).locate(mark.routine, nameSpan(mark));
 
-/** Nothing, too, if the report is of another text. */
+/** The call of markup at an offset. Undefined also if the report was made from another text of the file. */
 export function siteAt(report: Report, path: string, text: string, offset: number): Site | undefined {
   for (const facts of report.routines) {
     const file = report.fileOf(facts.routine);
@@ -39,7 +39,7 @@ export function siteAt(report: Report, path: string, text: string, offset: numbe
   return undefined;
 }
 
-/** The pairs that happen, and those that were meant to. */
+/** The begins and ends that pair up, and those that would but for a fault. */
 function pairsIn({ verdicts }: RoutineFacts): Pair[] {
   return verdicts.flatMap(({ pairs, leaks, strays }) => [
     ...pairs,

@@ -15,7 +15,10 @@ import type { Checker } from './checker';
 export function serveSourceLinks(connection: Connection, checker: Checker): ZoneLocator {
   const locator = new ZoneLocator(async () => (await checker.withReport(markersOfReport)) ?? []);
 
-  /** The editor cannot tell which paths are one file, so it gets each path as it spells that file itself. */
+  /**
+   * The editor cannot tell which paths lead to one file, so each result uses the path by which the editor knows the
+   * file.
+   */
   async function locate(
     origins: ZoneOrigin[],
     { unsaved, pathMappings, open = [], trusted = [] }: Omit<FindSourceParams, 'origin'>,
@@ -29,12 +32,12 @@ export function serveSourceLinks(connection: Connection, checker: Checker): Zone
     const found = new Set(
       searches.flatMap(({ places, rejected }) => [...places.map(({ path }) => path), ...rejected]),
     );
-    const spelt = new Map(
+    const editorPaths = new Map(
       [...found].map((path) => [path, documents.known(path) ?? checker.files.editorPathOf(path)]),
     );
     return searches.map(({ places, rejected }) => ({
-      places: places.map((place) => ({ ...place, path: spelt.get(place.path)! })),
-      rejected: [...new Set(rejected.map((path) => spelt.get(path)!))],
+      places: places.map((place) => ({ ...place, path: editorPaths.get(place.path)! })),
+      rejected: [...new Set(rejected.map((path) => editorPaths.get(path)!))],
     }));
   }
 

@@ -1,6 +1,8 @@
 /** How a capture's names are written in the Markdown of both the command line and the panel. */
 
-/** One line as a code span: the only place where a site makes no link, mention or emoji of it. */
+/**
+ * One line as a code span, which is the only place where a site such as GitHub makes no link, mention or emoji of it.
+ */
 export function markdownText(text: string): string {
   const longestRun = Math.max(0, ...(text.match(/`+/g) ?? []).map((run) => run.length));
   const fence = '`'.repeat(longestRun + 1);

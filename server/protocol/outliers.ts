@@ -129,7 +129,7 @@ export interface SketchedZone {
   endNs: Nanoseconds;
   /** Above 1 for a run of zones that are too thin to tell apart. The longest stands for them. */
   count: number;
-  /** It is a section of the main cause, or what blocked that. */
+  /** Whether it is highlighted, as a section of the main cause or as what blocked that. */
   lit: boolean;
 }
 

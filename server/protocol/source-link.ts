@@ -37,7 +37,7 @@ export interface SourcePlace {
   path: string;
   /** Counts from 1. */
   line: number;
-  /** False where the capture names this very path, but nothing in the file bears the zone out. */
+  /** False where the capture names this exact path, but nothing in the file matches the zone. */
   confirmed: boolean;
   /** What stands there, if not the zone's own marker. */
   role?: 'launch' | 'kernel';

@@ -44,7 +44,7 @@ export class ChannelWriter {
 
     const { text, thread } = trace.messages;
     this.messageTexts = text.map((id) => strings.add(trace.strings[id]));
-    // To Tracy, every message is some thread's.
+    // Tracy needs a thread for every message.
     const nobody = thread.includes(NONE) ? threads.add('Messages') : 0;
     const owners = Uint32Array.from(thread, (each) => threads.indexOf(each) || nobody);
     this.messagesByThread = Groups.of(owners, threads.count);

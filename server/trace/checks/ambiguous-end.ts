@@ -1,3 +1,5 @@
+/** Reports the zones whose ends the importer could not pair with certainty. */
+
 import { ZoneFlag } from '../../protocol/capture';
 import type { Check } from './check';
 import { faultOf, listed, sections } from './wording';
@@ -12,7 +14,7 @@ export const ambiguousEnd: Check = {
     }
     return faultOf(unpaired, {
       severity: 'warning',
-      message: `It cannot be told which ends belong to ${sections(unpaired)} on ${listed(unpaired.trackNames)}.`,
+      message: `The ends of ${sections(unpaired)} on ${listed(unpaired.trackNames)} cannot be paired with certainty.`,
       cause:
         'An end does not name its zone, and more than one pairing fits: a timestamp nearby is missing, a zone ' +
         'nearby never ended, or passes of different threads overlap or begin at one instant.',

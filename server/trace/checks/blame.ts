@@ -1,10 +1,10 @@
 import type { ZoneRef } from '../../protocol/capture';
 import type { Trace } from '../model/trace';
 
-/** As many as the timeline can usefully mark. */
+/** A finding lists at most this many zones, since the timeline could not usefully mark more. */
 const MOST_KEPT = 500;
 
-/** Which zones a finding already accounts for, so that one fault gives one finding. */
+/** Remembers which zones a finding has already reported, so that one fault gives one finding. */
 export class Blame {
   private readonly blamed: (Uint8Array | undefined)[] = [];
 
@@ -18,18 +18,17 @@ export class Blame {
     (this.blamed[track] ??= new Uint8Array(this.trace.tracks[track]!.zones.length))[zone] = 1;
   }
 
-  /** The zones with one of `ZoneFlag` that nothing accounts for yet. */
+  /** The zones of a track that have this `ZoneFlag`, and that no finding has reported yet. */
   unexplained(track: number, flag: number): Uint32Array {
     const { suspects, zones } = this.trace.tracks[track]!;
     return suspects.zone.filter((zone) => zones.flags[zone] === flag && !this.has(track, zone));
-  }
-
+  } /** Starts an empty set of zones for one finding. */
   faultyZones(): FaultyZones {
     return new FaultyZones(this.trace, this);
   }
 }
 
-/** The zones of one finding. All are counted and blamed, and the first are kept. */
+/** The zones of one finding. A zone that an earlier finding has reported is left out. */
 export class FaultyZones {
   count = 0;
   readonly zones: ZoneRef[] = [];

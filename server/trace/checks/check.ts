@@ -1,3 +1,5 @@
+/** What a capture check is. To add one, write it in a file of its own, and list it in index.ts. */
+
 import type { ZoneRef } from '../../protocol/capture';
 import type { Finding, FindingExample } from '../../protocol/findings';
 import type { Trace } from '../model/trace';
@@ -6,22 +8,25 @@ import type { Blame } from './blame';
 export const MOST_EXAMPLES = 5;
 
 export interface Check {
-  /** Scripts and stored repairs rely on it. */
+  /** Users' scripts and saved repairs name the check by it, so it must never change. */
   id: string;
-  /** May flag zones that prove untrustworthy, and applies its repair if that is on. */
+  /**
+   * Returns what is wrong in the trace. It may also flag zones whose times prove false, and it applies its repair if
+   * the user has turned that on. Both kinds of change go through `revise`.
+   */
   run(trace: Trace, context: CheckContext): Fault[];
 }
 
 export interface CheckContext {
   /** Whether the user has turned on this check's repair. */
-  isRepairOn: boolean;
+  isRepairOn: boolean; /** Collects the zones of each finding, and knows those that an earlier check has reported. */
   blame: Blame;
 }
 
-/** A finding, before its zones are looked up. */
+/** A finding as a check returns it. `faultOf` makes one from a set of zones, and `examine` adds the examples. */
 export interface Fault extends Omit<Finding, 'check' | 'examples' | 'repair'> {
   zones: ZoneRef[];
-  /** For a fault that lies in no zone. */
+  /** Only for a fault that lies in no zone. Otherwise the first of `zones` are the examples. */
   examples?: FindingExample[];
   /** The label of the repair that is offered. */
   repair?: string;

@@ -13,16 +13,19 @@ import { MOST_EXAMPLES, type Check, type Fault } from './check';
 import { gpuTracks, subtreeEnd, usualDurations } from './measures';
 import { counted, duration, faultOf, listed } from './wording';
 
-/** Times its usual length. */
+/** A spike lasts at least this many times its zone's usual duration. */
 const SPIKE_RATIO = 1.5;
-/** Less than this can become zero by rounding alone. */
+/** A zone shorter than this can become empty by rounding alone. */
 const LEAST_REAL_NS = 20_000;
-/** Where more frames than this follow without a gap, the GPU is simply busy. */
+/** If more than this share of frames follow the one before without a gap, the GPU is simply busy. */
 const RARE_SHARE = 0.2;
 const SHORTENED_RATIO = 0.95;
 
-/** The rows that stand at the very end of a top-level zone, with all their descendants. */
-interface Pile {
+/**
+ * The rows `[from, until)` that start exactly where the top-level zone `ahead` ends, and so may have been clamped to
+ * it.
+ */
+interface GaplessRun {
   ahead: number;
   from: number;
   until: number;
@@ -64,9 +67,9 @@ function clampedFrames(trace: Trace, blame: Blame): Fault[] {
   ];
   return faultOf(clamped, {
     severity: 'warning',
-    message: `Behind a long frame on ${listed(clamped.trackNames)}, ${losses.filter(Boolean).join(' and ')}.`,
+    message: `After a long frame on ${listed(clamped.trackNames)}, ${losses.filter(Boolean).join(' and ')}.`,
     cause:
-      'None in your source. The calibration of the GPU clock lagged after the spike, and the tool that wrote ' +
+      'The fault is not in your code. The calibration of the GPU clock lagged after the spike, and the tool that wrote ' +
       'this file moved every earlier time up to the end of the long frame, as Unreal Insights does up to 5.5.',
     effect:
       'These frames would make totals and minimums too low, so they are marked and left out of the statistics. ' +
@@ -78,14 +81,14 @@ function clampedFrames(trace: Trace, blame: Blame): Fault[] {
 function clampedZones(trace: Trace, track: Track): number[] {
   const { start, end, site, flags } = track.zones;
   const lengthOf = (zone: number): Nanoseconds => end[zone]! - start[zone]!;
-  const { piles, rootCount } = pilesOf(track);
+  const { runs, rootCount } = gaplessRunsOf(track);
   const usual = usualDurations(trace, track);
   const usualNs = (zone: number): Nanoseconds => usual(site[zone]!)?.medianNs ?? 0;
   const takesTime = (zone: number): boolean => usual(site[zone]!)?.maxNs !== 0;
-  const isGaplessRare = piles.length <= RARE_SHARE * rootCount;
+  const isGaplessRare = runs.length <= RARE_SHARE * rootCount;
   let zeroElsewhere: Set<number> | undefined;
 
-  function isClamped({ ahead, from, until }: Pile): boolean {
+  function isClamped({ ahead, from, until }: GaplessRun): boolean {
     const squeezed = rowsOf(from, until).filter((zone) => lengthOf(zone) === 0 && start[zone] === end[ahead]);
     const isNextFrame = site[from] === site[ahead] && until > from + 1;
     if (squeezed.length === 0 && !(isNextFrame && isGaplessRare)) return false;
@@ -93,7 +96,7 @@ function clampedZones(trace: Trace, track: Track): number[] {
     if (squeezed.length === 0) return isSpike && lengthOf(from) < SHORTENED_RATIO * usualNs(from);
 
     // A pass that is at times skipped, or too quick to measure, is also empty where no frame ends.
-    zeroElsewhere ??= sitesEmptyOutside(track, piles);
+    zeroElsewhere ??= sitesEmptyOutside(track, runs);
     const lost = squeezed.filter(
       (zone) => !zeroElsewhere!.has(site[zone]!) && (usual(site[zone]!)?.maxNs ?? 0) >= LEAST_REAL_NS,
     );
@@ -104,7 +107,7 @@ function clampedZones(trace: Trace, track: Track): number[] {
       lost.length > 1 || rowsOf(from, until).some((zone) => isOfAhead(zone) && start[zone] === end[ahead]);
     return isSpike && reachesOn && lost.some((zone) => usualNs(zone) >= LEAST_REAL_NS);
   }
-  return piles
+  return runs
     .filter(isClamped)
     .flatMap(({ from, until }) => rowsOf(from, until))
     .filter((zone) => flags[zone] === 0 && takesTime(zone));
@@ -113,36 +116,36 @@ function clampedZones(trace: Trace, track: Track): number[] {
 const rowsOf = (from: number, until: number): number[] =>
   Array.from({ length: until - from }, (_, at) => from + at);
 
-/** It goes by time, since a file without depths has the empty frames nested in the shortened one. */
-function pilesOf(track: Track): { piles: Pile[]; rootCount: number } {
+/** Goes by time and not by nesting, since in a file without depths the empty frames are nested in the shortened one. */
+function gaplessRunsOf(track: Track): { runs: GaplessRun[]; rootCount: number } {
   const { start, end, flags, length } = track.zones;
-  const piles: Pile[] = [];
+  const runs: GaplessRun[] = [];
   let rootCount = 0;
   let ahead = NONE;
   for (let root = 0, until; root < length; root = until, rootCount++) {
     until = subtreeEnd(track, root);
     if (ahead !== NONE && start[root] === end[ahead]) {
-      if (piles.at(-1)?.ahead === ahead) piles.at(-1)!.until = until;
-      else piles.push({ ahead, from: root, until });
+      if (runs.at(-1)?.ahead === ahead) runs.at(-1)!.until = until;
+      else runs.push({ ahead, from: root, until });
     }
     if (flags[root] !== 0) ahead = NONE;
     else if (end[root]! > start[root]!) ahead = root;
   }
-  return { piles, rootCount };
+  return { runs, rootCount };
 }
 
-function sitesEmptyOutside({ zones }: Track, piles: Pile[]): Set<number> {
+function sitesEmptyOutside({ zones }: Track, runs: GaplessRun[]): Set<number> {
   const { start, end, site, flags, length } = zones;
-  const pileTimes = new Set(piles.map(({ ahead }) => end[ahead]!));
+  const runStarts = new Set(runs.map(({ ahead }) => end[ahead]!));
   const sites = new Set<number>();
   for (let zone = 0; zone < length; zone++) {
-    if (start[zone] === end[zone] && flags[zone] === 0 && !pileTimes.has(start[zone]!))
+    if (start[zone] === end[zone] && flags[zone] === 0 && !runStarts.has(start[zone]!))
       sites.add(site[zone]!);
   }
   return sites;
 }
 
-/** Where a clamped zone is itself a frame, that frame's time is as false. */
+/** Where a clamped zone is itself a frame, that frame's time is false too, so it is marked as partial. */
 function discountFrames({ frameSets }: Trace, startNs: Nanoseconds, endNs: Nanoseconds): void {
   for (const { frames } of frameSets) {
     const first = firstIndex(0, frames.length, (frame) => frames.start[frame]! >= startNs);
@@ -152,7 +155,7 @@ function discountFrames({ frameSets }: Trace, startNs: Nanoseconds, endNs: Nanos
   }
 }
 
-/** The reader of an original capture has moved such frames whole. */
+/** In an original capture, the importer has moved such frames without shortening them. */
 function shiftedFrames(trace: Trace, blame: Blame): Fault[] {
   const frames = trace.notes.shiftedFrames;
   if (frames.length === 0) return [];
@@ -170,7 +173,8 @@ function shiftedFrames(trace: Trace, blame: Blame): Fault[] {
       message:
         `The file places ${counted(frames.length, 'GPU frame')} before the end of the frame ahead. ` +
         `Each is shifted there, by at most ${duration(mostNs)}.`,
-      cause: 'None in your source. The calibration of the GPU clock lags after a long frame, or drifts.',
+      cause:
+        'The fault is not in your code. The calibration of the GPU clock lags after a long frame, or drifts.',
       effect:
         'Their durations are true and count in the statistics; only their starts are estimates. ' +
         'A viewer that clamps them shows them shortened or empty.',

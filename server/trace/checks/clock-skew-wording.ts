@@ -1,10 +1,12 @@
+/** The messages of the clock-skew check. */
+
 import type { Nanoseconds } from '../../protocol/capture';
 import type { Track } from '../model/trace';
 import type { Fault } from './check';
 import { counted, duration, listed, quoted } from './wording';
 
 export interface Offset {
-  /** Of the median zone. */
+  /** The median time from a zone's submission to its start. */
   lagNs: Nanoseconds;
   /** What to add to the track's times. */
   shiftNs: Nanoseconds;
@@ -13,7 +15,7 @@ export interface Offset {
 export interface Drift {
   /** From the first zone to the last. */
   driftNs: Nanoseconds;
-  /** How far the GPU's clock goes while the CPU's goes 1. */
+  /** The time that passes on the GPU's clock for each unit of the CPU's. */
   speed: number;
 }
 
@@ -58,20 +60,21 @@ export function wordsFor(
   const moved =
     isRepairOn &&
     isShifted &&
-    'The track is shifted so that its promptest zones start as they are submitted. That place is an estimate.';
+    'The track is shifted so that the zones with the least delay start when they are submitted. That position is an estimate.';
   if (mayBePosted) {
     return {
       severity: 'info',
       message: `The zones of ${quoted(track.name)} start ${lag} they were recorded.`,
-      cause: "The program posts its zones after they have run, or else the GPU's clock is early.",
-      effect: moved || 'Durations hold. Each zone counts in the frame that recorded it.',
+      cause:
+        "The program sends its zones to the profiler after they have run, or else the GPU's clock is early.",
+      effect: moved || 'Durations are correct. Each zone counts in the frame that recorded it.',
       advice:
-        'Nothing, if zones are posted afterwards. If they are recorded with their commands, use the repair.',
+        'No action is needed if zones are sent afterwards. If they are recorded with their commands, use the repair.',
       repair,
     };
   }
 
-  const durations = drift ? scaled(drift) : excluded === 0 && 'Durations hold.';
+  const durations = drift ? scaled(drift) : excluded === 0 && 'Durations are correct.';
   const lost =
     beyondRepair > 0 &&
     `The file has no usable duration for ${counted(beyondRepair, 'section')}, and no shift brings it back.`;
@@ -81,7 +84,12 @@ export function wordsFor(
     cause: 'The context was made with a GPU time from another clock or moment, or the GPU reset its counter.',
     effect: moved
       ? sentences(moved, drift && scaled(drift), lost)
-      : sentences(durations, isShifted && 'Zones stand beside the wrong CPU work.', leftOut(excluded), lost),
+      : sentences(
+          durations,
+          isShifted && 'Zones are drawn beside the wrong CPU work.',
+          leftOut(excluded),
+          lost,
+        ),
     advice:
       'Read the GPU time just as the context is made, and use a calibrated context where the API has one.',
     repair,
@@ -89,10 +97,10 @@ export function wordsFor(
 }
 
 function repairLabel(shiftNs: Nanoseconds, regained: number, others: Track[]): string {
-  const deeds = [`Shift the track ${duration(Math.abs(shiftNs))} ${shiftNs < 0 ? 'earlier' : 'later'}`];
-  if (regained > 0) deeds.push(`count ${counted(regained, 'more section')} in the statistics`);
-  if (others.length > 0) deeds.push(`shift ${listed(others.map(({ name }) => name))} too`);
-  return new Intl.ListFormat('en-GB').format(deeds);
+  const actions = [`Shift the track ${duration(Math.abs(shiftNs))} ${shiftNs < 0 ? 'earlier' : 'later'}`];
+  if (regained > 0) actions.push(`count ${counted(regained, 'more section')} in the statistics`);
+  if (others.length > 0) actions.push(`shift ${listed(others.map(({ name }) => name))} too`);
+  return new Intl.ListFormat('en-GB').format(actions);
 }
 
 const drifts = ({ driftNs }: Drift): string =>

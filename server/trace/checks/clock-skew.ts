@@ -1,4 +1,7 @@
-/** Judged by the lag: the time from a zone's submission to its start on the GPU. */
+/**
+ * Reports a GPU clock that is offset from the CPU's, or drifts from it. It goes by each zone's lag, which is the time
+ * from its submission to its start on the GPU.
+ */
 
 import { ZoneFlag, type Nanoseconds } from '../../protocol/capture';
 import { median, percentiles } from '../model/percentile';
@@ -27,12 +30,12 @@ const FAR_FRAMES = 20;
 const LEAST_FAR_NS = 250 * MILLISECOND;
 /** A queue of compute launches can hold seconds of work. */
 const FAR_WITHOUT_FRAMES_NS = 10 * SECOND;
-/** The lags that stand for an empty queue. */
+/** The lag at this percentile is taken for that of an empty queue. */
 const PROMPT_PERCENTILE = 5;
 const DRIFT_FRAMES = 4;
 const DRIFT_WITHOUT_FRAMES_NS = 100 * MILLISECOND;
 const DWARFING_RATIO = 20;
-/** A backlog also grows, but it keeps the GPU at least this busy. */
+/** The lag also grows with a backlog of work, but a backlog keeps the GPU at least this busy. */
 const BUSY_SHARE = 0.5;
 
 export const clockSkew: Check = {
@@ -59,7 +62,7 @@ export const clockSkew: Check = {
         if ((flags !== 0 && !isBeforeZero) || blame.has(index, zone)) return;
         faultyZones.add(index, zone);
         if (isBeforeZero) counts.excluded++;
-        if (shiftNs !== undefined && !isSoundAfter(shiftNs, times, zone)) counts.beyondRepair++;
+        if (shiftNs !== undefined && !isValidAfter(shiftNs, times, zone)) counts.beyondRepair++;
       });
       const isShifted = shiftNs !== undefined && counts.beyondRepair < faultyZones.count;
       return { track, skew, mayBePosted, faultyZones, ...counts, isShifted };
@@ -72,13 +75,13 @@ export const clockSkew: Check = {
   },
 };
 
-/** Otherwise their work would count in the frame that posted it. */
+/** Drops the CPU times of zones that were posted late, or their work would count in the frame that posted it. */
 function forgetSubmits({ notes }: Trace, tracks: Track[]): void {
   if (tracks.length === 0) return;
   for (const track of tracks) track.submits = undefined;
   notes.remarks.push(
-    `The zones of ${listed(tracks.map(({ name }) => name))} were posted after they had run. ` +
-      "They go by their GPU times alone, which cannot be checked against the CPU's clock.",
+    `The zones of ${listed(tracks.map(({ name }) => name))} were sent to the profiler after they had run. ` +
+      "They are placed by their GPU times alone, which cannot be checked against the CPU's clock.",
   );
 }
 
@@ -141,16 +144,16 @@ function isGpuBusyDuring(trace: Trace, { startNs, endNs }: Track): boolean {
 }
 
 /** Tracy writes a zone's end over a start that is negative, so no shift gives that zone a duration. */
-const isSoundAfter = (shiftNs: Nanoseconds, { start, end }: Times, zone: number): boolean =>
+const isValidAfter = (shiftNs: Nanoseconds, { start, end }: Times, zone: number): boolean =>
   start[zone]! + shiftNs >= 0 && end[zone]! >= start[zone]!;
 
 function shift({ zones }: Track, byNs: Nanoseconds): void {
   const { start, end, flags, length } = zones;
   for (let zone = 0; zone < length; zone++) {
-    const isRegained = start[zone]! < 0 && isSoundAfter(byNs, zones, zone);
+    const isRegained = start[zone]! < 0 && isValidAfter(byNs, zones, zone);
     const keptFlags = isRegained ? 0 : flags[zone]!;
     retime(zones, zone, start[zone]! + byNs, end[zone]! + byNs);
-    // What was in doubt for another reason still is.
+    // A zone that was suspect for another reason stays so.
     if (keptFlags !== 0) flags[zone] = keptFlags;
   }
 }

@@ -1,7 +1,9 @@
+/** Reports a capture with more GPU contexts than a one-byte id can tell apart. */
+
 import type { Check } from './check';
 import { counted } from './wording';
 
-/** What an id of one byte can tell apart, with one value kept for "none". */
+/** One of the byte's 256 values means "no context". */
 const MOST_CONTEXTS = 255;
 
 export const contextExhaustion: Check = {

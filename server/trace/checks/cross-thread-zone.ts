@@ -1,3 +1,5 @@
+/** Reports zones that began on one thread and ended on another. */
+
 import { NONE } from '../model/trace';
 import type { Check } from './check';
 import { faultOf, listed, sections } from './wording';

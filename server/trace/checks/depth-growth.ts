@@ -1,3 +1,5 @@
+/** Reports a zone that is begun frame after frame inside itself, because an end is skipped. */
+
 import { memoised } from '../../collections';
 import { ZoneFlag } from '../../protocol/capture';
 import { NONE, type Trace, type Track } from '../model/trace';
@@ -6,7 +8,7 @@ import type { Check } from './check';
 import { frameCounter } from './measures';
 import { counted, faultOf, quoted } from './wording';
 
-/** A pile lasts, so the ancestors of a few zones show it, and the others need not be looked at. */
+/** Leaked zones stay open around all later ones, so it is enough to look at the ancestors of this many zones. */
 const PROBES = 16;
 const LEAST_FRAMES = 4;
 /** Without frames, the track's time is cut into this many parts. Recursion stays within a few. */
@@ -17,14 +19,14 @@ export const depthGrowth: Check = {
 
   run(trace, { blame }) {
     return trace.tracks.flatMap((track, index) =>
-      [...pilesOf(trace, track)].flatMap(([site, pile]) => {
-        const piled = blame.faultyZones();
-        for (const zone of pile) piled.add(index, zone);
+      [...leakedStacksOf(trace, track)].flatMap(([site, stack]) => {
+        const leaked = blame.faultyZones();
+        for (const zone of stack) leaked.add(index, zone);
         const name = quoted(trace.sites[site]!.name);
-        const isOpen = track.zones.flags[pile[0]!] === ZoneFlag.open;
-        return faultOf(piled, {
+        const isOpen = track.zones.flags[stack[0]!] === ZoneFlag.open;
+        return faultOf(leaked, {
           severity: 'warning',
-          message: `${name} piles up on ${quoted(track.name)}: it is begun again and again inside itself, ${counted(pile.length, 'level')} deep.`,
+          message: `${name} piles up on ${quoted(track.name)}: it is begun again and again inside itself, ${counted(stack.length, 'level')} deep.`,
           cause:
             `A path that runs in most frames skips the end of ${name}. Where ends carry no names, ` +
             'it may be the end of a zone inside it, which then takes the next end.',
@@ -38,11 +40,11 @@ export const depthGrowth: Check = {
   },
 };
 
-/** By site, its sections that lie within one another and began frame after frame, outermost first. */
-function pilesOf(trace: Trace, track: Track): Map<number, number[]> {
-  const piles = new Map<number, number[]>();
+/** For each site that leaks, its sections that lie within one another and began frame after frame, outermost first. */
+function leakedStacksOf(trace: Trace, track: Track): Map<number, number[]> {
+  const stacks = new Map<number, number[]>();
   // Requests that are under way together nest by chance.
-  if (track.kind === 'async') return piles;
+  if (track.kind === 'async') return stacks;
   const frameAt = frameCounter(trace);
   const periodOf = (zone: number): number => {
     if (frameAt) return frameAt(frameTimeOf(track, zone));
@@ -50,13 +52,13 @@ function pilesOf(trace: Trace, track: Track): Map<number, number[]> {
   };
   for (const probe of probesOf(track)) {
     for (const [site, sections] of ancestorsBySite(track, probe)) {
-      // Without frames, only ends that are missing tell a pile from a slow recursion.
-      const pile = frameAt ? sections : sections.filter((zone) => track.zones.flags[zone] === ZoneFlag.open);
-      if (pile.length <= (piles.get(site)?.length ?? 0) || pile.length < LEAST_FRAMES) continue;
-      if (new Set(pile.map(periodOf)).size >= LEAST_FRAMES) piles.set(site, pile.reverse());
+      // Without frames, only ends that are missing tell a leak from a slow recursion.
+      const stack = frameAt ? sections : sections.filter((zone) => track.zones.flags[zone] === ZoneFlag.open);
+      if (stack.length <= (stacks.get(site)?.length ?? 0) || stack.length < LEAST_FRAMES) continue;
+      if (new Set(stack.map(periodOf)).size >= LEAST_FRAMES) stacks.set(site, stack.reverse());
     }
   }
-  return piles;
+  return stacks;
 }
 
 function probesOf({ zones, suspects }: Track): Set<number> {

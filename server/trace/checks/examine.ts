@@ -1,4 +1,4 @@
-/** Reads a trace as the user wants it read, and says what is wrong in it. */
+/** Applies the user's interpretation to a trace, and runs the checks on it. */
 
 import type { ZoneRef } from '../../protocol/capture';
 import { SEVERITIES } from '../../protocol/diagnostics';
@@ -16,7 +16,7 @@ import { listed, quoted } from './wording';
 export interface Examination {
   /** The most severe first. */
   findings: PanelFinding[];
-  /** A sentence for each part of the interpretation that fits nothing in the trace, and so was left out. */
+  /** A sentence for each part of the interpretation that matches nothing in the trace, and so was not applied. */
   unmatchedOptions: string[];
 }
 

@@ -1,3 +1,5 @@
+/** Reports zones whose times are negative, or far outside the rest of the capture. */
+
 import { ZoneFlag, type Nanoseconds } from '../../protocol/capture';
 import { revise } from '../model/revise';
 import type { Trace, Track } from '../model/trace';
@@ -5,7 +7,7 @@ import type { Check } from './check';
 import { gpuTracks, SECOND, usualDurations } from './measures';
 import { faultOf, listed, sections } from './wording';
 
-/** A counter's whole range is longer than this, even at 30 bits. */
+/** A timestamp counter takes longer than this to wrap, even one of 30 bits. */
 const SHORTEST_WRAP_NS = SECOND;
 const DAY_NS = 86_400 * SECOND;
 const TIMES_USUAL = 100;
@@ -22,7 +24,7 @@ export const impossibleDuration: Check = {
     return faultOf(impossible, {
       severity: 'warning',
       message:
-        `${sections(impossible)} on ${listed(impossible.trackNames)} cannot be true: a time or a duration ` +
+        `${sections(impossible)} on ${listed(impossible.trackNames)} cannot be right: a timestamp or a duration ` +
         'is negative, or far outside the rest of the capture.',
       cause:
         'A timestamp counter wrapped or was reset, a query was read before it was written or after it was used again, ' +
@@ -34,7 +36,10 @@ export const impossibleDuration: Check = {
   },
 };
 
-/** One long kernel can outlast all else, so a zone must also be far from its own usual time. */
+/**
+ * One real kernel can outlast the rest of the capture, so a zone is flagged only if it is also far over its usual
+ * time.
+ */
 function flagOverlong(trace: Trace): void {
   const candidates = gpuTracks(trace).filter(([, track]) => track.endNs - track.startNs > SHORTEST_WRAP_NS);
   if (candidates.length === 0) return;
@@ -59,7 +64,10 @@ function overlongZones(trace: Trace, track: Track, limitNs: Nanoseconds): number
   return zones;
 }
 
-/** The capture's length by all but the times in doubt. An open zone is drawn up to those, so it is no witness. */
+/**
+ * The capture's length without the GPU's end times, which are being judged. Open zones are left out too, since they
+ * are drawn up to those ends.
+ */
 function lengthWithoutGpuEnds({ tracks, startNs }: Trace): Nanoseconds {
   let lastNs = startNs;
   for (const track of tracks) {

@@ -15,7 +15,10 @@ import { unclosedZone } from './unclosed-zone';
 import { unmatchedEnd } from './unmatched-end';
 import { unresolvedTimestamp } from './unresolved-timestamp';
 
-/** A zone is blamed once, so a cause stands before the checks that would see its symptoms. */
+/**
+ * The checks, in the order in which they run. A zone is reported only by the first check that finds it, so the check
+ * for a cause must come before the checks for its symptoms.
+ */
 export const CHECKS: Check[] = [
   truncatedCapture,
   malformedEvent,

@@ -30,13 +30,13 @@ export function sampleZones(track: Track): Sample[] {
   const { zones, submits } = track;
   if (!submits) return [];
   const { start, end } = recordedTimes(track);
-  // Times that turn impossible after a sound beginning are a counter that wrapped.
-  const beganSoundly = zones.flags.find((flags) => flags === 0 || flags === ZoneFlag.impossible) === 0;
-  const wrappedAt = beganSoundly ? zones.flags.indexOf(ZoneFlag.impossible) : NONE;
-  const soundRows = wrappedAt === NONE ? zones.length : wrappedAt;
-  const step = Math.ceil(soundRows / MOST_SAMPLES);
+  // Times that turn impossible after valid ones come from a counter that wrapped.
+  const beganValid = zones.flags.find((flags) => flags === 0 || flags === ZoneFlag.impossible) === 0;
+  const wrappedAt = beganValid ? zones.flags.indexOf(ZoneFlag.impossible) : NONE;
+  const validRows = wrappedAt === NONE ? zones.length : wrappedAt;
+  const step = Math.ceil(validRows / MOST_SAMPLES);
   const samples: Sample[] = [];
-  for (let zone = 0; zone < soundRows; zone += step) {
+  for (let zone = 0; zone < validRows; zone += step) {
     const submittedAt = submits.start[zone]!;
     if (Number.isNaN(start[zone]! - submittedAt)) continue;
     const recordingNs = submits.end[zone]! - submittedAt;
@@ -52,7 +52,7 @@ export function partsOf(samples: Sample[]): Sample[][] {
   return Array.from({ length: PARTS }, (_, part) => samples.slice(border(part), border(part + 1)));
 }
 
-/** From the first value to the last if every step goes a fair part of that way, and else 0. */
+/** The change from the first value to the last, if every step contributes to it. Otherwise 0. */
 export function steadyChange(values: number[]): number {
   const change = (values.at(-1) ?? 0) - (values[0] ?? 0);
   const leastShare = 1 / (2 * PARTS);

@@ -1,3 +1,8 @@
+/**
+ * Reports kernels whose end timestamp was taken late. They seem to run while later work of their in-order stream
+ * does.
+ */
+
 import { ZoneFlag } from '../../protocol/capture';
 import { isGpuWork } from '../model/gpu-work';
 import { recordedTimes, revise } from '../model/revise';
@@ -6,12 +11,12 @@ import type { Check } from './check';
 import { gpuTracks, usualDurations } from './measures';
 import { faultOf, listed, sections } from './wording';
 
-/** A stream may start the next kernel early, and a short one may then even end first. */
+/** A late kernel covers at least this many others. One can be real, since a stream may start the next kernel early. */
 const LEAST_COVERED = 2;
 const TIMES_USUAL = 3;
-/** Where more of a track's zones hold others, it shows several streams, or the branches of a graph. */
-const MOST_HOLDER_SHARE = 0.02;
-const MOST_HOLDERS_ANYWAY = 2;
+/** If a greater share of a track's zones cover others, the track holds several streams or the branches of a graph. */
+const MOST_COVERING_SHARE = 0.02;
+const MOST_COVERING_ANYWAY = 2;
 const ANNOTATION_MARGIN_NS = 1000;
 
 export const lateEnd: Check = {
@@ -41,7 +46,10 @@ export const lateEnd: Check = {
   },
 };
 
-/** In an export, late zones are excluded already. With their times back, they are found for the same cause. */
+/**
+ * An export has already flagged its late zones. This gives them their times back, so that the same finding is made
+ * again.
+ */
 function asRecorded(track: Track): Track {
   if (track.suspects.length === 0) return track;
   const { start, end } = recordedTimes(track);
@@ -54,7 +62,7 @@ function asRecorded(track: Track): Track {
 function lateZones(trace: Trace, track: Track): number[] {
   const { start, end, site, length } = track.zones;
   const covered = coveredLaunches(trace, track);
-  if (covered.size > Math.max(MOST_HOLDERS_ANYWAY, MOST_HOLDER_SHARE * length)) return [];
+  if (covered.size > Math.max(MOST_COVERING_ANYWAY, MOST_COVERING_SHARE * length)) return [];
   const usual = usualDurations(trace, track);
   return [...covered.keys()].filter((zone) => {
     const { count, minNs, medianNs } = usual(site[zone]!)!;
@@ -73,7 +81,10 @@ function withAnnotations(trace: Trace, track: Track, late: number): number[] {
   return zones;
 }
 
-/** For each piece of work that holds any: how many it holds that are not of its own launch, as a graph's are. */
+/**
+ * For each piece of work that covers others, how many it covers. Those of its own launch, as in a graph, do not
+ * count.
+ */
 function coveredLaunches(trace: Trace, track: Track): Map<number, number> {
   const { start, end, flags, length } = track.zones;
   const launched = track.submits?.start;
@@ -82,10 +93,10 @@ function coveredLaunches(trace: Trace, track: Track): Map<number, number> {
   for (let zone = 0; zone < length; zone++) {
     if (flags[zone] !== 0 || !isGpuWork(trace, track, zone)) continue;
     while (running.length > 0 && end[running.at(-1)!]! < end[zone]!) running.pop();
-    const holder = running.at(-1) ?? NONE;
-    const isHeld = holder !== NONE && start[zone]! < end[holder]!;
-    if (isHeld && !(launched && launched[zone] === launched[holder]))
-      covered.set(holder, (covered.get(holder) ?? 0) + 1);
+    const covering = running.at(-1) ?? NONE;
+    const isCovered = covering !== NONE && start[zone]! < end[covering]!;
+    if (isCovered && !(launched && launched[zone] === launched[covering]))
+      covered.set(covering, (covered.get(covering) ?? 0) + 1);
     running.push(zone);
   }
   return covered;

@@ -1,3 +1,5 @@
+/** Reports the syntax errors that the importer recovered from. */
+
 import type { Check } from './check';
 import { counted } from './wording';
 

@@ -1,4 +1,4 @@
-/** What several checks compare a zone with. */
+/** The times that several checks compare a zone with. */
 
 import { memoised } from '../../collections';
 import type { Nanoseconds } from '../../protocol/capture';
@@ -11,7 +11,7 @@ import { sectionsBySite } from '../queries/statistics/sections';
 export const MILLISECOND = 1e6;
 export const SECOND = 1e9;
 
-/** Each with its index in the trace. */
+/** The GPU tracks, each with its index in the trace. */
 export const gpuTracks = ({ tracks }: Trace): [number, Track][] =>
   [...tracks.entries()].filter(([, { kind }]) => kind === 'gpu');
 

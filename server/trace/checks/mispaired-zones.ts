@@ -1,3 +1,5 @@
+/** Reports GPU zones that were closed by each other's ends, and offers to pair them again. */
+
 import { revise } from '../model/revise';
 import type { Check } from './check';
 import { gpuTracks } from './measures';

@@ -1,3 +1,5 @@
+/** Reports GPU zones that overlap without nesting, so that their durations do not add up. */
+
 import type { Nanoseconds } from '../../protocol/capture';
 import { isGpuWork } from '../model/gpu-work';
 import { NONE, type Zones } from '../model/trace';
@@ -6,7 +8,7 @@ import type { Check } from './check';
 import { gpuTracks } from './measures';
 import { faultOf, listed, sections } from './wording';
 
-/** Whole microseconds, and what a double keeps of microseconds since 1970. */
+/** Files round times to whole microseconds, or to the 250 ns that a double keeps of microseconds since 1970. */
 const COARSE_STEPS_NS = [1000, 250];
 
 export const overlappingZones: Check = {
@@ -30,7 +32,8 @@ export const overlappingZones: Check = {
         'The GPU begins a pass before the last has drained, or runs independent work together. That is normal.',
       effect:
         'Each duration includes time shared with another zone, so their sum can exceed the frame. Self time counts it once.',
-      advice: 'Nothing. To measure a pass alone, put a barrier before and after it for one capture.',
+      advice:
+        'No action is needed. To measure a pass alone, put a barrier before and after it for one capture.',
     });
   },
 };

@@ -8,7 +8,7 @@ import { recordersOf } from './recorders';
 
 /** Timestamps that are written at different stages of the pipeline can cross by this much. */
 const JITTER_NS = 1000;
-/** The zones whose recording threads are looked for. They speak for the whole track. */
+/** The threads that recorded a track are worked out from at most this many of its zones. */
 const MOST_SAMPLED = 256;
 
 /** Top-level zones, with their descendants, that are joined by overlapping in time. */
@@ -16,7 +16,10 @@ export interface MispairedGroup {
   zones: number[];
   /** For each zone whose end is wrong, the zone that holds its true end. */
   trueEnds: Map<number, number>;
-  /** Whether it shows what pipelining cannot: threads that share one stack, or an end before its begin. */
+  /**
+   * Whether it shows something that pipelining cannot explain: threads that share one stack, or an end before its
+   * begin.
+   */
   isEvident: boolean;
 }
 
@@ -46,7 +49,7 @@ export function findMispairedGroups(trace: Trace, track: Track): MispairedGroup[
     const isEvident = zones.some((zone) => isReversed(zone) || hasForeignParent(zone));
     return trueEnds?.size ? [{ zones, trueEnds, isEvident }] : [];
   });
-  // One thread cannot record out of order: what it groups is pipelined work.
+  // One thread cannot record out of order: where its zones overlap, they are pipelined work.
   if (threads.some((thread) => thread !== NONE)) {
     return groups.filter(({ zones }) => zones.some((zone) => threads[zone] !== threads[zones[0]!]));
   }
@@ -99,7 +102,10 @@ function pairInTimeOrder(zones: number[], { start, end }: Times): MispairedGroup
   return trueEnds;
 }
 
-/** Within `revise`. Returns the zones' former rows, in their new order. */
+/**
+ * Gives the zones their true ends and parents, and returns their former rows in the new order. Call it within
+ * `revise`.
+ */
 export function pairAgain(track: Track, groups: MispairedGroup[]): Uint32Array {
   const { zones } = track;
   const groupOf = new Map<number, MispairedGroup>();

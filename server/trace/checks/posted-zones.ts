@@ -8,7 +8,9 @@ import { median } from '../model/percentile';
 import { partsOf, rangeOf, recordingSpan, type Sample, steadyChange, WANDER_NS } from './lags';
 import { MILLISECOND } from './measures';
 
-/** Clocks that were matched once disagree by this much, and a thread that waits for the GPU wakes within it. */
+/**
+ * Clocks that were synchronised only once disagree by this much, and a thread that waits for the GPU wakes within it.
+ */
 const PROMPT_NS = MILLISECOND;
 /** A begin and an end this close have no commands between them. */
 const INSTANT_NS = MILLISECOND / 100;
@@ -22,7 +24,10 @@ const BATCH_WITHOUT_FRAMES_NS = 50 * MILLISECOND;
 const READBACK_FRAMES = 8;
 const READBACK_WITHOUT_FRAMES_NS = 250 * MILLISECOND;
 
-/** `perhaps`: posting a few frames late gives the very times that an early clock does. */
+/**
+ * `perhaps` is for zones that seem to be posted a few frames late, since a GPU clock that is early gives the same
+ * times.
+ */
 export type Posted = 'yes' | 'perhaps' | 'no';
 
 export function arePosted(samples: Sample[], frameNs: Nanoseconds | undefined): Posted {

@@ -1,4 +1,7 @@
-/** A profiler that keeps one stack for all threads does not say which recorded a zone. Their CPU zones hint at it. */
+/**
+ * A profiler that keeps one stack for all threads does not say which thread recorded a GPU zone. This infers it from
+ * the CPU zones.
+ */
 
 import type { Nanoseconds } from '../../protocol/capture';
 import { firstIndex } from '../model/search';

@@ -1,3 +1,5 @@
+/** Reports a file that ends before its format says that it should. */
+
 import type { Check } from './check';
 
 export const truncatedCapture: Check = {

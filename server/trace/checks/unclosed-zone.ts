@@ -1,3 +1,5 @@
+/** Reports zones that never ended. It tells those that leaked from those still running when recording stopped. */
+
 import { ZoneFlag } from '../../protocol/capture';
 import { NONE, type Trace, type Track } from '../model/trace';
 import { frameTimeOf } from '../frames/membership';
@@ -5,7 +7,10 @@ import type { Check } from './check';
 import { coverageOf, frameCounter, usualDurations } from './measures';
 import { faultOf, sections } from './wording';
 
-/** A track has moved on from a zone that it has been in for this many frames, and times the zone's longest. */
+/**
+ * An open zone has leaked if this many frames have passed in it, and it has lasted `TIMES_LONGEST` times its longest
+ * section.
+ */
 const FRAMES_PASSED = 2;
 const TIMES_LONGEST = 2;
 const TIMES_LONGEST_WITHOUT_FRAMES = 10;
@@ -42,7 +47,7 @@ export const unclosedZone: Check = {
         message: `The capture ends inside ${sections(running)}.`,
         cause: 'Most likely they were still running when recording stopped.',
         effect: 'They are drawn to the end of the capture and left out of the statistics.',
-        advice: 'Nothing, unless one of them should have ended by then.',
+        advice: 'No action is needed, unless one of them should have ended by then.',
       }),
     ];
   },

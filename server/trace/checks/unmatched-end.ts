@@ -1,3 +1,5 @@
+/** Reports ends that closed no zone. It tells surplus ends from those whose zones began before recording did. */
+
 import { memoised } from '../../collections';
 import type { Nanoseconds } from '../../protocol/capture';
 import type { FindingExample } from '../../protocol/findings';
@@ -7,9 +9,12 @@ import { MOST_EXAMPLES, type Check, type Fault } from './check';
 import { coverageOf, frameCounter } from './measures';
 import { counted, listed } from './wording';
 
-/** The zones that were open when recording began end once each, and not frame after frame. */
+/**
+ * An unpaired end that comes in this many frames is a fault. A zone that was open when recording began ends only
+ * once.
+ */
 const LEAST_FRAMES = 4;
-/** This early in a track, a zone may have been open inside another of its own name. */
+/** In this first share of a track, an unpaired end may belong to a recursive zone that began before the capture. */
 const EDGE_SHARE = 0.1;
 
 interface Stray {
@@ -34,7 +39,7 @@ export const unmatchedEnd: Check = {
         message: `${ends(surplus)} closed no zone.`,
         cause: 'A path ends a zone twice, or skips the begin and still reaches the end.',
         effect:
-          'The time of a zone without a begin is missing. An end too many may also have closed the zone around it early.',
+          'The time of a zone without a begin is missing. A surplus end may also have closed the zone around it early.',
         advice:
           'Put the begin and the end under one condition, best with a scope guard. `gpu-zones check` finds the path.',
       }),
@@ -43,7 +48,8 @@ export const unmatchedEnd: Check = {
         message: `The capture has no begin for ${ends(atEdge)}.`,
         cause: 'Most likely the zones began before recording did, or a ring buffer has dropped their begins.',
         effect: 'They are neither drawn nor counted.',
-        advice: 'Nothing, unless you need those zones: then start recording earlier, or enlarge the buffer.',
+        advice:
+          'No action is needed, unless you want those zones: then start recording earlier, or enlarge the buffer.',
       }),
     ];
   },

@@ -1,3 +1,8 @@
+/**
+ * Reports GPU zones whose timestamps never arrived. It tells lost ones from those still in flight when recording
+ * stopped.
+ */
+
 import { ZoneFlag, type Nanoseconds } from '../../protocol/capture';
 import type { Trace } from '../model/trace';
 import { frameTimeOf } from '../frames/membership';
@@ -38,7 +43,8 @@ export const unresolvedTimestamp: Check = {
         message: `The capture ends before the GPU times of ${sections(pending)} arrived.`,
         cause: 'Timestamps are read back a few frames late, so those of the last frames are missing.',
         effect,
-        advice: 'Nothing. To keep them, wait for the GPU and collect once more before the program ends.',
+        advice:
+          'No action is needed. To keep them, wait for the GPU and collect once more before the program ends.',
       }),
     ];
   },

@@ -1,3 +1,5 @@
+/** The phrases that the messages of findings are made of. */
+
 import type { Nanoseconds } from '../../protocol/capture';
 import { grouped } from '../model/grouped';
 import type { FaultyZones } from './blame';
@@ -34,7 +36,7 @@ export function duration(ns: Nanoseconds): string {
   return unit ? `${(ns / unit[1]).toFixed(2)} ${unit[0]}` : `${Math.round(ns)} ns`;
 }
 
-/** The fault of these zones, or none if there are none. */
+/** A list with one fault for these zones, or an empty list if there are none. */
 export function faultOf({ count, zones }: FaultyZones, words: Omit<Fault, 'count' | 'zones'>): Fault[] {
   return count === 0 ? [] : [{ ...words, count, zones }];
 }

@@ -1,4 +1,7 @@
-/** The one model of a frame: what is work, what is waiting, and for what. Verdicts, causes, gates and budgets read it. */
+/**
+ * The model of a frame: what is work, what is waiting, and for what. Verdicts, causes, regression limits and budgets
+ * all read it.
+ */
 
 import { memoised } from '../../collections';
 import type { Nanoseconds, TimeRange, ZoneRef } from '../../protocol/capture';
@@ -35,7 +38,7 @@ export interface ThreadFrame {
   unzonedNs: Nanoseconds;
 }
 
-/** A range with fewer frames goes by what the whole capture has shown. */
+/** A range with fewer frames uses the waits that were learnt from the whole capture. */
 const FEWEST_FRAMES_TO_LEARN = 48;
 const MOST_KEPT_FRAMES = 64;
 
@@ -58,7 +61,7 @@ export class FrameModel {
   readonly gpu: GpuFrames;
   /** The track of the thread that marks the frames, or `NONE`. */
   readonly ownTrack: number;
-  /** That of the thread to which it hands them, or `NONE`. */
+  /** The track of the thread to which that one hands its frames, or `NONE`. */
   readonly renderTrack: number;
   private readonly keys: Uint32Array;
   private readonly waitsByTrack = new Map<number, Waits>();
@@ -84,12 +87,12 @@ export class FrameModel {
     return rows.length === 0 ? undefined : new FrameModel(this.trace, this.set, rows, this);
   }
 
-  /** The same for all sections of one zone. */
+  /** A number that is the same for all sections of one zone. */
   keyOf(section: ZoneRef): number {
     return this.keys[siteOf(this.trace, section)]!;
   }
 
-  /** Of any CPU track. */
+  /** The waits of a CPU track. */
   waitsOf(track: number): Waits {
     if (this.whole && this.rows.length < FEWEST_FRAMES_TO_LEARN) return this.whole.waitsOf(track);
     return memoised(
@@ -130,7 +133,7 @@ export class FrameModel {
     else {
       const drawing = spanAt(set.handovers!, row);
       const own = { startNs: span.startNs, endNs: drawing.startNs };
-      // The display's beat begins such a frame, so nothing within it waits for that.
+      // Such a frame begins at vsync, so nothing within it waits for the display.
       waits = waits
         .filter((wait) => wait.on !== 'display' && overlapOf(wait, own) > 0)
         .map((wait) => ({ ...wait, endNs: Math.min(wait.endNs, own.endNs) }));

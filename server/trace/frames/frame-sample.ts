@@ -12,11 +12,11 @@ const MOST_ZONES = 80_000;
 
 /** Enough of some rendered frames to learn what is usual in them, at a cost that does not grow with the capture. */
 export class FrameSample {
-  /** In runs, to learn from. */
+  /** Runs of consecutive frames, from which waits are learnt. */
   readonly rows: number[];
-  /** Those whose time is near the median, from all over the capture. */
+  /** Frames whose time is near the median, from all over the capture. */
   readonly ordinary: number[];
-  /** From the start of one frame to that of the next. */
+  /** The median time from the start of one frame to that of the next. */
   readonly typicalNs: Nanoseconds;
 
   /** @param all Rows of rendered frames, in order. */
@@ -45,7 +45,7 @@ export class FrameSample {
     );
   }
 
-  /** With the time up to the next frame, in which a program that marks only its work may wait. */
+  /** A frame with the time up to the next one. A program that marks only its work may wait in that time. */
   periodOf(row: number): TimeRange {
     const { start, end } = this.set.frames;
     return { startNs: start[row]!, endNs: Math.max(end[row]!, start[row + 1] ?? -Infinity) };

@@ -1,4 +1,7 @@
-/** Most captures do not say which thread marks the frames. It is the one whose zones keep step with the marks. */
+/**
+ * Most captures do not say which thread marks the frames. It is taken to be the one whose zones line up with the
+ * marks.
+ */
 
 import type { TimeRange } from '../../protocol/capture';
 import { NONE, type FrameSet, type Trace, type Zones } from '../model/trace';
@@ -30,7 +33,10 @@ export function frameThreadTrack(trace: Trace, { frames, thread }: FrameSet): nu
   return best.track;
 }
 
-/** How far the zones stay from an edge of the frame, in lengths of a zone: short ones come near by chance. */
+/**
+ * How far the zones stay from an edge of the frame. It is measured in mean lengths of a zone, since short zones come
+ * near by chance.
+ */
 function distanceFromEdges(zones: Zones, frame: TimeRange): number {
   const { start, end, parent, flags, length } = zones;
   const first = firstZoneFrom(zones, frame.startNs);

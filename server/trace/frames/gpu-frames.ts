@@ -58,7 +58,7 @@ interface Queue {
 }
 
 export class GpuFrames {
-  /** Whether GPU times can be held against CPU times. */
+  /** Whether GPU times can be compared with CPU times. */
   readonly sharesCpuClock: boolean;
   private readonly queues: Queue[];
   private readonly keys: Uint32Array;
@@ -123,7 +123,7 @@ export class GpuFrames {
     return frames;
   }
 
-  /** Spares most frames their measuring. */
+  /** A cheap test that saves measuring most frames. */
   private mayOverlap(row: number, span: TimeRange): boolean {
     const { firstStarts, lastEnds } = this;
     if (Number.isNaN(firstStarts[row])) {
@@ -203,7 +203,10 @@ export class GpuFrames {
     return [...completions, { timeNs: lastNs, submittedNs: latest.submittedNs }];
   }
 
-  /** Work starts after it was submitted, and within the frames that can be in flight. */
+  /**
+   * Whether the queue's clock agrees with the CPU's: work starts after it was submitted, and within the frames that
+   * can be in flight.
+   */
   private isInStep(queue: Queue, rows: number[]): boolean {
     const { zones, submits } = queue.track;
     const lags = rows
@@ -213,7 +216,10 @@ export class GpuFrames {
     return !(lagNs < -2 * CLOCK_TOLERANCE_NS || lagNs > (MOST_FRAMES_IN_FLIGHT - 2) * this.typicalFrameNs);
   }
 
-  /** Nor is the time between a frame's passes known to be work, unless the capture says when they were recorded. */
+  /**
+   * Finds the zones that only wrap others. One around a whole frame counts as such too, unless the capture says when
+   * its passes were recorded, since the time between them may be idle.
+   */
   private findWrappers(rows: number[]): Set<number> {
     const selfShares = new Map<number, number[]>();
     for (const queue of this.queues) {

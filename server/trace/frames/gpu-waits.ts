@@ -8,20 +8,23 @@ import { jitterOf, sumOf } from './medians';
 
 /** A thread that is woken at once ends this soon after the GPU. */
 const PROMPT = { ns: 150_000, share: 0.02 };
-/** Of a segment: how far from a completion it may end, and how much of it the GPU must fill. */
+/** A wait ends within this share of its length from a completion, and the GPU is busy for `LEAST_BUSY_SHARE` of it. */
 const NEAR_SHARE = 0.25;
 const LEAST_BUSY_SHARE = 0.5;
-/** Of a zone's segments, by count or by time. */
+/** A zone waits for the GPU only if this share of its segments, by count or by time, end with the GPU's work. */
 const LEAST_ENDING_SHARE = 0.6;
 const FEWEST_FOR_JITTER = 5;
-/** Work ends no closer to the GPU than its own length varies. A wait does, unless it varies only by its waking. */
+/**
+ * A wait's length varies more than the delay from the GPU's end to its own, and work's does not. These are the
+ * greatest ratios of the delay's jitter to the length's. `woken` is for a wait that varies only by its wake-up.
+ */
 const JITTER_RATIO = { anyOffset: 0.5, neverEarly: 0.85, woken: 1.05 };
-/** The most of a short wait that its waking may take. */
+/** The wake-up takes at most this share of a short wait. */
 const WAKING_SHARE = 0.1;
 
-/** How a segment ends with the GPU. */
+/** A segment whose end coincides with that of the GPU's work. */
 export interface Ending {
-  /** Negative where the clocks disagree. */
+  /** From the GPU's end to the segment's. It is negative where the clocks disagree. */
   delayNs: Nanoseconds;
   lengthNs: Nanoseconds;
   awaited: GpuFrame;

@@ -1,4 +1,4 @@
-/** What limits an ordinary frame. */
+/** Decides what limits an ordinary frame: the GPU, the CPU, their taking turns, or the display. */
 
 import { memoised } from '../../collections';
 import type { Nanoseconds } from '../../protocol/capture';
@@ -13,17 +13,19 @@ import type { Wait } from './waits';
 import { zonedWorkOf } from './work';
 
 const FEWEST_FRAMES = 3;
-// Shares of the frame.
-/** A GPU this busy is the limit if the CPU waits at all, and at the second figure whatever the CPU does. */
+// These are shares of the frame's time.
+/**
+ * The GPU is the limit if it is busy for `awaited` while the CPU waits at all, or for `always` whatever the CPU does.
+ */
 const GPU_FULL = { awaited: 0.9, always: 0.97 };
 const LEAST_WAIT = 0.02;
-/** Less is not worth a verdict of its own. */
+/** A shorter wait does not decide the verdict. */
 const LARGE_WAIT = 0.1;
-/** By which a wait for the GPU may outlast all of the GPU's work. */
+/** A wait for the GPU may outlast all of the GPU's work by this much, and still be explained by it. */
 const MOST_UNEXPLAINED_WAIT = 0.25;
 const MOST_UNZONED = 0.5;
 const VSYNC_TOLERANCE = 0.05;
-/** No loop that runs free is this steady. */
+/** Frame times that vary by less than this are being paced. */
 const STEADY = 0.002;
 
 type Judgement = Omit<Limit, 'frameNs' | 'cpuBusyNs' | 'gpuBusyNs'>;
@@ -31,7 +33,7 @@ type Judgement = Omit<Limit, 'frameNs' | 'cpuBusyNs' | 'gpuBusyNs'>;
 /** The medians of the sampled frames on the GPU. */
 interface GpuLoad {
   busyNs: Nanoseconds;
-  /** Without the time that lies in no pass. */
+  /** `busyNs` without the time that lies in no pass. */
   passesNs: Nanoseconds;
   /** `busyNs` over the frame's time. NaN if it cannot be believed. */
   share: number;
@@ -167,7 +169,7 @@ class ThreadLoad {
     return this.medianTime((wait) => awaited.includes(wait.on));
   }
 
-  /** A typical wait of the zone that waits longest for this. */
+  /** A typical wait of the zone that waits longest for `awaited`. */
   longest(awaited: Awaited): Wait | undefined {
     const byZone = new Map<number, Wait[]>();
     for (const wait of this.waits.flat().filter(({ on }) => on === awaited))
@@ -190,7 +192,7 @@ class ThreadLoad {
     return Math.abs(intervals - Math.round(intervals)) <= VSYNC_TOLERANCE;
   }
 
-  /** Whether, when its waits for the GPU begin, a later frame has mostly been recorded already. */
+  /** Whether a later frame has usually been recorded already when the thread begins to wait for the GPU. */
   leavesWorkQueued(): boolean {
     const { gpu, set } = this.model;
     const waits = this.waits
@@ -202,7 +204,7 @@ class ThreadLoad {
     return 2 * sumOf(queued.map(lengthOf)) > sumOf(waits.map(lengthOf));
   }
 
-  /** Work in no zone, or only in one that spans the frame. */
+  /** The time of the work that lies in no zone, or only in one that spans the frame. */
   unzonedNs(): Nanoseconds {
     const { trace, sample, set } = this.model;
     const { zones } = trace.tracks[this.track]!;

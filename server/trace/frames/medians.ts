@@ -1,4 +1,4 @@
-/** Measures of a few hundred values that a stall among them does not move. All are NaN without values. */
+/** Robust statistics of a few hundred values, which one stall among them does not move. All give NaN for no values. */
 
 import { median } from '../model/percentile';
 
@@ -17,7 +17,7 @@ export function deviationOf(values: readonly number[]): number {
 export const jitterOf = (values: readonly number[]): number =>
   deviationOf(values.slice(1).map((value, index) => value - values[index]!));
 
-/** The correlation of each value with the next, with all that are far out drawn in. */
+/** The correlation of each value with the next, after outliers have been clamped. */
 export function serialCorrelationOf(values: readonly number[]): number {
   const [middle, reach] = [medianOf(values), 4 * deviationOf(values)];
   const offsets = values.map((value) => Math.max(-reach, Math.min(reach, value - middle)));

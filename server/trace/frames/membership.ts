@@ -11,11 +11,11 @@ import { zoneKeys } from './zone-keys';
 export const MOST_FRAMES_IN_FLIGHT = 8;
 /** A pass that runs once a frame has this many sections for each frame that its track spans. */
 const ONCE_A_FRAME = { least: 0.8, most: 1.1 };
-/** Of a frame. A shorter gap between GPU zones is no sign of an empty queue. */
+/** A gap between GPU zones shows an empty queue only if it lasts this share of a frame. */
 export const LEAST_IDLE_SHARE = 0.02;
 const MOST_SAMPLES = 32;
 
-/** For each zone, a time in its frame. */
+/** For each zone, a time that lies in the frame to which it belongs. */
 export const frameTimes = (track: Track): Float64Array => track.frameTimes ?? submitTimes(track);
 
 export const frameTimeOf = (track: Track, zone: number): Nanoseconds => {

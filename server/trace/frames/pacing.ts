@@ -1,19 +1,28 @@
-/** Tells by its timing that a thread waits for the display or a limiter: the wait ends on a beat, whatever came before. */
+/**
+ * Tells by its timing that a thread waits for the display or a frame limiter: the wait ends at regular intervals,
+ * however long the work before it took.
+ */
 
 import type { Nanoseconds, TimeRange } from '../../protocol/capture';
 import { lengthOf } from './spans';
 import { deviationOf, jitterOf, medianOf, serialCorrelationOf, sumOf } from './medians';
 
 const FEWEST_PERIODS = 8;
-/** Over this many frames, free-running jitter adds up to four times that of one. A prime, to miss work that alternates. */
+/**
+ * Over this many frames, the jitter of an unpaced loop adds up to four times that of one frame. It is prime, so that
+ * work which alternates does not line up with it.
+ */
 const LONG_SPAN = 17;
 const FEWEST_LONG_SPANS = 20;
 const MOST_LOCKED_GROWTH = 2;
-/** On a grid a long period is followed by a short one. At an odd rate, that must be this many standard errors clear. */
+/**
+ * Under vsync a long period is followed by a short one, so periods correlate negatively. At an unusual rate, the
+ * correlation must also be this many standard errors from zero.
+ */
 const REBOUND = { correlation: -0.2, errors: 3.5 };
 /** Less is the rounding of timestamps. */
 const LEAST_JITTER_NS = 1000;
-/** A period further than this share from the usual one has missed its beat. */
+/** A period further than this share from the usual one has missed its vsync. */
 const ON_TIME_SHARE = 0.25;
 const COMMON_RATES_HZ = [20, 24, 25, 30, 40, 45, 48, 50, 60, 72, 75, 80, 90, 100, 120, 144, 165, 240, 360];
 const RATE_TOLERANCE = 0.01;
@@ -22,19 +31,22 @@ const OVERSLEEP_NS = 200_000;
 /** Of the period: how steady it must be to count as a common rate, and as a number of milliseconds. */
 const STEADY = { rate: 0.02, milliseconds: 0.003 };
 const MILLISECOND = 1e6;
-/** Periods that skip intervals: how near a whole number of them each is, how many are, and how many differ from the usual. */
+/**
+ * For frames that miss vsync: how near to a whole number of intervals a period must be, what share of periods must be
+ * that near, and how many must differ from the usual number.
+ */
 const SKIPPING = { tolerance: 0.05, onGrid: 0.9, uneven: 0.05, fewestUneven: 3, mostIntervals: 4 };
 
 export interface Pacing {
   periodNs: Nanoseconds;
   /**
-   * How much the time between its ends varies, over how much its length does. Work cannot have less than 1: only a
-   * wait shrinks as the rest of the frame grows.
+   * The jitter of the time between the segment's ends, over the jitter of its length. Only a wait can have less than
+   * 1, because it shrinks as the rest of the frame grows.
    */
   unsteadiness: number;
-  /** Its ends keep to a grid, as a display's do, so that their jitter does not add up. */
+  /** Whether its ends keep to a fixed grid, as under vsync, so that their jitter does not add up. */
   isLocked: boolean;
-  /** The period is one that a program would ask for. */
+  /** Whether the period is one that a program would ask for, such as 60 Hz or 10 ms. */
   isRound: boolean;
 }
 
@@ -62,7 +74,7 @@ export function pacingOf(byRow: Map<number, TimeRange>): Pacing | undefined {
     (periodNs % MILLISECOND <= OVERSLEEP_NS && deviationNs <= STEADY.milliseconds * periodNs);
   const byChance = isRound ? 0 : -REBOUND.errors / Math.sqrt(periods.length);
   const lengths = rows.map((row) => lengthOf(byRow.get(row)!));
-  // Between skipped intervals a wait shrinks by even steps, which jitter does not count.
+  // Where vsync is missed, a wait shrinks by even steps, which jitter does not count.
   const lengthJitterNs = Math.max(jitterOf(lengths), skippedNs ? deviationOf(lengths) : 0);
   return {
     periodNs,
@@ -76,7 +88,10 @@ export function pacingOf(byRow: Map<number, TimeRange>): Pacing | undefined {
   };
 }
 
-/** The beat, if the periods are whole numbers of one and not all the same number, as when frames miss vsync. */
+/**
+ * The display's interval, if the periods are whole multiples of one and not all the same multiple, as when frames
+ * miss vsync.
+ */
 function vsyncIntervalOf(periods: Nanoseconds[]): Nanoseconds | undefined {
   if (periods.length < FEWEST_LONG_SPANS) return undefined;
   const usualNs = periods.toSorted((a, b) => a - b)[periods.length >> 1]!;

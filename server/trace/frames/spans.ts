@@ -31,7 +31,10 @@ export const siteOf = ({ tracks }: Trace, { track, zone }: ZoneRef): number =>
 export const firstZoneFrom = ({ start, length }: Zones, timeNs: Nanoseconds): number =>
   firstIndex(0, length, (zone) => start[zone]! >= timeNs);
 
-/** Only a leak nests deeper, and then each frame would pay for all the frames before it. */
+/**
+ * Only leaked zones nest deeper than this. Following them all would cost each frame time for all the frames before
+ * it.
+ */
 const MOST_AROUND = 64;
 
 /**

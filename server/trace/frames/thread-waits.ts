@@ -11,16 +11,19 @@ import { zoneKeys } from './zone-keys';
 const WAKING = { ns: 200_000, share: 0.03 };
 /** A thread that begins nothing for this share of the wait has run out of work. */
 const LEAST_REST_SHARE = 0.1;
-/** Stands for that, in the place of the zone that ended. */
+/** Takes the place of a zone's key where the other thread has run out of work. */
 const RAN_OUT = -2;
 const LEAST_ENDING_SHARE = 0.7;
 const FEWEST_SEGMENTS = 4;
 const MOST_SEGMENTS = 48;
 const MOST_LAST_ZONES = 16;
-/** Among many busy threads something always ends. These earlier points of a segment show how often by chance. */
+/**
+ * Among many busy threads, some zone always ends. Trying these earlier points of a segment shows how often that
+ * happens by chance.
+ */
 const CONTROL_SHARES = [0.6, 0.8];
 const MOST_CHANCE_RATIO = 0.3;
-/** Work ends no closer to another thread's than its own length varies. A wait does. */
+/** A wait's length varies more than the delay from the other thread's end to its own. Work's does not. */
 const MOST_JITTER_RATIO = 0.85;
 
 interface Finish {

@@ -30,24 +30,24 @@ export interface Wait extends TimeRange {
   periodNs?: Nanoseconds;
 }
 
-/** What the sample shows of the segments at one place in the code. */
+/** What the sampled frames show of the segments at one place in the code. */
 interface UsualWait extends Pick<Wait, 'track' | 'periodNs'> {
   on?: Awaited;
   /** Zero unless most frames have such a segment. */
   usualNs: Nanoseconds;
 }
 
-// Shares of a typical frame.
+// These are shares of a typical frame's time.
 const LEAST_WAIT_SHARE = 0.01;
 const LEAST_THREAD_WAIT_SHARE = 0.05;
 const LEAST_STRETCH_SHARE = 0.15;
-/** Under this, the length of a segment makes up for the rest of the frame. */
+/** A segment with a lower `Pacing.unsteadiness` shrinks and grows to keep the frame's time even. */
 const ABSORBING_UNSTEADINESS = 0.6;
-/** On a grid, a wait also takes up the jitter of the wake-up before it. Work has 1.4 or more. */
+/** The same bound under vsync, where a wait also absorbs the jitter of the wake-up before it. Work has 1.4 or more. */
 const LOCKED_UNSTEADINESS = 1.25;
-/** A wait for a beat is over within about one period. */
+/** A wait for the display is over within about one period. */
 const LONGEST_PACED_SHARE = 1.1;
-/** Taking a free lock takes less. */
+/** A shorter wait for a lock is only the cost of taking a free one. */
 const LEAST_LOCK_WAIT_NS = 2000;
 
 export class Waits {
@@ -62,7 +62,7 @@ export class Waits {
     private readonly track: number,
     private readonly sample: FrameSample,
     private readonly gpu: GpuFrames,
-    /** Another thread's time outside its zones is rest, whatever ends it. */
+    /** On a thread that does not mark the frames, time outside any zone is idle, whatever ends it. */
     private readonly marksFrames: boolean,
   ) {
     this.zones = trace.tracks[track]!.zones;
@@ -82,7 +82,7 @@ export class Waits {
     return [...this.usualWaits.values()].some(({ on }) => on === 'display');
   }
 
-  /** Whether its waits can move a median. */
+  /** Whether the thread waits often enough to change a median. */
   get areCommon(): boolean {
     return this.areKnown || this.forLocks.length > 0;
   }
@@ -92,7 +92,7 @@ export class Waits {
     return this.usualWaits.get(this.keyOf({ zone, next: NONE }))?.on !== undefined;
   }
 
-  /** From the start of a frame to that of the next, in order. They may reach outside. */
+  /** The waits from the start of a frame to that of the next, in order. They may reach outside that time. */
   in(row: number): Wait[] {
     const span = this.sample.periodOf(row);
     const inferred = this.longSegments(row).flatMap((segment) => this.waitIn(segment, row) ?? []);
@@ -165,7 +165,7 @@ export class Waits {
   ): Omit<UsualWait, 'usualNs'> {
     const { unsteadiness = Infinity, isLocked, isRound, periodNs } = pacing ?? {};
     const absorbs = unsteadiness < ABSORBING_UNSTEADINESS;
-    // Under vsync the GPU may itself wait for the display, so that a wait for its fence ends on the beat too.
+    // Under vsync the GPU may itself wait for the display, so that a wait for its fence ends at vsync too.
     if (isLocked && (absorbs || (isSteadiest && unsteadiness < LOCKED_UNSTEADINESS)))
       return { on: 'display', periodNs };
     if (waitsForGpu(segments, endings)) return { on: 'gpu' };

@@ -4,8 +4,8 @@ import type { Trace, Track } from '../model/trace';
 const known = new WeakMap<Trace['sites'], Uint32Array>();
 
 /**
- * For each site, the site that stands for it from frame to frame. That is itself, except that names which are used
- * once, as `frame 12` is, go by their words alone.
+ * For each site, the site that represents it from frame to frame. Names that are used once and differ only in a
+ * number, such as `frame 12`, share one. Any other site represents itself.
  */
 export function zoneKeys({ sites, tracks }: Trace): Uint32Array {
   if (known.has(sites)) return known.get(sites)!;

@@ -15,7 +15,10 @@ import { unrealExport } from './unreal-export';
 import { utrace } from './utrace';
 import { zones } from './zones';
 
-/** Those with a magic number first. Perfetto has none, and so stands last. */
+/**
+ * The first that recognises a file reads it. Formats with a magic number come first, and Perfetto, which has none,
+ * comes last.
+ */
 const IMPORTERS: Importer[] = [
   tracy,
   zones,

@@ -3,7 +3,7 @@
 import { ZoneFlag, type ZoneKind } from '../../protocol/capture';
 import { NONE, type FrameSet, type Trace, type Track } from './trace';
 
-/** A frame is what the program's loop does, so a CPU zone is the better witness. */
+/** A frame is one turn of the program's loop, so a CPU zone marks it best. */
 const KIND_PREFERENCE: ZoneKind[] = ['cpu', 'gpu', 'async'];
 
 /** The number in `frame 12`, `Frame_12`, `Step#12` or `frame (12)`, or the `#` that stands for any. */

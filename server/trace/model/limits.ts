@@ -82,7 +82,10 @@ export function asLimit(error: unknown): unknown {
   return new LimitError(`it has more different names, texts or ids than the limit of ${number(2 ** 24)}`);
 }
 
-/** Holds one capture to its limits. Typed arrays escape Node's heap limit, so their bytes are counted here. */
+/**
+ * Holds one capture to its limits of memory and size. Typed arrays do not count against Node's heap limit, so their
+ * bytes are counted here.
+ */
 export class Budget {
   bytes = 0;
   private unseenHeapBytes = 0;

@@ -23,7 +23,7 @@ const SAMPLES = 256;
 
 export class LostTimes {
   private readonly middle: Nanoseconds;
-  /** Of the middle half of the times. */
+  /** The interquartile range of the times. */
   private readonly spread: Nanoseconds;
 
   /** @param clockZero The logged time that the file writes as 0. */
@@ -38,7 +38,7 @@ export class LostTimes {
     this.spread = at(0.75) - at(0.25);
   }
 
-  /** For a time outside the tracks, where only zero and the impossible are in doubt. */
+  /** Whether a time outside the tracks is lost. There only zero and impossible values are taken for lost. */
   has(time: Nanoseconds, leastGapNs = HOUR): boolean {
     return this.isBeyond(time, this.isZero(time) ? leastGapNs : NO_CLOCK_NS);
   }
@@ -75,7 +75,7 @@ export class LostTimes {
     }
   }
 
-  /** An annotation starts just before the kernel that it holds. */
+  /** Allows a microsecond, since an annotation starts just before the kernel that it holds. */
   private isZero(time: Nanoseconds): boolean {
     return Math.abs(time - this.clockZero) <= MICROSECOND;
   }

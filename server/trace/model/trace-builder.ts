@@ -18,7 +18,10 @@ import { TrackBuilder, type Tally } from './track-builder';
 
 const KIND_ORDER: ZoneKind[] = ['gpu', 'cpu', 'async'];
 
-/** What every importer fills. */
+/**
+ * What every importer fills. A format whose zones come nested and in order uses `addTrack`. One that is a list of
+ * events in any order fills an `EventLog`, which does that for it.
+ */
 export class TraceBuilder {
   format = '';
   program?: string;

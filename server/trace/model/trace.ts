@@ -61,7 +61,10 @@ export interface Notes {
   hasByteContextIds?: boolean;
   /** Whether a program can post a GPU zone after it has run, so that its CPU time need be no submission. */
   allowsPostedZones?: boolean;
-  /** Whether the reader paired GPU zones by their timestamps. It gives a zone that leaked an end of its recording. */
+  /**
+   * Whether the importer has already paired GPU zones by their timestamps. It then gives a zone that leaked a time in
+   * `submits.end`.
+   */
   arePairsSettled?: boolean;
   /** Whether each frame's GPU work was placed at the start of the frame, whenever it ran. */
   isGpuClockPinned?: boolean;

@@ -4,7 +4,7 @@ type Value = string | number | null | undefined;
 
 const DIGITS_OF_64_BITS = 20;
 
-/** One step of making a table, which is taken again only when what it depends on has changed. */
+/** Caches one step of making a table, and repeats it only when its inputs have changed. */
 export class Step<Result> {
   private last?: { key: string; result: Result };
 

@@ -16,7 +16,7 @@ export const FILE_HEADER = Buffer.concat([MAGIC, Buffer.of(FORMAT_VERSION, 0, 0,
 const RECORD_HEADER = { checksum: 0, kind: 4, atMs: 5, length: 9, end: 13 };
 const KINDS = ['welcome', 'block', 'queries', 'end'] as const;
 
-/** Why a recording ended. `dropped` is a link that closed with no goodbye, as when the program is killed. */
+/** Why a recording ended. `dropped` is a link that closed abruptly, as when the program is killed. */
 const ENDINGS = ['exited', 'stopped', 'dropped', 'crashed', 'garbled'] as const;
 export type Ending = (typeof ENDINGS)[number];
 
@@ -122,7 +122,8 @@ function decodeRecord(bytes: Buffer): ZonesRecord | undefined {
 }
 
 function decodeWelcome(content: Buffer): Welcome {
-  if (content.length < 4) throw new CaptureError('the recording is damaged: the welcome is empty');
+  if (content.length < 4)
+    throw new CaptureError('the recording is damaged: its welcome message from Tracy is empty');
   const protocol = content.readUInt32LE(0);
   if (!PROTOCOLS.includes(protocol)) throw needsNewerRelease(`Tracy's protocol ${protocol}`);
   try {

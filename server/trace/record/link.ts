@@ -48,7 +48,7 @@ export class Link extends Socket {
     });
   }
 
-  /** Closing with bytes unread would reset the connection, and the client might miss our last words. */
+  /** Closing with bytes unread would reset the connection, and the client might miss our last query. */
   async hangUp(): Promise<void> {
     if (this.destroyed) return;
     const timer = setTimeout(() => this.destroy(), HANG_UP_MS);

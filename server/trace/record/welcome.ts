@@ -32,12 +32,13 @@ export function welcomeBytes(protocol: number, head: Uint8Array): number {
 
 export function parseWelcome(protocol: number, bytes: Buffer): Welcome {
   if (bytes.length !== welcomeBytes(protocol, bytes))
-    throw new ProtocolError('the welcome has the wrong length');
+    throw new ProtocolError('the welcome message has the wrong length');
   const rest = bytes.subarray(restAt(protocol));
   const count = (at: number): number => Number(rest.readBigUInt64LE(at));
   const text = (start: number, end: number): string => rest.toString('utf8', start, end).split('\0', 1)[0]!;
   const nsPerTick = bytes.readDoubleLE(0);
-  if (!(nsPerTick > 1e-6 && nsPerTick < 1e9)) throw new ProtocolError('the welcome has no usable clock rate');
+  if (!(nsPerTick > 1e-6 && nsPerTick < 1e9))
+    throw new ProtocolError('the welcome message has no usable clock rate');
   return {
     protocol,
     nsPerTick,

@@ -163,7 +163,7 @@ describe('bad input', () => {
 
   test.each(['1e99', '-1e299', '1e999'])('refuses the time %s, with its line', async (time) => {
     await expect(read(`{"events":[[\n[2,1,"a"],\n[3,${time}]]]}`)).rejects.toThrow(
-      'line 3 has a time that cannot be true',
+      'line 3 has an impossible time',
     );
   });
 });

@@ -19,7 +19,10 @@ export class Span {
   }
 }
 
-/** The event that was read last. One object serves for all, and its texts are words. */
+/**
+ * The event that was read last. One object is reused for all events, and each of its texts is a `Word`: an index into
+ * `texts`.
+ */
 export class ChromeEvent {
   /** A part of the file around it. */
   bytes: Buffer = Buffer.alloc(0);

@@ -57,7 +57,7 @@ export class Frames {
     // An export has already listed the frames that its zones mark.
     if (this.exported) return;
     for (const [marker, tracks] of this.marks) {
-      // Each rank of a job and each tab of a browser has frames of its own. The busiest stands for all.
+      // Each rank of a job and each tab of a browser has frames of its own. Only the track with the most is used.
       const marks = [...tracks.values()].reduce((most, each) => (each.length > most.length ? each : most));
       marks.sort((a, b) => a.start - b.start);
       const frames = this.log.addFrameSet(marker.set, marks[0]!.number);

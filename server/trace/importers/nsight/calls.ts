@@ -58,7 +58,7 @@ function placer(reading: Reading, rows: Scan): (label: number) => number {
   };
 }
 
-/** A frame lasts until a call to present it returns. The thread that presents most stands for all. */
+/** A frame lasts until a call to present it returns. Only the thread that presents most is used. */
 function addFrames({ timeline }: Reading, presents: Nanoseconds[][]): void {
   const ends = presents.reduce((most, each) => (each.length > most.length ? each : most), []);
   if (ends.length < 2) return;

@@ -8,7 +8,10 @@ import { NONE } from '../../model/trace';
 import type { CaptureFile, Progress } from '../input';
 import { connect, loadSqlite, POINTER_BYTES } from './sqlite';
 
-/** A scan of a sound file stays far below these, for each of its bytes. One whose pages lead back to each other does not. */
+/**
+ * These limit the work for each byte of the file. A valid file stays far below them, and one whose pages form a cycle
+ * does not.
+ */
 const MOST_STEPS_PER_BYTE = 32;
 const MOST_READS_PER_BYTE = 8;
 const STEPS_PER_CALLBACK = 4096;

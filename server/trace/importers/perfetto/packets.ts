@@ -60,7 +60,7 @@ export class PacketReader {
     builder.program = descriptors.program;
     if (clocks.mixesUnrelatedClocks)
       builder.notes.remarks.push(
-        'The file uses clocks that no snapshot relates. Durations are real, but tracks may not line up.',
+        'The file uses several clocks, and has no clock snapshot that relates them. Durations are correct, but tracks may not line up.',
       );
   }
 

@@ -70,7 +70,7 @@ export class Tokeniser {
       const isTimed = Number(type) <= ItemType.leave;
       const ns = Math.round(Number(time) * NS_PER_SECOND);
       if (isTimed && !isPossibleTime(ns))
-        throw this.damaged(time === undefined ? 'an item without a time' : 'a time that cannot be true');
+        throw this.damaged(time === undefined ? 'an item without a time' : 'an impossible time');
       this.listener.item(Number(type), ns, text === undefined ? '' : this.decode(text));
     } else if (name !== undefined) this.listener.threadName(this.decode(name));
     else if (key === 'events') this.listener.events();

@@ -28,8 +28,7 @@ import { Threads } from './threads';
 const PARTS = [cpuZones, gpuZones, frames, messages, plots, locks, memory, scheduling, skipped];
 
 const ENDING_REMARKS: Partial<Record<Ending, string>> = {
-  dropped:
-    'The connection closed with no goodbye, as when the program is killed. Its last events may be missing.',
+  dropped: 'The connection closed abruptly, as when the program is killed. Its last events may be missing.',
   garbled: "The recording stopped where the program sent something that breaks Tracy's protocol.",
 };
 

@@ -13,7 +13,10 @@ export function lockChannels(trace: Trace): Channel[] {
     .sort((a, b) => b.info.blockedNs! - a.info.blockedNs!);
 }
 
-/** The first replay's spans are not kept, since a program can have a lock in each of its objects. */
+/**
+ * Replays the lock once for its heading, and again when it is first drawn. Keeping the first replay's spans would
+ * cost too much in a program with a lock in each object.
+ */
 function lockChannel(lock: Lock, { threads, endNs }: Trace): Channel {
   const { rows, blockedNs } = new LockReplay(lock, endNs);
   const names = rows.map(({ thread }) => threads[thread]?.name ?? '');

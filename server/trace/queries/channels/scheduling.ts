@@ -18,7 +18,10 @@ interface Runs {
   to: number;
 }
 
-/** For the threads that have zones, in the order of their tracks. The others are mostly the profiler's and the driver's. */
+/**
+ * A channel for each thread that has zones, in the order of their tracks. The other threads mostly belong to the
+ * profiler or the driver.
+ */
 export function schedulingChannels(trace: Trace): Channel[] {
   const usable = usableRuns(trace);
   const withZones = trace.tracks.filter(({ kind, zones }) => kind === 'cpu' && zones.length > 0);

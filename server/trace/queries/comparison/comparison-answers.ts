@@ -22,7 +22,7 @@ import { measure, type Measurements, zoneKey } from './measurements';
 
 interface Side {
   measurements: Measurements;
-  /** When it is in the open capture. Absent for another file. */
+  /** The time that this side covers in the open capture. Absent for another file. */
   span?: TimeRange;
   /** Another file brings them along. The open capture's are measured when they are first asked for. */
   calls?: MeasuredCalls;

@@ -39,7 +39,7 @@ export function measureBoth(base: Trace, next: Trace): [Measurements, Measuremen
   return [measure(base, stable), measure(next, stable)];
 }
 
-/** The best that both captures allow. */
+/** The most precise basis that both captures allow. */
 export const basisOf = (base: Measurements, next: Measurements): Basis =>
   (['mean', 'section'] as const).find((poorer) => [base.basis, next.basis].includes(poorer)) ?? 'frame';
 
@@ -76,7 +76,10 @@ export const compareMedians = (base: Spread, next: Spread): Judgement =>
 export const spreadOn = (basis: Basis, zone?: MeasuredZone): Spread | undefined =>
   basis === 'frame' ? zone?.perFrame : zone?.perSection;
 
-/** Totals call every zone a CPU zone. One that the other capture has only on the GPU is taken to be that. */
+/**
+ * An export of totals calls every zone a CPU zone. One that the other capture has only on the GPU is taken for a GPU
+ * zone.
+ */
 function zonesAgainst({ basis, zones }: Measurements, other: Measurements): Measurements['zones'] {
   if (basis !== 'mean') return zones;
   return new Map(

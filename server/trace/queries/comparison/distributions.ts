@@ -5,7 +5,7 @@ import { quantile, type Spread } from './spread';
 const BINS = 32;
 /** The share at either end that may fall off the scale, so that one stall does not squeeze the rest into a bin. */
 const TAIL = 0.05;
-/** Beyond the bulk of the samples, as a share of its width. */
+/** The scale reaches beyond the bulk of the samples by this share of their width. */
 const MARGIN = 0.1;
 /** The scale reaches this many times the noise to either side, so that no change within it looks large. */
 const NOISES_SHOWN = 2;

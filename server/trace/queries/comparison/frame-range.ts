@@ -95,12 +95,12 @@ function cutTrack(track: Track, rows: Uint32Array): Track {
   const isKept = (zone: number): boolean => newRows[zone] !== NONE;
 
   /** Each zone's new row, or that of its nearest ancestor that is kept. */
-  const heirs = newRows.slice();
+  const keptAncestors = newRows.slice();
   track.zones.parent.forEach((parent, zone) => {
-    if (!isKept(zone) && parent !== NONE) heirs[zone] = heirs[parent]!;
+    if (!isKept(zone) && parent !== NONE) keptAncestors[zone] = keptAncestors[parent]!;
   });
   const zones = pick(track.zones, rows);
-  zones.parent = zones.parent.map((parent) => (parent === NONE ? NONE : heirs[parent]!));
+  zones.parent = zones.parent.map((parent) => (parent === NONE ? NONE : keptAncestors[parent]!));
 
   const suspects = pick(track.suspects, rowsWhere(track.suspects.zone, isKept));
   suspects.zone = suspects.zone.map((zone) => newRows[zone]!);

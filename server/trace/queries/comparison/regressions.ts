@@ -1,4 +1,7 @@
-/** What fails `compare --max-regression`: slower frames, new hitches, and work that grew or is new. Never a wait. */
+/**
+ * Decides what fails `compare --max-regression`: slower frames, new hitches, and work that grew or is new. A longer
+ * wait never does.
+ */
 
 import type { ZoneKind } from '../../../protocol/capture';
 import type { FrameComparison, Judgement, ZoneComparison } from '../../../protocol/comparison';
@@ -8,18 +11,21 @@ import { compareMedians, type Comparison, spreadOn } from './comparison';
 import { type MeasuredFrames, type Measurements, zoneKey } from './measurements';
 import { DRIFT_BETWEEN_RUNS, type Spread, spreadOf } from './spread';
 
-// Shares of the base's frame time. Zones of microseconds differ by more than any limit from one run to the next.
+// These are shares of the base's frame time. Zones of microseconds differ by more than any limit from one run to the next.
 const LEAST_GROWTH_SHARE = 0.005;
 const LEAST_NEW_SHARE = 0.02;
-/** New hitches are more than this many over what the base leads one to expect, plus as many standard deviations. */
-const STRAY_HITCHES = { count: 2, deviations: 3 };
-/** Times the base's longest. */
+/**
+ * Hitches count as new only beyond the number that the base predicts, plus `count`, plus `deviations` standard
+ * deviations.
+ */
+const CHANCE_HITCHES = { count: 2, deviations: 3 };
+/** A hitch is severe if it lasts this many times the base's longest. */
 const SEVERE_HITCH = 1.5;
 /**
- * A machine that wanders within a run does so between runs, so a change must pass the limit by that much. A scene that
- * changes looks the same, so this share of the limit is the most that is allowed for it.
+ * Times that drift within a run also differ between runs, so the limit is widened by that drift. A changing scene
+ * looks like drift too, so it is widened by at most this share.
  */
-const MOST_WANDER = 0.5;
+const MOST_DRIFT_SHARE = 0.5;
 
 export interface Regression {
   /** Of the frame: `median`, `mean`, `hitches`, or `hitch` for the median length of one. */
@@ -41,8 +47,8 @@ export function regressionsOf(
 ): Regression[] {
   function exceeds({ verdict, baseNs, newNs }: Change, ...spreads: (Spread | undefined)[]): boolean {
     const limitNs = (percent / 100) * baseNs!;
-    const wanderNs = sumOf(spreads.map((spread) => spread?.wanderNs ?? 0));
-    return verdict === 'slower' && newNs! - baseNs! > limitNs + Math.min(wanderNs, MOST_WANDER * limitNs);
+    const driftNs = sumOf(spreads.map((spread) => spread?.driftNs ?? 0));
+    return verdict === 'slower' && newNs! - baseNs! > limitNs + Math.min(driftNs, MOST_DRIFT_SHARE * limitNs);
   }
 
   function hasGrown(zone: ZoneComparison): boolean {
@@ -100,20 +106,20 @@ function frameRegressions(
   const severeNs = SEVERE_HITCH * base.hitches.reduce((most, ns) => Math.max(most, ns), 0);
   const severe = hitches.filter((ns) => ns > severeNs);
   const scale = next.time.count / base.time.count;
-  if (areMoreThanStrays(hitches.length, base.hitches.length, scale))
+  if (areMoreThanChance(hitches.length, base.hitches.length, scale))
     add('hitches', base.hitches.length, hitches.length);
   else if (before && after && exceeds(compareMedians(before, after)))
     add('hitch', before.medianNs, after.medianNs);
-  else if (hitches.length > scale * base.hitches.length && areMoreThanStrays(severe.length, 0, scale))
+  else if (hitches.length > scale * base.hitches.length && areMoreThanChance(severe.length, 0, scale))
     add('hitches', base.hitches.length, hitches.length);
   return found;
 }
 
 /** @param scale The new capture's frames over the base's. */
-function areMoreThanStrays(count: number, baseCount: number, scale: number): boolean {
+function areMoreThanChance(count: number, baseCount: number, scale: number): boolean {
   const expected = baseCount * scale;
   return (
     count >
-    expected + STRAY_HITCHES.count + STRAY_HITCHES.deviations * Math.sqrt(expected * Math.max(1, scale))
+    expected + CHANCE_HITCHES.count + CHANCE_HITCHES.deviations * Math.sqrt(expected * Math.max(1, scale))
   );
 }

@@ -1,3 +1,5 @@
+/** The spread of one side's samples, and how far two sides may differ by chance. */
+
 import type { Nanoseconds } from '../../../protocol/capture';
 import { deviationOf } from '../../frames/medians';
 import { median } from '../../model/percentile';
@@ -16,7 +18,7 @@ export interface Spread {
   medianAtMostNs: Nanoseconds;
   quartileRangeNs: Nanoseconds;
   /** How far the median of a part of the capture usually lies from that of the others. */
-  wanderNs: Nanoseconds;
+  driftNs: Nanoseconds;
   p95Ns: Nanoseconds;
   /** Samples of evenly spaced ranks, in order. Only for drawing. */
   sketch: Nanoseconds[];
@@ -41,13 +43,13 @@ export function spreadOf(samples: ArrayLike<Nanoseconds>): Spread | undefined {
     medianAtLeastNs: quantile(sorted, 0.5 - margin),
     medianAtMostNs: quantile(sorted, 0.5 + margin),
     quartileRangeNs: quantile(sorted, 0.75) - quantile(sorted, 0.25),
-    wanderNs: wanderOf(samples),
+    driftNs: driftOf(samples),
     p95Ns: quantile(sorted, 0.95),
     sketch,
   };
 }
 
-function wanderOf(samples: ArrayLike<Nanoseconds>): Nanoseconds {
+function driftOf(samples: ArrayLike<Nanoseconds>): Nanoseconds {
   const length = Math.floor(samples.length / BLOCKS.count);
   if (length < BLOCKS.fewestSamples) return 0;
   const all = new Float64Array(samples);
@@ -58,18 +60,18 @@ function wanderOf(samples: ArrayLike<Nanoseconds>): Nanoseconds {
   );
 }
 
-/** Under this, on either side, nothing is called slower or faster. */
+/** With fewer samples on either side, nothing is called slower or faster. */
 export const FEWEST_SAMPLES = 5;
 
 /** Two runs of one build differ by about this, however long they are. */
 export const DRIFT_BETWEEN_RUNS = 0.02;
-/** Many formats round to it. */
+/** Many formats round their times to this, so a smaller change means nothing. */
 const TIMER_STEP_NS = 1000;
 /** Totals say nothing of their spread, so a generous one is assumed. One stall also moves a mean. */
 const ASSUMED_SPREAD = 0.25;
 const DRIFT_OF_MEANS = 0.05;
 
-/** The gap that the medians need for their confidence intervals to part. */
+/** How far apart two medians must be for their confidence intervals not to overlap. */
 export function noiseOfMedians(base: Spread, next: Spread): Nanoseconds {
   const [lower, upper] = next.medianNs >= base.medianNs ? [base, next] : [next, base];
   const chance = lower.medianAtMostNs - lower.medianNs + (upper.medianNs - upper.medianAtLeastNs);

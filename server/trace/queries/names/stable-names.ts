@@ -1,17 +1,17 @@
-/** Tells a number that counts, as in `upload 812`, from one that is part of a name, as in `cascade 0`. */
+/** Tells a counter in a zone's name, as in `upload 812`, from a number that is part of the name, as in `cascade 0`. */
 
 import { memoised } from '../../../collections';
 import { FrameFinder, leadingFrameSet } from '../../frames/frame-sets';
 import { frameTimeOf } from '../../frames/membership';
 import { NONE, type Trace } from '../../model/trace';
 
-/** A `#` counts as one, so that a name which has been made stable stays as it is. */
+/** A `#` counts as a number, so that a name which has been made stable stays as it is. */
 const NUMBER = /#*\d+|#+/g;
 const AFTER_FRAME_WORD = /(?<![a-z])(frame|ProfilerStep)[ _:=([-]{0,3}$/i;
 const FRAME_WORD_REACH = 'xProfilerStep: ['.length;
 /** GPU work that names a frame may run in the next. */
 const MOST_FRAMES_APART = 1;
-/** Where no frames say otherwise, this many numbers that each come once are a count and not a set of passes. */
+/** In a capture without frames, this many numbers that each occur once are taken for a counter. */
 const FEWEST_UNFRAMED_VALUES = 100;
 /** Further numbers in a name are left alone, so that a long list of them costs little. */
 const MOST_NUMBERS = 8;
@@ -80,7 +80,7 @@ export function countingSlots(trace: Trace): string[] {
   return [...slots].filter(([, values]) => isCounting([...values.values()])).map(([slot]) => slot);
 }
 
-/** A count moves on as the frames go by, and never comes back. */
+/** A counter takes new values as the frames go by, and never returns to an old one. */
 function isCounting(values: Use[]): boolean {
   const all = values.reduce((sum, use) => sum.add(use), new Use());
   if (all.framesApart < 0) return values.length >= FEWEST_UNFRAMED_VALUES && all.mostSections === 1;

@@ -8,9 +8,9 @@ import { NONE, type Trace } from '../../model/trace';
 import { RecordedWaits, type Wait } from './recorded-waits';
 import { UsualTimes } from './usual-times';
 
-/** Of a zone's excess that waiting must explain, and of a wait that the blocking zone must cover. */
+/** Waiting must explain this share of a zone's excess, and the blocking zone must cover this share of the wait. */
 const LEAST_SHARE = 0.5;
-/** Of a zone's excess. An overlap is weak evidence, so it must explain more. */
+/** An overlap alone is weak evidence, so it must explain this greater share of the excess. */
 const LEAST_OVERLAP_SHARE = 0.75;
 /** Two zones end together within this time, or this share of the excess if that is more. */
 const TOGETHER = { ns: 300_000, share: 0.03 };
@@ -43,7 +43,7 @@ export class Blockers {
     return { thread, ...this.describe(taker ?? covering[0]), lock: wait.lock, evidence: 'lock', waitedNs };
   }
 
-  /** By a wake-up, or failing that by an overlap. */
+  /** Finds the blocker by which thread woke this one, or failing that by an overlap. */
   withoutLock(cause: Cause, frame: TimeRange): Blocker | undefined {
     const asleep = this.waits.asleep(frame);
     if (!asleep) return this.byOverlap(cause);
@@ -97,7 +97,7 @@ export class Blockers {
     return usualTimes.isUnusual(section) && (leadNs >= 0 || !usualTimes.runsEveryFrame(section));
   }
 
-  /** Those in the self time of the cause's zone. */
+  /** The waits that lie in the self time of the cause's zone. */
   private waitsIn(cause: Cause, waits: Wait[]): Wait[] {
     const { model, ownTrack: track } = this;
     return waits.filter((wait) => {

@@ -6,9 +6,12 @@ import { siteOf } from '../../frames/spans';
 import { sampledCodeIn } from './sampled-code';
 
 const MOST_CAUSES = 5;
-/** Of the time that is to be explained. */
+/** A cause is named only if it explains this share of the excess. */
 const LEAST_CAUSE_SHARE = 0.02;
-/** Fewer samples are chance, and a zone that ran for less of its excess than this was mostly waiting. */
+/**
+ * Samples are shown only if there are `count` of them and they account for `ofExcess` of the excess. A function needs
+ * `share` of them.
+ */
 const LEAST_SAMPLED = { count: 5, ofExcess: 0.5, share: 0.1 };
 const MOST_SAMPLED_FUNCTIONS = 3;
 

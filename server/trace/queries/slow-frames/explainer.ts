@@ -13,16 +13,16 @@ import { Blockers } from './blockers';
 import { excessOf, grownZones, leadingCauses, sampledIn } from './causes';
 import { slowFrames, type SlowFrame, USUAL_FRAMES_IN_FLIGHT } from './slow-frames';
 
-// Shares of the frame's excess.
+// These are shares of the frame's excess, which is its time over that of a typical frame.
 const LEAST_BLOCKED_SHARE = 0.2;
 const LEAST_WAITED_SHARE = 0.25;
 const MAIN_SHARE = 0.5;
 
-/** A slow frame's own thread, held against the typical frames. */
+/** What a slow frame's own thread did, compared with the typical frames. */
 interface Symptoms extends SlowFrame {
   frame: TimeRange;
   excessNs: Nanoseconds;
-  /** For the GPU and the display. */
+  /** Its waits for the GPU and the display. */
   waits: Wait[];
   /** Whether those account for much of the excess. */
   hasWaited: boolean;
@@ -33,7 +33,7 @@ interface Symptoms extends SlowFrame {
 interface Growth {
   cpu: Cause[];
   gpu: Cause[];
-  /** On the GPU, in no pass. */
+  /** The GPU time that grew outside any pass. */
   gpuUnzonedNs: Nanoseconds;
 }
 
@@ -112,7 +112,7 @@ export class Explainer {
     const gpuUnzonedNs = hasWaited ? this.unzonedOnGpu(waits, typicalRows) : 0;
     if (isMain(excessOf(gpu))) return { cpu, gpu, gpuUnzonedNs };
 
-    // A wait may not be seen for what it is: by a wrong clock, for want of a zone, or through a thread in between.
+    // A wait for the GPU can pass for work where the clock is wrong, a zone is missing, or another thread is in between.
     const unsure = cpu.filter((cause) => isMain(cause.excessNs) && this.mayBeWait(cause, frame));
     const mayHaveWaited = unsure.length > 0 || isMain(unzonedExcessNs) || model.ownTrack === NONE;
     const earlier = mayHaveWaited ? this.gpuWorkBefore(row, excessNs, usualGpu) : undefined;

@@ -9,7 +9,7 @@ import type { SlowFrame } from './slow-frames';
 
 const MOST_ROWS = { thread: 3, gpu: 2, blocker: 2 };
 const MOST_GPU_TRACKS = 2;
-/** In lengths of its frame. GPU work that begins later than this has a clock that is off. */
+/** GPU work that begins more than this many frame lengths after its frame has a wrong clock, and is not drawn. */
 const MOST_GPU_DELAY = 5;
 /** Zones that are thinner than this share of the whole width are drawn in runs. */
 const THIN_SHARE = 1 / 300;
@@ -66,7 +66,7 @@ export class FrameSketchBuilder {
     return { frame: sketchOf(row, lanes), typical, spanNs };
   }
 
-  /** The cause's, then those that the frame gave most zones. */
+  /** The GPU tracks to draw: that of the cause, and then those with the most zones in the frame. */
   private gpuTracksFor(row: number, cause?: Cause): number[] {
     const busy = this.model.gpu
       .zonesOf(row)
@@ -87,11 +87,11 @@ export class FrameSketchBuilder {
   private threadLane(track: number, row: number, cause?: Cause): Lane {
     const { zones } = this.trace.tracks[track]!;
     const frame = spanAt(this.set.frames, row);
-    const isTelling = (zone: number): boolean =>
+    const isInformative = (zone: number): boolean =>
       zones.start[zone]! >= frame.startNs ||
       zones.end[zone]! <= frame.endNs ||
       (cause?.section.track === track && cause.section.zone === zone);
-    return this.laneOf(track, zonesDuring(zones, frame).filter(isTelling), MOST_ROWS.thread);
+    return this.laneOf(track, zonesDuring(zones, frame).filter(isInformative), MOST_ROWS.thread);
   }
 
   /** What the frame submitted, after the work of an earlier frame for which it waited. */
@@ -155,7 +155,7 @@ function depthsToShow({ track, rows, mostRows }: Lane, wanted: (ZoneRef | undefi
   return Array.from({ length: mostRows }, (_, offset) => first + offset);
 }
 
-/** So that a busy stretch neither looks empty nor takes thousands of boxes. */
+/** Joins runs of thin zones, so that a busy stretch neither looks empty nor takes thousands of boxes. */
 function joinThin(zones: SketchedZone[], thinNs: Nanoseconds): SketchedZone[] {
   const runs: { span: TimeRange; longest: SketchedZone; count: number }[] = [];
   // Lit zones have runs of their own, so that none is lost among its neighbours.

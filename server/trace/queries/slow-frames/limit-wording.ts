@@ -26,7 +26,7 @@ const UNEVEN = 1.05;
 const ADVICE: Record<Missing, string> = {
   frames: 'Record more frames: a wait shows only by how it varies.',
   'gpu-zones': 'Without GPU zones, a wait for the GPU looks like work. Put one around each pass.',
-  'gpu-times': 'Most frames have GPU zones without times. Mend what the findings name.',
+  'gpu-times': 'Most frames have GPU zones without times. Fix what the findings report.',
   'gpu-clock':
     "The GPU's clock is not the CPU's, so waits cannot be seen. Calibrate the GPU context, or apply the repair if a finding offers one.",
   'cpu-zones':

@@ -11,16 +11,20 @@ const LEAST_EXCESS_SHARE = 0.2;
 /** The least excess is half a typical frame, within these bounds: at 240 Hz, 4 ms is a whole frame. */
 const LEAST_EXCESS = { share: 0.5, fromNs: 1e6, toNs: 4e6 };
 /**
- * In median deviations, so that the jitter of an unsteady program is not reported. The neighbours may be steady by
- * luck, so five neighbourhoods in a row have a say too.
+ * A slow frame exceeds the typical one by this many median deviations, so that an unsteady program's jitter is not
+ * reported. `near` is for its own neighbours. Those may be steady by chance, so `wide` is for five neighbourhoods in
+ * a row.
  */
 const LEAST_DEVIATIONS = { near: 4, wide: 5 };
-/** Of a typical frame. Those further away may be another scene, whose jitter must hide no hitch in this one. */
+/** The wider jitter counts only up to this share of a typical frame, since it may come from another scene. */
 const MOST_WIDE_JITTER = 1 / 3;
 const TYPICAL_FRAME_COUNT = 7;
-/** In typical frames: the longest that one skipped beat makes a frame, and the least GPU time that keeps skipping them. */
-const GPU_PACE = { longest: 2.1, least: 1.1 };
-/** The GPU's work slows the CPU's frame up to this many later. */
+/**
+ * In typical frames: the longest that one missed vsync makes a frame, and the least GPU time that makes frames miss
+ * it again and again.
+ */
+const GPU_BOUND = { longest: 2.1, least: 1.1 };
+/** A frame's GPU work can slow the CPU up to this many frames later. */
 export const USUAL_FRAMES_IN_FLIGHT = 4;
 
 export interface SlowFrame {
@@ -35,7 +39,7 @@ export const slowFrames = (trace: Trace, set: FrameSet): SlowFrame[] =>
 
 /** The rendered frames of a set, each among those around it. */
 export class Neighbourhoods {
-  /** Of the set's table. An index is a position in this list. */
+  /** The rows of the rendered frames in the set's table. An `index` is a position in this list. */
   readonly rows: Uint32Array;
   readonly durations: Float64Array;
 
@@ -63,12 +67,15 @@ export class Neighbourhoods {
     return this.durations.map((ns, index) => (this.standsOut(index) ? median(this.around(index)) : ns));
   }
 
-  /** The same, with the frames between two that keep the GPU's pace as long as those, so that together they are one level. */
+  /**
+   * Like `withoutSlowFrames`, but where long and short frames alternate because of the GPU, all count as long. They
+   * then form one level.
+   */
   sustained(): Float64Array {
     const durations = this.withoutSlowFrames();
     let previous = -Infinity;
     for (let index = 0; index < durations.length; index++) {
-      if (!this.exceedsNeighbours(index) || !this.keepsGpuPace(index)) continue;
+      if (!this.exceedsNeighbours(index) || !this.isGpuBoundAsUsual(index)) continue;
       if (index - previous < NEIGHBOURHOOD) durations.fill(durations[index]!, previous + 1, index);
       previous = index;
     }
@@ -76,10 +83,13 @@ export class Neighbourhoods {
   }
 
   standsOut(index: number): boolean {
-    return (this.exceedsNeighbours(index) && !this.keepsGpuPace(index)) || this.isLateByItself(index);
+    return (this.exceedsNeighbours(index) && !this.isGpuBoundAsUsual(index)) || this.isLateByItself(index);
   }
 
-  /** A frame that was seen to stutter needs less of an excess. Where all are late, that is a slow stretch. */
+  /**
+   * A frame that the system reports as late is slow at a smaller excess. Where its neighbours are as long, it belongs
+   * to a slow stretch instead.
+   */
   private isLateByItself(index: number): boolean {
     const { missedDeadlines, firstNumber } = this.set;
     if (!missedDeadlines?.has(firstNumber + this.rows[index]!)) return false;
@@ -88,11 +98,11 @@ export class Neighbourhoods {
 
   /**
    * Where the GPU always needs longer than a typical frame, it is the short frames that are the exception: they fill
-   * its queue, or under vsync lie between those that skip a beat. The long ones are no hitches.
+   * its queue, or under vsync lie between those that miss it. The long ones are no hitches.
    */
-  private keepsGpuPace(index: number): boolean {
+  private isGpuBoundAsUsual(index: number): boolean {
     const [durationNs, typicalNs] = [this.durations[index]!, median(this.around(index))];
-    if (durationNs > GPU_PACE.longest * typicalNs) return false;
+    if (durationNs > GPU_BOUND.longest * typicalNs) return false;
     const model = frameModelOf(this.trace, this.set);
     if (model.ownTrack === NONE || !model.gpu.sharesCpuClock) return false;
     const slackNs = model.waitsOf(model.ownTrack).arePaced ? typicalNs : leastExcessOver(typicalNs);
@@ -100,7 +110,7 @@ export class Neighbourhoods {
       const from = this.firstAround(middle);
       const rows = [...this.rows.subarray(from, from + NEIGHBOURHOOD)];
       const gpuNs = medianOf(rows.map((row) => model.gpu.of(row).busyNs));
-      return gpuNs > GPU_PACE.least * typicalNs && durationNs <= gpuNs + slackNs;
+      return gpuNs > GPU_BOUND.least * typicalNs && durationNs <= gpuNs + slackNs;
     });
   }
 
@@ -139,7 +149,7 @@ export class Neighbourhoods {
     return { row: rows[index]!, typicalNs, typicalRows };
   }
 
-  /** Clears nearly every frame without the cost of a median. */
+  /** A cheap test that rules out nearly every frame before a median is needed. */
   private exceedsHalfOfThoseAround(index: number): boolean {
     const { durations } = this;
     const from = this.firstAround(index);

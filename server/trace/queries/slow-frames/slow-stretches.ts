@@ -7,9 +7,9 @@ import { leastExcessOver, NEIGHBOURHOOD } from './slow-frames';
 
 /** A level is sustained if it lasts this share of the capture, within these bounds. */
 const SUSTAINED = { share: 0.05, from: NEIGHBOURHOOD, to: 300 };
-/** Fewer slow frames in a row stand out from their neighbours, each by itself. */
+/** A shorter run of slow frames is reported frame by frame. */
 const FEWEST_FRAMES = 10;
-/** How far a level may be over the fastest and still be the same: a share of that, or as many jitters if more. */
+/** A level counts as the fastest if it exceeds that by no more than this share, or this many times the jitter. */
 const SAME_LEVEL = { share: 0.03, jitters: 1 };
 const LEAST_JITTERS = 2;
 const GPU_SLACK = 1.1;
@@ -54,7 +54,7 @@ export function slowStretches(durations: Float64Array, gpuEndNs: (index: number)
   const sustained: Run[] = [];
   for (const raised of runsOver(levels, raisedNs, [0, count])) {
     const slow = runsOver(levels, slowNs, raised).filter(([from, to]) => to - from >= FEWEST_FRAMES);
-    // A creep is slow from where it leaves the level, long before any frame of it is.
+    // A creeping stretch begins where it leaves the usual level, long before any one frame is slow.
     if (slow.length > 0 && creeps(lossesIn(raised))) creeping.push(raised);
     else sustained.push(...joined(slow, 2 * NEIGHBOURHOOD));
   }

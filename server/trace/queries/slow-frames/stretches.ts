@@ -80,7 +80,10 @@ function limitingCauses(
   return verdict === 'unknown' && excessOf(gpu) >= excessNs / 2 ? gpu : [...cpu, ...gpu];
 }
 
-/** Without each zone's worst tenth, which are slow frames of their own. Its section is from a frame near that mean. */
+/**
+ * Each zone's mean cost, without its worst tenth of frames, which are reported by themselves. The section is from a
+ * frame near that mean.
+ */
 function meanCosts(frames: ZoneCosts[]): ZoneCosts {
   const kept = Math.ceil(0.9 * frames.length);
   const means: ZoneCosts = new Map();
@@ -93,9 +96,9 @@ function meanCosts(frames: ZoneCosts[]): ZoneCosts {
   return means;
 }
 
-/** Fewer frames before a stretch are the start-up, or the queue filling. */
+/** Fewer frames than this before a stretch are the start-up, or the queue filling, and so no baseline. */
 const FEWEST_FRAMES = 10;
-/** More would settle nothing further, and may be of another scene. */
+/** A longer baseline would be no surer, and may reach into another scene. */
 const MOST_FRAMES = 500;
 
 const countOf = ({ first, last }: FrameRange): number => last - first + 1;

@@ -4,11 +4,11 @@ import { lengthOf, siteOf, spanOf } from '../../frames/spans';
 import { median } from '../../model/percentile';
 import { NONE, type Trace } from '../../model/trace';
 
-/** Of the capture's length. */
+/** A zone that fills this share of the capture runs all the time. */
 const CONSTANT_SHARE = 0.5;
 const RARE_SECTIONS_PER_FRAME = 0.25;
 const REGULAR_SECTIONS_PER_FRAME = 0.9;
-/** Times the zone's median. */
+/** A section that lasts this many times its zone's median is unusual. */
 const STRETCH = 3;
 
 interface UsualTime {

@@ -39,11 +39,11 @@ export function explainedStretch(stretch: Stretch): ExplainedStretch {
     medianNs - typicalNs < excessNs / 4
       ? `${roughDuration(typicalNs + excessNs)} on average`
       : `${roughDuration(medianNs)} each`;
-  const pace =
+  const slowdown =
     trend === 'creeping'
       ? `grew slower and slower from ${roughDuration(typicalNs)}`
       : `took ${took} instead of ${roughDuration(typicalNs)}`;
-  const lost = `Frames ${first} to ${last}${WHILE_LIMITED[limit.verdict] && ','}${WHILE_LIMITED[limit.verdict]} ${pace}, and lost ${roughDuration(lostNs)}.`;
+  const lost = `Frames ${first} to ${last}${WHILE_LIMITED[limit.verdict] && ','}${WHILE_LIMITED[limit.verdict]} ${slowdown}, and lost ${roughDuration(lostNs)}.`;
   const [cause] = causes;
   let why = 'No work grew.';
   if (limit.verdict === 'serial' && limit.wait && (cause?.excessNs ?? 0) < excessNs / 4)

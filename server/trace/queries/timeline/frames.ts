@@ -1,3 +1,5 @@
+/** What the timeline asks about frames: those in view, the next one, and a zone's sections in one. */
+
 import type {
   Frames,
   TimeWindow,

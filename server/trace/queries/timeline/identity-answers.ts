@@ -1,3 +1,8 @@
+/**
+ * Converts between the indices of zones and their identities, by which a zone is found again in another run of the
+ * program.
+ */
+
 import type { ZoneRef, ZoneSite } from '../../../protocol/capture';
 import {
   type IdentityQueries,
@@ -12,7 +17,6 @@ import { stableNames } from '../names/stable-names';
 import type { TrackSections } from '../statistics/sections';
 import { statisticsOf } from '../statistics/statistics';
 
-/** Turns indices into what they stand for, and back, perhaps in another run of the program. */
 export class IdentityAnswers implements IdentityQueries {
   constructor(private readonly trace: Trace) {}
 
@@ -59,7 +63,7 @@ export class IdentityAnswers implements IdentityQueries {
     return byLine === undefined || byLine === byOrder ? byOrder : undefined;
   }
 
-  /** In the order of their lines. */
+  /** The sites that differ from this one only in their line, in the order of their lines. */
   private namesakesOf(wanted: Omit<ZoneSite, 'color'>): number[] {
     const { sites } = this.trace;
     const isNamesake = (site: ZoneSite): boolean =>

@@ -92,7 +92,7 @@ export class Android {
     }
     if (losses.gaps().length > 1)
       builder.notes.remarks.push(
-        "The kernel's buffer ran over, and the slices of those times are left out. Raise buffer_size_kb in ftrace_config.",
+        "The kernel's buffer overflowed, and the slices of those times are left out. Raise buffer_size_kb in ftrace_config.",
       );
   }
 
