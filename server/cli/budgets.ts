@@ -18,14 +18,14 @@ import { judgeBudgets } from '../trace/queries/source/budgets';
 import { printable } from './terminal';
 import { time } from './text-table';
 
-/** Those of the configuration that is nearest to the working directory, or else to the capture. */
+/** The budgets in the configuration file that is nearest to the working directory, or else to the capture. */
 export async function configuredBudgets(capture: string): Promise<Budget[]> {
   const file = [resolve(CONFIGURATION_FILE), resolve(capture)]
     .flatMap(foldersAbove)
     .map((folder) => join(folder, CONFIGURATION_FILE))
     .find(existsSync);
   if (file === undefined) return [];
-  // Only now, since they bring in the schema and the rules.
+  // These are loaded late, since they bring in the schema and the rules.
   const { Configurations } = await import('../source/workspace/configuration/configurations');
   const { budgetsIn } = await import('../source/workspace/configuration/schema');
   const { placeOf } = await import('./check-output');

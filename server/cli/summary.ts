@@ -47,7 +47,7 @@ async function printSummary(path: string, options: SummaryOptions): Promise<void
   const shown = format === 'text' ? declutter(trace) : trace;
   const summary = summarise(shown, findings, format !== 'csv');
   let { zones } = summary;
-  // Only now, since it brings in the whole checker.
+  // This is loaded late, since it brings in the whole checker.
   if (source !== undefined) zones = await (await import('./source')).withSources(zones, shown, source);
   process.stdout.write(`${FORMATS[format]({ ...summary, zones, budgets, unjudgedBudgets })}\n`);
 

@@ -16,7 +16,10 @@ export const fixedTextOf = (format: string): string => format.split(PLACEHOLDER)
 /** The text before the first placeholder. */
 export const prefixOf = (format: string): string => format.split(PLACEHOLDER, 1)[0]!;
 
-/** The same without the space or bracket that leads into the placeholder, as where a profiler has cut the name off. */
+/**
+ * The prefix without the space or bracket before the placeholder, which is what a profiler keeps when it cuts a name
+ * off.
+ */
 export const stemOf = (format: string): string => prefixOf(format).replace(/[\s([]{1,8}$/, '');
 
 /** Tests whether `format` can print a name. It goes piece by piece, since one pattern could backtrack for ever. */

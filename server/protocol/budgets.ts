@@ -14,7 +14,7 @@ export type Budget =
 export interface BudgetResult {
   name: string;
   kind: ZoneKind | 'frame';
-  /** Of a zone: its 95th percentile per frame, or its mean section in an export of totals. */
+  /** A zone is judged by its 95th percentile per frame, or in an export of totals by its mean. */
   figure: FrameFigure | 'mean';
   /** Nanoseconds, or a number of hitches. */
   value: number;
@@ -31,7 +31,7 @@ export interface UnjudgedBudget {
 }
 
 export type BudgetVerdict = (BudgetResult | UnjudgedBudget) & {
-  /** Those of the capture that the budget's name fits. */
+  /** The capture's zones that the budget's name matches. */
   zones: { name: string; kind: ZoneKind }[];
 };
 
@@ -49,7 +49,7 @@ export interface ConfiguredBudgets {
 export const subjectOf = (budget: Budget): string =>
   'frame' in budget ? `frame:${budget.frame}` : budget.zone;
 
-/** Whether a subject has the form of a figure of the frame, and is none. */
+/** Whether a subject has the form `frame:NAME`, but names none of `FRAME_FIGURES`. */
 export const isUnknownFigure = (subject: string): boolean => FRAME.test(subject.trim()) && !figureOf(subject);
 
 const figureOf = (subject: string): FrameFigure | undefined =>
@@ -80,7 +80,7 @@ const UNITS: Record<string, number> = { ns: 1, us: 1e3, '\u00b5s': 1e3, '\u03bcs
 const TIME = new RegExp(String.raw`^(\d+(?:\.\d*)?|\.\d+)\s*(${Object.keys(UNITS).join('|')})$`, 'i');
 const FRAME = /^frame:(?!:)\s*(\w+)$/i;
 
-/** Returns what is wrong with it, if it is none. */
+/** Parses a budget, or returns what its amount should have been. */
 export function budgetOf(subject: string, amount: string): Budget | { mistake: string } {
   const [, number, unit = ''] = TIME.exec(amount.trim()) ?? [];
   const limit = Math.round(Number(number) * (UNITS[unit.toLowerCase()] ?? NaN));

@@ -56,7 +56,7 @@ export interface TrackInfo {
   /** Rows needed to draw the track without overlaps. */
   rowCount: number;
   zoneCount: number;
-  /** Of all its zones together; 0 without any. */
+  /** The time that its zones span. Both are 0 for a track without zones. */
   startNs: Nanoseconds;
   endNs: Nanoseconds;
 }
@@ -78,7 +78,7 @@ export interface ZoneTotal extends Pick<ZoneSite, 'name' | 'kind' | 'file' | 'li
   p95Ns?: Nanoseconds;
   maxNs?: Nanoseconds;
   perFrameNs?: Nanoseconds;
-  /** Of a CPU zone: the GPU work that calls inside it launched. */
+  /** For a CPU zone, the time of the GPU work that was launched inside it. */
   launchedGpuNs?: Nanoseconds;
   longest?: ZoneRef;
 }
@@ -147,12 +147,13 @@ export interface NumberedFrame {
   endNs: Nanoseconds;
 }
 
+/** One section, by the index of its track and its row there. */
 export interface ZoneRef {
   track: number;
   zone: number;
 }
 
-/** All that it takes to draw a mark on a zone. */
+/** Where a zone is drawn on the timeline. */
 export interface ZonePlace extends PlacedZone {
   row: number;
 }
@@ -179,13 +180,13 @@ export interface ZoneDetails extends ZonePlace {
   flags: number;
   frame?: number;
   submit?: Submit;
-  /** Of a GPU zone: the CPU zones around the call that launched it, the innermost first. */
+  /** For a GPU zone, the CPU zones around the call that launched it, the innermost first. */
   callers?: NamedZone[];
-  /** Of a CPU zone: the GPU work that calls inside it launched. Of thousands, `zones` has the longest. */
+  /** For a CPU zone, the GPU work that was launched inside it. Where there are thousands, `zones` has the longest. */
   launched?: { count: number; totalNs: Nanoseconds; zones: NamedZone[] };
   /** Where it ended, if not on the thread that began it. */
   endThread?: string;
-  /** If its site has several in its frame, itself included. Of thousands, `zones` has only the first. */
+  /** Its site's sections in its frame, if there are several. Where there are thousands, `zones` has the first. */
   sections?: { count: number; totalNs: Nanoseconds; zones: ZonePlace[] };
   /** Over all trustworthy sections of the site. */
   statistics?: { count: number; totalNs: Nanoseconds; medianNs: Nanoseconds; maxNs: Nanoseconds };
@@ -193,6 +194,7 @@ export interface ZoneDetails extends ZonePlace {
 
 export type Direction = 'previous' | 'next' | 'parent' | 'child';
 
+/** A section with its times. */
 export interface PlacedZone extends ZoneRef {
   startNs: Nanoseconds;
   endNs: Nanoseconds;

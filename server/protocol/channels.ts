@@ -7,9 +7,9 @@ export type ChannelKind = 'messages' | 'plot' | 'memory' | 'lock' | 'scheduling'
 export interface ChannelInfo {
   kind: ChannelKind;
   name: string;
-  /** Of a lock: the threads that use it, which have a row each. */
+  /** For a lock, the threads that use it, which have a row each. */
   threads?: string[];
-  /** Of a lock: how long threads waited for each other, in all. */
+  /** For a lock, how long threads waited for each other, in all. */
   blockedNs?: Nanoseconds;
 }
 
@@ -28,7 +28,7 @@ export interface Curve {
   /** Over the whole capture. */
   min: number;
   max: number;
-  /** Of the bucket's first point. */
+  /** The time of each bucket's first point. */
   time: Float64Array;
   first: Float64Array;
   last: Float64Array;

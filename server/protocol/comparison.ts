@@ -46,7 +46,7 @@ export interface FrameComparison extends Judgement {
   newLimit: ExplainedLimit;
 }
 
-/** For people, who must not read "same" where nothing could be told, nor "slower" for a wait. */
+/** The verdict as users read it. It never says "same" where nothing could be told, nor "slower" for a longer wait. */
 export function verdictText({ verdict, noiseNs, work }: Judgement & Pick<ZoneComparison, 'work'>): string {
   if (verdict === 'slower' && work && work.verdict !== 'slower') return 'waits longer';
   if (verdict === 'faster' && work && work.verdict !== 'faster') return 'waits less';
@@ -122,13 +122,15 @@ export interface ZoneChange extends ZoneComparison {
 }
 
 export interface ComparisonQueries {
-  /** Where this capture's names have a number that counts. Both captures must drop those of both. */
+  /**
+   * Where this capture's zone names hold a counter, as in `upload 812`. Both sides must ignore the counters of both.
+   */
   countingSlots(): string[];
   /** As bytes, which the extension passes on unread. */
   measurements(slots: string[]): Uint8Array;
   compareWith(other: { slots: string[]; measurements: Uint8Array } | null): null;
   comparison(request: ComparisonRequest): ComparisonPage;
-  /** Of these zones of the open capture, against the other file. Each compared zone comes once. */
+  /** How these zones of the open capture have changed from the other file. Each compared zone comes once. */
   changesOf(zones: { name: string; kind: ZoneKind }[]): ZoneChange[];
   /** A section of median length, if the open capture has any. */
   comparedZone(zone: { name: string; kind: ZoneKind; ranges?: ComparedRanges }): ZoneRef | null;

@@ -36,9 +36,9 @@ export interface Limit {
   wait?: WaitSite;
   /** Another thread, whose work the frame's own waits for. */
   thread?: string;
-  /** Of a paced frame: how much more work would fit. */
+  /** For a paced frame, how much more work would fit. */
   headroomNs?: Nanoseconds;
-  /** Of an unknown one. */
+  /** Why the verdict is unknown. */
   missing?: Missing;
 }
 

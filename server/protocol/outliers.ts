@@ -32,7 +32,7 @@ export interface Stretch extends TimeRange {
   trend: 'sustained' | 'creeping';
   /** What its frames took together, over that level. */
   lostNs: Nanoseconds;
-  /** That level. */
+  /** The frame time of that level. */
   typicalNs: Nanoseconds;
   medianNs: Nanoseconds;
   limit: Limit;
@@ -64,7 +64,7 @@ export interface Cause {
   line?: number;
   /** The one with the most self time. */
   section: ZoneRef;
-  /** Of GPU work that an earlier frame submitted and this one waited for. */
+  /** The earlier frame that submitted this GPU work, if this frame only waited for it. */
   submittedInFrame?: number;
   blockedBy?: Blocker;
   /** What ran in it during the frame, the most sampled first, if samples account for much of its excess. */
@@ -134,7 +134,7 @@ export interface SketchedZone {
 }
 
 export interface SlowFrameQueries {
-  /** Of the frames that begin in the range, or of all. Null if none of them is rendered. */
+  /** What limits the frames that begin in the range, or all frames. Null if none of them is rendered. */
   limit(request: { set: number; range?: TimeRange }): LimitOfFrames | null;
   /** The most time lost first. */
   stretches(set: number): ListedStretch[];

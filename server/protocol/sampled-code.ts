@@ -11,7 +11,7 @@ export interface SampledFunction {
   file?: string;
   /** The one with most samples. */
   line?: number;
-  /** Of all the samples, from 0 to 1. */
+  /** Its share of all the samples, from 0 to 1. */
   share: number;
   /** For `sampledOrigin`. */
   place: number;

@@ -68,7 +68,7 @@ export interface SourceZone extends Omit<ZoneOrigin, 'embeddedSource'> {
 }
 
 export interface SourceQueries {
-  /** Those with findings, and the costliest of the rest. */
+  /** The zones that have findings, and the costliest of the rest. */
   sourceZones(): SourceZone[];
   budgetVerdicts(budgets: Budget[]): BudgetVerdict[];
   embeddedSources(files: string[]): LocateZonesParams['copies'];

@@ -61,16 +61,16 @@ export interface TotalsRequest extends TotalsView {
 }
 
 export interface TotalsPage {
-  /** Those that the capture has figures for. They are the same in every range. */
+  /** The columns that the capture has figures for. They are the same in every range. */
   columns: TotalsColumn[];
-  /** Of all the capture's zones. */
+  /** The kinds of zone that the whole capture has. */
   kinds: ZoneKind[];
   zonesInScope: number;
   /** How many of those pass the filter. */
   matching: number;
   /** Very long names are cut short. */
   rows: TotalsRow[];
-  /** Of the requested zone among the matching ones, or -1. */
+  /** The position of the requested zone among the matching ones, or -1. */
   indexOfSite: number;
 }
 

@@ -63,7 +63,7 @@ export class GpuFrames {
   private readonly queues: Queue[];
   private readonly keys: Uint32Array;
   private readonly wrappers: Set<number>;
-  /** Of each frame's zones. NaN until asked for. */
+  /** The first start and the last end of each frame's zones. A start is NaN until it is asked for. */
   private readonly firstStarts: Float64Array;
   private readonly lastEnds: Float64Array;
   private readonly kept = new Map<number, GpuFrame>();

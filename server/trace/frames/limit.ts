@@ -160,7 +160,7 @@ class ThreadLoad {
     return this.track === this.model.ownTrack;
   }
 
-  /** Of the frame's time, which may be none. */
+  /** The share of the frame's time in which the thread waits for any of these. */
   shareOf(...awaited: Awaited[]): number {
     return this.waitingFor(awaited) / this.model.sample.typicalNs || 0;
   }

@@ -28,7 +28,7 @@ const COMMON_RATES_HZ = [20, 24, 25, 30, 40, 45, 48, 50, 60, 72, 75, 80, 90, 100
 const RATE_TOLERANCE = 0.01;
 /** A limiter that sleeps from the start of the frame oversleeps by up to this. */
 const OVERSLEEP_NS = 200_000;
-/** Of the period: how steady it must be to count as a common rate, and as a number of milliseconds. */
+/** By what share a period may vary, and still count as a common rate or as a whole number of milliseconds. */
 const STEADY = { rate: 0.02, milliseconds: 0.003 };
 const MILLISECOND = 1e6;
 /**

@@ -13,7 +13,7 @@ export const middleOf = ({ startNs, endNs }: TimeRange): Nanoseconds => (startNs
 export const overlapOf = (a: TimeRange, b: TimeRange): Nanoseconds =>
   Math.max(0, Math.min(a.endNs, b.endNs) - Math.max(a.startNs, b.startNs));
 
-/** Of a zone, a frame or a submission. */
+/** The time of one row of a table of zones, frames or submissions. */
 export function spanAt({ start, end }: { start: Float64Array; end: Float64Array }, row: number): TimeRange {
   return { startNs: start[row]!, endNs: end[row]! };
 }

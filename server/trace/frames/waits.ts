@@ -26,7 +26,7 @@ export interface Wait extends TimeRange {
   gpuFrame?: GpuFrame;
   /** The track of the thread that it waited for. */
   track?: number;
-  /** Of the display or the limiter. */
+  /** The period of the display or the limiter that it waited for. */
   periodNs?: Nanoseconds;
 }
 

@@ -62,7 +62,7 @@ export function totalWorkOf(model: FrameModel): Record<'cpu' | 'gpu', Nanosecond
   return { cpu: sumOf(onThreads), gpu: medianOf(rows.map((row) => sumOf(gpu.of(row).work.map(lengthOf)))) };
 }
 
-/** Of one thread, in an ordinary frame. */
+/** How long one thread works inside zones in an ordinary frame. */
 export function zonedWorkOf(model: FrameModel, track: number): Nanoseconds {
   const { sample, trace } = model;
   return medianOf(

@@ -146,7 +146,7 @@ class Pairing {
     else under[this.innermost(row, (open) => under[open] === begin)] = under[begin]!;
   }
 
-  /** Of the begins that are open in this row's operation. */
+  /** The innermost wanted begin that is open in this row's operation, or NONE. */
   private innermost(row: number, isWanted: (open: number) => boolean): number {
     let open = this.top[this.events.operation[row]!]!;
     for (let back = 0; open !== NONE && back < MAX_ZONES_BACK; back++, open = this.under[open]!)

@@ -11,12 +11,12 @@ const TRAILING_NUMBER = /[ _#:=-]{0,3}[([]?(?:(\d{1,15})|#)[)\]]?$/;
 
 const stemOf = (name: string): string => name.replace(TRAILING_NUMBER, '');
 
-/** Of the top-level zone named `frame`, in any case and with or without a number. */
+/** Frames from the top-level zone named `frame`, in any case and with or without a number. */
 export function defaultFrames(trace: Trace): FrameSet | undefined {
   return framesOf(trace, 'Frames', (name) => stemOf(name).toLowerCase() === 'frame', true);
 }
 
-/** Of the zone with this name, at any depth. A number at its end may differ from frame to frame. */
+/** Frames from the zone with this name, at any depth. A number at its end may differ from frame to frame. */
 export function framesOfZone(trace: Trace, name: string): FrameSet | undefined {
   const stem = stemOf(name);
   const exact = framesOf(trace, name, (each) => each === name, false);

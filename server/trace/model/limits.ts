@@ -5,22 +5,22 @@ import { CaptureError } from './capture-error';
 const MIB = 2 ** 20;
 
 export interface Limits {
-  /** Of the file's content once it is decompressed. */
+  /** The size of the file's content once it is decompressed. */
   expandedBytes: number;
   /** How many times its own size a file may expand to, once it is past `ALWAYS_ALLOWED_BYTES`. */
   expansion: number;
   zones: number;
-  /** Of one table, such as a thread's begins and ends. Electron allocates no array of 2 GiB. */
+  /** The length of one table, such as a thread's begins and ends. Electron allocates no array of 2 GiB. */
   rows: number;
-  /** Of zones inside one another. */
+  /** How deep zones may nest. */
   depth: number;
-  /** Of a zone's name, function or path, in characters. */
+  /** The length of a zone's name, function or path, in characters. */
   nameLength: number;
-  /** Of any other one text, such as a message or an embedded source file. */
+  /** The size of any other single text, such as a message or an embedded source file. */
   textBytes: number;
-  /** Of the trace itself. The indexes that queries build on it need about half as much again. */
+  /** The memory of the trace itself. The indexes that queries build on it need about half as much again. */
   memoryBytes: number;
-  /** Of Node's heap, which holds names, texts and whatever else is an object. Filling it would abort the process. */
+  /** The size of Node's heap, which holds names, texts and whatever else is an object. Filling it would abort the process. */
   heapBytes: number;
 }
 

@@ -8,7 +8,7 @@ export function firstIndex(from: number, to: number, test: (index: number) => bo
   return from;
 }
 
-/** The same, in doubling strides, for an answer that is expected near `from`. */
+/** Like `firstIndex`, but in doubling strides, for an answer that is expected near `from`. */
 export function firstIndexNear(from: number, to: number, test: (index: number) => boolean): number {
   let stride = 1;
   while (from + stride < to && !test(from + stride - 1)) {

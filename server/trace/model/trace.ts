@@ -133,7 +133,7 @@ export const ZONES = {
   parent: Int32Array,
   /** Row of `Trace.details`. */
   detail: Uint32Array,
-  /** Of `ZoneFlag`. */
+  /** A `ZoneFlag`, or 0 for a zone whose times can be trusted. */
   flags: Uint8Array,
 };
 export type Zones = Table<typeof ZONES>;

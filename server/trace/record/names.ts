@@ -2,7 +2,7 @@ import { grouped } from '../model/grouped';
 import { type Address, type EventReader, ProtocolError } from './event-reader';
 import type { Query, QueryKind } from './queries';
 
-/** As many as fit a small socket buffer. Tracy's own server also waits for answers before it asks more. */
+/** This many queries fit a small socket buffer. Tracy's own server also waits for answers before it asks more. */
 const MOST_UNANSWERED = 4096;
 /** Far beyond a real program: Tracy itself stops at 32,767 source locations. */
 const MOST_NAMES = 2 ** 20;

@@ -6,9 +6,7 @@ export interface Welcome {
   nsPerTick: number;
   /** In ticks: when the client began and ended its start-up. Tracy counts time from the first. */
   initBegin: bigint;
-  initEnd: bigint;
-  resolutionTicks: number;
-  /** Unix seconds. */
+  initEnd: bigint; /** Unix seconds. */
   startedAt: number;
   pid: number;
   program: string;
@@ -22,7 +20,7 @@ const ON_DEMAND_BYTES = 16;
 
 /** Where the fields after `initEnd` start. Older clients have their queue's delay in between. */
 const restAt = (protocol: number): number => (protocol < 76 ? 32 : 24);
-const REST = { resolution: 0, startedAt: 8, pid: 24, flags: 40, program: 58, hostInfo: 122, end: 1146 };
+const REST = { startedAt: 8, pid: 24, flags: 40, program: 58, hostInfo: 122, end: 1146 };
 
 /** The length of the welcome that starts with `head`, as far as that tells. */
 export function welcomeBytes(protocol: number, head: Uint8Array): number {
@@ -44,7 +42,6 @@ export function parseWelcome(protocol: number, bytes: Buffer): Welcome {
     nsPerTick,
     initBegin: bytes.readBigInt64LE(8),
     initEnd: bytes.readBigInt64LE(16),
-    resolutionTicks: count(REST.resolution),
     startedAt: count(REST.startedAt),
     pid: count(REST.pid),
     program: text(REST.program, REST.hostInfo),

@@ -89,7 +89,7 @@ describe('zones that a program may post after they have run', () => {
       const trace = kernels(postedAt, { frames });
       const { verdicts, summary } = examined(trace, { repairs: ['clock-skew'] });
       expect(verdicts).toEqual([]);
-      expect(summary.remarks).toEqual([expect.stringContaining('posted after they had run')]);
+      expect(summary.remarks).toEqual([expect.stringContaining('sent to the profiler after they had run')]);
       expect([trace.tracks[0].zones.start[0], trace.tracks[0].submits]).toEqual([100 * MS, undefined]);
     }
   });

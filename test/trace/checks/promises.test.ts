@@ -20,7 +20,7 @@ test('what a finding says of the statistics is true of its zones, with repairs a
       for (const { effect, zones } of examined(trace, interpretation).findings) {
         const counts = new Set(zones.map(({ track, zone }) => trace.tracks[track].zones.flags[zone] === 0));
         const isLeftOut = /left out of the statistics|statistics leave out|no usable duration/.test(effect);
-        if (!isLeftOut && !/Durations hold|count in the statistics|is shifted/.test(effect)) continue;
+        if (!isLeftOut && !/Durations are correct|count in the statistics|is shifted/.test(effect)) continue;
         claims[isLeftOut ? 'leftOut' : 'counted']++;
         expect([...counts], `${name}: ${effect}`).toEqual([!isLeftOut]);
       }

@@ -184,7 +184,7 @@ describe('the edges of a trace', () => {
     );
     expect(outline(trace)).toEqual({ [MAIN]: ['before 0-1', 'after 20-21'] });
     expect(severities(trace)).toEqual([]);
-    expect(trace.notes.remarks).toEqual([expect.stringContaining('buffer ran over')]);
+    expect(trace.notes.remarks).toEqual([expect.stringContaining('buffer overflowed')]);
   });
 });
 

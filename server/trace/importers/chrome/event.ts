@@ -27,7 +27,7 @@ export class ChromeEvent {
   /** A part of the file around it. */
   bytes: Buffer = Buffer.alloc(0);
   view = viewOf(this.bytes);
-  /** Of all words so far. */
+  /** The text of each word. */
   readonly texts: string[] = [];
 
   phaseWord: Word = NONE;

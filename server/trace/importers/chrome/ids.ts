@@ -28,7 +28,7 @@ export class Ids {
     this.written = new ByteSet(budget);
   }
 
-  /** Of the current event's `id`. With a `name`, it holds only among events of that name. */
+  /** The number for the current event's `id`. With a `name`, that id holds only among events of that name. */
   ofId(name: Word = NONE): number {
     const { category, scope, idIsLocal, id, pid } = this.event;
     return this.numberOf(id, this.spaceOf(category, scope, idIsLocal ? pid : NONE, name));
@@ -40,7 +40,7 @@ export class Ids {
     return this.numberOf(id, this.spaceOf(NONE, NONE, pid, name));
   }
 
-  /** Of the current event's `bind_id`. */
+  /** The number for the current event's `bind_id`. */
   ofBindId(): number {
     return this.numberOf(this.event.bindId, BOUND_SPACE);
   }

@@ -22,7 +22,7 @@ export class Labels {
     private readonly log: EventLog,
   ) {}
 
-  /** Of the current event. */
+  /** The label of the current event. */
   label(): number {
     const { name, hasRareFields } = this.event;
     if (hasRareFields) return this.labelWithPlace();

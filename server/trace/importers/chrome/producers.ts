@@ -5,13 +5,13 @@ import { FlowRole } from '../../model/flows';
 
 /** Holds if any one pattern matches. */
 export interface Signs {
-  /** Of an event's `cat`, as a whole. */
+  /** Matches an event's whole `cat`. */
   category?: RegExp;
   thread?: RegExp;
   process?: RegExp;
-  /** Of `process/thread`, where neither name says enough alone. */
+  /** Matches `process/thread`, where neither name says enough alone. */
   path?: RegExp;
-  /** Of `process_labels`. */
+  /** Matches `process_labels`. */
   label?: RegExp;
 }
 

@@ -29,7 +29,7 @@ export class Threads {
     return process;
   }
 
-  /** Of the current event. */
+  /** The thread of the current event. */
   thread(): Thread {
     const { pid, tid } = this.event;
     const last = this.lastByTid.get(tid);

@@ -27,7 +27,7 @@ export class Process {
     builder.budget.chargeObject();
   }
 
-  /** Those that have zones, in the order in which they are shown. */
+  /** The tracks that have zones, in the order in which they are shown. */
   get tracks(): LoggedTrack[] {
     const mainFirst = (id: number): number => (id === this.id ? -Infinity : id);
     return [

@@ -122,5 +122,5 @@ export interface Events {
   forEach(visit: (start: Nanoseconds, end: Nanoseconds) => void): void;
 }
 
-/** Of an ARGB value, which may be absent. */
+/** The colour of an ARGB value, which may be absent. */
 export const colorOf = (argb: number): number => (argb === NONE ? 0 : argb & 0xffffff);

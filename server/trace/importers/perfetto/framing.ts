@@ -24,7 +24,7 @@ export function packetAt(bytes: Uint8Array, position: number): { start: number; 
 
 /** Finds whole packets in pieces of any size. */
 export class PacketSplitter {
-  /** Of the packet that is being read, or else awaited. */
+  /** Where the packet starts that is being read, or else awaited. */
   position = 0;
   private parts: Uint8Array[] = [];
   private heldBytes = 0;

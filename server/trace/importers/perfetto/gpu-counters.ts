@@ -1,5 +1,6 @@
 /** A GPU's hardware counters. They become plots last, since their names and clocks may follow their samples. */
 
+import { memoised } from '../../../collections';
 import type { EventLog } from '../../model/event-log';
 import { inOrderOf, type TableBuilder } from '../../model/table';
 import type { TraceBuilder } from '../../model/trace-builder';
@@ -57,8 +58,13 @@ export class GpuCounters {
       const interned = internedSpecs?.get(id);
       const gpu = interned?.gpu ?? eventGpu ?? specs.get(id)?.gpu ?? 0;
       const key = `${sequence.machine} ${gpu} ${interned ? `"${interned.name}` : id}`;
-      if (!this.series.has(key)) this.series.set(key, { id, gpu, interned, samples: builder.table(SAMPLES) });
-      this.series.get(key)!.samples.push({ stamp: stampIndex, value });
+      const series = memoised(this.series, key, () => ({
+        id,
+        gpu,
+        interned,
+        samples: builder.table(SAMPLES),
+      }));
+      series.samples.push({ stamp: stampIndex, value });
     }
   }
 

@@ -1,5 +1,6 @@
 /** What one writer's packets rely on from those before them. */
 
+import { memoised } from '../../../collections';
 import type { Label } from '../../model/event-log';
 import type { Budget } from '../../model/limits';
 import type { Clock } from './clocks';
@@ -97,8 +98,7 @@ export class Sequence {
       for (const entry of interned.messages(table)) {
         const text = entry.string(InternedEntry.text) ?? '';
         this.budget.chargeObject(text);
-        if (!this.texts.has(table)) this.texts.set(table, new Map());
-        this.texts.get(table)!.set(idOf(entry), text);
+        memoised(this.texts, table, () => new Map<bigint | undefined, string>()).set(idOf(entry), text);
       }
     for (const entry of interned.messages(Interned.locations)) {
       const location = readLocation(entry);

@@ -1,5 +1,6 @@
 /** The tracks that events land on. They get their headings last, when all descriptors are known. */
 
+import { memoised } from '../../../collections';
 import type { ZoneKind } from '../../../protocol/capture';
 import type { EventLog, LoggedTrack } from '../../model/event-log';
 import type { TrackHeading } from '../../model/trace';
@@ -35,8 +36,7 @@ export class Tracks {
 
   /** Settled at a track's first event, so that a late descriptor cannot part an end from its begin. */
   isOperation(uuid: bigint): boolean {
-    if (!this.operations.has(uuid)) this.operations.set(uuid, this.descriptors.isAsync(uuid));
-    return this.operations.get(uuid)!;
+    return memoised(this.operations, uuid, () => this.descriptors.isAsync(uuid));
   }
 
   ofUuid(uuid: bigint): LoggedTrack {

@@ -1,5 +1,6 @@
 /** The names that a program gives its Vulkan objects. A render stage has only their handles. */
 
+import { memoised } from '../../../collections';
 import type { Nanoseconds } from '../../../protocol/capture';
 import type { Budget } from '../../model/limits';
 import { firstIndex } from '../../model/search';
@@ -45,8 +46,7 @@ export class VulkanNames {
     if (!OBJECTS.some((object) => object.type === type)) return;
     const [key, name] = [`${type} ${call.unsigned(ObjectName.handle)}`, call.string(ObjectName.name) ?? ''];
     this.budget.chargeObject(name);
-    if (!this.namings.has(key)) this.namings.set(key, []);
-    this.namings.get(key)!.push({ stamp, pid: call.int(ObjectName.pid) || undefined, name });
+    memoised(this.namings, key, () => []).push({ stamp, pid: call.int(ObjectName.pid) || undefined, name });
   }
 
   /** Call it only when the whole file has been read. */
@@ -67,17 +67,11 @@ export class VulkanNames {
   private nameAt(key: string, time: Nanoseconds, pid: number | undefined): string | undefined {
     const namings = this.namings.get(key);
     if (!namings) return undefined;
-    if (!this.histories.has(key)) {
-      const timed = namings.map((each) => ({
-        ...each,
-        time: each.stamp ? this.clocks.time(each.stamp) : -Number.MAX_VALUE,
-      }));
-      this.histories.set(
-        key,
-        timed.sort((a, b) => a.time - b.time),
-      );
-    }
-    const history = this.histories.get(key)!;
+    const history = memoised(this.histories, key, () =>
+      namings
+        .map((each) => ({ ...each, time: each.stamp ? this.clocks.time(each.stamp) : -Number.MAX_VALUE }))
+        .sort((a, b) => a.time - b.time),
+    );
     const stop = firstIndex(0, history.length, (at) => history[at]!.time > time);
     return history
       .slice(Math.max(0, stop - MOST_NAMES_BACK), stop)

@@ -1,5 +1,6 @@
 /** Turns the threads' recordings into tracks and messages. The order of the file is kept: times may step back. */
 
+import { memoised } from '../../../collections';
 import { NONE, Severity } from '../../model/trace';
 import type { TraceBuilder } from '../../model/trace-builder';
 import { addFrames, isPinnedToCpuFrames, recordedBy } from './frames';
@@ -64,8 +65,8 @@ function addTrack(
     leaveTo(depth);
     const text = attributes.length > 0 && builder.addString(attributes.join('\n'));
     const detail = text ? builder.details.push({ name: 0, text, color: 0 }) : 0;
-    if (!sites.has(name)) sites.set(name, builder.site({ name, kind, color: 0 }));
-    track.begin(sites.get(name)!, start, detail);
+    const site = memoised(sites, name, () => builder.site({ name, kind, color: 0 }));
+    track.begin(site, start, detail);
     const cause = submits?.regions[index];
     if (submits) track.beginSubmit(cause?.start ?? NaN, cause ? submits.thread : NONE);
     open.push(index);

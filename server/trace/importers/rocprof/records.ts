@@ -20,7 +20,7 @@ const WORK = {
   kernel: Float64Array,
   queue: Float64Array,
   agent: Float64Array,
-  /** Of a copy. */
+  /** Where a copy comes from. */
   sourceAgent: Float64Array,
   detail: Uint32Array,
 };

@@ -18,7 +18,7 @@ const LINES_SEARCHED = 50;
 /** Not `1,002`, whose comma could be grouping thousands. */
 const SURE_DECIMAL_COMMA = /^(0,\d+|\d+,(\d{1,2}|\d{4,}))$/;
 
-/** The same for `StartTime`, `start_time` and `"Start Time"`. */
+/** Gives one key for `StartTime`, `start_time` and `"Start Time"`. */
 export const columnKey = (title: string): string => title.toLowerCase().replace(/[\s"._-]/g, '');
 
 export function findHeader(text: string): Header | undefined {

@@ -8,7 +8,7 @@ const NOT_FINITE = /^[+-]?(inf(inity)?|nan(\(ind\))?)$/i;
 const WHOLE = /^\+?\d+([.,]0{1,2})?$/;
 /** As a spreadsheet groups thousands. */
 const GROUPED = /^[1-9]\d{0,2}([,.'\s]\d{3})+$/;
-/** The same with a fraction, behind another mark than that between the groups. */
+/** A grouped number with a fraction, whose decimal mark differs from the mark between the groups. */
 const GROUPED_DECIMAL = /^([1-9]\d{0,2}([,.'\s])\d{3}(?:\2\d{3})*)(?!\2)[.,](\d+)$/;
 const LONGEST_QUOTATION = 40;
 

@@ -1,5 +1,6 @@
 /** CPU timers: their names, and the batches of begins and ends. */
 
+import { memoised } from '../../../collections';
 import type { Nanoseconds, ZoneSite } from '../../../protocol/capture';
 import type { TrackBuilder } from '../../model/track-builder';
 import { Cursor, Damage } from './cursor';
@@ -156,13 +157,11 @@ export class CpuChannel {
   }
 
   private siteOf(id: number): number {
-    let site = this.sites.get(id);
-    if (site === undefined) {
+    return memoised(this.sites, id, () => {
       const timer = this.timers.get(id);
       const name = timer?.name || this.nameSpecs.get(id)?.name || `Timer ${id}`;
-      this.sites.set(id, (site = this.session.builder.site({ ...timer, name, kind: 'cpu', color: 0 })));
-    }
-    return site;
+      return this.session.builder.site({ ...timer, name, kind: 'cpu', color: 0 });
+    });
   }
 
   private siteNamed(name: string): number {

@@ -4,6 +4,7 @@
  * loses their durations; here they are moved whole.
  */
 
+import { memoised } from '../../../collections';
 import type { Nanoseconds } from '../../../protocol/capture';
 import { NONE } from '../../model/trace';
 import type { TrackBuilder } from '../../model/track-builder';
@@ -92,12 +93,9 @@ export class LegacyGpuChannel {
   }
 
   private siteOf(id: number): number {
-    let site = this.sites.get(id);
-    if (site === undefined) {
-      const name = this.names.get(id) || `GPU timer ${id}`;
-      this.sites.set(id, (site = this.session.builder.site({ name, kind: 'gpu', color: 0 })));
-    }
-    return site;
+    return memoised(this.sites, id, () =>
+      this.session.builder.site({ name: this.names.get(id) || `GPU timer ${id}`, kind: 'gpu', color: 0 }),
+    );
   }
 }
 

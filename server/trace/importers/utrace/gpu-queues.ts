@@ -1,5 +1,6 @@
 /** The GPU channel of UE 5.6 and later. Several threads may write to one queue, so its events are sorted first. */
 
+import { memoised } from '../../../collections';
 import type { Nanoseconds } from '../../../protocol/capture';
 import { inOrderOf, type TableBuilder } from '../../model/table';
 import type { Event, Handlers } from './event';
@@ -78,8 +79,8 @@ export class QueueGpuChannel {
 
   private keep(event: Event, method: (typeof METHODS)[number], first: number, second = 0, third = 0): void {
     const id = event.number('QueueId');
-    if (!this.calls.has(id)) this.calls.set(id, this.session.builder.table(CALLS));
-    this.calls.get(id)!.push({ order: event.order, method: METHODS.indexOf(method), first, second, third });
+    const calls = memoised(this.calls, id, () => this.session.builder.table(CALLS));
+    calls.push({ order: event.order, method: METHODS.indexOf(method), first, second, third });
   }
 
   /** Zero stands for a time that is not known. */
@@ -95,11 +96,12 @@ export class QueueGpuChannel {
   }
 
   private siteOf(id: number): number {
-    let site = this.sites.get(id);
-    if (site === undefined) {
-      const name = this.specs.get(id)?.name || `Breadcrumb ${id}`;
-      this.sites.set(id, (site = this.session.builder.site({ name, kind: 'gpu', color: 0 })));
-    }
-    return site;
+    return memoised(this.sites, id, () =>
+      this.session.builder.site({
+        name: this.specs.get(id)?.name || `Breadcrumb ${id}`,
+        kind: 'gpu',
+        color: 0,
+      }),
+    );
   }
 }

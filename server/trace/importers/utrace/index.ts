@@ -1,3 +1,4 @@
+import { memoised } from '../../../collections';
 import { CaptureError } from '../../model/capture-error';
 import { grouped } from '../../model/grouped';
 import type { TraceBuilder } from '../../model/trace-builder';
@@ -85,8 +86,7 @@ async function readThreads(input: CaptureInput, header: Header, streams: Streams
   await readPackets(input.chunks(), header, (packet) => {
     const { stream } = packet;
     if (stream <= Stream.important || stream === Stream.sync) return;
-    if (!threads.has(stream)) threads.set(stream, new ThreadStream(stream, streams));
-    threads.get(stream)!.add(payloadOf(packet));
+    memoised(threads, stream, () => new ThreadStream(stream, streams)).add(payloadOf(packet));
   });
   return [...threads.values()];
 }

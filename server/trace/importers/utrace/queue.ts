@@ -1,5 +1,6 @@
 /** One GPU queue of UE 5.6 and later, which takes its events in order. */
 
+import { memoised } from '../../../collections';
 import type { Nanoseconds } from '../../../protocol/capture';
 import type { TableBuilder } from '../../model/table';
 import { NONE, PLOT_POINTS } from '../../model/trace';
@@ -91,9 +92,9 @@ export class Queue {
 
   private beginActivity(name: string, time: Nanoseconds, submitted: Nanoseconds): TrackBuilder {
     const { builder, activitySites } = this;
-    if (!activitySites.has(name)) activitySites.set(name, builder.site({ name, kind: 'async', color: 0 }));
+    const site = memoised(activitySites, name, () => builder.site({ name, kind: 'async', color: 0 }));
     this.activity ??= builder.addTrack({ name: `${this.name} activity`, kind: 'async' });
-    this.activity.begin(activitySites.get(name)!, time);
+    this.activity.begin(site, time);
     this.activity.beginSubmit(submitted, NONE);
     return this.activity;
   }

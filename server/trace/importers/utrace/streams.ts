@@ -49,7 +49,7 @@ export class Streams {
     return cursor.left === 0;
   }
 
-  /** Packets are written roughly in order of time, so a serial belongs to the lap that is nearest the last. */
+  /** Packets are written roughly in order of time, so a serial belongs to the wrap-around that is nearest the last one. */
   unwrap(serial: number): number {
     const latest = this.latestSerial ?? serial;
     const distance = ((serial - latest) << SERIAL_SPARE_BITS) >> SERIAL_SPARE_BITS;

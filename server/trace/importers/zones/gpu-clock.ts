@@ -14,7 +14,7 @@ export class GpuClock {
   private anchor!: { ticks: number; ns: Nanoseconds };
   private lastTicks = 0;
   private lastNs: Nanoseconds = 0;
-  /** Of the counter, once it has been seen to wrap. */
+  /** The counter's range in ticks, once it has been seen to wrap. */
   private range = 0;
   /** The CPU's nanoseconds in one of the GPU's. */
   private rate = 1;

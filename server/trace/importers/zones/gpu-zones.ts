@@ -33,7 +33,7 @@ interface Context {
   clock?: GpuClock;
   waiting: Ticks[];
   isSerial: boolean;
-  /** Of its latest event. */
+  /** The CPU time of its latest begin or end. */
   nowNs: Nanoseconds;
   gpuEvents: TableBuilder<typeof GPU_EVENTS>;
   stamps: TableBuilder<typeof TIMESTAMPS>;

@@ -1,3 +1,4 @@
+import { memoised } from '../../../collections';
 import { Severity, type StringId } from '../../model/trace';
 import type { Address } from '../../record/event-reader';
 import { colorAt, forAll, type Part } from './handlers';
@@ -28,7 +29,7 @@ export function messages({ builder, events, clock, names, threads }: Reading): P
 
   function literal(): StringId {
     const address = events.literalAddress();
-    return literals.get(address) ?? literals.set(address, builder.addString('')).get(address)!;
+    return memoised(literals, address, () => builder.addString(''));
   }
 
   return {

@@ -1,3 +1,4 @@
+import { memoised } from '../../../collections';
 import type { StringId } from '../../model/trace';
 import type { TraceBuilder } from '../../model/trace-builder';
 import type { Address, EventReader } from '../../record/event-reader';
@@ -36,9 +37,7 @@ export class Names implements Part {
   }
 
   idOf(text: string): StringId {
-    let id = this.ids.get(text);
-    if (id === undefined) this.ids.set(text, (id = this.builder.addString(text)));
-    return id;
+    return memoised(this.ids, text, () => this.builder.addString(text));
   }
 
   /** Once all events are read. */

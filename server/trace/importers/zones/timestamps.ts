@@ -14,7 +14,7 @@ export const TIMESTAMPS = {
 };
 type Timestamps = Table<typeof TIMESTAMPS>;
 
-/** Of the time between two uses of an id: how far the GPU's clock may seem to run ahead of the recording. */
+/** The GPU's clock may seem to run ahead of the recording by this share of the time between two uses of an id. */
 const SKEW_SHARE = 0.25;
 
 export interface Delivery {

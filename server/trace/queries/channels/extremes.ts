@@ -21,7 +21,7 @@ export class Extremes {
     }
   }
 
-  /** Of `[from, to)`, which must not be empty. */
+  /** The extreme of the values in `[from, to)`, which must not be empty. */
   of(from: number, to: number): number {
     let best = this.levels[0]![from]!;
     for (const level of this.levels) {

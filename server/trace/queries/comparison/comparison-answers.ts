@@ -43,7 +43,7 @@ interface Compared {
 /** What a compared call tree is made from. */
 export interface CallsOfSides {
   basis: Basis;
-  /** Those of the open capture have a `span`. */
+  /** A side that lies in the open capture has a `span`. */
   base: MeasuredCalls & Pick<Side, 'span'>;
   next: MeasuredCalls & Pick<Side, 'span'>;
 }

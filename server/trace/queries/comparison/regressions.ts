@@ -28,7 +28,7 @@ const SEVERE_HITCH = 1.5;
 const MOST_DRIFT_SHARE = 0.5;
 
 export interface Regression {
-  /** Of the frame: `median`, `mean`, `hitches`, or `hitch` for the median length of one. */
+  /** A zone's name. For the frame it is `median`, `mean`, `hitches`, or `hitch` for the median length of one. */
   name: string;
   kind: ZoneKind | 'frame';
   /** Nanoseconds, or a number of hitches. Null for a zone that is new. */
@@ -38,7 +38,7 @@ export interface Regression {
 
 type Change = Pick<Judgement, 'baseNs' | 'newNs' | 'verdict'>;
 
-/** Those of the frame first. */
+/** All that exceeds the limit of `percent`, the frame's figures first. */
 export function regressionsOf(
   { frames, zones }: Comparison,
   base: Measurements,

@@ -39,7 +39,7 @@ export function stableNames(...traces: Trace[]): (name: string) => string {
   return namesWithout(traces.flatMap(countingSlots));
 }
 
-/** The same, from what `countingSlots` found in each capture. */
+/** Like `stableNames`, but from what `countingSlots` found in each capture. */
 export function namesWithout(counting: string[]): (name: string) => string {
   const counters = new Set(counting);
   return (name) => {

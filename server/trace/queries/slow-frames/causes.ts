@@ -29,7 +29,7 @@ export function grownZones({ trace }: FrameModel, costs: ZoneCosts, usual: ZoneC
   return grown;
 }
 
-/** Those worth naming, the largest first. */
+/** The causes that are worth naming, the largest first. */
 export const leadingCauses = (causes: Cause[], excessNs: Nanoseconds): Cause[] =>
   causes
     .filter((cause) => cause.excessNs >= LEAST_CAUSE_SHARE * excessNs)

@@ -3,7 +3,10 @@ import type { Histogram } from '../../../protocol/statistics';
 import { percentiles } from '../../model/percentile';
 
 const BIN_COUNT = 48;
-/** Of the last edge to the first, so that an even frame rate is one peak, and not its jitter magnified. */
+/**
+ * The last edge is at least this many times the first, so that an even frame rate is one peak and its jitter is not
+ * magnified.
+ */
 const LEAST_RATIO = 1.5;
 
 /**

@@ -19,7 +19,7 @@ export function kindsOf(rows: TotalsRow[]): ZoneKind[] {
   return KINDS.filter((kind) => rows.some((row) => row.kind === kind));
 }
 
-/** Those that there is a figure for, and the kind only if it tells rows apart. */
+/** The columns that some row has a figure for. The kind is one only if it tells rows apart. */
 export function columnsOf(rows: TotalsRow[]): TotalsColumn[] {
   return (Object.keys(TOTALS_COLUMNS) as TotalsColumn[]).filter((column) =>
     column === 'Kind'

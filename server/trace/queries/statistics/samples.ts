@@ -34,9 +34,9 @@ export class Samples {
   readonly sections: Nanoseconds[] = [];
   /** In the frames of the leading set. A section inside another adds nothing. */
   readonly time = new FrameSums();
-  /** The same without waits, if they were given. */
+  /** Like `time` but without waits, if they were given. */
   readonly work = new FrameSums();
-  /** The last that has it. */
+  /** The last track on which the zone runs. */
   track = NONE;
   excluded = 0;
   /** While a track is read: the outermost of its sections that are open, or NONE. */

@@ -5,7 +5,7 @@ import { histogramOf } from './histogram';
 import { countOf, isInRange, type TrackSections } from './sections';
 import { seriesByFrame, seriesBySection } from './zone-series';
 
-/** Of the same sections as the zone's row of the table. Their size does not grow with the capture. */
+/** The charts of the sections that the zone's row of the table counts. Their size does not grow with the capture. */
 export function zoneCharts(
   all: TrackSections[],
   range: TimeRange,

@@ -12,7 +12,7 @@ export function extentOf({ start, end, length }: Zones): TimeRange {
   return { startNs, endNs };
 }
 
-/** Of the outermost zones that can be trusted. */
+/** The total time of the outermost zones that can be trusted. */
 export function busyTimeOf({ start, end, parent, flags, length }: Zones): Nanoseconds {
   let busyNs = ZERO_NS;
   for (let zone = 0; zone < length; zone++) {

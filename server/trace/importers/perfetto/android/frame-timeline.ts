@@ -120,14 +120,14 @@ export class FrameTimeline {
 export function logTimeline(frames: TimelineFrame[], reading: Reading): void {
   const { log, tracks, details, descriptors } = reading;
   const expected = new Set<string>();
-  frames.forEach((frame, nestingGroup) => {
+  frames.forEach((frame, group) => {
     const { pid, token, isActual, startNs, endNs } = frame;
     // The layers of one app share a prediction.
     if (!isActual && expected.size === expected.add(`${pid} ${token}`).size) return;
     const track = tracks.ofOperations(pid, isActual ? 'Actual frames' : 'Expected frames');
     const label = labelOf(frame);
     if (!frame.isDisplay) label.name = qualified(label.name, pid, descriptors);
-    track.zoneInGroup(nestingGroup, log.label(label), startNs, endNs, details.of(linesOf(frame)));
+    track.zoneInGroup(group, log.label(label), startNs, endNs, details.of(linesOf(frame)));
   });
 }
 

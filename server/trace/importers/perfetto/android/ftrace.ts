@@ -25,7 +25,7 @@ import { Scheduler } from './scheduler';
 const BOOT_TIME = 6;
 const MONOTONIC_RAW = { ofFtrace: 4, ofPerfetto: 5 };
 const KHZ_PER_MHZ = 1000;
-/** As many as the trace's tables can tell apart. */
+/** The trace's tables keep a processor's number in 16 signed bits. */
 const MOST_CPUS = 2 ** 15;
 
 type TimeOf = (timestamp: bigint) => Nanoseconds;
