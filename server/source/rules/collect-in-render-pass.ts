@@ -49,7 +49,9 @@ function report(collect: Event, events: Event[], isWhole: boolean): Finding[] {
     before.within.every((each) => collect.within.includes(each))
   ) {
     const related = [{ at: before, message: 'The pass begins here.' }];
-    return [{ at: collect, severity, message: `This collects inside a render pass. ${text}`, related }];
+    return [
+      { at: collect, severity, message: `This collects timestamps inside a render pass. ${text}`, related },
+    ];
   }
   if (before || after?.event !== 'leavePass' || isSameCall(collect, after)) return [];
   // Functions that submit work often end a pass deep inside, in case one is open. That does not show that one is.
@@ -60,7 +62,7 @@ function report(collect: Event, events: Event[], isWhole: boolean): Finding[] {
     {
       at: collect,
       severity: isSure ? severity : 'info',
-      message: `This collects before the render pass is ended${isSure ? '' : ', if one is open'}. ${text}`,
+      message: `This collects timestamps before the render pass is ended${isSure ? '' : ', if one is open'}. ${text}`,
       related: [{ at: after, message: 'The pass ends here.' }],
     },
   ];

@@ -46,7 +46,7 @@ function repetition(event: Event, returns: Exit[], fileText: string): string | u
     event.within.findLastIndex((each) => each.kind === 'arm' && !each.test.directive) + 1,
   );
   if (sinceCondition.some((each) => each.kind === 'loop' && !hasSmallBound(each.loop, fileText)))
-    return 'in every round of a loop with no small bound';
+    return 'in every iteration of a loop with no small bound';
   const isPerFrame =
     EVERY_FRAME.test(wordsOf(event.routine.name).join('')) && event.routine.kind === 'function';
   return isPerFrame && isUnconditional(event, returns)
@@ -80,7 +80,7 @@ function report(event: Event, how: string): Finding {
   return {
     at: event,
     severity,
-    message: `This makes a GPU context ${how}. ${text}`,
-    related: origin === event ? [] : [{ at: origin, message: 'The context is made here.' }],
+    message: `This creates a GPU context ${how}. ${text}`,
+    related: origin === event ? [] : [{ at: origin, message: 'The context is created here.' }],
   };
 }

@@ -57,7 +57,7 @@ const suspended = ({ begin, event }: EventInZone): Finding[] =>
   report(
     { begin, end: begin },
     event,
-    'is open across this suspension, after which the code may go on in another thread',
+    'is open across this suspension, after which the code may resume on another thread',
     'End it before the suspension and begin it again after',
   );
 

@@ -4,15 +4,15 @@ import { code, zone } from './wording';
 
 export const discardedGuard: Rule = {
   id: 'discarded-guard',
-  description: 'A guard dies at once, so its zone is empty.',
+  description: 'A guard is destroyed at once, so its zone is empty.',
 
   check: ({ routines }) =>
     routines.flatMap(({ sites }) => sites.filter(({ diesAtOnce }) => diesAtOnce).map(report)),
 };
 
 const CAUSES = {
-  unnamed: 'is not kept in a variable, so it dies at once. The zone is empty',
-  alone: 'is alone in its block, so it dies at once. The zone is empty',
+  unnamed: 'is not kept in a variable, so it is destroyed at once. The zone is empty',
+  alone: 'is alone in its block, so it is destroyed at once. The zone is empty',
   unentered: `is never entered by a ${code('with')}. The zone does not begin`,
 };
 

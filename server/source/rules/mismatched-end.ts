@@ -52,7 +52,7 @@ function closesGuard({ begin, end }: Pair): Finding {
   return {
     at: end,
     severity: 'warning',
-    message: `This end closes ${zone(begin)}, whose guard is still alive and will end another zone when it dies. Both times come out wrong.`,
+    message: `This end closes ${zone(begin)}, whose guard is still alive and will end another zone when it is destroyed. Both times come out wrong.`,
     related: [beginsHere(begin)],
   };
 }

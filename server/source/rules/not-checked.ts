@@ -3,7 +3,7 @@ import { code } from './wording';
 
 export const notChecked: Rule = {
   id: 'not-checked',
-  description: 'A function is too large or too intricate for its markup to be followed.',
+  description: 'A function is too large or too complex for its markup to be followed.',
 
   check: ({ all }) =>
     all

@@ -146,7 +146,8 @@ function neverEnded(begin: Mark, beside: Pair[]): Finding {
       pair.begin.layout === begin.layout && pair.begin.order < begin.order && begin.order < pair.end.order,
   );
   const { severity, text } = strictest([begin], 'unclosed')!;
-  const callers = begin.handle === undefined ? ' or by any caller' : ', which keeps its token to itself';
+  const callers =
+    begin.handle === undefined ? ' or by any caller' : ', and its handle never leaves that function';
   return {
     at: begin,
     severity,

@@ -30,7 +30,7 @@ export function zone(begin: Mark): string {
 export function when(routine: Routine, enclosures: Enclosure[], entered: boolean): string {
   const enclosure = enclosures.at(-1);
   if (!enclosure) return 'on some paths';
-  if (enclosure.kind === 'loop') return entered ? 'in the loop' : 'when the loop runs no round';
+  if (enclosure.kind === 'loop') return entered ? 'in the loop' : 'when the loop has no iterations';
   const { test, isCase, holds } = enclosure;
   const condition = code(sourceAt(routine, test.span));
   if (isCase && !holds) return entered ? 'in the default case' : 'outside the default case';

@@ -148,11 +148,11 @@ export const onlyAround = (mark: Mark, other: Mark): Enclosure[] =>
   mark.within.filter((enclosure) => !other.within.includes(enclosure));
 
 export function haveSameConditions(first: Mark, second: Mark): boolean {
-  const spelling = (mark: Mark, other: Mark): string =>
+  const conditionsKey = (mark: Mark, other: Mark): string =>
     JSON.stringify(
       onlyAround(mark, other).map((each) => each.kind === 'arm' && [each.test.condition, each.holds]),
     );
-  return spelling(first, second) === spelling(second, first);
+  return conditionsKey(first, second) === conditionsKey(second, first);
 }
 
 export const textOf = ({ routine, span }: Mark): string => routine.text.slice(span.start, span.end);

@@ -170,10 +170,10 @@ export class Resolver {
     const isMember = ({ kind, owner }: Routine): boolean => kind === 'function' && owner !== undefined;
 
     if (call.receiver) {
-      const spelling = unicode(/\w*$/).exec(call.receiver.text)![0];
+      const receiverName = unicode(/\w*$/).exec(call.receiver.text)![0];
       // In most languages a static method is called as if its class were an object.
       const type =
-        this.typeOf(call.receiver.text, scope) ?? named.find(({ owner }) => owner === spelling)?.owner;
+        this.typeOf(call.receiver.text, scope) ?? named.find(({ owner }) => owner === receiverName)?.owner;
       const members = named.filter(isMember);
       if (!type) return this.declaredAmong(members.filter(({ isStatic }) => !isStatic));
       const reached = members.filter((each) => this.types.mayDispatch(type, each.owner!));

@@ -3,13 +3,13 @@ import type { Definition, Explanation, Use, Wrapper } from './explanation';
 const ACTIONS: Record<Wrapper['does'][number], string> = {
   begin: 'begins a zone',
   end: 'ends a zone',
-  guard: 'guards a scope',
+  guard: 'holds a zone until the end of its scope',
   context: 'makes a context',
   collect: 'collects timestamps',
 };
 const WHY_NOT_CHECKED = {
   damaged: 'its syntax could not be read',
-  intricate: 'it is too large or too intricate',
+  intricate: 'it is too large or too complex',
 };
 const COUNT_WIDTH = 6;
 const INDENT = ' '.repeat(COUNT_WIDTH + 2);
@@ -30,22 +30,22 @@ export function explanationText(explanation: Explanation, showPath: (path: strin
   return [
     ...overview(explanation, showPath),
     ...section(
-      'Families, by the calls that reach them',
+      'Markup APIs, by the number of calls that reach them',
       families.flatMap((family) => [
         row(family),
         ...family.calls.map(({ name, sites }) => `${INDENT}  ${name}: ${counted(sites, 'direct call')}`),
       ]),
     ),
     ...section(
-      'Wrappers, by their calls',
+      'Wrappers, by number of calls',
       wrappers.filter(({ isIncidental }) => !isIncidental).flatMap(described),
     ),
     ...section(
-      'Other functions that leave a begin or an end to their callers',
+      'Other functions that begin or end a zone as a side effect',
       wrappers.filter(({ isIncidental }) => isIncidental).flatMap(described),
     ),
-    ...section('Thread boundaries, by their calls', threadBoundaries.map(row)),
-    ...section('Like GPU markup, but not followed, by their calls', unfollowed.map(row)),
+    ...section('Functions that run work on another thread, by number of calls', threadBoundaries.map(row)),
+    ...section('Suspected GPU markup that could not be followed, by number of calls', unfollowed.map(row)),
     ...section(
       'Not checked',
       notChecked.map((each) => `${INDENT}${defined(each)}: ${WHY_NOT_CHECKED[each.reason]}`),
@@ -64,12 +64,12 @@ function overview(explanation: Explanation, showPath: (path: string) => string):
     sites === 0 && 'If this project has markup of its own, name it in .gpu-zones.json.',
     ...configurations.map((file) => `Configured by ${showPath(file)}.`),
     suppressed > 0 && `Comments silence ${counted(suppressed, 'diagnostic')}.`,
-    !isWhole && 'This is only a part of a project: the rules that need all of it are quiet.',
+    !isWhole && 'This is only part of a project, so the rules that need all of it did not run.',
   ].filter((line) => line !== false);
 }
 
 function actionOf({ does, reaches, through, isCertain }: Wrapper): string {
   const actions = does.map((action) => ACTIONS[action]).join(' and ');
   const route = through.length > 0 ? `, through ${through.join(', ')}` : '';
-  return `${actions}${isCertain ? '' : ' (not always, so its calls are not paired)'}: ${reaches.join(', ')}${route}`;
+  return `${actions}${isCertain ? '' : ' (not always, so its callers are not checked for a match)'}: ${reaches.join(', ')}${route}`;
 }

@@ -40,7 +40,7 @@ export class Suppressions {
       .flatMap((place) => this.rulesAt(place))
       .find((named) => named !== EVERY_RULE && !RULES.some(({ id }) => id === named));
     if (unknown === undefined) return diagnostic;
-    const remark = `The comment that should silence this names "${unknown}", which is no rule: write ${diagnostic.rule}.`;
+    const remark = `The comment that should silence this names "${unknown}", which is not a rule: write ${diagnostic.rule}.`;
     return { ...diagnostic, message: `${diagnostic.message} ${remark}` };
   }
 

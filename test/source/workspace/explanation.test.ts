@@ -24,22 +24,22 @@ test('lists families, wrappers and thread boundaries', async () => {
     "Recognised 7 markup calls in 2 files.
     Comments silence 1 diagnostic.
 
-    Families, by the calls that reach them
+    Markup APIs, by the number of calls that reach them
          7  sokol
               sg_pop_debug_group: 1 direct call
               sg_push_debug_group: 1 direct call
 
-    Wrappers, by their calls
+    Wrappers, by number of calls
          2  BeginPass  pass.h:1
               begins a zone: sokol, through sg_push_debug_group
          2  EndPass  pass.h:2
               ends a zone: sokol, through sg_pop_debug_group
          1  Pass  pass.h:4
-              guards a scope: sokol, through BeginPass
+              holds a zone until the end of its scope: sokol, through BeginPass
          0  ~Pass  pass.h:5
               ends a zone: sokol, through EndPass
 
-    Thread boundaries, by their calls
+    Functions that run work on another thread, by number of calls
          1  std::thread"
   `);
 });

@@ -44,11 +44,11 @@ test.each([
 
 test('a misspelt rule is named in the warning that it leaves standing', async () => {
   const message = async (body) => (await workspaceOf(inFunction(body)).check()).diagnostics[0].message;
-  const remark = 'names "unclosed-zon", which is no rule: write unclosed-zone.';
+  const remark = 'names "unclosed-zon", which is not a rule: write unclosed-zone.';
   expect(await message(above('// gpu-zones-disable-next-line unclosed-zon'))).toContain(remark);
   const atBegin = 'push("sky"); // gpu-zones-disable-line unmatched-end, unclosed-zon';
   expect(await message(`${atBegin}\nif (a) return;\npop();`)).toContain(remark);
-  expect(await message(above('// gpu-zones-disable-next-line unmatched-end'))).not.toContain('no rule');
+  expect(await message(above('// gpu-zones-disable-next-line unmatched-end'))).not.toContain('not a rule');
 });
 
 test('-line silences its own line', async () => {

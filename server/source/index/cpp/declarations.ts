@@ -21,10 +21,10 @@ export const isMacroName = (name: string): boolean => unicode(/^[A-Z_][A-Z\d_]+$
  * The name that a type goes by: `Foo` for `const ns::Foo<T>*` and for `std::unique_ptr<Foo>`. A container of threads
  * goes by a name such as `vector<thread>`, since adding to it starts one.
  */
-export function bareType(type: string): string | undefined {
+export function plainTypeName(type: string): string | undefined {
   const [, outer = '', inner] = /^([^<]*)(?:<(.*)>)?/s.exec(type.replace(QUALIFIERS, '')) ?? [];
   const name = wordsIn(outer).at(-1);
-  if (name && inner && HOLDER.test(name)) return bareType(inner.split(',')[0]!);
+  if (name && inner && HOLDER.test(name)) return plainTypeName(inner.split(',')[0]!);
   if (name && inner && splitAtCommas(inner).some((each) => THREAD.test(each))) return `${name}<thread>`;
   // Without its pointer, `char` stands for a string, which a byte is not.
   if (name === 'char' && unicode(/signed\b/).test(outer)) return 'uint8_t';
@@ -33,7 +33,7 @@ export function bareType(type: string): string | undefined {
 
 /** The type that `auto` takes from a value, where that is a container of threads. */
 export function threadsMadeBy(value: string): string | undefined {
-  const type = bareType(unicode(/^[\w:]+<[^({]*>(?=\s*[({])/).exec(value)?.[0] ?? '');
+  const type = plainTypeName(unicode(/^[\w:]+<[^({]*>(?=\s*[({])/).exec(value)?.[0] ?? '');
   return type?.endsWith('<thread>') ? type : undefined;
 }
 
@@ -44,7 +44,7 @@ export function variable(declaration: string): Parameter {
   const [, type = head, name = ''] = unicode(/^(.*[\s*&>])(\w+)\s*$/s).exec(head) ?? [];
   return {
     name,
-    type: bareType(type),
+    type: plainTypeName(type),
     isPointer: /\*[^>]*$/.test(type),
     optional: declaration[valueAt] === '=',
   };
@@ -140,7 +140,7 @@ function readCallForm(beforeName: string, inBrackets: string): CallForm {
   return {
     parameters: list.filter((part) => part !== 'void' && !part.includes('...')).map(variable),
     variadic: list.some((part) => part.includes('...')),
-    returnType: bareType(unicode(/[\w:]+(?:<[^;]*>)?(?=\s*$)/).exec(beforeName.slice(-200))?.[0] ?? ''),
+    returnType: plainTypeName(unicode(/[\w:]+(?:<[^;]*>)?(?=\s*$)/).exec(beforeName.slice(-200))?.[0] ?? ''),
   };
 }
 

@@ -5,7 +5,7 @@ import { expression, plainText } from '../expressions';
 import { type Callee, DISCARDED } from '../lowering';
 import type { Node } from '../syntax-node';
 import { type Expression, type Lambda, RETURN_TYPE, type Step, type Use } from '../zone-program';
-import { bareType, threadsMadeBy, variable } from './declarations';
+import { plainTypeName, threadsMadeBy, variable } from './declarations';
 import { codeOf } from './lexicon';
 
 const FACTORY = /^(?:std::)?[mM]ake_?(?:unique|shared|optional)\s*<(.*)>$/is;
@@ -134,7 +134,7 @@ export abstract class CppExpressions extends CFamilyLowering {
     const value = declarator.childForFieldName('value') ?? declaration.childForFieldName('value');
     const name = unicode(/\w+/).exec(declarator.text.replace(unicode(/\bconst\b/), ''))?.[0] ?? '';
     const declares = {
-      type: bareType(type.text) ?? threadsMadeBy(value?.text ?? ''),
+      type: plainTypeName(type.text) ?? threadsMadeBy(value?.text ?? ''),
       isPointer: declarator.text.startsWith('*'),
     };
     // `Label label(cmd);` reads as the declaration of a function.

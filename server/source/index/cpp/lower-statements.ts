@@ -4,7 +4,7 @@ import { DISCARDED } from '../lowering';
 import type { Node } from '../syntax-node';
 import type { Call, Condition, Step, Switch, Use } from '../zone-program';
 import { SCOPE_EXIT_MACRO } from './rewrite';
-import { bareType } from './declarations';
+import { plainTypeName } from './declarations';
 import { CppExpressions } from './lower-expressions';
 
 const OPENMP_REGION = unicode(/^#\s*pragma\s+omp\s+(?:parallel|task|taskloop|section)\b/);
@@ -111,7 +111,7 @@ export class CppLowering extends CppExpressions {
   }
 
   private rangeLoop(node: Node): Step[] {
-    const type = bareType(node.childForFieldName('type')?.text ?? '');
+    const type = plainTypeName(node.childForFieldName('type')?.text ?? '');
     const names = wordsIn(node.childForFieldName('declarator')?.text);
     return this.collectionLoop(
       node,

@@ -37,10 +37,10 @@ export type Head =
   | { kind: 'other' };
 
 /** The name that a type goes by: `Foo` for `Ns.Foo<T>[]` and for `Foo?`. */
-export function bareType(type: string): string | undefined {
+export function plainTypeName(type: string): string | undefined {
   const [, outer = '', inner] = /^([^<]*)(?:<(.*)>)?/s.exec(type) ?? [];
   const name = wordsIn(outer).at(-1);
-  if (name && inner && HOLDER.test(name)) return bareType(inner);
+  if (name && inner && HOLDER.test(name)) return plainTypeName(inner);
   return name === 'var' || name === 'dynamic' ? undefined : name;
 }
 
@@ -49,7 +49,7 @@ export function variable(declaration: string): Parameter {
   const valueAt = topLevel(declaration).indexOf('=');
   const head = valueAt < 0 ? declaration : declaration.slice(0, valueAt);
   const [, type = '', name = ''] = unicode(/^(.*?)(?<!\w)(\w+)\s*$/s).exec(head) ?? [];
-  return { name, type: bareType(type), optional: valueAt >= 0 };
+  return { name, type: plainTypeName(type), optional: valueAt >= 0 };
 }
 
 /** Says what is declared, given the text from after its attributes to before its body or value. */
@@ -72,7 +72,7 @@ function readType(head: string, top: string): TypeHead | undefined {
   return {
     kind: 'type',
     name: found[1]!,
-    bases: bases.flatMap((base) => bareType(base) ?? []),
+    bases: bases.flatMap((base) => plainTypeName(base) ?? []),
     parameters: top[end] === '(' ? listAt(head, end).map(variable) : [],
   };
 }
@@ -93,8 +93,8 @@ function readMethod(head: string, top: string): MethodHead | undefined {
     name: found[1]!,
     parameters: list.map(variable),
     variadic: unicode(/^params\b/).test(list.at(-1) ?? ''),
-    returnType: bareType(head.slice(0, found.index).replace(unicode(/[\w<>]+\.$/), '')),
-    extended: extended && { ...extended, type: constraint ? bareType(constraint[1]!) : extended.type },
+    returnType: plainTypeName(head.slice(0, found.index).replace(unicode(/[\w<>]+\.$/), '')),
+    extended: extended && { ...extended, type: constraint ? plainTypeName(constraint[1]!) : extended.type },
     chainAt,
   };
 }

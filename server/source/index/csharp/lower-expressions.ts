@@ -4,7 +4,7 @@ import { not, plainText, truthOf } from '../expressions';
 import { type Callee, DISCARDED } from '../lowering';
 import type { Node } from '../syntax-node';
 import type { Condition, Expression, Lambda, Step, Use } from '../zone-program';
-import { bareType, variable } from './declarations';
+import { plainTypeName, variable } from './declarations';
 import type { Body } from './outline';
 import { matches } from './patterns';
 
@@ -49,7 +49,9 @@ export abstract class CSharpExpressions extends CFamilyLowering {
         return this.declare(node, false);
       case 'declaration_expression':
       case 'declaration_pattern':
-        return this.assign(field('name')?.text ?? '_', undefined, { type: bareType(field('type')!.text) });
+        return this.assign(field('name')?.text ?? '_', undefined, {
+          type: plainTypeName(field('type')!.text),
+        });
       case 'assignment_expression':
         return field('left')!.text === '_'
           ? this.lower(field('right'), DISCARDED)
@@ -92,12 +94,12 @@ export abstract class CSharpExpressions extends CFamilyLowering {
 
   /** @param isDisposed A `using` ends the objects with the enclosing block. */
   protected declare(declaration: Node, isDisposed: boolean): Step[] {
-    const written = bareType(declaration.childForFieldName('type')?.text ?? '');
+    const written = plainTypeName(declaration.childForFieldName('type')?.text ?? '');
     return declaration.namedChildren.slice(1).flatMap((declarator) => {
       if (declarator.type !== 'variable_declarator') return this.lower(declarator);
       const name = declarator.firstNamedChild?.text ?? '';
       const value = declarator.namedChildCount > 1 ? declarator.lastNamedChild : null;
-      const type = written ?? bareType(value?.childForFieldName('type')?.text ?? '');
+      const type = written ?? plainTypeName(value?.childForFieldName('type')?.text ?? '');
       return isDisposed
         ? [...this.assign(name, undefined, { type }), ...this.lower(value, { kind: 'disposed' })]
         : this.assign(name, value, { type });

@@ -3,7 +3,7 @@ import { plainText } from '../expressions';
 import { DISCARDED } from '../lowering';
 import type { Node } from '../syntax-node';
 import type { Step, Switch, Test, Use } from '../zone-program';
-import { bareType } from './declarations';
+import { plainTypeName } from './declarations';
 import { CSharpExpressions } from './lower-expressions';
 import { matches } from './patterns';
 
@@ -128,7 +128,7 @@ export class CSharpLowering extends CSharpExpressions {
   }
 
   private foreach(node: Node): Step[] {
-    const type = bareType(node.childForFieldName('type')?.text ?? '');
+    const type = plainTypeName(node.childForFieldName('type')?.text ?? '');
     const names = wordsIn(node.childForFieldName('left')?.text);
     return this.collectionLoop(node, [
       ...(node.firstChild!.type === 'await' ? [this.suspension(node.childForFieldName('right')!)] : []),

@@ -10,10 +10,10 @@ const TYPE_PREFIX = unicode(/'\w+|\b(?:mut|const|dyn|impl)\b|[&*]/g);
 const TYPE_PARAMETER = unicode(/^[A-Z]\d?$/);
 
 /** The name that a type goes by: `Foo` for `&'a mut gfx::Foo<T>` and for `Option<Arc<dyn Foo>>`. */
-export function bareType(type: string, owner?: string): string | undefined {
+export function plainTypeName(type: string, owner?: string): string | undefined {
   const [, path = '', inner] = unicode(/^\s*([\w:$]*)\s*(?:<(.*)>)?/s).exec(type.replace(TYPE_PREFIX, ''))!;
   const name = path.split('::').at(-1)!;
-  if (inner && HOLDER.test(name)) return bareType(splitAtCommas(inner)[0] ?? '', owner);
+  if (inner && HOLDER.test(name)) return plainTypeName(splitAtCommas(inner)[0] ?? '', owner);
   if (name === 'Self') return owner;
   return unicode(/^[A-Za-z]/).test(name) && !TYPE_PARAMETER.test(name) ? name : undefined;
 }
@@ -23,5 +23,5 @@ export function variable(declaration: string, owner?: string): { name: string; t
   const colon = topLevel(declaration).search(/(?<!:):(?!:)/);
   const pattern = colon < 0 ? declaration : declaration.slice(0, colon);
   const name = unicode(/(\w+)\s*$/).exec(pattern)?.[1] ?? '';
-  return { name, type: colon < 0 ? undefined : bareType(declaration.slice(colon + 1), owner) };
+  return { name, type: colon < 0 ? undefined : plainTypeName(declaration.slice(colon + 1), owner) };
 }

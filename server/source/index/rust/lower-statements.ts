@@ -4,7 +4,7 @@ import { DISCARDED, withoutOuterBlocks } from '../lowering';
 import type { Node } from '../syntax-node';
 import type { Loop, Step, Switch, Test, Use } from '../zone-program';
 import { allOf, ALWAYS, bindingsOf, configured, isAlways, matching, objectOf, parts } from './conditions';
-import { bareType } from './declarations';
+import { plainTypeName } from './declarations';
 import { RETURNED } from './lower-expressions';
 import { RustMacros } from './lower-macros';
 
@@ -191,7 +191,7 @@ export class RustLowering extends RustMacros {
       value?.type === 'call_expression' || value?.type === 'struct_expression' ? value.text : '',
     );
     const type = node.childForFieldName('type')?.text ?? made?.[1] ?? made?.[2] ?? '';
-    const steps = this.assign(name, value, { type: bareType(type, this.context.routine.owner) });
+    const steps = this.assign(name, value, { type: plainTypeName(type, this.context.routine.owner) });
     if (!this.source.includes(`forget(${name})`, this.span(node).end)) return steps;
     return steps.map((step) => (step.kind === 'call' ? { ...step, manualLifetime: true } : step));
   }

@@ -8,7 +8,7 @@ import { type Brackets, pairBrackets, splitAtCommas, topLevel } from '../bracket
 import { enforce } from '../limits';
 import { indentAt, lineStart, matchAt } from '../offsets';
 import type { Outline, Routine } from '../zone-program';
-import { bareType, variable } from './declarations';
+import { plainTypeName, variable } from './declarations';
 import { LEXICON, ONE_LINE_STRINGS } from './lexicon';
 
 export interface Body {
@@ -111,7 +111,7 @@ export class Outliner {
 
     const typeOf = (type?: string): string | undefined =>
       // A generic type stands for its first bound, if it has one.
-      type && bareType(new RegExp(String.raw`[<,\s]${type}\s*:(?!:)([^,]*)`).exec(head)?.[1] ?? type);
+      type && plainTypeName(new RegExp(String.raw`[<,\s]${type}\s*:(?!:)([^,]*)`).exec(head)?.[1] ?? type);
     const kind = owner && item.name === 'new' ? 'constructor' : isDrop ? 'destructor' : 'function';
     const modifiers = this.masked.slice(lineStart(this.masked, item.start), item.start);
     this.addRoutine(item, result !== undefined, {
@@ -124,7 +124,7 @@ export class Outliner {
         .map(({ name, type }) => ({ name, type: typeOf(type) })),
       variadic: false,
       returnType: result
-        ? bareType(result, owner)
+        ? plainTypeName(result, owner)
         : unicode(/\basync\b/).test(modifiers)
           ? undefined
           : 'void',
@@ -185,9 +185,9 @@ export class Outliner {
     const [, first = '', second] = unicode(/^impl\s*(?:<\s*>)?(.*?)(?:\bfor\b(.*?))?(?:\bwhere\b|$)/s).exec(
       topLevel(head),
     )!;
-    const trait = second === undefined ? undefined : bareType(first);
+    const trait = second === undefined ? undefined : plainTypeName(first);
     // What is implemented for any `T` belongs to the trait.
-    const owner = bareType(second ?? first) ?? trait ?? '(unknown)';
+    const owner = plainTypeName(second ?? first) ?? trait ?? '(unknown)';
     this.containers.push({ end, owner, isDrop: trait === 'Drop' });
     // A type has the methods of what it dereferences to.
     const base =
@@ -196,7 +196,9 @@ export class Outliner {
   }
 
   private addBases(name: string, types: string[]): void {
-    const bases = types.flatMap((type) => bareType(type) ?? []).filter((base) => !COMMON_TRAIT.test(base));
+    const bases = types
+      .flatMap((type) => plainTypeName(type) ?? [])
+      .filter((base) => !COMMON_TRAIT.test(base));
     this.result.types.push({ name, bases, fields: new Map() });
   }
 }

@@ -25,7 +25,7 @@ export const VULKAN: Contract = {
   unmatched: error('It closes an outer label, or fails validation if there is none. Some drivers crash.'),
   crossThread: {
     ...info('Vulkan allows that on primary command buffers that are submitted in order to one queue.'),
-    remedy: { ...PER_LIST, text: 'On others, give each buffer its own label' },
+    remedy: { ...PER_LIST, text: 'On other command buffers, give each its own label' },
   },
   crossList: info('Vulkan allows that on primary command buffers that are submitted in order to one queue.'),
   outlivesRecording: info('Vulkan allows that on a primary command buffer, but not on a secondary one.'),
@@ -57,7 +57,7 @@ const PIX_CPU: Contract = {
   ...PIX,
   crossThread: ONE_THREAD.crossThread,
   crossList: warning(
-    'Only a call that is given a list records into it, so the list lacks one half of the event.',
+    'Only a call that is given a list records into it, so the list gets only a begin or only an end.',
   ),
 };
 

@@ -24,7 +24,7 @@ export function bindingsOf(code: Code): Binding[] {
   const constructed = declarationsIn(code, code.body).flatMap(({ name, at }) => {
     const open = code.next(at + name.length);
     const value = between(open + 1, code.afterGroup(open) - 1);
-    return /[({]/.test(code.masked[open] ?? '') && !code.bare(value).includes(',')
+    return /[({]/.test(code.masked[open] ?? '') && !code.maskedAt(value).includes(',')
       ? [{ names: [name], value }]
       : [];
   });

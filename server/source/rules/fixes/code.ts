@@ -57,8 +57,8 @@ export class Code {
     return { start: name?.length ?? this.signature.length, end: this.text.length };
   }
 
-  get bareBody(): string {
-    return this.bare(this.body);
+  get maskedBody(): string {
+    return this.maskedAt(this.body);
   }
 
   get style(): Style {
@@ -75,8 +75,8 @@ export class Code {
     return this.text.slice(start, end);
   }
 
-  /** Without comments and the contents of strings. */
-  bare({ start, end }: Span): string {
+  /** The source of a span, with its comments and the contents of its strings masked. */
+  maskedAt({ start, end }: Span): string {
     return this.masked.slice(start, end);
   }
 
@@ -168,7 +168,7 @@ export class Code {
   /** Whether the block's last statement leaves it by one of these keywords. */
   endsWith(block: Span, keywords: RegExp): boolean {
     const last = this.statementsIn(block.start).at(-1);
-    return last !== undefined && keywords.test(leadingWord(this.bare(last)));
+    return last !== undefined && keywords.test(leadingWord(this.maskedAt(last)));
   }
 
   /** The statement that `span` is the whole of, with its semicolon. */
@@ -219,7 +219,7 @@ export class Code {
   /** Whether a `goto` from offset `from` on leads to a label in `span`. */
   jumpsInto(span: Span, from = 0): boolean {
     const gotos = [...this.masked.slice(from).matchAll(unicode(/\bgoto\s+(\w+)/g))];
-    return gotos.some(([, label]) => this.bare(span).includes(`${label!}:`));
+    return gotos.some(([, label]) => this.maskedAt(span).includes(`${label!}:`));
   }
 
   isAmongLabels({ start }: Span): boolean {

@@ -29,7 +29,7 @@ export class CommandList {
     private readonly mark: Mark,
     private readonly markup: string[],
   ) {
-    this.operands = [...pathsIn(code.bare(mark.span)), ...hiddenTargetsOf(mark)];
+    this.operands = [...pathsIn(code.maskedAt(mark.span)), ...hiddenTargetsOf(mark)];
     this.names = [...this.operands];
     this.owners = [...this.operands];
     const declarations = this.operands.map((path) => declarationOf(code, rootOf(path), mark.span.start));
@@ -39,7 +39,7 @@ export class CommandList {
     const bindings = bindingsOf(code);
     // The second round finds the aliases of aliases.
     for (const { names, value } of [...bindings, ...bindings.toReversed()]) {
-      const text = code.bare(value);
+      const text = code.maskedAt(value);
       const isLambda = unicode(/^(?:\[|\||move\b|function\b)|=>/).test(text);
       if ((isLambda || HANDLE.test(text)) && pathsIn(text).some((path) => this.names.includes(path))) {
         this.names.push(...names);
@@ -77,7 +77,7 @@ export class CommandList {
   isLostIn(text: string): boolean {
     const { code, names, operands } = this;
     const lent = code.language === 'rust' ? [] : lentIn(text).filter((path) => operands.includes(path));
-    const isAddressedAnyway = overlap(lentIn(code.bare(this.mark.span)), lent);
+    const isAddressedAnyway = overlap(lentIn(code.maskedAt(this.mark.span)), lent);
     return (
       (lent.length > 0 && !isAddressedAnyway) ||
       callsIn(text).some(({ name, receiver }) => receiver === '' && names.includes(name)) ||
@@ -116,7 +116,7 @@ export class CommandList {
       if (isTaken && effectByName(call) === 'finishes') return true;
       if (depth === DEEPEST_CALL) return false;
       return code.definitionsOf(call.name).some((callee) => {
-        const body = callee.bareBody;
+        const body = callee.maskedBody;
         const { kind, parameters } = callee.routine;
         if (kind === 'destructor')
           return isTaken && callsIn(body).some((each) => effectByName(each) === 'finishes');

@@ -34,13 +34,13 @@ export function reachedFrom(code: Code, text: string): Code[] {
     texts = wordsIn(texts.join(' ')).flatMap((name) => {
       if (reached.has(name)) return [];
       reached.set(name, code.definitionsOf(name));
-      return reached.get(name)!.map((each) => each.bareBody);
+      return reached.get(name)!.map((each) => each.maskedBody);
     });
   return [...reached.values()].flat();
 }
 
 export const bodiesBehind = (code: Code, text: string): string[] =>
-  reachedFrom(code, text).map((each) => each.bareBody);
+  reachedFrom(code, text).map((each) => each.maskedBody);
 
 export function effectByName(call: Call, list: string[] = []): Effect {
   const name = snakeCase(call.name);
@@ -71,7 +71,7 @@ export function isInert(code: Code, text: string): boolean {
   const isPlain = !/\+\+|--|<<(?!\s*\d)|[^=!<>]=(?![=>])/.test(text) && writtenIn(text).length === 0;
   return (
     isPlain &&
-    macros.every((macro) => onlyReads(macro.bareBody)) &&
+    macros.every((macro) => onlyReads(macro.maskedBody)) &&
     callsIn(text).every(
       (call) =>
         effectOf(code, call) === 'none' &&

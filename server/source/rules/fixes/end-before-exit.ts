@@ -29,11 +29,11 @@ export function endBeforeExit(
   // One call of a wrapper may end several zones.
   const endings = [...new Map(all.map((ending) => [ending.end.span.start, ending])).values()];
   const { span, how } = exit.jump;
-  const isQuestionMark = markup.code.bare(span).endsWith('?');
+  const isQuestionMark = markup.code.maskedAt(span).endsWith('?');
   const fix = isQuestionMark
     ? atQuestionMark(markup, endings, exit, span)
     : onTheWay(markup, endings, exit, span);
-  const keyword = isQuestionMark ? '?' : leadingWord(markup.code.bare(span)) || how;
+  const keyword = isQuestionMark ? '?' : leadingWord(markup.code.maskedAt(span)) || how;
   const where = fix?.before === undefined ? `this ${quoted(keyword)}` : quoted(fix.before);
   return (
     fix && {
@@ -116,7 +116,7 @@ function onTheWay(markup: Markup, endings: Ending[], exit: Exit, jump: Span): Pl
     if (!isRewritten && linesBefore[index]!.length === 0) return [];
     const own = isRewritten ? returnAfter(code, last, afterValue) : linesOf(code, statement);
     const isUnendedArm = code.language === 'rust' && statement.head && !own?.at(-1)!.endsWith(';');
-    const isJump = unicode(/^(?:return|break|continue)\b/).test(code.bare(statement));
+    const isJump = unicode(/^(?:return|break|continue)\b/).test(code.maskedAt(statement));
     return (
       own &&
       replace(code, statement, [
@@ -126,7 +126,7 @@ function onTheWay(markup: Markup, endings: Ending[], exit: Exit, jump: Span): Pl
     );
   });
   if (!edits.every((each) => each !== undefined)) return undefined;
-  const next = callsIn(code.bare(run[place] ?? { start: 0, end: 0 })).find(
+  const next = callsIn(code.maskedAt(run[place] ?? { start: 0, end: 0 })).find(
     (call) => effectByName(call) !== 'none',
   );
   return { edits: edits.flat(), before: next?.name || undefined };

@@ -19,10 +19,10 @@ const BORROWS_NOTHING = /\((?:ash|glow)\)|NVTX/;
 /** Whether something that was made of the list since `begin` may keep `end` from being recorded at `at`. */
 export function isHeldAt(code: Code, begin: Mark, end: Mark, at: number): boolean {
   const from = begin.span.end;
-  const list = pathsIn(code.bare(end.span));
+  const list = pathsIn(code.maskedAt(end.span));
   const bindings = bindingsOf(code).filter(({ value }) => value.start >= from);
-  const made = bindings.filter(({ value }) => value.start <= at && mentions(code.bare(value), list));
-  const untilEnd = code.bare(between(at, end.span.start));
+  const made = bindings.filter(({ value }) => value.start <= at && mentions(code.maskedAt(value), list));
+  const untilEnd = code.maskedAt(between(at, end.span.start));
 
   if (code.language === 'rust') {
     if (end.apis.every(({ title }) => BORROWS_NOTHING.test(title))) return false;
@@ -43,7 +43,7 @@ export function isHeldAt(code: Code, begin: Mark, end: Mark, at: number): boolea
     .filter(({ names }) => !overlap(names, [...list, ...bindings.flatMap((each) => each.names)]));
   const isPass = ({ names, value }: Binding): boolean =>
     finishes(untilEnd, names) ||
-    callsIn(code.bare(value)).some(({ name }) => OPENS_PASS.test(snakeCase(name)));
+    callsIn(code.maskedAt(value)).some(({ name }) => OPENS_PASS.test(snakeCase(name)));
   return [...made, ...unseen].some((each) => isPass(each) && !isFinishedBefore(code, each, at));
 }
 
@@ -55,7 +55,7 @@ function isFinishedBefore(code: Code, { names, value }: Binding, at: number): bo
   return [...code.blocksAround(value.start).slice(0, 1), ...code.blocksAround(at)]
     .flatMap(({ start }) => code.statementsIn(start))
     .filter(({ start, end }) => start >= value.end && end <= at && !code.bodyOf(start))
-    .some((statement) => finishes(code.bare(statement), names));
+    .some((statement) => finishes(code.maskedAt(statement), names));
 }
 
 function mayBorrow(code: Code, { names, value }: Binding, end: Mark, at: number): boolean {
@@ -63,7 +63,7 @@ function mayBorrow(code: Code, { names, value }: Binding, end: Mark, at: number)
   const isOfBlock = names.some((name) => (declarationOf(code, name, value.start)?.at ?? -1) > block.start);
   if (isOfBlock && !covers(block, at)) return false;
   // What is still in scope at the end as written, and is not used again, does not hold the list here either.
-  const usedLater: string[] = wordsIn(code.bare(between(at, end.span.start)));
+  const usedLater: string[] = wordsIn(code.maskedAt(between(at, end.span.start)));
   return (
     !covers(between(at, block.end), end.span.start) || names.some((name) => usedLater.includes(rootOf(name)))
   );

@@ -41,7 +41,7 @@ export class JobList {
       ({ value }) => !facts.handOvers.some(({ span }) => contains(value, span)),
     );
     const spelling = (span: Span): string =>
-      code.bare(span).replace(/^[&*](?:mut )?|\.[gG]et\(\);?$|;$/g, '');
+      code.maskedAt(span).replace(/^[&*](?:mut )?|\.[gG]et\(\);?$|;$/g, '');
     const variable = spelling(job.list);
     const declaredAt = ({ start }: Span): number | undefined => declarationOf(code, variable, start)?.at;
     const [alias, ...others] = bindings.filter(
@@ -49,7 +49,7 @@ export class JobList {
     );
     const isSetLater =
       alias !== undefined &&
-      /[;{]/.test(code.bare(between(declaredAt(job.list) ?? 0, alias.value.start - 1)));
+      /[;{]/.test(code.maskedAt(between(declaredAt(job.list) ?? 0, alias.value.start - 1)));
     this.varies = isSetLater || others.length > 0;
     const isPlain = alias !== undefined && callsIn(spelling(alias.value)).length === 0;
     this.origin = spelling(isPlain ? alias.value : job.list).replaceAll('->', '.');
@@ -77,7 +77,7 @@ export class JobList {
   /** Without the other elements of the list's array. */
   private textOf(span: Span): string {
     const [, array, index] = ELEMENT.exec(this.origin) ?? [];
-    const text = this.markup.code.bare(span);
+    const text = this.markup.code.maskedAt(span);
     return text.replace(unicode(/((?:[\w.]|->|\[\w+\])+)\[(\d+)\]/g), (all, name: string, at: string) =>
       name.replaceAll('->', '.') === array && at !== index ? OTHER_ELEMENT : all,
     );
@@ -103,7 +103,9 @@ export class JobList {
     const [list, text] = [markup.listOf({ ...job.mark, span: job.list }), this.textOf(span)];
     const mayBeMoved = markup.code.language === 'rust' && list.isUncertainIn(text);
     return (
-      !mayBeMoved && !LEAVES.test(markup.code.bare(between(job.body.start, span.end))) && !list.isLostIn(text)
+      !mayBeMoved &&
+      !LEAVES.test(markup.code.maskedAt(between(job.body.start, span.end))) &&
+      !list.isLostIn(text)
     );
   }
 

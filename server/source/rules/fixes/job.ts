@@ -42,7 +42,7 @@ export function jobOf(markup: Markup, half: Mark): Job | undefined {
   const statement = markup.statementOf(mark);
   if (!body || !statement || statement.head || code.opener(statement.start) !== body.start) return undefined;
   const isOwnLambda = declarationOf(code, mark.callee, mark.span.start) !== undefined;
-  const keepsToken = mark.handle !== undefined || writtenIn(code.bare(statement)).length > 0;
+  const keepsToken = mark.handle !== undefined || writtenIn(code.maskedAt(statement)).length > 0;
   if (outer.length > 0 || isOwnLambda || keepsToken || !markup.isStateless(mark) || code.hasDirective(body))
     return undefined;
 
@@ -50,9 +50,9 @@ export function jobOf(markup: Markup, half: Mark): Job | undefined {
   const isOfApi = mark.through.length === 0 && mark.apis.every(({ calls }) => calls.length > 0);
   const isTarget = (span: Span): boolean => plainText(code.source(span)) === mark.target?.text;
   const isOther = (span: Span): boolean =>
-    [NAME, COLOUR].some((pattern) => pattern.test(code.bare(span))) ||
+    [NAME, COLOUR].some((pattern) => pattern.test(code.maskedAt(span))) ||
     isContext(code, span) ||
-    (isOfApi && mark.role === 'begin' && /^\d+$/.test(code.bare(span)));
+    (isOfApi && mark.role === 'begin' && /^\d+$/.test(code.maskedAt(span)));
   const [list, ...unknown] = operands.filter((span) => isTarget(span) || !isOther(span));
   if (!list || unknown.length > 0) return undefined;
   return { call, body, mark, statement, list, others: operands.filter((span) => span !== list) };
@@ -61,7 +61,9 @@ export function jobOf(markup: Markup, half: Mark): Job | undefined {
 function operandsOf(code: Code, { span, callee }: Mark): Span[] {
   if (code.masked[span.end - 1] !== ')') return [];
   const open = code.opener(span.end - 1);
-  const receiver = code.bare(between(span.start, open)).search(unicode(String.raw`\s*(?:\.|->)${callee}\b`));
+  const receiver = code
+    .maskedAt(between(span.start, open))
+    .search(unicode(String.raw`\s*(?:\.|->)${callee}\b`));
   const args = itemsAt(code.masked, open)
     .map(({ start, end }) => between(code.next(start), code.previous(end)))
     .filter(({ start, end }) => start < end);
@@ -69,7 +71,7 @@ function operandsOf(code: Code, { span, callee }: Mark): Span[] {
 }
 
 function isContext(code: Code, span: Span): boolean {
-  const text = code.bare(span);
+  const text = code.maskedAt(span);
   return CONTEXT.test(text) && !TOKEN.test(`${declarationOf(code, text, span.start)?.type ?? ''} ${text}`);
 }
 
@@ -78,7 +80,7 @@ export function canCopy(markup: Markup, from: Job, to: Job): boolean {
   const { code } = markup;
   // What surrounds the variable, as in `&list`, `list.Get()` or `list->`, shows its type.
   const form = ({ list }: Job): string =>
-    code.bare(list).replace(unicode(/(?!mut\b)\b(?:[\w.]|->|\[[^\]]*\])+(?![\w(])/), '') +
+    code.maskedAt(list).replace(unicode(/(?!mut\b)\b(?:[\w.]|->|\[[^\]]*\])+(?![\w(])/), '') +
     (/^\s*(\.|->)/.exec(code.masked.slice(list.end))?.[1] ?? '');
   const isUsedThere = (span: Span): boolean =>
     to.others.some((each) => code.source(each) === code.source(span));
@@ -89,8 +91,8 @@ export function canCopy(markup: Markup, from: Job, to: Job): boolean {
       (span) =>
         isUsedThere(span) ||
         (!(hasOwnContext && isContext(code, span)) &&
-          meansTheSame(code, code.bare(span), span.start, to.statement.start) &&
-          pathsIn(code.bare(span)).every((path) => isShared(markup, path, from, to))),
+          meansTheSame(code, code.maskedAt(span), span.start, to.statement.start) &&
+          pathsIn(code.maskedAt(span)).every((path) => isShared(markup, path, from, to))),
     )
   );
 }
@@ -98,7 +100,8 @@ export function canCopy(markup: Markup, from: Job, to: Job): boolean {
 /** Whether `to` can read `path` as `from` does: it is a constant, or both capture it and only markup uses it. */
 function isShared({ code, facts }: Markup, path: string, from: Job, to: Job): boolean {
   const [captures, otherCaptures] = [from, to].map(
-    ({ call, body }) => unicode(/\[[^[]*$|\bstatic\b|$/).exec(code.bare(between(call.start, body.start)))![0],
+    ({ call, body }) =>
+      unicode(/\[[^[]*$|\bstatic\b|$/).exec(code.maskedAt(between(call.start, body.start)))![0],
   );
   const capturesAll =
     captures === otherCaptures && (code.language === 'csharp' || /^\[[&=]\]/.test(captures!));
@@ -107,7 +110,7 @@ function isShared({ code, facts }: Markup, path: string, from: Job, to: Job): bo
     return isConstant(code, path) && (code.language !== 'cpp' || !code.routine.owner || capturesAll);
   const uses = [...code.masked.matchAll(unicode(String.raw`\b${declaration.name}\b`, 'g'))];
   // A variable that is made from another may refer to it, and change with it.
-  const rest = code.bare(between(declaration.at + declaration.name.length, code.endOf(declaration.at)));
+  const rest = code.maskedAt(between(declaration.at + declaration.name.length, code.endOf(declaration.at)));
   return (
     capturesAll &&
     (declaration.at < code.body.start || pathsIn(rest).length === 0) &&

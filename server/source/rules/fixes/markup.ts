@@ -26,7 +26,7 @@ export class Markup {
   ) {
     this.callees = facts.sites.flatMap(({ callee, span }) => [
       callee,
-      callsIn(code.bare(span))[0]?.name ?? callee,
+      callsIn(code.maskedAt(span))[0]?.name ?? callee,
     ]);
   }
 
@@ -42,7 +42,7 @@ export class Markup {
    * Whether the call does nothing but begin or end its zone. One such as `endRenderPass` does more, so no fix may add
    * it to a path or remove it from one.
    */
-  isMere(mark: Mark): boolean {
+  isOnlyMarkup(mark: Mark): boolean {
     return chainOf(mark).every((each) => this.hasMereCallees(each));
   }
 
@@ -78,14 +78,14 @@ export class Markup {
       });
   }
 
-  /** Like the test of the callee, but the receiver and the arguments must have no side effects either. */
+  /** Like `isOnlyMarkup`, but the receiver and the arguments must have no side effects either. */
   isPure(mark: Mark): boolean {
     const { code } = this;
-    const [first, ...others] = callsIn(code.bare(mark.span));
+    const [first, ...others] = callsIn(code.maskedAt(mark.span));
     const call = [first, ...others].findLast((each) => each?.name === mark.callee) ?? first;
     const parts = [call?.receiver ?? '', ...(call?.args ?? [])];
     return (
-      this.isMere(mark) &&
+      this.isOnlyMarkup(mark) &&
       parts.every((part) => isInert(code, part)) &&
       [first, ...others].every(
         (each) => each === call || each?.name === 'new' || (each && effectByName(each) === 'none'),
@@ -110,12 +110,12 @@ export class Markup {
     const statement = this.statementOf(end);
     if (!statement) return undefined;
     const [text, opening] = [
-      code.bare(statement),
-      code.bare(code.statementStoring(begin.span) ?? begin.span),
+      code.maskedAt(statement),
+      code.maskedAt(code.statementStoring(begin.span) ?? begin.span),
     ];
     // What the begin has not used may be null, or have no value yet, for all that is known.
     const untried = pathsIn(text).filter((path) => !overlap([path], pathsIn(opening)));
-    const passed = code.bare(between(begin.span.end, Math.max(at, statement.start))).replace(text, '');
+    const passed = code.maskedAt(between(begin.span.end, Math.max(at, statement.start))).replace(text, '');
     const isUntried = mentions(passed, untried) || (opening.includes('?.') && !text.includes('?.'));
     if (isUntried || !meansTheSame(code, text, statement.start, at) || /^[(`]/.test(text)) return undefined;
 

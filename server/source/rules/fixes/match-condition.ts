@@ -43,7 +43,7 @@ function moveOut(
   if (!branch || branch.head || branch.end < statement.end) return undefined;
   const list = markup.listOf(end);
   // Nothing shows that the list is still recording on the paths that had no end.
-  const otherwise = list.effectsIn(code.bare(between(statement.end, branch.end)));
+  const otherwise = list.effectsIn(code.maskedAt(between(statement.end, branch.end)));
   const isSound =
     reaches(code, list, begin, end, branch.end) &&
     !isHeldAt(code, begin, end, branch.end) &&

@@ -43,9 +43,9 @@ export function moveBegin(markup: Markup, { begin, exit }: Leak): Fix | undefine
 }
 
 function canPass({ code, facts }: Markup, begin: Mark, statement: Span, passed: Span): boolean {
-  const [call, text] = [code.bare(begin.span), code.bare(passed)];
+  const [call, text] = [code.maskedAt(begin.span), code.maskedAt(passed)];
   const operands = pathsIn(call);
-  const stored = writtenIn(code.bare(statement));
+  const stored = writtenIn(code.maskedAt(statement));
   // The token is now set later. That is safe only if the begin declares its variable, which the early exits then cannot
   // see.
   const isTokenPrivate =
@@ -66,7 +66,7 @@ function canPass({ code, facts }: Markup, begin: Mark, statement: Span, passed: 
 
 function isPrelude(markup: Markup, statement: Span, begin: Mark, exits: Span[]): boolean {
   const { code } = markup;
-  const text = code.bare(statement);
+  const text = code.maskedAt(statement);
   if (markup.sitesIn(statement).length > 0 || code.isLabel(statement)) return false;
   const exit = exits.findLast((span) => contains(statement, span));
   const body = unicode(/^if\b/).test(text) ? code.bodyOf(statement.start) : undefined;
@@ -78,10 +78,10 @@ function isPrelude(markup: Markup, statement: Span, begin: Mark, exits: Span[]):
   }
   const alwaysLeaves =
     body.end === statement.end &&
-    /^[\s;]*\}?$/.test(code.bare(between(exit.end, body.end))) &&
+    /^[\s;]*\}?$/.test(code.maskedAt(between(exit.end, body.end))) &&
     code.statement(exit)?.head?.start === (code.masked[body.start] === '{' ? undefined : statement.start);
   const list = markup.listOf(begin);
   const records =
-    mentions(code.bare(body), list.names) || list.effectsIn(code.bare(body)).includes('records');
-  return alwaysLeaves && !records && isInert(code, code.bare(between(statement.start, body.start)));
+    mentions(code.maskedAt(body), list.names) || list.effectsIn(code.maskedAt(body)).includes('records');
+  return alwaysLeaves && !records && isInert(code, code.maskedAt(between(statement.start, body.start)));
 }

@@ -14,7 +14,7 @@ export function nameGuard(markup: Markup, guard: Mark): Fix | undefined {
   const statement = code.statementStoring(guard.span);
   if (!statement) return undefined;
   const prefix = between(statement.start, guard.span.start);
-  if (!/^(?:(?:let\s+|var\s+)?_\s*=\s*)?$/.test(code.bare(prefix))) return undefined;
+  if (!/^(?:(?:let\s+|var\s+)?_\s*=\s*)?$/.test(code.maskedAt(prefix))) return undefined;
   const name = unusedName(code, code.language === 'rust' ? '_zone' : 'zone');
   const declaration = code.language === 'cpp' ? asDeclaration(code, guard, name) : undefined;
   const edit = lasting(
@@ -31,7 +31,7 @@ export function disposeGuard(markup: Markup, guard: Mark): Fix | undefined {
   const { code } = markup;
   if (code.language !== 'csharp' || guard.role !== 'begin' || guard.handle === undefined) return undefined;
   const statement = code.statementStoring(guard.span);
-  const [, name] = unicode(/^\S+\s+(?!_\b)(\w+)\s*=/).exec(statement ? code.bare(statement) : '') ?? [];
+  const [, name] = unicode(/^\S+\s+(?!_\b)(\w+)\s*=/).exec(statement ? code.maskedAt(statement) : '') ?? [];
   if (!statement || name === undefined) return nameGuard(markup, guard);
   // Whoever is handed the guard may dispose of it too.
   if (mentions(code.masked.slice(statement.end), [name])) return undefined;
@@ -44,15 +44,16 @@ function lasting(markup: Markup, guard: Mark, statement: Statement, declare: Edi
   const { code } = markup;
   // As the whole body of an `if`, it would die at once under any name. A temporary argument would die before it.
   if (statement.head || !markup.isPure(guard)) return undefined;
-  if (code.language !== 'javascript' && !code.bare(statement).endsWith(';')) return undefined;
+  if (code.language !== 'javascript' && !code.maskedAt(statement).endsWith(';')) return undefined;
   const following = code.after(statement);
   const label = following.find((each) => code.isLabel(each));
   const covered = following.filter(({ start }) => start < (label?.start ?? Infinity));
   const rest = between(statement.end, covered.at(-1)?.end ?? statement.end);
-  const text = code.bare(rest);
+  const text = code.maskedAt(rest);
 
   const list = markup.listOf(guard);
-  const lastUse = covered.map((each) => code.bare(each)).findLast((each) => mentions(each, list.names)) ?? '';
+  const lastUse =
+    covered.map((each) => code.maskedAt(each)).findLast((each) => mentions(each, list.names)) ?? '';
   // Of Rust's guards, only those of Tracy and NVTX are known to borrow nothing.
   const borrows =
     code.language === 'rust' &&
@@ -74,7 +75,8 @@ function lasting(markup: Markup, guard: Mark, statement: Statement, declare: Edi
 /** `Guard(…)` becomes `Guard name(…)`, which needs neither a copy nor a move. */
 function asDeclaration(code: Code, { span, through, callee }: Mark, name: string): Edit | undefined {
   const isType = through.every(({ routine }) => routine.kind === 'constructor' && routine.name === callee);
-  const [, type, nothing] = unicode(/^([\w:]+(?:<.*>)?)\s*(?:(\(\s*\))$|[({])/).exec(code.bare(span)) ?? [];
+  const [, type, nothing] =
+    unicode(/^([\w:]+(?:<.*>)?)\s*(?:(\(\s*\))$|[({])/).exec(code.maskedAt(span)) ?? [];
   if (!isType || type === undefined) return undefined;
   const at = span.start + type.length;
   // With empty parentheses it would declare a function.

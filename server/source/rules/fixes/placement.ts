@@ -22,7 +22,7 @@ export function runUpTo(code: Code, exit: Statement, begins: Mark[]): Statement[
       code.isLabel(each) ||
       code.hasDirective(between(each.start, exit.start)) ||
       begins.some(({ span }) => span.end > each.start) ||
-      unicode(/\b(?:(?:co_)?return|throw|break|continue|goto)\b|\?\s*[;.)]/).test(code.bare(each)) ||
+      unicode(/\b(?:(?:co_)?return|throw|break|continue|goto)\b|\?\s*[;.)]/).test(code.maskedAt(each)) ||
       !code.statementFrom(each.start),
   );
   return [...earlier.slice(last + 1), exit];
@@ -60,13 +60,13 @@ function decidingCode(code: Code, list: CommandList, from: number, at: number): 
     .filter(({ start }) => from <= start && start < at);
   const heads = way
     .filter((each) => covers(each, at))
-    .map(({ start }) => code.bare(between(start, Math.min(at, code.bodyOf(start)?.start ?? start))));
+    .map(({ start }) => code.maskedAt(between(start, Math.min(at, code.bodyOf(start)?.start ?? start))));
   const tested = pathsIn(heads.join(';')).filter((path) => !list.names.includes(path));
   return [
     ...heads,
     ...way
       .filter(({ end }) => end <= at)
-      .map((each) => code.bare(each))
+      .map((each) => code.maskedAt(each))
       .filter((text) => mentions(text, tested)),
   ];
 }
@@ -85,7 +85,7 @@ export function placesIn(markup: Markup, run: Span[], begin: Mark, end: Mark): P
   const { code, facts } = markup;
   const list = markup.listOf(end);
   if (!reaches(code, list, begin, end, run[0]!.start)) return undefined;
-  const texts = run.map((statement) => code.bare(statement));
+  const texts = run.map((statement) => code.maskedAt(statement));
   const effects = texts.map((text) => list.effectsIn(text));
   const isHeld = (place: number): boolean => isHeldAt(code, begin, end, run[place]?.start ?? run.at(-1)!.end);
   const pairs = facts.verdicts.flatMap((verdict) => verdict.pairs);

@@ -9,10 +9,10 @@ export function spellOutQuestionMark(code: Code, end: number, ends: string[]): E
   const statement = code.statementsBeside(end).find((each) => each.end === end + ';'.length);
   // A closure has a result type of its own, which is seldom written.
   if (!statement || code.isInLambda(end)) return undefined;
-  const [binding = ''] = /^let\s[^=\n]*=\s*/.exec(code.bare(statement)) ?? [];
+  const [binding = ''] = /^let\s[^=\n]*=\s*/.exec(code.maskedAt(statement)) ?? [];
   const operand = between(statement.start + binding.length, end - '?'.length);
   const returned = unicode(/\)\s*->\s*(?:\w+::)*\w*(Result|Option)\b/).exec(code.signature)?.[1];
-  if (returned === undefined || !isChainOfCalls(code.bare(operand))) return undefined;
+  if (returned === undefined || !isChainOfCalls(code.maskedAt(operand))) return undefined;
 
   const error = ends.join().includes('error') ? unusedName(code, 'error') : 'error';
   const [success, failure, exit] =

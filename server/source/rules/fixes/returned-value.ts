@@ -18,11 +18,11 @@ const PLAIN_CALL = unicode(/^(?:await\s+)?[\w.:]+\([\w\s.,&"]*\)$/);
 
 /** The value of `return draw();` belongs inside the zone, so it is computed before `ends`. */
 export function returnAfter(code: Code, statement: Statement, ends: string[]): string[] | undefined {
-  const [, keyword, bare = '', semicolon = ''] =
-    unicode(/^(return\b\s*)([^]*?)(;?)$/).exec(code.bare(statement)) ?? [];
-  if (keyword === undefined || argumentsAt(`(${bare})`, 0).length > 1) return undefined;
+  const [, keyword, maskedValue = '', semicolon = ''] =
+    unicode(/^(return\b\s*)([^]*?)(;?)$/).exec(code.maskedAt(statement)) ?? [];
+  if (keyword === undefined || argumentsAt(`(${maskedValue})`, 0).length > 1) return undefined;
   const start = statement.start + keyword.length;
-  const value = linesOf(code, between(start, start + bare.length));
+  const value = linesOf(code, between(start, start + maskedValue.length));
   const isInLambda = code.isInLambda(start);
   const type = isInLambda ? undefined : resultTypeOf(code);
   const isUnit = code.language === 'rust' && !isInLambda && !code.signature.includes('->');
@@ -30,7 +30,7 @@ export function returnAfter(code: Code, statement: Statement, ends: string[]): s
     return [...affixed('', value, ';'), ...ends, 'return;'];
 
   const name = unusedName(code, 'result');
-  const declaration = declare(code, name, type, bare, isInLambda);
+  const declaration = declare(code, name, type, maskedValue, isInLambda);
   if (declaration === undefined) return undefined;
   const terminator = code.language === 'javascript' ? semicolon : ';';
   const lines = [...affixed(`${declaration} = `, value, terminator), ...ends, `return ${name}${terminator}`];

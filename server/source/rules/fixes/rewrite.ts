@@ -10,7 +10,7 @@ const isDirective = (line: string): boolean => /^\s*#(?!\[)/.test(line);
 
 /** A line break in a literal is masked, so that the literal stays in one piece and is never indented. */
 export function rawLinesOf(code: Code, span: Span): string[] {
-  return [...code.bare(span).matchAll(/(?<=^|\n)[^\r\n]*/g)].map(({ 0: line, index }) =>
+  return [...code.maskedAt(span).matchAll(/(?<=^|\n)[^\r\n]*/g)].map(({ 0: line, index }) =>
     code.source({ start: span.start + index, end: span.start + index + line.length }),
   );
 }
@@ -54,7 +54,7 @@ export function replace(code: Code, statement: Statement, lines: string[]): Edit
 
 function replaceBody(code: Code, { start, end }: Span, head: Span, lines: string[]): Edit[] | undefined {
   const { lineBreak, indent, braceOnOwnLine } = code.style;
-  const beforeHead = code.bare({ start: code.lineStart(head.start), end: head.start });
+  const beforeHead = code.maskedAt({ start: code.lineStart(head.start), end: head.start });
   const isArm = code.source(head) === '=>';
   // A block needs no comma after it.
   const last = isArm && code.masked[end] === ',' ? end + 1 : end;
@@ -100,7 +100,9 @@ export function ifAround(code: Code, statement: Span): Statement | undefined {
   const whole = keyword === undefined ? undefined : code.statementFrom(keyword);
   if (!whole || whole.end !== body.end || code.bodyOf(whole.start)?.start !== body.start) return undefined;
   const isChained = whole.head ?? code.masked.slice(0, code.previous(whole.start)).endsWith('else');
-  return !isChained && isInert(code, code.bare({ start: whole.start, end: body.start })) ? whole : undefined;
+  return !isChained && isInert(code, code.maskedAt({ start: whole.start, end: body.start }))
+    ? whole
+    : undefined;
 }
 
 export function remove(code: Code, statement: Statement): Edit {

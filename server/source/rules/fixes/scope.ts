@@ -25,11 +25,11 @@ const declaredBy = (code: Code, statement: Span): Declaration[] =>
 /** Whether nothing that `statements` declare, guards of zones aside, has a destructor or can be pointed to. */
 export function hasOnlyPlainVariables(markup: Markup, statements: Span[]): boolean {
   const { code } = markup;
-  const all = statements.map((each) => code.bare(each)).join('\n');
+  const all = statements.map((each) => code.maskedAt(each)).join('\n');
   return statements.every((statement) => {
-    const text = code.bare(statement);
+    const text = code.maskedAt(statement);
     const [site] = markup.sitesIn(statement);
-    if (code.bodyOf(statement.start) || (site && markup.isMere(site))) return true;
+    if (code.bodyOf(statement.start) || (site && markup.isOnlyMarkup(site))) return true;
     const [first, ...others] = declaredBy(code, statement);
     if (!first) {
       // A macro may declare a lock or a timer.

@@ -24,7 +24,7 @@ export function splitZone(markup: Markup, { begin, end }: Pair): Fix | undefined
   if (onlyAround(begin, end).length + onlyAround(end, begin).length > 0) return undefined;
   // Unless each round submits its lists, the zone also holds the work of later rounds.
   const loop = begin.within.findLast((each) => each.kind === 'loop')?.loop;
-  if (loop && !SUBMITS.test(code.bare(loop.span))) return undefined;
+  if (loop && !SUBMITS.test(code.maskedAt(loop.span))) return undefined;
   if (!canCopy(markup, first, second) || !canCopy(markup, second, first)) return undefined;
 
   // Each new call stands next to work on its list, which shows that the list records there.
@@ -33,7 +33,7 @@ export function splitZone(markup: Markup, { begin, end }: Pair): Fix | undefined
   const next = code.statementsIn(second.body.start).find((each) => tail.isWork(each));
   if (head.varies || tail.varies || !last || !next || next.start >= second.statement.start) return undefined;
   const isSafe =
-    /;[\s}]*$/.test(code.bare(last)) &&
+    /;[\s}]*$/.test(code.maskedAt(last)) &&
     head.staysOpen(between(first.statement.end, last.end)) &&
     tail.staysOpen(between(next.start, second.statement.start)) &&
     !head.isLent() &&
@@ -68,7 +68,7 @@ function copy(code: Code, { statement, list }: Job, to: Job): string {
  */
 function losesNoWork({ code, facts }: Markup, head: JobList, tail: JobList, gap: Span): boolean {
   const [first, second] = [head.job, tail.job];
-  const passed = code.bare(between(first.body.end, second.body.start));
+  const passed = code.maskedAt(between(first.body.end, second.body.start));
   const work = [
     ...head.suspectsIn(between(gap.start, Math.max(first.body.end, second.call.start))),
     ...tail.suspectsIn(between(second.body.start, gap.end)),
@@ -84,19 +84,19 @@ function losesNoWork({ code, facts }: Markup, head: JobList, tail: JobList, gap:
     between(code.body.start + 1, first.call.start),
     between(second.body.end, code.body.end),
   ];
-  const sequences = sequencesIn(`${code.bare(before)};${code.bare(after)}`);
+  const sequences = sequencesIn(`${code.maskedAt(before)};${code.maskedAt(after)}`);
   const known = sequences.filter((each) => each.includes(head.origin) && each.includes(tail.origin));
   const getsWork = (list: JobList, spans: Span[]): boolean =>
     spans.some((span) => list.mayGetWorkIn(span, [...known.flat(), head.origin, tail.origin]));
   if (head.origin === tail.origin && !head.isOwn && !tail.isOwn)
     return (
       !getsWork(head, otherJobs) &&
-      !mentions(head.origin, writtenIn(code.bare(between(first.call.start, code.body.end))))
+      !mentions(head.origin, writtenIn(code.maskedAt(between(first.call.start, code.body.end))))
     );
   if (getsWork(head, [...otherJobs, after]) || getsWork(tail, [...otherJobs, before])) return false;
   // A list that is replaced before it is submitted may run anywhere.
   const isReplaced =
-    mentions(`${head.origin};${tail.origin}`, writtenIn(code.bare(after))) || tail.isUsedIn(after);
+    mentions(`${head.origin};${tail.origin}`, writtenIn(code.maskedAt(after))) || tail.isUsedIn(after);
   if (isReplaced || head.isUsedIn(second.body) || tail.isUsedIn(first.body)) return false;
 
   const distances = known.map((each) => each.lastIndexOf(tail.origin) - each.indexOf(head.origin));

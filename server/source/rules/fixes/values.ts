@@ -18,7 +18,7 @@ const STEADY_QUERY =
  * @param list The variables that hold the command list.
  */
 export function keepsValue(code: Code, span: Span, at: number, markup: string[], list: string[]): boolean {
-  const text = code.bare(span);
+  const text = code.maskedAt(span);
   const queries = callsIn(text);
   const isSteady = isInert(code, text) && queries.every(({ name }) => STEADY_QUERY.test(snakeCase(name)));
   if (!isSteady || declarationsIn(code, span).length > 0 || !meansTheSame(code, text, span.start, at))
@@ -27,7 +27,7 @@ export function keepsValue(code: Code, span: Span, at: number, markup: string[],
   const [from, to] = at < span.start ? [at, span.start] : [span.end, at];
   const passed = codeBetween(code, from, to);
   // What was lent or captured earlier can change with no mention of it.
-  const soFar = code.bare(between(code.body.start, from)) + passed;
+  const soFar = code.maskedAt(between(code.body.start, from)) + passed;
   const paths = pathsIn(`${text};${bodiesBehind(code, text).join(';')}`);
   const otherCalls = (of: string): Call[] => callsIn(of).filter(({ name }) => !markup.includes(name));
   const values = paths.filter((path) => !list.includes(path));
@@ -85,7 +85,7 @@ function lambdasOf(code: Code): string {
   return [...code.masked.matchAll(starts)]
     .filter(({ 0: token, index }) => (token === '{' ? code.isInLambda(index + 1) : index > code.body.start))
     .map(({ 0: token, index }) =>
-      code.bare(between(index, code.endOf(token === '{' ? index : index + token.length))),
+      code.maskedAt(between(index, code.endOf(token === '{' ? index : index + token.length))),
     )
     .join(';');
 }

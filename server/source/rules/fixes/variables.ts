@@ -73,7 +73,7 @@ export function meansTheSame(code: Code, text: string, from: number, to: number)
     .some(
       (each) =>
         !covers(each, to) &&
-        unicode(/\b(?:use|using)\s+(?!var\b)\w/).test(code.bare(between(each.start, from))),
+        unicode(/\b(?:use|using)\s+(?!var\b)\w/).test(code.maskedAt(between(each.start, from))),
     );
   return (
     !imports &&
@@ -98,7 +98,7 @@ export function codeBetween(code: Code, from: number, to: number): string {
       block &&
       (block.end <= to || block.start >= to) &&
       code.endsWith(block, /^(?:co_)?return$/) &&
-      !unicode(/\b(?:goto|break|continue|throw)\b/).test(code.bare(block)) &&
+      !unicode(/\b(?:goto|break|continue|throw)\b/).test(code.maskedAt(block)) &&
       !code.isInLambda(at + 1);
     text += leaves ? ';' : code.masked[at]!;
     if (leaves) at = block.end - 1;

@@ -24,7 +24,7 @@ export function wrapGuard(markup: Markup, guard: Mark, finish: Span): Fix | unde
   const inside = statements.slice(first, last);
   const isBalanced = netOf(markup.sitesIn(between(inside[0]!.start, inside.at(-1)!.end))) === 0;
   const edit =
-    isBalanced && markup.isMere(guard) && code.statementFrom(inside[0]!.start)
+    isBalanced && markup.isOnlyMarkup(guard) && code.statementFrom(inside[0]!.start)
       ? enclose(markup, inside)
       : undefined;
   return edit && { title: 'Wrap the guard in a block that ends first', edits: [edit] };

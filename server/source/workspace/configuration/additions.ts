@@ -6,7 +6,7 @@ import { parseSettings } from './parse';
 
 export function insertionsFor({ text, key, items }: Addition): Insertion[] {
   const [mistake] = parseSettings(text).mistakes;
-  if (mistake) throw new Error(`Mend its mistake first. ${mistake.message}`);
+  if (mistake) throw new Error(`Correct its mistake first. ${mistake.message}`);
   const lineBreak = text.includes('\r\n') ? '\r\n' : '\n';
   const step = /^[ \t]+(?=")/m.exec(text)?.[0] ?? '  ';
   const indented = (lines: string[]): string[] => lines.map((line) => step + line);

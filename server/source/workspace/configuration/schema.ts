@@ -51,7 +51,7 @@ const pair = z.strictObject({
 });
 
 const guard = z.strictObject({
-  guard: callee.describe('A class, function or macro that makes an object whose death ends the zone.'),
+  guard: callee.describe('A class, function or macro that makes an object whose destructor ends the zone.'),
   macro: z
     .boolean()
     .optional()

@@ -3,7 +3,7 @@
 import { unicode, wordsIn } from '../../../unicode';
 import { afterGroup, topLevel } from '../../brackets';
 import type { TypeDefinition } from '../../zone-program';
-import { bareType, type CallForm, fieldsIn, type Signature, variable } from '../declarations';
+import { plainTypeName, type CallForm, fieldsIn, type Signature, variable } from '../declarations';
 
 /** `@interface Name (Category) : Base <Protocols>` and its kin, or `@end`. Not `@protocol Name;`. */
 export const CLASS_KEYWORD = String.raw`@(?:end\b|(?:interface|implementation|protocol)\s+\w+\b(?!\s*[;,])(?:\s*(?:\(\s*\w*\s*\)|:\s*\w+|<[\w\s,*]*>))*)`;
@@ -19,7 +19,7 @@ export function readMethodHead(head: string): Signature | undefined {
   const found = unicode(/^[ \t]*[-+]\s*(\(\s*\))?\s*(\w+)/m).exec(top);
   if (!found) return undefined;
   const typeAt = (open: number): string | undefined =>
-    head[open] === '(' ? bareType(head.slice(open + 1, afterGroup(head, open) - 1)) : undefined;
+    head[open] === '(' ? plainTypeName(head.slice(open + 1, afterGroup(head, open) - 1)) : undefined;
   const callForm: CallForm = {
     parameters: [...top.matchAll(unicode(/(:\s*)(?:\(\s*\))?\s*(\w+)/g))].map(
       ({ 1: colon = '', 2: name = '', index }) => ({

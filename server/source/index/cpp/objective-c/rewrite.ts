@@ -12,7 +12,7 @@ const OWNERSHIP = unicode(
 );
 /** Constructs that hold no statements are each replaced by a name, which is the same for the same text. */
 const OPAQUE = unicode(/@[[{]|(?:@(?:available|selector|protocol|encode)|\b__builtin_available)\s*\(/g);
-const SPELLINGS: [RegExp, string][] = [
+const REPLACEMENTS: [RegExp, string][] = [
   [unicode(/@finally\b/g), 'catch(_)'],
   [unicode(/@autoreleasepool\b|@/g), ''],
   [unicode(/\bin(?<=\bfor\s*\([^;()]*\w\s+in)(?=\s+[\w[(@])/g), ':'],
@@ -53,7 +53,7 @@ export function rewriteObjectiveC(code: string): Patch[] {
     ...all(OPAQUE).map((match) => asName({ start: match.index, end: groupEnd(match) })),
     ...all(/@synchronized\s*\(/g).map((match) => blanked(code, match.index, groupEnd(match))),
     ...all(OWNERSHIP).map(({ 0: word, index }) => blanked(code, index, index + word.length)),
-    ...SPELLINGS.flatMap(([pattern, text]) =>
+    ...REPLACEMENTS.flatMap(([pattern, text]) =>
       all(pattern).map(({ 0: found, index }) => ({ at: index, text: text.padEnd(found.length) })),
     ),
     ...(sends.length > 0 ? propertiesAsVariables(code) : []),
