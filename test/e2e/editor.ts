@@ -25,6 +25,8 @@ const TEST_SETTINGS = {
   'editor.autoClosingQuotes': 'never',
   'editor.quickSuggestions': { other: 'off', comments: 'off', strings: 'off' },
   'editor.suggestOnTriggerCharacters': false,
+  // A JavaScript file would otherwise have VS Code download packages of types.
+  'typescript.disableAutomaticTypeAcquisition': true,
 };
 
 export interface EditorOptions {
