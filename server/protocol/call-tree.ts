@@ -43,13 +43,13 @@ export interface CallNode extends ZoneTotal, Pick<ZoneSite, 'role' | 'color'> {
   id: number;
   /** 1 at the top level. */
   depth: number;
-  /** Of the whole tree, by total time top down and by self time bottom up. */
+  /** Its share of the whole tree, by total time top down and by self time bottom up. */
   share: number;
   /** A section of its own zone, if the open capture has one. Bottom up, `longest` is of the zone at the top level. */
   source?: ZoneRef;
   hasChildren: boolean;
   isMatch: boolean;
-  /** Of its total time top down, and of its self time bottom up. */
+  /** The change in its total time top down, and in its self time bottom up. */
   change?: ZoneComparison;
 }
 
@@ -61,7 +61,7 @@ export interface CallTreeHeading {
   /** Whether any node has `launchedGpuNs`. */
   hasLaunches: boolean;
   frame?: NumberedFrame;
-  /** Of a comparison. On `mean` the other capture has no tree, and no node has a change. */
+  /** Only a comparison has one. On `mean` the other capture has no tree, and no node has a change. */
   basis?: Basis;
   /** Whether a comparison's figures come from only some of the frames or sections. */
   isSampled?: boolean;
@@ -74,7 +74,7 @@ export interface Expansion {
 }
 
 export interface CallRowsRequest extends CallTreeView, Expansion {
-  /** Of siblings. A comparison puts the greatest change first instead. */
+  /** The order of siblings. A comparison puts the greatest change first instead. */
   order: TotalsOrder;
   offset: number;
   limit: number;

@@ -27,7 +27,7 @@ export class CallTree {
   readonly root: TreeNode;
   readonly wholeNs: Nanoseconds;
   /** Group n + 1 has the rows whose parent is row n. */
-  private readonly families: Groups;
+  private readonly byParent: Groups;
   /** By row: its place when each stack is followed by its descendants, and the place after the last of those. */
   private readonly place: Uint32Array;
   private readonly placeAfter: Uint32Array;
@@ -38,7 +38,7 @@ export class CallTree {
   ) {
     const { parent, length } = calls.stacks;
     const parents = new Uint32Array(parent).map((row) => row + 1);
-    this.families = Groups.of(parents, length + 1);
+    this.byParent = Groups.of(parents, length + 1);
     const sizes = new Uint32Array(length).fill(1);
     for (let row = length - 1; row > ROOT; row--) sizes[parent[row]!]! += sizes[row]!;
     this.place = new Uint32Array(length);
@@ -64,7 +64,7 @@ export class CallTree {
   }
 
   rowsUnder(row: number): Uint32Array {
-    return this.families.get(row + 1);
+    return this.byParent.get(row + 1);
   }
 
   /** All but the root, each followed by its descendants. */
@@ -74,7 +74,10 @@ export class CallTree {
     return [...rows.subarray(1)];
   }
 
-  /** Of rows in that order. One inside another adds nothing, so recursion counts once. */
+  /**
+   * Adds up a column over rows that are in the order of `allRows`. A row inside another adds nothing, so recursion
+   * counts once.
+   */
   sumOf(column: Float64Array, rows: number[]): Nanoseconds {
     let totalNs = 0;
     let countedUntil = 0;
@@ -116,7 +119,7 @@ export class TreeNode {
     }
   }
 
-  /** The root has none. */
+  /** The index of its label. The root has none. */
   get labelId(): number {
     return this.tree.calls.stacks.label[this.reached[0]!]!;
   }
@@ -148,7 +151,7 @@ export class TreeNode {
     return { name, kind, file, line, count, totalNs, selfNs, maxNs, launchedGpuNs };
   }
 
-  /** What its share and its width go by. */
+  /** The time that its share and its width are measured by. */
   get weightNs(): Nanoseconds {
     return this.tree.direction === 'top-down' ? this.totalNs : this.selfNs;
   }

@@ -5,9 +5,9 @@ import type { TreeNode } from './call-tree';
 
 export const MOST_BARS = 1500;
 const MOST_LEVELS = 150;
-/** Two or three pixels. */
+/** A bar narrower than this share of the graph, which is two or three pixels, is not drawn. */
 const NARROWEST = 1 / 500;
-/** Of the zoomed node's. */
+/** How many of the zoomed node's ancestors are drawn above it. */
 const MOST_ANCESTORS = 2;
 
 type Cell = FlameBar & { node: TreeNode };

@@ -1,5 +1,6 @@
 /** What a node of a call tree stands for. A name that counts, as `frame 12` does, would split the tree for each number. */
 
+import { memoised } from '../../../collections';
 import type { ZoneSite } from '../../../protocol/capture';
 import type { Trace } from '../../model/trace';
 
@@ -15,7 +16,7 @@ export interface Labels {
 
 type Stable = (name: string) => string;
 
-/** One for each row of the statistics, but for numbers that count. */
+/** A label for each row of the statistics, except that names which differ only in a counter share one. */
 export const labelsByPlace = (trace: Trace, stable: Stable): Labels =>
   labelsBy(trace, stable, ({ role, file, line }) => [role, file, line].join(' '));
 
@@ -28,10 +29,9 @@ function labelsBy({ sites }: Trace, stable: Stable, placeOf: (site: ZoneSite) =>
   const ofSite = Uint32Array.from(sites, (site) => {
     const name = stable(site.name);
     const key = `${site.kind} ${name}`;
-    const places = namesakes.get(key) ?? namesakes.set(key, new Map()).get(key)!;
+    const places = memoised(namesakes, key, () => new Map<string, number>());
     const place = placeOf(site);
-    if (!places.has(place)) places.set(place, list.push({ ...site, name, key: `${places.size} ${key}` }) - 1);
-    return places.get(place)!;
+    return memoised(places, place, () => list.push({ ...site, name, key: `${places.size} ${key}` }) - 1);
   });
   return { list, ofSite };
 }

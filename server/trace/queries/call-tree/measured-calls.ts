@@ -29,7 +29,7 @@ const SAMPLES = {
 /** With the share of the runs that it has. */
 export type StackSamples = Table<typeof SAMPLES> & { share: number };
 
-/** They travel between processes, at 40 bytes each. */
+/** The samples travel between processes at 40 bytes each, so their number is limited. */
 const MOST_SAMPLES = 400_000;
 /** Its multiples spread evenly, and keep step with no pattern of frames. */
 const GOLDEN_RATIO = (Math.sqrt(5) - 1) / 2;
@@ -123,7 +123,10 @@ function untimedLabels({ tracks }: Trace, labels: Labels, stacks: Stacks, frames
   return new Set(Array.from(suspect, (label) => labels.list[label]!.key));
 }
 
-/** When it is full, it goes on with half of the runs. All stacks keep the same ones, so their samples can be added. */
+/**
+ * Collects samples. When it is full, it drops half of the runs. All stacks keep the same runs, so their samples can
+ * be added.
+ */
 class Sampler {
   private readonly table = new TableBuilder(SAMPLES, new Budget());
   private share = 1;

@@ -11,9 +11,9 @@ import type { TreeFilter } from './filter';
 const FIRST_DEPTH = 3;
 /** No one action opens more levels. */
 const DEEPEST_STEP = 256;
-/** Of its parent, what a child on a hot path has at least. */
+/** A hot path goes on into a child only if that has this share of its parent's time. */
 const HOT_SHARE = 0.3;
-/** Of the whole. A change in a lighter node opens nothing. */
+/** A change opens the nodes around it only if its node has this share of the whole tree. */
 const NOTABLE_SHARE = 0.005;
 
 export interface ShownNode {
