@@ -2,7 +2,7 @@ import type { Language } from '../markup/dialect';
 import type { Lexicon } from './lexicon';
 import type { Outline, Routine, Step } from './zone-program';
 
-/** The result of each depends on its arguments alone. */
+/** Turns a language's text into plain data. Both methods must be pure, since their results are cached. */
 export interface Reader<Body = unknown> {
   outline(text: string, path: string): Outline<Body>;
   lower(routine: Routine<Body>): Step[];
@@ -19,10 +19,10 @@ export interface FrontEnd<Body = unknown> {
   language: Language;
   /** Lower case, without the dot. */
   extensions: string[];
-  /** The editor's names for it, which identify a file that has no extension yet. */
+  /** The editor's names for it, which identify a file with no extension yet. Each needs `onLanguage:` in package.json. */
   languageIds: string[];
   lexicon: Lexicon;
-  /** Loads the grammar. */
+  /** Loads the grammar, which esbuild.config.mjs must copy and extension/packaging/licences.mjs must list. */
   load(): Promise<Reader<Body>>;
   /** A quick look for what a file defines, so that it is outlined only if one is needed. */
   definedNames(text: string): DefinedNames;

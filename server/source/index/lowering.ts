@@ -1,6 +1,6 @@
 import { unicode } from '../unicode';
 import { comparison, expression, not, plainText, truthOf } from './expressions';
-import { lineStart } from './offsets';
+import { lineStart } from './lines';
 import type { Node } from './syntax-node';
 import type {
   Assignment,

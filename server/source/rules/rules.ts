@@ -13,6 +13,7 @@ import { unclosedZone } from './unclosed-zone';
 import { unmatchedEnd } from './unmatched-end';
 import { zoneOutlivesRecording } from './zone-outlives-recording';
 
+/** Each has a section in docs/rules.md, in this order, and a key in docs/gpu-zones.schema.json (`vitest -u` writes it). */
 export const RULES: Rule[] = [
   unclosedZone,
   unmatchedEnd,

@@ -127,5 +127,5 @@ export const leavesFiber = ({ event }: Event, entry: Event): boolean =>
 export const losesPass = ({ variable, value }: Assignment, { result, callee }: Event): boolean =>
   variable === result && !value?.text.includes(callee);
 
-export const uniteInside = (first?: Inside, second?: Inside): Inside | undefined =>
+const uniteInside = (first?: Inside, second?: Inside): Inside | undefined =>
   first && second && { ...first, marks: [...new Set([...first.marks, ...second.marks])] };

@@ -59,7 +59,7 @@ describe('control flow', () => {
     ['bail!', 'push("x");\nif a { anyhow::bail!("lost"); } // expect: info unclosed-zone\npop();'],
     ['ensure!', 'push("x");\nensure!(a, "lost"); // expect: info unclosed-zone\npop();'],
     ['? inside a macro', 'push("x");\nprintln!("{}", work()?); // expect: info unclosed-zone\npop();'],
-    ['cfg on one half', '#[cfg(debug_assertions)] push("x");\npop(); // expect: unmatched-end'],
+    ['cfg on the begin alone', '#[cfg(debug_assertions)] push("x");\npop(); // expect: unmatched-end'],
     ['a guarded arm', 'push("x"); // expect: unclosed-zone\nmatch mode { Mode::A if a => {}, _ => pop() }'],
     [
       'a changed flag',

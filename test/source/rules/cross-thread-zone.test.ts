@@ -125,7 +125,7 @@ test.each(
     }`,
     'a method as the entry of a thread': `void Pass::finish() { draw(); nvtxRangePop(); } // expect: cross-thread-zone
       void Pass::run() { nvtxRangePushA("z"); std::thread(&Pass::finish, this).join(); }`,
-    'twins with no caller in sight': `void Pass::Begin() { nvtxRangePushA("z"); }
+    'counterparts with no known caller': `void Pass::Begin() { nvtxRangePushA("z"); }
       void Pass::End() { pool.enqueue([] { nvtxRangePop(); }); } // expect: cross-thread-zone`,
     'a guard across a yield that a macro hides': `#define YIELD() co_yield {}
       Task f() { TracyGpuZone("z");

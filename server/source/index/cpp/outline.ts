@@ -5,7 +5,7 @@
 
 import { unicode, wordsIn } from '../../unicode';
 import { enforce } from '../limits';
-import { indentAt, lineStart } from '../offsets';
+import { indentAt, lineStart } from '../lines';
 import type { Outline, TypeDefinition } from '../zone-program';
 import { fieldsIn, type Head, type HeadReader, type Signature, variablesDeclaredBy } from './declarations';
 import { readDirective } from './directives';

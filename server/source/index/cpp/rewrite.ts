@@ -3,7 +3,7 @@
 import { unicode } from '../../unicode';
 import { afterGroup, bracketsIn, depthChange } from '../brackets';
 import { enforce } from '../limits';
-import { matchAt } from '../offsets';
+import { matchAt } from '../lines';
 import { blanked, overwrite, type Patch } from '../patches';
 import { isMacroName } from './declarations';
 import { codeOf, LEXICON } from './lexicon';

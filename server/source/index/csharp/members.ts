@@ -1,7 +1,7 @@
 /** Splits masked C# into declarations by its brackets or, while those do not balance, by its indentation. */
 
 import { afterGroup, bracesBalance, type Brackets, pairBrackets } from '../brackets';
-import { indentAt, matchAt } from '../offsets';
+import { indentAt, matchAt } from '../lines';
 import type { Span } from '../zone-program';
 
 export interface Member extends Span {

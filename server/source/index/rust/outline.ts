@@ -6,7 +6,7 @@
 import { unicode } from '../../unicode';
 import { type Brackets, pairBrackets, splitAtCommas, topLevel } from '../brackets';
 import { enforce } from '../limits';
-import { indentAt, lineStart, matchAt } from '../offsets';
+import { indentAt, lineStart, matchAt } from '../lines';
 import type { Outline, Routine } from '../zone-program';
 import { plainTypeName, variable } from './declarations';
 import { LEXICON, ONE_LINE_STRINGS } from './lexicon';

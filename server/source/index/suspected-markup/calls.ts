@@ -2,7 +2,7 @@
 
 import { unicode } from '../../unicode';
 import { afterGroup, argumentsAt, itemsAt, pairBrackets } from '../brackets';
-import { matchAt } from '../offsets';
+import { matchAt } from '../lines';
 
 export interface WrittenCall {
   name: string;

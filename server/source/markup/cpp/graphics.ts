@@ -40,7 +40,7 @@ export const VULKAN_QUEUE: Contract = {
 
 export const D3D11: Contract = { ...NESTING, crossThread: IN_TURN };
 
-export const D3D11_CONTEXT = /^ID3D11DeviceContext|(?:d3d\w*|device_?|immediate_?)(?:context|ctx)/i;
+const D3D11_CONTEXT = /^ID3D11DeviceContext|(?:d3d\w*|device_?|immediate_?)(?:context|ctx)/i;
 
 export const PIX: Contract = {
   unclosed: warning('Later events nest inside it, which garbles the timeline and can crash PIX.'),

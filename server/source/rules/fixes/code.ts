@@ -1,3 +1,4 @@
+import { memoised } from '../../../collections';
 import type { Language } from '../../markup/dialect';
 import { afterGroup, openersOf } from '../../index/brackets';
 import type { Outline, Routine, Span } from '../../index/zone-program';
@@ -82,14 +83,10 @@ export class Code {
 
   /** What the file defines under this name. */
   definitionsOf(name: string): Code[] {
-    if (!this.definitions.has(name)) {
+    return memoised(this.definitions, name, () => {
       const routines = this.file.outline.routines.filter((routine) => routine.name === name);
-      this.definitions.set(
-        name,
-        routines.map((routine) => new Code(routine, this.file, this.definitions)),
-      );
-    }
-    return this.definitions.get(name)!;
+      return routines.map((routine) => new Code(routine, this.file, this.definitions));
+    });
   }
 
   /** Where the first code at or after `at` starts. */

@@ -1,5 +1,6 @@
 /** Which variable a name means at a place, and which code can run between two places. */
 
+import { memoised } from '../../../collections';
 import type { Span } from '../../index/zone-program';
 import { unicode, wordsIn } from '../../unicode';
 import type { Code } from './code';
@@ -23,8 +24,8 @@ const IN_RUST_ARM = unicode(/^[\w\s,)}\]]*(?:\bif\b[^;{]*)?=>/);
 const knownDeclarations = new WeakMap<Code, Declaration[]>();
 
 export function declarationsIn(code: Code, span: Span): Declaration[] {
-  if (!knownDeclarations.has(code)) knownDeclarations.set(code, findDeclarations(code));
-  return knownDeclarations.get(code)!.filter(({ at }) => covers(span, at));
+  const declarations = memoised(knownDeclarations, code, () => findDeclarations(code));
+  return declarations.filter(({ at }) => covers(span, at));
 }
 
 function findDeclarations(code: Code): Declaration[] {
