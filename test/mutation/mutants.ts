@@ -71,9 +71,9 @@ function zoneFinder({ routines }: Report): (mark: Mark) => Mark[] {
     const calls = closure([mark], callersOf);
     const ends = closure(calls, (each) => pairsOf(each).flatMap(({ begin, end }) => [begin, end]));
     // Where no function holds both, the other end of the zone is one of those that are left over.
-    const leftOver = unpaired.filter((other) => other.role !== mark.role && shareFamily(other, mark));
+    const opposites = unpaired.filter((other) => other.role !== mark.role && shareFamily(other, mark));
     const isPaired = calls.some((each) => pairsOf(each).length > 0);
-    return closure([...ends, ...(isPaired ? [] : leftOver)], ({ through }) => through);
+    return closure([...ends, ...(isPaired ? [] : opposites)], ({ through }) => through);
   };
 }
 

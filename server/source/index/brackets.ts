@@ -33,7 +33,7 @@ export function itemsAt(masked: string, open: number): Span[] {
   return [...items, { start, end }];
 }
 
-/** The text of those that are not empty, from `text`, which may be the one before masking. */
+/** The text of each item that is not empty. It is taken from `text`, which may be the unmasked source. */
 export const argumentsAt = (masked: string, open: number, text = masked): string[] =>
   itemsAt(masked, open).flatMap(({ start, end }) => text.slice(start, end).trim() || []);
 

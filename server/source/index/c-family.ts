@@ -90,7 +90,7 @@ export abstract class CFamilyLowering extends Lowering {
   private try(node: Node): Step[] {
     const bodyOf = (clause?: Node): Step[] => this.lower(clause?.childForFieldName('body') ?? clause);
     const clauses = node.namedChildren.filter(({ type }) => /^(?:catch|finally)_clause$/.test(type));
-    // Objective-C's was rewritten as a `catch`.
+    // Objective-C's `@finally` was rewritten as a `catch`.
     const always = clauses.find(
       (each) => this.wasWritten(each, 'finally') || this.wasWritten(each, '@finally'),
     );

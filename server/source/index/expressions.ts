@@ -1,4 +1,4 @@
-/** Expressions and conditions in one spelling, so that equal meanings compare as equal text. */
+/** Puts expressions and conditions in a canonical form, so that equal meanings compare as equal text. */
 
 import { unicode } from '../unicode';
 import type { Condition, Expression } from './zone-program';

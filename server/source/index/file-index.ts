@@ -12,7 +12,7 @@ import { hashOfWord, type Words } from './words';
 import type { Outline, Routine, ZoneProgram } from './zone-program';
 
 export interface FileIndex {
-  /** Those of its code, without comments and strings. */
+  /** The hashed words of its code, without comments and strings. */
   words: Words;
   /** The names of the built-in catalogue that it uses. */
   markupNames: string[];

@@ -24,7 +24,7 @@ export interface FrontEnd<Body = unknown> {
   lexicon: Lexicon;
   /** Loads the grammar, which esbuild.config.mjs must copy and extension/packaging/licences.mjs must list. */
   load(): Promise<Reader<Body>>;
-  /** A quick look for what a file defines, so that it is outlined only if one is needed. */
+  /** Scans quickly for the names that a file defines, so that it is outlined only if one of them is needed. */
   definedNames(text: string): DefinedNames;
   /** The paths, as written, of the files that this text may include or import. A library's starts with `<`. */
   importsOf?(text: string): string[];

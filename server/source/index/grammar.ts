@@ -13,7 +13,7 @@ declare const GRAMMAR_FOLDER: string;
  */
 export type Parse = <Result>(text: string, read: (root: Node) => Result) => Result;
 
-/** Recovery from a long run of errors takes quadratic time. Sound code needs a small part of this. */
+/** Error recovery can take quadratic time. Valid code needs a small part of this limit. */
 const PARSE_MS = 2000;
 const PARSE_MS_PER_CHARACTER = 0.01;
 /** Most parses are over sooner, and asking for the processor's time would cost more than they do. */

@@ -24,7 +24,7 @@ export type Callee = Pick<Call, 'name' | 'qualifier' | 'manualLifetime'> & { rec
 
 const FLOW_WORDS = unicode(/\b(?:if|else|for|while|do|switch|match|case|return|break|continue|goto|throw)\b/);
 
-/** The grammar's guess at broken code shows what markup is there, but not how control flows around it. */
+/** The parse of broken code still shows which markup is there, but not how control flows around it. */
 export const flaggedIfBroken = (root: Node, steps: Step[], affectsFlow = true): Step[] =>
   root.hasError ? [{ kind: 'unparsed', text: root.text, affectsFlow }, ...steps] : steps;
 

@@ -163,7 +163,7 @@ export type Step =
 
 export interface Parameter {
   name: string;
-  /** The bare name of the type, seen through pointers and holders such as `unique_ptr`. */
+  /** The unqualified name of the type, seen through pointers and holders such as `unique_ptr`. */
   type?: string;
   isPointer?: boolean;
   optional?: boolean;

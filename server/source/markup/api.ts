@@ -210,7 +210,7 @@ export const ONE_LIST: Contract = {
   outlivesRecording: warning('The end is recorded too late, or never.'),
 };
 
-/** For a layer whose back ends either let labels span lists or do not say. */
+/** The contract of a layer whose back ends either let labels span lists or do not specify it. */
 export const ANY_LIST: Contract = {
   ...ONE_LIST,
   crossList: info('That can work only if both lists run in this order on one queue.'),

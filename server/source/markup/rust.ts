@@ -15,7 +15,7 @@ const vulkan = (name: string): string => `${name}(?:_ext)?`;
 const vulkano = (verb: string): string => `(?:try_)?${verb}_debug_utils_label(?:_unchecked)?`;
 const ON_RECEIVER = { method: true, target: 'receiver', name: 0 } as const;
 
-/** Three crates use these names. An end whose receiver gives no sign must still close any of them. */
+/** Three crates use these names. An end whose receiver does not identify the crate must close a zone of any of them. */
 const DEBUG_GROUPS = 'debug groups';
 const [PUSH, POP] = ['push_debug_group', 'pop_debug_group'];
 
@@ -114,7 +114,7 @@ const WGPU_PROFILER: Api = {
     // The pass writes its timestamps, so any recorder may end it.
     { role: 'begin', names: 'begin_pass_query', ...ON_RECORDER, target: undefined, handle: 'result' },
     { role: 'end', names: 'end_query', on: PROFILER, argumentCount: [2, 2], target: 0, handle: 1 },
-    // It takes the recorder in, and `end_query` on it gives the recorder back.
+    // It takes ownership of the recorder, which its `end_query` returns.
     { role: 'begin', names: 'manual_owning_scope', method: true, name: 0, handle: 'result' },
     { role: 'guard', names: method('scope'), ...ON_RECORDER },
     { role: 'guard', names: 'owning_scope', method: true, name: 0 },

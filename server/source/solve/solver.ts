@@ -61,7 +61,7 @@ export class Solver {
     }
   }
 
-  /** Nothing for a routine that is still to be solved. */
+  /** Undefined for a routine that has not been solved yet. */
   private summaryOf(routine: Routine): Summary | undefined {
     return this.selected.has(routine) ? this.solution.get(routine)?.facts.summary : NEUTRAL;
   }

@@ -218,7 +218,7 @@ export function endsOnlyIfOpen(
   return subjects.some((subject) => written.some((variable) => reads(subject, variable)));
 }
 
-/** Nothing unless `text` is a parameter of the routine. */
+/** Empty unless `text` is a parameter of the routine. */
 export function switchOn(
   text: string,
   isOn: boolean,

@@ -32,7 +32,7 @@ export const testedIn = (enclosures: Enclosure[]): Tested[] =>
       : [],
   );
 
-/** Nothing where the function does more with zones than to begin, or to end, one. */
+/** Undefined if the function does more with zones than begin one, or end one. */
 export function conditionsOf(mark: Mark, facts: RoutineFacts): Conditions | undefined {
   const { routine, returns, locals, verdicts, events, unpaired } = facts;
   const marks = facts.sites.filter((other) => shareFamily(other, mark) && !other.guard);

@@ -1,7 +1,7 @@
 import { lstatSync, realpathSync, type Stats, statSync } from 'node:fs';
 import { dirname, sep } from 'node:path';
 
-/** Follows links. Nothing for what is missing, forbidden or a loop. */
+/** Follows links. Undefined for a path that is missing, forbidden or a loop of links. */
 export function statOf(path: string): Stats | undefined {
   try {
     return statSync(path);

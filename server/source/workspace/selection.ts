@@ -19,7 +19,7 @@ const EVENT_WRAPPER_LENGTH = 600;
 export interface Selected {
   /** The routines that call markup or a wrapper, or may do so. */
   users: Set<Routine>;
-  /** Those, and the macros and thread starters that they call. */
+  /** The same routines, and the macros and thread starters that they call. */
   all: Set<Routine>;
 }
 

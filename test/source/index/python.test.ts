@@ -164,7 +164,7 @@ def f(a):
     expect(diagnostics[0].message).toMatch(/"rest".* is never entered/);
   });
 
-  test('one that forgets its end is not excused by its use', () =>
+  test('one that forgets its end is reported, however it is used', () =>
     check(
       inModule('@contextmanager\ndef region():\n  PUSH LEAK\n  yield\ndef f():\n  with region(): work()'),
     ));

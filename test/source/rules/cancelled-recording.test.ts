@@ -71,4 +71,4 @@ test.each(
       Group group(cmd); // expect: zone-outlives-recording
       if (a) { cancel(cmd); return; } draw(); }`,
   }),
-)('a cancel does not excuse %s', (_, source) => checkQuiet(sdl(source)));
+)('a cancel does not hide %s', (_, source) => checkQuiet(sdl(source)));

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { expectFix, fixed } from './fixes';
 
-test('each job gets the missing half, on its own list and once that is open', () =>
+test('each job gets its missing begin or end, on its own list and once that is open', () =>
   expectFix(
     /^Split zone "gbuffer" into one on 'first' and one on 'second'$/,
     `

@@ -113,7 +113,7 @@ describe('is reported where the path goes wrong', () => {
         push("all");
         for (auto& mesh : scene) push("mesh"); // expect: unclosed-zone
         pop();`,
-      'a relay without its last end': `
+      'zones that each end the one before, with no last end': `
         push("setup"); // expect: unclosed-zone
         for (auto& view : scene) { pop(); push(view.name); }`,
       'a return inside a callback': `

@@ -36,7 +36,7 @@ test.each(
     'an end before each return': 'push("x"); for (auto& m : scene) if (m.bad) { pop(); return; } pop();',
     'goto cleanup': 'push("x"); if (a) goto done; draw(); done: pop();',
     'a handler that ends the zone': 'push("x"); try { draw(); } catch (...) { pop(); throw; } pop();',
-    'a relay':
+    'zones that each end the one before':
       'push("setup"); for (auto& v : scene) { pop(); push(v.name); if (v.compute) { pop(); push("c"); } } pop();',
     'a zone carried between rounds': `Material* last = nullptr;
       for (auto& m : scene) if (m.material != last) { if (last) pop(); push(m.name); last = m.material; }

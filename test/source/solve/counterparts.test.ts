@@ -71,7 +71,7 @@ describe('finds', () => {
     check(`void resolve() { copy(); nvtxRangePop(); } // expect: unmatched-end
       void render() { pool.enqueue([] { nvtxRangePushA("a"); nvtxRangePop(); }); pool.enqueue([] { resolve(); }); }`));
 
-  test('a relay that ends twice', () =>
+  test('zones that each end the one before, with an end too many', () =>
     check(`void submit() { nvtxRangePushA("first");
       for (auto& item : items) if (item.view != view) { view = item.view; nvtxRangePop();
         nvtxRangePop(); // expect: unmatched-end

@@ -7,7 +7,7 @@ const leak = (begin, end) => `void pass(Timer& timer, Stream& stream) {
   ${end};
 }`;
 const write = (query) => `vkCmdWriteTimestamp(cmd, stage, pool, ${query});`;
-/** The names say nothing of which half is which. */
+/** The names do not show which function begins and which ends. */
 const timer = (first, second, result = 'void', parameter = '') =>
   `${result} Timer::Alpha(int id) { ${first} }\nvoid Timer::Omega(${parameter}) { ${second} }`;
 

@@ -174,7 +174,7 @@ describe('begin-only and end-only functions', () => {
         'void scene() { nvtxRangePushA("scene"); if (outdoors) sky(); nvtxRangePop(); } void frame() { scene(); sky(); }',
     }));
 
-  test('are not excused by a wrapper that has a counterpart of its own', () =>
+  test('are not balanced by a wrapper that has a counterpart of its own', () =>
     check(`void Renderer::BeginPass(const char* name) { nvtxRangePushA(name); }
       void Renderer::EndPass() { nvtxRangePop(); }
       void Renderer::DrawSky() { BeginPass("sky"); draw(); } // expect: unclosed-zone

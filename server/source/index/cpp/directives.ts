@@ -11,12 +11,15 @@ import { blank, blanked, overwrite } from '../patches';
 import type { Span, Step } from '../zone-program';
 import { codeOf, DIRECTIVE, LEXICON } from './lexicon';
 
-/** Each doubles the parses of a function. Further conditions are taken to hold. */
+/** Each condition doubles the parses of a function. Conditions past this number are assumed to hold. */
 const MAX_CONFIGURATION_SWITCHES = 3;
 
 export interface Directive {
   role?: 'if' | 'else' | 'endif';
-  /** In one spelling: `X` for `#ifdef X` and `#if defined(X)`, `!X` for their opposites. Empty for `#else`. */
+  /**
+   * The condition in canonical form: `X` for `#ifdef X` and `#if defined(X)`, `!X` for their opposites. Empty for
+   * `#else`.
+   */
   condition: string;
 }
 

@@ -13,7 +13,7 @@ const EXISTING_OBJECT = new Set(['identifier', 'member_access_expression']);
 /** Lowers C# control flow, `using` and `#if` included. */
 export class CSharpLowering extends CSharpExpressions {
   protected override lowerOwn(node: Node, use: Use): Step[] | undefined {
-    // An error in the frame of a control statement leaves its meaning open.
+    // A syntax error in the head of a control statement makes its control flow unknown.
     if (
       node.hasError &&
       CONTROL.test(node.type) &&

@@ -133,7 +133,7 @@ export abstract class PythonExpressions extends Lowering {
     if (target.type === 'identifier') {
       const name = target.text;
       if (module.defined.has(name)) return { name, qualifier: module.name };
-      // Of several modules whose every name is imported, any may have it.
+      // With several `import *`, the name may come from any of those modules.
       return {
         name,
         qualifier: names.starred.length > 1 ? '' : (names.starred[0]?.split('.').at(-1) ?? 'builtins'),

@@ -30,7 +30,7 @@ export class Names {
     this.paths = new Map(outer?.paths);
     this.starred = [...(outer?.starred ?? [])];
     for (const name of hidden) this.paths.delete(name);
-    // A later meaning is most often the stand-in for a library that is not installed.
+    // The first meaning wins, since a later one is usually the fallback for a library that is not installed.
     const own = new Set<string>();
     const define = (name: string, path: string): void => {
       if (!own.has(name)) this.paths.set(name, path);

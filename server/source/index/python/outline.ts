@@ -54,7 +54,7 @@ export function outline(text: string, path: string): Outline<Body> {
   const defined = new Set(definitions.map(({ name }) => name));
   const module = { name: namespaces.at(-1)!, defined };
   const result: Outline<Body> = { routines: [], types: [], halting: [], globals: typesIn(rest) };
-  /** Each function gives way to a statement that does nothing, since no block may be empty. */
+  /** Each function is replaced by a statement that does nothing, since no block may be empty. */
   const stubs: Patch[] = [];
 
   function addFunction({ name, decorators, lines }: Definition, owner?: string, base?: string): void {

@@ -60,7 +60,7 @@ export abstract class RustExpressions extends Lowering {
       }
       case 'tuple_expression':
       case 'array_expression':
-        // As a call, so that a token which is put into one is seen to leave.
+        // It is lowered as a call, so that a token which is stored in it is seen to escape.
         return this.call(node, { name: node.type }, parts(node), VALUE);
       case 'try_expression':
         return [...this.lower(node.firstNamedChild, use), this.errorCheck(node)];

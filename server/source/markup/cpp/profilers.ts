@@ -20,7 +20,7 @@ const REMOTERY: Contract = {
   ),
 };
 
-/** Only a begin is given the list: the end finds it in the sample. */
+/** Only the begin takes the list. The end finds it in the sample. */
 function remotery(backEnd: string, where: { name: number; target?: number }): Api {
   return {
     title: `Remotery ${backEnd}`,

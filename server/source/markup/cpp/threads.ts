@@ -41,7 +41,7 @@ export const THREAD_BOUNDARIES: ThreadBoundary[] = [
 
   { names: 'j?thread|Thread|(?:silent_)?(?:dependent_)?async|packaged_task' },
   { names: EMPLACE, on: /<thread>$/ },
-  // Where the container is declared to hold something else, its name says nothing.
+  // If the container is declared to hold something other than threads, its name is no evidence.
   { names: EMPLACE, on: /thread|worker|flow|^tf$/i, notOn: CONTAINER },
   { names: 'create_thread|pthread_create|thrd_create|CreateThread|_beginthread(?:ex)?|SDL_CreateThread' },
   {

@@ -23,7 +23,7 @@ const BY_TYPE: [ValueKind, RegExp][] = [
 
 export interface Value {
   text: string;
-  /** The bare name of its declared type. */
+  /** The unqualified name of its declared type. */
   type?: string;
   isPointer?: boolean;
 }

@@ -18,7 +18,7 @@ export class CommandList {
   readonly operands: string[];
   /** The same variables, and their aliases in the routine. */
   readonly names: string[];
-  /** The routine has made or fetched it, and so may give it away. One that is only lent a list cannot. */
+  /** The routine created or fetched the list, and so may give it away. A routine that only borrows a list cannot. */
   readonly mayBeOwned: boolean;
   /** The operands, and what they were taken from. */
   private readonly owners: string[];
@@ -34,7 +34,7 @@ export class CommandList {
     this.owners = [...this.operands];
     const declarations = this.operands.map((path) => declarationOf(code, rootOf(path), mark.span.start));
     this.mayBeOwned = declarations.some((each) => each !== undefined && each.at > code.body.start);
-    // A field goes with its object.
+    // Whatever happens to an object also happens to its fields.
     if (code.routine.owner !== undefined && declarations.includes(undefined)) this.names.push('this');
     const bindings = bindingsOf(code);
     // The second round finds the aliases of aliases.

@@ -43,7 +43,7 @@ export function endBeforeExit(
   );
 }
 
-/** The plainest of the ends that the exit skips. */
+/** The simplest of the ends that the exit skips. */
 function endingOf(markup: Markup, leak: Leak): Ending | undefined {
   const [end] = leak.ends
     .filter((each) => each.routine === leak.begin.routine && markup.statementOf(each))

@@ -8,7 +8,10 @@ export interface Fix {
   title: string;
   /** They do not overlap. */
   edits: Edit[];
-  /** The fault may as well be a begin that is missing or out of sight, so a person must choose this fix. */
+  /**
+   * The real fault may be a begin that is missing or in unread code, so this fix is applied only when a person chooses
+   * it.
+   */
   removesMarkup?: true;
 }
 

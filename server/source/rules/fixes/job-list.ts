@@ -29,7 +29,7 @@ export class JobList {
   readonly varies: boolean;
   /** The list, and what is made of it, such as a pass. */
   private readonly names: string[];
-  /** The same for code outside the job. */
+  /** The same names, as code outside the job knows them. */
   private readonly outerNames: string[];
 
   constructor(

@@ -31,12 +31,17 @@ const CONTEXT = unicode(/^[\w.>-]*(?:ctx|context|device|profiler)_?$/i);
 const TOKEN = /zone|scope|query|token|handle/i;
 const CONSTANT = unicode(/(?:^|::|\.)(?:k[A-Z]\w*|[A-Z][A-Z\d_]+)$/);
 
-/** Nothing if the call has an operand of unknown meaning: a token or a query id cannot serve two zones. */
-export function jobOf(markup: Markup, half: Mark): Job | undefined {
+/** Undefined if the call has an operand of unknown meaning, since a token or a query id cannot serve two zones. */
+export function jobOf(markup: Markup, beginOrEnd: Mark): Job | undefined {
   const { code, facts } = markup;
-  const mark = rootOf(half);
+  const mark = rootOf(beginOrEnd);
   const call = facts.handOvers.find(({ span }) => contains(span, mark.span))?.span;
-  if (!call || half.through.length !== 1 || half.through[0] !== mark || mark.routine !== code.routine)
+  if (
+    !call ||
+    beginOrEnd.through.length !== 1 ||
+    beginOrEnd.through[0] !== mark ||
+    mark.routine !== code.routine
+  )
     return undefined;
   const [body, ...outer] = code.blocksAround(mark.span.start).filter((block) => contains(call, block));
   const statement = markup.statementOf(mark);

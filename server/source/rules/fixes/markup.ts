@@ -113,7 +113,7 @@ export class Markup {
       code.maskedAt(statement),
       code.maskedAt(code.statementStoring(begin.span) ?? begin.span),
     ];
-    // What the begin has not used may be null, or have no value yet, for all that is known.
+    // An operand that the begin has not used may still be null or uninitialised here.
     const untried = pathsIn(text).filter((path) => !overlap([path], pathsIn(opening)));
     const passed = code.maskedAt(between(begin.span.end, Math.max(at, statement.start))).replace(text, '');
     const isUntried = mentions(passed, untried) || (opening.includes('?.') && !text.includes('?.'));

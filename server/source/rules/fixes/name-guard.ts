@@ -33,7 +33,7 @@ export function disposeGuard(markup: Markup, guard: Mark): Fix | undefined {
   const statement = code.statementStoring(guard.span);
   const [, name] = unicode(/^\S+\s+(?!_\b)(\w+)\s*=/).exec(statement ? code.maskedAt(statement) : '') ?? [];
   if (!statement || name === undefined) return nameGuard(markup, guard);
-  // Whoever is handed the guard may dispose of it too.
+  // Code that receives the guard may dispose of it too.
   if (mentions(code.masked.slice(statement.end), [name])) return undefined;
   const edit = lasting(markup, guard, statement, insert(statement.start, 'using '));
   return edit && { title: "Declare the guard with 'using'", edits: [edit] };

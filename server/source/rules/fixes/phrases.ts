@@ -1,4 +1,4 @@
-/** The calls, variables and writes in a piece of masked code, read in one spelling for all languages. */
+/** Extracts the calls, variables and assignments of a piece of masked code, in one form for all languages. */
 
 import { argumentsAt } from '../../index/brackets';
 import { unicode } from '../../unicode';

@@ -27,7 +27,7 @@ export function splitZone(markup: Markup, { begin, end }: Pair): Fix | undefined
   if (loop && !SUBMITS.test(code.maskedAt(loop.span))) return undefined;
   if (!canCopy(markup, first, second) || !canCopy(markup, second, first)) return undefined;
 
-  // Each new call stands next to work on its list, which shows that the list records there.
+  // Each new call is put next to work on its list, which shows that the list is recording there.
   const [head, tail] = [new JobList(markup, first), new JobList(markup, second)];
   const last = code.after(first.statement).findLast((each) => head.isWork(each));
   const next = code.statementsIn(second.body.start).find((each) => tail.isWork(each));

@@ -26,7 +26,7 @@ export function keepsValue(code: Code, span: Span, at: number, markup: string[],
 
   const [from, to] = at < span.start ? [at, span.start] : [span.end, at];
   const passed = codeBetween(code, from, to);
-  // What was lent or captured earlier can change with no mention of it.
+  // A variable that was passed by reference or captured earlier can change without being mentioned.
   const soFar = code.maskedAt(between(code.body.start, from)) + passed;
   const paths = pathsIn(`${text};${bodiesBehind(code, text).join(';')}`);
   const otherCalls = (of: string): Call[] => callsIn(of).filter(({ name }) => !markup.includes(name));
@@ -79,7 +79,7 @@ const changesByItself = ({ file }: Code, name: string): boolean =>
 
 const lastNames = (paths: string[]): string[] => paths.map((path) => path.split('.').at(-1)!);
 
-/** The code that does not run where it stands. */
+/** The lambdas and local functions, whose code runs elsewhere than where it is written. */
 function lambdasOf(code: Code): string {
   const starts = code.language === 'rust' ? /\{|\|[^|;]*\|/g : /\{|=>/g;
   return [...code.masked.matchAll(starts)]
