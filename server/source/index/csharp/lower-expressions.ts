@@ -116,7 +116,7 @@ export abstract class CSharpExpressions extends CFamilyLowering {
     );
     const steps = [
       ...this.call(node, callee, args, use),
-      ...outputs.flatMap((output) => this.assign(output.text.replace(/^\w+\s+/, ''))),
+      ...outputs.flatMap((output) => this.assign(output.text.replace(unicode(/^\w+\s+/), ''))),
     ];
     const optional = unicode(/^([\w.]+)\?\./).exec(target.text)?.[1];
     if (optional === undefined || !this.testsForNull(optional)) return steps;
