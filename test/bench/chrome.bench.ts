@@ -10,7 +10,7 @@ const PARSE = "JSON.parse(require('node:fs').readFileSync(process.argv[1], 'utf8
 const chrome: Benchmark = {
   name: 'chrome',
   peer: 'JSON.parse of the file',
-  must: { time: 0.6, memory: 0.6 },
+  must: { time: 0.35, memory: 0.6 },
   goal: { time: 0.25 },
   rounds: 5,
 

@@ -4,7 +4,7 @@ import { obtainChromium } from '../launch/obtain-chromium.mjs';
 import { hasSharedData, sharedData } from '../shared-data';
 import { type Benchmark, percentile } from './benchmark';
 import { openPanel } from './panel-page';
-import { runProduct } from './processes';
+import { findProgram, run } from './processes';
 
 const CAPTURE = sharedData('traces/tracy/large-10m-0.14.0.tracy');
 const MISSING = { missing: 'it needs the large captures of GPU_ZONES_DATA' };
@@ -81,12 +81,15 @@ const panning: Benchmark = {
 
 const firstPaint: Benchmark = {
   name: 'first paint',
-  peer: 'summary of the same capture',
-  must: {},
+  peer: 'tracy-csvexport',
+  must: { time: 2.5 },
+  goal: { time: 1 },
   rounds: 3,
 
   async prepare() {
     if (!hasSharedData) return MISSING;
+    const exporter = findProgram('tracy-csvexport', 'TRACY_CSVEXPORT');
+    if (!exporter) return { missing: 'put tracy-csvexport on PATH, or name it in TRACY_CSVEXPORT' };
     const browser = await launch();
     return {
       async product() {
@@ -94,7 +97,7 @@ const firstPaint: Benchmark = {
         await close();
         return { ms: firstPaintMs };
       },
-      peer: () => runProduct('summary', CAPTURE),
+      peer: () => run(exporter, [CAPTURE]),
       finish: () => browser.close(),
     };
   },

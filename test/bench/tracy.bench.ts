@@ -10,8 +10,8 @@ const CAPTURE = 'traces/tracy/large-10m-0.14.0.tracy';
 const tracy: Benchmark = {
   name: 'tracy',
   peer: 'tracy-csvexport',
-  must: { time: 2.5, memory: 1.5 },
-  goal: { time: 1, memory: 1 },
+  must: { time: 1.6, memory: 1.1 },
+  goal: { time: 1, memory: 0.7 },
   rounds: 9,
   async prepare() {
     const capture = sharedData(CAPTURE);

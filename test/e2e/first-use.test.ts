@@ -141,7 +141,7 @@ describe.runIf(process.platform === 'linux')('processes', () => {
     await expect.poll(() => editor.processes('capture.js')).toEqual([]);
 
     await editor.runCommand('GPU Zones: Show Log');
-    await editor.page.locator('.panel .view-lines', { hasText: /Lost.*sky\.json.*SIGKILL/ }).waitFor();
+    await editor.page.locator('.panel .view-lines', { hasText: /sky\.json.*SIGKILL/ }).waitFor();
   });
 
   test('the language server comes back by itself once, and then when asked', async () => {

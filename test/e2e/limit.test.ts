@@ -38,7 +38,7 @@ test('a slow stretch is explained, and compared with the frames before it', asyn
   await button(/Compare with frames \d+–14\d/).press('Enter');
   const summary = editor.panel.getByRole('region', { name: 'Frames before and after' });
   await expect.poll(() => summary.textContent()).toMatch(/^Frame time 10.* → 1[89].*slower Limit CPU → GPU/);
-  expect(await editor.panel.locator('.comparison :focus').count()).toBe(1);
+  expect(await editor.panel.locator('[role=tab]:focus').textContent()).toMatch(/^Compare/);
   const colourOf = (zone: string, verdict: string) =>
     editor.panel
       .getByRole('row', { name: zone })

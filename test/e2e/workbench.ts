@@ -4,6 +4,7 @@ import { vi } from 'vitest';
 
 const RETRY = { timeout: 90_000, interval: 100 };
 const ATTEMPT = { timeout: 5_000 };
+const OPENING = { timeout: 20_000 };
 
 export interface Problem {
   /** The file's name, without its folder. */
@@ -49,8 +50,11 @@ export class Workbench {
   /** Opens a source file or a capture by its path in the workspace, or by an absolute one. */
   async openFile(path: string) {
     const name = basename(path);
-    await (await this.search(path, name)).click();
-    await this.activeGroup.locator('.tab.active').getByText(name, { exact: true }).waitFor();
+    // The list may be sorted anew under the pointer, and the click then opens another file or none.
+    await vi.waitFor(async () => {
+      await (await this.search(path, name)).click(ATTEMPT);
+      await this.activeGroup.locator('.tab.active').getByText(name, { exact: true }).waitFor(OPENING);
+    }, RETRY);
   }
 
   /** Runs a command by its full title in the palette, such as "File: Save". */
