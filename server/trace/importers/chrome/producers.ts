@@ -47,8 +47,12 @@ const NSYS_GPU: Signs = { path: NSYS_STREAM, category: NSYS_RANGE };
 export const CHROMIUM_DEVICE = /(^|,)disabled-by-default-gpu\.device(,|$)/;
 
 /** The part that an event of this category has in the flow of its correlation id. */
-export const correlatedRole = (category: string): FlowRole | undefined =>
-  KINETO_CALL.test(category) ? FlowRole.start : KINETO_WORK.test(category) ? FlowRole.finish : undefined;
+export function correlatedRole(category: string): FlowRole {
+  if (KINETO_CALL.test(category)) return FlowRole.start;
+  return KINETO_WORK.test(category) || KINETO_WAIT.test(category) ? FlowRole.finish : FlowRole.none;
+}
+
+export const KINETO_LAUNCH_FLOW = 'ac2g';
 
 /** The categories of `gpu-zones export`. A frame is an instant with its set's name, its number as `id`, and a `dur`. */
 export const EXPORTED = {

@@ -12,8 +12,9 @@ import { Ids } from './ids';
 import { membersOf } from './json-cursor';
 import { Labels } from './labels';
 import { Origin } from './origin';
-import { correlatedRole, EXPORTED } from './producers';
+import { correlatedRole, KINETO_LAUNCH_FLOW, EXPORTED } from './producers';
 import { Threads } from './threads';
+import { WordMap } from './words';
 
 const MICROSECOND = 1000;
 const SECOND = 1e9;
@@ -56,6 +57,9 @@ export class Recorder {
   private readonly counters: Counters;
   private readonly frames: Frames;
   private readonly flowIds: Ids;
+  private readonly correlatedRoles = new WordMap<FlowRole>();
+  /** Once the zones carry correlation ids, Kineto's flows from a call to its kernel only repeat them. */
+  private hasCorrelations = false;
 
   constructor(
     private readonly event: ChromeEvent,
@@ -181,6 +185,7 @@ export class Recorder {
   }
 
   private flow(time: Nanoseconds, role: FlowRole): void {
+    if (this.hasCorrelations && this.event.textOf(this.event.category) === KINETO_LAUNCH_FLOW) return;
     this.log.flow(this.flowIds.ofId(), this.threads.thread().track, time, role);
   }
 
@@ -189,8 +194,12 @@ export class Recorder {
     const { flowsIn, flowsOut, isCorrelated, category } = this.event;
     if (isCorrelated) {
       // Kineto's flows leave out some launches, such as that of a HIP graph.
-      const role = correlatedRole(this.event.textOf(category));
-      if (role !== undefined) this.log.flow(this.flowIds.ofBindId(), track, time, role);
+      const role =
+        this.correlatedRoles.get(category) ??
+        this.correlatedRoles.set(category, correlatedRole(this.event.textOf(category)));
+      if (role === FlowRole.none) return;
+      this.hasCorrelations = true;
+      this.log.flow(this.flowIds.ofBindId(), track, time, role);
     } else if (flowsIn)
       this.log.flow(this.flowIds.ofBindId(), track, time, flowsOut ? FlowRole.step : FlowRole.finish);
     else if (flowsOut) this.log.flow(this.flowIds.ofBindId(), track, time, FlowRole.start);

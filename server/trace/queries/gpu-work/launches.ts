@@ -37,7 +37,8 @@ class SiteSums {
   private readonly path: number[] = [];
   private readonly finder: CallFinder;
   /** How many sections of each site are on the path. */
-  private readonly depths = new Map<number, number>();
+  private depths?: Int32Array;
+  private readonly entered: number[] = [];
   private runningNs = ZERO_NS;
 
   constructor(
@@ -58,15 +59,14 @@ class SiteSums {
 
   /** A zone comes after all that are around it, so the later of two is never around the other. */
   private moveTo(call: number): void {
-    const { path, zones } = this;
-    const entered: number[] = [];
+    const { path, zones, entered } = this;
     for (let top = path.at(-1) ?? NONE; top !== call; top = path.at(-1) ?? NONE)
       if (top > call) this.count(path.pop()!, -1);
       else {
         entered.push(call);
         call = nearestTrusted(zones, zones.parent[call]!);
       }
-    for (const zone of entered.reverse()) {
+    for (let zone = entered.pop(); zone !== undefined; zone = entered.pop()) {
       path.push(zone);
       this.count(zone, 1);
     }
@@ -74,8 +74,9 @@ class SiteSums {
 
   private count(zone: number, step: 1 | -1): void {
     const site = this.zones.site[zone]!;
-    const before = this.depths.get(site) ?? 0;
-    this.depths.set(site, before + step);
+    const depths = (this.depths ??= new Int32Array(this.totals.length));
+    const before = depths[site]!;
+    depths[site] = before + step;
     if (before === 0 || before + step === 0) this.totals[site]! -= step * this.runningNs;
   }
 }
