@@ -2,7 +2,6 @@ import { memoised } from '../../collections';
 import { wordsOf } from '../markup/names';
 import type { Library } from './library';
 
-const MAX_GENERATIONS = 6;
 const EMPTY_WORDS = new Set(['i', 'm', 'c', 'f', 'p', 's', 'g', 'impl', 'base']);
 
 /** How classes relate, as far as their declarations show. This stands in for a type checker. */
@@ -17,7 +16,12 @@ export class Types {
 
   /** `type` and its bases, nearest first. */
   lineage(type: string): string[] {
-    return memoised(this.lineages, type, () => this.ancestors(type, MAX_GENERATIONS));
+    return memoised(this.lineages, type, () => {
+      const reached = new Set([type]);
+      for (const each of reached)
+        for (const { bases } of this.library.types(each)) for (const base of bases) reached.add(base);
+      return [...reached];
+    });
   }
 
   fieldType(type: string, field: string): string | undefined {
@@ -47,12 +51,6 @@ export class Types {
 
   areSiblings(first: string, second: string): boolean {
     return this.lineage(first).some((base) => this.lineage(second).includes(base)) || resemble(first, second);
-  }
-
-  private ancestors(type: string, generations: number): string[] {
-    const bases = new Set(generations > 0 ? this.library.types(type).flatMap((each) => each.bases) : []);
-    bases.delete(type);
-    return [...new Set([type, ...[...bases].flatMap((base) => this.ancestors(base, generations - 1))])];
   }
 
   private knowsBases(type: string): boolean {
