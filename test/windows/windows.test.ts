@@ -41,14 +41,14 @@ beforeAll(async () => {
     'My Game/Third Party/Lib.cpp': WATER,
     'My Game/.gpu-zones.json': '{ "exclude": ["third party/"] }',
     'My Game/run.json': captureFrom(String.raw`C:\MY GAME\src\water.cpp`),
-    'Work/Game/Src/Water.cpp': WATER,
+    'Team/Game/Src/Water.cpp': WATER,
   });
   wine.write(wine.share, {
     'Game/DX12/Water.cpp': WATER,
     'Game/Vulkan/Water.cpp': WATER.replace('return', 'log()'),
   });
   symlinkSync('My Game', join(wine.drive, 'Link'));
-  wine.addDrive('w', join(wine.drive, 'Work'));
+  wine.addDrive('w', join(wine.drive, 'Team'));
 });
 afterAll(() => wine?.remove());
 
@@ -80,7 +80,7 @@ describe('in the editor, one file has the figures, the warning and the jump', ()
     [
       'on a substituted drive',
       'W:/Game/Build/../Src/Water.cpp',
-      { folder: 'file:///w%3A/Game', document: 'file:///c%3A/Work/Game/Src/Water.cpp' },
+      { folder: 'file:///w%3A/Game', document: 'file:///c%3A/Team/Game/Src/Water.cpp' },
     ],
     [
       'on a share, by a mapping',
@@ -134,8 +134,8 @@ describe('the command line', () => {
   });
 
   test('keeps a baseline whose paths hold on any system, however they are spelt', () => {
-    expect(run('check', 'SRC', '--write-baseline', 'c:/work/known.json').status).toBe(0);
-    expect(readFileSync(join(wine.drive, 'Work/known.json'), 'utf8')).toContain('"file":"Src/Water.cpp"');
+    expect(run('check', 'SRC', '--write-baseline', 'c:/team/known.json').status).toBe(0);
+    expect(readFileSync(join(wine.drive, 'Team/known.json'), 'utf8')).toContain('"file":"Src/Water.cpp"');
     for (const copy of [String.raw`c:\my game\src`, String.raw`w:\game`])
       expect(json('check', copy, '--baseline', String.raw`W:\KNOWN.json`).baseline).toEqual({
         known: 1,
