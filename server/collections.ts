@@ -34,3 +34,10 @@ export function memoised<Key, Value>(
   if (!known.has(key)) known.set(key, make());
   return known.get(key)!;
 }
+
+/** `start` and all that `next` leads to from it, each once and the nearest first. */
+export function reachable<Item>(start: Item[], next: (item: Item) => Item[]): Set<Item> {
+  const reached = new Set(start);
+  for (const item of reached) for (const other of next(item)) reached.add(other);
+  return reached;
+}

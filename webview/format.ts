@@ -115,3 +115,5 @@ export function suspectReason(flags: number): { summary: string; explanation: st
 export function formatZoneTime(durationNs: Nanoseconds, flags: number): string {
   return suspectReason(flags)?.summary ?? formatDuration(durationNs);
 }
+
+export const formatShare = (share: number): string => `${(100 * share).toFixed(1)}%`;

@@ -1,6 +1,6 @@
 /** Plants one fault at a time at the recognised sites of a workspace, and sees whether the check finds it. */
 
-import { groupBy } from '../../server/collections';
+import { groupBy, reachable } from '../../server/collections';
 import type { Diagnostic, Location } from '../../server/protocol/diagnostics';
 import { type Mark, shareFamily } from '../../server/source/solve/marks';
 import type { Report } from '../../server/source/workspace/report';
@@ -61,11 +61,7 @@ function zoneFinder({ routines }: Report): (mark: Mark) => Mark[] {
   const pairs = routines.flatMap(({ verdicts }) => verdicts.flatMap((verdict) => verdict.pairs));
   const callersOf = groupBy(sites, ({ through }) => through);
   const pairsOf = groupBy(pairs, ({ begin, end }) => [begin, end]);
-  const closure = (marks: Mark[], next: (mark: Mark) => Mark[]) => {
-    const reached = new Set(marks);
-    for (const mark of reached) for (const other of next(mark)) reached.add(other);
-    return [...reached];
-  };
+  const closure = (marks: Mark[], next: (mark: Mark) => Mark[]) => [...reachable(marks, next)];
   const unpaired = sites.filter((mark) => pairsOf(mark).length === 0);
   return (mark) => {
     const calls = closure([mark], callersOf);

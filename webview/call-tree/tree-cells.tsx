@@ -5,9 +5,9 @@ import type { TotalsColumn, TotalsOrder } from '../../server/protocol/statistics
 import { VerdictOf } from '../compare/verdict';
 import { formatChange, formatFigure, formatPercent } from '../compare/wording';
 import { Icon } from '../components/icon';
-import { formatLocation } from '../format';
+import { formatLocation, formatShare } from '../format';
 import { Cell, Heading } from '../totals/totals-cells';
-import { briefName, formatShare } from './wording';
+import { briefName } from './wording';
 
 type Column = TotalsColumn | 'Share';
 

@@ -2,10 +2,8 @@ import type { CallDirection, CallNode, CallTreeHeading } from '../../server/prot
 import type { TimeRange } from '../../server/protocol/capture';
 import { verdictText, type ZoneComparison } from '../../server/protocol/comparison';
 import { BASES, formatChange, formatFigure, formatPercent } from '../compare/wording';
-import { formatCount, formatDuration, KIND_NAMES } from '../format';
+import { formatCount, formatDuration, formatShare, KIND_NAMES } from '../format';
 import { spanOf } from '../timeline/time-range';
-
-export const formatShare = (share: number): string => `${(100 * share).toFixed(1)}%`;
 
 export const hasChanges = ({ basis }: CallTreeHeading): boolean => basis !== undefined && basis !== 'mean';
 

@@ -3,7 +3,7 @@ import { useState } from 'preact/hooks';
 import type { TimeRange } from '../../server/protocol/capture';
 import type { GpuIdle, IdleGap } from '../../server/protocol/gpu-idle';
 import { VirtualRows } from '../components/virtual-rows';
-import { formatCount, formatDuration, formatTimestamp } from '../format';
+import { formatCount, formatDuration, formatShare, formatTimestamp } from '../format';
 import { spanOf } from '../timeline/time-range';
 import { useAnswer } from '../use-answer';
 import type { ViewProps } from '../view-props';
@@ -62,7 +62,7 @@ export function GpuIdleTab({ timeline }: ViewProps): VNode {
 }
 
 function describe({ idleNs, spanNs, gapCount, gaps }: GpuIdle): string {
-  const share = `${((100 * idleNs) / spanNs).toFixed(1)}%`;
+  const share = formatShare(idleNs / spanNs);
   const listed = gaps.length < gapCount ? `; the longest ${gaps.length} follow` : '';
   return `No GPU zone runs for ${formatDuration(idleNs)} (${share}), in ${formatCount(gapCount, 'gap')}${listed}`;
 }

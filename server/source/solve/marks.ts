@@ -1,5 +1,6 @@
 /** The instructions of a bound zone program, in which each call has been given its meaning. The walk runs on these. */
 
+import { reachable } from '../../collections';
 import { type Api, type EventKind, familyOf, type Slot } from '../markup/api';
 import type {
   Assignment,
@@ -241,9 +242,7 @@ export const netOf = (marks: Mark[]): number =>
 
 /** `mark`, and the marks inside the functions that it calls, at any depth. Many calls can lead to one: each comes once. */
 export function chainOf(mark: Mark, follows: (inner: Mark) => boolean = () => true): Mark[] {
-  const reached = new Set([mark]);
-  for (const each of reached) for (const inner of each.through) if (follows(inner)) reached.add(inner);
-  return [...reached];
+  return [...reachable([mark], ({ through }) => through.filter(follows))];
 }
 
 /** The mark that a user sees as the cause: inside lambdas, thread functions and functions that are no wrappers. */

@@ -1,4 +1,4 @@
-import { memoised } from '../../collections';
+import { memoised, reachable } from '../../collections';
 import { wordsOf } from '../markup/names';
 import type { Library } from './library';
 
@@ -16,12 +16,9 @@ export class Types {
 
   /** `type` and its bases, nearest first. */
   lineage(type: string): string[] {
-    return memoised(this.lineages, type, () => {
-      const reached = new Set([type]);
-      for (const each of reached)
-        for (const { bases } of this.library.types(each)) for (const base of bases) reached.add(base);
-      return [...reached];
-    });
+    return memoised(this.lineages, type, () => [
+      ...reachable([type], (each) => this.library.types(each).flatMap(({ bases }) => bases)),
+    ]);
   }
 
   fieldType(type: string, field: string): string | undefined {

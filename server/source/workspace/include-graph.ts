@@ -1,5 +1,5 @@
 import { basename, dirname, join, sep } from 'node:path';
-import { memoised, MultiMap } from '../../collections';
+import { memoised, MultiMap, reachable } from '../../collections';
 
 export interface Includer {
   path: string;
@@ -24,11 +24,7 @@ export class IncludeGraph<File extends Includer> {
 
   /** The file itself, and all that it includes at any depth. */
   closureOf(file: File): ReadonlySet<File> {
-    return memoised(this.closures, file, () => {
-      const reached = new Set([file]);
-      for (const each of reached) for (const included of this.includedBy(each)) reached.add(included);
-      return reached;
-    });
+    return memoised(this.closures, file, () => reachable([file], (each) => this.includedBy(each)));
   }
 
   /** Whether two files include something in common, or neither includes anything to tell by. */

@@ -7,6 +7,7 @@ import { isAscending } from '../../model/sort';
 import { NONE, type Trace, type Track } from '../../model/trace';
 import { ALL_TIME } from '../statistics/sections';
 import { shortName } from '../table-rows';
+import { cpuTracksOf } from './launches';
 
 const GAPS_IN_PANEL = 200;
 const DEVICE = /^.*?(?:[ghntx]pu|device|mtia)[ :]?\d+/i;
@@ -97,7 +98,7 @@ function explained(trace: Trace, queues: Track[], gaps: TimeRange[]): IdleGap[] 
   for (const { thread, length } of queues.flatMap(({ submits }) => submits ?? []))
     for (let zone = 0, last = NONE; zone < length; zone++)
       if (thread[zone] !== last) launchers.add((last = thread[zone]!));
-  const threads = [...trace.tracks.keys()].filter((track) => trace.tracks[track]!.kind === 'cpu');
+  const threads = cpuTracksOf(trace);
   const feeding = threads.filter((track) => launchers.has(trace.tracks[track]!.thread));
   return gaps.map(({ startNs, endNs }) => {
     const gap = { startNs, endNs };

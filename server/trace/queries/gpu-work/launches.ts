@@ -35,7 +35,6 @@ class CallFinder {
 /** Adds up, for each site, what is launched while one of its sections is open. One inside another adds nothing. */
 class SiteSums {
   private readonly path: number[] = [];
-  private readonly finder: CallFinder;
   /** How many sections of each site are on the path. */
   private depths?: Int32Array;
   private readonly entered: number[] = [];
@@ -44,12 +43,10 @@ class SiteSums {
   constructor(
     private readonly zones: Zones,
     private readonly totals: Float64Array,
-  ) {
-    this.finder = new CallFinder(zones);
-  }
+  ) {}
 
-  add(timeNs: Nanoseconds, workNs: Nanoseconds): void {
-    this.moveTo(this.finder.at(timeNs));
+  add(call: number, workNs: Nanoseconds): void {
+    this.moveTo(call);
     this.runningNs += workNs;
   }
 
@@ -81,8 +78,11 @@ class SiteSums {
   }
 }
 
-const cpuTracksByThread = ({ tracks }: Trace): ((thread: number | undefined) => number[]) =>
-  groupBy([...tracks.keys()], (track) => (tracks[track]!.kind === 'cpu' ? [tracks[track]!.thread] : []));
+export const cpuTracksOf = ({ tracks }: Trace): number[] =>
+  [...tracks.keys()].filter((track) => tracks[track]!.kind === 'cpu');
+
+const byThread = (trace: Trace, tracks: number[]): ((thread: number | undefined) => number[]) =>
+  groupBy(tracks, (track) => [trace.tracks[track]!.thread]);
 
 /**
  * Visits each piece of GPU work whose launch is known. It comes with its self time, so that a zone and the zones
@@ -113,14 +113,11 @@ function forEachLaunch(
 /** For each site, the GPU work that calls inside it launched in the range. Nothing if the capture links none to a zone. */
 export function launchedBySite(trace: Trace, range = ALL_TIME): Float64Array | undefined {
   const totals = new Float64Array(trace.sites.length);
-  const tracksOf = cpuTracksByThread(trace);
-  const sums = trace.threads.map((_, thread) =>
-    tracksOf(thread).map((track) => new SiteSums(trace.tracks[track]!.zones, totals)),
+  const sums = trace.tracks.map(({ zones }) => new SiteSums(zones, totals));
+  forEachLaunchingCall(trace, range, cpuTracksOf(trace), (track, call, workNs) =>
+    sums[track]!.add(call, workNs),
   );
-  forEachLaunch(trace, range, (thread, timeNs, workNs) => {
-    if (thread !== NONE) for (const each of sums[thread]!) each.add(timeNs, workNs);
-  });
-  for (const each of sums.flat()) each.finish();
+  for (const each of sums) each.finish();
   return totals.some((totalNs) => totalNs > 0) ? totals : undefined;
 }
 
@@ -131,7 +128,7 @@ export function forEachLaunchingCall(
   tracks: number[],
   visit: (track: number, call: number, workNs: Nanoseconds) => void,
 ): void {
-  const tracksOf = groupBy(tracks, (track) => [trace.tracks[track]!.thread]);
+  const tracksOf = byThread(trace, tracks);
   const finders = trace.threads.map((_, thread) =>
     tracksOf(thread).map((track) => ({ track, finder: new CallFinder(trace.tracks[track]!.zones) })),
   );
@@ -170,7 +167,7 @@ export function launchedBy(
  * from elsewhere, as a backward pass is by its forward one, the zones around that call follow.
  */
 export function callersOf(trace: Trace, launched: ZoneRef): ZoneRef[] {
-  const tracksOf = cpuTracksByThread(trace);
+  const tracksOf = byThread(trace, cpuTracksOf(trace));
   const callers: ZoneRef[] = [];
   const visit = ({ track: from, zone: row }: ZoneRef): void => {
     const { submits } = trace.tracks[from]!;
