@@ -6,10 +6,16 @@ const IGNORES_CASE = process.platform === 'win32' || process.platform === 'darwi
 
 /** Patterns in the syntax of `.gitignore`, from any folders below `top`. The last that matches holds. */
 export class PathPatterns {
+  /** The matcher tries hundreds of patterns in turn, so it is spared the paths that have the text of none. */
+  private readonly anyLiteral: RegExp;
+
   constructor(
     private readonly top: string,
     private readonly matcher?: Ignore,
-  ) {}
+    private readonly literals: string[] = [],
+  ) {
+    this.anyLiteral = new RegExp(literals.map((each) => each.replace(/\W/g, '\\$&')).join('|'), 'i');
+  }
 
   /** These patterns, and after them `lines`, which count from `folder`. */
   with(folder: string, lines: string[]): PathPatterns {
@@ -21,18 +27,23 @@ export class PathPatterns {
       } catch {
         // To git, a malformed pattern matches nothing.
       }
-    return new PathPatterns(this.top, matcher);
+    const literals = lines.filter((line) => !/^[#!]|^\s*$/.test(line)).map(longestLiteralIn);
+    return new PathPatterns(this.top, matcher, [...this.literals, ...literals]);
   }
 
   matches(path: string, isFolder: boolean): boolean {
     if (!this.matcher || path === this.top) return false;
-    return this.matcher.ignores(this.relative(path) + (isFolder ? '/' : ''));
+    const fromTop = this.relative(path) + (isFolder ? '/' : '');
+    return this.anyLiteral.test(`/${fromTop}`) && this.matcher.ignores(fromTop);
   }
 
   private relative(path: string): string {
     return relative(this.top, path).replaceAll(sep, '/');
   }
 }
+
+const longestLiteralIn = (pattern: string): string =>
+  pattern.split(/\[.*\]|[[\\].*|[*?\s]/s).reduce((a, b) => (b.length > a.length ? b : a));
 
 function rebased(line: string, base: string): string {
   if (/^#|^!?\s*$/.test(line)) return '';
