@@ -77,7 +77,8 @@ export function replayedTypes(loneMark: Mark, library: Library): ExportedFact[] 
   ];
   const type = typesOf(routine).find((each) => each && !others.flatMap(typesOf).includes(each));
   const trait = { name: routine.name, trait: role, routine };
-  if (others.length === 0 || !type) return [trait];
+  // Overloads also differ by `string` or `int`, which are no commands and stand in most functions.
+  if (others.length === 0 || !type || tagsIn(type).length === 0) return [trait];
   // Whoever queues the commands must balance them.
   loneMark.kept = true;
   return [trait, { name: type, routine, effect: effectsOf([loneMark])[0] }];

@@ -153,6 +153,17 @@ describe('a command that is replayed later', () => {
     }),
   );
 
+  test('is not a built-in type by which two overloads differ', async () => {
+    const { routines } = await check({
+      'a.cs': `class Marks {
+        void Set(string name) { buffer.BeginSample(name); }
+        void Set(object token) { buffer.EndSample(token); }
+      }`,
+      'b.cs': 'class Text { void Print(string line, object value) { Write(line); } }',
+    });
+    expect(routines.map(({ routine }) => routine.name)).toEqual(['Set', 'Set']);
+  });
+
   test('is checked where it is queued', () =>
     check({ 'replay.cpp': byTag, 'pass.cpp': leak('stream.write(Op::In)', 'stream.write(Op::Out)') }));
 
