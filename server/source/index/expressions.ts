@@ -36,11 +36,11 @@ export function plainText(source: string): string {
 
 export function expression(source: string): Expression {
   const string = STRING.exec(source);
-  return {
-    text: plainText(source),
-    literal: string?.[2] ?? string?.[3],
-    isConverted: CONVERTED.test(source),
-  };
+  const result: Expression = { text: plainText(source) };
+  // Most have neither field, and absent fields take no room in the cache.
+  if (string) result.literal = string[2] ?? string[3];
+  if (CONVERTED.test(source)) result.isConverted = true;
+  return result;
 }
 
 /** The variables that `text` reads: its identifiers, less members and the contents of strings. */

@@ -21,6 +21,7 @@ export interface Definitions {
   declaresMember(type: string, member: string, user: Routine): boolean;
   typeOfGlobal(name: string, user: Routine): string | undefined;
   exportedFacts(name: string, user: Routine): ExportedFact[];
+  namesCommand(user: Routine): boolean;
   isHalting(name: string, caller: Routine): boolean;
 }
 
@@ -31,7 +32,7 @@ export interface Analysis {
 }
 
 interface Memo extends Analysis {
-  /** Each repeats one look-up of definitions, and returns whether its result is unchanged. */
+  /** Each repeats the look-ups of one kind, and returns whether their results are unchanged. */
   checks: (() => boolean)[];
   checkedIn: number;
 }
@@ -69,26 +70,31 @@ export class Analyses {
     const { catalogue, definitions } = this;
     const checks: Memo['checks'] = [];
     const callees: Memo['callees'] = new Map();
-    const recorded = <Question extends string[], Answer>(
-      ask: (...question: Question) => Answer,
-    ): ((...question: Question) => Answer) => {
-      const answers = new Map<string, Answer>();
-      return (...question) => {
-        const key = question.length > 1 ? question.join() : question[0]!;
-        return memoised(answers, key, () => {
-          const answer = ask(...question);
-          checks.push(() => isSame(ask(...question), answer));
-          return answer;
-        });
+    /** Most of an analysis is look-ups that find nothing, so each takes no more than an entry in a map. */
+    const recorded = <Question, Answer>(ask: (question: Question) => Answer): typeof ask => {
+      const answers = new Map<Question, Answer>();
+      checks.push(() => {
+        for (const [question, answer] of answers) if (!isSame(ask(question), answer)) return false;
+        return true;
+      });
+      return (question) => {
+        let answer = answers.get(question);
+        if (answer === undefined) answers.set(question, (answer = ask(question)));
+        return answer;
       };
     };
+    const declaresMember = recorded((qualified: string) => {
+      const [type, member] = qualified.split('\n');
+      return definitions.declaresMember(type!, member!, routine);
+    });
     const facts = factsOf(routine, definitions.programOf(routine), {
       catalogue,
       routines: recorded((name) => definitions.routines(name, routine)),
       types: recorded((name) => definitions.types(name, routine)),
-      declaresMember: recorded((type, member) => definitions.declaresMember(type, member, routine)),
+      declaresMember: (type, member) => declaresMember(`${type}\n${member}`),
       typeOfGlobal: recorded((name) => definitions.typeOfGlobal(name, routine)),
       exportedFacts: recorded((name) => definitions.exportedFacts(name, routine)),
+      namesCommand: recorded<void, boolean>(() => definitions.namesCommand(routine)),
       isHalting: recorded((name) => definitions.isHalting(name, routine)),
       summaryOf(callee) {
         return memoised(callees, callee, () => summaryOf(callee));

@@ -41,6 +41,7 @@ export class IndirectBinder {
       ? agreed(this.library.exportedFacts(name).filter(({ isPointer }) => isPointer))
       : [];
     if (pointed.length > 0) return this.mark(pointed, call, at);
+    if (!this.library.namesCommand()) return [];
     if (!(isStatement || use.kind === 'stored') || args.some(({ lambda }) => lambda)) return [];
     const written = [`${call.qualifier ?? ''}::${name}`, ...args.map(({ text }) => text)];
     const typeArguments = unicode(/^[^(]*?<([\w:]+)>\(/).exec(
@@ -52,6 +53,7 @@ export class IndirectBinder {
   assign(variable: string, value: Expression, at: Cursor): Instruction[] {
     const isKept = !isLocal(variable, at);
     if (isKept) this.notePointer(lastName(variable), value, at);
+    if (!this.library.namesCommand()) return [];
     // Assigning a tag to a global or a field sets a state, and queues nothing. A value that is a call has been bound
     // already.
     if ((isKept && isWord(variable)) || !unicode(/^[\w:.]+$/).test(value.text)) return [];

@@ -52,6 +52,8 @@ export interface Library {
   typeOfGlobal(name: string): string | undefined;
   /** The facts about this name that other visible routines have exported. */
   exportedFacts(name: string): ExportedFact[];
+  /** Whether the routine's text has the tag or type of any command that begins or ends a zone. */
+  namesCommand(): boolean;
   isHalting(name: string): boolean;
   /** Undefined for a call that only leads back to the asking routine, since recursion adds no effect. */
   summaryOf(routine: Routine): Summary | undefined;

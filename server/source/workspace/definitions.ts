@@ -88,6 +88,11 @@ export class IndexedDefinitions implements Definitions {
       .sort((a, b) => byContent(a.routine, b.routine));
   }
 
+  namesCommand(user: Routine): boolean {
+    const { words } = this.index.fileOf(user)!.index;
+    return this.exported.commands.some(({ name, hash }) => hasWord(words, hash) && user.text.includes(name));
+  }
+
   types(name: string, user: Routine): TypeDefinition[] {
     const { index } = this;
     const from = index.fileOf(user)!;

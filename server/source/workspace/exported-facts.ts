@@ -1,4 +1,5 @@
 import { MultiMap } from '../../collections';
+import { hashOfWord } from '../index/words';
 import type { Routine } from '../index/zone-program';
 import type { ExportedFact } from '../solve/library';
 
@@ -13,6 +14,8 @@ const keyOf = ({ name, trait, isPointer, qualifier, effect }: ExportedFact): str
 
 /** The facts that all routines have exported, by name. They do not change during a solve. */
 export class ExportedFacts {
+  /** The tags and types of the commands that begin or end a zone, and their hashes. */
+  commands: { name: string; hash: number }[] = [];
   private all: ExportedFact[] = [];
   private byName = new MultiMap<string, ExportedFact>();
 
@@ -35,6 +38,8 @@ export class ExportedFacts {
     this.all = exportedFacts.map((fact) => this.named(fact.name).find((old) => isSame(old, fact)) ?? fact);
     this.byName = new MultiMap();
     for (const fact of this.all) this.byName.add(fact.name, fact);
+    const commands = this.all.filter(({ effect, isPointer }) => effect && !isPointer).map(({ name }) => name);
+    this.commands = [...new Set(commands)].map((name) => ({ name, hash: hashOfWord(name) }));
     return (
       before.length !== exportedFacts.length ||
       before.some((old) => !this.named(old.name).some((fact) => isSame(old, fact)))

@@ -17,6 +17,8 @@ export type BodyAt = number;
 
 const TOKEN = unicode(`[{};]|${LEXICON.withoutDirectives.token.source}|${CLASS_KEYWORD}`, 'g');
 const DEFINE = unicode(/^#\s*define\s+(\w+)(?:\(([^)]*)\))?/);
+/** API headers define thousands of these, and none can be called. */
+const NUMBER = /^[\s(-]*\d[\w.]*[\s)]*(?:$|\/[/*])/;
 /** Longer than any real head: what precedes is a table or a list of macros. */
 const MAX_HEAD_LENGTH = 4000;
 
@@ -194,7 +196,7 @@ class Outliner {
 
   private addMacro(text: string, origin: number): void {
     const [head, name, list] = DEFINE.exec(text) ?? [];
-    if (!head || !name) return;
+    if (!head || !name || (list === undefined && NUMBER.test(text.slice(head.length)))) return;
     this.result.routines.push({
       kind: 'macro',
       name,
