@@ -74,6 +74,8 @@ describe('bad input', () => {
     [json.slice(0, 100), 'ends at byte 100, before its first record'],
     [json.replace('"kernel_id":1,', '"kernel_id":1 1,'), /rocprofv3 JSON is damaged near byte \d/],
     [JSON.stringify(resultsOf(processOf({ kernel_dispatch: [] }))), 'Profile with --kernel-trace'],
+    [json.replace(/(_timestamp":)(\d+)/g, '$1"$2"'), '"start_timestamp" that is a whole number'],
+    [json.replace(/(_timestamp":)(\d+)/g, '$1$2.0'), '"start_timestamp" that is a whole number'],
     [`{"rocprofiler-sdk-tool":${'['.repeat(100_000)}`, 'before its first record'],
   ])('refusal %#', async (text, message) => {
     await expect(open(text)).rejects.toThrow(message);

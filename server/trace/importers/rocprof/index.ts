@@ -12,6 +12,7 @@ const FORMAT = 'rocprofv3 JSON';
 const START = /^\s*\{\s*"rocprofiler-sdk-tool"\s*:/;
 const START_TIME = /"start_timestamp"\s*:\s*(\d{1,19})\s*[,}]/;
 const END_TIME = /"end_timestamp"\s*:\s*(\d{1,19})\s*[,}]/;
+const UNTIMED = 'events without a time';
 const PASSED_OVER: [RegExp, string][] = [
   [/counter|performance_monitor/, 'records of counters'],
   [/sample/, 'samples'],
@@ -38,7 +39,12 @@ export const rocprof: Importer = {
     const cutAt = await walkJson(input.utf8(), document, builder.budget, FORMAT);
     if (cutAt !== undefined) builder.notes.cutShort = `at byte ${grouped(cutAt)}`;
     if (results.finish()) return;
-    const { cutShort } = builder.notes;
+    const { cutShort, skipped } = builder.notes;
+    if (skipped.has(UNTIMED))
+      throw new CaptureError(
+        `no record of this ${FORMAT} has a "start_timestamp" that is a whole number above 0. ` +
+          'If another program has saved it again, open the original',
+      );
     throw new CaptureError(
       cutShort
         ? `this ${FORMAT} ends ${cutShort}, before its first record`
@@ -88,7 +94,7 @@ class Results {
       text: (json) => {
         const fields: unknown = JSON.parse(json);
         const start = this.timeIn(json, START_TIME);
-        if (Number.isNaN(start)) this.timeline.builder.skip('events without a time');
+        if (Number.isNaN(start)) this.timeline.builder.skip(UNTIMED);
         else take({ fields, start, end: this.timeIn(json, END_TIME) });
       },
     });
