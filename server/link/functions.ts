@@ -37,6 +37,10 @@ export function parseFunctionName(signature: string): FunctionName | undefined {
   return name === undefined ? undefined : { name, owner: parts.at(-2) };
 }
 
+/** The same for a zone's name, which may be prose: the last word of "shadow update" names no function. */
+export const functionNamedBy = (zoneName: string): FunctionName | undefined =>
+  /\s/.test(zoneName) && !unicode(/::|\w[(<]/).test(zoneName) ? undefined : parseFunctionName(zoneName);
+
 /**
  * Where a function is defined, not merely called or declared. Goes by layout rather than by a grammar,
  * since a capture may point into any language.

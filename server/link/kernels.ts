@@ -5,7 +5,7 @@ import { frontEndFor } from '../source/index/front-ends';
 import { Lines } from '../source/index/lines';
 import type { Language } from '../source/markup/dialect';
 import { unicode } from '../source/unicode';
-import { parseFunctionName } from './functions';
+import { functionNamedBy } from './functions';
 import type { Marker } from './markers';
 
 /** What stands before a kernel's name: CUDA's and HIP's keyword, or a decorator of Triton, Numba, CuPy, Warp or Taichi. */
@@ -53,10 +53,7 @@ function definedIn(head: string): { name: string; offset: number } | undefined {
 /** The name in the source, from a signature with its template arguments, a mangled name, or rocprof's `name.kd`. */
 export function kernelNameIn(zoneName: string): string | undefined {
   const symbol = zoneName.replace(/\.kd$|\s*\[clone .*\]$/, '');
-  if (symbol.startsWith('_Z')) return unmangled(symbol);
-  // The last word of "shadow update" names no kernel.
-  if (/\s/.test(symbol) && !unicode(/::|\w[(<]/).test(symbol)) return undefined;
-  return parseFunctionName(symbol)?.name;
+  return symbol.startsWith('_Z') ? unmangled(symbol) : functionNamedBy(symbol)?.name;
 }
 
 /** In the Itanium ABI each part of a name follows its length. `N` opens a name of several parts, and `L` marks a static one. */

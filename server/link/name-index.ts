@@ -1,8 +1,7 @@
 import { MultiMap } from '../collections';
 import type { SourcePlace, ZoneOrigin } from '../protocol/source-link';
-import { unicode } from '../source/unicode';
 import { foldName } from './captured-path';
-import { parseFunctionName } from './functions';
+import { functionNamedBy } from './functions';
 import { kernelNameIn } from './kernels';
 import type { Marker } from './markers';
 import { fixedTextOf, isFormat, matcherOf, prefixOf, stemOf } from './name-format';
@@ -62,9 +61,7 @@ export class NameIndex {
   }
 
   private inFunctionsCalled(signature: string): Marker[] {
-    // The last word of "shadow update" names no function.
-    if (/\s/.test(signature) && !unicode(/::|\w\(/).test(signature)) return [];
-    const parsed = parseFunctionName(signature);
+    const parsed = functionNamedBy(signature);
     if (!parsed) return [];
     const markers = this.byFunction.get(parsed.name);
     if (!parsed.owner) return markers;
