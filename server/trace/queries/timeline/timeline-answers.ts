@@ -52,7 +52,9 @@ export class TimelineAnswers implements TimelineQueries {
   private readonly searches: RecentSearches;
 
   constructor(private readonly trace: Trace) {
-    this.layouts = trace.tracks.map(({ zones }) => new TrackLayout(zones));
+    this.layouts = trace.tracks.map(
+      ({ zones, isWellNested, suspects }) => new TrackLayout(zones, isWellNested && suspects.length === 0),
+    );
     this.strips = trace.frameSets.map((set) => new FrameStrip(set));
     this.messageList = new MessageList(trace);
     this.channelList = channelsOf(trace, this.messageList);

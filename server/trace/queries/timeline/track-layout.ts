@@ -13,16 +13,17 @@ export class TrackLayout {
   readonly rowOf: Uint32Array;
   readonly rows: ZoneRows;
 
-  constructor(zones: Zones) {
+  /** @param isNested Spares the search for overlaps, where it is known that there is none. */
+  constructor(zones: Zones, isNested = false) {
     const { start, end, parent } = zones;
-    const order = timeOrder(zones);
+    const order = isNested ? undefined : timeOrder(zones);
     const rowOf = (this.rowOf = new Uint32Array(zones.length));
     const rowEnds = new RowEnds();
     let rowCount = 0;
     for (let step = 0; step < rowOf.length; step++) {
       const zone = order ? order[step]! : step;
       const firstRow = parent[zone] === NONE ? 0 : rowOf[parent[zone]!]! + 1;
-      const row = rowEnds.take(firstRow, start[zone]!, end[zone]!);
+      const row = isNested ? firstRow : rowEnds.take(firstRow, start[zone]!, end[zone]!);
       rowOf[zone] = row;
       if (row >= rowCount) rowCount = row + 1;
     }

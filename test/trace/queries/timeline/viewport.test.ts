@@ -48,6 +48,14 @@ describe('rows', () => {
     fc.assert(property, { seed: 1, numRuns: 50 });
   });
 
+  test('are the same without the search for overlaps, on a track that has none', async () => {
+    const { tracks } = await openFixture('renderer-0.14.0');
+    const nested = tracks.filter(({ isWellNested, suspects }) => isWellNested && suspects.length === 0);
+    expect(nested.length).toBeGreaterThan(1);
+    for (const { zones } of nested)
+      expect(new TrackLayout(zones, true).rowOf).toEqual(new TrackLayout(zones).rowOf);
+  });
+
   test('are found for 100,000 zones that all overlap', () => {
     const trace = traceOf(Array.from({ length: 100_000 }, (_, start) => zone('a', start, 200_000)));
     expect(new TimelineAnswers(trace).overview().tracks[0].rowCount).toBe(100_000);
