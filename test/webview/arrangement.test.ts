@@ -81,6 +81,20 @@ describe('the first screen', () => {
     ]);
   });
 
+  test.each([
+    ['GPU 1', ['GPU 0', 'GPU 1']],
+    ['GPU 0', ['rank 0: GPU 0', 'rank 1: GPU 0']],
+  ])('names the process of a GPU track only if it must: GPU 0 and %s', async (second, wanted) => {
+    const builder = new TraceBuilder();
+    for (const [rank, name] of ['GPU 0', second].entries()) {
+      const process = { id: `${rank}`, name: `rank ${rank}` };
+      const track = builder.addTrack({ name: `${process.name}: ${name}`, kind: 'gpu', process });
+      track.begin(builder.site({ name: 'work', kind: 'gpu', color: 0 }), 0);
+      track.end(100);
+    }
+    expect(titles((await openTimeline(builder.finish())).timeline)).toEqual(['GPU', ...wanted]);
+  });
+
   test('of a small capture hides and merges nothing', async () => {
     const { timeline } = await openTimeline('renderer');
     expect(timeline.layout.rowsBetween(0, Infinity)).toHaveLength(timeline.overview.tracks.length);

@@ -64,7 +64,7 @@ function LaneHeader({ lane, timeline }: LaneProps): VNode {
       style={style}
       data-lane={lane.key}
       onContextMenu={openMenu}
-      title={`${lane.title}\n${detail}`.trim()}
+      title={`${lane.type === 'zones' ? lane.info.name : lane.title}\n${detail}`.trim()}
     >
       {lane.collapsible ? (
         <button

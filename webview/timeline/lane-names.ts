@@ -58,12 +58,15 @@ function nameTracks({ tracks }: Lanes): NamedTrack[] {
   return [...group(used, ({ info }) => info.kind)].flatMap(([kind, members]) => {
     const processCount = new Set(members.map(({ info }) => info.process?.id)).size;
     const hasHeadings = processCount > 1 && members.length >= LEAST_TRACKS_PER_PROCESS * processCount;
+    // A narrow header would show the process, and cut off the device.
+    const needsNoProcess =
+      kind === 'gpu' && new Set(members.map(({ info }) => ownName(info))).size === members.length;
     const scopeOf = ({ process }: TrackInfo): string => `${kind} ${processes.get(process?.id)!.name}`;
     const names = distinctNames(members.map(({ info }) => `${scopeOf(info)} ${withoutIds(ownName(info))}`));
     return members.map(({ info, track }, at) => ({
       key: trackKey(track),
       name: `track ${names[at]}`,
-      title: hasHeadings ? ownName(info) : info.name,
+      title: hasHeadings || needsNoProcess ? ownName(info) : info.name,
       track,
       info,
       pool: `pool ${scopeOf(info)} ${withoutNumbers(ownName(info))}`,
