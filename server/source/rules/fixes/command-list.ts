@@ -82,7 +82,7 @@ export class CommandList {
       (lent.length > 0 && !isAddressedAnyway) ||
       callsIn(text).some(({ name, receiver }) => receiver === '' && names.includes(name)) ||
       overlap(writtenIn(text), this.owners) ||
-      this.loses(code, text, names, 0)
+      this.loses(code, text, names, 0, new Set())
     );
   }
 
@@ -100,8 +100,11 @@ export class CommandList {
     return bodies.length > 0 && bodies.flatMap(callsIn).every(isKnown);
   }
 
-  /** Whether a call in `text`, or the file's definition of one, finishes one of `names` or gives it another value. */
-  private loses(code: Code, text: string, names: string[], depth: number): boolean {
+  /**
+   * Whether a call in `text`, or the file's definition of one, finishes one of `names` or gives it another value.
+   * @param searched The definitions in which nothing was found. Overloads would otherwise multiply at each depth.
+   */
+  private loses(code: Code, text: string, names: string[], depth: number, searched: Set<string>): boolean {
     const macros = reachedFrom(code, text).filter(
       ({ routine }) => routine.kind === 'macro' && routine.parameters.length === 0,
     );
@@ -126,7 +129,10 @@ export class CommandList {
           ...names.filter((name) => !own.includes(rootOf(name))),
           ...(mentions(call.receiver, names) ? ['this', 'self'] : []),
         ];
-        return overlap(writtenIn(body), inside) || this.loses(callee, body, inside, depth + 1);
+        const search = [callee.routine.origin, depth, ...new Set(inside)].join();
+        if (searched.has(search)) return false;
+        searched.add(search);
+        return overlap(writtenIn(body), inside) || this.loses(callee, body, inside, depth + 1, searched);
       });
     });
   }
