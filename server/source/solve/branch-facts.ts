@@ -138,13 +138,24 @@ export function track(program: Instruction[], marks: ReadonlySet<Mark>): Trackin
 
 function lastUses(program: Instruction[], subjects: ReadonlySet<string>): Map<Instruction, string[]> {
   const last = new Map<string, Instruction>();
-  const visit = (each: Instruction, outermostLoop?: Instruction): void => {
-    const loop = outermostLoop ?? (each.kind === 'repeat' ? each : undefined);
-    for (const child of childrenOf(each).flat()) visit(child, loop);
-    for (const subject of subjectsUsedBy(each)) if (subjects.has(subject)) last.set(subject, loop ?? each);
-  };
-  for (const each of program) visit(each);
   const expiring = new Map<Instruction, string[]>();
-  for (const [subject, each] of last) memoised(expiring, each, () => []).push(subject);
+  const expire = (subject: string): void => {
+    if (last.has(subject)) memoised(expiring, last.get(subject)!, () => []).push(subject);
+  };
+  // A fact dies with its variable. So a loop keeps it for the next round only if the variable is declared outside.
+  const declaredIn = new Map<string, Instruction[]>();
+  const visit = (each: Instruction, around: Instruction[]): void => {
+    const loops = each.kind === 'repeat' ? [...around, each] : around;
+    if (each.kind === 'assign' && each.declares)
+      for (const subject of [...subjects].filter((tracked) => reads(tracked, each.variable))) {
+        expire(subject);
+        declaredIn.set(subject, loops);
+      }
+    for (const child of childrenOf(each).flat()) visit(child, loops);
+    for (const subject of subjectsUsedBy(each).filter((used) => subjects.has(used)))
+      last.set(subject, loops.find((loop) => !declaredIn.get(subject)?.includes(loop)) ?? each);
+  };
+  for (const each of program) visit(each, []);
+  for (const subject of subjects) expire(subject);
   return expiring;
 }
