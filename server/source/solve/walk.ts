@@ -11,6 +11,7 @@ import {
   type Landing,
   leavesRoutine,
   type Mark,
+  marksIn,
   type Pair,
   type Repeat,
 } from './marks';
@@ -146,7 +147,15 @@ class Walker {
     const [entering, done] = testsLast ? [incoming, []] : test(incoming);
     const jumpsBefore = this.jumping.length;
     const seen = new Set<string>();
-    const finished = [...done];
+    // The data that decides whether a call begins a zone also decides how often the loop runs.
+    const mayBegin = marksIn(body).some(
+      (mark) =>
+        mark.role === 'begin' &&
+        mark.uncertainty &&
+        mark.uncertainty !== 'balanced' &&
+        this.subject.marks.has(mark),
+    );
+    const finished = done.map((path) => (mayBegin ? { ...path, mayHaveBegun: true } : path));
     let paths = entering;
     for (let round = 0; round === 0 || (round < LOOP_ROUNDS && paths.length > 0); round++) {
       for (const path of paths) seen.add(keyOf(path));
