@@ -49,6 +49,10 @@ export function statementAt(
   const isWhole = OPENING.test(head);
   if (tail === undefined || !(isWhole || STORING.test(head))) return undefined;
 
+  // A macro that only renames a function holds no call.
+  if (/^\s*#\s*define\s+\w+\s+$/.test(head) && !source.slice(call.start, call.end).includes('('))
+    return undefined;
+
   const indent = /^\s*/.exec(head)![0];
   const [start, end] = [isWhole ? call.start : lineStart + indent.length, call.end + tail.length];
   const text = source.slice(start, end);

@@ -1,12 +1,4 @@
-import {
-  type Event,
-  type Exit,
-  leavesRoutine,
-  type Mark,
-  onlyAround,
-  type Pair,
-  rootOf,
-} from '../solve/marks';
+import { type Event, type Exit, leavesRoutine, type Mark, onlyAround, rootOf } from '../solve/marks';
 import { changesInBetween, type Leak } from '../solve/verdict';
 import { unicode } from '../unicode';
 import {
@@ -18,7 +10,17 @@ import {
   surelyUnbalanced,
   verdictsOf,
 } from './rule';
-import { beginsHere, capitalised, code, listed, sourceAt, strictest, when, zone } from './wording';
+import {
+  beginsHere,
+  capitalised,
+  code,
+  insideCallee,
+  listed,
+  sourceAt,
+  strictest,
+  when,
+  zone,
+} from './wording';
 
 /** A Rust function also leaves by its last expression, which has no keyword. */
 const EXIT_WORD = unicode(/^(?:(?:co_)?return|throw|raise|break|continue|goto|yield)\b|^[\w:]+!|^\?$/);
@@ -59,7 +61,7 @@ export const unclosedZone: Rule = {
       ...byRoutine,
       ...unbalancedMarks
         .filter((unbalanced) => !skipped.some((leak) => isOf(unbalanced, leak)))
-        .map((begin) => neverEnded(begin, pairsBeside(begin, facts))),
+        .map((begin) => neverEnded(begin, facts)),
     ];
   },
 };
@@ -134,17 +136,31 @@ function endedOnCondition(leak: Leak): Finding {
     at: begin,
     severity,
     message: `${capitalised(zone(begin))} stays open ${path}. ${text}`,
-    related: ends.map((end) => ({ at: end, message: 'Other paths end it here.' })),
+    related: [
+      ...insideCallee(begin),
+      ...ends.map((end) => ({ at: end, message: 'Other paths end it here.' })),
+    ],
   };
 }
 
-function neverEnded(begin: Mark, beside: Pair[]): Finding {
+function neverEnded(begin: Mark, facts: Facts): Finding {
+  const beside = pairsBeside(begin, facts);
+  // A short function that has lost its end looks like a wrapper, but no caller uses it as one.
+  const unused = rootOf(begin).through.filter((inner) => !facts.isPaired(inner));
   // At run time this zone consumes the end of the enclosing one. Only the indentation suggests which zone that end was
   // written for.
   const around = beside.findLast(
     (pair) =>
       pair.begin.layout === begin.layout && pair.begin.order < begin.order && begin.order < pair.end.order,
   );
+  // Ends pair by nesting, so the zone that really lacks one may lie inside: a callee's, or the last to end.
+  const later = beside.filter(
+    (pair) => begin.handle === undefined && pair.begin.order > begin.order && !pair.begin.guard,
+  );
+  const last = later.find(
+    ({ end }) => end.within === begin.within && beside.every((pair) => pair.end.order <= end.order),
+  );
+  const inner = later.find((pair) => pair.begin.isSideEffect) ?? (around ? undefined : last);
   const { severity, text } = strictest([begin], 'unclosed')!;
   const callers =
     begin.handle === undefined ? ' or by any caller' : ', and its handle never leaves that function';
@@ -153,7 +169,19 @@ function neverEnded(begin: Mark, beside: Pair[]): Finding {
     severity,
     message: `${capitalised(zone(begin))} is never ended, in ${code(begin.routine.name)}${callers}. ${text}`,
     related: [
-      ...(rootOf(begin).routine === begin.routine ? [] : [beginsHere(begin)]),
+      ...insideCallee(begin),
+      ...unused.map((at) => ({
+        at,
+        message: `${code(at.routine.name)} begins it here, and none of its callers ends it.`,
+      })),
+      ...(inner
+        ? [
+            {
+              at: rootOf(inner.begin),
+              message: `Or ${zone(inner.begin)} lacks its end, and takes this one's.`,
+            },
+          ]
+        : []),
       ...(around
         ? [
             {

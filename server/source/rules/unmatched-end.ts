@@ -1,7 +1,7 @@
-import { type Mark, onlyAround, type Pair } from '../solve/marks';
+import { type Mark, onlyAround, type Pair, rootOf } from '../solve/marks';
 import type { Stray } from '../solve/verdict';
 import { type Fault, type Finding, pairsBeside, type Rule, surelyUnbalanced, verdictsOf } from './rule';
-import { beginsHere, code, strictest, when, zone } from './wording';
+import { beginsHere, code, insideCallee, strictest, when, zone } from './wording';
 
 export const unmatchedEnd: Rule = {
   id: 'unmatched-end',
@@ -15,13 +15,31 @@ export const unmatchedEnd: Rule = {
     );
     const isOwn = (end: Mark): boolean => !conflictingEnds.has(end);
     return [
-      ...verdicts.flatMap(({ strays }) => strays.filter(({ end }) => isOwn(end)).map(onSomePaths)),
+      ...verdicts.flatMap(({ strays, pairs }) =>
+        strays
+          .filter(({ end }) => isOwn(end))
+          .map((stray) => withRivals(onSomePaths(stray), stray.end, pairs)),
+      ),
       ...surelyUnbalanced(facts, 'end')
         .filter(isOwn)
-        .map((end) => neverBegun(end, pairsBeside(end, facts))),
+        .map((end) => withRivals(neverBegun(end, pairsBeside(end, facts)), end, pairsBeside(end, facts))),
     ];
   },
 };
+
+/** Ends pair by nesting, so the end too many may be an earlier one: a callee's, or one that is written twice. */
+function withRivals(finding: Finding, stray: Mark, beside: Pair[]): Finding {
+  const ends = [...new Set(beside.map(({ end }) => end))];
+  const rivals = ends
+    .filter(
+      ({ order, handle, isSideEffect, repeats }) =>
+        order < stray.order && !handle && (isSideEffect || repeats),
+    )
+    .map(rootOf)
+    .filter((rival) => finding.related.every(({ at }) => at !== rival))
+    .map((at) => ({ at, message: 'Or this end is the one too many.' }));
+  return { ...finding, related: [...finding.related, ...rivals] };
+}
 
 function onSomePaths(stray: Stray): Finding {
   const { end, begins, closedBy } = stray;
@@ -31,7 +49,7 @@ function onSomePaths(stray: Stray): Finding {
   if (!closedBy) {
     const path = when(end.routine, onlyAround(begin, end), false);
     const message = `This end has no zone to close ${path}: ${zone(begin)} is not begun then. ${text}`;
-    return { fault, at: end, severity, message, related: begins.map(beginsHere) };
+    return { fault, at: end, severity, message, related: [...begins.map(beginsHere), ...insideCallee(end)] };
   }
   const around = onlyAround(closedBy, end);
   const path =
@@ -48,6 +66,7 @@ function onSomePaths(stray: Stray): Finding {
     related: [
       beginsHere(begin),
       ...(closedBy === end ? [] : [{ at: closedBy, message: 'It ends here first.' }]),
+      ...insideCallee(end),
     ],
   };
 }
@@ -58,5 +77,5 @@ function neverBegun(end: Mark, beside: Pair[]): Finding {
   if (last) return { ...onSomePaths({ end, begins: [last.begin], closedBy: last.end }), fault };
   const { severity, text } = strictest([end], 'unmatched')!;
   const message = `This end has no zone to close: none is open here in ${code(end.routine.name)}, and no caller begins one. ${text}`;
-  return { fault, at: end, severity, message, related: [] };
+  return { fault, at: end, severity, message, related: insideCallee(end) };
 }

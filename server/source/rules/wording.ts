@@ -63,6 +63,16 @@ export function remedy(marks: Mark[], instead?: string): string {
   return `${instead ?? text}${alternative && suitsAll ? `, or ${alternative}` : ''}.`;
 }
 
+/** Leads from a call to the begin or end that its callee makes as a side effect. */
+export const insideCallee = (mark: Mark): Finding['related'] =>
+  rootOf(mark).routine === mark.routine
+    ? []
+    : [
+        mark.role === 'begin'
+          ? beginsHere(mark)
+          : { at: rootOf(mark), message: `${code(mark.callee)} ends a zone here that it has not begun.` },
+      ];
+
 export const beginsHere = (begin: Mark): Finding['related'][number] => ({
   at: rootOf(begin),
   message: `${capitalised(zone(begin))} begins here.`,

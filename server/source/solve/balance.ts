@@ -2,14 +2,14 @@
 
 import { groupBy } from '../../collections';
 import { familyOf } from '../markup/api';
-import { isWord } from '../unicode';
 import { areOpposite, Counterparts } from './counterparts';
 import { RETURNED } from './effects';
 import { type UnpairedMark, unpairedMarksIn } from './unpaired';
-import { chainOf, type Mark, shareFamily, textOf } from './marks';
-import { joinCalls, joinWrappers, nearestFirst, type PathOf } from './matching';
+import { chainOf, type Mark, shareFamily } from './marks';
+import { homeFinder, joinCalls, joinWrappers, nearestFirst, type PathOf } from './matching';
 import type { RoutineFacts } from './routine-facts';
 import { endsOnlyIfOpen, passesOnName } from './summary';
+import { endsTokenAgain, surplusFinder } from './surplus';
 
 export interface Balance {
   /**
@@ -18,28 +18,23 @@ export interface Balance {
   unbalancedMarks: Mark[];
   /** The marks of the same class or file that balance one which its function leaves to its callers. */
   counterpartsOf(mark: Mark): Mark[];
+  /** Whether some caller is seen to hold both ends of the zone of such a mark. */
+  isPaired(mark: Mark): boolean;
 }
 
 export function balance(all: RoutineFacts[], pathOf: PathOf): Balance {
-  const counterparts = new Counterparts(({ routine }) => routine.owner ?? pathOf(routine));
+  const counterparts = new Counterparts(homeFinder(all, pathOf));
   for (const facts of all) joinCalls(facts, counterparts);
   const unpairedMarks = unpairedMarksIn(all);
   joinWrappers(unpairedMarks, counterparts);
 
   const byMark = new Map(unpairedMarks.map((each) => [each.mark, each]));
-  // A function may end more zones than its counterparts begin, or the reverse.
-  const isOneTooMany = (mark: Mark): boolean => {
-    const rank = mark.uncertainty ? 1 : (byMark.get(mark)?.rank ?? 1);
-    if (rank === 1) return false;
-    const nearest = counterparts.atHome(mark).length > 0 ? counterparts.atHome(mark) : counterparts.of(mark);
-    const others = nearest.flatMap((other) => (other.uncertainty ? [] : (byMark.get(other) ?? [])));
-    return (
-      others.length > 0 && others.every((other) => mostLeftBy(other) < rank) && !hasZoneOfItsOwn(mark, all)
-    );
-  };
+  const isOneTooMany = surplusFinder(all, byMark, counterparts);
   const needsNone = selfBalancing(all);
   const isBalanced = (mark: Mark): boolean =>
-    needsNone(mark) || (counterparts.has(mark) && !isOneTooMany(mark));
+    needsNone(mark)
+      ? !(mark.inferred === 'command' && mark.repeats && isOneTooMany(mark))
+      : counterparts.has(mark) && !isOneTooMany(mark);
   const hasCallableCounterpart = (mark: Mark): boolean =>
     isBalanced(mark) && counterparts.of(mark).some((other) => byMark.get(other)?.reachesCallers ?? true);
   // A callee's side effect is blamed on this caller only if some other caller is seen to balance it.
@@ -51,7 +46,9 @@ export function balance(all: RoutineFacts[], pathOf: PathOf): Balance {
     });
   const isPublicWrapper = publicWrapperFinder(all);
   const isSuspect = (each: UnpairedMark): boolean =>
-    !each.mark.uncertainty && !isBalanced(each.mark) && arisesHere(each.mark) && !isPublicWrapper(each);
+    each.mark.uncertainty
+      ? isOneTooMany(each.mark)
+      : !isBalanced(each.mark) && arisesHere(each.mark) && !isPublicWrapper(each);
 
   // Repeat until nothing changes: once a function has a counterpart, each call of it needs one too.
   for (let isSettled = false; !isSettled;) {
@@ -61,11 +58,13 @@ export function balance(all: RoutineFacts[], pathOf: PathOf): Balance {
     isSettled = pairs.length === 0;
   }
 
-  const suspects = unpairedMarks.filter(
-    (each) =>
-      !each.facts.unchecked &&
-      (each.mark.role === 'end' && each.mark.handle ? endsTokenAgain(each) : isSuspect(each)),
-  );
+  const suspects = atOrigin(
+    unpairedMarks.filter((each) =>
+      each.mark.role === 'end' && each.mark.handle ? endsTokenAgain(each) : isSuspect(each),
+    ),
+    unpairedMarks,
+    all,
+  ).filter(({ facts }) => !facts.unchecked);
   const suspectsIn = groupBy(suspects, ({ facts }) => [facts]);
   const isRepetition = (each: UnpairedMark): boolean => {
     const beside = suspectsIn(each.facts);
@@ -74,64 +73,40 @@ export function balance(all: RoutineFacts[], pathOf: PathOf): Balance {
   return {
     unbalancedMarks: suspects.filter((each) => !isRepetition(each)).map(({ mark }) => mark),
     counterpartsOf: (mark) => counterparts.atHome(mark),
+    isPaired: (mark) => counterparts.isPaired(mark),
   };
-}
-
-/** How many begins, or ends, like this one its function leaves at most. */
-const mostLeftBy = ({ mark, facts }: UnpairedMark): number =>
-  Math.max(
-    ...facts.verdicts.flatMap(({ outcomes }) =>
-      outcomes.map(
-        ({ marks }) => marks.filter((each) => each.role === mark.role && shareFamily(each, mark)).length,
-      ),
-    ),
-  );
-
-/** Whether some caller pairs the repeated call with a zone of its own, and is left with no surplus. */
-function hasZoneOfItsOwn(repeated: Mark, all: RoutineFacts[]): boolean {
-  const { role, routine } = repeated;
-  const standsForItAlone = (call: Mark): boolean => {
-    const alike = chainOf(call).filter(
-      (each) => each.routine === routine && textOf(each) === textOf(repeated),
-    );
-    return alike.length === 1 && alike[0] === repeated;
-  };
-  return all.some(({ verdicts }) =>
-    verdicts.some(
-      ({ pairs, outcomes }) =>
-        pairs.some((pair) => standsForItAlone(pair[role])) &&
-        outcomes.every(({ marks }) => marks.every((mark) => mark.role !== role)),
-    ),
-  );
 }
 
 /**
- * Whether this ends a token that the same block has just ended. Any other token from outside may belong to any zone.
+ * One caller can balance a callee's forgotten end by accident. Where half or more do not, the callee is at fault and takes their
+ * place.
  */
-function endsTokenAgain({ mark, facts }: UnpairedMark): boolean {
-  const { handle, within, span, routine } = mark;
-  // `end(stack.pop())` and `end(ids[--n])` name another token each time.
-  if (
-    mark.uncertainty ||
-    mark.guard ||
-    mark.onlyIfOpen ||
-    !isWord(handle!) ||
-    !textOf(mark).includes(handle!)
-  )
-    return false;
-  return facts.sites.some(
-    (end) =>
-      end.within === within &&
-      end.span.end <= span.start &&
-      textOf(end) === textOf(mark) &&
-      !routine.text.slice(end.span.end, span.start).includes(handle!),
+function atOrigin(
+  suspects: UnpairedMark[],
+  unpairedMarks: UnpairedMark[],
+  all: RoutineFacts[],
+): UnpairedMark[] {
+  const inside = ({ isSideEffect, thread, through }: Mark): Mark[] =>
+    isSideEffect && !thread ? through : [];
+  const callsOf = groupBy(
+    all.flatMap(({ sites }) => sites),
+    inside,
   );
+  const suspectsFor = groupBy(suspects, ({ mark }) => inside(mark));
+  const origins = unpairedMarks.filter(
+    ({ mark, hasZones }) => hasZones && suspectsFor(mark).length >= Math.max(callsOf(mark).length / 2, 2),
+  );
+  const replaced = new Set(origins.flatMap(({ mark }) => suspectsFor(mark)));
+  return [...new Set([...suspects, ...origins])].filter((each) => !replaced.has(each));
 }
 
 /** Finds the uncalled wrappers that a library provides, and whose users may get the other end elsewhere. */
 function publicWrapperFinder(all: RoutineFacts[]): (candidate: UnpairedMark) => boolean {
+  // A loader has a macro for every entry point, whether anything uses it or not.
   const used = new Set(
-    all.flatMap(({ sites }) => sites.flatMap(({ role, apis }) => apis.map((api) => role + familyOf(api)))),
+    all
+      .filter(({ routine }) => routine.kind !== 'macro')
+      .flatMap(({ sites }) => sites.flatMap(({ role, apis }) => apis.map((api) => role + familyOf(api)))),
   );
   return ({ mark, facts, isWrapper, isCalled, rank }) => {
     const { routine, role, apis, through } = mark;

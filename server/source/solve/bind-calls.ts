@@ -19,7 +19,15 @@ import {
   spawnerOf,
 } from './hand-over';
 import type { Library } from './library';
-import { depthOf, type EventEffect, type Instruction, type Mark, marksIn, shareFamily } from './marks';
+import {
+  depthOf,
+  type EventEffect,
+  type Instruction,
+  isRepeatOf,
+  type Mark,
+  marksIn,
+  shareFamily,
+} from './marks';
 import { Resolver } from './resolver';
 import { type Effect, NEUTRAL, type Summary } from './effects';
 
@@ -164,6 +172,9 @@ export class CallBinder {
     const bound = effects.flatMap((effect) => bindEffect(effect, call, at, this.returned));
     for (const mark of marksIn(bound)) {
       enforce.wrapperDepth(depthOf(mark));
+      const previous = this.sites.at(-1);
+      if (mark.role === 'end' && previous?.role === 'end' && isRepeatOf(mark, previous))
+        mark.repeats = previous;
       if (mark.uncertainty !== 'balanced') enforce.marks(this.sites.push(mark));
     }
     return bound;

@@ -15,6 +15,7 @@ import {
 import { subjectsOf } from '../index/expressions';
 import { CallBinder, type Lambdas } from './bind-calls';
 import { noteLoneGuard } from './bind-effects';
+import { areOpposite } from './counterparts';
 import { type Cursor, exitBy, exitTo, labelled, type Landings, newLanding, place, siteAt } from './cursor';
 import {
   tolerateBookkeeping,
@@ -50,6 +51,8 @@ export class Binder implements Lambdas {
   /** The verdicts on lambdas that were checked alone. */
   readonly inner: Verdict[] = [];
   readonly innerEvents: Event[] = [];
+  /** The unpaired marks of lambdas that are stored for other code to call. */
+  readonly leftByCallbacks: Mark[] = [];
   readonly locals = new Set<string>();
   readonly unparsed: { text: string; affectsFlow: boolean }[] = [];
   readonly calls: CallBinder;
@@ -75,8 +78,27 @@ export class Binder implements Lambdas {
     const program = routine.kind === 'macro' ? this.sequence(steps, at) : this.scoped(steps, at);
     tolerateUnwinding(program);
     const body = this.judged(program);
-    for (const [lambda, where] of this.stored) this.apart(lambda, where);
+    this.checkCallbacks();
     return body;
+  }
+
+  /**
+   * A stored lambda that only begins or ends may be one of two hooks. One that leaves a zone open in a loop, or has
+   * complete zones too, is at fault unless another lambda does the opposite.
+   */
+  private checkCallbacks(): void {
+    const left: Mark[] = [];
+    const suspects: Mark[] = [];
+    for (const [lambda, where] of this.stored) {
+      const known = this.inner.length;
+      const marks = this.apart(lambda, where).flatMap(({ through }) => through);
+      const hasZones = this.inner.slice(known).some(({ pairs }) => pairs.length > 0);
+      const piles = ({ role, within }: Mark): boolean =>
+        role === 'begin' && within.slice(where.within.length).some(({ kind }) => kind === 'loop');
+      left.push(...marks);
+      suspects.push(...marks.filter((mark) => !mark.uncertainty && (hasZones || piles(mark))));
+    }
+    this.leftByCallbacks.push(...suspects.filter((mark) => !left.some((other) => areOpposite(mark, other))));
   }
 
   inline(lambda: Lambda, at: Cursor): Instruction[] {

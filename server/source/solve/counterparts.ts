@@ -72,7 +72,9 @@ export class Counterparts {
       const near = theirs
         .slice(1)
         .filter((their) => homeOf(their) === homeOf(our) && shareFamily(their, our));
-      for (const counterpart of near.length > 0 ? near : [other]) this.add(our, counterpart);
+      // A call that only may begin a zone is no excuse for an end that is written twice.
+      const far = our.repeats && other.uncertainty === 'unknown' ? [] : [other];
+      for (const counterpart of near.length > 0 ? near : far) this.add(our, counterpart);
     }
     return inner;
   }

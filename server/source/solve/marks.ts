@@ -12,6 +12,7 @@ import type {
   Span,
   Test,
 } from '../index/zone-program';
+import { unicode } from '../unicode';
 
 /** Another thread than the one that the routine itself runs on. */
 export interface Thread {
@@ -55,6 +56,8 @@ export interface Mark {
   guard?: boolean;
   /** An end that keeps track of whether a zone is open, and does nothing if none is. */
   onlyIfOpen?: boolean;
+  /** The end that this one follows at once and repeats word for word. Together they need two zones. */
+  repeats?: Mark;
   /** The parameters of its function that must be true, or false, for it to happen in a callee. */
   switches?: { slot: number; isOn: boolean }[];
   /** An end that is not written in the source: a guard's scope ends here. */
@@ -156,7 +159,16 @@ export function haveSameConditions(first: Mark, second: Mark): boolean {
   return conditionsKey(first, second) === conditionsKey(second, first);
 }
 
-export const textOf = ({ routine, span }: Mark): string => routine.text.slice(span.start, span.end);
+export const textOf = ({ routine, span }: Mark | Event): string => routine.text.slice(span.start, span.end);
+
+/** What may stand between two statements: punctuation, comments, and Rust's ways of handling an error. */
+const NO_STATEMENT = unicode(/^(?:[\s;?\\]|\.\w+\(\)|\/\/.*\n)*$/);
+
+export const isRepeatOf = (mark: Mark | Event, earlier: Mark | Event): boolean =>
+  earlier.within === mark.within &&
+  earlier.span.end <= mark.span.start &&
+  textOf(earlier) === textOf(mark) &&
+  NO_STATEMENT.test(mark.routine.text.slice(earlier.span.end, mark.span.start));
 
 export const calledClassOf = ({ through }: Mark): string | undefined => through[0]?.routine.owner;
 

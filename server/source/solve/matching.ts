@@ -12,6 +12,23 @@ import type { RoutineFacts } from './routine-facts';
 
 export type PathOf = (routine: Routine) => string;
 
+const folderOf = (path: string): string => path.replace(/[^\\/]*$/, '');
+
+/** A mark's class, or else its file. Classes of one name that define the same method are told apart by their folders. */
+export function homeFinder(all: RoutineFacts[], pathOf: PathOf): (mark: Mark) => string {
+  const routines = all.flatMap(({ routine, sites }) => (sites.length > 0 ? routine : []));
+  const namesakes = groupBy(routines, ({ owner, name }) => [`${owner} ${name}`]);
+  const isCopied = (routine: Routine): boolean =>
+    namesakes(`${routine.owner} ${routine.name}`).some(
+      (other) => folderOf(pathOf(other)) !== folderOf(pathOf(routine)),
+    );
+  const copied = new Set(routines.filter(isCopied).map(({ owner }) => owner));
+  return ({ routine }) =>
+    routine.owner === undefined
+      ? pathOf(routine)
+      : (copied.has(routine.owner) ? folderOf(pathOf(routine)) : '') + routine.owner;
+}
+
 /** Joins the calls that a function pairs, and those that it may pair, as where data decides. */
 export function joinCalls({ verdicts, sites }: RoutineFacts, counterparts: Counterparts): void {
   const pairs = verdicts.flatMap((verdict) => verdict.pairs);
@@ -29,16 +46,23 @@ export function joinCalls({ verdicts, sites }: RoutineFacts, counterparts: Count
   }
 }
 
-/** Calls whose marks are side effects are a pair only if they are two methods of one class. */
+/** Whether the begin can run before the end. */
+const areInOrder = (first: Mark, second: Mark): boolean =>
+  first.order < second.order === (first.role === 'begin') ||
+  [first, second].every(({ within }) => within.length > 0);
+
+/** Calls whose marks are side effects, or out of order, are a pair only if they are two methods of one class. */
 const areMeantAsPair = (first: Mark, second: Mark): boolean =>
-  (!first.isSideEffect && !second.isSideEffect) ||
+  (!first.isSideEffect && !second.isSideEffect && areInOrder(first, second)) ||
   (first.callee !== second.callee &&
     calledClassOf(first) !== undefined &&
     calledClassOf(first) === calledClassOf(second));
 
 /** Joins the wrappers of one class or file, and a factory with the methods of what it returns. */
 export function joinWrappers(unpairedMarks: UnpairedMark[], counterparts: Counterparts): void {
-  const atHome = groupBy(unpairedMarks, ({ mark }) => [counterparts.homeOf(mark)]);
+  const atHome = groupBy(unpairedMarks, ({ mark }) => [
+    ...new Set([counterparts.homeOf(mark), mark.routine.owner]),
+  ]);
   for (const { mark, isWrapper } of unpairedMarks) {
     const { returnType } = mark.routine;
     const opposites = (home: string): UnpairedMark[] =>
@@ -72,13 +96,13 @@ export function nearestFirst(suspects: UnpairedMark[], free: UnpairedMark[], pat
     const parting = first.findIndex((part, index) => part !== second[index]);
     return 2 * (parting < 0 ? first.length : parting) + Number(ours.owner === theirs.owner);
   };
-  const folderOf = ({ mark }: UnpairedMark): string => pathOf(mark.routine).replace(/[^\\/]*$/, '');
+  const placeOf = ({ mark }: UnpairedMark): string => folderOf(pathOf(mark.routine));
   const candidates = suspects.flatMap((suspect) =>
     free
       .filter(({ mark }) => areOpposite(suspect.mark, mark))
       .filter(({ mark }) => !mark.handle === !suspect.mark.handle || mark.routine === suspect.mark.routine)
       // Sample programs in neighbouring folders each have their own `Sample::Render`, and must not balance one another.
-      .filter((other) => !(other.hasZones || suspect.hasZones) || folderOf(other) === folderOf(suspect))
+      .filter((other) => !(other.hasZones || suspect.hasZones) || placeOf(other) === placeOf(suspect))
       .filter((other) => (isSuspect.has(other) ? mayGoTogether(suspect, other) : mayBalance(other, suspect)))
       .map(({ mark }) => ({
         pair: [suspect.mark, mark] as [Mark, Mark],

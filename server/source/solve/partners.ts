@@ -49,13 +49,14 @@ export class Partners {
    */
   isSurplus(end: Mark): boolean {
     const isBefore = (other: Mark): boolean =>
-      other.role === 'end' && other.layout === end.layout && other.order < end.order;
+      other === end.repeats ||
+      (other.role === 'end' && other.layout === end.layout && other.order < end.order);
     return (
       !this.partners.has(end) &&
       [...this.partners].some(
         ([other, begins]) =>
           isBefore(other) &&
-          begins.some((begin) => begin.layout === end.layout || haveOneCondition(begin, end)),
+          begins.some((begin) => begin.layout === other.layout || haveOneCondition(begin, end)),
       )
     );
   }

@@ -1,5 +1,5 @@
 import { limitBehind } from '../index/limits';
-import type { Jump, Routine, Span, Step, ZoneProgram } from '../index/zone-program';
+import type { Assignment, Jump, Routine, Span, Step, ZoneProgram } from '../index/zone-program';
 import { Binder } from './bind';
 import { NO_TRACKING } from './branch-facts';
 import { NEUTRAL, type Summary } from './effects';
@@ -8,6 +8,7 @@ import type { ExportedFact, Library } from './library';
 import { type Event, type Exit, flatten, type Instruction, leavesRoutine, type Mark } from './marks';
 import { replayedTags, replayedTypes } from './replayed-commands';
 import { endsOnlyIfOpen, summarise } from './summary';
+import { switchingFlags, withoutSwitchedZones } from './switched-zones';
 import { Timestamps } from './timestamps';
 import { judge, type Verdict } from './verdict';
 import { walk } from './walk';
@@ -82,22 +83,24 @@ function analyse(routine: Routine, steps: Step[], library: Library): RoutineFact
     .filter((each) => each.kind === 'exit')
     .filter((exit) => leavesRoutine(exit) && exit.jump?.how === 'return');
   const assignments = instructions.filter((each) => each.kind === 'assign');
-  const written = assignments.map(({ variable }) => variable).filter((variable) => !locals.has(variable));
+  // A parameter that is given a call's result is a working copy, and no flag of the caller's.
+  const isCopy = ({ variable, value }: Assignment): boolean =>
+    routine.parameters.some(({ name }) => name === variable) && value?.text.includes('(') === true;
+  const written = assignments.flatMap((each) =>
+    locals.has(each.variable) || isCopy(each) ? [] : each.variable,
+  );
 
   // If a profiler's function also calls markup, that shows its role, and nothing is inferred from its timestamps.
   const isWrapper = verdicts.some(({ outcomes }) => outcomes.some(({ marks }) => marks.length > 0));
   const timestamps = new Timestamps(routine, isWrapper ? [] : events, assignments, locals);
   const timer = timestamps.infer(library, otherStatements <= RESET_AND_WRITE);
-  if (timer.loneMark) {
-    sites.push(timer.loneMark);
-    verdicts.push({
-      ...judge([timer.loneMark], [timer.loneMark]),
-      signalledBy: timer.mayFail ? 'code' : undefined,
-    });
-  }
+  const isTimer = timer.marks.length > 0;
+  sites.push(...timer.marks);
+  if (isTimer)
+    verdicts.push({ ...judge(timer.marks, timer.marks), signalledBy: timer.mayFail ? 'code' : undefined });
   const isShared = (each: Event): boolean =>
     each.event === 'timestamp'
-      ? !isWrapper && !timer.loneMark && (otherStatements <= RESET_AND_WRITE || timestamps.isForCaller(each))
+      ? !isWrapper && !isTimer && (otherStatements <= RESET_AND_WRITE || timestamps.isForCaller(each))
       : each.event !== 'cancel' || !locals.has(each.target?.text ?? '');
   const isOnlyMarkup = otherStatements === 0;
   const isWrapperSized =
@@ -115,7 +118,7 @@ function analyse(routine: Routine, steps: Step[], library: Library): RoutineFact
     routine,
     sites,
     verdicts: [...verdicts, ...binder.inner],
-    unpaired,
+    unpaired: [...unpaired, ...binder.leftByCallbacks],
     uncertainMarks: [...uncertainMarks, ...indirect.addressed],
     events: [...events, ...binder.innerEvents].sort((a, b) => a.order - b.order),
     handOvers,
@@ -123,20 +126,26 @@ function analyse(routine: Routine, steps: Step[], library: Library): RoutineFact
     returns,
     locals,
     written,
-    summary: summarise({
+    summary: withoutSwitchedZones(
+      summarise({
+        routine,
+        verdicts,
+        uncertainMarks,
+        events: events.filter(isShared),
+        returns,
+        waysOut,
+        spawns,
+        onlyForwards,
+        isWrapperSized,
+      }),
       routine,
-      verdicts,
-      uncertainMarks,
-      events: events.filter(isShared),
-      returns,
-      waysOut,
-      spawns,
-      onlyForwards,
-      isWrapperSized,
-    }),
+      written,
+      library,
+    ),
     exportedFacts: [
       ...timer.exportedFacts,
       ...indirect.pointers,
+      ...switchingFlags(unpaired),
       ...replayedTags(routine, uncertainMarks, assignments),
       ...(isOnlyMarkup && unpaired.length === 1 ? replayedTypes(unpaired[0]!, library) : []),
     ],

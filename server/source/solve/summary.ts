@@ -256,7 +256,7 @@ function asSeenByCaller(mark: Mark, judged: Judged): Effect {
     mayBeThread: target?.mayBeThread,
     handle: isGuard ? undefined : handleFor(mark),
     uncertainty,
-    isSideEffect: !isWrapped(mark, judged),
+    isSideEffect: !isWrapped(mark, judged) || (mark.isSideEffect === true && routine.kind === 'function'),
     onlyIfOpen: mark.onlyIfOpen,
     switches: switchesOf(mark),
     thread,

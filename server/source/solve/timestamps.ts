@@ -11,7 +11,7 @@ import type { Assignment, Routine } from '../index/zone-program';
 import { unicode } from '../unicode';
 import { RETURNED } from './effects';
 import type { ExportedFact, Library } from './library';
-import type { Event, Mark } from './marks';
+import { type Event, isRepeatOf, type Mark, textOf } from './marks';
 import { oppositeOf } from './replayed-commands';
 import { subjectsIn } from './verdict';
 
@@ -30,6 +30,8 @@ const changes = (counter: string, methods: string): RegExp =>
 const NESTING = { begin: changes('\\+', PUSHES), end: changes('-', POPS) };
 const NO_TOKEN = /^(?:void|bool|HRESULT|(?:Vk)?Result)?$/;
 const QUERY_TYPE = /Query(?:Heap|Pool|Set)?$/;
+/** A call whose arguments count or call something may be given another query each time. */
+const MOVES_ON = unicode(/\+[+=]|--|\(.*\w\(/s);
 const LIFETIME = 'lifetime';
 
 const profilerOf = ({ owner, namespaces }: Routine): string => owner ?? namespaces.at(-1) ?? '';
@@ -65,16 +67,16 @@ export class Timestamps {
   infer(
     library: Library,
     isOnlyMarkup: boolean,
-  ): { exportedFacts: ExportedFact[]; loneMark?: Mark; mayFail?: boolean } {
+  ): { exportedFacts: ExportedFact[]; marks: Mark[]; mayFail?: boolean } {
     const { routine, writes } = this;
-    if (writes.length === 0) return { exportedFacts: [] };
+    if (writes.length === 0) return { exportedFacts: [], marks: [] };
     const traits = this.traits(isOnlyMarkup);
     const exportedFacts = traits.map((trait) => ({ name: trait.profiler, trait: nameOf(trait), routine }));
     const matched = traits.filter((trait) =>
       library.exportedFacts(trait.profiler).some((fact) => fact.trait === oppositeTraitName(trait)),
     );
     const [first] = matched;
-    if (!first || matched.some(({ role }) => role !== first.role)) return { exportedFacts };
+    if (!first || matched.some(({ role }) => role !== first.role)) return { exportedFacts, marks: [] };
 
     const { span, callee, order } = writes[0]!;
     const handle = matched.find((trait) => trait.handle)?.handle;
@@ -91,10 +93,21 @@ export class Timestamps {
       kept: !!handle,
       inferred: 'timestamp',
     };
+    // An end that writes its query twice ends twice.
+    const again = writes.filter(
+      (write) =>
+        first.role === 'end' &&
+        isRepeatOf(write, writes[0]!) &&
+        write.target?.via.endsWith('argument') &&
+        !MOVES_ON.test(textOf(write)),
+    );
     const hasResult = !/^(?:void)?$/.test(routine.returnType ?? '');
     return {
       exportedFacts,
-      loneMark,
+      marks: [
+        loneMark,
+        ...again.map((write) => ({ ...loneMark, span: write.span, order: write.order, repeats: loneMark })),
+      ],
       mayFail: hasResult && !handle && matched.every(({ record }) => record !== LIFETIME),
     };
   }

@@ -15,12 +15,15 @@ export interface UnpairedMark {
   isCalled: boolean;
   /** Its function's summary has it, so that callers are checked with it. */
   reachesCallers: boolean;
-  /** Its position among identical unpaired calls: 2 if the same call comes once before it on every path, and so on. */
+  /** Its position among like unpaired calls: 2 if such a call comes once before it on every path, and so on. */
   rank: number;
 }
 
 export function unpairedMarksIn(all: RoutineFacts[]): UnpairedMark[] {
-  const called = new Set(all.flatMap(({ sites }) => sites.flatMap(({ through }) => through)));
+  const sites = all.flatMap((facts) => facts.sites);
+  const called = new Set(sites.flatMap(({ through }) => through));
+  // A call of a name that the catalogue knows does not lead to the definition, but runs it all the same.
+  const catalogued = new Set(sites.flatMap(({ through, callee }) => (through.length === 0 ? callee : [])));
   return all.flatMap((facts) =>
     [...facts.unpaired, ...facts.uncertainMarks.filter(({ uncertainty }) => uncertainty !== 'balanced')].map(
       (mark) => {
@@ -29,13 +32,14 @@ export function unpairedMarksIn(all: RoutineFacts[]): UnpairedMark[] {
         const reachesCallers = [...effects, ...exits.flatMap((exit) => exit.effects)].some((effect) =>
           effect.through.includes(mark),
         );
-        const isCalled = called.has(mark) || !reachesCallers;
+        const isSeenCalled = called.has(mark) || !reachesCallers;
+        const isCalled = isSeenCalled || (routine.name !== mark.callee && catalogued.has(routine.name));
         const hasZones = facts.verdicts.some(({ pairs }) => pairs.length > 0);
         // A callback may be one of two hooks, which other code calls in turn.
         const isCallback = !thread && through[0]?.routine === routine;
         // For a function with no callers, only the name distinguishes a wrapper like `FrameStart` from a `drawSky` that
         // forgets its end.
-        const isNamedSo = !isCalled && !hasZones && soundsLike(role, routine.name);
+        const isNamedSo = !isSeenCalled && !hasZones && soundsLike(role, routine.name);
         const isWrapper = isCallback || isNamedSo || (isWrapped(mark, facts) && !mark.isSideEffect);
         return { mark, facts, isWrapper, hasZones, isCalled, reachesCallers, rank: rankOf(mark, facts) };
       },
@@ -43,8 +47,19 @@ export function unpairedMarksIn(all: RoutineFacts[]): UnpairedMark[] {
   );
 }
 
-function rankOf(mark: Mark, { verdicts }: RoutineFacts): number {
-  const isAlike = (other: Mark): boolean => other.role === mark.role && textOf(other) === textOf(mark);
+/** Whether two calls are the same but for the names of their zones. */
+export const areAlike = (first: Mark, second: Mark): boolean =>
+  first.role === second.role &&
+  (textOf(first) === textOf(second) ||
+    (first.role === 'begin' &&
+      first.handle === undefined &&
+      first.callee === second.callee &&
+      first.target?.text === second.target?.text));
+
+function rankOf(mark: Mark, facts: RoutineFacts): number {
+  const { verdicts } = facts;
+  if (mark.uncertainty) return mark.repeats ? rankOf(mark.repeats, facts) + 1 : 1;
+  const isAlike = (other: Mark): boolean => areAlike(other, mark);
   const ranks = verdicts.flatMap(({ outcomes }) =>
     outcomes.map(({ marks }) => marks.filter(isAlike).indexOf(mark) + 1),
   );

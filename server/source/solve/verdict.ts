@@ -59,8 +59,13 @@ export const crossesThreads = ({ begin, end }: Pair): boolean =>
   (begin.thread?.serialKey === undefined || begin.thread.serialKey !== end.thread?.serialKey);
 
 const surelyOpen = ({ path }: Ending): OpenZone[] => path.open.filter(({ mayBeClosed }) => !mayBeClosed);
-const netAt = (ending: Ending): number =>
-  surelyOpen(ending).length - ending.path.strays.filter(({ onlyIfOpen }) => !onlyIfOpen).length;
+/** The end of a token makes up for no zone but its own. */
+const netAt = (ending: Ending): number => {
+  const zones = surelyOpen(ending);
+  const counts = ({ onlyIfOpen, handle }: Mark): boolean =>
+    !onlyIfOpen && (handle === undefined || zones.every(({ begin }) => begin.handle === handle));
+  return zones.length - ending.path.strays.filter(counts).length;
+};
 const isBalanced = (ending: Ending): boolean =>
   surelyOpen(ending).length === 0 && ending.path.strays.length === 0;
 const isThrown = ({ exit }: Ending): boolean => exit?.jump?.how === 'throw';

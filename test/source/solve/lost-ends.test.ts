@@ -1,0 +1,155 @@
+import { describe, expect, test } from 'vitest';
+import { check, checkQuiet, diagnose, workspaceOf } from '../../check-source';
+import { mutantsOf } from '../../mutation/mutants';
+
+const [PUSH, POP] = ['nvtxRangePushA("z");', 'nvtxRangePop();'];
+const [UNCLOSED, UNMATCHED] = ['// expect: unclosed-zone', '// expect: unmatched-end'];
+const TESTED = Array.from({ length: 10 }, (_, index) => `flag${index}`);
+const WORK = 'work();'.repeat(45);
+
+/** Each row gives its source with the fault, or without it. */
+const twins = (rows) =>
+  describe.each(Object.entries(rows))('%s', (_, source: (isWrong: boolean) => string) => {
+    test('is found', () => check(source(true)));
+    test('has a quiet twin', () => checkQuiet(source(false)));
+  });
+const twice = (isWrong, end = POP) => (isWrong ? `${end}\n${end} ${UNMATCHED}\n` : end);
+
+const REPLAY = (end) => `void replay(Ops& ops) { for (auto& op : ops) switch (op.kind) {
+  case Op::Enter: ${PUSH} break;
+  case Op::Leave: ${end} break; } }`;
+
+describe('an end that is written twice', () =>
+  twins({
+    "in an interpreter's arm": (isWrong) => REPLAY(twice(isWrong)),
+    'as a queued command': (isWrong) => `${REPLAY(POP)}
+      void List::in() { ops.add(Op::Enter); }
+      void List::out() { ${twice(isWrong, 'ops.add(Op::Leave);')} }`,
+    'in a loop that unwinds': (isWrong) => `void List::in(Text name) { nvtxRangePushA(name); depth++; }
+      void List::out() { ${POP} depth--; }
+      void List::flush() { ${WORK} for (; depth > 0; depth--) { ${twice(isWrong)} } }`,
+    'as a timestamp': (isWrong) => `void Timer::a(int i) { glQueryCounter(ids[2 * i], GL_TIMESTAMP); }
+      void Timer::b(int i) { ${twice(isWrong, 'glQueryCounter(ids[2 * i + 1], GL_TIMESTAMP);')} }`,
+    'on one line, inside a zone that a flag guards': (isWrong) => `void f() { bool placed = false;
+      for (auto& m : meshes) {
+        if (!placed) { ${PUSH} placed = true; }
+        if (!m.name.empty())
+          ${PUSH}
+        if (!m.name.empty())
+          { ${POP} ${isWrong ? `${POP} } ${UNMATCHED}` : '}'}
+      }
+      if (placed) {
+        ${POP} } }`,
+    'in a function that assigns to its parameter': (
+      isWrong,
+    ) => `void paint() { ${PUSH} ${WORK} ${twice(isWrong)} }
+      void show(Item* item) { item = lock(item); if (item) paint(); }
+      void scene() { ${PUSH} if (a) show(item); ${POP} }`,
+  }));
+
+describe('a lost end', () =>
+  twins({
+    'in one of two classes of the same name': (isWrong) => ({
+      'gl/list.cpp': `void List::in(Text name) { nvtxRangePushA(name); } void List::out() { ${POP} }`,
+      'vk/list.cpp': `void List::in(Text name) { nvtxRangePushA(name); } ${isWrong ? UNCLOSED : ''}
+        void List::out() { ${isWrong ? '' : POP} }`,
+    }),
+    'in a wrapper whose name the catalogue knows': (isWrong) => `
+      void sg_push_debug_group(Text name) { nvtxRangePushA(name); } ${isWrong ? UNCLOSED : ''}
+      void sg_pop_debug_group() { ${isWrong ? '' : POP} }
+      void f() { sg_push_debug_group("a"); sg_pop_debug_group(); ${PUSH} ${POP} }`,
+    'in a back end, beside the macros of a loader': (isWrong) => ({
+      'loader.h':
+        '#define glPushDebugGroup glad_glPushDebugGroup\n#define glPopDebugGroup glad_glPopDebugGroup',
+      'gl.cpp': `void in(Text name) { glPushDebugGroup(0, 0, -1, name); } ${isWrong ? UNCLOSED : ''}
+        void out() { ${isWrong ? '' : 'glPopDebugGroup();'} }`,
+    }),
+    'in a function that leaves another zone open on purpose': (
+      isWrong,
+    ) => `void Gpu::open() { nvtxRangePushA("pass");
+        nvtxRangePushA("setup"); ${isWrong ? UNCLOSED : ''}
+        ${WORK} ${isWrong ? '' : POP} }
+      void Gpu::shut() { ${WORK} ${POP} }`,
+    'in the loop of a stored callback': (isWrong) => ({
+      'a.js': `function enable(view) { view.onDraw = () => { for (const effect of effects) {
+        encoder.pushDebugGroup(effect.name); ${isWrong ? UNCLOSED : ''}
+        effect.draw(); ${isWrong ? '' : 'encoder.popDebugGroup();'} } }; }`,
+    }),
+    'before a call that ends the last zone of its own class': (isWrong) => `
+      void List::pass(Text name) { if (m_held) ${POP} nvtxRangePushA(name); m_held = true; }
+      void List::seal() { if (m_held) ${POP} }
+      void f(List& list) { list.pass("a");
+        nvtxRangePushA("upload"); ${isWrong ? UNCLOSED : ''}
+        ${WORK} ${isWrong ? '' : POP} list.seal(); }`,
+    'under conditions that many earlier loops test of their own variables': (isWrong) => `void run() {
+      ${TESTED.map((name) => `for (auto& each : items) { const bool ${name} = peek(); if (${name}) log(); }`).join('\n')}
+      ${TESTED.map((name) => `const bool ${name} = peek();`).join(' ')}
+      if (${TESTED.join(' && ')}) { ${PUSH} ${isWrong ? UNCLOSED : ''}
+        ${isWrong ? '' : POP} } }`,
+    "behind an exit, after the end of another's token": (
+      isWrong,
+    ) => `void f(nvtxRangeId_t outer) { nvtxRangeEnd(outer);
+      auto id = nvtxRangeStartA("z");
+      ${isWrong ? `if (a) return; ${UNCLOSED}` : ''}
+      nvtxRangeEnd(id); }`,
+  }));
+
+test('a callee is blamed, although one of its callers balances it by accident', () =>
+  check(`void blur() { ${PUSH} ${WORK} ${POP}
+      ${POP} } ${UNMATCHED}
+    void bloom() { ${WORK} blur(); }
+    void glow() { ${WORK} blur(); }
+    void mips() { ${PUSH} ${WORK} blur(); }`));
+
+test.each(
+  Object.entries({
+    'an end after a loop of calls that may begin': `struct A { void start(Text name) { nvtxRangePushA(name); } };
+      struct B { int start(Text name) { return count(name); } };
+      void f() { ${PUSH} for (auto& each : items) each.start("a"); work(); ${POP} ${POP} }`,
+    'an interpreter with commands to end one zone and two': REPLAY(
+      `${POP} break; case Op::Both: ${POP} ${POP}`,
+    ),
+    'two zones that begin together and end apart': `void Gpu::open() { nvtxRangePushA("a"); nvtxRangePushA("b"); ${WORK} }
+      void Gpu::ready() { ${WORK} ${POP} } void Gpu::shut() { ${WORK} ${POP} }`,
+    'two timestamps in a row': `void Timer::a() { open.push_back(n); glQueryCounter(ids[n++], GL_TIMESTAMP); }
+      void Timer::b() { open.pop_back(); glQueryCounter(ids[n++], GL_TIMESTAMP); glQueryCounter(ids[n++], GL_TIMESTAMP); }`,
+    'a class that holds one zone, and has a begin for the first': `
+      void List::pass(Text name) { if (m_held) ${POP} nvtxRangePushA(name); m_held = true; }
+      void List::first(Text name) { nvtxRangePushA(name); m_held = true; }
+      void List::seal() { if (m_held) ${POP} }
+      void f(List& list) { list.first("a"); ${WORK} list.seal(); }`,
+    'two hooks with loops': `void f() { hooks.in = [] { for (auto& n : names) ${PUSH} };
+      hooks.out = [] { for (auto& n : names) ${POP} }; }`,
+  }),
+)('is quiet on %s', (_, source) => checkQuiet(source));
+
+test.each(
+  Object.entries({
+    'the last zone inside it': `void f() { nvtxRangePushA("all");
+      ${PUSH} ${POP}
+      ${PUSH} // here
+      ${POP} }`,
+    'an earlier end that is written twice': `void f() { nvtxRangePushA("all");
+      ${PUSH}
+      ${POP}
+      ${POP} // here
+      ${PUSH}
+      ${POP}
+      ${POP} }`,
+    'a short callee that no caller treats as a wrapper': `void Step::in(Text name) { nvtxRangePushA(name); }
+      void Step::out() { ${POP} }
+      void Step::draw() { in(m_name); paint(); } // here
+      void frame(Step& step) { ${WORK} step.draw(); }`,
+  }),
+)('a warning also leads to %s', async (_, source) => {
+  const here = source.split('\n').findIndex((line) => line.endsWith('// here')) + 1;
+  const [{ start, related }] = await diagnose(source);
+  expect(start.line).not.toBe(here);
+  expect(related.map((each) => each.start.line)).toContain(here);
+});
+
+test('no mutant is made of a macro that only renames a function', async () => {
+  const workspace = workspaceOf('#define glPopDebugGroup glad_glPopDebugGroup\n');
+  const mutants = mutantsOf(await workspace.check(), workspace);
+  expect(mutants.map(({ leftOut }) => leftOut)).toEqual(Array(3).fill('cannot be made'));
+});
