@@ -9,7 +9,7 @@ const row = (cells: (string | number)[]) => console.log(`| ${cells.join(' | ')} 
 
 const place = ({ file, start }: Location) => `${relative(process.cwd(), file)}:${start.line}`;
 
-async function mutate(folder: string, { missed: showsMissed = false, sample = Infinity }) {
+async function mutate(folder: string, { missed: showsMissed = false, sample = Infinity, skip = 0 }) {
   const workspace = new Workspace([folder]);
   const report = await workspace.check();
   const mutants = mutantsOf(report, workspace);
@@ -20,7 +20,7 @@ async function mutate(folder: string, { missed: showsMissed = false, sample = In
     .filter(({ leftOut }) => !leftOut)
     .map((mutant) => ({ mutant, lot: lot(mutant) }))
     .sort((a, b) => a.lot - b.lot)
-    .slice(0, sample)
+    .slice(skip, skip + sample)
     .map(({ mutant }) => mutant)
     .sort((a, b) => mutants.indexOf(a) - mutants.indexOf(b));
   const missed: Mutant[] = [];
@@ -49,6 +49,7 @@ await program
   .argument('<folders...>', 'one for each engine; nothing in them is changed')
   .option('--missed', 'list the mutants that are not found')
   .option('--sample <count>', 'try only so many mutants of each engine', Number)
+  .option('--skip <count>', 'pass over the mutants of a sample of this size', Number)
   .action(async (folders: string[], options) => {
     const titles = ['Engine', ...KINDS, 'found', 'no fault', 'cannot be made'];
     row(titles);
