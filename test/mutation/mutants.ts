@@ -2,7 +2,7 @@
 
 import { groupBy, reachable } from '../../server/collections';
 import type { Diagnostic, Location } from '../../server/protocol/diagnostics';
-import { type Mark, shareFamily } from '../../server/source/solve/marks';
+import { type Mark, netOf, shareFamily } from '../../server/source/solve/marks';
 import type { Report } from '../../server/source/workspace/report';
 import type { Workspace } from '../../server/source/workspace/workspace';
 import { type Edit, statementAt } from './statement';
@@ -36,7 +36,13 @@ export function mutantsOf(report: Report, workspace: Workspace): Mutant[] {
         edit,
         // A guard ends its zone on every way out, and only once.
         leftOut:
-          mark.guard || mark.uncertainty === 'temporary' ? 'no fault' : edit ? undefined : 'cannot be made',
+          mark.guard ||
+          mark.uncertainty === 'temporary' ||
+          (kind !== 'early exit' && switchesZones(mark, sites))
+            ? 'no fault'
+            : edit
+              ? undefined
+              : 'cannot be made',
         zone: zoneOf(mark).map(locate),
       });
       const exit = (side: 'before' | 'after') =>
@@ -53,6 +59,16 @@ export function mutantsOf(report: Report, workspace: Workspace): Mutant[] {
   });
   // One call gives several marks when it does several things.
   return [...new Map(mutants.map((each) => [JSON.stringify([each.kind, each.site]), each])).values()];
+}
+
+/** A call that surely ends one zone and begins the next leaves the depth as it is, however often it is made. */
+function switchesZones(mark: Mark, sites: Mark[]): boolean {
+  const same = sites.filter(({ span }) => span === mark.span);
+  return (
+    same.length > 1 &&
+    same.every((each) => !each.uncertainty && !each.handle && shareFamily(each, mark)) &&
+    netOf(same) === 0
+  );
 }
 
 /** The zones of a mark are those that it begins or ends, itself or through the callers of its function. */

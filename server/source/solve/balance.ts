@@ -2,6 +2,7 @@
 
 import { groupBy } from '../../collections';
 import { familyOf } from '../markup/api';
+import { isWord, unicode } from '../unicode';
 import { areOpposite, Counterparts } from './counterparts';
 import { RETURNED } from './effects';
 import { type UnpairedMark, unpairedMarksIn } from './unpaired';
@@ -34,7 +35,7 @@ export function balance(all: RoutineFacts[], pathOf: PathOf): Balance {
   const isBalanced = (mark: Mark): boolean =>
     needsNone(mark)
       ? !(mark.inferred === 'command' && mark.repeats && isOneTooMany(mark))
-      : counterparts.has(mark) && !isOneTooMany(mark);
+      : counterparts.has(mark) && !isOneTooMany(mark) && !isLost(mark);
   const hasCallableCounterpart = (mark: Mark): boolean =>
     isBalanced(mark) && counterparts.of(mark).some((other) => byMark.get(other)?.reachesCallers ?? true);
   // A callee's side effect is blamed on this caller only if some other caller is seen to balance it.
@@ -99,6 +100,10 @@ function atOrigin(
   const replaced = new Set(origins.flatMap(({ mark }) => suspectsFor(mark)));
   return [...new Set([...suspects, ...origins])].filter((each) => !replaced.has(each));
 }
+
+/** Nothing can end a zone whose token goes into a local variable that is mentioned nowhere else. */
+const isLost = ({ role, handle = '', kept, routine }: Mark): boolean =>
+  role === 'begin' && !kept && isWord(handle) && routine.text.split(unicode(`\\b${handle}\\b`)).length === 2;
 
 /** Finds the uncalled wrappers that a library provides, and whose users may get the other end elsewhere. */
 function publicWrapperFinder(all: RoutineFacts[]): (candidate: UnpairedMark) => boolean {

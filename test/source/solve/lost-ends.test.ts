@@ -86,6 +86,12 @@ describe('a lost end', () =>
       ${TESTED.map((name) => `const bool ${name} = peek();`).join(' ')}
       if (${TESTED.join(' && ')}) { ${PUSH} ${isWrong ? UNCLOSED : ''}
         ${isWrong ? '' : POP} } }`,
+    'of a local token, beside the ends of other tokens': (
+      isWrong,
+    ) => `void g() { auto id = clock(); nvtxRangeEnd(id); }
+      void f() { auto other = clock();
+        auto id = nvtxRangeStartA("z"); ${isWrong ? UNCLOSED : ''}
+        ${isWrong ? '' : 'nvtxRangeEnd(id);'} nvtxRangeEnd(other); }`,
     "behind an exit, after the end of another's token": (
       isWrong,
     ) => `void f(nvtxRangeId_t outer) { nvtxRangeEnd(outer);
@@ -118,6 +124,10 @@ test.each(
       void List::first(Text name) { nvtxRangePushA(name); m_held = true; }
       void List::seal() { if (m_held) ${POP} }
       void f(List& list) { list.first("a"); ${WORK} list.seal(); }`,
+    'a token that is ended under another name': `void f() { auto id = nvtxRangeStartA("z");
+      later([copy = id] { nvtxRangeEnd(copy); }); }`,
+    'a token that is stored through a reference': `void f() { auto& id = slot(); id = nvtxRangeStartA("z"); }
+      void g() { nvtxRangeEnd(slot()); }`,
     'two hooks with loops': `void f() { hooks.in = [] { for (auto& n : names) ${PUSH} };
       hooks.out = [] { for (auto& n : names) ${POP} }; }`,
   }),
@@ -152,4 +162,13 @@ test('no mutant is made of a macro that only renames a function', async () => {
   const workspace = workspaceOf('#define glPopDebugGroup glad_glPopDebugGroup\n');
   const mutants = mutantsOf(await workspace.check(), workspace);
   expect(mutants.map(({ leftOut }) => leftOut)).toEqual(Array(3).fill('cannot be made'));
+});
+
+test('a call that ends one zone and begins the next is no fault to remove or to repeat', async () => {
+  const workspace = workspaceOf(`void next(Text name) { ${POP} nvtxRangePushA(name); }
+    void f() { ${PUSH}
+      next("b");
+      ${POP} }`);
+  const mutants = mutantsOf(await workspace.check(), workspace).filter(({ site }) => site.start.line === 3);
+  expect(mutants.filter(({ leftOut }) => !leftOut).map(({ kind }) => kind)).toEqual(['early exit']);
 });
