@@ -20,10 +20,7 @@ export interface UnpairedMark {
 }
 
 export function unpairedMarksIn(all: RoutineFacts[]): UnpairedMark[] {
-  const sites = all.flatMap((facts) => facts.sites);
-  const called = new Set(sites.flatMap(({ through }) => through));
-  // A call of a name that the catalogue knows does not lead to the definition, but runs it all the same.
-  const catalogued = new Set(sites.flatMap(({ through, callee }) => (through.length === 0 ? callee : [])));
+  const called = new Set(all.flatMap(({ sites }) => sites.flatMap(({ through }) => through)));
   return all.flatMap((facts) =>
     [...facts.unpaired, ...facts.uncertainMarks.filter(({ uncertainty }) => uncertainty !== 'balanced')].map(
       (mark) => {
@@ -32,14 +29,13 @@ export function unpairedMarksIn(all: RoutineFacts[]): UnpairedMark[] {
         const reachesCallers = [...effects, ...exits.flatMap((exit) => exit.effects)].some((effect) =>
           effect.through.includes(mark),
         );
-        const isSeenCalled = called.has(mark) || !reachesCallers;
-        const isCalled = isSeenCalled || (routine.name !== mark.callee && catalogued.has(routine.name));
+        const isCalled = called.has(mark) || !reachesCallers;
         const hasZones = facts.verdicts.some(({ pairs }) => pairs.length > 0);
         // A callback may be one of two hooks, which other code calls in turn.
         const isCallback = !thread && through[0]?.routine === routine;
         // For a function with no callers, only the name distinguishes a wrapper like `FrameStart` from a `drawSky` that
         // forgets its end.
-        const isNamedSo = !isSeenCalled && !hasZones && soundsLike(role, routine.name);
+        const isNamedSo = !isCalled && !hasZones && soundsLike(role, routine.name);
         const isWrapper = isCallback || isNamedSo || (isWrapped(mark, facts) && !mark.isSideEffect);
         return { mark, facts, isWrapper, hasZones, isCalled, reachesCallers, rank: rankOf(mark, facts) };
       },

@@ -54,10 +54,6 @@ describe('a lost end', () =>
       'vk/list.cpp': `void List::in(Text name) { nvtxRangePushA(name); } ${isWrong ? UNCLOSED : ''}
         void List::out() { ${isWrong ? '' : POP} }`,
     }),
-    'in a wrapper whose name the catalogue knows': (isWrong) => `
-      void sg_push_debug_group(Text name) { nvtxRangePushA(name); } ${isWrong ? UNCLOSED : ''}
-      void sg_pop_debug_group() { ${isWrong ? '' : POP} }
-      void f() { sg_push_debug_group("a"); sg_pop_debug_group(); ${PUSH} ${POP} }`,
     'in a back end, beside the macros of a loader': (isWrong) => ({
       'loader.h':
         '#define glPushDebugGroup glad_glPushDebugGroup\n#define glPopDebugGroup glad_glPopDebugGroup',
@@ -128,6 +124,9 @@ test.each(
       later([copy = id] { nvtxRangeEnd(copy); }); }`,
     'a token that is stored through a reference': `void f() { auto& id = slot(); id = nvtxRangeStartA("z"); }
       void g() { nvtxRangeEnd(slot()); }`,
+    "a library's variant of its own begin": `void gs_debug_marker_begin_format(Color color, Text format, ...) {
+        gs_debug_marker_begin(color, expand(format)); }
+      void f() { gs_debug_marker_begin_format(red, "%d", 1); gs_debug_marker_end(); }`,
     'two hooks with loops': `void f() { hooks.in = [] { for (auto& n : names) ${PUSH} };
       hooks.out = [] { for (auto& n : names) ${POP} }; }`,
   }),
