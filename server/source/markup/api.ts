@@ -119,6 +119,8 @@ export interface MarkerForm extends Pick<CallForm, 'names' | 'id'> {
 }
 
 export type EventKind =
+  /** Starts to record a command list. */
+  | 'start'
   /** Closes, finishes or submits its target. */
   | 'finish'
   /** Throws away what its target has recorded, with the zones that are open on it. */

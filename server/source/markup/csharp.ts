@@ -152,6 +152,7 @@ export const CSHARP: Dialect = {
     { names: '(?:Unsafe)?QueueUserWorkItem|QueueWorkItem|ContinueWith' },
   ],
   events: [
+    { event: 'start', names: '(?:vk)?BeginCommandBuffer' },
     { event: 'finish', names: 'Release', on: /CommandBufferPool$/, target: 0 },
     { event: 'finish', names: `(?:vk)?EndCommandBuffer|${WEBGPU_OBJECT}(?:End|Finish)`, target: 0 },
     { event: 'finish', names: 'Close|End|Finish|Release', argumentCount: [0, 0], target: 'receiver' },

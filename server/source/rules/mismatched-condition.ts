@@ -64,7 +64,8 @@ function betweenWrappers(facts: Facts): Finding[] {
     if (own?.mark !== mark || mark.isSideEffect) return [];
     const findings = facts.counterpartsOf(mark).map((counterpart) => {
       const other = conditions.get(counterpart);
-      return !other ? [] : mark.role === 'begin' ? compare(own, other) : compare(other, own);
+      if (!other || !mark.spansRecording !== !counterpart.spansRecording) return [];
+      return mark.role === 'begin' ? compare(own, other) : compare(other, own);
     });
     return findings.every(({ length }) => length > 0) ? findings.flat().slice(0, 1) : [];
   });

@@ -126,7 +126,10 @@ function publicWrapperFinder(all: RoutineFacts[]): (candidate: UnpairedMark) => 
   };
 }
 
-/** Finds the marks that need no counterpart: a guard or token lives on, or an end knows whether a zone is open. */
+/**
+ * Finds the marks that need no counterpart: a guard or token lives on, an end knows whether a zone is open, or whole
+ * lists are labelled at both ends.
+ */
 function selfBalancing(all: RoutineFacts[]): (mark: Mark) => boolean {
   const beginners = groupBy(
     all.filter(({ unpaired, uncertainMarks }) =>
@@ -145,7 +148,13 @@ function selfBalancing(all: RoutineFacts[]): (mark: Mark) => boolean {
     all.flatMap((facts) => facts.unpaired.filter((mark) => mark.role === 'end' && testsFlag(mark, facts))),
   );
   const isFlagged = (mark: Mark): boolean => chainOf(mark).some((each) => flagged.has(each));
-  return (mark) => mark.guard === true || mark.kept === true || mark.handle === RETURNED || isFlagged(mark);
+  const spanning = all.flatMap(({ sites }) => sites.filter(({ spansRecording }) => spansRecording));
+  return (mark) =>
+    mark.guard === true ||
+    mark.kept === true ||
+    mark.handle === RETURNED ||
+    isFlagged(mark) ||
+    (mark.spansRecording === true && spanning.some((other) => areOpposite(mark, other)));
 }
 
 /**

@@ -6,7 +6,7 @@ import { variablesIn } from '../index/expressions';
 import { enforce } from '../index/limits';
 import type { Assignment, Call, Jump, Lambda, Span } from '../index/zone-program';
 import { unicode } from '../unicode';
-import { bindEffect, bindEvent, isLocal } from './bind-effects';
+import { bindEffect, bindEvent, holdInScope, isLocal } from './bind-effects';
 import { IndirectBinder } from './bind-indirect';
 import { type Cursor, exitBy, siteAt } from './cursor';
 import {
@@ -111,12 +111,19 @@ export class CallBinder {
   private endsOnDestruction(call: Call, at: Cursor): Instruction[] {
     const { use } = call;
     if (use.kind !== 'stored' || call.receiver || call.manualLifetime) return [];
-    if (!isLocal(use.variable, at) || this.returned.has(use.variable)) return [];
-    const isOwed = (end: Effect): boolean =>
-      end.role === 'end' &&
-      this.sites.some((site) => site.role === 'begin' && !site.guard && shareFamily(site, end));
+    if (at.scope.find(use.variable)?.isParameter !== false || this.returned.has(use.variable)) return [];
+    const beginOf = (end: Effect): Mark | undefined =>
+      this.sites.findLast((site) => site.role === 'begin' && !site.guard && shareFamily(site, end));
+    const owed = this.resolver
+      .effectsOfDestructor(call.name)
+      .filter((end) => end.role === 'end' && beginOf(end));
+    if (at.routine.kind === 'macro') {
+      // The object lives on where the macro is used, and so makes a guard of the macro's begin.
+      for (const begin of new Set(owed.map(beginOf))) holdInScope(begin!, use.variable, at);
+      return [];
+    }
     return [
-      ...this.mark(this.resolver.effectsOfDestructor(call.name).filter(isOwed), call, at),
+      ...this.mark(owed, call, at),
       ...cancelsAmong(this.resolver.eventsOfDestructor(call.name), call, at),
     ];
   }

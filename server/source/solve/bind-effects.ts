@@ -84,7 +84,7 @@ export function isLocal(text: string, { scope, routine }: Cursor): boolean {
   return routine.kind !== 'macro' && isWord(text) && scope.find(text)?.isParameter === false;
 }
 
-function holdInScope(mark: Mark, handle: string, at: Cursor): void {
+export function holdInScope(mark: Mark, handle: string, at: Cursor): void {
   Object.assign(mark, { guard: true, handle });
   (at.scope.find(handle)?.scope ?? at.scope).guards.push(mark);
 }

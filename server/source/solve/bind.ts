@@ -3,6 +3,7 @@
 import { enforce } from '../index/limits';
 import {
   type Branch,
+  type Condition,
   type Lambda,
   type Loop,
   RETURN_TYPE,
@@ -21,6 +22,7 @@ import {
   tolerateBookkeeping,
   tolerateFirstAndLast,
   tolerateInterpreter,
+  tolerateRebinding,
   tolerateUnwinding,
 } from './data-dependent';
 import { eventsIn } from './events';
@@ -77,6 +79,7 @@ export class Binder implements Lambdas {
     // What a macro declares lives on where it is used, so its outermost guards are not ended here.
     const program = routine.kind === 'macro' ? this.sequence(steps, at) : this.scoped(steps, at);
     tolerateUnwinding(program);
+    tolerateRebinding(program, this.locals);
     const body = this.judged(program);
     this.checkCallbacks();
     return body;
@@ -233,6 +236,9 @@ export class Binder implements Lambdas {
     const arms = [arm(then, true), arm(otherwise, false)] as const;
     if (arms.every(({ length }) => length === 0)) return [];
     tolerateInterpreter([...arms]);
+    // Like a switch with no default, `else if`s that compare one value with constants are taken to cover it.
+    if (otherwise.length === 0 && continuesCases(test.condition, at))
+      arms[1].push({ kind: 'uncertainty', about: marksIn(arms[0]) });
     return [{ kind: 'fork', condition: test.condition, then: arms[0], else: arms[1] }];
   }
 
@@ -302,6 +308,12 @@ export class Binder implements Lambdas {
 
 /** The test of the `default` arm in a switch that has no cases. */
 const NO_CASE = { condition: { kind: 'constant', value: false }, span: { start: 0, end: 0 } } as const;
+
+function continuesCases(condition: Condition, { within }: Cursor): boolean {
+  const outer = within.at(-1);
+  const before = outer?.kind === 'arm' && !outer.holds && !outer.isCase ? outer.test.condition : undefined;
+  return condition.kind === 'equals' && before?.kind === 'equals' && before.subject === condition.subject;
+}
 
 /** Whether `steps` call the function pointer `pointer`. */
 const calls = (steps: Step[], pointer = ''): boolean =>

@@ -3,15 +3,17 @@
  * prove that, so its marks are made uncertain and are not reported.
  */
 
-import { subjectsOf, variablesIn } from '../index/expressions';
+import { comparison, subjectsOf, variablesIn } from '../index/expressions';
 import type { Assignment } from '../index/zone-program';
 import { reads } from './branch-facts';
 import {
   byFamily,
   childrenOf,
+  enclosuresBefore,
   flatten,
   type Fork,
   type Instruction,
+  leavesRoutine,
   type Mark,
   marksIn,
   netOf,
@@ -70,12 +72,38 @@ export function tolerateFirstAndLast(program: Instruction[]): void {
     }
 }
 
-/** Tolerates a function that begins nothing, and ends zones while its own count shows any open: `while (depth) end`. */
+/** Tolerates a loop that ends zones which its function has not begun, while a count shows any open: `while (depth) end`. */
 export function tolerateUnwinding(program: Instruction[]): void {
   const marks = marksIn(program).filter(isPlain);
   const repeated = flatten(program).flatMap((each) => (each.kind === 'repeat' ? marksIn(each.body) : []));
+  const mayEnd = (end: Mark, begin: Mark): boolean =>
+    begin.order < end.order || begin.within.some((each) => each.kind === 'loop' && end.within.includes(each));
   for (const mark of repeated.filter(isPlain))
-    if (mark.role === 'end' && oppositesOf(mark, marks).length === 0) mark.uncertainty ??= 'unknown';
+    if (mark.role === 'end' && !oppositesOf(mark, marks).some((begin) => mayEnd(mark, begin)))
+      mark.uncertainty ??= 'unknown';
+}
+
+/**
+ * Tolerates an object that remembers what is bound, and begins a zone only when that changes: `if (pass != m_pass) {
+ * begin; m_pass = pass; }`. Its callers need not balance their calls.
+ */
+export function tolerateRebinding(program: Instruction[], locals: ReadonlySet<string>): void {
+  const instructions = flatten(program);
+  const begins = instructions
+    .filter((each) => each.kind === 'mark')
+    .filter((mark) => mark.role === 'begin' && isPlain(mark));
+  if (begins.length === 0) return;
+  const returns = instructions.filter((each) => each.kind === 'exit').filter(leavesRoutine);
+  const changeTests = instructions.flatMap((each) =>
+    each.kind === 'assign' && each.value && !locals.has(each.variable)
+      ? subjectsOf(comparison(each.variable, '!=', each.value.text)!).filter((subject) =>
+          subject.includes('=='),
+        )
+      : [],
+  );
+  for (const mark of begins)
+    if (subjectsIn(enclosuresBefore(mark, returns)).some((subject) => changeTests.includes(subject)))
+      mark.uncertainty ??= 'unknown';
 }
 
 /** The state that a loop carries from one iteration to the next. */

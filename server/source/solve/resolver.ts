@@ -14,6 +14,9 @@ import type { EventEffect } from './marks';
 import { resemble, Types } from './types';
 import type { Scope } from './variables';
 
+/** `handle.As<Framebuffer>()` and `GetComponent<Camera>()` give what they name. */
+const TYPED_RESULT = unicode(/\w<(?:\w+::)*(\w+)\*?>\(\)$/);
+
 export class Resolver {
   private readonly types: Types;
 
@@ -173,7 +176,9 @@ export class Resolver {
       const receiverName = unicode(/\w*$/).exec(call.receiver.text)![0];
       // In most languages a static method is called as if its class were an object.
       const type =
-        this.typeOf(call.receiver.text, scope) ?? named.find(({ owner }) => owner === receiverName)?.owner;
+        this.typeOf(call.receiver.text, scope) ??
+        TYPED_RESULT.exec(call.receiver.text)?.[1] ??
+        named.find(({ owner }) => owner === receiverName)?.owner;
       const members = named.filter(isMember);
       if (!type) return this.declaredAmong(members.filter(({ isStatic }) => !isStatic));
       const reached = members.filter((each) => this.types.mayDispatch(type, each.owner!));

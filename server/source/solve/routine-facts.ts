@@ -3,7 +3,7 @@ import type { Assignment, Jump, Routine, Span, Step, ZoneProgram } from '../inde
 import { Binder } from './bind';
 import { NO_TRACKING } from './branch-facts';
 import { NEUTRAL, type Summary } from './effects';
-import { eventsIn } from './events';
+import { eventsIn, spansRecording } from './events';
 import type { ExportedFact, Library } from './library';
 import { type Event, type Exit, flatten, type Instruction, leavesRoutine, type Mark } from './marks';
 import { replayedTags, replayedTypes } from './replayed-commands';
@@ -92,7 +92,9 @@ function analyse(routine: Routine, steps: Step[], library: Library): RoutineFact
 
   // If a profiler's function also calls markup, that shows its role, and nothing is inferred from its timestamps.
   const isWrapper = verdicts.some(({ outcomes }) => outcomes.some(({ marks }) => marks.length > 0));
-  const timestamps = new Timestamps(routine, isWrapper ? [] : events, assignments, locals);
+  // Nor is one that starts to record a list a timer's: it times the whole list.
+  const startsList = events.some(({ event }) => event === 'start');
+  const timestamps = new Timestamps(routine, isWrapper || startsList ? [] : events, assignments, locals);
   const timer = timestamps.infer(library, otherStatements <= RESET_AND_WRITE);
   const isTimer = timer.marks.length > 0;
   sites.push(...timer.marks);
@@ -110,6 +112,8 @@ function analyse(routine: Routine, steps: Step[], library: Library): RoutineFact
 
   const unpaired = [...new Set(verdicts.flatMap(({ outcomes }) => outcomes.flatMap(({ marks }) => marks)))];
   for (const mark of unpaired) mark.onlyIfOpen = endsOnlyIfOpen(mark, { sites, returns }, written);
+  for (const mark of [...unpaired, ...uncertainMarks])
+    mark.spansRecording = spansRecording(mark, events, sites);
   const hidesMarkup = (text: string): boolean =>
     library.catalogue.hint.test(text) || sites.some(({ callee }) => text.includes(callee));
   const isDamaged =

@@ -138,15 +138,20 @@ const arisesHere = ({ uncertainty, through }: Mark): boolean =>
   uncertainty === 'data' && through.every((inner) => !inner.uncertainty);
 
 /**
- * Uncertainty passes only through functions that just forward. Otherwise it would silence the warnings in every caller.
+ * Uncertainty passes only through short functions that just forward, or unwind zones. Otherwise it would silence the warnings in every caller.
  */
 function spreadsUncertainty(mark: Mark, judged: Judged): boolean {
   const diesWithScope = mark.guard && !mark.kept && mark.handle !== RETURNED && mark.routine.kind !== 'macro';
   // A function that returns a value and takes no name may only ask some container for its `end()`.
   const isForwarded =
     passesOnName(mark) || (judged.onlyForwards && judged.returns.every(({ jump }) => !jump?.value));
+  const unwinds =
+    mark.role === 'end' &&
+    mark.within.some(({ kind }) => kind === 'loop') &&
+    mark.through.every((inner) => !inner.uncertainty);
   const passesOn =
-    isWrapped(mark, judged) && (mark.routine.kind !== 'function' || mark.guard === true || isForwarded);
+    isWrapped(mark, judged) &&
+    (mark.routine.kind !== 'function' || mark.guard === true || isForwarded || unwinds);
   return !diesWithScope && (arisesHere(mark) || passesOn);
 }
 
@@ -255,8 +260,11 @@ function asSeenByCaller(mark: Mark, judged: Judged): Effect {
     target: target?.text === THREAD ? 'thread' : target && slotOf(target.text, routine),
     mayBeThread: target?.mayBeThread,
     handle: isGuard ? undefined : handleFor(mark),
-    uncertainty,
-    isSideEffect: !isWrapped(mark, judged) || (mark.isSideEffect === true && routine.kind === 'function'),
+    // Lists are often started on demand, and finished far from there.
+    uncertainty: uncertainty ?? (mark.role === 'begin' && mark.spansRecording ? 'unknown' : undefined),
+    isSideEffect:
+      !isWrapped(mark, judged) ||
+      (mark.isSideEffect === true && (routine.kind === 'function' || mark.onlyIfOpen === true)),
     onlyIfOpen: mark.onlyIfOpen,
     switches: switchesOf(mark),
     thread,

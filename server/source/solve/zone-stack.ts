@@ -33,6 +33,10 @@ export interface Observations {
   entries: Map<Mark, Set<Event | undefined>>;
 }
 
+/** A callee that does other work, and ends a zone if its flag says so, is likelier to mean its own than its caller's. */
+const mayEndItsOwn = (end: Mark, begin: Mark): boolean =>
+  end.onlyIfOpen === true && end.isSideEffect === true && !begin.isSideEffect;
+
 export class ZoneStack {
   private readonly pairs: Pair[] = [];
   private readonly eventsInZones = new Map<string, EventInZone>();
@@ -96,6 +100,7 @@ export class ZoneStack {
     }
     this.noteGuardConflict(mark, path);
     const zone = this.zoneClosedBy(mark, path.open);
+    if (zone && mayEndItsOwn(mark, zone.begin)) return withZonesMaybeClosed(path);
     if (zone) {
       if (zone.cancelledBy) this.noteEventInZone(zone.begin, zone.cancelledBy);
       const open = path.open.filter((other) => other !== zone);

@@ -7,7 +7,7 @@ import { unicode, wordsIn } from '../../unicode';
 import { afterGroup, splitAtCommas, topLevel } from '../brackets';
 import type { Parameter, Routine } from '../zone-program';
 
-const HOLDER = /(?:ptr|ref|optional|handle|^id)$/i;
+const HOLDER = /(?:ptr|pointer|ref|optional|handle|^(?:id|a?rc|com|own|owner|shared|unique|weak|scope))$/i;
 const THREAD = unicode(/^[\w:]*[tT]hread$/);
 const QUALIFIERS = unicode(
   /\b(?:const|volatile|static|inline|constexpr|mutable|virtual|struct|class|typename|extern|_Nullable|_Nonnull|__weak|__strong)\b/g,

@@ -11,6 +11,9 @@ export const CPP: Dialect = {
   apis: [...TRACY, ...GRAPHICS_APIS, ...PROFILERS, ...ENGINES, TIMESTAMPS],
   threadBoundaries: THREAD_BOUNDARIES,
   events: [
+    { event: 'start', names: '\\w*[vV]kBeginCommandBuffer' },
+    // Of Direct3D 12's `Reset` methods, only a command list's takes two arguments.
+    { event: 'start', names: 'Reset', method: true, argumentCount: [2, 2] },
     { event: 'finish', names: '\\w*[vV]kEndCommandBuffer|wgpu\\w+Encoder(?:End|Finish)', target: 0 },
     {
       event: 'finish',
