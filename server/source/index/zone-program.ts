@@ -57,6 +57,8 @@ export interface Call {
   /** The whole call as an `Expression.text`, which is how a condition on its result names it. */
   text: string;
   use: Use;
+  /** It is a macro's argument, and so may be a statement although it stands as a value. */
+  mayBeStatement?: boolean;
   /** The object made does not die with its scope. */
   manualLifetime?: boolean;
   /** A guard that it makes begins nothing until it is entered, as by Python's `with`. */

@@ -9,7 +9,7 @@ export const STAYS_ON_THREAD = unicode(
 
 /** Types, functions and macros whose lambda runs when the enclosing block ends. */
 export const SCOPE_EXIT = unicode(
-  /scope_?(?:exit|guard)|^(?:\w+_)?defer$|^(?:make_?)?(?:finally|final_action|cleanup)$/i,
+  /scope_?(?:exit|guard)|^(?:\w+_)?defer$|^(?:make_?)?(?:finally|final_action|cleanup)$|^make_?guard$/i,
 );
 
 /** Methods of `optional`, smart pointers and guards themselves that make or end the guard held. */

@@ -109,8 +109,8 @@ function compare(first: Conditions, second: Conditions): Finding[] {
   const onlyBegin = end.handle !== undefined || mayKnowIt(second, first) ? [] : missingFrom(atEnd, atBegin);
   const onlyEnd = mayKnowIt(first, second) ? [] : missingFrom(atBegin, atEnd);
   if (onlyBegin.length + onlyEnd.length === 0) return readTwice({ begin, end }, atBegin, atEnd);
-  if (onlyEnd.some((each) => isKeptBy(begin, each)) || onlyBegin.some((each) => isKeptBy(end, each)))
-    return [];
+  const endTestsFlag = missingFrom(atBegin, atEnd).some((each) => isKeptBy(begin, each));
+  if (endTestsFlag || onlyBegin.some((each) => isKeptBy(end, each))) return [];
 
   const says = (mark: Mark, tested: Tested[]): string =>
     `${code(nameOf(mark))} ${tested.length > 0 ? `depends on ${quoted(mark, tested)}` : `always ${mark.role}s`}`;

@@ -193,10 +193,13 @@ export class CallBinder {
     const holder = call.receiver?.text;
     if (holder === undefined) return undefined;
     const begun = this.sites.findLast(({ role, handle }) => role === 'begin' && handle === holder);
-    const effects = begun?.guard ? this.resolver.meaningOf(call, at.scope).effects : [];
+    const local = at.scope.find(holder);
+    const isBlank = local?.contents.length === 0;
+    const endsItself = isBlank && !local.isParameter && this.resolver.endsOneZone(local.type);
+    const effects = begun?.guard || endsItself ? this.resolver.meaningOf(call, at.scope).effects : [];
     const stopsEarly = effects.some(({ role }) => role === 'end');
     // A guard that was made with no arguments may be begun by hand.
-    if (effects.length === 1 && effects[0]!.role === 'begin' && at.scope.find(holder)?.contents.length === 0)
+    if (effects.length === 1 && effects[0]!.role === 'begin' && isBlank)
       return this.mark(
         [{ ...effects[0]!, role: 'guard' }],
         { ...call, use: { kind: 'stored', variable: holder } },

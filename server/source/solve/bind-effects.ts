@@ -1,6 +1,7 @@
 /** Turns the effects of a call into marks, with the call's own arguments for name, target and handle. */
 
 import type { Slot } from '../markup/api';
+import { bracesBalance } from '../index/brackets';
 import { truthOf } from '../index/expressions';
 import type { Call, Expression, Step } from '../index/zone-program';
 import { isWord, leadingWord } from '../unicode';
@@ -8,6 +9,8 @@ import { type Cursor, siteAt } from './cursor';
 import type { Event, EventEffect, Instruction, Mark } from './marks';
 import { type Effect, RETURNED, THREAD } from './effects';
 import { passesOnName, switchOn } from './summary';
+
+const OFF = /^(?:false|null|nullptr|nil|none)$/i;
 
 export function bindEffect(
   effect: Effect,
@@ -20,7 +23,7 @@ export function bindEffect(
     text: call.args[slot]?.text ?? '',
     isOn,
   }));
-  if (switches.some(({ text, isOn }) => text.toLowerCase() === String(!isOn))) return [];
+  if (switches.some(({ text, isOn }) => (isOn ? OFF : /^true$/i).test(text))) return [];
   const target = targetOf(effect.target, through.length > 0, call, at);
   // Spreading the site would cost several times as much, for every begin and end.
   const mark: Mark = Object.assign(siteAt(at, call), {
@@ -39,12 +42,18 @@ export function bindEffect(
   if (role === 'scope') holdInScope(mark, `(guard ${mark.order})`, at);
   else if (isObject) holdGuard(mark, call, at, returned);
   else if (effect.handle !== undefined) holdToken(mark, effect.handle, call, at, returned);
+  if (givesResultOf(call, at)) return [Object.assign(mark, { signalledBy: effect.signalledBy })];
   if (effect.signalledBy !== 'truth' || call.use.kind === 'discarded') return [mark];
   return [
     { kind: 'assign', variable: call.text },
     { kind: 'fork', condition: truthOf(call.text), then: [mark], else: [] },
   ];
 }
+
+/** Whether the routine's result is the call's, as that of a macro is which ends with the call. */
+const givesResultOf = ({ use, span }: Call, { routine, within }: Cursor): boolean =>
+  within.length === 0 &&
+  (routine.kind === 'macro' ? routine.text.slice(span.end).trim() === '' : use.kind === 'returned');
 
 function dependsOnUnknown({ role, signalledBy, needsName, name }: Effect, { args, use }: Call): boolean {
   if (role !== 'begin') return false;
@@ -92,7 +101,8 @@ export function holdInScope(mark: Mark, handle: string, at: Cursor): void {
 /** Flags a guard that is the only statement of its block, as under an `if` with no braces. */
 export function noteLoneGuard(steps: Step[], { scope, within, routine }: Cursor): void {
   const [guard] = scope.guards;
-  if (!guard || guard.uncertainty) return;
+  // A macro may open a block for another to close.
+  if (!guard || guard.uncertainty || (routine.kind === 'macro' && !bracesBalance(routine.text))) return;
   const isPartOfGuard = (step: Step): boolean =>
     step.kind === 'assign'
       ? step.variable === guard.handle

@@ -264,10 +264,8 @@ export class Binder implements Lambdas {
       ];
     });
     tolerateInterpreter(bodies);
-    // A switch whose default is absent, or does nothing, is taken to cover every value that occurs.
-    const hasDefault = arms.some(
-      ({ test, body }) => !test && body.some((step) => step.kind !== 'jump' || step.how !== 'break'),
-    );
+    // A switch whose default is absent, does nothing or only complains is taken to cover every value that occurs.
+    const hasDefault = arms.some(({ test, body }) => !test && !body.every(isBreakOrMessage));
     const unmatched: Instruction[] = hasDefault
       ? []
       : [{ kind: 'uncertainty', about: marksIn(bodies.flat()) }];
@@ -308,6 +306,11 @@ export class Binder implements Lambdas {
 
 /** The test of the `default` arm in a switch that has no cases. */
 const NO_CASE = { condition: { kind: 'constant', value: false }, span: { start: 0, end: 0 } } as const;
+
+const isBreakOrMessage = (step: Step): boolean =>
+  step.kind === 'jump'
+    ? step.how === 'break'
+    : step.kind === 'call' && step.args.some(({ literal }) => literal);
 
 function continuesCases(condition: Condition, { within }: Cursor): boolean {
   const outer = within.at(-1);

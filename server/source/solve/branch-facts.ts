@@ -125,6 +125,9 @@ export function track(program: Instruction[], marks: ReadonlySet<Mark>): Trackin
       if (beside.kind === 'assign' && beside.truth?.kind === 'constant') wanted.add(beside.variable);
   }
   if (wanted.size === 0) return NO_TRACKING;
+  // `ok = Begin(); if (!ok) return;` tests a copy.
+  for (const each of instructions)
+    if (each.kind === 'assign' && each.value && wanted.has(each.value.text)) wanted.add(each.variable);
   const setsWanted = (each: Instruction): boolean => each.kind === 'assign' && wanted.has(each.variable);
   const sources = instructions.filter((each) => setsWanted(each) || childrenOf(each).flat().some(setsWanted));
   for (const subject of sources.flatMap(subjectsUsedBy)) wanted.add(subject);

@@ -56,6 +56,8 @@ export interface Mark {
   guard?: boolean;
   /** An end that keeps track of whether a zone is open, and does nothing if none is. */
   onlyIfOpen?: boolean;
+  /** How the result of its call, which its routine passes on, signals that it has happened. */
+  signalledBy?: 'truth' | 'code';
   /** Its zone labels a command list from the start of its recording to the finish. */
   spansRecording?: boolean;
   /** The end that this one follows at once and repeats word for word. Together they need two zones. */

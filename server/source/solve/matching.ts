@@ -139,6 +139,7 @@ function mayGoTogether(first: UnpairedMark, second: UnpairedMark): boolean {
 function mayBalance(other: UnpairedMark, suspect: UnpairedMark): boolean {
   const { routine, uncertainty, through } = other.mark;
   if (!other.reachesCallers && suspect.mark.routine.text.includes(`${routine.name}(`)) return true;
+  if (suspect.handsOnList && other.isWrapper && !other.isCalled) return true;
   const isOwn = through.every((inner) => inner.routine === routine);
   if (isOwn && (uncertainty || (other.isWrapper && suspect.isWrapper))) return mayGoTogether(other, suspect);
   return haveOneOwner(other, suspect) && (isOwn || (uncertainty !== undefined && suspect.isWrapper));

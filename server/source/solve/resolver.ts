@@ -117,6 +117,12 @@ export class Resolver {
     return end && { role: 'guard', apis: end.apis, through: [] };
   }
 
+  /** Whether the destructor of this type ends one zone, and not however many are open. */
+  endsOneZone(type: string | undefined): boolean {
+    const [only, ...more] = type === undefined ? [] : this.effectsOfDestructor(type);
+    return only?.role === 'end' && !only.uncertainty && more.length === 0;
+  }
+
   effectsOfDestructor(type: string): Effect[] {
     return this.effectsOfAll(this.destructorsOf(type));
   }
@@ -294,8 +300,12 @@ function catalogued({ api, form }: Entry): Summary {
 }
 
 /** Too few arguments are accepted, since default arguments are often in a declaration that is never read. */
-function accepts({ kind, parameters, variadic, returnType }: Routine, { args, use }: Call): boolean {
-  if ((use.kind === 'value' || use.kind === 'stored') && returnType === 'void') return false;
+function accepts(
+  { kind, parameters, variadic, returnType }: Routine,
+  { args, use, mayBeStatement }: Call,
+): boolean {
+  if (!mayBeStatement && (use.kind === 'value' || use.kind === 'stored') && returnType === 'void')
+    return false;
   return (
     variadic || args.length === parameters.length || (args.length < parameters.length && kind !== 'macro')
   );

@@ -104,7 +104,9 @@ function effectsOn(matches: (outcome: Outcome) => boolean, judged: Judged): Effe
   const ofFamily = ({ outcomes, signalledBy }: Verdict): Effect[] =>
     leftToCaller(outcomes.filter(matches)).flatMap(({ marks, uncertain }) => {
       const effects = unite(
-        marks.filter(outlivesRoutine).map((mark) => [{ ...asSeenByCaller(mark, judged), signalledBy }]),
+        marks
+          .filter(outlivesRoutine)
+          .map((mark) => [{ ...asSeenByCaller(mark, judged), signalledBy: signalledBy ?? mark.signalledBy }]),
       );
       if (marks.some(repeats)) return asUncertain(effects, 'unknown');
       return uncertain ? asUncertain(effects, 'data') : effects;
@@ -234,8 +236,17 @@ export function switchOn(
 }
 
 /** The parameters that decide whether `mark` happens, as `detached` does in `if (!detached) push(name)`. */
-function switchesOf({ within, routine, switches = [] }: Mark): Mark['switches'] {
-  const tested = within.flatMap((each) => {
+function switchesOf(
+  { role, order, within, routine, switches = [] }: Mark,
+  returns: Exit[],
+): Mark['switches'] {
+  // `if (!list) return;` before an end is `if (list)` around it.
+  const passed = returns.flatMap(({ order: at, within: [only, ...more] }) =>
+    role === 'end' && at < order && only?.kind === 'arm' && more.length === 0 && !within.includes(only)
+      ? { ...only, holds: !only.holds }
+      : [],
+  );
+  const tested = [...passed, ...within].flatMap((each) => {
     if (each.kind !== 'arm' || each.isCase) return [];
     const { condition } = each.test;
     const zero = condition.kind === 'not' ? condition.operand : condition;
@@ -266,7 +277,7 @@ function asSeenByCaller(mark: Mark, judged: Judged): Effect {
       !isWrapped(mark, judged) ||
       (mark.isSideEffect === true && (routine.kind === 'function' || mark.onlyIfOpen === true)),
     onlyIfOpen: mark.onlyIfOpen,
-    switches: switchesOf(mark),
+    switches: switchesOf(mark, judged.returns),
     thread,
     through: [mark],
   };

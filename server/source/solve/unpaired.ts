@@ -1,5 +1,6 @@
 /** Lists the begins and ends that their own functions leave unpaired, with what is known of each function. */
 
+import { variablesIn } from '../index/expressions';
 import { soundsLike } from '../markup/names';
 import { type Mark, textOf } from './marks';
 import type { RoutineFacts } from './routine-facts';
@@ -10,6 +11,8 @@ export interface UnpairedMark {
   facts: RoutineFacts;
   /** Its function exists to begin or to end a zone. */
   isWrapper: boolean;
+  /** Its function returns the list on which it has begun the zone. */
+  handsOnList: boolean;
   /** Its function also has complete zones. */
   hasZones: boolean;
   isCalled: boolean;
@@ -36,8 +39,17 @@ export function unpairedMarksIn(all: RoutineFacts[]): UnpairedMark[] {
         // For a function with no callers, only the name distinguishes a wrapper like `FrameStart` from a `drawSky` that
         // forgets its end.
         const isNamedSo = !isCalled && !hasZones && soundsLike(role, routine.name);
-        const isWrapper = isCallback || isNamedSo || (isWrapped(mark, facts) && !mark.isSideEffect);
-        return { mark, facts, isWrapper, hasZones, isCalled, reachesCallers, rank: rankOf(mark, facts) };
+        const handsOnList =
+          role === 'begin' &&
+          !hasZones &&
+          facts.returns.some(
+            ({ jump }) =>
+              facts.locals.has(jump?.value ?? '') && variablesIn(textOf(mark)).includes(jump!.value!),
+          );
+        const isWrapper =
+          isCallback || isNamedSo || handsOnList || (isWrapped(mark, facts) && !mark.isSideEffect);
+        const rank = rankOf(mark, facts);
+        return { mark, facts, isWrapper, handsOnList, hasZones, isCalled, reachesCallers, rank };
       },
     ),
   );

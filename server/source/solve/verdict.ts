@@ -179,10 +179,11 @@ function howResultSignals(
     netAt(ending) > 0 && surelyOpen(ending).every(({ begin }) => !begin.handle && isMeant(begin, ending));
   const resultsOf = (some: Ending[]): (string | undefined)[] => some.map(({ exit }) => exit?.jump?.value);
   const begun = resultsOf(endings.filter(begins));
-  const failed = resultsOf(endings.filter(isBalanced));
-  const areApart =
-    begun.length + failed.length === endings.length && !begun.some((result) => failed.includes(result));
-  if (begun.length === 0 || failed.length === 0 || !areApart || [...begun, ...failed].includes(undefined))
+  const balanced = resultsOf(endings.filter(isBalanced));
+  // Where markup is switched off, it succeeds with no zone.
+  const failed = balanced.filter((result) => !begun.includes(result));
+  const isComplete = begun.length + balanced.length === endings.length;
+  if (begun.length === 0 || failed.length === 0 || !isComplete || [...begun, ...failed].includes(undefined))
     return undefined;
   const isFalse = (result?: string): boolean => {
     const truth = truthOf(result!);

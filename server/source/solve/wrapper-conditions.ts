@@ -43,7 +43,8 @@ export function conditionsOf(mark: Mark, facts: RoutineFacts): Conditions | unde
     !returns.some(({ order, hiddenIn }) => hiddenIn && order < each.order);
   // A result that signals the begin is for the caller to test, and a zone on a cancelled list needs no end.
   const isExempt =
-    verdicts.some(({ signalledBy }) => signalledBy) || events.some(({ event }) => event === 'cancel');
+    [mark, ...verdicts].some(({ signalledBy }) => signalledBy) ||
+    events.some(({ event }) => event === 'cancel');
   if (isExempt || !marks.includes(mark) || !marks.every(isPlain)) return undefined;
 
   // Each may test whether its own entry point was loaded.

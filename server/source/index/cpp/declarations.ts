@@ -126,10 +126,14 @@ function readSignature(head: string, top: string): Signature | undefined {
   ].filter((match) => !NOT_A_NAME.test(match[1] ?? ''));
   const found = candidates.findLast((match) => !isMacroName(match[1] ?? '')) ?? candidates.at(-1);
   if (!found) return undefined;
-  const open = found.index + found[0].length - 1;
+  const first = found.index + found[0].length - 1;
+  // In `int VERSIONED(rangePop)(void)` the macro makes the name, and is not the function.
+  const second = /^\s*\(/.exec(head.slice(afterGroup(head, first)));
+  const isMadeName = second && isMacroName(found[1] ?? '');
+  const open = isMadeName ? afterGroup(head, first) + second[0].length - 1 : first;
   const before = head.slice(0, found.index);
   return {
-    path: pathOf(found[1] ?? found[2]!),
+    path: isMadeName ? [head.slice(found.index, open).trim()] : pathOf(found[1] ?? found[2]!),
     callForm: readCallForm(before, head.slice(open + 1, afterGroup(head, open) - 1)),
     isStatic: unicode(/\bstatic\b/).test(before),
   };

@@ -4,9 +4,10 @@ import { CFamilyLowering } from '../c-family';
 import { expression, plainText } from '../expressions';
 import { type Callee, DISCARDED } from '../lowering';
 import type { Node } from '../syntax-node';
-import { type Expression, type Lambda, RETURN_TYPE, type Step, type Use } from '../zone-program';
-import { plainTypeName, threadsMadeBy, variable } from './declarations';
+import { type Call, type Expression, type Lambda, RETURN_TYPE, type Step, type Use } from '../zone-program';
+import { isMacroName, plainTypeName, threadsMadeBy, variable } from './declarations';
 import { codeOf } from './lexicon';
+import { SCOPE_EXIT_MACRO } from './rewrite';
 
 const FACTORY = /^(?:std::)?[mM]ake_?(?:unique|shared|optional)\s*<(.*)>$/is;
 /** Anything but arithmetic on names, numbers and members. Most operands have none, and so no steps to look for. */
@@ -14,6 +15,8 @@ const ACTIVE = unicode(
   /[^\w\s.:+\-*/%&|<>~!]|\+\+|--|&&|\|\||:(?<!::)(?!:)|\b(?:new|delete|throw|co_\w+|and|or)\b/,
 );
 const MOVED = unicode(/(?<=\b(?:move|MoveTemp)\(\s?)\w+(?=\s?\))/g);
+/** `[list = cmd]` gives an outer variable another name. */
+const ALIAS_CAPTURE = unicode(/\b(\w+)\s*=\s*\(?(?!\1\b)(\w+)\)?\s*(?=[,\]])/g);
 const BUILT_IN_TYPES = new Set(['primitive_type', 'sized_type_specifier', 'placeholder_type_specifier']);
 
 /** Lowers C++ calls, declarations and assignments. */
@@ -33,7 +36,11 @@ export abstract class CppExpressions extends CFamilyLowering {
     const list = node.childForFieldName('declarator')?.childForFieldName('parameters')?.namedChildren ?? [];
     const parameters = list.map(({ text }) => variable(text));
     const captures = node.childForFieldName('captures')?.text ?? '';
-    const body = this.lower(node.childForFieldName('body'));
+    const aliases = [...captures.matchAll(ALIAS_CAPTURE)].flatMap(([, name, value]): Step[] => [
+      { kind: 'assign', variable: name!, declares: {} },
+      { kind: 'assign', variable: name!, value: expression(value!) },
+    ]);
+    const body = [...aliases, ...this.lower(node.childForFieldName('body'))];
     return { ...this.asLambda(node, body, parameters), moved: captures.match(MOVED) ?? undefined };
   }
 
@@ -89,6 +96,13 @@ export abstract class CppExpressions extends CFamilyLowering {
     return [steps, isResult ? { ...value, text: `${value.text}()` } : value];
   }
 
+  /** A construct that takes a block, as a call that takes a lambda. */
+  protected macroWithBlock(name: string, node: Node, body: Step[]): Call {
+    const lambda = this.asLambda(node, body);
+    const { span } = lambda;
+    return { kind: 'call', name, args: [{ text: '', lambda }], text: name, use: DISCARDED, span, indent: 0 };
+  }
+
   /** An Objective-C message, which `objective-c/sends.ts` has rewritten into `(receiver.selector, arguments…)`. */
   private send(node: Node | null, use: Use): Step[] | undefined {
     if (!node || !this.wasWritten(node, '[')) return undefined;
@@ -112,7 +126,15 @@ export abstract class CppExpressions extends CFamilyLowering {
     const args = list?.namedChildren ?? [];
     // `ENQUEUE_RENDER_COMMAND(Tag)(lambda)` is one call of the macro.
     if (target.type === 'call_expression') target = target.childForFieldName('function')!;
+    const [only, ...more] = args;
+    // `SCOPE_EXIT(End(list))` takes a statement.
+    if (SCOPE_EXIT_MACRO.test(target.text) && only?.type === 'call_expression' && more.length === 0)
+      return [this.macroWithBlock(target.text, node, this.lower(only, DISCARDED))];
     const steps = this.call(node, callee(target), args, use);
+    if (isMacroName(target.text))
+      for (const step of steps)
+        if (step.kind === 'call' && args.some((arg) => this.span(arg).end === step.span.end))
+          step.mayBeStatement = true;
     for (const { text } of args)
       if (unicode(/^&\w+$/).test(text)) steps.push({ kind: 'assign', variable: plainText(text) });
     return steps;

@@ -1,8 +1,7 @@
 import { unicode, wordsIn } from '../../unicode';
 import { truthOf } from '../expressions';
-import { DISCARDED } from '../lowering';
 import type { Node } from '../syntax-node';
-import type { Call, Condition, Step, Switch, Use } from '../zone-program';
+import type { Condition, Step, Switch, Use } from '../zone-program';
 import { SCOPE_EXIT_MACRO } from './rewrite';
 import { plainTypeName } from './declarations';
 import { CppExpressions } from './lower-expressions';
@@ -63,13 +62,6 @@ export class CppLowering extends CppExpressions {
       previous = node;
     }
     return all;
-  }
-
-  /** A construct that takes a block, as a call that takes a lambda. */
-  private macroWithBlock(name: string, node: Node, body: Step[]): Call {
-    const lambda = this.asLambda(node, body);
-    const { span } = lambda;
-    return { kind: 'call', name, args: [{ text: '', lambda }], text: name, use: DISCARDED, span, indent: 0 };
   }
 
   /** Lowers a statement that has `(init; value)` after its keyword. */

@@ -7,7 +7,14 @@ import { unicode, wordsIn } from '../../unicode';
 import { enforce } from '../limits';
 import { indentAt, lineStart } from '../lines';
 import type { Outline, TypeDefinition } from '../zone-program';
-import { fieldsIn, type Head, type HeadReader, type Signature, variablesDeclaredBy } from './declarations';
+import {
+  fieldsIn,
+  type Head,
+  type HeadReader,
+  plainTypeName,
+  type Signature,
+  variablesDeclaredBy,
+} from './declarations';
 import { readDirective } from './directives';
 import { codeOf, LEXICON } from './lexicon';
 import { CLASS_KEYWORD, readClassHead, readMethodHead, variablesOfClass } from './objective-c/declarations';
@@ -17,6 +24,7 @@ export type BodyAt = number;
 
 const TOKEN = unicode(`[{};]|${LEXICON.withoutDirectives.token.source}|${CLASS_KEYWORD}`, 'g');
 const DEFINE = unicode(/^#\s*define\s+(\w+)(?:\(([^)]*)\))?/);
+const ALIAS = unicode(/using (\w+) = ([\w:]+(?:<[^;\n]{0,200}>)?);/g);
 /** API headers define thousands of these, and none can be called. */
 const NUMBER = /^[\s(-]*\d[\w.]*[\s)]*(?:$|\/[/*])/;
 /** Longer than any real head: what precedes is a table or a list of macros. */
@@ -76,7 +84,17 @@ class Outliner {
     }
     this.result.halting = [...this.text.matchAll(HALTING)].map((match) => match[1]!);
     this.result.globals = variablesDeclaredBy(this.statements.map(codeOf));
+    this.resolveReturnTypes();
     return this.balanced && !this.frame;
+  }
+
+  /** A factory may return its guard under another name. */
+  private resolveReturnTypes(): void {
+    const aliases = new Map(Array.from(this.text.matchAll(ALIAS), ([, name, type]) => [name, type!]));
+    for (const routine of aliases.size > 0 ? this.result.routines : []) {
+      const type = aliases.get(routine.returnType);
+      if (type) routine.returnType = plainTypeName(type) ?? routine.returnType;
+    }
   }
 
   private endStatement(at: number): void {

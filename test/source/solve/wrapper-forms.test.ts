@@ -1,0 +1,116 @@
+/** Wrappers and guards in forms that are easy to misread. */
+
+import { describe, expect, test } from 'vitest';
+import { check, checkQuiet, inFunction } from '../../check-source';
+
+const WRAPPERS = `void Alpha(Cmd* cmd, const char* name) { PIXBeginEvent(cmd, 0, name); }
+  void Omega(Cmd* cmd) { PIXEndEvent(cmd); }\n`;
+const inSky = (body, more = '') => `${WRAPPERS}${more}\nvoid Sky(Cmd* cmd) {\n${body}\n}`;
+
+describe("an end that is a macro's argument", () => {
+  test('runs at the end of the scope, if the macro says so', () =>
+    checkQuiet(inSky('Alpha(cmd, "sky"); MY_SCOPE_EXIT(Omega(cmd)); if (night) return; Draw(cmd);')));
+
+  test('runs in place otherwise', () =>
+    check(inSky('Alpha(cmd, "sky");\nif (night) return; // expect: unclosed-zone\nCHECKED(Omega(cmd));')));
+});
+
+test('a capture is another name for its list', () =>
+  checkQuiet(
+    inSky(
+      'Alpha(cmd, "sky"); auto pop = makeGuard([list = (cmd)] { Omega(list); }); if (night) return; Draw(cmd);',
+    ),
+  ));
+
+test('a macro may open the block of its guard', () =>
+  checkQuiet(`#define ZONE(name) { TracyGpuZone(name);\n#define ZONE_END() }`));
+
+describe('a factory that returns its guard under an alias', () => {
+  const factory = `struct Context {
+    template <int Kind> struct Closer { ~Closer() { Omega(cmd); } };
+    using Compute = Closer<1>;
+    static Compute Make(Cmd* cmd, const char* name) { Alpha(cmd, name); return Compute(cmd); }
+  };`;
+
+  test('makes a guard', () =>
+    checkQuiet(inSky('auto scope = Context::Make(cmd, "sky"); Draw(cmd);', factory)));
+
+  test('must have it kept', () =>
+    check(inSky('Context::Make(cmd, "sky"); // expect: discarded-guard\nDraw(cmd);', factory)));
+});
+
+describe('a begin that returns its list, or null', () => {
+  const pair = `Cmd* Take(const char* name) { if (!current) return NULL; if (marks) PIXBeginEvent(current, 0, name); return current; }
+    void Give(Cmd* cmd) { if (!cmd) return; if (marks) PIXEndEvent(cmd); }
+    #define TAKE() Take(__func__)\n`;
+
+  test.each(['Take("copy")', 'TakeAny("copy")', 'TAKE()'])('has begun nothing if %s fails', (take) =>
+    check(`${pair}Cmd* TakeAny(const char* name) { return Take(name); }
+      void Clear() { if (Cmd* cmd = TakeAny("clear")) Give(cmd); }
+      void Copy() { Cmd* cmd = ${take}; if (!cmd) return;
+      if (empty()) return; // expect: unclosed-zone
+      Give(cmd); }`),
+  );
+
+  test('has an end that does nothing with null', () =>
+    checkQuiet(`${pair}void Copy() { Cmd* cmd = TAKE(); if (cmd) { Work(cmd); Give(cmd); } }
+      void Poll() { Give(NULL); Wait(); Cmd* cmd = TAKE(); if (cmd) Give(cmd); }`));
+});
+
+test('a function that returns the list on which it began a zone needs no caller', () =>
+  checkQuiet({
+    'marks.h': WRAPPERS,
+    'setup.cpp': `#include "marks.h"
+      Cmd* Lock() { Enter(); Cmd* cmd = Create(); Alpha(cmd, "setup"); return cmd; }
+      void Unlock(Cmd* cmd) { Omega(cmd); Keep(cmd); Leave(); }`,
+  }));
+
+describe("a switch's default", () => {
+  const cases = (last) =>
+    `switch (queue) { case A: push("a"); break; case B: push("b"); break; default: ${last} break; }\ndraw();\npop();`;
+
+  test('that only complains is not expected to happen', () =>
+    checkQuiet(inFunction(cases('complain("no such queue");'))));
+
+  test('that does work is', () => check(inFunction(`${cases('draw();')} // expect: unmatched-end`)));
+});
+
+test('a function whose name a macro makes is not that macro', () =>
+  checkQuiet(`int VERSIONED(rangePush)(const char* name) { PIXBeginEvent(cmd, 0, name); }
+    int VERSIONED(rangePop)(int depth) { PIXEndEvent(cmd); }
+    void Init() { VERSIONED(initOnce)(); Draw(); }
+    void Stop() { VERSIONED(stopOnce)(); if (busy) return; VERSIONED(unload)(); Draw(); }`));
+
+test('an end may test a member that its begin has set from a local', () =>
+  checkQuiet(`struct Label {
+    Label(const char* name) {
+      if (!enabled) return;
+      Cmd* found = Active();
+      if (found == nullptr) return;
+      m_cmd = found;
+      PIXBeginEvent(m_cmd, 0, name);
+    }
+    ~Label() { if (m_cmd != nullptr) PIXEndEvent(m_cmd); }
+  };`));
+
+describe('an object that is begun by hand and ended by its destructor', () => {
+  const event = `struct Event {
+    void Start(Cmd* cmd, const char* name) { Alpha(cmd, name); isOn = true; }
+    void Stop() { if (isOn) { Omega(cmd); isOn = false; } }
+    ~Event() { Stop(); }
+  };`;
+
+  test.each([
+    'Event event; if (marks) event.Start(cmd, "sky"); Draw(cmd);',
+    'Event event; event.Start(cmd, "sky"); if (night) return; Draw(cmd); event.Stop(); Present();',
+    'Event event; event.Start(cmd, "sky"); event.Stop(); event.Start(cmd, "sun"); event.Stop(); event.Stop();',
+  ])('is a guard in: %s', (body) => checkQuiet(inSky(body, event)));
+
+  test('is none if it is reached through a pointer', () =>
+    check(
+      inSky(
+        'Event* event = Find(); event->Start(cmd, "sky");\nif (night) return; // expect: unclosed-zone\nevent->Stop();',
+        event,
+      ),
+    ));
+});
