@@ -22,6 +22,7 @@ import {
   tolerateBookkeeping,
   tolerateFirstAndLast,
   tolerateInterpreter,
+  toleratePause,
   tolerateRebinding,
   tolerateUnwinding,
 } from './data-dependent';
@@ -139,6 +140,7 @@ export class Binder implements Lambdas {
   private judged(program: Instruction[]): Body {
     if (marksIn(program).length === 0) return { program, verdicts: [], uncertainMarks: [] };
     settleOverloads(program);
+    toleratePause(program);
     tolerateFirstAndLast(program);
     tolerateBookkeeping(program);
     const marks = marksIn(program).filter(({ uncertainty }) => uncertainty !== 'temporary');

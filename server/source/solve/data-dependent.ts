@@ -106,6 +106,25 @@ export function tolerateRebinding(program: Instruction[], locals: ReadonlySet<st
       mark.uncertainty ??= 'unknown';
 }
 
+/** Tolerates a pause in a guard's zone: an end, and later in the same block a begin that the guard will end. */
+export function toleratePause(program: Instruction[]): void {
+  const plain = marksIn(program).filter(isPlain);
+  const isFirst = (end: Mark): boolean => oppositesOf(end, plain).every(({ order }) => order > end.order);
+  for (const scope of flatten(program).filter((each) => each.kind === 'finally')) {
+    const guards = marksIn(scope.always).filter(({ implicit }) => implicit);
+    for (const block of [scope.body, ...flatten(scope.body).flatMap(childrenOf)]) {
+      const steps = flatten(block).filter((each) => each.kind === 'exit' || each.kind === 'mark');
+      const at = steps.findIndex((each) => each.kind === 'mark' && each.role === 'end' && isPlain(each));
+      const [end, begin] = steps.slice(Math.max(at, 0));
+      if (at < 0 || end?.kind !== 'mark' || begin?.kind !== 'mark' || !isFirst(end)) continue;
+      const isPaused = guards.some((guard) => shareFamily(guard, end) && guard.span.end <= end.span.start);
+      const isResumed =
+        block.includes(end) && block.includes(begin) && oppositesOf(end, plain).includes(begin);
+      if (isPaused && isResumed) end.uncertainty = begin.uncertainty = 'balanced';
+    }
+  }
+}
+
 /** The state that a loop carries from one iteration to the next. */
 interface Carried {
   /** Assignments of computed values, which the walk cannot track. */

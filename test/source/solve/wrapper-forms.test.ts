@@ -114,3 +114,16 @@ describe('an object that is begun by hand and ended by its destructor', () => {
       ),
     ));
 });
+
+describe("an end and a begin inside a guard's zone", () => {
+  const paused = (between, expected = '') =>
+    inSky(
+      `PIXScopedEvent(cmd, 0, "sky"); if (stats) {\nOmega(cmd); ${expected}\n${between} Alpha(cmd, "sky"); } Draw(cmd);`,
+    );
+
+  test('are a pause', () => checkQuiet(paused('DrawStats(cmd);')));
+
+  test.each(['if (open)', 'if (closed) return;'])('are none with `%s` between them', (between) =>
+    check(paused(between, '// expect: mismatched-end')),
+  );
+});

@@ -50,6 +50,14 @@ test.each([
     { begin: 'm_timer.Start', end: 'm_timer.Stop' },
   ],
   [
+    "a library's pair, in a file that speaks only of timestamp queries",
+    {
+      'a.cpp':
+        'void f() { gfxBeginEvent(gfx, "sky"); gfxTimestampQuery(gfx); if (night) return; gfxEndEvent(gfx); }',
+    },
+    { begin: 'gfxBeginEvent', end: 'gfxEndEvent' },
+  ],
+  [
     'a wrapper that queues a command',
     {
       'a.cpp': leaky('stream.beginProfileBlock("sky")', 'stream.endProfileBlock()'),

@@ -38,7 +38,8 @@ export const OPENING_HINT = unicode(
 
 export const END_HINT = unicode(/(?:end|stop|finish|pop|leave|exit)(?=\w{0,60}!? ?\()/gi);
 
-export const SPEAKS_OF_GRAPHICS = /shader|texture|gpu|render_?(?:target|pass)|draw_?indexed|frame_?buffer/i;
+export const SPEAKS_OF_GRAPHICS =
+  /shader|texture|gpu|render_?(?:target|pass)|draw_?indexed|frame_?buffer|timestamp_?query/i;
 
 export const WRITES_TIMESTAMP =
   /write_?timestamp|query_?counter|QUERY_(?:TYPE_)?TIMESTAMP|TIME_ELAPSED|sampleCountersInBuffer|(?:begin|end|issue|insert)_?time(?:r|stamp)_?query/i;
