@@ -15,7 +15,7 @@ const MAIN_THREAD_NAME = /main|game/i;
 const MAIN_THREAD_ODDS = 10;
 
 export const trackOfThread = ({ tracks }: Trace, thread: number): number =>
-  tracks.findIndex((track) => track.kind === 'cpu' && track.thread === thread);
+  thread === NONE ? NONE : tracks.findIndex((track) => track.kind === 'cpu' && track.thread === thread);
 
 /** The index of its track, or `NONE` if no thread has zones in most frames. */
 export function frameThreadTrack(trace: Trace, { frames, thread }: FrameSet): number {

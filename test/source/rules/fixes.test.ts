@@ -29,7 +29,7 @@ describe('add the end before the exit', () => {
   test('past a call with a hundred overloads that call one another', async () => {
     const overloads = Array.from(
       { length: 100 },
-      (_, at) => `void draw(Cmd* c, T${at} t) { draw(c, t.next); }`,
+      (_, at) => `void draw(Cmd* c, T${at} t) { ${'draw(c, t.next); '.repeat(10)}}`,
     );
     const text = 'void f(Cmd* c) { begin(c, "a"); draw(c, a); if (x) return; draw(c, b); end(c); }';
     expect(await fixed([text, ...overloads].join('\n'), 'a.cpp', ENGINE)).toHaveProperty([

@@ -102,7 +102,7 @@ export class CommandList {
 
   /**
    * Whether a call in `text`, or the file's definition of one, finishes one of `names` or gives it another value.
-   * @param searched The definitions in which nothing was found. Overloads would otherwise multiply at each depth.
+   * @param searched The calls behind which nothing was found. Overloads would otherwise multiply at each depth.
    */
   private loses(code: Code, text: string, names: string[], depth: number, searched: Set<string>): boolean {
     const macros = reachedFrom(code, text).filter(
@@ -117,7 +117,11 @@ export class CommandList {
       const isTaken =
         takes(call, names) || (names.includes('this') && call.receiver + call.args.join() === '');
       if (isTaken && effectByName(call) === 'finishes') return true;
-      if (depth === DEEPEST_CALL) return false;
+      const passed = call.args.map((arg) => mentions(arg, names));
+      const isReceiver = mentions(call.receiver, names);
+      const search = [call.name, depth, isTaken, isReceiver, ...passed, ...new Set(names)].join();
+      if (depth === DEEPEST_CALL || searched.has(search)) return false;
+      searched.add(search);
       return code.definitionsOf(call.name).some((callee) => {
         const body = callee.maskedBody;
         const { kind, parameters } = callee.routine;
@@ -125,13 +129,10 @@ export class CommandList {
           return isTaken && callsIn(body).some((each) => effectByName(each) === 'finishes');
         const own = declarationsIn(callee, between(0, callee.text.length)).map(({ name }) => name);
         const inside = [
-          ...parameters.filter((_, index) => mentions(call.args[index] ?? '', names)).map(({ name }) => name),
+          ...parameters.filter((_, index) => passed[index]).map(({ name }) => name),
           ...names.filter((name) => !own.includes(rootOf(name))),
-          ...(mentions(call.receiver, names) ? ['this', 'self'] : []),
+          ...(isReceiver ? ['this', 'self'] : []),
         ];
-        const search = [callee.routine.origin, depth, ...new Set(inside)].join();
-        if (searched.has(search)) return false;
-        searched.add(search);
         return overlap(writtenIn(body), inside) || this.loses(callee, body, inside, depth + 1, searched);
       });
     });
