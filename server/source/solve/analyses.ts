@@ -87,6 +87,7 @@ export class Analyses {
       const [type, member] = qualified.split('\n');
       return definitions.declaresMember(type!, member!, routine);
     });
+    const namesCommand = recorded((each: Routine) => definitions.namesCommand(each));
     const facts = factsOf(routine, definitions.programOf(routine), {
       catalogue,
       routines: recorded((name) => definitions.routines(name, routine)),
@@ -94,7 +95,7 @@ export class Analyses {
       declaresMember: (type, member) => declaresMember(`${type}\n${member}`),
       typeOfGlobal: recorded((name) => definitions.typeOfGlobal(name, routine)),
       exportedFacts: recorded((name) => definitions.exportedFacts(name, routine)),
-      namesCommand: recorded<void, boolean>(() => definitions.namesCommand(routine)),
+      namesCommand: () => namesCommand(routine),
       isHalting: recorded((name) => definitions.isHalting(name, routine)),
       summaryOf(callee) {
         return memoised(callees, callee, () => summaryOf(callee));

@@ -1,6 +1,6 @@
 /** Wrappers and guards in forms that are easy to misread. */
 
-import { describe, expect, test } from 'vitest';
+import { describe, test } from 'vitest';
 import { check, checkQuiet, inFunction } from '../../check-source';
 
 const WRAPPERS = `void Alpha(Cmd* cmd, const char* name) { PIXBeginEvent(cmd, 0, name); }

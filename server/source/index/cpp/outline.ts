@@ -26,7 +26,7 @@ const TOKEN = unicode(`[{};]|${LEXICON.withoutDirectives.token.source}|${CLASS_K
 const DEFINE = unicode(/^#\s*define\s+(\w+)(?:\(([^)]*)\))?/);
 const ALIAS = unicode(/using (\w+) = ([\w:]+(?:<[^;\n]{0,200}>)?);/g);
 /** API headers define thousands of these, and none can be called. */
-const NUMBER = /^[\s(-]*\d[\w.]*[\s)]*(?:$|\/[/*])/;
+const NUMBER = unicode(/^[\s(-]*\d[\w.]*[\s)]*(?:$|\/[/*])/);
 /** Longer than any real head: what precedes is a table or a list of macros. */
 const MAX_HEAD_LENGTH = 4000;
 
