@@ -99,17 +99,18 @@ function compare(first: Conditions, second: Conditions): Finding[] {
   const [atBegin, atEnd] = [testedBy(first), testedBy(second)];
   const mayKnowIt = (one: Conditions, other: Conditions): boolean =>
     missingFrom(other.ownTests, one.ownTests).length > 0;
-  const skipping = missingFrom(atEnd, atBegin).length === 0 && afterFlag(first, missingFrom(atBegin, atEnd));
+  const [notAtEnd, notAtBegin] = [missingFrom(atEnd, atBegin), missingFrom(atBegin, atEnd)];
+  const skipping = notAtEnd.length === 0 && afterFlag(first, notAtBegin);
   if (skipping)
     return disagreement(
       `${code(nameOf(begin))} records that it has begun, but ${code(nameOf(end))} then depends on ${quoted(end, [skipping])} too`,
     );
 
   // A token tells the caller whether its zone was begun.
-  const onlyBegin = end.handle !== undefined || mayKnowIt(second, first) ? [] : missingFrom(atEnd, atBegin);
-  const onlyEnd = mayKnowIt(first, second) ? [] : missingFrom(atBegin, atEnd);
+  const onlyBegin = end.handle !== undefined || mayKnowIt(second, first) ? [] : notAtEnd;
+  const onlyEnd = mayKnowIt(first, second) ? [] : notAtBegin;
   if (onlyBegin.length + onlyEnd.length === 0) return readTwice({ begin, end }, atBegin, atEnd);
-  const endTestsFlag = missingFrom(atBegin, atEnd).some((each) => isKeptBy(begin, each));
+  const endTestsFlag = notAtBegin.some((each) => isKeptBy(begin, each));
   if (endTestsFlag || onlyBegin.some((each) => isKeptBy(end, each))) return [];
 
   const says = (mark: Mark, tested: Tested[]): string =>

@@ -109,6 +109,7 @@ export function tolerateRebinding(program: Instruction[], locals: ReadonlySet<st
 /** Tolerates a pause in a guard's zone: an end, and later in the same block a begin that the guard will end. */
 export function toleratePause(program: Instruction[]): void {
   const plain = marksIn(program).filter(isPlain);
+  if (plain.length < 2) return;
   const isFirst = (end: Mark): boolean => oppositesOf(end, plain).every(({ order }) => order > end.order);
   for (const scope of flatten(program).filter((each) => each.kind === 'finally')) {
     const guards = marksIn(scope.always).filter(({ implicit }) => implicit);
