@@ -58,8 +58,6 @@ export default defineConfig({
           globalSetup: 'test/e2e/global-setup.ts',
           maxWorkers: Math.min(availableParallelism(), MOST_EDITORS),
           sequence: { groupOrder: 1 },
-          // A busy editor now and then drops a click. A fault of ours fails both times.
-          retry: process.env.CI ? 1 : 0,
           testTimeout: 180_000,
           hookTimeout: 180_000,
           expect: { poll: { timeout: 90_000, interval: 200 } },

@@ -40,8 +40,7 @@ const activeEditor = () => editor.page.locator('.editor-group-container.active')
 
 async function putCursor(file: string, line: number, column: number) {
   await editor.openFile(file);
-  await editor.goToLine(line);
-  for (let at = 1; at < column; at++) await editor.page.keyboard.press('ArrowRight');
+  await editor.goToLine(line, column);
 }
 
 test('a begin highlights its end, and other words keep their highlights', async () => {
@@ -90,6 +89,7 @@ test('the recognised markup is listed', async () => {
 test('a mistake in the configuration shows at its line as it is typed', async () => {
   await putCursor('.gpu-zones.json', 2, 15);
   await editor.page.keyboard.type('7');
+  await expect.poll(() => activeEditor().locator('.view-lines').textContent()).toContain('[7]');
   const inConfiguration = async () => (await problems()).filter((each) => each.startsWith('.gpu-zones.json'));
   await expect.poll(inConfiguration).toEqual(['.gpu-zones.json:2 invalid-configuration']);
 

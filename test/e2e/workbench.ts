@@ -34,6 +34,10 @@ export class Workbench {
     return this.page.locator('.notifications-toasts .notification-list-item');
   }
 
+  private get cursorStatus() {
+    return this.page.locator('[id="status.editor.selection"]');
+  }
+
   private get activeGroup() {
     return this.page.locator('.editor-group-container.active');
   }
@@ -62,11 +66,17 @@ export class Workbench {
     await (await this.search(`>${title}`, title)).click();
   }
 
-  /** Puts the cursor at the start of a line of the active text editor. */
-  async goToLine(line: number) {
-    await this.activeGroup.locator('.view-lines').first().waitFor();
-    await this.quickOpen(`:${line}`);
-    await this.picks.filter({ hasText: `line ${line}` }).click();
+  /** Puts the cursor and the focus at a place in the active text editor. */
+  async goToLine(line: number, column = 1) {
+    // A tab is active before its text is loaded, and until then the editor shows the text before it.
+    const text = this.activeGroup.locator(`.monaco-editor[data-uri$="${await this.activeFile()}"]`);
+    await text.waitFor();
+    await vi.waitFor(async () => {
+      await this.quickOpen(`:${line}:${column}`);
+      await this.picks.filter({ hasText: `line ${line}` }).click(ATTEMPT);
+      await text.and(this.page.locator('.focused')).waitFor(ATTEMPT);
+      await this.cursorStatus.getByText(`Ln ${line}, Col ${column}`, { exact: true }).waitFor(ATTEMPT);
+    }, RETRY);
   }
 
   /** The name on the active tab. */
@@ -77,7 +87,7 @@ export class Workbench {
 
   /** The cursor's line, counted from 1, if a text editor is active. */
   async cursorLine() {
-    const [position = ''] = await this.page.locator('[id="status.editor.selection"]').allTextContents();
+    const [position = ''] = await this.cursorStatus.allTextContents();
     const line = /Ln (\d+)/.exec(position)?.[1];
     return line ? Number(line) : undefined;
   }
@@ -101,6 +111,7 @@ export class Workbench {
   }
 
   private async quickOpen(text: string) {
+    if (await this.page.locator('.quick-input-widget').isVisible()) await this.page.keyboard.press('Escape');
     await this.page.locator('.command-center-center').click(ATTEMPT);
     // Left there, the pointer brings up a tooltip that is in the way of the next click.
     await this.page.mouse.move(0, 0);
@@ -111,8 +122,6 @@ export class Workbench {
   private search(text: string, label: string) {
     const row = this.picks.filter({ has: this.page.getByText(label, { exact: true }) }).first();
     return vi.waitFor(async () => {
-      if (await this.page.locator('.quick-input-widget').isVisible())
-        await this.page.keyboard.press('Escape');
       await this.quickOpen(text);
       await row.waitFor(ATTEMPT);
       return row;
