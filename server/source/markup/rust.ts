@@ -21,6 +21,14 @@ const [PUSH, POP] = ['push_debug_group', 'pop_debug_group'];
 
 const GRAPHICS: Api[] = [
   {
+    title: 'OpenGL debug groups (gleam)',
+    contract: GL,
+    calls: [
+      ...pair('push_debug_group_khr', 'pop_debug_group_khr', { method: true, name: 2 }),
+      ...pair('push_group_marker_ext', 'pop_group_marker_ext', { method: true, name: 0 }),
+    ],
+  },
+  {
     title: 'OpenGL debug groups (glow)',
     family: DEBUG_GROUPS,
     contract: GL,

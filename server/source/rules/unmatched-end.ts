@@ -76,6 +76,12 @@ function neverBegun(end: Mark, beside: Pair[]): Finding {
   const last = beside.findLast((pair) => pair.end.order < end.order && pair.end.layout === end.layout);
   if (last) return { ...onSomePaths({ end, begins: [last.begin], closedBy: last.end }), fault };
   const { severity, text } = strictest([end], 'unmatched')!;
-  const message = `This end has no zone to close: none is open here in ${code(end.routine.name)}, and no caller begins one. ${text}`;
-  return { fault, at: end, severity, message, related: insideCallee(end) };
+  const guard = beside.findLast(
+    (pair) => pair.begin.guard && pair.begin.order < end.order && end.order < pair.end.order,
+  )?.begin;
+  const message = guard
+    ? `This end has no begin of its own: it closes ${zone(guard)}, which its guard then ends again. ${text}`
+    : `This end has no zone to close: none is open here in ${code(end.routine.name)}, and no caller begins one. ${text}`;
+  const related = [...(guard ? [beginsHere(guard)] : []), ...insideCallee(end)];
+  return { fault, at: end, severity, message, related };
 }

@@ -6,7 +6,7 @@ import { isWord, unicode } from '../unicode';
 import { areOpposite, Counterparts } from './counterparts';
 import { RETURNED } from './effects';
 import { type UnpairedMark, unpairedMarksIn } from './unpaired';
-import { chainOf, type Mark, shareFamily } from './marks';
+import { chainOf, type Mark, shareFamily, unwinds } from './marks';
 import { homeFinder, joinCalls, joinWrappers, nearestFirst, type PathOf } from './matching';
 import type { RoutineFacts } from './routine-facts';
 import { endsOnlyIfOpen, passesOnName } from './summary';
@@ -46,10 +46,15 @@ export function balance(all: RoutineFacts[], pathOf: PathOf): Balance {
       return !mark.isSideEffect && hasCallableCounterpart(inner);
     });
   const isPublicWrapper = publicWrapperFinder(all);
+  // A class with a stack of its own may end any number of the zones that its wrapper has begun, from anywhere.
+  const isUnwound = ({ mark, hasZones }: UnpairedMark): boolean => {
+    const ends = mark.through.flatMap((inner) => counterparts.atHome(inner));
+    return !hasZones && ends.some(unwinds) && ends.every(({ uncertainty }) => uncertainty);
+  };
   const isSuspect = (each: UnpairedMark): boolean =>
     each.mark.uncertainty
       ? isOneTooMany(each.mark)
-      : !isBalanced(each.mark) && arisesHere(each.mark) && !isPublicWrapper(each);
+      : !isBalanced(each.mark) && arisesHere(each.mark) && !isPublicWrapper(each) && !isUnwound(each);
 
   // Repeat until nothing changes: once a function has a counterpart, each call of it needs one too.
   for (let isSettled = false; !isSettled;) {
@@ -113,7 +118,7 @@ function publicWrapperFinder(all: RoutineFacts[]): (candidate: UnpairedMark) => 
       .filter(({ routine }) => routine.kind !== 'macro')
       .flatMap(({ sites }) => sites.flatMap(({ role, apis }) => apis.map((api) => role + familyOf(api)))),
   );
-  return ({ mark, facts, isWrapper, isCalled, rank }) => {
+  return ({ mark, facts, isWrapper, isSurelyCalled, rank }) => {
     const { routine, role, apis, through } = mark;
     // A class that calls the API directly should have both a begin and an end. Any code may wrap an end alone, to close
     // its callers' zones.
@@ -122,7 +127,7 @@ function publicWrapperFinder(all: RoutineFacts[]): (candidate: UnpairedMark) => 
     const hasOtherEnd = apis.some((api) => used.has((role === 'begin' ? 'end' : 'begin') + familyOf(api)));
     const isAlone = through.length === 0 ? !isMethod : role === 'end';
     const isPublicWrapper = routine.kind === 'macro' || (isWrapper && takesAnyZone && isAlone);
-    return isPublicWrapper && !isCalled && rank === 1 && hasOtherEnd;
+    return isPublicWrapper && !isSurelyCalled && rank === 1 && hasOtherEnd;
   };
 }
 

@@ -18,7 +18,7 @@ export function bindEffect(
   at: Cursor,
   returned: ReadonlySet<string>,
 ): Instruction[] {
-  const { role, apis, isSideEffect, onlyIfOpen, thread, through } = effect;
+  const { role, apis, isSideEffect, workingLayers, onlyIfOpen, thread, through } = effect;
   const switches = (effect.switches ?? []).map(({ slot, isOn }) => ({
     text: call.args[slot]?.text ?? '',
     isOn,
@@ -34,6 +34,7 @@ export function bindEffect(
     target: effect.mayBeThread ? { text: '', via: '', ...target, mayBeThread: true } : target,
     uncertainty: effect.uncertainty ?? (dependsOnUnknown(effect, call) ? 'unknown' : undefined),
     isSideEffect,
+    workingLayers,
     onlyIfOpen,
     switches: switches.flatMap(({ text, isOn }) => switchOn(text, isOn, at.routine)),
     thread,
@@ -108,7 +109,11 @@ export function noteLoneGuard(steps: Step[], { scope, within, routine }: Cursor)
       ? step.variable === guard.handle
       : step.kind === 'call' && step.span.end <= guard.span.end && step.span.start >= guard.span.start;
   // Elsewhere such a block is most likely still being written.
-  const isMeantToLast = within.at(-1)?.kind === 'arm' || routine.kind === 'macro' || passesOnName(guard);
+  const around = within.at(-1);
+  const isWholeArm =
+    around?.kind === 'arm' &&
+    (around.isCase === true || !routine.text.slice(around.test.span.end, guard.span.start).includes(';'));
+  const isMeantToLast = isWholeArm || routine.kind === 'macro' || passesOnName(guard);
   if (isMeantToLast && steps.every(isPartOfGuard)) guard.diesAtOnce = 'alone';
 }
 

@@ -29,6 +29,7 @@ import {
 import { eventsIn } from './events';
 import type { Library } from './library';
 import { byFamily, type Enclosure, type Event, type Instruction, type Mark, marksIn } from './marks';
+import { tolerateLateBegins } from './postponed-labels';
 import { leftToCaller } from './summary';
 import { settleOverloads } from './targets';
 import { Scope } from './variables';
@@ -81,6 +82,7 @@ export class Binder implements Lambdas {
     const program = routine.kind === 'macro' ? this.sequence(steps, at) : this.scoped(steps, at);
     tolerateUnwinding(program);
     tolerateRebinding(program, this.locals);
+    tolerateLateBegins(program, this.library);
     const body = this.judged(program);
     this.checkCallbacks();
     return body;

@@ -11,7 +11,7 @@ export const THREAD = '(thread)';
 
 export interface Effect extends Pick<
   Mark,
-  'uncertainty' | 'isSideEffect' | 'onlyIfOpen' | 'switches' | 'thread' | 'through'
+  'uncertainty' | 'isSideEffect' | 'workingLayers' | 'onlyIfOpen' | 'switches' | 'thread' | 'through'
 > {
   role: Exclude<Role, 'context' | 'collect' | 'timestamp'>;
   apis: Api[];
@@ -74,6 +74,7 @@ function uniteTwo(a: Effect, b: Effect): Effect {
     mayBeThread: a.mayBeThread ?? b.mayBeThread,
     uncertainty: b.uncertainty === 'balanced' ? a.uncertainty : a.uncertainty && b.uncertainty,
     isSideEffect: a.isSideEffect && b.isSideEffect,
+    workingLayers: Math.min(a.workingLayers ?? 0, b.workingLayers ?? 0),
     onlyIfOpen: a.onlyIfOpen && b.onlyIfOpen,
     switches: a.switches?.filter((ours) =>
       b.switches?.some(({ slot, isOn }) => slot === ours.slot && isOn === ours.isOn),

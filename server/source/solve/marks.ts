@@ -78,6 +78,8 @@ export interface Mark {
   diesAtOnce?: 'unnamed' | 'unentered' | 'alone';
   /** It is a side effect of a callee that does other work too, and so is not a wrapper. */
   isSideEffect?: boolean;
+  /** How many of the functions between it and the API also make calls that are no markup. */
+  workingLayers?: number;
   /**
    * Set where the mark is no markup call, but is inferred from a profiler's timestamp or from a command that is
    * replayed later.
@@ -173,6 +175,10 @@ export const isRepeatOf = (mark: Mark | Event, earlier: Mark | Event): boolean =
   earlier.span.end <= mark.span.start &&
   textOf(earlier) === textOf(mark) &&
   NO_STATEMENT.test(mark.routine.text.slice(earlier.span.end, mark.span.start));
+
+/** Whether this is an end that a loop repeats. */
+export const unwinds = ({ role, within }: Mark): boolean =>
+  role === 'end' && within.some(({ kind }) => kind === 'loop');
 
 export const calledClassOf = ({ through }: Mark): string | undefined => through[0]?.routine.owner;
 

@@ -135,11 +135,12 @@ function mayGoTogether(first: UnpairedMark, second: UnpairedMark): boolean {
   return haveOneOwner(first, second) || (fits(first, second) && fits(second, first));
 }
 
-/** Whether `other`, which is uncertain or only forwarded and so is never reported itself, may balance `suspect`. */
+/** Whether `other`, which is uncertain, tests a flag or is only forwarded, and so is never reported itself, may balance `suspect`. */
 function mayBalance(other: UnpairedMark, suspect: UnpairedMark): boolean {
-  const { routine, uncertainty, through } = other.mark;
+  const { routine, uncertainty, onlyIfOpen, through } = other.mark;
   if (!other.reachesCallers && suspect.mark.routine.text.includes(`${routine.name}(`)) return true;
   if (suspect.handsOnList && other.isWrapper && !other.isCalled) return true;
+  if (onlyIfOpen && !uncertainty) return mayGoTogether(other, suspect);
   const isOwn = through.every((inner) => inner.routine === routine);
   if (isOwn && (uncertainty || (other.isWrapper && suspect.isWrapper))) return mayGoTogether(other, suspect);
   return haveOneOwner(other, suspect) && (isOwn || (uncertainty !== undefined && suspect.isWrapper));

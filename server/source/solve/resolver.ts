@@ -236,9 +236,14 @@ export class Resolver {
           (returnType === 'void') === (routine.returnType === 'void') &&
           (owner && routine.owner ? this.types.areSiblings(owner, routine.owner) : owner === routine.owner),
       );
+    // A back end may leave a wrapper empty. But what one override does in passing says nothing of the others.
+    const isInPassing = shapes.size > 0 && lists.flat().every(({ isSideEffect }) => isSideEffect);
+    const owners = new Set(active.map(({ routine }) => routine.owner));
+    const mayBeAnother = (routine: Routine): boolean =>
+      !isHarmlessNamesake(routine) || (isInPassing && !owners.has(routine.owner));
     const isSure =
       shapes.size <= 1 &&
-      known.every(({ routine, summary }) => summary !== NEUTRAL || isHarmlessNamesake(routine)) &&
+      known.every(({ routine, summary }) => summary !== NEUTRAL || !mayBeAnother(routine)) &&
       active.some(({ routine }) => this.isLikelyReceiver(call, routine, scope));
     // A class often has a namesake that is only a handle to it, and constructing the handle has no events.
     const mayBeHandle = known.some(

@@ -6,6 +6,7 @@ import { NEUTRAL, type Summary } from './effects';
 import { eventsIn, spansRecording } from './events';
 import type { ExportedFact, Library } from './library';
 import { type Event, type Exit, flatten, type Instruction, leavesRoutine, type Mark } from './marks';
+import { postponedLabels } from './postponed-labels';
 import { replayedTags, replayedTypes } from './replayed-commands';
 import { endsOnlyIfOpen, summarise } from './summary';
 import { switchingFlags, withoutSwitchedZones } from './switched-zones';
@@ -150,6 +151,11 @@ function analyse(routine: Routine, steps: Step[], library: Library): RoutineFact
       ...timer.exportedFacts,
       ...indirect.pointers,
       ...switchingFlags(unpaired),
+      ...postponedLabels(
+        routine,
+        unpaired,
+        assignments.filter(({ variable }) => written.includes(variable)),
+      ),
       ...replayedTags(routine, uncertainMarks, assignments),
       ...(isOnlyMarkup && unpaired.length === 1 ? replayedTypes(unpaired[0]!, library) : []),
     ],

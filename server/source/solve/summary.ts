@@ -18,7 +18,7 @@ import {
   unite,
 } from './effects';
 import { eventsForCallers } from './events';
-import { enclosuresBefore, type Event, type Exit, type Mark, shareFamily } from './marks';
+import { enclosuresBefore, type Event, type Exit, type Mark, shareFamily, unwinds } from './marks';
 import { type Outcome, subjectsIn, type Verdict } from './verdict';
 
 /**
@@ -26,6 +26,11 @@ import { type Outcome, subjectsIn, type Verdict } from './verdict';
  * analysis.
  */
 const MAX_SIDE_EFFECT_DISTANCE = 2;
+/**
+ * An end has no name to show that its caller exists to end a zone. Without a limit, every short function above one that
+ * ends a zone in passing would count as a wrapper.
+ */
+const MAX_WORKING_LAYERS = 3;
 const NAME_LIKE = /name|label|text|msg|message|title|tag|str|fmt|format|id$/i;
 
 export interface Judged {
@@ -67,12 +72,19 @@ function asContextManager(judged: Judged): Summary {
   return effects.length > 0 ? { ...NEUTRAL, effects } : NEUTRAL;
 }
 
+/** An end that first tests whether its zone is open is often a flush, which anything may ask for. */
+const isInPassing = ({ workingLayers = 0, onlyIfOpen = false }: Mark): boolean =>
+  workingLayers + Number(onlyIfOpen) >= MAX_WORKING_LAYERS;
+
 /** Whether a routine is a wrapper of `mark`. One that gives its zone a name of its own and then does work is none. */
 export function isWrapped(
   mark: Mark,
   { onlyForwards, isWrapperSized }: Pick<Judged, 'onlyForwards' | 'isWrapperSized'>,
 ): boolean {
-  const takesAnyZone = !mark.isSideEffect && (mark.name?.literal?.replace(/^%l?s$/, '') ?? '') === '';
+  const takesAnyZone =
+    !mark.isSideEffect &&
+    (mark.name?.literal?.replace(/^%l?s$/, '') ?? '') === '' &&
+    (mark.role === 'begin' || !isInPassing(mark));
   const { kind } = mark.routine;
   return (
     kind === 'macro' ||
@@ -147,13 +159,10 @@ function spreadsUncertainty(mark: Mark, judged: Judged): boolean {
   // A function that returns a value and takes no name may only ask some container for its `end()`.
   const isForwarded =
     passesOnName(mark) || (judged.onlyForwards && judged.returns.every(({ jump }) => !jump?.value));
-  const unwinds =
-    mark.role === 'end' &&
-    mark.within.some(({ kind }) => kind === 'loop') &&
-    mark.through.every((inner) => !inner.uncertainty);
+  const surelyUnwinds = unwinds(mark) && mark.through.every((inner) => !inner.uncertainty);
   const passesOn =
     isWrapped(mark, judged) &&
-    (mark.routine.kind !== 'function' || mark.guard === true || isForwarded || unwinds);
+    (mark.routine.kind !== 'function' || mark.guard === true || isForwarded || surelyUnwinds);
   return !diesWithScope && (arisesHere(mark) || passesOn);
 }
 
@@ -276,6 +285,7 @@ function asSeenByCaller(mark: Mark, judged: Judged): Effect {
     isSideEffect:
       !isWrapped(mark, judged) ||
       (mark.isSideEffect === true && (routine.kind === 'function' || mark.onlyIfOpen === true)),
+    workingLayers: (mark.workingLayers ?? 0) + Number(routine.kind === 'function' && !judged.onlyForwards),
     onlyIfOpen: mark.onlyIfOpen,
     switches: switchesOf(mark, judged.returns),
     thread,

@@ -2,7 +2,8 @@ import { memoised, reachable } from '../../collections';
 import { wordsOf } from '../markup/names';
 import type { Library } from './library';
 
-const EMPTY_WORDS = new Set(['i', 'm', 'c', 'f', 'p', 's', 'g', 'impl', 'base']);
+/** Prefixes, and words that all the classes of one back end may have. */
+const EMPTY_WORD = /^(?:[a-z]|impl|base|vk|vulkan|gl|dx|mtl|metal|wgpu)$/;
 
 /** How classes relate, as far as their declarations show. This stands in for a type checker. */
 export class Types {
@@ -58,5 +59,5 @@ export class Types {
 /** Whether two names share a word, as `DeviceDx12` and `m_device` do. */
 export function resemble(first: string, second: string): boolean {
   const words = wordsOf(second);
-  return wordsOf(first).some((word) => !EMPTY_WORDS.has(word) && words.includes(word));
+  return wordsOf(first).some((word) => !EMPTY_WORD.test(word) && words.includes(word));
 }

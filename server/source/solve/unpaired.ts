@@ -16,6 +16,8 @@ export interface UnpairedMark {
   /** Its function also has complete zones. */
   hasZones: boolean;
   isCalled: boolean;
+  /** Some call of it takes part in pairing. */
+  isSurelyCalled: boolean;
   /** Its function's summary has it, so that callers are checked with it. */
   reachesCallers: boolean;
   /** Its position among like unpaired calls: 2 if such a call comes once before it on every path, and so on. */
@@ -23,7 +25,9 @@ export interface UnpairedMark {
 }
 
 export function unpairedMarksIn(all: RoutineFacts[]): UnpairedMark[] {
-  const called = new Set(all.flatMap(({ sites }) => sites.flatMap(({ through }) => through)));
+  const calls = all.flatMap(({ sites }) => sites);
+  const called = new Set(calls.flatMap(({ through }) => through));
+  const surelyCalled = new Set(calls.flatMap(({ through, uncertainty }) => (uncertainty ? [] : through)));
   return all.flatMap((facts) =>
     [...facts.unpaired, ...facts.uncertainMarks.filter(({ uncertainty }) => uncertainty !== 'balanced')].map(
       (mark) => {
@@ -33,6 +37,7 @@ export function unpairedMarksIn(all: RoutineFacts[]): UnpairedMark[] {
           effect.through.includes(mark),
         );
         const isCalled = called.has(mark) || !reachesCallers;
+        const isSurelyCalled = surelyCalled.has(mark) || !reachesCallers;
         const hasZones = facts.verdicts.some(({ pairs }) => pairs.length > 0);
         // A callback may be one of two hooks, which other code calls in turn.
         const isCallback = !thread && through[0]?.routine === routine;
@@ -49,7 +54,17 @@ export function unpairedMarksIn(all: RoutineFacts[]): UnpairedMark[] {
         const isWrapper =
           isCallback || isNamedSo || handsOnList || (isWrapped(mark, facts) && !mark.isSideEffect);
         const rank = rankOf(mark, facts);
-        return { mark, facts, isWrapper, handsOnList, hasZones, isCalled, reachesCallers, rank };
+        return {
+          mark,
+          facts,
+          isWrapper,
+          handsOnList,
+          hasZones,
+          isCalled,
+          isSurelyCalled,
+          reachesCallers,
+          rank,
+        };
       },
     ),
   );

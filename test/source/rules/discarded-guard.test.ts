@@ -19,4 +19,5 @@ test.each([
   'keep(nvtx3::scoped_range{"z"});',
   'if (on) { TracyGpuZone("z"); draw(); }',
   'TracyGpuZone("still being written");',
+  'if (on) { draw(); { TracyGpuZone("switched off"); /* compact(); */ } }',
 ])('quiet: %s', (statement) => checkQuiet(`void f() { ${statement} }`));

@@ -58,6 +58,14 @@ test.each([
     { begin: 'gfxBeginEvent', end: 'gfxEndEvent' },
   ],
   [
+    "a library's pair that only graphics code calls",
+    {
+      'a.cpp': leaky('skg_event_begin("sky")', 'skg_event_end()'),
+      'b.cpp': 'void sea(Texture t) { skg_event_begin("sea"); draw(t); skg_event_end(); }',
+    },
+    { begin: 'skg_event_begin', end: 'skg_event_end' },
+  ],
+  [
     'a wrapper that queues a command',
     {
       'a.cpp': leaky('stream.beginProfileBlock("sky")', 'stream.endProfileBlock()'),
@@ -116,11 +124,18 @@ test.each([
   sky('/*\ncmd.enterRegion("sky");\ncmd.leaveRegion();\n*/'),
   sky('GPU_MARKER("here"); auto place = GPU_SCOPE_LOCATION("sky"); GpuTimer timer("sky"); timer.start();'),
   sky('a = PFN_BeginDebugLabel(load("begin")); b = PFN_EndDebugLabel(load("end"));'),
+  `#define PROFILE_SCOPE_RENDER(name) OPTICK_EVENT(name, Rendering)\n${sky('PROFILE_SCOPE_RENDER("sky");')}`,
+  `API void\ncmd_begin_region(Cmd cmd, Label* label);\nAPI void\ncmd_end_region(Cmd cmd);\n${sky('')}`,
   'void page() { renderer.beginSection("Usage"); renderer.endSection(); }',
   'void push(const char* name) { gfx_push_marker(name); }\nvoid pop() { gfx_pop_marker(); }',
 ])('nothing is said of %s', async (text) => {
   expect(await entriesOf(text)).toEqual([]);
   expect(await hasMarkup({ paths: [folderWith({ 'a.cpp': text })] })).toBe(false);
+});
+
+test("nothing is said of a library's pair that other code calls too", async () => {
+  const use = (parameter) => `void f(${parameter}) { lib_event_begin("f"); work(); lib_event_end(); }`;
+  expect(await entriesOf({ 'a.cpp': use('Shader s'), 'b.cpp': use('Sound s') })).toEqual([]);
 });
 
 test('nothing is said of wrappers that are understood, nor of what they call besides', async () => {

@@ -90,7 +90,9 @@ function rewriteMacro(code: string, start: number, patches: Patch[]): number | u
     return undefined;
   }
   const endsLine = isMacroName(name) && gap.includes('\n') && unicode(/[\w}[@]/).test(next);
-  const standsAlone = endsLine || (hasArguments && gap !== '' && unicode(/[\w{}]/).test(next));
+  // `AUTORELEASE_SCOPE { … }` would read as an object that is made from a list.
+  const opensBlock = isMacroName(name) && next === '{' && gap !== '';
+  const standsAlone = endsLine || opensBlock || (hasArguments && gap !== '' && unicode(/[\w{}]/).test(next));
   if (!standsAlone) return undefined;
   // A directive on the next line needs its line break, and the grammar forgives a semicolon missing there.
   if (gap.length > 1 || gap === ' ' || next === '}') patches.push({ at: end, text: ';' });

@@ -31,7 +31,7 @@ const OWNER = unicode(String.raw`(?<=(${NAME})(\(\))?\s{0,40}(\??\.|->|::))`, 'y
 const RESULT = unicode(String.raw`(?<=(${NAME}) ?= ?(?:new )?[\w$.:>()?-]{0,80})`, 'y');
 /** A type or a keyword such as `fn` stands before a name that is being declared. */
 const DECLARED = unicode(
-  /(?<=(?<!\b(?:return|else|await|new|do|using|with))(?<=\w|\w[*&>])[ \t][*&]?(?:\w{1,80}::){0,4})/y,
+  /(?<=(?:(?<!\b(?:return|else|await|new|do|using|with))(?<=\w|\w[*&>])[ \t][*&]?|\bvoid\r?\n)(?:\w{1,80}::){0,4})/y,
 );
 const USED = unicode(/(?<=(?:[=(,]|\breturn|\bnew)\s{0,80}[\w$.:>?-]{0,80})/y);
 const HELD = unicode(/(?<=\b(?:using ?\((?:new )?|with )[\w.]{0,80})/y);

@@ -2,6 +2,7 @@
  * Guesses from the words of a name whether it is markup. That justifies a proposal to the user, but never a diagnostic.
  */
 
+import { MARKERS } from '../../markup/cpp/markers';
 import { unicode } from '../../unicode';
 
 const oneOf = (words: string): RegExp => unicode(`(?:^| )(?:${words})(?: |$)`);
@@ -43,6 +44,11 @@ export const SPEAKS_OF_GRAPHICS =
 
 export const WRITES_TIMESTAMP =
   /write_?timestamp|query_?counter|QUERY_(?:TYPE_)?TIMESTAMP|TIME_ELAPSED|sampleCountersInBuffer|(?:begin|end|issue|insert)_?time(?:r|stamp)_?query/i;
+
+const CPU_ZONES = MARKERS.flatMap(({ names, isGpu }) => (isGpu ? [] : names)).join('|');
+
+/** Matches the body of a macro that makes a CPU profiler's zone, and nothing else. */
+export const ONLY_CPU_ZONE = unicode(String.raw`[ \t]+(?:${CPU_ZONES})\([^;\n]{0,200}\);?[ \t]*\r?\n`, 'y');
 
 const WORD = unicode(/[Dd]3[Dd]|[A-Z]+(?![a-z])|[A-Z]?[a-z]+/g);
 

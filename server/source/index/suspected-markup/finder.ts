@@ -5,12 +5,13 @@ import type { Language } from '../../markup/dialect';
 import type { Position } from '../../../protocol/diagnostics';
 import { unicode } from '../../unicode';
 import { lexiconOf } from '../front-ends';
-import { Lines } from '../lines';
+import { Lines, matchAt } from '../lines';
 import { bodyOf, callAround, hasString, headAround, MAX_BODY, staysInBlock, type WrittenCall } from './calls';
 import {
   END_HINT,
   endsFor,
   mayMeanGpu,
+  ONLY_CPU_ZONE,
   OPENING_HINT,
   saysBeginOrEnd,
   saysCpu,
@@ -30,8 +31,12 @@ export interface SuspectedCall extends Position, Role {
   /** The object or class that it is called on, with the `.` or `::` after it. */
   prefix?: string;
   /** The processor that its name, its receiver or its command list suggests. */
-  processor?: 'gpu' | 'cpu';
+  processor?: Processor;
+  /** Its file speaks of shaders, textures or the like. */
+  isInGraphicsCode: boolean;
 }
+
+type Processor = 'gpu' | 'cpu';
 
 interface Role {
   end?: string;
@@ -51,8 +56,11 @@ export interface SuspectedMarkup {
 export interface Definition {
   name: string;
   owner?: string;
-  /** It writes a timestamp query, or belongs to a class such as a command list. */
-  isOnGpu: boolean;
+  /**
+   * `gpu`: it writes a timestamp query, or belongs to a class such as a command list. `cpu`: it is a macro for a CPU
+   * profiler's zone.
+   */
+  processor?: Processor;
 }
 
 const IS_MACRO = unicode(/^[A-Z][A-Z\d]+(?:_|$)|!$/);
@@ -75,15 +83,19 @@ export function suspectedMarkupIn(source: string, language: Language): Suspected
 
   const written = [...hinted.values()];
   const endOf = endFinder(text);
-  const isGraphics = SPEAKS_OF_GRAPHICS.test(source);
-  const pointsToGpu = (word = ''): boolean => saysGpu(word) || (isGraphics && mayMeanGpu(word));
+  const isInGraphicsCode = SPEAKS_OF_GRAPHICS.test(source);
+  const pointsToGpu = (word = ''): boolean => saysGpu(word) || (isInGraphicsCode && mayMeanGpu(word));
 
   const definitions = written.flatMap((call): Definition[] => {
     const body = call.form === 'declaration' ? bodyOf(text, call) : '';
     const [name, owner] = [call.name, call.owner?.name];
+    if (call.form === 'declaration' && matchAt(ONLY_CPU_ZONE, text, call.end))
+      return [{ name, processor: 'cpu' }];
     // An empty stub, for builds without profiling, is no evidence for or against.
     if (!body.includes('(')) return [];
-    return [{ name, owner, isOnGpu: pointsToGpu(owner) || WRITES_TIMESTAMP.test(body) }];
+    return [
+      { name, owner, processor: pointsToGpu(owner) || WRITES_TIMESTAMP.test(body) ? 'gpu' : undefined },
+    ];
   });
 
   let lines: Lines | undefined;
@@ -94,9 +106,8 @@ export function suspectedMarkupIn(source: string, language: Language): Suspected
     const prefix = prefixOf(call);
     const isOnGpu = [name, owner?.name, args.find((each) => !namesZone(each))].some(pointsToGpu);
     const processor = saysCpu(owner?.name ?? '') ? 'cpu' : isOnGpu ? 'gpu' : undefined;
-    return [
-      { name, offset, prefix, processor, ...role, ...(lines ??= new Lines(source)).positionAt(offset) },
-    ];
+    const position = (lines ??= new Lines(source)).positionAt(offset);
+    return [{ name, offset, prefix, processor, isInGraphicsCode, ...role, ...position }];
   });
   return calls.length + definitions.length > 0 ? { calls, definitions } : undefined;
 }

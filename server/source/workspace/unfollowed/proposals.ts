@@ -33,12 +33,11 @@ export function proposalsFor(files: ReadonlyMap<string, SuspectedMarkup>, knowle
 function onGpu(namesakes: Call[], definitions: Definition[]): { prefix: string; calls: Call[] }[] {
   const { name } = namesakes[0]!;
   const qualifies = (calls: Call[], meant: Definition[]): boolean =>
-    calls.every(({ processor }) => processor !== 'cpu') &&
-    (isMost(calls, ({ processor }) => processor === 'gpu') || isMost(meant, ({ isOnGpu }) => isOnGpu));
+    [...calls, ...meant].every(({ processor }) => processor !== 'cpu') &&
+    (isMost(calls, isOnGpu) || isMost(meant, isOnGpu) || (definitions.length === 0 && isGraphicsPair(calls)));
   const isShared =
     !saysZone(name) ||
-    (definitions.some(({ isOnGpu }) => !isOnGpu) &&
-      namesakes.some(({ prefix, processor }) => prefix && !processor));
+    (!definitions.every(isOnGpu) && namesakes.some(({ prefix, processor }) => prefix && !processor));
   if (saysGpu(name) || (!isShared && qualifies(namesakes, definitions)))
     return [{ prefix: '', calls: namesakes }];
   return groupsOf(namesakes, ({ prefix }) => prefix ?? '').flatMap((calls) => {
@@ -47,6 +46,13 @@ function onGpu(namesakes: Call[], definitions: Definition[]): { prefix: string; 
     return prefix && qualifies(calls, meant) ? [{ prefix, calls }] : [];
   });
 }
+
+const isOnGpu = ({ processor }: Call | Definition): boolean => processor === 'gpu';
+
+/** A CPU profiler is used all over a program, and a graphics library's begin and end only in its graphics code. */
+const isGraphicsPair = (calls: Call[]): boolean =>
+  new Set(calls.map(({ file }) => file)).size > 1 &&
+  calls.every(({ end, isInGraphicsCode }) => end !== undefined && isInGraphicsCode);
 
 /** Types are not looked up, so an object has to be named after its class, as `m_profiler` is after `FrameProfiler`. */
 function isNamedAfter(prefix: string, type = ''): boolean {
