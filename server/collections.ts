@@ -31,8 +31,9 @@ export function memoised<Key, Value>(
   key: Key,
   make: () => Value,
 ): Value {
-  if (!known.has(key)) known.set(key, make());
-  return known.get(key)!;
+  let value = known.get(key);
+  if (value === undefined && !known.has(key)) known.set(key, (value = make()));
+  return value!;
 }
 
 /** `start` and all that `next` leads to from it, each once and the nearest first. */
