@@ -58,7 +58,7 @@ export function startLaunch(
     );
     function settle(hasStarted: boolean): void {
       listeners.dispose();
-      // A debugger that wrote a configuration of its own has dropped the mark, and its program was withVariables nothing.
+      // A debugger that wrote a configuration of its own has dropped the mark, and its program was given nothing.
       if (hasStarted) resolve({ source: { port: TRACY_PORT } });
       else {
         fail(failure);

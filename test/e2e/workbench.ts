@@ -2,7 +2,7 @@ import { basename } from 'node:path';
 import type { Page } from 'playwright-core';
 import { vi } from 'vitest';
 
-const RETRY = { timeout: 90_000, interval: 100 };
+const RETRY = { timeout: 45_000, interval: 100 };
 const ATTEMPT = { timeout: 5_000 };
 const OPENING = { timeout: 20_000 };
 

@@ -52,9 +52,12 @@ export async function startCodeServer({ command, dataFolder, folder, password, s
 async function prepareData(folder, password, settings) {
   const config = join(folder, 'config.yaml');
   const auth = password ? { auth: 'password', password } : { auth: 'none' };
-  await mkdir(join(folder, 'User'), { recursive: true });
+  // A remote window takes the settings of the scope `machine` only from the second.
+  for (const scope of ['User', 'Machine']) {
+    await mkdir(join(folder, scope), { recursive: true });
+    await writeFile(join(folder, scope, 'settings.json'), JSON.stringify({ ...QUIET_SETTINGS, ...settings }));
+  }
   await writeFile(config, JSON.stringify({ 'bind-addr': '127.0.0.1:0', ...auth }), { mode: 0o600 });
-  await writeFile(join(folder, 'User/settings.json'), JSON.stringify({ ...QUIET_SETTINGS, ...settings }));
   return ['--config', config, '--user-data-dir', folder, '--extensions-dir', join(folder, 'extensions')];
 }
 
