@@ -32,10 +32,19 @@ export function balance(all: RoutineFacts[], pathOf: PathOf): Balance {
   const byMark = new Map(unpairedMarks.map((each) => [each.mark, each]));
   const isOneTooMany = surplusFinder(all, byMark, counterparts);
   const needsNone = selfBalancing(all);
+  const sitesOf = groupBy(
+    all.flatMap(({ sites }) => sites),
+    ({ routine }) => [routine.owner],
+  );
+  // A destructor that ends any zone makes its class a guard, for all the zones that the constructor begins.
+  const isLeftByDestructor = (mark: Mark): boolean =>
+    mark.routine.kind === 'constructor' &&
+    counterparts.of(mark).every(({ implicit }) => implicit) &&
+    !sitesOf(mark.routine.owner).some((other) => areOpposite(mark, other));
   const isBalanced = (mark: Mark): boolean =>
     needsNone(mark)
       ? !(mark.inferred === 'command' && mark.repeats && isOneTooMany(mark))
-      : counterparts.has(mark) && !isOneTooMany(mark) && !isLost(mark);
+      : counterparts.has(mark) && !isOneTooMany(mark) && !isLost(mark) && !isLeftByDestructor(mark);
   const hasCallableCounterpart = (mark: Mark): boolean =>
     isBalanced(mark) && counterparts.of(mark).some((other) => byMark.get(other)?.reachesCallers ?? true);
   // A callee's side effect is blamed on this caller only if some other caller is seen to balance it.

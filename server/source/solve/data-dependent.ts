@@ -147,13 +147,15 @@ export function tolerateBookkeeping(program: Instruction[]): void {
     .filter((arm) => netOf(arm.filter((each) => each.kind === 'mark')) !== 0)
     .flatMap((arm) => arm.filter(isComputed));
 
+  const loose = withoutPairsOfOneBlock(marks);
+
   const visit = (list: Instruction[], carried: Carried): void => {
     for (const each of [...list]) {
       const about =
         each.kind === 'repeat'
           ? draining(each, marks)
           : each.kind === 'fork'
-            ? counting(each, marks, flags, carried)
+            ? counting(each, loose, flags, carried)
             : [];
       const uncertainty: Uncertainty = { kind: 'uncertainty', about };
       if (about.length > 0) list.splice(list.indexOf(each), 1, uncertainty, each, uncertainty);
@@ -169,6 +171,19 @@ export function tolerateBookkeeping(program: Instruction[]): void {
     }
   };
   visit(program, { records: besideMarks, endFirstMarks: [] });
+}
+
+/** A begin and a later end in one block are written for each other, so no count is kept of them. */
+function withoutPairsOfOneBlock(marks: Mark[]): Mark[] {
+  const left: Mark[] = [];
+  for (const mark of marks) {
+    const isItsBegin = (other: Mark): boolean =>
+      other.role === 'begin' && other.layout === mark.layout && shareFamily(other, mark);
+    const at = mark.role === 'end' ? left.findLastIndex(isItsBegin) : -1;
+    if (at < 0) left.push(mark);
+    else left.splice(at, 1);
+  }
+  return left;
 }
 
 const uncertainIn = (program: Instruction[]): Mark[] =>

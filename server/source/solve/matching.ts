@@ -12,7 +12,8 @@ import type { RoutineFacts } from './routine-facts';
 
 export type PathOf = (routine: Routine) => string;
 
-const folderOf = (path: string): string => path.slice(0, Math.max(path.lastIndexOf('/'), path.lastIndexOf('\\')) + 1);
+const folderOf = (path: string): string =>
+  path.slice(0, Math.max(path.lastIndexOf('/'), path.lastIndexOf('\\')) + 1);
 
 /** A mark's class, or else its file. Classes of one name that define the same method are told apart by their folders. */
 export function homeFinder(all: RoutineFacts[], pathOf: PathOf): (mark: Mark) => string {

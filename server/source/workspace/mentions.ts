@@ -87,13 +87,14 @@ export class Mentions {
 const CALL = String.raw`\s*(?:[(<!]|::<|\?\.\(|\.(?:call|apply|bind)\b)`;
 const MESSAGE = String.raw`\s*[:\]]`;
 const ARGUMENT = String.raw`\s*[,)]`;
+const ASSIGNED = String.raw`(?<==\s{0,80}&?(?:\w+::)*)`;
 
-/** Matches where it is called, also by an Objective-C message, or handed to something that will call it. */
+/** Matches where it is called, also by an Objective-C message, or handed to or stored in something that will call it. */
 function useOf(name: string, calledAs: FollowedName['calledAs'], language: Language): RegExp {
   const word = `(?<![\\w$])${name.replace(/[^\w\u00a1-\uffff]/g, '\\$&')}(?![\\w$])`;
   if (!calledAs) return new RegExp(word);
   const call = language === 'cpp' ? `(?:${CALL}|${MESSAGE})` : CALL;
   // Only C# lets a method stand without its object or class.
   const qualifier = calledAs === 'method' && language !== 'csharp' ? '(?<=[.:])' : '';
-  return new RegExp(`${word}${call}|${qualifier}${word}${ARGUMENT}`);
+  return new RegExp(`${word}${call}|${qualifier}${word}${ARGUMENT}|${word}(?=\\s*;)(?<=${ASSIGNED}${word})`);
 }

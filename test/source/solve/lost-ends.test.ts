@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { check, checkQuiet, diagnose, workspaceOf } from '../../check-source';
+import { check, checkQuiet, diagnose, inFunction, workspaceOf } from '../../check-source';
 import { mutantsOf } from '../../mutation/mutants';
 
 const [PUSH, POP] = ['nvtxRangePushA("z");', 'nvtxRangePop();'];
@@ -171,3 +171,23 @@ test('a call that ends one zone and begins the next is no fault to remove or to 
   const mutants = mutantsOf(await workspace.check(), workspace).filter(({ site }) => site.start.line === 3);
   expect(mutants.filter(({ leftOut }) => !leftOut).map(({ kind }) => kind)).toEqual(['early exit']);
 });
+
+test('an end that is lost under a test of the node that a loop has reached', () =>
+  check(
+    inFunction(`for (Light* light = first; light; light = light->next) {
+      push("light");
+      if (light->translucent) {
+        push("translucent"); // expect: unclosed-zone
+        draw(light);
+      }
+      pop();
+    }`),
+  ));
+
+test("one of a guard's two ends, which is lost from its destructor", () =>
+  check(`Marker::Marker(const char* name) {
+      nvtxRangePushA(name);
+      PIXBeginEvent(list, 0, name); // expect: unclosed-zone
+    }
+    Marker::~Marker() { nvtxRangePop(); }
+    void sky() { Marker marker("sky"); draw(); }`));

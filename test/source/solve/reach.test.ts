@@ -111,3 +111,18 @@ test.each([
       gl.${end}; }`,
   }),
 );
+
+test('a wrapper that is stored in a table of functions, in a file with no other markup', () =>
+  check({
+    'screen.h':
+      'struct Screen { Push* push_group; Pop* pop_group; }; void gl_push(const char*); void gl_pop();',
+    'gl.cpp': `#include "screen.h"
+      void gl_push(const char* name) { glPushDebugGroup(0, 0, -1, name); }
+      void gl_pop() { glPopDebugGroup(); }`,
+    'start.cpp': `#include "screen.h"
+      void start() { screen.push_group = gl_push; screen.pop_group = &gl_pop; }`,
+    'sky.cpp': `#include "screen.h"
+      void sky() { screen.push_group("sky");
+        if (night) return; // expect: unclosed-zone
+        screen.pop_group(); }`,
+  }));
