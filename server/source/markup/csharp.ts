@@ -113,10 +113,10 @@ export const CSHARP: Dialect = {
         target: 'receiver',
       }),
     ]),
-    binding(
-      'Direct3D 11 annotations',
-      pair('BeginEvent', 'EndEvent', { on: /annotation/i, target: 'receiver', name: 0 }),
-    ),
+    binding('Direct3D 11 annotations', [
+      ...pair('BeginEvent', 'EndEvent', { on: /annotation/i, target: 'receiver', name: 0 }),
+      ...pair('BeginEventInt', 'EndEvent', { on: /device_?context/i, target: 'receiver', name: 0 }),
+    ]),
     binding('OpenGL debug groups', [
       ...pair('glPushDebugGroup', 'glPopDebugGroup', { name: 3 }),
       ...pair('PushDebugGroup', 'PopDebugGroup', { on: /(?:^|[._])(?:gl\d*|khr\w*)$/i, name: 3 }),

@@ -149,7 +149,7 @@ const WGPU_PROFILER_SCOPES: Api = {
   },
   calls: [
     { role: 'begin', names: 'begin_scope', ...ON_RECORDER, argumentCount: [3, 3], argument: [2, /device/i] },
-    { role: 'end', names: 'end_scope', on: PROFILER, argumentCount: [1, 1], target: 0 },
+    { role: 'end', names: 'end_scope', on: PROFILER, argumentCount: [1, 1], target: 0, unlessWrapped: true },
   ],
 };
 

@@ -1,4 +1,12 @@
-import { type Event, type Exit, leavesRoutine, type Mark, onlyAround, rootOf } from '../solve/marks';
+import {
+  differingAround,
+  type Event,
+  type Exit,
+  leavesRoutine,
+  type Mark,
+  onlyAround,
+  rootOf,
+} from '../solve/marks';
 import { changesInBetween, type Leak } from '../solve/verdict';
 import { unicode } from '../unicode';
 import {
@@ -127,7 +135,7 @@ function endedOnCondition(leak: Leak): Finding {
   const { begin, ends } = leak;
   const { severity, text } = strictest([begin], 'unclosed')!;
   const last = ends.at(-1)!;
-  const around = onlyAround(last, begin);
+  const around = differingAround(last, begin);
   const inLoop = onlyAround(begin, last).some(({ kind }) => kind === 'loop');
   const path =
     around.length === 0 && inLoop ? 'when the loop runs again' : when(begin.routine, around, false);

@@ -1,4 +1,4 @@
-import { type Mark, onlyAround, type Pair, rootOf } from '../solve/marks';
+import { differingAround, type Mark, type Pair, rootOf } from '../solve/marks';
 import type { Stray } from '../solve/verdict';
 import { type Fault, type Finding, pairsBeside, type Rule, surelyUnbalanced, verdictsOf } from './rule';
 import { beginsHere, code, insideCallee, strictest, when, zone } from './wording';
@@ -47,11 +47,11 @@ function onSomePaths(stray: Stray): Finding {
   const { severity, text } = strictest([end], 'unmatched')!;
   const begin = begins.at(-1)!;
   if (!closedBy) {
-    const path = when(end.routine, onlyAround(begin, end), false);
+    const path = when(end.routine, differingAround(begin, end), false);
     const message = `This end has no zone to close ${path}: ${zone(begin)} is not begun then. ${text}`;
     return { fault, at: end, severity, message, related: [...begins.map(beginsHere), ...insideCallee(end)] };
   }
-  const around = onlyAround(closedBy, end);
+  const around = differingAround(closedBy, end);
   const path =
     closedBy === end
       ? ' when the loop runs again'

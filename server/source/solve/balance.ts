@@ -31,7 +31,16 @@ export function balance(all: RoutineFacts[], pathOf: PathOf): Balance {
 
   const byMark = new Map(unpairedMarks.map((each) => [each.mark, each]));
   const isOneTooMany = surplusFinder(all, byMark, counterparts);
-  const needsNone = selfBalancing(all);
+  const isSelfBalancing = selfBalancing(all);
+  // A token that a wrapper keeps may be ended anywhere. But where other callers end it themselves, so should one that
+  // ends its other zones.
+  const isLeftBehind = ({ mark, hasZones }: UnpairedMark): boolean =>
+    hasZones &&
+    mark.role === 'begin' &&
+    !mark.guard &&
+    mark.through.some((inner) => inner.kept && inner.handle === mark.handle && counterparts.isPaired(inner));
+  const leftBehind = new Set(unpairedMarks.filter(isLeftBehind).map(({ mark }) => mark));
+  const needsNone = (mark: Mark): boolean => isSelfBalancing(mark) && !leftBehind.has(mark);
   const sitesOf = groupBy(
     all.flatMap(({ sites }) => sites),
     ({ routine }) => [routine.owner],

@@ -157,12 +157,18 @@ export const enclosuresBefore = (mark: Mark, returns: Exit[]): Enclosure[] => [
 export const onlyAround = (mark: Mark, other: Mark): Enclosure[] =>
   mark.within.filter((enclosure) => !other.within.includes(enclosure));
 
-export function haveSameConditions(first: Mark, second: Mark): boolean {
-  const conditionsKey = (mark: Mark, other: Mark): string =>
-    JSON.stringify(
-      onlyAround(mark, other).map((each) => each.kind === 'arm' && [each.test.condition, each.holds]),
-    );
-  return conditionsKey(first, second) === conditionsKey(second, first);
+const conditionOf = (enclosure: Enclosure): string =>
+  JSON.stringify(enclosure.kind === 'arm' && [enclosure.test.condition, enclosure.holds]);
+
+export const haveSameConditions = (first: Mark, second: Mark): boolean =>
+  onlyAround(first, second).map(conditionOf).join() === onlyAround(second, first).map(conditionOf).join();
+
+/** Like `onlyAround`, but without the tests that `other` has too, written again, as with `#ifdef` around each. */
+export function differingAround(mark: Mark, other: Mark): Enclosure[] {
+  const shared = other.within.map(conditionOf);
+  const own = onlyAround(mark, other);
+  const differing = own.filter((each) => each.kind === 'loop' || !shared.includes(conditionOf(each)));
+  return differing.length > 0 ? differing : own;
 }
 
 export const textOf = ({ routine, span }: Mark | Event): string => routine.text.slice(span.start, span.end);

@@ -5,6 +5,7 @@ import { soundsLike } from '../markup/names';
 import { type Mark, textOf } from './marks';
 import type { RoutineFacts } from './routine-facts';
 import { isWrapped } from './summary';
+import type { Verdict } from './verdict';
 
 export interface UnpairedMark {
   mark: Mark;
@@ -39,7 +40,6 @@ export function unpairedMarksIn(all: RoutineFacts[]): UnpairedMark[] {
         const isCalled = called.has(mark) || !reachesCallers;
         const isSurelyCalled = surelyCalled.has(mark) || !reachesCallers;
         const hasZones = facts.verdicts.some(({ pairs }) => pairs.length > 0);
-        // A callback may be one of two hooks, which other code calls in turn.
         const isCallback = !thread && through[0]?.routine === routine;
         // For a function with no callers, only the name distinguishes a wrapper like `FrameStart` from a `drawSky` that
         // forgets its end.
@@ -51,8 +51,10 @@ export function unpairedMarksIn(all: RoutineFacts[]): UnpairedMark[] {
             ({ jump }) =>
               facts.locals.has(jump?.value ?? '') && variablesIn(textOf(mark)).includes(jump!.value!),
           );
-        const isWrapper =
-          isCallback || isNamedSo || handsOnList || (isWrapped(mark, facts) && !mark.isSideEffect);
+        // A callback with no zones of its own may be one of two hooks, which other code calls in turn.
+        const isWrapper = isCallback
+          ? !verdictOn(through[0]!, facts)?.pairs.length
+          : isNamedSo || handsOnList || (isWrapped(mark, facts) && !mark.isSideEffect);
         const rank = rankOf(mark, facts);
         return {
           mark,
@@ -69,6 +71,9 @@ export function unpairedMarksIn(all: RoutineFacts[]): UnpairedMark[] {
     ),
   );
 }
+
+const verdictOn = (mark: Mark, { verdicts }: RoutineFacts): Verdict | undefined =>
+  verdicts.find(({ outcomes }) => outcomes.some(({ marks }) => marks.includes(mark)));
 
 /** Whether two calls are the same but for the names of their zones. */
 export const areAlike = (first: Mark, second: Mark): boolean =>

@@ -191,3 +191,31 @@ test("one of a guard's two ends, which is lost from its destructor", () =>
     }
     Marker::~Marker() { nvtxRangePop(); }
     void sky() { Marker marker("sky"); draw(); }`));
+
+test('an end too many in a callback that has a zone of its own', () =>
+  check(`void begin(List& list, const char* name) { PIXBeginEvent(list.raw, 0, name); }
+    void end(List& list) { PIXEndEvent(list.raw); }
+    void upload(Frame& frame) {
+      frame.Execute([&](List& list) {
+        begin(list, "upload"); copy(list); end(list);
+        end(list); // expect: unmatched-end
+      });
+    }`));
+
+test("a timer's end, where its wrapper keeps the query and other callers end it", () =>
+  check(`void Profiler::BeginSection(List* list, int section) { list->beginTimerQuery(queries[frame + slot]); }
+    void Profiler::EndSection(List* list, int section) { list->endTimerQuery(queries[frame + slot]); }
+    void sky(Profiler& profiler, List* list) { profiler.BeginSection(list, SKY); draw(); profiler.EndSection(list, SKY); }
+    void sea(Profiler& profiler, List* list) {
+      list->beginMarker("sea");
+      profiler.BeginSection(list, SEA); // expect: unclosed-zone
+      draw();
+      list->endMarker();
+    }`));
+
+test('the message names the test that only the end has', async () => {
+  const [{ message }] = await diagnose(
+    inFunction('#ifdef MARKERS\npush("z");\n#endif\nif (a) {\ndraw();\n#ifdef MARKERS\npop();\n#endif\n}'),
+  );
+  expect(message).toContain("stays open when 'a' is false");
+});

@@ -126,3 +126,24 @@ test('a wrapper that is stored in a table of functions, in a file with no other 
         if (night) return; // expect: unclosed-zone
         screen.pop_group(); }`,
   }));
+
+test("a loader's own spelling of an OpenGL entry point", () =>
+  check(`void sky() { GL_PushDebugGroupFunc(SOURCE, 0, -1, "sky");
+    if (night) return; // expect: unclosed-zone
+    GL_PopDebugGroupFunc(); }`));
+
+test("a Direct3D 11 context's events in C#", () =>
+  check({
+    'a.cs': `class Sky { void Draw() { DeviceContext.BeginEventInt(name, 0);
+      if (night) return; // expect: unclosed-zone
+      DeviceContext.EndEvent(); } }`,
+  }));
+
+test("a profiler's own end_scope is not wgpu-profiler's", async () => {
+  const diagnostics = await diagnose({
+    'a.rs': `impl Timer { fn end_scope(&self, handle: Handle) { self.log(handle); } }
+      struct Guard { profiler: Timer, handle: Handle }
+      impl Drop for Guard { fn drop(&mut self) { self.profiler.end_scope(self.handle); } }`,
+  });
+  expect(diagnostics).toEqual([]);
+});

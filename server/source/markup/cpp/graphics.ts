@@ -18,7 +18,7 @@ import {
 
 /** Loaders put a prefix on the names of entry points: `qvkCmd…`, `glad_gl…`, `pfnCmd…`. */
 const vulkan = (name: string): string => `(?:\\w*[vV]k|pfn_?|fp)?${name}`;
-const gl = (name: string): string => `(?:\\w*[gG]l_?|f)${name}(?:KHR|ARB|EXT)?`;
+const gl = (name: string): string => `(?:\\w*[gG][lL]_?|f)${name}(?:KHR|ARB|EXT)?(?:Func|Proc|Fn|Ptr)?`;
 
 export const VULKAN: Contract = {
   unclosed: warning('Later work shows up under this label, and a secondary command buffer fails validation.'),
