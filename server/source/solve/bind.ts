@@ -189,11 +189,14 @@ export class Binder implements Lambdas {
     enforce.steps(++this.steps);
     switch (step.kind) {
       case 'call':
+        if (step.use.kind === 'member' && step.args.length === 1)
+          at.scope.initialise(step.name, step.args[0]!.text);
         if (step.name !== RETURN_TYPE || this.inlining.size > 0) return this.calls.bind(step, at);
         return this.calls.bind({ ...step, name: this.routine.returnType ?? step.name }, at);
       case 'assign':
         at.scope.record(step);
         if (step.declares) this.locals.add(step.variable);
+        else if (this.routine.kind === 'constructor') at.scope.initialise(step.variable, step.value?.text);
         if (step.value?.lambda) this.stored.set(step.value.lambda, at);
         return [step, ...this.calls.assign(step, at)];
       case 'lambda':

@@ -22,12 +22,15 @@ export class Scope {
   /** The guards that die at its end. */
   readonly guards: Mark[] = [];
   private readonly variables = new Map<string, Variable>();
+  /** The members that a constructor has set to its parameters. All its scopes share them. */
+  private readonly initialised: Map<string, string>;
 
   constructor(
     readonly id: number,
     private readonly parent?: Scope,
     parameters: Parameter[] = [],
   ) {
+    this.initialised = parent?.initialised ?? new Map<string, string>();
     for (const { name, type, isPointer } of parameters)
       this.variables.set(name, { type, isPointer, scope: this, isParameter: true, contents: [] });
   }
@@ -52,6 +55,12 @@ export class Scope {
     if (PATH.test(text) && !text.includes('.')) variable.lambda = value.lambda;
   }
 
+  /** Notes what a constructor sets a member to, so that a zone on the member is one on the caller's argument. */
+  initialise(member: string, value = ''): void {
+    if (this.find(value)?.isParameter) this.initialised.set(member, value);
+    else this.initialised.delete(member);
+  }
+
   /** What a local that is declared with no type, and set only once, was set to. Otherwise `text` itself. */
   initialValue(text: string): string {
     const variable = this.find(text);
@@ -65,6 +74,7 @@ export class Scope {
   unalias(text: string, indirections = MAX_INDIRECTIONS): string {
     const root = leadingWord(text);
     const variable = this.find(root);
+    if (!variable && this.initialised.has(root)) return this.initialised.get(root)! + text.slice(root.length);
     const values = variable?.isParameter
       ? []
       : (variable?.contents.filter((each) => each.variable === root) ?? []);

@@ -27,3 +27,18 @@ test('a leak on the way out is reported as a leak alone', () =>
     list->endMarker();
     list->close();
   }`));
+
+test.each([': list(cmd) {', '{ list = cmd;'])(
+  'a guard that begins on the member which it sets with %s',
+  (start) =>
+    check(`struct Marker {
+      Marker(ID3D12GraphicsCommandList* cmd, const char* name) ${start} PIXBeginEvent(list, 0, name); }
+      ~Marker() { PIXEndEvent(list); }
+      ID3D12GraphicsCommandList* list;
+    };
+    void present(ID3D12GraphicsCommandList* cmd, ID3D12GraphicsCommandList* other) {
+      Marker marker(cmd, "present"); // expect: info zone-outlives-recording
+      Marker another(other, "other");
+      cmd->Close();
+    }`),
+);
