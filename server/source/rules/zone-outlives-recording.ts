@@ -1,4 +1,4 @@
-import { type Mark, rootOf } from '../solve/marks';
+import { areExclusive, type Mark, rootOf } from '../solve/marks';
 import { crossesThreads } from '../solve/verdict';
 import type { EventInZone } from '../solve/zone-stack';
 import { type Finding, type Rule, surelyUnbalanced, verdictsOf } from './rule';
@@ -22,6 +22,7 @@ export const zoneOutlivesRecording: Rule = {
       eventsInZones
         .filter(({ event }) => event.event === 'finish' || event.event === 'cancel')
         .filter(({ event, begin }) => event.target && event.target.text === begin.target?.text)
+        .filter(({ event, begin }) => !areExclusive(begin, event))
         .filter(({ begin }) => !isLeftOut(begin) && !crossing.includes(begin))
         .filter(({ begin }) => !leaks.some((leak) => leak.begin === begin))
         .flatMap(report),

@@ -2,6 +2,7 @@
 
 import { reachable } from '../../collections';
 import { type Api, type EventKind, familyOf, type Slot } from '../markup/api';
+import { not } from '../index/expressions';
 import type {
   Assignment,
   Condition,
@@ -158,7 +159,17 @@ export const onlyAround = (mark: Mark, other: Mark): Enclosure[] =>
   mark.within.filter((enclosure) => !other.within.includes(enclosure));
 
 const conditionOf = (enclosure: Enclosure): string =>
-  JSON.stringify(enclosure.kind === 'arm' && [enclosure.test.condition, enclosure.holds]);
+  JSON.stringify(
+    enclosure.kind === 'arm' && (enclosure.holds ? enclosure.test.condition : not(enclosure.test.condition)),
+  );
+
+/** Whether the two stand under opposite outcomes of one test. */
+export const areExclusive = (first: Mark, second: Event): boolean =>
+  first.within.some(
+    (each) =>
+      each.kind === 'arm' &&
+      second.within.map(conditionOf).includes(conditionOf({ ...each, holds: !each.holds })),
+  );
 
 export const haveSameConditions = (first: Mark, second: Mark): boolean =>
   onlyAround(first, second).map(conditionOf).join() === onlyAround(second, first).map(conditionOf).join();

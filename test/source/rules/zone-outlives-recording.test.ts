@@ -42,3 +42,13 @@ test.each([': list(cmd) {', '{ list = cmd;'])(
       cmd->Close();
     }`),
 );
+
+test('a guard that is on the list only where another closes it', () =>
+  checkQuiet(`struct Marker {
+      Marker(ID3D12GraphicsCommandList* cmd) : list(cmd) { PIXBeginEvent(list, 0, "copy"); }
+      ~Marker() { PIXEndEvent(list); }
+    };
+    void copy(ID3D12GraphicsCommandList* cmd, bool isCallers) {
+      Marker marker = isCallers ? Marker(cmd) : Marker(spare);
+      if (!isCallers) cmd->Close();
+    }`));
