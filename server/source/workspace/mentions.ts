@@ -21,18 +21,13 @@ export class Mentions {
 
   usersOf(followed: FollowedName, definer: SourceFile): Routine[] {
     const { name, within, owner } = followed;
-    const files = this.filesThatSee(followed, definer);
-    if (owner === undefined) return files.flatMap((file) => this.usersIn(file, followed));
-    return files
-      .filter((file) => knowsOf(owner, file, this.index))
-      .flatMap((file) =>
-        this.usersIn(file, followed).filter(
-          ({ kind }) =>
-            kind === 'macro' ||
-            within === undefined ||
-            visibilityOf(name, file, definer, this.index) <= within,
-        ),
-      );
+    return this.filesThatSee(followed, definer)
+      .filter((file) => owner === undefined || knowsOf(owner, file, this.index))
+      .flatMap((file) => {
+        const users = this.usersIn(file, followed);
+        const onlyMacrosSee = within !== undefined && visibilityOf(name, file, definer, this.index) > within;
+        return onlyMacrosSee ? users.filter(({ kind }) => kind === 'macro') : users;
+      });
   }
 
   /** Code that uses a field which holds a guard need not name anything else. */
