@@ -141,7 +141,9 @@ function mayBalance(other: UnpairedMark, suspect: UnpairedMark): boolean {
   const { routine, uncertainty, onlyIfOpen, through } = other.mark;
   if (!other.reachesCallers && suspect.mark.routine.text.includes(`${routine.name}(`)) return true;
   if (suspect.handsOnList && other.isWrapper && !other.isCalled) return true;
-  if (onlyIfOpen && !uncertainty) return mayGoTogether(other, suspect);
+  const calledClass = calledClassOf(other.mark);
+  if (onlyIfOpen && !uncertainty && calledClass && calledClass === calledClassOf(suspect.mark))
+    return mayGoTogether(other, suspect);
   const isOwn = through.every((inner) => inner.routine === routine);
   if (isOwn && (uncertainty || (other.isWrapper && suspect.isWrapper))) return mayGoTogether(other, suspect);
   return haveOneOwner(other, suspect) && (isOwn || (uncertainty !== undefined && suspect.isWrapper));

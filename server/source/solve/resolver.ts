@@ -236,8 +236,11 @@ export class Resolver {
           (returnType === 'void') === (routine.returnType === 'void') &&
           (owner && routine.owner ? this.types.areSiblings(owner, routine.owner) : owner === routine.owner),
       );
-    // A back end may leave a wrapper empty. But what one override does in passing says nothing of the others.
-    const isInPassing = shapes.size > 0 && lists.flat().every(({ isSideEffect }) => isSideEffect);
+    // A back end may leave a wrapper empty. But what a few overrides do in passing says nothing of the others.
+    const isInPassing =
+      shapes.size > 0 &&
+      2 * active.length < known.length &&
+      lists.flat().every(({ isSideEffect }) => isSideEffect);
     const owners = new Set(active.map(({ routine }) => routine.owner));
     const mayBeAnother = (routine: Routine): boolean =>
       !isHarmlessNamesake(routine) || (isInPassing && !owners.has(routine.owner));

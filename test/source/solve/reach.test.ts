@@ -76,6 +76,7 @@ test("what one override does in passing is not put down to another's callers", (
   checkQuiet(`struct Task {}; struct InputTask : Task {}; struct SkyTask : Task {}; struct OutputTask : Task {};
     void InputTask::Prepare() { allocate(); glPushDebugGroup(0, 0, -1, "frame"); }
     void SkyTask::Prepare() { allocate(); }
+    void OutputTask::Prepare() { allocate(); }
     void OutputTask::Finish() { present(); glPopDebugGroup(); }
     void frame(InputTask* first, OutputTask* last) { first->Prepare(); draw(); last->Finish(); }
     void warmUp(Task* task) { task->Prepare(); }`));
