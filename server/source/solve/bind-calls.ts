@@ -71,8 +71,12 @@ export class CallBinder {
   }
 
   bind(call: Call, at: Cursor): Instruction[] {
-    const local = call.receiver ? undefined : at.scope.find(call.name)?.lambda;
-    if (local) return this.callLocal(local, call, at);
+    const local = call.receiver ? undefined : at.scope.find(call.name);
+    if (local?.lambda) return this.callLocal(local.lambda, call, at);
+    // `auto begin = (PFN)getProcAddress("glPushDebugGroup")`
+    const loaded = local?.contents.at(-1)?.value?.literal;
+    if (loaded && loaded !== call.name && this.library.catalogue.isMarkupName(loaded))
+      return this.bind({ ...call, name: loaded }, at);
     const held = this.useHolder(call, at);
     if (held) return held;
     const summary =

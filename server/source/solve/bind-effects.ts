@@ -10,6 +10,8 @@ import type { Event, EventEffect, Instruction, Mark } from './marks';
 import { type Effect, RETURNED, THREAD } from './effects';
 import { passesOnName, switchOn } from './summary';
 
+/** A format after which the next argument is the whole name. */
+const ONLY_A_STRING = /^%[hl]?[sS]$/;
 const OFF = /^(?:false|null|nullptr|nil|none)$/i;
 
 export function bindEffect(
@@ -70,7 +72,13 @@ function nameOf({ name, role }: Effect, call: Call, at: Cursor): Expression | un
   const given = typeof name === 'number' ? call.args[name] : name;
   const found =
     given ?? (role === 'end' ? undefined : call.args.find(({ literal }) => literal !== undefined));
-  return found && at.scope.traceName(found);
+  // Unreal's captures may show the format of a function's scope in place of its name.
+  const keepsFormat = role === 'scope' && at.routine.kind === 'function';
+  const isFormat =
+    found && !keepsFormat && call.args.includes(found) && ONLY_A_STRING.test(found.literal ?? '');
+  return (
+    found && at.scope.traceName((isFormat ? call.args[call.args.indexOf(found) + 1] : undefined) ?? found)
+  );
 }
 
 export function bindEvent(effect: EventEffect, call: Call, at: Cursor, isWatched: boolean): Event {

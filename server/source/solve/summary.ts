@@ -82,9 +82,7 @@ export function isWrapped(
   { onlyForwards, isWrapperSized }: Pick<Judged, 'onlyForwards' | 'isWrapperSized'>,
 ): boolean {
   const takesAnyZone =
-    !mark.isSideEffect &&
-    (mark.name?.literal?.replace(/^%l?s$/, '') ?? '') === '' &&
-    (mark.role === 'begin' || !isInPassing(mark));
+    !mark.isSideEffect && !mark.name?.literal && (mark.role === 'begin' || !isInPassing(mark));
   const { kind } = mark.routine;
   return (
     kind === 'macro' ||

@@ -148,3 +148,24 @@ test("a profiler's own end_scope is not wgpu-profiler's", async () => {
   });
   expect(diagnostics).toEqual([]);
 });
+
+test('an entry point that is loaded into a local variable', () =>
+  check(`void mark(VkCommandBuffer cmd, const char* name) {
+      static auto func = (PFN_vkCmdBeginDebugUtilsLabelEXT)vkGetDeviceProcAddr(device, "vkCmdBeginDebugUtilsLabelEXT");
+      if (func) func(cmd, label(name));
+    }
+    void unmark(VkCommandBuffer cmd) {
+      PFN_vkCmdEndDebugUtilsLabelEXT func = load("vkCmdEndDebugUtilsLabelEXT");
+      if (func) func(cmd);
+    }
+    void sky(VkCommandBuffer cmd) { mark(cmd, "sky");
+      if (night) return; // expect: unclosed-zone
+      unmark(cmd); }`));
+
+test('a name that is passed through "%s" is the name of the zone', async () => {
+  const [{ message }] = await diagnose(`
+    void mark(List* list, const std::string& name) { PIXBeginEvent(list, 0, "%s", name.c_str()); }
+    void unmark(List* list) { PIXEndEvent(list); }
+    void sky(List* list) { mark(list, "sky"); if (night) return; unmark(list); }`);
+  expect(message).toContain('leaves zone "sky" open');
+});
