@@ -3,7 +3,7 @@ import { wordsOf } from '../markup/names';
 import type { Library } from './library';
 
 /** Prefixes, and words that all the classes of one back end may have. */
-const EMPTY_WORD = /^(?:[a-z]|impl|base|vk|vulkan|gl|dx|mtl|metal|wgpu)$/;
+const EMPTY_WORD = /^(?:\p{Ll}|impl|base|vk|vulkan|gl|dx|mtl|metal|wgpu)$/u;
 
 /** How classes relate, as far as their declarations show. This stands in for a type checker. */
 export class Types {
