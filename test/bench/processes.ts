@@ -21,6 +21,8 @@ export function run(command: string, args: string[], goodStatuses = [0]): Cost {
   const { status, stderr } = spawnSync(program, rest, {
     stdio: ['ignore', 'ignore', 'pipe'],
     encoding: 'utf8',
+    // Node would read these certificates as it starts, which takes longer than the start itself.
+    env: { ...process.env, NODE_EXTRA_CA_CERTS: '' },
   });
   const ms = performance.now() - start;
   if (!goodStatuses.includes(status!)) throw new Error(`${command} ${args.join(' ')} failed: ${stderr}`);
