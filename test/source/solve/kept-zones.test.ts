@@ -1,7 +1,7 @@
 /** Correct code in which an object, and not the control flow, keeps track of the zones. */
 
 import { describe, expect, test } from 'vitest';
-import { check, checkQuiet, inFunction } from '../../check-source';
+import { check, checkQuiet, diagnose, inFunction } from '../../check-source';
 
 const PUSH = 'vkCmdBeginDebugUtilsLabelEXT(cb, &label);';
 const POP = 'vkCmdEndDebugUtilsLabelEXT(cb);';
@@ -128,3 +128,38 @@ describe("a receiver's type", () => {
       if (empty()) return; // expect: unclosed-zone
       pass->Unbind(cb); }`));
 });
+
+const regions = (repeat: string) => `
+  void Context::pushRegion(Label label) { vkCmdBeginDebugUtilsLabelEXT(cmd, &label); stack.push_back(label); }
+  void Context::popRegion(Kind kind) {
+    ${repeat} vkCmdEndDebugUtilsLabelEXT(cmd);
+  }
+  void Pass::label(Context& context) { describe(targets); context.pushRegion(make("pass")); }
+  void Pass::run(Context& context) { bind(targets); label(context); }`;
+
+test("a class's own stack of zones may be unwound from anywhere", async () => {
+  await checkQuiet(regions('for (int i = find(kind); i < stack.size(); i++)'));
+  expect((await diagnose(regions(''))).map(({ rule }) => rule)).toEqual(['unclosed-zone']);
+});
+
+test('one task may begin a frame that another ends, if the end counts the depth', () =>
+  checkQuiet(`void Device::StartFrame() { if (depth++ == 0) glPushDebugGroup(0, 0, -1, "frame"); }
+    void Device::EndFrame() { if (--depth == 0) { collect(); glPopDebugGroup(); } }
+    void pick(Device* device) { device->StartFrame(); draw(); device->EndFrame(); }
+    void InputTask::Prepare(Device* device) { allocate(); device->StartFrame(); }
+    void PresentTask::Execute(Device* device) { present(); device->EndFrame(); }`));
+
+test('a label that is postponed until its encoder is made', () =>
+  check({
+    'a.mm': `void Blit::PushGroup(const char* label) {
+        if (_encoder) [_encoder pushDebugGroup:@(label)]; else _label = [@(label) copy];
+      }
+      void Blit::PopGroup() { if (_encoder) [_encoder popDebugGroup]; }
+      void Blit::MakeEncoder() {
+        if (!_encoder) { _encoder = [_buffer blitCommandEncoder]; if (_label) [_encoder pushDebugGroup:_label]; }
+      }
+      void Blit::Copy() { MakeEncoder(); [_encoder copyFromBuffer:from]; }
+      void upload(Blit& blit) { blit.PushGroup("upload"); blit.Copy();
+        if (failed) return; // expect: unclosed-zone
+        blit.PopGroup(); }`,
+  }));

@@ -1,7 +1,7 @@
 /** Wrappers and guards in forms that are easy to misread. */
 
-import { describe, test } from 'vitest';
-import { check, checkQuiet, inFunction } from '../../check-source';
+import { describe, expect, test } from 'vitest';
+import { check, checkQuiet, diagnose, inFunction } from '../../check-source';
 
 const WRAPPERS = `void Alpha(Cmd* cmd, const char* name) { PIXBeginEvent(cmd, 0, name); }
   void Omega(Cmd* cmd) { PIXEndEvent(cmd); }\n`;
@@ -126,4 +126,56 @@ describe("an end and a begin inside a guard's zone", () => {
   test.each(['if (open)', 'if (closed) return;'])('are none with `%s` between them', (between) =>
     check(paused(between, '// expect: mismatched-end')),
   );
+});
+
+test('a block after a macro with no arguments is code', () =>
+  check(`void sky() { AUTORELEASE_SCOPE
+    { glPushDebugGroup(0, 0, -1, "sky"); }
+    if (night) return; // expect: unclosed-zone
+    glPopDebugGroup(); }`));
+
+test('a wrapper that is stored in a table of functions, in a file with no other markup', () =>
+  check({
+    'screen.h':
+      'struct Screen { Push* push_group; Pop* pop_group; }; void gl_push(const char*); void gl_pop();',
+    'gl.cpp': `#include "screen.h"
+      void gl_push(const char* name) { glPushDebugGroup(0, 0, -1, name); }
+      void gl_pop() { glPopDebugGroup(); }`,
+    'start.cpp': `#include "screen.h"
+      void start() { screen.push_group = gl_push; screen.pop_group = &gl_pop; }`,
+    'sky.cpp': `#include "screen.h"
+      void sky() { screen.push_group("sky");
+        if (night) return; // expect: unclosed-zone
+        screen.pop_group(); }`,
+  }));
+
+test('an entry point that is loaded into a local variable', () =>
+  check(`void mark(VkCommandBuffer cmd, const char* name) {
+      static auto func = (PFN_vkCmdBeginDebugUtilsLabelEXT)vkGetDeviceProcAddr(device, "vkCmdBeginDebugUtilsLabelEXT");
+      if (func) func(cmd, label(name));
+    }
+    void unmark(VkCommandBuffer cmd) {
+      PFN_vkCmdEndDebugUtilsLabelEXT func = load("vkCmdEndDebugUtilsLabelEXT");
+      if (func) func(cmd);
+    }
+    void sky(VkCommandBuffer cmd) { mark(cmd, "sky");
+      if (night) return; // expect: unclosed-zone
+      unmark(cmd); }`));
+
+test('a name that is passed through "%s" is the name of the zone', async () => {
+  const [{ message }] = await diagnose(`
+    void mark(List* list, const std::string& name) { PIXBeginEvent(list, 0, "%s", name.c_str()); }
+    void unmark(List* list) { PIXEndEvent(list); }
+    void sky(List* list) { mark(list, "sky"); if (night) return; unmark(list); }`);
+  expect(message).toContain('leaves zone "sky" open');
+});
+
+test("an end that closes a guard's zone on a list of unknown name says so", async () => {
+  const [{ message }, ...others] = await diagnose(`
+    void startEvent(Cmd cmd, const char* name) { vkCmdBeginDebugUtilsLabelEXT(cmd, label(name)); }
+    void endEvent(Cmd cmd) { vkCmdEndDebugUtilsLabelEXT(cmd); }
+    struct Scoped { Scoped(const char* name) { startEvent(mCmd, name); } ~Scoped() { endEvent(mCmd); } };
+    void ui(Cmd cmd) { Scoped scoped("ui"); draw(); if (paused) endEvent(cmd); }`);
+  expect(others).toEqual([]);
+  expect(message).toContain('it closes zone "ui", which its guard then ends again');
 });
