@@ -66,7 +66,7 @@ export class Workbench {
     await (await this.search(`>${title}`, title)).click();
   }
 
-  /** Puts the cursor and the focus at a place in the active text editor. */
+  /** Puts the cursor and the focus at a place in the active text editor. No tab may come before `column`. */
   async goToLine(line: number, column = 1) {
     // A tab is active before its text is loaded, and until then the editor shows the text before it.
     const text = this.activeGroup.locator(`.monaco-editor[data-uri$="${await this.activeFile()}"]`);
