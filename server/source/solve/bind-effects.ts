@@ -72,13 +72,16 @@ function nameOf({ name, role }: Effect, call: Call, at: Cursor): Expression | un
   const given = typeof name === 'number' ? call.args[name] : name;
   const found =
     given ?? (role === 'end' ? undefined : call.args.find(({ literal }) => literal !== undefined));
+  if (!found) return undefined;
   // Unreal's captures may show the format of a function's scope in place of its name.
   const keepsFormat = role === 'scope' && at.routine.kind === 'function';
-  const isFormat =
-    found && !keepsFormat && call.args.includes(found) && ONLY_A_STRING.test(found.literal ?? '');
-  return (
-    found && at.scope.traceName((isFormat ? call.args[call.args.indexOf(found) + 1] : undefined) ?? found)
-  );
+  return at.scope.traceName(keepsFormat ? found : withoutFormat(found, call));
+}
+
+/** The argument after `name` if that is only a `"%s"`, and otherwise `name` itself. */
+function withoutFormat(name: Expression, { args }: Call): Expression {
+  const slot = args.indexOf(name);
+  return slot >= 0 && ONLY_A_STRING.test(name.literal ?? '') ? (args[slot + 1] ?? name) : name;
 }
 
 export function bindEvent(effect: EventEffect, call: Call, at: Cursor, isWatched: boolean): Event {

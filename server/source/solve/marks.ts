@@ -164,12 +164,12 @@ const conditionOf = (enclosure: Enclosure): string =>
   );
 
 /** Whether the two stand under opposite outcomes of one test. */
-export const areExclusive = (first: Mark, second: Event): boolean =>
-  first.within.some(
-    (each) =>
-      each.kind === 'arm' &&
-      second.within.map(conditionOf).includes(conditionOf({ ...each, holds: !each.holds })),
+export function areExclusive(first: Mark, second: Event): boolean {
+  const conditions = second.within.map(conditionOf);
+  return first.within.some(
+    (each) => each.kind === 'arm' && conditions.includes(conditionOf({ ...each, holds: !each.holds })),
   );
+}
 
 export const haveSameConditions = (first: Mark, second: Mark): boolean =>
   onlyAround(first, second).map(conditionOf).join() === onlyAround(second, first).map(conditionOf).join();

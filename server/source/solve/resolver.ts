@@ -241,12 +241,12 @@ export class Resolver {
       shapes.size > 0 &&
       2 * active.length < known.length &&
       lists.flat().every(({ isSideEffect }) => isSideEffect);
-    const owners = new Set(active.map(({ routine }) => routine.owner));
-    const mayBeAnother = (routine: Routine): boolean =>
-      !isHarmlessNamesake(routine) || (isInPassing && !owners.has(routine.owner));
+    const mayBeIgnored = (routine: Routine): boolean =>
+      isHarmlessNamesake(routine) &&
+      (!isInPassing || active.some((each) => each.routine.owner === routine.owner));
     const isSure =
       shapes.size <= 1 &&
-      known.every(({ routine, summary }) => summary !== NEUTRAL || !mayBeAnother(routine)) &&
+      known.every(({ routine, summary }) => summary !== NEUTRAL || mayBeIgnored(routine)) &&
       active.some(({ routine }) => this.isLikelyReceiver(call, routine, scope));
     // A class often has a namesake that is only a handle to it, and constructing the handle has no events.
     const mayBeHandle = known.some(
