@@ -48,7 +48,9 @@ export class Codebase {
     const { revision } = this.index;
     if (this.last?.revision === revision) return this.last.facts;
     const facts = await this.update(slicer, only);
-    if (!only) this.last = { revision, facts };
+    if (only) return facts;
+    this.last = { revision, facts };
+    this.index.keepForNextRun([...this.solution.keys()]);
     return facts;
   }
 
@@ -75,14 +77,13 @@ export class Codebase {
   /** Finds the wrappers first, or long functions would be analysed anew for each. This changes only the time. */
   private async warmUp(slicer: TimeSlicer): Promise<void> {
     const { index } = this;
-    const likely = [...index.likely].filter((routine) => index.fileOf(routine));
-    index.likely.clear();
+    const likely = index.solvedLastTime;
     for (const routine of likely) index.programOf(routine);
     await index.fetchMissing(slicer);
     if (likely.length === 0) await this.settleExportedFacts(() => this.settle(slicer, isLikelyWrapper));
     else {
-      await this.settleExportedFacts(() => this.solve(new Set(likely.filter(isLikelyWrapper)), slicer));
-      await this.solve(new Set(likely), slicer);
+      await this.settleExportedFacts(() => this.solve(likely.filter(isLikelyWrapper), slicer));
+      await this.solve(likely, slicer);
     }
   }
 
@@ -116,16 +117,20 @@ export class Codebase {
       // round.
       else if (all.size < solved.size && shrinkings++ < MAX_SHRINKINGS) solved = all;
       else return this.inOrder(users).map((routine) => this.solution.get(routine)!.facts);
-      await this.solve(solved, slicer);
+      // Callees tend to be shorter than their callers.
+      await this.solve(
+        [...solved].sort((a, b) => a.text.length - b.text.length),
+        slicer,
+      );
       isCurrent = true;
     }
   }
 
-  private async solve(selected: ReadonlySet<Routine>, slicer: TimeSlicer): Promise<RoutineFacts[]> {
+  /** @param selected Their order changes only the time: one whose callees are solved already is analysed only once. */
+  private async solve(selected: Routine[], slicer: TimeSlicer): Promise<RoutineFacts[]> {
     this.definitions.select(selected);
-    const solver = new Solver(this.analyses, selected, this.solution);
-    // A routine whose callees are solved already is analysed only once, and callees tend to be shorter.
-    for (const routine of [...selected].sort((a, b) => a.text.length - b.text.length)) {
+    const solver = new Solver(this.analyses, new Set(selected), this.solution);
+    for (const routine of selected) {
       solver.solveFrom(routine);
       if (slicer.isDue()) await slicer.pause();
     }

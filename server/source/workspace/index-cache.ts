@@ -26,12 +26,12 @@ export const cacheFolder = (): string =>
   process.env.GPU_ZONES_CACHE ?? join(envPaths(name, { suffix: '' }).cache, 'index');
 
 export class IndexCache {
+  hasGrown = false;
   private readonly path: string;
   /** Two builds of one version can differ, and so can the ways in which two versions of V8 serialise. */
   private readonly product = digestOf(version, process.versions.v8, threadSource('index-thread'));
   private readonly stored: Entries;
   private readonly used: Entries = new Map();
-  private hasGrown = false;
 
   constructor(folder: string, roots: string[]) {
     this.path = join(folder, `${digestOf(process.versions.v8, ...roots)}.index`);

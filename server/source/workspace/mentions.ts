@@ -15,7 +15,7 @@ export class Mentions {
   private readonly codes = new WeakMap<Routine, string>();
   /** By the pattern of a use. */
   private readonly users = new WeakMap<ParsedFile, Map<RegExp, Routine[]>>();
-  private readonly patterns = new Map<string, { use: RegExp; isIn: WeakMap<Routine, boolean> }>();
+  private readonly patterns = new Map<string, { word: RegExp; use: RegExp; isIn: WeakMap<Routine, boolean> }>();
 
   constructor(private readonly index: SourceIndex) {}
 
@@ -57,17 +57,21 @@ export class Mentions {
   private usersIn(file: SourceFile, { name, calledAs }: FollowedName): Routine[] {
     const parsed = this.index.parsed(file);
     if (!parsed) return [];
-    const { use, isIn } = memoised(this.patterns, `${calledAs} ${name}`, () => ({
-      use: useOf(name, calledAs, this.index.frontEnd.language),
+    const { language } = this.index.frontEnd;
+    const { word, use, isIn } = memoised(this.patterns, `${calledAs} ${name}`, () => ({
+      word: useOf(name, undefined, language),
+      use: useOf(name, calledAs, language),
       isIn: new WeakMap<Routine, boolean>(),
     }));
+    // Most texts have the name only as a part of a longer one, and are spared the search for their comments.
+    const uses = (routine: Routine): boolean => word.test(routine.text) && use.test(this.codeOf(routine));
     return memoised(
       memoised(this.users, parsed, () => new Map<RegExp, Routine[]>()),
       use,
       () =>
         parsed
           .routinesWith(name)
-          .filter((routine) => memoised(isIn, routine, () => use.test(this.codeOf(routine)))),
+          .filter((routine) => memoised(isIn, routine, () => uses(routine))),
     );
   }
 

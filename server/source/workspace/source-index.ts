@@ -44,8 +44,6 @@ export class SourceIndex {
   readonly answers = new LookupCache();
   /** Of the files that have been outlined. */
   readonly routinesByName = new MultiMap<string, Routine>();
-  /** The routines that an earlier run has lowered. This one is likely to need the same. */
-  readonly likely = new Set<Routine>();
   private readonly definers = {
     types: new MultiMap<number, SourceFile>(),
     callees: new MultiMap<number, SourceFile>(),
@@ -120,6 +118,19 @@ export class SourceIndex {
   programOf(routine: Routine): ZoneProgram | undefined {
     if (!this.programs.has(routine)) this.miss(this.missingPrograms, routine);
     return this.programs.get(routine);
+  }
+
+  /** The routines that the last run has solved, in its order, as far as their files are unchanged. */
+  get solvedLastTime(): Routine[] {
+    const places = (this.indexer.cache?.get(this.frontEnd.language) ?? []) as [string, number][];
+    return places.flatMap(
+      ([path, at]) => this.files.get(path)?.parsed?.outline.routines.find(({ origin }) => origin === at) ?? [],
+    );
+  }
+
+  keepForNextRun(solved: Routine[]): void {
+    const places = (): unknown => solved.map((routine) => [this.fileOf(routine)!.path, routine.origin]);
+    if (this.indexer.cache?.hasGrown) this.indexer.cache.set(this.frontEnd.language, places());
   }
 
   /** Caches a look-up of `name` until an edit affects it. A result for which something was missing is not cached. */
@@ -234,13 +245,8 @@ export class SourceIndex {
       yield {
         task: { level: 'outline', language: this.frontEnd.language, path, text },
         key: outlineKey(file),
-        done: (outline) => {
-          const parsed = new ParsedFile(path, text, withTexts(outline, text), file.parsed);
-          this.setParsed(file, parsed);
-          const { cache } = this.indexer;
-          for (const routine of cache ? parsed.outline.routines : [])
-            if (cache?.has(programKey(file, routine))) this.likely.add(routine);
-        },
+        done: (outline) =>
+          this.setParsed(file, new ParsedFile(path, text, withTexts(outline, text), file.parsed)),
       };
     }
   }
