@@ -185,7 +185,7 @@ export abstract class Lowering {
       kind: 'assign',
       variable,
       value,
-      truth: value.lambda ? undefined : this.condition(node),
+      truth: value.lambda || declares?.isStatic ? undefined : this.condition(node),
     };
     // Declared first, so that the call which initialises it knows where its result will live.
     return declares ? [{ kind: 'assign', variable, declares }, ...steps, assignment] : [...steps, assignment];

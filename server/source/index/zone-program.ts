@@ -74,8 +74,8 @@ export interface Assignment {
   value?: Expression;
   /** `value` read as a condition. */
   truth?: Condition;
-  /** Present when this also declares the variable. */
-  declares?: Pick<Parameter, 'type' | 'isPointer'>;
+  /** Present when this also declares the variable. A static one keeps its value from one call to the next. */
+  declares?: Pick<Parameter, 'type' | 'isPointer'> & { isStatic?: boolean };
 }
 
 /** Code that does not run where it stands. One that is an argument or a value is found in that expression. */

@@ -7,11 +7,6 @@ export const STAYS_ON_THREAD = unicode(
   /^(?:std::)?launch::deferred$|\bFromCurrentSynchronizationContext\(\)$/,
 );
 
-/** Types, functions and macros whose lambda runs when the enclosing block ends. */
-export const SCOPE_EXIT = unicode(
-  /scope_?(?:exit|guard)|^(?:\w+_)?defer$|^(?:make_?)?(?:finally|final_action|cleanup)$|^make_?guard$/i,
-);
-
 /** Methods of `optional`, smart pointers and guards themselves that make or end the guard held. */
 export const FILLS_HOLDER = /^[eE]mplace$/;
 export const RELEASES_GUARD = /^(?:delete|[rR]eset|[eE]nd|Dispose|end_zone|end_query)$/;
@@ -34,7 +29,3 @@ export const JOB_ENTRY = 'Execute';
 
 /** Calls that pass a function on without running it. */
 export const PASSES_ON = /^(?:move|forward|c?ref|bind|MoveTemp|clone)$/;
-
-/** Methods that containers, streams, timers and command lists of libraries have too, so that the name shows nothing. */
-export const LIBRARY_METHOD =
-  /^(?:begin|end|push|pop|start|stop|open|close|enter|leave|exit|finish|reset|clear|flush)$/i;

@@ -1,14 +1,10 @@
-/** Infers a function's role from the words of its name. */
+/** Markup that describes itself, such as `GpuZoneBegin`, and so needs no row in the catalogue. */
 
 import { type Api, type Consequence, info, NESTING, SUMMED_PER_LIST, warning } from './api';
 
-const VERBS = {
+export const VERBS = {
   begin: new Set(['begin', 'start', 'push', 'enter', 'open']),
   end: new Set(['end', 'stop', 'pop', 'leave', 'exit', 'close', 'finish']),
-};
-const ROLE_WORDS = {
-  begin: new Set([...VERBS.begin, 'pre', 'before']),
-  end: new Set([...VERBS.end, 'post', 'after']),
 };
 const ZONE_WORDS = [
   'zone',
@@ -29,10 +25,6 @@ const OTHER_WORDS =
 export function wordsOf(name: string): string[] {
   return (name.match(/\p{Lu}+(?!\p{Ll})|\p{Lu}?\p{Ll}+|\p{Lo}+/gu) ?? []).map((word) => word.toLowerCase());
 }
-
-/** Whether `name` reads as that of a function with this role, as `FrameStart` does for a begin. */
-export const soundsLike = (role: 'begin' | 'end', name: string): boolean =>
-  wordsOf(name).some((word) => ROLE_WORDS[role].has(word));
 
 /** The other words of a name. Without a bound, one endless word would take quadratic time. */
 const BETWEEN = String.raw`\w{0,60}`;

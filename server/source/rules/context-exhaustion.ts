@@ -1,6 +1,6 @@
 import { isUnconditional, originOf } from '../solve/events';
 import type { Event, Exit } from '../solve/marks';
-import { wordsOf } from '../markup/names';
+import { countsFew, runsEveryFrame } from '../markup/name-hints';
 import { isConstant, subjectsOf } from '../index/expressions';
 import type { Loop } from '../index/zone-program';
 import { isWord, unicode } from '../unicode';
@@ -8,11 +8,6 @@ import type { Finding, Rule } from './rule';
 import { code } from './wording';
 
 const MAX_CONTEXTS = 255;
-/** Things that a renderer has only a few of, so that one context for each is fine. */
-const FEW =
-  /^(?:frame|flight|queue|family|families|image|swapchain|buffer|cmd|list|pool|thread|worker|device|gpu|adapter|context|ctx|stream|window|slot)s?$/;
-const EVERY_FRAME =
-  /^(?:on)?(?:(?:begin|start|end|new|render|draw|record|run|do)frame|frame(?:begin|start|end)?|render|draw|tick|update|present)$/;
 const ONCE = unicode(/\b(?:static|thread_local|call_once|get_or_init)\b[^;]*$/);
 
 export const contextExhaustion: Rule = {
@@ -47,8 +42,7 @@ function repetition(event: Event, returns: Exit[], fileText: string): string | u
   );
   if (sinceCondition.some((each) => each.kind === 'loop' && !hasSmallBound(each.loop, fileText)))
     return 'in every iteration of a loop with no small bound';
-  const isPerFrame =
-    EVERY_FRAME.test(wordsOf(event.routine.name).join('')) && event.routine.kind === 'function';
+  const isPerFrame = runsEveryFrame(event.routine.name) && event.routine.kind === 'function';
   return isPerFrame && isUnconditional(event, returns)
     ? `in every call of ${code(event.routine.name)}`
     : undefined;
@@ -64,7 +58,7 @@ function hasSmallBound({ bound, condition }: Loop, fileText: string): boolean {
   if (limit === undefined) return false;
   const count = unicode(/^(?:.*\.\.=?)?(\d+)\w*$/).exec(limit)?.[1] ?? constantIn(fileText, limit);
   if (count !== undefined) return Number(count) <= MAX_CONTEXTS;
-  return isConstant(limit) || limit.startsWith('{') || wordsOf(limit).some((word) => FEW.test(word));
+  return isConstant(limit) || limit.startsWith('{') || countsFew(limit);
 }
 
 function constantIn(fileText: string, name: string): string | undefined {

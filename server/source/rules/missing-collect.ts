@@ -1,14 +1,13 @@
+import { mayCollect } from '../markup/name-hints';
 import { type Finding, hasUnseen, type Rule } from './rule';
 import { beginsHere } from './wording';
-
-const COLLECTS = /collect|resolve_queries|gpu_time/i;
 
 export const missingCollect: Rule = {
   id: 'missing-collect',
   description: 'A kind of context has zones, and nothing in the workspace collects it.',
 
   check(facts) {
-    if (hasUnseen(facts, ({ text }) => COLLECTS.test(text))) return [];
+    if (hasUnseen(facts, ({ text }) => mayCollect(text))) return [];
     const { all } = facts;
     const events = all.flatMap((each) => each.events);
     const zones = all.flatMap(({ routine, sites }) => (routine.kind === 'macro' ? [] : sites));

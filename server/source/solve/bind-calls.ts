@@ -1,7 +1,8 @@
 /** Gives a call its meaning: markup, a hidden jump, a hand-over to a thread, a scope-exit helper, or nothing. */
 
-import { FILLS_HOLDER, PASSES_ON, RELEASES_GUARD, SCOPE_EXIT } from '../markup/control';
+import { FILLS_HOLDER, PASSES_ON, RELEASES_GUARD } from '../markup/control';
 import type { ThreadBoundary } from '../markup/dialect';
+import { isScopeExit } from '../markup/name-hints';
 import { variablesIn } from '../index/expressions';
 import { enforce } from '../index/limits';
 import type { Assignment, Call, Jump, Lambda, Span } from '../index/zone-program';
@@ -105,7 +106,7 @@ export class CallBinder {
 
   /** `absl::Cleanup cleanup = [&] { … }` is a scope-exit helper with no call to show it. */
   assign({ variable, value }: Assignment, at: Cursor): Instruction[] {
-    if (value?.lambda && SCOPE_EXIT.test(at.scope.find(variable)?.type ?? ''))
+    if (value?.lambda && isScopeExit(at.scope.find(variable)?.type ?? ''))
       return this.defer(value.lambda, at);
     if (value && !value.text.includes('(')) this.noteEscape(value.text);
     return value && !value.lambda ? this.indirect.assign(variable, value, at) : [];
@@ -259,7 +260,7 @@ export class CallBinder {
   private handOver(call: Call, at: Cursor, inferred?: ThreadBoundary): Instruction[] {
     if (PASSES_ON.test(call.name)) return [];
     const lambdas = lambdasGivenTo(call, at);
-    if (SCOPE_EXIT.test(call.name)) return lambdas.flatMap((lambda) => this.defer(lambda, at));
+    if (isScopeExit(call.name)) return lambdas.flatMap((lambda) => this.defer(lambda, at));
     const firstInside = this.sites.length;
     const jobs = lambdas.map((lambda) => this.lambdas.apart(lambda, at));
     const moved = lambdas.map((lambda, index) => endsOfMovedGuards(lambda, jobs[index]!, call, at));

@@ -102,7 +102,8 @@ function targetOf(target: Effect['target'], isWrapped: boolean, call: Call, at: 
  * Whether the variable `text` dies with the routine. A macro's variables do not: they belong to the code that uses it.
  */
 export function isLocal(text: string, { scope, routine }: Cursor): boolean {
-  return routine.kind !== 'macro' && isWord(text) && scope.find(text)?.isParameter === false;
+  const variable = isWord(text) ? scope.find(text) : undefined;
+  return routine.kind !== 'macro' && variable?.isParameter === false && !variable.isStatic;
 }
 
 export function holdInScope(mark: Mark, handle: string, at: Cursor): void {

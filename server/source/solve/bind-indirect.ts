@@ -1,6 +1,6 @@
 /** Binds indirect markup: a command that is queued for replay, or a call through a function pointer. */
 
-import { wordsOf } from '../markup/names';
+import { isDistinctivePointer } from '../markup/name-hints';
 import type { Call, Expression, Span } from '../index/zone-program';
 import { isWord, unicode } from '../unicode';
 import { isLocal } from './bind-effects';
@@ -84,8 +84,7 @@ export class IndirectBinder {
   private notePointer(pointer: string, { text, literal }: Expression, at: Cursor): void {
     const { catalogue } = this.library;
     const name = literal ?? unicode(/^(?:\w+::)*(\w+)$/).exec(text)?.[1];
-    // A pointer's name needs two words, since a single one such as `end` is too common.
-    if (!name || at.scope.find(name) || wordsOf(pointer).length < 2 || catalogue.isMarkupName(pointer))
+    if (!name || at.scope.find(name) || !isDistinctivePointer(pointer) || catalogue.isMarkupName(pointer))
       return;
     const mention = this.mentionOf(name, at);
     const entry = catalogue.markup(this.resolver.callSite(mention, at.scope));

@@ -195,7 +195,7 @@ export class Binder implements Lambdas {
         return this.calls.bind({ ...step, name: this.routine.returnType ?? step.name }, at);
       case 'assign':
         at.scope.record(step);
-        if (step.declares) this.locals.add(step.variable);
+        if (step.declares && !step.declares.isStatic) this.locals.add(step.variable);
         else if (this.routine.kind === 'constructor') at.scope.initialise(step.variable, step.value?.text);
         if (step.value?.lambda) this.stored.set(step.value.lambda, at);
         return [step, ...this.calls.assign(step, at)];

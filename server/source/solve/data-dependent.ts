@@ -5,6 +5,7 @@
 
 import { comparison, subjectsOf, variablesIn } from '../index/expressions';
 import type { Assignment } from '../index/zone-program';
+import { areFirstAndLast } from '../markup/name-hints';
 import { reads } from './branch-facts';
 import {
   byFamily,
@@ -43,9 +44,6 @@ export function tolerateInterpreter(arms: Instruction[][]): void {
   }
 }
 
-const FIRST = /first|begin|start|open/i;
-const LAST = /last|end|finish|close/i;
-
 /**
  * Tolerates code that begins a zone on the first list and ends it on the last: `if (i == 0) begin … if (i == n - 1)
  * end`.
@@ -62,12 +60,7 @@ export function tolerateFirstAndLast(program: Instruction[]): void {
         `${ours}${theirs}`.includes('==') && variablesIn(ours).some((name) => reads(theirs, name));
       const isInLoop = begin.within.some((each) => each.kind === 'loop' && end.within.includes(each));
       const isAlone = [begin, end].every((mark) => oppositesOf(mark, marks).length === 1);
-      if (
-        ours !== theirs &&
-        isAlone &&
-        !isInLoop &&
-        (comparesOneIndex || (FIRST.test(ours) && LAST.test(theirs)))
-      )
+      if (ours !== theirs && isAlone && !isInLoop && (comparesOneIndex || areFirstAndLast(ours, theirs)))
         begin.uncertainty = end.uncertainty = 'data';
     }
 }

@@ -5,10 +5,12 @@
 
 import { groupBy } from '../../collections';
 import type { Routine } from '../index/zone-program';
+import { reads } from './branch-facts';
 import { areOpposite, type Counterparts } from './counterparts';
 import type { UnpairedMark } from './unpaired';
-import { calledClassOf, type Mark } from './marks';
+import { calledClassOf, enclosuresBefore, type Mark } from './marks';
 import type { RoutineFacts } from './routine-facts';
+import { subjectsIn } from './verdict';
 
 export type PathOf = (routine: Routine) => string;
 
@@ -64,18 +66,28 @@ export function joinWrappers(unpairedMarks: UnpairedMark[], counterparts: Counte
   const atHome = groupBy(unpairedMarks, ({ mark }) => [
     ...new Set([counterparts.homeOf(mark), mark.routine.owner]),
   ]);
-  for (const { mark, isWrapper } of unpairedMarks) {
+  for (const wrapper of unpairedMarks) {
+    const { mark, isWrapper } = wrapper;
     const { returnType } = mark.routine;
     const opposites = (home: string): UnpairedMark[] =>
       atHome(home).filter((other) => areOpposite(mark, other.mark));
     if (mark.role === 'begin' && returnType)
       for (const other of opposites(returnType)) counterparts.join(mark, other.mark);
     if (!isWrapper) continue;
-    for (const other of opposites(counterparts.homeOf(mark)).filter((each) => takeOneTarget(mark, each.mark)))
-      if (other.isWrapper) counterparts.join(mark, other.mark);
+    const others = opposites(counterparts.homeOf(mark)).filter((each) => takeOneTarget(mark, each.mark));
+    // A wrapper with a condition that no other wrapper has is meant for the function that shares it.
+    const ownTests = testsOf(wrapper).filter(
+      (test) => !others.some((other) => other.isWrapper && testsOf(other).includes(test)),
+    );
+    for (const other of others)
+      if (other.isWrapper || testsOf(other).some((test) => ownTests.includes(test)))
+        counterparts.join(mark, other.mark);
       else if (counterparts.isPaired(other.mark)) counterparts.add(mark, other.mark);
   }
 }
+
+const testsOf = ({ mark, facts }: UnpairedMark): string[] =>
+  subjectsIn(enclosuresBefore(mark, facts.returns));
 
 /** A function that ends a queue's zone is no counterpart of one that begins a list's. */
 function takeOneTarget(first: Mark, second: Mark): boolean {
@@ -140,8 +152,13 @@ function mayGoTogether(first: UnpairedMark, second: UnpairedMark): boolean {
 function mayBalance(other: UnpairedMark, suspect: UnpairedMark): boolean {
   const { routine, uncertainty, onlyIfOpen, through } = other.mark;
   if (!other.reachesCallers && suspect.mark.routine.text.includes(`${routine.name}(`)) return true;
-  if (suspect.handsOnList && other.isWrapper && !other.isCalled) return true;
+  // Two hooks of one name, or two overrides, are called in turn by code that is not in the workspace.
+  const { name, owner } = suspect.mark.routine;
+  const areHooks = name === routine.name && owner !== routine.owner && !suspect.isCalled && !suspect.hasZones;
+  if ((suspect.handsOnList || areHooks) && other.isWrapper && !other.isCalled) return true;
   const calledClass = calledClassOf(other.mark);
+  if (onlyIfOpen && testsOf(other).some((test) => suspect.facts.written.some((flag) => reads(test, flag))))
+    return true;
   if (onlyIfOpen && !uncertainty && calledClass && calledClass === calledClassOf(suspect.mark))
     return mayGoTogether(other, suspect);
   const isOwn = through.every((inner) => inner.routine === routine);

@@ -3,15 +3,15 @@
  */
 
 import type { CallSite, Entry } from '../markup/catalogue';
-import { LIBRARY_METHOD } from '../markup/control';
 import type { Value } from '../markup/cpp/values';
+import { isCommonMethod, resemble } from '../markup/name-hints';
 import { selfDescribing } from '../markup/names';
 import type { Call, Expression, Routine } from '../index/zone-program';
 import { isWord, unicode } from '../unicode';
 import { type Candidate, type Library, nearest, Visibility } from './library';
 import { asUncertain, type Effect, isMeantAsWrapper, NEUTRAL, type Summary, unite } from './effects';
 import type { EventEffect } from './marks';
-import { resemble, Types } from './types';
+import { Types } from './types';
 import type { Scope } from './variables';
 
 /** `handle.As<Framebuffer>()` and `GetComponent<Camera>()` give what they name. */
@@ -150,13 +150,17 @@ export class Resolver {
 
   /**
    * The definitions that a call can mean. One in an unrelated file matches by name alone only if it is clearly a
-   * wrapper.
+   * wrapper, or a method of the caller's own class, which a macro may declare.
    */
   private meantAmong(candidates: Candidate[]): Routine[] {
     const isPlainWrapper = (routine: Routine): boolean =>
-      !LIBRARY_METHOD.test(routine.name) && isMeantAsWrapper(this.library.summaryOf(routine) ?? NEUTRAL);
+      !isCommonMethod(routine.name) && isMeantAsWrapper(this.library.summaryOf(routine) ?? NEUTRAL);
+    const isOwn = ({ owner }: Routine): boolean => owner !== undefined && owner === this.routine.owner;
     return nearest(candidates)
-      .filter(({ routine, visibility }) => visibility < Visibility.Undeclared || isPlainWrapper(routine))
+      .filter(
+        ({ routine, visibility }) =>
+          visibility < Visibility.Undeclared || isOwn(routine) || isPlainWrapper(routine),
+      )
       .map(({ routine }) => routine);
   }
 
@@ -190,7 +194,7 @@ export class Resolver {
       const reached = members.filter((each) => this.types.mayDispatch(type, each.owner!));
       // A type with no definition may be an alias or a template parameter, so the method's name alone decides.
       const isOpaque = reached.length === 0 && !this.types.isKnown(type);
-      return isOpaque && !LIBRARY_METHOD.test(call.name) ? members : reached;
+      return isOpaque && !isCommonMethod(call.name) ? members : reached;
     }
     const qualifier = call.qualifier?.split('::').at(-1);
     if (qualifier) {
@@ -237,13 +241,13 @@ export class Resolver {
           (owner && routine.owner ? this.types.areSiblings(owner, routine.owner) : owner === routine.owner),
       );
     // A back end may leave a wrapper empty. But what a few overrides do in passing says nothing of the others.
-    const isInPassing =
+    const areOverridesIncidental =
       shapes.size > 0 &&
       2 * active.length < known.length &&
       lists.flat().every(({ isSideEffect }) => isSideEffect);
     const mayBeIgnored = (routine: Routine): boolean =>
       isHarmlessNamesake(routine) &&
-      (!isInPassing || active.some((each) => each.routine.owner === routine.owner));
+      (!areOverridesIncidental || active.some((each) => each.routine.owner === routine.owner));
     const isSure =
       shapes.size <= 1 &&
       known.every(({ routine, summary }) => summary !== NEUTRAL || mayBeIgnored(routine)) &&
@@ -284,7 +288,7 @@ export class Resolver {
     { owner = '', parameters }: Routine,
     scope: Scope,
   ): boolean {
-    if (!receiver || !LIBRARY_METHOD.test(name)) return true;
+    if (!receiver || !isCommonMethod(name)) return true;
     if (this.typeOf(receiver.text, scope) !== undefined) return true;
     return resemble(receiver.text, owner) && parameters.slice(args.length).every(({ optional }) => optional);
   }

@@ -3,6 +3,7 @@
 import { memoised } from '../../collections';
 import type { Slot } from '../markup/api';
 import type { ThreadBoundary } from '../markup/dialect';
+import { holdsName } from '../markup/name-hints';
 import { variablesIn, ZERO } from '../index/expressions';
 import type { Jump, Routine } from '../index/zone-program';
 import { reads } from './branch-facts';
@@ -31,7 +32,6 @@ const MAX_SIDE_EFFECT_DISTANCE = 2;
  * ends a zone in passing would count as a wrapper.
  */
 const MAX_WORKING_LAYERS = 3;
-const NAME_LIKE = /name|label|text|msg|message|title|tag|str|fmt|format|id$/i;
 
 export interface Judged {
   routine: Routine;
@@ -266,7 +266,7 @@ function switchesOf(
 function asSeenByCaller(mark: Mark, judged: Judged): Effect {
   const { routine, apis, name, target, handle, uncertainty, thread } = mark;
   const naming = parametersIn(name?.text ?? '', routine);
-  const nameSlot = naming.find((index) => NAME_LIKE.test(routine.parameters[index]!.name)) ?? naming[0];
+  const nameSlot = naming.find((index) => holdsName(routine.parameters[index]!.name)) ?? naming[0];
   const isGuard = mark.role === 'begin' && mark.guard && !mark.kept;
   return {
     role: isGuard ? (routine.kind === 'macro' && handle !== RETURNED ? 'scope' : 'guard') : mark.role,

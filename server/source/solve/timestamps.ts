@@ -5,13 +5,14 @@
 
 import { memoised } from '../../collections';
 import type { Api } from '../markup/api';
+import { runsEveryFrame, soundsLike, withoutRole } from '../markup/name-hints';
 import { POPS, PUSHES, READS_BACK, TIMER } from '../markup/timestamps';
-import { variablesIn } from '../index/expressions';
+import { variablesIn, ZERO } from '../index/expressions';
 import type { Assignment, Routine } from '../index/zone-program';
-import { unicode } from '../unicode';
+import { unicode, wordsIn } from '../unicode';
 import { RETURNED } from './effects';
 import type { ExportedFact, Library } from './library';
-import { type Event, isRepeatOf, type Mark, textOf } from './marks';
+import { type Enclosure, type Event, isRepeatOf, type Mark, textOf } from './marks';
 import { oppositeOf } from './replayed-commands';
 import { subjectsIn } from './verdict';
 
@@ -41,6 +42,9 @@ const queryOf = ({ target }: Event): string => target?.text.replace(/\(\)$/, '')
 const isParameter = (text: string, { parameters }: Routine): boolean =>
   parameters.some(({ name }) => name === text);
 const writesBehind = ({ through }: Event): Event[] => (through ? [through, ...writesBehind(through)] : []);
+/** A class for queries of every kind asks whether this one measures time. */
+const testsKindOfQuery = (each: Enclosure): boolean =>
+  each.kind === 'arm' && each.test.condition.kind === 'equals' && each.test.condition.value !== ZERO;
 
 /** The timestamps that one routine writes. */
 export class Timestamps {
@@ -114,10 +118,12 @@ export class Timestamps {
 
   private traits(isOnlyMarkup: boolean): Trait[] {
     const queries = [...new Set(this.writes.map(queryOf))];
-    const isSole = queries.length === 1 && this.routine.kind === 'function' && !this.writes.some(this.isLazy);
+    const isPlain = this.routine.kind === 'function' && !this.writes.some(this.isLazy);
+    const isSole = isPlain && queries.length === 1;
     const all = [
       ...this.lifetime(),
       ...this.nesting(this.routine),
+      ...(isPlain ? this.writes.flatMap((write) => this.namedQuery(write)) : []),
       ...(isSole ? [...this.slot(queries[0]!, isOnlyMarkup), ...this.token(queries[0]!)] : []),
     ];
     // A trait that is undone in this routine, or in the helper that writes its timestamp, needs no counterpart.
@@ -174,6 +180,17 @@ export class Timestamps {
     return [
       { role: first === index ? 'begin' : 'end', profiler: profilerOf(routine), record: `slot ${first}` },
     ];
+  }
+
+  /** The begin writes `timer.start`, and the end `timer.end`. The timestamps around a whole frame are no zone. */
+  private namedQuery(write: Event): Trait[] {
+    const { routine } = this;
+    const name = wordsIn(queryOf(write)).at(-1) ?? '';
+    if (this.locals.has(name) || isParameter(name, routine) || runsEveryFrame(routine.name)) return [];
+    if (write.within.some(testsKindOfQuery)) return [];
+    return (['begin', 'end'] as const)
+      .filter((role) => soundsLike(role, name))
+      .map((role) => ({ role, profiler: profilerOf(routine), record: `query ${withoutRole(name)}` }));
   }
 
   /** The begin returns a token, and the end derives its query from a parameter of that type. */

@@ -1,9 +1,6 @@
 import { memoised, reachable } from '../../collections';
-import { wordsOf } from '../markup/names';
+import { resemble } from '../markup/name-hints';
 import type { Library } from './library';
-
-/** Prefixes, and words that all the classes of one back end may have. */
-const EMPTY_WORD = /^(?:\p{Ll}|impl|base|vk|vulkan|gl|dx|mtl|metal|wgpu)$/u;
 
 /** How classes relate, as far as their declarations show. This stands in for a type checker. */
 export class Types {
@@ -54,10 +51,4 @@ export class Types {
   private knowsBases(type: string): boolean {
     return this.lineage(type).every((name) => this.isKnown(name));
   }
-}
-
-/** Whether two names share a word, as `DeviceDx12` and `m_device` do. */
-export function resemble(first: string, second: string): boolean {
-  const words = wordsOf(second);
-  return wordsOf(first).some((word) => !EMPTY_WORD.test(word) && words.includes(word));
 }

@@ -1,7 +1,7 @@
 /** Lists the begins and ends that their own functions leave unpaired, with what is known of each function. */
 
 import { variablesIn } from '../index/expressions';
-import { soundsLike } from '../markup/names';
+import { soundsLike } from '../markup/name-hints';
 import { type Mark, textOf } from './marks';
 import type { RoutineFacts } from './routine-facts';
 import { isWrapped } from './summary';

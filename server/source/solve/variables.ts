@@ -1,11 +1,13 @@
 import { variablesIn } from '../index/expressions';
 import type { Assignment, Expression, Lambda, Parameter } from '../index/zone-program';
+import { holdsName, isPool, mayFetchList } from '../markup/name-hints';
 import { leadingWord, unicode } from '../unicode';
 import type { Mark } from './marks';
 
 export interface Variable {
   type?: string;
   isPointer?: boolean;
+  isStatic?: boolean;
   scope: Scope;
   isParameter: boolean;
   /** What was assigned to it or to its members, oldest first. */
@@ -14,7 +16,6 @@ export interface Variable {
 }
 
 const PATH = unicode(/^[\w.]+$/);
-const GETTER = /get|current|native|handle|cast|active|\[|\?/i;
 const MAX_INDIRECTIONS = 3;
 
 /** A block, and what is known of the variables declared in it. */
@@ -45,6 +46,7 @@ export class Scope {
       this.variables.set(text, {
         type: declares.type,
         isPointer: declares.isPointer,
+        isStatic: declares.isStatic,
         scope: this,
         isParameter: false,
         contents: [],
@@ -81,8 +83,8 @@ export class Scope {
     const alias = values.length === 1 ? values[0]!.value!.text : '';
     // A getter's result may alias any other list. With `()` appended, it is never taken for a different list, and still
     // equals itself.
-    if (!PATH.test(alias) && GETTER.test(alias)) return `${text}()`;
-    const isAlias = PATH.test(alias) && !/pool$/i.test(alias) && indirections > 0;
+    if (!PATH.test(alias) && mayFetchList(alias)) return `${text}()`;
+    const isAlias = PATH.test(alias) && !isPool(alias) && indirections > 0;
     return isAlias ? this.unalias(alias + text.slice(root.length), indirections - 1) : text;
   }
 
@@ -93,7 +95,7 @@ export class Scope {
       .map((each) => this.find(each))
       .flatMap((variable) => (variable && !variable.isParameter ? variable.contents : []));
     const source =
-      assignments.findLast(({ variable }) => unicode(/\.\w*(?:name|label)/i).test(variable)) ??
+      assignments.findLast(({ variable }) => holdsName(variable.replace(/^[^.]*/, ''))) ??
       assignments.findLast(({ variable }) => !variable.includes('.'));
     const traced = source?.value && this.traceName(source.value, indirections - 1);
     const isDistinctive =

@@ -41,8 +41,10 @@ export function conditionsOf(mark: Mark, facts: RoutineFacts): Conditions | unde
     unpaired.includes(each) &&
     !each.within.some(({ kind }) => kind === 'loop') &&
     !returns.some(({ order, hiddenIn }) => hiddenIn && order < each.order);
-  // A result that signals the begin is for the caller to test, and a zone on a cancelled list needs no end.
+  // A result that signals the begin is for the caller to test, and a zone on a cancelled list needs no end. Of several
+  // mentions of a command's tag, some may only log or validate it.
   const isExempt =
+    (mark.inferred === 'command' && marks.length > 1) ||
     [mark, ...verdicts].some(({ signalledBy }) => signalledBy) ||
     events.some(({ event }) => event === 'cancel');
   if (isExempt || !marks.includes(mark) || !marks.every(isPlain)) return undefined;

@@ -1,6 +1,7 @@
 /** The names that a routine's facts make worth looking for in other routines. */
 
-import { JOB_ENTRY, LIBRARY_METHOD } from '../markup/control';
+import { JOB_ENTRY } from '../markup/control';
+import { isCommonMethod } from '../markup/name-hints';
 import { isMeantAsWrapper } from '../solve/effects';
 import { Visibility } from '../solve/library';
 import type { RoutineFacts } from '../solve/routine-facts';
@@ -34,7 +35,7 @@ export function namesToFollow({
   const hasEffects = summary.effects.length > 0;
   const passedOn = summary.events.map(({ event }) => event).filter((event) => event !== 'suspend');
   const isOnlyEvent = !hasEffects && !passedOn.some((event) => MATTER_ANYWHERE.includes(event));
-  const isDistinctive = !LIBRARY_METHOD.test(name);
+  const isDistinctive = !isCommonMethod(name);
   if (!isOnlyEvent || (passedOn.length > 0 && isDistinctive)) {
     const within = isMeantAsWrapper(summary) && isDistinctive ? Visibility.Undeclared : Visibility.Unknown;
     const calledAs = owner === undefined ? 'function' : 'method';

@@ -39,6 +39,7 @@ describe('reads on past', () => {
     'draw(a,\n#ifdef B\nb,\n#endif\nc);',
     'if (a) draw();\n#ifdef B\nelse clear();\n#endif',
     'struct Local { int get() { return 1; } };',
+    '#if THREADED\nwhile (run()) {\n#endif\ndraw(); }',
   ])('%s', (statement) => check(`void f() {${LEAK.replace(');', `);\n${statement}`)}}`));
 });
 

@@ -19,6 +19,14 @@ describe('is quiet on', () => {
       'a method that ends the zones of several lists': `void List::Reset() { nvtxRangePushA("list"); } void List::Commit() { nvtxRangePop(); }
         void Batch::Reset(List& list) { list.Reset(); }
         void Batch::Commit(List& first, List& last) { first.Commit(); last.Commit(); }`,
+      'two hooks that a host program calls in turn': `void Mark(const char* name) { nvtxRangePushA(name); } void Unmark() { nvtxRangePop(); }
+        void use() { Mark("a"); Unmark(); }
+        struct Setup { static void thunk(Pass* pass) { Mark("pass"); original(pass); } };
+        struct Restore { static void thunk(Pass* pass) { original(pass); Unmark(); } };`,
+      'an end that shares its condition with a function that has zones of its own': `void Context::push(const char* name) { nvtxRangePushA(name); }
+        void Context::pop() { nvtxRangePop(); }
+        void Context::log() { if (!debugging) return; nvtxRangePushA("draw"); nvtxRangePushA("calls"); nvtxRangePop(); }
+        void Context::endLog() { if (!debugging) return; nvtxRangePop(); }`,
       'a call that a test expects to throw': 'void test() { setUp(); CHECK_THROWS(nvtxRangePop()); }',
       'functions that nobody calls, and whose names say that they are a pair': `void FrameStart() { reset(); nvtxRangePushA("frame"); }
         void FrameEnd() { nvtxRangePushA("ui"); nvtxRangePop(); } void PostFrame() { nvtxRangePop(); present(); }`,

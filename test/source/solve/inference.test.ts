@@ -28,6 +28,16 @@ describe('a profiler that only writes timestamps', () => {
       'two slots, beside a namesake of the call': `void Context::EndQuery(Heap* h, Type t, int i) { m_list->EndQuery(h, t, i); }
         ${timer('m_list->EndQuery(heap, type, 2 * id);', 'm_list->EndQuery(heap, type, 2 * id + 1);', 'void', 'int id')}`,
       "NVRHI's timer": timer('list->beginTimerQuery(query);', 'list->endTimerQuery(query);'),
+      'the names of its queries': timer(
+        write('spans[id].Start'),
+        write('spans[id].End'),
+        'void',
+        'int id = 0',
+      ),
+      "the names of its queries, inside Direct3D 11's disjoint query": timer(
+        'context->Begin(disjoint); context->End(m_beginQuery);',
+        'context->End(m_endQuery); context->End(disjoint);',
+      ),
       'queries 0 and 1': timer(write(0), write(1)),
       'a stack, over a device layer': `void Device::Stamp(Query* query) { contexts[thread]->End(query->resource); }
         ${timer('device->Stamp(take()); names.push(id);', 'device->Stamp(take()); names.pop();')}`,
@@ -109,6 +119,9 @@ describe('a profiler that only writes timestamps', () => {
       ),
       'a device layer': `void Timer::Alpha(IQuery* q) { if (q->isTimer) ${write('q->a')} else ++active; }
         void Timer::Omega(IQuery* q) { if (q->isTimer) ${write('q->b')} else --active; }`,
+      'queries of two things': timer(write('shadowStart'), write('lightEnd')),
+      'a class for every kind of query': timer(`if (type == TIME_ELAPSED) ${write('start')}`, write('end')),
+      'the timestamps around a frame': `void Timer::BeginFrame(int id) { ${write('start')} } void Timer::Omega(int id) { ${write('end')} }`,
       'a timer of the CPU': timer('open.push(now());', 'open.pop();'),
     }),
   )('is not seen in %s', async (_, source) => {

@@ -52,3 +52,15 @@ test("what one override does in passing is not put down to another's callers", (
     void OutputTask::Finish() { present(); glPopDebugGroup(); }
     void frame(InputTask* first, OutputTask* last) { first->Prepare(); draw(); last->Finish(); }
     void warmUp(Task* task) { task->Prepare(); }`));
+
+test("a method of the caller's class counts though a macro declares it", () =>
+  check({
+    'queue.h': 'struct Queue { DECLARE_METHODS(Label); };',
+    'labels.cpp': `#include "queue.h"
+      void Queue::BeginLabel() { read(); nvtxRangePushA("replayed"); }
+      void Queue::EndLabel() { nvtxRangePop(); }`,
+    'replay.cpp': `#include "queue.h"
+      void Queue::Replay() { BeginLabel();
+        if (lost) return; // expect: unclosed-zone
+        EndLabel(); }`,
+  }));

@@ -133,6 +133,12 @@ test.each([
   expect(await hasMarkup({ paths: [folderWith({ 'a.cpp': text })] })).toBe(false);
 });
 
+test('nothing is said of the methods of a TypeScript interface', async () => {
+  const declarations =
+    'interface GpuCommands {\n  enterGpuRegion(label: string): void;\n  leaveGpuRegion(): void;\n}';
+  expect(await entriesOf({ 'gpu.d.ts': declarations })).toEqual([]);
+});
+
 test("nothing is said of a library's pair that other code calls too", async () => {
   const use = (parameter) => `void f(${parameter}) { lib_event_begin("f"); work(); lib_event_end(); }`;
   expect(await entriesOf({ 'a.cpp': use('Shader s'), 'b.cpp': use('Sound s') })).toEqual([]);

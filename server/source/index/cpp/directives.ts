@@ -99,9 +99,10 @@ function configure({ text, lines, code }: Layers, switchesLeft: number, at: numb
   if (!affectsFlow || switchesLeft === 0) return without(unusedParts(awkward, first.condition, true));
   const span = { start: at + first.directive.start, end: at + first.directive.end };
   const test = { condition: truthOf(condition), span, directive: true };
-  return [
-    { kind: 'branch', test, then: assuming(true, switchesLeft - 1), else: assuming(false, switchesLeft - 1) },
-  ];
+  const arms = [assuming(true, switchesLeft - 1), assuming(false, switchesLeft - 1)] as const;
+  // A configuration that nobody builds may have stopped compiling, and must not keep the other from being checked.
+  const [only, ...more] = arms.filter((steps) => steps[0]?.kind !== 'unparsed');
+  return only && more.length === 0 ? only : [{ kind: 'branch', test, then: arms[0], else: arms[1] }];
 }
 
 /** Blanks directives, and all but the first of arms that each open or close the same brace, so that braces pair. */

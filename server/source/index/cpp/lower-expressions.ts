@@ -158,6 +158,7 @@ export abstract class CppExpressions extends CFamilyLowering {
     const declares = {
       type: plainTypeName(type.text) ?? threadsMadeBy(value?.text ?? ''),
       isPointer: declarator.text.startsWith('*'),
+      isStatic: /^(?:static|thread_local)\s/.test(declaration.text),
     };
     // `Label label(cmd);` reads as the declaration of a function.
     const list = declarator.childForFieldName('parameters') ?? value;

@@ -54,7 +54,8 @@ export function callAround(text: string, within: number, wants: Wants): WrittenC
   if (!list) return undefined;
   const offset = head.index;
   const owner = matchAt(OWNER, text, offset);
-  const hasBody = /^[ \t]*\r?\n?[ \t]*\{/.test(text.slice(list.end, list.end + MAX_LOOK_AROUND));
+  // In TypeScript, the type of the result comes first.
+  const hasBody = /^:|^[ \t]*\r?\n?[ \t]*\{/.test(text.slice(list.end, list.end + MAX_LOOK_AROUND));
   const isDeclared = matchAt(DECLARED, text, offset) !== null || (hasBody && !list.args.some(hasString));
   const use = matchAt(HELD, text, offset) ? 'resource' : matchAt(USED, text, offset) ? 'value' : 'statement';
   return {

@@ -1,0 +1,75 @@
+/**
+ * Everything that the analysis guesses from the names in the user's code. Each hint only breaks a tie that types or a
+ * compiler would decide, and docs/markup.md lists them all under "Where names matter".
+ */
+
+import { unicode } from '../unicode';
+import { VERBS, wordsOf } from './names';
+
+type Role = keyof typeof VERBS;
+
+const ROLE_WORDS = {
+  begin: new Set([...VERBS.begin, 'pre', 'before']),
+  end: new Set([...VERBS.end, 'post', 'after']),
+};
+
+/** Whether a function or a query is named for this role, as `FrameStart` is for a begin. */
+export const soundsLike = (role: Role, name: string): boolean =>
+  wordsOf(name).some((word) => ROLE_WORDS[role].has(word));
+
+/** The same for `startQuery` and `endQuery`. */
+export const withoutRole = (name: string): string =>
+  wordsOf(name)
+    .filter((word) => !ROLE_WORDS.begin.has(word) && !ROLE_WORDS.end.has(word))
+    .join(' ');
+
+/** Whether two flags tell the first of several items, and the last. */
+export const areFirstAndLast = (first: string, last: string): boolean =>
+  /first|begin|start|open/i.test(first) && /last|end|finish|close/i.test(last);
+
+/** Containers, streams, timers and command lists have such methods too, so that the name alone shows nothing. */
+export const isCommonMethod = (name: string): boolean =>
+  /^(?:begin|end|push|pop|start|stop|open|close|enter|leave|exit|finish|reset|clear|flush)$/i.test(name);
+
+/** Prefixes, and words that all the classes of one back end may have. */
+const EMPTY_WORD = /^(?:\p{Ll}|impl|base|vk|vulkan|gl|dx|mtl|metal|wgpu)$/u;
+
+/** Whether two names share a word, as `DeviceDx12` and `m_device` do. */
+export function resemble(first: string, second: string): boolean {
+  const words = wordsOf(second);
+  return wordsOf(first).some((word) => !EMPTY_WORD.test(word) && words.includes(word));
+}
+
+/** A function pointer of one word, such as `end`, cannot be told from the methods of that name. */
+export const isDistinctivePointer = (name: string): boolean => wordsOf(name).length > 1;
+
+/** Whether a parameter or field is likely to hold a zone's name. */
+export const holdsName = (name: string): boolean =>
+  /name|label|text|msg|message|title|tag|str|fmt|format|id$/i.test(name);
+
+/** Whether an expression may fetch a command list that exists already. */
+export const mayFetchList = (text: string): boolean =>
+  /get|current|native|handle|cast|active|\[|\?/i.test(text);
+
+/** What is taken from a pool is a list of its own, and no other name for the pool. */
+export const isPool = (name: string): boolean => /pool$/i.test(name);
+
+/** Whether a type, function or macro runs its lambda when the enclosing block ends. */
+export const isScopeExit = (name: string): boolean =>
+  unicode(
+    /scope_?(?:exit|guard)|^(?:\w+_)?defer$|^(?:make_?)?(?:finally|final_action|cleanup)$|^make_?guard$/i,
+  ).test(name);
+
+const EVERY_FRAME =
+  /^(?:on)?(?:(?:begin|start|end|new|render|draw|record|run|do)frame|frame(?:begin|start|end)?|render|draw|tick|update|present)$/;
+
+export const runsEveryFrame = (name: string): boolean => EVERY_FRAME.test(wordsOf(name).join(''));
+
+const FEW =
+  /^(?:frame|flight|queue|family|families|image|swapchain|buffer|cmd|list|pool|thread|worker|device|gpu|adapter|context|ctx|stream|window|slot)s?$/;
+
+/** Whether a loop's bound counts things that a renderer has only a few of. */
+export const countsFew = (bound: string): boolean => wordsOf(bound).some((word) => FEW.test(word));
+
+/** Whether code that could not be analysed may collect a profiler's queries. */
+export const mayCollect = (text: string): boolean => /collect|resolve_queries|gpu_time/i.test(text);
