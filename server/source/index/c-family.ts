@@ -22,6 +22,7 @@ export abstract class CFamilyLowering extends Lowering {
       case 'ternary_expression':
         return this.ifElse(node, field('condition')!, use);
       case 'try_statement':
+      case 'seh_try_statement':
         return this.try(node);
       case 'throw_statement':
       case 'throw_expression':
@@ -89,11 +90,9 @@ export abstract class CFamilyLowering extends Lowering {
 
   private try(node: Node): Step[] {
     const bodyOf = (clause?: Node): Step[] => this.lower(clause?.childForFieldName('body') ?? clause);
-    const clauses = node.namedChildren.filter(({ type }) => /^(?:catch|finally)_clause$/.test(type));
+    const clauses = node.namedChildren.filter(({ type }) => /(?:catch|except|finally)_clause$/.test(type));
     // Objective-C's `@finally` was rewritten as a `catch`.
-    const always = clauses.find(
-      (each) => this.wasWritten(each, 'finally') || this.wasWritten(each, '@finally'),
-    );
+    const always = clauses.find((each) => each.type.includes('finally') || this.wasWritten(each, '@finally'));
     const handlers = clauses.filter((clause) => clause !== always).map(bodyOf);
     return [{ kind: 'try', body: bodyOf(node), handlers, finally: bodyOf(always) }];
   }

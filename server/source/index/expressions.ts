@@ -118,3 +118,19 @@ export function subjectsOf(condition: Condition): string[] {
       return [...subjectsOf(condition.left), ...subjectsOf(condition.right)];
   }
 }
+
+/** `condition` without the parts that only ask whether a subject is set, or nothing if no other part is left. */
+export function withoutTestsOf(
+  isSet: (subject: string) => boolean,
+  condition: Condition,
+): Condition | undefined {
+  if (condition.kind === 'not') {
+    const { operand } = condition;
+    return operand.kind === 'equals' && operand.value === ZERO && isSet(operand.subject)
+      ? undefined
+      : condition;
+  }
+  if (condition.kind !== 'and') return condition;
+  const [left, right] = [condition.left, condition.right].map((part) => withoutTestsOf(isSet, part));
+  return left && right ? { kind: 'and', left, right } : (left ?? right);
+}

@@ -120,6 +120,11 @@ export class Catalogue {
     return names.length > 0 && (names.some((name) => selfDescribing(name)) || this.hintOfRows.test(code));
   }
 
+  /** The APIs that have an end of this name, for a function that is handed on and not called. */
+  apisEndedBy(name: string): Api[] {
+    return this.entries.named(name).flatMap(({ row }) => (row.form.role === 'end' ? row.api : []));
+  }
+
   /** The entry for a class whose objects hold a zone. */
   guardType(name: string): Entry | undefined {
     return this.entries

@@ -7,6 +7,13 @@ export const STAYS_ON_THREAD = unicode(
   /^(?:std::)?launch::deferred$|\bFromCurrentSynchronizationContext\(\)$/,
 );
 
+/** Functions that run their lambda only if something has failed, or only if nothing has. */
+export const RUNS_ON_OUTCOME =
+  /scope_?(?:fail|success)|^(?:inspect_err|map_err|(?:unwrap_|ok_)?or_else|catch)$/i;
+
+/** Methods that keep a scope-exit helper from running its lambda. */
+export const DISMISSES = 'release|dismiss|cancel|disarm|deactivate|commit';
+
 /** Methods of `optional`, smart pointers and guards themselves that make or end the guard held. */
 export const FILLS_HOLDER = /^[eE]mplace$/;
 export const RELEASES_GUARD = /^(?:delete|[rR]eset|[eE]nd|Dispose|end_zone|end_query)$/;

@@ -17,7 +17,7 @@ import type { Dialect } from './dialect';
 import { TIMESTAMPS } from './timestamps';
 
 /** How command buffers are typed and named. `Profiler.BeginSample` times the CPU, and is left alone. */
-const UNITY_BUFFER = /(?:cmd|command|buf)[^.]*$|(?:^|[._])cb\d*$/i;
+const UNITY_BUFFER = /(?:cmd|command|buf)[^.]*$|^CommandBufferPool\b|(?:^|[._])cb\d*$/i;
 /** For a common word: in a search of a file's text, it matches only as a method of a `ProfilingSampler`. */
 const ofSampler = (name: string): string => `${name}(?<=(?:^|[sS]ampler\\w{0,40}\\??\\.)${name})`;
 const WEBGPU_OBJECT = '(?:wgpu)?(?:Command|RenderPass|ComputePass|RenderBundle)Encoder';

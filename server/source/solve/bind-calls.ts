@@ -1,9 +1,9 @@
 /** Gives a call its meaning: markup, a hidden jump, a hand-over to a thread, a scope-exit helper, or nothing. */
 
-import { FILLS_HOLDER, PASSES_ON, RELEASES_GUARD } from '../markup/control';
+import { FILLS_HOLDER, PASSES_ON, RELEASES_GUARD, RUNS_ON_OUTCOME } from '../markup/control';
 import type { ThreadBoundary } from '../markup/dialect';
 import { isScopeExit } from '../markup/name-hints';
-import { variablesIn } from '../index/expressions';
+import { truthOf, variablesIn } from '../index/expressions';
 import { enforce } from '../index/limits';
 import type { Assignment, Call, Jump, Lambda, Span } from '../index/zone-program';
 import { unicode } from '../unicode';
@@ -14,6 +14,7 @@ import {
   endsOfMovedGuards,
   functionsGivenTo,
   handsOnParameter,
+  isDismissed,
   lambdasGivenTo,
   noteCapturedLists,
   onThread,
@@ -30,7 +31,7 @@ import {
   shareFamily,
 } from './marks';
 import { Resolver } from './resolver';
-import { type Effect, NEUTRAL, type Summary } from './effects';
+import { asUncertain, type Effect, NEUTRAL, type Summary } from './effects';
 
 /** The ways in which the binder of control flow can treat a lambda. */
 export interface Lambdas {
@@ -42,6 +43,8 @@ export interface Lambdas {
 
 const cancelsAmong = (events: EventEffect[], call: Call, at: Cursor): Instruction[] =>
   events.filter(({ event }) => event === 'cancel').map((effect) => bindEvent(effect, call, at, true));
+
+const asUnknown = (mark: Mark): Mark => ({ ...mark, uncertainty: 'unknown' });
 
 export class CallBinder {
   /** Every call that is markup, once. */
@@ -58,6 +61,8 @@ export class CallBinder {
   spawns?: ThreadBoundary;
   /** The number of call statements that are not markup. */
   otherStatements = 0;
+  /** The variables that say whether a begin has happened. */
+  private readonly signals = new Set<string>();
   private readonly resolver: Resolver;
 
   constructor(
@@ -107,7 +112,7 @@ export class CallBinder {
   /** `absl::Cleanup cleanup = [&] { … }` is a scope-exit helper with no call to show it. */
   assign({ variable, value }: Assignment, at: Cursor): Instruction[] {
     if (value?.lambda && isScopeExit(at.scope.find(variable)?.type ?? ''))
-      return this.defer(value.lambda, at);
+      return this.defer(value.lambda, variable, at);
     if (value && !value.text.includes('(')) this.noteEscape(value.text);
     return value && !value.lambda ? this.indirect.assign(variable, value, at) : [];
   }
@@ -181,7 +186,9 @@ export class CallBinder {
   }
 
   private mark(effects: Effect[], call: Call, at: Cursor): Instruction[] {
-    const bound = effects.flatMap((effect) => bindEffect(effect, call, at, this.returned));
+    const bound = effects.flatMap((effect) =>
+      this.underSignal(effect, call, bindEffect(effect, call, at, this.returned)),
+    );
     for (const mark of marksIn(bound)) {
       enforce.wrapperDepth(depthOf(mark));
       const previous = this.sites.at(-1);
@@ -190,6 +197,19 @@ export class CallBinder {
       if (mark.uncertainty !== 'balanced') enforce.marks(this.sites.push(mark));
     }
     return bound;
+  }
+
+  /** In `began = Begin(); End(began)`, the end happens on just the paths on which the begin did. */
+  private underSignal(
+    { signalledBy, switches }: Effect,
+    { use, args }: Call,
+    bound: Instruction[],
+  ): Instruction[] {
+    if (signalledBy === 'truth' && use.kind === 'stored') this.signals.add(use.variable);
+    const signal = switches
+      ?.flatMap(({ slot, isOn }) => (isOn && args[slot]?.text) || [])
+      .find((text) => this.signals.has(text));
+    return signal ? [{ kind: 'fork', condition: truthOf(signal), then: bound, else: [] }] : bound;
   }
 
   /** Calls on a guard, or on the `optional` or pointer that holds one, begin and end its zone. */
@@ -251,7 +271,9 @@ export class CallBinder {
     return bound;
   }
 
-  private defer(lambda: Lambda, at: Cursor): Instruction[] {
+  /** @param holder The variable of the scope-exit helper. */
+  private defer(lambda: Lambda, holder: string, at: Cursor): Instruction[] {
+    if (isDismissed(holder, at)) return this.lambdas.apart(lambda, at).map(asUnknown);
     // The binder fills in the body: the rest of the block.
     return [{ kind: 'finally', body: [], always: this.lambdas.inline(lambda, at) }];
   }
@@ -260,7 +282,10 @@ export class CallBinder {
   private handOver(call: Call, at: Cursor, inferred?: ThreadBoundary): Instruction[] {
     if (PASSES_ON.test(call.name)) return [];
     const lambdas = lambdasGivenTo(call, at);
-    if (isScopeExit(call.name)) return lambdas.flatMap((lambda) => this.defer(lambda, at));
+    if (isScopeExit(call.name) && lambdas.length > 0) {
+      const holder = call.use.kind === 'stored' ? call.use.variable : '';
+      return lambdas.flatMap((lambda) => this.defer(lambda, holder, at));
+    }
     const firstInside = this.sites.length;
     const jobs = lambdas.map((lambda) => this.lambdas.apart(lambda, at));
     const moved = lambdas.map((lambda, index) => endsOfMovedGuards(lambda, jobs[index]!, call, at));
@@ -269,8 +294,8 @@ export class CallBinder {
     if (boundary?.entry && lambdas.length === 0) return this.schedule(boundary, call, at);
     if (!boundary || boundary.entry) {
       if ([...jobs, ...moved].some(({ length }) => length > 0)) this.possibleSpawners.push(call.name);
-      const { keepsCallbacks } = this.library.catalogue.dialect;
-      return jobs.flat().map((mark) => (keepsCallbacks ? { ...mark, uncertainty: 'unknown' } : mark));
+      const mayNotRun = this.library.catalogue.dialect.keepsCallbacks ?? RUNS_ON_OUTCOME.test(call.name);
+      return [...(mayNotRun ? jobs.flat().map(asUnknown) : jobs.flat()), ...this.endsGivenTo(call, at)];
     }
     if (handsOnParameter(call, at)) this.spawns = boundary;
     if (!boundary.serial) noteCapturedLists(this.sites.slice(firstInside), lambdas, call, at);
@@ -283,6 +308,16 @@ export class CallBinder {
     if (jobs.length > 0 || entries.some(({ length }) => length > 0))
       this.handOvers.push({ spawner: spawnerOf(call), span: call.span });
     return [...jobs, ...moved, ...entries].flatMap((marks) => onThread(marks, boundary, call, at));
+  }
+
+  /** In `stack.callback(range_pop)`, a zone that is open here is left for other code to end. */
+  private endsGivenTo(call: Call, at: Cursor): Instruction[] {
+    const begins = this.sites.filter(({ role, guard }) => role === 'begin' && !guard);
+    if (begins.length === 0) return [];
+    const ends = functionsGivenTo(call, at)
+      .flatMap((name) => this.resolver.endsOfNamed(name))
+      .filter((end) => begins.some((begin) => shareFamily(begin, end)));
+    return this.mark(asUncertain(ends, 'unknown'), call, at);
   }
 
   /** Binds the method that a job system calls on the object which is scheduled. */

@@ -26,6 +26,11 @@ export function bindEffect(
     isOn,
   }));
   if (switches.some(({ text, isOn }) => (isOn ? OFF : /^true$/i).test(text))) return [];
+  // In `Mark(name, true)` the caller decides what `if (isBegin) … else …` does.
+  const isDecided =
+    effect.uncertainty === 'data' &&
+    switches.length > 0 &&
+    switches.every(({ text }) => /^(?:true|false)$/i.test(text));
   const target = targetOf(effect.target, through.length > 0, call, at);
   // Spreading the site would cost several times as much, for every begin and end.
   const mark: Mark = Object.assign(siteAt(at, call), {
@@ -34,7 +39,9 @@ export function bindEffect(
     through,
     name: nameOf(effect, call, at),
     target: effect.mayBeThread ? { text: '', via: '', ...target, mayBeThread: true } : target,
-    uncertainty: effect.uncertainty ?? (dependsOnUnknown(effect, call) ? 'unknown' : undefined),
+    uncertainty: isDecided
+      ? undefined
+      : (effect.uncertainty ?? (dependsOnUnknown(effect, call) ? 'unknown' : undefined)),
     isSideEffect,
     workingLayers,
     onlyIfOpen,

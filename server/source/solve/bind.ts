@@ -1,5 +1,6 @@
 /** Reduces a zone program's control flow to forks, loops and jumps, with marks where its calls are markup. */
 
+import { memoised } from '../../collections';
 import { enforce } from '../index/limits';
 import {
   type Branch,
@@ -13,9 +14,9 @@ import {
   type Switch,
   type Try,
 } from '../index/zone-program';
-import { subjectsOf } from '../index/expressions';
+import { withoutTestsOf } from '../index/expressions';
 import { CallBinder, type Lambdas } from './bind-calls';
-import { noteLoneGuard } from './bind-effects';
+import { isLocal, noteLoneGuard } from './bind-effects';
 import { areOpposite } from './counterparts';
 import { type Cursor, exitBy, exitTo, labelled, type Landings, newLanding, place, siteAt } from './cursor';
 import {
@@ -28,7 +29,16 @@ import {
 } from './data-dependent';
 import { eventsIn } from './events';
 import type { Library } from './library';
-import { byFamily, type Enclosure, type Event, type Instruction, type Mark, marksIn } from './marks';
+import {
+  byFamily,
+  type Enclosure,
+  type Event,
+  type Instruction,
+  type Mark,
+  marksIn,
+  netOf,
+  type Uncertainty,
+} from './marks';
 import { tolerateLateBegins } from './postponed-labels';
 import { leftToCaller } from './summary';
 import { settleOverloads } from './targets';
@@ -62,6 +72,8 @@ export class Binder implements Lambdas {
   readonly calls: CallBinder;
   steps = 0;
   private readonly stored = new Map<Lambda, Cursor>();
+  /** For each lambda that outlives the routine, the point from which it may have ended the zones that are open. */
+  private readonly escaped = new Map<Lambda, Uncertainty>();
   private readonly inlining = new Set<Lambda>();
   private readonly returned = new Set<string>();
   private order = 0;
@@ -83,16 +95,15 @@ export class Binder implements Lambdas {
     tolerateUnwinding(program);
     tolerateRebinding(program, this.locals);
     tolerateLateBegins(program, this.library);
-    const body = this.judged(program);
-    this.checkCallbacks();
-    return body;
+    this.checkCallbacks(marksIn(program));
+    return this.judged(program);
   }
 
   /**
    * A stored lambda that only begins or ends may be one of two hooks. One that leaves a zone open in a loop, or has
    * complete zones too, is at fault unless another lambda does the opposite.
    */
-  private checkCallbacks(): void {
+  private checkCallbacks(own: Mark[]): void {
     const left: Mark[] = [];
     const suspects: Mark[] = [];
     for (const [lambda, where] of this.stored) {
@@ -102,6 +113,9 @@ export class Binder implements Lambdas {
       const piles = ({ role, within }: Mark): boolean =>
         role === 'begin' && within.slice(where.within.length).some(({ kind }) => kind === 'loop');
       left.push(...marks);
+      const mayEnd = (begin: Mark): boolean =>
+        begin.role === 'begin' && marks.some((end) => areOpposite(begin, end));
+      this.escaped.get(lambda)?.about.push(...own.filter(mayEnd));
       suspects.push(...marks.filter((mark) => !mark.uncertainty && (hasZones || piles(mark))));
     }
     this.leftByCallbacks.push(...suspects.filter((mark) => !left.some((other) => areOpposite(mark, other))));
@@ -197,11 +211,9 @@ export class Binder implements Lambdas {
         at.scope.record(step);
         if (step.declares && !step.declares.isStatic) this.locals.add(step.variable);
         else if (this.routine.kind === 'constructor') at.scope.initialise(step.variable, step.value?.text);
-        if (step.value?.lambda) this.stored.set(step.value.lambda, at);
-        return [step, ...this.calls.assign(step, at)];
+        return [step, ...this.store(step.value?.lambda, at, step.variable), ...this.calls.assign(step, at)];
       case 'lambda':
-        this.stored.set(step, at);
-        return [];
+        return this.store(step, at);
       case 'suspend': {
         const site = siteAt(at, { name: 'await', span: step.span, indent: 0 });
         return this.library.catalogue.dialect.resumesElsewhere
@@ -228,18 +240,23 @@ export class Binder implements Lambdas {
     }
   }
 
-  private branch({ test, then, else: otherwise }: Branch, at: Cursor): Instruction[] {
+  private store(lambda: Lambda | undefined, at: Cursor, variable = ''): Instruction[] {
+    if (!lambda) return [];
+    this.stored.set(lambda, at);
+    if (isLocal(variable, at) && !this.returned.has(variable)) return [];
+    return [memoised(this.escaped, lambda, (): Uncertainty => ({ kind: 'uncertainty', about: [] }))];
+  }
+
+  private branch({ test: written, then, else: otherwise }: Branch, at: Cursor): Instruction[] {
+    // The begin's and the end's entry points are loaded together, so a test of either is no condition.
+    const isEntryPoint = (subject: string): boolean =>
+      otherwise.length === 0 &&
+      (calls(then, subject) || this.library.catalogue.isMarkupName(subject.replace(/.*[.:]/, '')));
+    const condition = withoutTestsOf(isEntryPoint, written.condition);
+    if (!condition) return this.sequence(then, at);
+    const test = { ...written, condition };
     const arm = (steps: Step[], holds: boolean): Instruction[] =>
       this.sequence(steps, inside(at, { kind: 'arm', test, holds }));
-    // In `if (pfn) pfn(…)` the test is ignored: the begin's and the end's entry points are loaded together.
-    const [subject, ...others] = subjectsOf(test.condition);
-    if (
-      others.length === 0 &&
-      test.condition.kind === 'not' &&
-      otherwise.length === 0 &&
-      calls(then, subject)
-    )
-      return this.sequence(then, at);
     const arms = [arm(then, true), arm(otherwise, false)] as const;
     if (arms.every(({ length }) => length === 0)) return [];
     tolerateInterpreter([...arms]);
@@ -287,12 +304,13 @@ export class Binder implements Lambdas {
     // `do { … } while (0)` is a block with a way out, not a loop.
     const runsOnce = testsLast && condition?.kind === 'constant' && !condition.value;
     const where = runsOnce ? { ...at, landings } : inside({ ...at, landings }, { kind: 'loop', loop });
-    const body = [
-      ...this.sequence(loop.body, where),
-      place(landings.continue, at),
-      ...this.sequence(loop.advance, where),
-    ];
-    const rounds: Instruction[] = runsOnce ? body : [{ kind: 'repeat', condition, testsLast, body }];
+    const round = [...this.sequence(loop.body, where), place(landings.continue, at)];
+    const advance = this.sequence(loop.advance, at);
+    const body = [...round, ...advance];
+    // `for (int i = (begin(), 0); !i; i++, end())` is how a macro puts a zone around the statement after it.
+    const isScope = netOf(marksIn(advance)) < 0 && netOf(marksIn(round)) === 0;
+    const rounds: Instruction[] =
+      runsOnce || isScope ? body : [{ kind: 'repeat', condition, testsLast, body }];
     return [...rounds, place(landings.break, at)];
   }
 
@@ -326,7 +344,7 @@ function continuesCases(condition: Condition, { within }: Cursor): boolean {
 }
 
 /** Whether `steps` call the function pointer `pointer`. */
-const calls = (steps: Step[], pointer = ''): boolean =>
+const calls = (steps: Step[], pointer: string): boolean =>
   steps.some((step) =>
     step.kind === 'block'
       ? calls(step.body, pointer)

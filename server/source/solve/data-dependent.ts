@@ -3,7 +3,7 @@
  * prove that, so its marks are made uncertain and are not reported.
  */
 
-import { comparison, subjectsOf, variablesIn } from '../index/expressions';
+import { comparison, subjectsOf, variablesIn, ZERO } from '../index/expressions';
 import type { Assignment } from '../index/zone-program';
 import { areFirstAndLast } from '../markup/name-hints';
 import { reads } from './branch-facts';
@@ -22,6 +22,8 @@ import {
   type Repeat,
   shareFamily,
   type Uncertainty,
+  uncertainIn,
+  haveSameConditions,
 } from './marks';
 import { subjectsIn } from './verdict';
 
@@ -125,6 +127,8 @@ interface Carried {
   records: Assignment[];
   /** Marks of families whose first mark in the loop is an end: "end the previous one, if there was one". */
   endFirstMarks: Mark[];
+  /** The variables of the loops over a range or a collection. */
+  items: string[];
 }
 
 /** Puts an `Uncertainty` before and after each branch and loop that depends on the code's own count of open zones. */
@@ -140,7 +144,7 @@ export function tolerateBookkeeping(program: Instruction[]): void {
     .filter((arm) => netOf(arm.filter((each) => each.kind === 'mark')) !== 0)
     .flatMap((arm) => arm.filter(isComputed));
 
-  const loose = withoutPairsOfOneBlock(marks);
+  const loose = withoutEvidentPairs(marks, instructions);
 
   const visit = (list: Instruction[], carried: Carried): void => {
     for (const each of [...list]) {
@@ -163,24 +167,37 @@ export function tolerateBookkeeping(program: Instruction[]): void {
       if (early.length > 0) list.splice(list.indexOf(each), 0, { kind: 'uncertainty', about: early });
     }
   };
-  visit(program, { records: besideMarks, endFirstMarks: [] });
+  visit(program, { records: besideMarks, endFirstMarks: [], items: [] });
 }
 
-/** A begin and a later end in one block are written for each other, so no count is kept of them. */
-function withoutPairsOfOneBlock(marks: Mark[]): Mark[] {
+/**
+ * A begin and a later end are written for each other if they stand in one block, or under one condition that nothing
+ * changes in between. No count is kept of them.
+ */
+function withoutEvidentPairs(marks: Mark[], instructions: Instruction[]): Mark[] {
+  const isSteady = (begin: Mark, end: Mark): boolean => {
+    const subjects = subjectsIn(onlyAround(begin, end));
+    const between = instructions.slice(instructions.indexOf(begin), instructions.indexOf(end));
+    return (
+      subjects.length > 0 &&
+      haveSameConditions(begin, end) &&
+      !between.some(
+        (each) => each.kind === 'assign' && subjects.some((subject) => reads(subject, each.variable)),
+      )
+    );
+  };
   const left: Mark[] = [];
   for (const mark of marks) {
     const isItsBegin = (other: Mark): boolean =>
-      other.role === 'begin' && other.layout === mark.layout && shareFamily(other, mark);
+      other.role === 'begin' &&
+      shareFamily(other, mark) &&
+      ((other.layout === mark.layout && other.within === mark.within) || isSteady(other, mark));
     const at = mark.role === 'end' ? left.findLastIndex(isItsBegin) : -1;
     if (at < 0) left.push(mark);
     else left.splice(at, 1);
   }
   return left;
 }
-
-const uncertainIn = (program: Instruction[]): Mark[] =>
-  flatten(program).flatMap((each) => (each.kind === 'uncertainty' ? each.about : []));
 
 /** Whether this assigns a computed value. Constants do not count, since the walk tracks them. */
 const isComputed = (each: Instruction): each is Assignment =>
@@ -190,7 +207,7 @@ const tests = (each: Instruction, variable: string): boolean =>
   (each.kind === 'fork' || each.kind === 'repeat') &&
   (each.condition ? subjectsOf(each.condition) : []).some((subject) => reads(subject, variable));
 
-function carriedBy({ body }: Repeat, { records, endFirstMarks }: Carried): Carried {
+function carriedBy({ body, condition }: Repeat, { records, endFirstMarks, items }: Carried): Carried {
   const assignments = flatten(body).filter((each) => each.kind === 'assign');
   // A variable that each iteration sets before reading it is not carried, even if it is declared outside the loop.
   const isSetFirst = (each: Assignment): boolean =>
@@ -201,7 +218,14 @@ function carriedBy({ body }: Repeat, { records, endFirstMarks }: Carried): Carri
   const fresh = new Set(
     assignments.filter((each) => each.declares ?? isSetFirst(each)).map(({ variable }) => variable),
   );
+  const head = condition
+    ? []
+    : body.slice(
+        0,
+        body.findIndex((each) => each.kind !== 'assign' || each.value),
+      );
   return {
+    items: [...items, ...head.flatMap((each) => (each.kind === 'assign' ? each.variable : []))],
     records: [...records, ...assignments.filter((each) => isComputed(each) && !fresh.has(each.variable))],
     endFirstMarks: [
       ...endFirstMarks,
@@ -233,12 +257,26 @@ function draining({ body }: Repeat, all: Mark[]): Mark[] {
   );
 }
 
-function counting(fork: Fork, all: Mark[], flags: Set<string>, { records, endFirstMarks }: Carried): Mark[] {
+/** Whether this holds in one round of its loop, as `i == warmUp` does. */
+function picksItem({ condition }: Fork, items: string[]): boolean {
+  if (condition?.kind === 'equals') return condition.value !== ZERO && items.includes(condition.subject);
+  const sides = condition?.kind === 'not' ? subjectsOf(condition).flatMap((each) => each.split('==')) : [];
+  return sides.length === 2 && sides.some((side) => items.includes(side));
+}
+
+function counting(
+  fork: Fork,
+  all: Mark[],
+  flags: Set<string>,
+  { records, endFirstMarks, items }: Carried,
+): Mark[] {
   // `items[i].label` says something of an item, and nothing of the counter.
   const subjects = (fork.condition ? subjectsOf(fork.condition) : []).map((each) =>
     each.replace(/\[.*?\]/g, ''),
   );
-  const keepsCount = records.some(({ variable }) => subjects.some((subject) => reads(subject, variable)));
+  const keepsCount =
+    picksItem(fork, items) ||
+    records.some(({ variable }) => subjects.some((subject) => reads(subject, variable)));
   const isFollowed = subjects.every((subject) => flags.has(subject));
   if (!keepsCount && (isFollowed || endFirstMarks.length === 0)) return [];
   // An arm that both begins and ends zones is judged by its own paths.

@@ -1,8 +1,9 @@
 /** Lambdas and functions that a call is given: they run apart from the caller, perhaps on another thread. */
 
+import { DISMISSES } from '../markup/control';
 import type { ThreadBoundary } from '../markup/dialect';
 import type { Call, Lambda } from '../index/zone-program';
-import { unicode } from '../unicode';
+import { isWord, unicode } from '../unicode';
 import { type Cursor, siteAt } from './cursor';
 import type { Mark, Thread } from './marks';
 
@@ -14,6 +15,13 @@ export const lambdasGivenTo = ({ args }: Call, { scope }: Cursor): Lambda[] =>
 
 export const functionsGivenTo = ({ args }: Call, { scope }: Cursor): string[] =>
   args.flatMap(({ text }) => (scope.find(text) ? [] : (FUNCTION_NAME.exec(text)?.[1] ?? [])));
+
+/** Whether the routine may keep the scope-exit helper in `variable` from running. */
+export const isDismissed = (variable: string, { routine }: Cursor): boolean =>
+  isWord(variable) &&
+  unicode(String.raw`\b${variable}\)?(?:\.|->)(?:${DISMISSES})\(|into_inner\(${variable}\)`, 'i').test(
+    routine.text,
+  );
 
 export function spawnerOf({ name, receiver, qualifier, text }: Call): string {
   if (receiver) return `${receiver.text}.${name}`;

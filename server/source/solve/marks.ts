@@ -262,6 +262,9 @@ export function flatten(program: Instruction[], into: Instruction[] = []): Instr
 export const marksIn = (program: Instruction[]): Mark[] =>
   flatten(program).filter((each) => each.kind === 'mark');
 
+export const uncertainIn = (program: Instruction[]): Mark[] =>
+  flatten(program).flatMap((each) => (each.kind === 'uncertainty' ? each.about : []));
+
 export const shareFamily = (a: { apis: Api[] }, b: { apis: Api[] }): boolean =>
   a.apis.some((api) => b.apis.some((other) => familyOf(api) === familyOf(other)));
 

@@ -66,6 +66,7 @@ export class Resolver {
         const around = (receiver ?? qualifier) ? [] : [owner, ...namespaces];
         return [
           receiver?.text,
+          receiver && scope.initialValue(receiver.text),
           ...(receiver ? this.declaredTypes(receiver.text, scope) : []),
           qualifier,
           ...around,
@@ -138,6 +139,14 @@ export class Resolver {
   /** What the functions of this name do when they are run by a thread. */
   effectsOfEntry(name: string): Effect[] {
     return this.effectsOfAll(this.definitionsOf(name, 'function'));
+  }
+
+  /** The ends that a function makes which is only named, as an argument of another. */
+  endsOfNamed(name: string): Effect[] {
+    if (isCommonMethod(name)) return [];
+    const apis = this.library.catalogue.apisEndedBy(name);
+    if (apis.length > 0) return [{ role: 'end', apis, through: [] }];
+    return this.effectsOfEntry(name).filter(({ role, isSideEffect }) => role === 'end' && !isSideEffect);
   }
 
   private effectsOfAll(routines: Routine[]): Effect[] {

@@ -1,7 +1,7 @@
 /** Turns the walk of one family's marks into facts: what pairs, what goes wrong, and what is left to callers. */
 
 import { subjectsOf, truthOf, variablesIn } from '../index/expressions';
-import { unicode } from '../unicode';
+import { isWord, unicode } from '../unicode';
 import { track } from './branch-facts';
 import type { Effect } from './effects';
 import {
@@ -13,6 +13,7 @@ import {
   netOf,
   onlyAround,
   type Pair,
+  textOf,
 } from './marks';
 import { Partners } from './partners';
 import type { OpenZone } from './paths';
@@ -223,6 +224,7 @@ export const changesInBetween = ({ begin, exit, ends }: Leak): boolean =>
 function mayAgree(first: Mark, second: Mark): boolean {
   const sides = [onlyAround(first, second), onlyAround(second, first)];
   if (sides[1]!.length > 0 && second.handle !== undefined && testsHandle(second)) return true;
+  if (subjectsIn(sides[1]!).some((subject) => isOutputOf(first, subject))) return true;
   if (sides.some((side) => side.length === 0)) return false;
   if (sides.flat().some(({ kind }) => kind === 'loop')) return true;
   const [ours, theirs] = sides.map(subjectsIn) as [string[], string[]];
@@ -233,6 +235,11 @@ function mayAgree(first: Mark, second: Mark): boolean {
     own.every(({ length }) => length > 0) && own.flat().some((subject) => !unicode(/^[\w.]+$/).test(subject))
   );
 }
+
+/** Whether the call is given the address of a variable, in which it may say what it has done. */
+const isOutputOf = (mark: Mark, variable: string): boolean =>
+  isWord(variable) &&
+  unicode(String.raw`(?:&(?:mut )?|\b(?:out|ref) (?:\w+ )?)${variable}\s*[,)]`).test(textOf(mark));
 
 function testsHandle({ handle, within }: Mark): boolean {
   return subjectsIn(within).some((subject) => subject === handle || variablesIn(subject).includes(handle!));

@@ -14,6 +14,7 @@ import {
   marksIn,
   type Pair,
   type Repeat,
+  uncertainIn,
 } from './marks';
 import type { Partners } from './partners';
 import { keyOf, leavePass, losesPass, merge, type Path, withZonesMaybeClosed } from './paths';
@@ -148,13 +149,10 @@ class Walker {
     const jumpsBefore = this.jumping.length;
     const seen = new Set<string>();
     // The data that decides whether a call begins a zone also decides how often the loop runs.
-    const mayBegin = marksIn(body).some(
-      (mark) =>
-        mark.role === 'begin' &&
-        mark.uncertainty &&
-        mark.uncertainty !== 'balanced' &&
-        this.subject.marks.has(mark),
-    );
+    const mayBegin = [
+      ...marksIn(body).filter(({ uncertainty }) => uncertainty && uncertainty !== 'balanced'),
+      ...uncertainIn(body),
+    ].some((mark) => mark.role === 'begin' && this.subject.marks.has(mark));
     const finished = done.map((path) => (mayBegin ? { ...path, mayHaveBegun: true } : path));
     let paths = entering;
     for (let round = 0; round === 0 || (round < LOOP_ROUNDS && paths.length > 0); round++) {

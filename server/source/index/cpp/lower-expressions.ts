@@ -2,6 +2,7 @@ import { isWord, unicode, wordsIn } from '../../unicode';
 import { topLevel } from '../brackets';
 import { CFamilyLowering } from '../c-family';
 import { expression, plainText } from '../expressions';
+import { lineStart } from '../lines';
 import { type Callee, DISCARDED } from '../lowering';
 import type { Node } from '../syntax-node';
 import { type Call, type Expression, type Lambda, RETURN_TYPE, type Step, type Use } from '../zone-program';
@@ -17,6 +18,7 @@ const ACTIVE = unicode(
 const MOVED = unicode(/(?<=\b(?:move|MoveTemp)\(\s?)\w+(?=\s?\))/g);
 /** `[list = cmd]` gives an outer variable another name. */
 const ALIAS_CAPTURE = unicode(/\b(\w+)\s*=\s*\(?(?!\1\b)(\w+)\)?\s*(?=[,\]])/g);
+const CLEANUP_ATTRIBUTE = unicode(/(?:\(\(|gnu::)(?:__)?cleanup(?:__)?\s*\((\w+)\)/);
 const BUILT_IN_TYPES = new Set(['primitive_type', 'sized_type_specifier', 'placeholder_type_specifier']);
 
 /** Lowers C++ calls, declarations and assignments. */
@@ -66,10 +68,15 @@ export abstract class CppExpressions extends CFamilyLowering {
           kind: 'member',
         });
       case 'identifier':
-        // A name that stands as a statement is a macro, such as `TracyGpuCollect;`.
-        return use.kind === 'discarded' ? this.call(node, { name: node.text }, [], use) : [];
+      case 'qualified_identifier':
+        // A name that stands as a statement is a macro, such as `TracyGpuCollect;`, or what a macro renames.
+        return use.kind === 'discarded' ? this.call(node, typeCallee(node.text), [], use) : [];
       case 'declaration':
-        return node.childrenForFieldName('declarator').flatMap((each) => this.declare(node, each));
+        return [
+          ...this.lower(field('type')?.childForFieldName('body')),
+          ...node.childrenForFieldName('declarator').flatMap((each) => this.declare(node, each)),
+          ...this.cleanup(node),
+        ];
       case 'comma_expression':
         return [...this.lower(field('left'), DISCARDED), ...this.lower(field('right'), use)];
       case 'cast_expression':
@@ -79,7 +86,6 @@ export abstract class CppExpressions extends CFamilyLowering {
         return [...this.lowerAll(node.namedChildren), this.suspension(node)];
       case 'string_literal':
       case 'number_literal':
-      case 'qualified_identifier':
       case 'sizeof_expression':
         return [];
       default:
@@ -149,6 +155,15 @@ export abstract class CppExpressions extends CFamilyLowering {
       node.childForFieldName('arguments')?.namedChildren ?? [],
       isPlaced ? { kind: 'stored', variable: plainText(place) } : use,
     );
+  }
+
+  /** GCC's `cleanup` attribute, which has been blanked, as a call that is given the function. */
+  private cleanup(declaration: Node): Step[] {
+    if (!this.source.includes('cleanup')) return [];
+    const { start, end } = this.span(declaration);
+    const statement = this.source.slice(lineStart(this.source, start), end);
+    const name = CLEANUP_ATTRIBUTE.exec(statement)?.[1];
+    return name ? [{ ...this.macroWithBlock('cleanup', declaration, []), args: [expression(name)] }] : [];
   }
 
   private declare(declaration: Node, declarator: Node): Step[] {

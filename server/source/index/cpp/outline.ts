@@ -6,7 +6,7 @@
 import { unicode, wordsIn } from '../../unicode';
 import { enforce } from '../limits';
 import { indentAt, lineStart } from '../lines';
-import type { Outline, TypeDefinition } from '../zone-program';
+import type { Outline, Routine, TypeDefinition } from '../zone-program';
 import {
   fieldsIn,
   type Head,
@@ -25,6 +25,7 @@ export type BodyAt = number;
 const TOKEN = unicode(`[{};]|${LEXICON.withoutDirectives.token.source}|${CLASS_KEYWORD}`, 'g');
 const DEFINE = unicode(/^#\s*define\s+(\w+)(?:\(([^)]*)\))?/);
 const ALIAS = unicode(/using (\w+) = ([\w:]+(?:<[^;\n]{0,200}>)?);/g);
+const PLAIN_ALIAS = unicode(/^using\s+(\w+)\s*=\s*([\w:]+)$/);
 /** API headers define thousands of these, and none can be called. */
 const NUMBER = unicode(/^[\s(-]*\d[\w.]*[\s)]*(?:$|\/[/*])/);
 /** Longer than any real head: what precedes is a table or a list of macros. */
@@ -99,6 +100,7 @@ class Outliner {
 
   private endStatement(at: number): void {
     this.noteStatement(this.frame, this.headAt, at);
+    if (!this.frame || this.frame.head.kind === 'namespace') this.addAlias(at);
     this.headAt = at + 1;
   }
 
@@ -215,17 +217,33 @@ class Outliner {
   private addMacro(text: string, origin: number): void {
     const [head, name, list] = DEFINE.exec(text) ?? [];
     if (!head || !name || (list === undefined && NUMBER.test(text.slice(head.length)))) return;
-    this.result.routines.push({
-      kind: 'macro',
+    this.pushMacro({
       name,
-      namespaces: [],
       parameters: wordsIn(list).map((parameter) => ({ name: parameter })),
       variadic: list?.includes('...') ?? true,
-      fileLocal: false,
-      damaged: false,
       text,
       origin,
       body: head.length,
+    });
+  }
+
+  private pushMacro(macro: Omit<Routine<BodyAt>, 'kind' | 'namespaces' | 'fileLocal' | 'damaged'>): void {
+    this.result.routines.push({ kind: 'macro', namespaces: [], fileLocal: false, damaged: false, ...macro });
+  }
+
+  /** Another name for a type may be one for a guard, and works as a macro that renames it would. */
+  private addAlias(end: number): void {
+    const line = this.text.slice(Math.max(lineStart(this.text, end), this.headAt), end).trimStart();
+    const [, name, type] = PLAIN_ALIAS.exec(line) ?? [];
+    if (!name || !type) return;
+    const origin = end - line.length;
+    this.pushMacro({
+      name,
+      parameters: [],
+      variadic: true,
+      text: line,
+      origin,
+      body: line.length - type.length,
     });
   }
 

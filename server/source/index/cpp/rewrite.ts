@@ -10,7 +10,9 @@ import { codeOf, LEXICON } from './lexicon';
 import { rewriteObjectiveC } from './objective-c/rewrite';
 
 /** Macros whose block runs when the scope ends. They are rewritten into an `if`, and recognised by their source. */
-export const SCOPE_EXIT_MACRO = unicode(/^(?:\w*SCOPE_?(?:EXIT|GUARD)|\w*DEFER|defer|finally)\b/);
+export const SCOPE_EXIT_MACRO = unicode(
+  /^(?:\w*SCOPE_?(?:EXIT|GUARD|FAIL|SUCCESS)|\w*DEFER|defer|finally)\b/,
+);
 
 const LOOP_MACRO = /for_?each|^for_|_for$|loop/i;
 const KEYWORD = /^(?:if|else|for|while|do|switch|try|catch|return|case|default)$/;

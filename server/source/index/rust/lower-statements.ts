@@ -1,5 +1,5 @@
 import { unicode } from '../../unicode';
-import { expression, plainText } from '../expressions';
+import { expression, plainText, truthOf } from '../expressions';
 import { DISCARDED, withoutOuterBlocks } from '../lowering';
 import type { Node } from '../syntax-node';
 import type { Loop, Step, Switch, Test, Use } from '../zone-program';
@@ -13,6 +13,7 @@ export const RESULT: Use = { kind: 'returned' };
 
 /** Expressions whose value is that of one inside them. */
 const PASSES_ON = /^(?:(?:unsafe_)?block|(?:if|match|return|loop)_expression|else_clause)$/;
+const CHOOSES_BOOLEAN = /^(?:if|match)\b.*\b(?:true|false),?\s*\}$/s;
 const MAKES_ITS_TYPE = unicode(/^(?:([\w:]+)::(?:new|default|(?:new|with|from)_\w+)\s*\(|([\w:]+)\s*\{)/);
 
 /** Lowers Rust's blocks, bindings and control flow, all of which can have a value. */
@@ -66,6 +67,18 @@ export class RustLowering extends RustMacros {
         return [...this.lowerAll(parts(node)), this.jump(node, 'break', labelOf(node))];
       case 'continue_expression':
         return [this.jump(node, 'continue', labelOf(node))];
+      case 'boolean_literal':
+        // It may be the value of one arm, as in `let began = if on { begin(); true } else { false }`.
+        return use.kind === 'stored' && /block|arm/.test(node.parent!.type)
+          ? [
+              {
+                kind: 'assign',
+                variable: use.variable,
+                value: expression(node.text),
+                truth: truthOf(node.text),
+              },
+            ]
+          : [];
       case 'return_expression':
         return this.return(node, parts(node)[0]);
       default:
@@ -192,6 +205,8 @@ export class RustLowering extends RustMacros {
     );
     const type = node.childForFieldName('type')?.text ?? made?.[1] ?? made?.[2] ?? '';
     const steps = this.assign(name, value, { type: plainTypeName(type, this.context.routine.owner) });
+    // Each arm has assigned its own value.
+    if (value && CHOOSES_BOOLEAN.test(value.text)) steps.pop();
     if (!this.source.includes(`forget(${name})`, this.span(node).end)) return steps;
     return steps.map((step) => (step.kind === 'call' ? { ...step, manualLifetime: true } : step));
   }

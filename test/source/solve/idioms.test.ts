@@ -1,0 +1,108 @@
+import { describe, test } from 'vitest';
+import { check, checkQuiet } from '../../check-source';
+
+const inZone = (statements) => `void f() {\nnvtxRangePushA("a");\n${statements}\n}`;
+const python = (body) => ({ 'a.py': `from torch.cuda import nvtx\ndef f(self):\n${body}\n` });
+const rust = (body) => ({ 'a.rs': `fn f(e: &mut Encoder) -> Result<()> {\n${body}\n}` });
+
+describe('an end is left for other code to make, by', () => {
+  test.each(
+    Object.entries({
+      'a local class': inZone('struct Pop { ~Pop() { nvtxRangePop(); } } pop; if (a) return; draw();'),
+      "a scope-exit helper that is given the end's name": inZone(
+        'auto end = gsl::finally(nvtxRangePop); if (a) return;',
+      ),
+      'a scope-exit helper that is dismissed': inZone(
+        'ScopeGuard end([] { nvtxRangePop(); }); if (a) return; end.dismiss(); draw(); nvtxRangePop();',
+      ),
+      'a helper for failures': inZone('SCOPE_FAIL { nvtxRangePop(); }; draw(); nvtxRangePop();'),
+      'the cleanup attribute': `static void pop_range(int* unused) { nvtxRangePop(); }
+        ${inZone('__attribute__((cleanup(pop_range))) int end = 0; if (a) return; draw();')}`,
+      '`__finally`': inZone('__try { if (a) return; draw(); } __finally { nvtxRangePop(); }'),
+      'a lambda in a member': inZone('m_onDone = [] { nvtxRangePop(); }; draw();'),
+      'a closure that is returned': {
+        'a.ts': `function zone(pass, name) { pass.pushDebugGroup(name); return () => pass.popDebugGroup(); }
+          function f(pass) { const end = zone(pass, "a"); draw(); end(); }`,
+      },
+      'an exit stack': python('  nvtx.range_push("a")\n  self.stack.callback(nvtx.range_pop)\n  work()'),
+      '`inspect_err`': rust(
+        'e.push_debug_group("a"); draw().inspect_err(|_| e.pop_debug_group())?; e.pop_debug_group(); Ok(())',
+      ),
+    }),
+  )('%s', (_, files) => checkQuiet(files));
+
+  test('but not by a lambda that its function forgets to call', () =>
+    check(`void f() {
+      nvtxRangePushA("a"); // expect: unclosed-zone
+      auto end = [] { nvtxRangePop(); };
+      draw(); }`));
+
+  test('nor by a scope-exit helper and by hand too', () =>
+    check(
+      inZone('ScopeGuard end([] { nvtxRangePop(); }); // expect: unmatched-end\ndraw(); nvtxRangePop();'),
+    ));
+});
+
+describe('is quiet on', () => {
+  test.each(
+    Object.entries({
+      'a static token':
+        'void f() { static nvtxRangeId_t id = 0; if (id) nvtxRangeEnd(id); draw(); id = nvtxRangeStartA("a"); }',
+      'a static flag':
+        'void f() { static bool first = true; if (!first) nvtxRangePop(); first = false; nvtxRangePushA("a"); draw(); }',
+      'a loop that runs once, as a scope': `#define ZONE(name) for (int i = (nvtxRangePushA(name), 0); !i; i++, nvtxRangePop())
+        void f() { ZONE("a") { draw(); } }`,
+      "a test of each call's own entry point":
+        'void f() { if (on && glPushDebugGroup) glPushDebugGroup(s, 0, -1, "a"); if (on && glPopDebugGroup) glPopDebugGroup(); }',
+      "a test of the begin's entry point around both":
+        'void f() { if (vkCmdBeginDebugUtilsLabelEXT) vkCmdBeginDebugUtilsLabelEXT(c, &l); if (vkCmdBeginDebugUtilsLabelEXT) vkCmdEndDebugUtilsLabelEXT(c); }',
+      'a begin that tells through its argument whether it began': `void Begin(const char* name, bool* began) { *began = on; if (on) nvtxRangePushA(name); }
+        void f() { bool began; Begin("a", &began); draw(); if (began) nvtxRangePop(); }`,
+      'a flag that is the value of an `if`': rust(
+        'let began = if let Some(l) = label { e.push_debug_group(l); true } else { false }; if began { e.pop_debug_group(); } Ok(())',
+      ),
+      'a zone from the end of the warm-up on':
+        'void f() { for (int i = 0; i < n; i++) { if (i == warmUp) nvtxRangePushA("a"); work(); } nvtxRangePop(); }',
+      'a zone around some steps': python(
+        '  for i in range(n):\n    if i == 10:\n      nvtx.range_push("a")\n    step()\n    if i == 20:\n      nvtx.range_pop()',
+      ),
+      'lists that are made on demand, and ended if they exist': {
+        'mark.cpp':
+          'void Mark(Cmd c, const char* name) { PIXBeginEvent(c, 0, name); }\nvoid Unmark(Cmd c) { PIXEndEvent(c); }',
+        'a.cpp': `Cmd lock() { enter(); if (!setup) { setup = create(); Mark(setup, "setup"); } return setup; }
+          void submit() { if (setup) { Unmark(setup); setup = 0; } if (upload) { Unmark(upload); upload = 0; } }`,
+      },
+    }),
+  )('%s', (_, files) => checkQuiet(files));
+});
+
+describe('finds an early exit', () => {
+  const leak = (begin, end) => `\nvoid f() { ${begin}\nif (a) return; // expect: unclosed-zone\n${end} }`;
+
+  test.each(
+    Object.entries({
+      'between macros that hold a block': `#define BEGIN(name) { nvtxRangePushA(name);
+        #define END() nvtxRangePop(); }${leak('BEGIN("a")', 'END()')}`,
+      "before an end that is given the begin's result": `bool Begin(const char* name) { if (!on) return false; nvtxRangePushA(name); return true; }
+        void End(bool began) { if (began) nvtxRangePop(); }${leak('bool began = Begin("a");', 'End(began);')}`,
+      'between calls of one function that begins or ends': `void Mark(const char* name, bool isBegin) { if (isBegin) nvtxRangePushA(name); else nvtxRangePop(); }${leak('Mark("a", true);', 'Mark(nullptr, false);')}`,
+      "between two equal tests of a loop's counter": leak(
+        'for (int i = 0; i < n; i++) { if (i >= warmUp) nvtxRangePushA("a");',
+        'if (i >= warmUp) nvtxRangePop(); }',
+      ),
+      "on a buffer from Unity's pool": {
+        'a.cs': `class A { ${leak('var c = CommandBufferPool.Get("pass"); c.BeginSample("a");', 'c.EndSample("a");')} }`,
+      },
+    }),
+  )('%s', (_, files) => check(files));
+});
+
+test.each(['using Range = Scope;', 'using Range = nvtx3::scoped_range;'])(
+  'a guard is known by its alias: %s',
+  (alias) =>
+    check(`struct Scope { Scope(const char* name) { nvtxRangePushA(name); } ~Scope() { nvtxRangePop(); } };
+    ${alias}
+    void f() { Range kept{"a"};
+      Range{"b"}; // expect: discarded-guard
+      draw(); }`),
+);
