@@ -60,6 +60,7 @@ export function truthOf(source: string): Condition {
   const text = plainText(source);
   if (ZEROES.test(text)) return { kind: 'constant', value: false };
   if (ONES.test(text) || /^\d+$/.test(text)) return { kind: 'constant', value: true };
+  if (text.startsWith('FAILED(')) return not(truthOf(text.replace('FAILED', 'SUCCEEDED')));
   const [, object = text, query = ''] = unicode(/^(.+)\.(\w+)(?:\(\))?$/).exec(text) ?? [];
   if (/^(?:is_?)?empty$/i.test(query)) return isZero(`${object}.size()`);
   if (query === 'is_none') return isZero(object);

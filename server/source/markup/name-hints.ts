@@ -40,6 +40,15 @@ export function resemble(first: string, second: string): boolean {
   return wordsOf(first).some((word) => !EMPTY_WORD.test(word) && words.includes(word));
 }
 
+const stateIn = (text: string): string =>
+  wordsOf(text)
+    .filter((word) => !/^(?:\p{Ll}|is|has|get)$/u.test(word))
+    .join();
+
+/** Whether two conditions are the same, or one is likely the getter of the other, as `IsEnabled()` is of `m_enabled`. */
+export const mayBeSameState = (first: string, second: string): boolean =>
+  first === second || (first.endsWith('()') !== second.endsWith('()') && stateIn(first) === stateIn(second));
+
 /** A function pointer of one word, such as `end`, cannot be told from the methods of that name. */
 export const isDistinctivePointer = (name: string): boolean => wordsOf(name).length > 1;
 

@@ -1,5 +1,5 @@
 import { type Api, BY_HANDLE, type CallForm, pair, withRanges } from './api';
-import { WEBGPU } from './cpp/graphics';
+import { GL, WEBGPU } from './cpp/graphics';
 import type { Dialect, ThreadBoundary } from './dialect';
 
 /**
@@ -62,6 +62,12 @@ const WGPU: Api = {
   events: [{ event: 'enterPass', names: 'begin_(?:render|compute)_pass', method: true, target: 'receiver' }],
 };
 
+const OPENGL: Api = {
+  title: 'PyOpenGL',
+  contract: GL,
+  calls: pair('glPushDebugGroup', 'glPopDebugGroup', { name: 3 }),
+};
+
 const POOL = /pool|executor/i;
 
 const THREAD_BOUNDARIES: ThreadBoundary[] = [
@@ -72,7 +78,7 @@ const THREAD_BOUNDARIES: ThreadBoundary[] = [
 ];
 
 export const PYTHON: Dialect = {
-  apis: [...NVTX, WGPU],
+  apis: [...NVTX, WGPU, OPENGL],
   threadBoundaries: THREAD_BOUNDARIES,
   events: [
     { event: 'finish', names: 'end', argumentCount: [0, 0], method: true, target: 'receiver' },

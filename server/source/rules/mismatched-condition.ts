@@ -9,6 +9,7 @@ import {
   testWithMissingCase,
 } from '../solve/wrapper-conditions';
 import { CHANGES_BY_ITSELF } from '../markup/control';
+import { mayBeSameState } from '../markup/name-hints';
 import { variablesIn } from '../index/expressions';
 import { unicode } from '../unicode';
 import { type Facts, type Finding, type Rule, verdictsOf } from './rule';
@@ -110,7 +111,7 @@ function compare(first: Conditions, second: Conditions): Finding[] {
   const onlyBegin = end.handle !== undefined || mayKnowIt(second, first) ? [] : notAtEnd;
   const onlyEnd = mayKnowIt(first, second) ? [] : notAtBegin;
   if (onlyBegin.length + onlyEnd.length === 0) return readTwice({ begin, end }, atBegin, atEnd);
-  const endTestsFlag = notAtBegin.some((each) => isKeptBy(begin, each));
+  const endTestsFlag = end.onlyIfOpen === true || notAtBegin.some((each) => isKeptBy(begin, each));
   if (endTestsFlag || onlyBegin.some((each) => isKeptBy(end, each))) return [];
 
   const says = (mark: Mark, tested: Tested[]): string =>
@@ -136,7 +137,7 @@ const nameOf = ({ routine }: Mark): string =>
   routine.kind === 'destructor' ? `~${routine.name}` : routine.name;
 
 const missingFrom = (tested: Tested[], wanted: Tested[]): Tested[] =>
-  wanted.filter(({ subject }) => !tested.some((other) => other.subject === subject));
+  wanted.filter(({ subject }) => !tested.some((other) => mayBeSameState(other.subject, subject)));
 
 /**
  * Whether the routine of `mark` mentions the variable that its counterpart tests, as when it maintains a flag or a

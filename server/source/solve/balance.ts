@@ -145,7 +145,8 @@ function publicWrapperFinder(all: RoutineFacts[]): (candidate: UnpairedMark) => 
     const hasOtherEnd = apis.some((api) => used.has((role === 'begin' ? 'end' : 'begin') + familyOf(api)));
     const isAlone = through.length === 0 ? !isMethod : role === 'end';
     const isPublicWrapper = routine.kind === 'macro' || (isWrapper && takesAnyZone && isAlone);
-    return isPublicWrapper && !isSurelyCalled && rank === 1 && hasOtherEnd;
+    const skipsOwnEnd = facts.verdicts.some(({ skipped }) => skipped.some(({ begin }) => begin === mark));
+    return isPublicWrapper && !skipsOwnEnd && !isSurelyCalled && rank === 1 && hasOtherEnd;
   };
 }
 

@@ -69,7 +69,11 @@ function dependsOnUnknown({ role, signalledBy, needsName, name }: Effect, { args
   if (role !== 'begin') return false;
   const isNameless =
     typeof name === 'number' && /^(?:|L?""|null(?:ptr)?|NULL|None)$/.test(args[name]?.text ?? '');
-  return (signalledBy === 'code' && use.kind !== 'discarded') || (needsName === true && isNameless);
+  return (
+    signalledBy === 'member' ||
+    (signalledBy === 'code' && use.kind !== 'discarded') ||
+    (needsName === true && isNameless)
+  );
 }
 
 const operand = (slot: Slot, call: Call): Expression | undefined =>
@@ -119,7 +123,7 @@ export function holdInScope(mark: Mark, handle: string, at: Cursor): void {
 }
 
 /** Flags a guard that is the only statement of its block, as under an `if` with no braces. */
-export function noteLoneGuard(steps: Step[], { scope, within, routine }: Cursor): void {
+export function noteLoneGuard(steps: Step[], { scope, within, routine }: Cursor, isArm: boolean): void {
   const [guard] = scope.guards;
   // A macro may open a block for another to close.
   if (!guard || guard.uncertainty || (routine.kind === 'macro' && !bracesBalance(routine.text))) return;
@@ -129,9 +133,7 @@ export function noteLoneGuard(steps: Step[], { scope, within, routine }: Cursor)
       : step.kind === 'call' && step.span.end <= guard.span.end && step.span.start >= guard.span.start;
   // Elsewhere such a block is most likely still being written.
   const around = within.at(-1);
-  const isWholeArm =
-    around?.kind === 'arm' &&
-    (around.isCase === true || !routine.text.slice(around.test.span.end, guard.span.start).includes(';'));
+  const isWholeArm = isArm || (around?.kind === 'arm' && around.isCase === true);
   const isMeantToLast = isWholeArm || routine.kind === 'macro' || passesOnName(guard);
   if (isMeantToLast && steps.every(isPartOfGuard)) guard.diesAtOnce = 'alone';
 }

@@ -169,9 +169,9 @@ export class Binder implements Lambdas {
   }
 
   /** Binds the steps of the scope that `at` has just entered, and ends its guards on every way out. */
-  private scoped(steps: Step[], at: Cursor): Instruction[] {
+  private scoped(steps: Step[], at: Cursor, isArm = false): Instruction[] {
     const body = this.sequence(steps, at);
-    noteLoneGuard(steps, at);
+    noteLoneGuard(steps, at, isArm);
     const always = at.scope.guards
       .map((guard): Mark => ({
         ...guard,
@@ -255,8 +255,13 @@ export class Binder implements Lambdas {
     const condition = withoutTestsOf(isEntryPoint, written.condition);
     if (!condition) return this.sequence(then, at);
     const test = { ...written, condition };
-    const arm = (steps: Step[], holds: boolean): Instruction[] =>
-      this.sequence(steps, inside(at, { kind: 'arm', test, holds }));
+    const arm = (steps: Step[], holds: boolean): Instruction[] => {
+      const [only] = steps;
+      const where = inside(at, { kind: 'arm', test, holds });
+      return steps.length === 1 && only?.kind === 'block'
+        ? this.scoped(only.body, this.enter(where), true)
+        : this.sequence(steps, where);
+    };
     const arms = [arm(then, true), arm(otherwise, false)] as const;
     if (arms.every(({ length }) => length === 0)) return [];
     tolerateInterpreter([...arms]);

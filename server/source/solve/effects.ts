@@ -11,7 +11,14 @@ export const THREAD = '(thread)';
 
 export interface Effect extends Pick<
   Mark,
-  'uncertainty' | 'isSideEffect' | 'workingLayers' | 'onlyIfOpen' | 'switches' | 'thread' | 'through'
+  | 'uncertainty'
+  | 'signalledBy'
+  | 'isSideEffect'
+  | 'workingLayers'
+  | 'onlyIfOpen'
+  | 'switches'
+  | 'thread'
+  | 'through'
 > {
   role: Exclude<Role, 'context' | 'collect' | 'timestamp'>;
   apis: Api[];
@@ -20,10 +27,6 @@ export interface Effect extends Pick<
   target?: Slot | 'thread';
   mayBeThread?: boolean;
   handle?: Slot | 'result' | { shared: string };
-  /**
-   * How the call's result signals that the effect happened: by being true, or by a status code, which is not tracked.
-   */
-  signalledBy?: 'truth' | 'code';
   /** It does not happen for a zone with no name. */
   needsName?: boolean;
 }

@@ -57,8 +57,11 @@ export interface Mark {
   guard?: boolean;
   /** An end that keeps track of whether a zone is open, and does nothing if none is. */
   onlyIfOpen?: boolean;
-  /** How the result of its call, which its routine passes on, signals that it has happened. */
-  signalledBy?: 'truth' | 'code';
+  /**
+   * How its routine tells callers whether it has happened: by a true result, by a status code, or by a member. Only the
+   * first is tracked.
+   */
+  signalledBy?: 'truth' | 'code' | 'member';
   /** Its zone labels a command list from the start of its recording to the finish. */
   spansRecording?: boolean;
   /** The end that this one follows at once and repeats word for word. Together they need two zones. */

@@ -5,13 +5,21 @@ import { NO_TRACKING } from './branch-facts';
 import { NEUTRAL, type Summary } from './effects';
 import { eventsIn, spansRecording } from './events';
 import type { ExportedFact, Library } from './library';
-import { type Event, type Exit, flatten, type Instruction, leavesRoutine, type Mark } from './marks';
+import {
+  enclosuresBefore,
+  type Event,
+  type Exit,
+  flatten,
+  type Instruction,
+  leavesRoutine,
+  type Mark,
+} from './marks';
 import { postponedLabels } from './postponed-labels';
 import { replayedTags, replayedTypes } from './replayed-commands';
 import { endsOnlyIfOpen, summarise } from './summary';
 import { switchingFlags, withoutSwitchedZones } from './switched-zones';
 import { Timestamps } from './timestamps';
-import { judge, type Verdict } from './verdict';
+import { judge, subjectsIn, type Verdict } from './verdict';
 import { walk } from './walk';
 
 /**
@@ -113,6 +121,16 @@ function analyse(routine: Routine, steps: Step[], library: Library): RoutineFact
 
   const unpaired = [...new Set(verdicts.flatMap(({ outcomes }) => outcomes.flatMap(({ marks }) => marks)))];
   for (const mark of unpaired) mark.onlyIfOpen = endsOnlyIfOpen(mark, { sites, returns }, written);
+  // After `m_isReady = acquire(); if (!m_isReady) return; begin("frame");` callers ask the object whether it has begun.
+  const results = assignments.flatMap(({ variable, value }) =>
+    value?.text.endsWith(')') && written.includes(variable) ? variable : [],
+  );
+  for (const mark of unpaired)
+    if (
+      mark.name?.literal &&
+      subjectsIn(enclosuresBefore(mark, returns)).some((subject) => results.includes(subject))
+    )
+      mark.signalledBy ??= 'member';
   for (const mark of [...unpaired, ...uncertainMarks])
     mark.spansRecording = spansRecording(mark, events, sites);
   const hidesMarkup = (text: string): boolean =>

@@ -16,6 +16,8 @@ test.each([
   ['NRI.QueueBeginAnnotation(q, "z", 0)', 'NRI.QueueEndAnnotation(q)', cpp],
   ['cmdBeginDebugMarker(cmd, 1, 0, 0, "z")', 'cmdEndDebugMarker(cmd)', cpp],
   ['cmdBeginGpuTimestampQuery(cmd, token, "z")', 'cmdEndGpuTimestampQuery(cmd, token)', cpp],
+  ['QOpenGLDebugLogger logger; logger.pushGroup("z")', 'logger.popGroup()', cpp],
+  ['Kokkos::Profiling::pushRegion("z")', 'Kokkos::Profiling::popRegion()', cpp],
   ['cb->debugMarkBegin("z")', 'cb->debugMarkEnd()', cpp],
   ['driver.pushGroupMarker("z")', 'driver.popGroupMarker()', cpp],
   [
@@ -72,3 +74,13 @@ test.each([
 
 test("two handlers for one of asio's contexts do not cross", () =>
   checkQuiet(cpp('asio::post(io, [] { nvtxRangePushA("z"); }); asio::post(io, [] { nvtxRangePop(); });')));
+
+test('PyOpenGL', () =>
+  check({
+    'a.py': `from OpenGL.GL import *
+def f():
+  glPushDebugGroup(source, 0, -1, "z")
+  if x:
+    return  # expect: unclosed-zone
+  glPopDebugGroup()`,
+  }));

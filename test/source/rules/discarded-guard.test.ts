@@ -21,3 +21,11 @@ test.each([
   'TracyGpuZone("still being written");',
   'if (on) { draw(); { TracyGpuZone("switched off"); /* compact(); */ } }',
 ])('quiet: %s', (statement) => checkQuiet(`void f() { ${statement} }`));
+
+test('a declaration that is all of an arm', () =>
+  check(`struct Scope { Scope(const char* name) { nvtxRangePushA(name); } ~Scope() { nvtxRangePop(); } };
+    void f() {
+      if (a) Scope scope("a"); // expect: discarded-guard
+      else Scope scope{"b"}; // expect: discarded-guard
+      draw();
+    }`));

@@ -58,6 +58,16 @@ describe('is quiet on', () => {
         'void f() { if (vkCmdBeginDebugUtilsLabelEXT) vkCmdBeginDebugUtilsLabelEXT(c, &l); if (vkCmdBeginDebugUtilsLabelEXT) vkCmdEndDebugUtilsLabelEXT(c); }',
       'a begin that tells through its argument whether it began': `void Begin(const char* name, bool* began) { *began = on; if (on) nvtxRangePushA(name); }
         void f() { bool began; Begin("a", &began); draw(); if (began) nvtxRangePop(); }`,
+      'a guard that may be stopped early': `struct Zone { Zone(const char* name) { nvtxRangePushA(name); }
+        void stop() { if (!done) { nvtxRangePop(); done = true; } } ~Zone() { stop(); } };
+        void f() { Zone zone("a"); draw(); zone.stop(); }`,
+      'a flag at one end, and its getter at the other': `void Device::Push(const char* name) { if (IsMarking()) nvtxRangePushA(name); }
+        void Device::Pop() { if (m_marking) nvtxRangePop(); }`,
+      'a begin that tells through a member whether it began': `void Frames::Begin() { m_ok = acquire(); if (!m_ok) return; nvtxRangePushA("frame"); }
+        void Frames::End() { nvtxRangePop(); submit(); }
+        void Frames::Tick() { Begin(); if (!m_ok) return; draw(); End(); }`,
+      'both tests of an HRESULT':
+        'void f() { if (SUCCEEDED(hr)) nvtxRangePushA("a"); if (FAILED(hr)) return; nvtxRangePop(); }',
       'a flag that is the value of an `if`': rust(
         'let began = if let Some(l) = label { e.push_debug_group(l); true } else { false }; if began { e.pop_debug_group(); } Ok(())',
       ),
@@ -89,6 +99,9 @@ describe('finds an early exit', () => {
       "between two equal tests of a loop's counter": leak(
         'for (int i = 0; i < n; i++) { if (i >= warmUp) nvtxRangePushA("a");',
         'if (i >= warmUp) nvtxRangePop(); }',
+      ),
+      'that is always taken': python(
+        '  nvtx.range_push("a")\n  return work()  # expect: unclosed-zone\n  nvtx.range_pop()',
       ),
       "on a buffer from Unity's pool": {
         'a.cs': `class A { ${leak('var c = CommandBufferPool.Get("pass"); c.BeginSample("a");', 'c.EndSample("a");')} }`,

@@ -34,7 +34,7 @@ export abstract class CppExpressions extends CFamilyLowering {
 
   protected lambda(node: Node): Lambda | undefined {
     if (this.wasWritten(node, '^') && node.type === 'identifier') return this.blockAt(this.span(node).start);
-    if (!this.wasWritten(node, '[') || node.type !== 'lambda_expression') return undefined;
+    if (node.type !== 'lambda_expression') return undefined;
     const list = node.childForFieldName('declarator')?.childForFieldName('parameters')?.namedChildren ?? [];
     const parameters = list.map(({ text }) => variable(text));
     const captures = node.childForFieldName('captures')?.text ?? '';
@@ -94,6 +94,9 @@ export abstract class CppExpressions extends CFamilyLowering {
   }
 
   protected override evaluate(node: Node, use?: Use): [Step[], Expression] {
+    // The block that a macro is given may become the body of a lambda, as in `MFEM_FORALL(i, n, { … })`.
+    if (node.type === 'compound_statement')
+      return [[], { text: '', lambda: this.asLambda(node, this.lower(node)) }];
     const { start, end } = this.span(node);
     if (!ACTIVE.test(this.source.slice(start, end)) && !node.hasError) return [[], expression(node.text)];
     const [steps, value] = super.evaluate(node, use);

@@ -19,6 +19,12 @@ const KEYWORD = /^(?:if|else|for|while|do|switch|try|catch|return|case|default)$
 const JOINED_STRING = unicode(
   /(\b[LuU8]{1,2}" *"|"(?<=[(,=]\s*") *")((?:\s+\w+(?:\([^()]*\))?(?:\s*" *")*)+)/g,
 );
+/** With the white space on either side, of which one character makes room for a brace. */
+const DECLARES_OBJECT = unicode(
+  /(\s*[ \t])(?!(?:return|co_\w+|throw|delete|new|if|do)\b)[\w:]+ \w+[({][^;]{0,400};(?:[ \t\r]|\n(?!\s*#))/y,
+);
+const LAMBDA_HEAD = unicode(/([,(=\]]\s*)((?:(?:[A-Z][A-Z\d_]{3,}|__\w+__)\s*?){1,2})\s*\(/g);
+const LAMBDA_BODY = /\s*(?:(?:mutable|noexcept)\s*)*(?:\{|->[\s\w:<>&*]{1,80}\{)/y;
 const BEFORE_STATEMENT = unicode(/[;{}]\s*(?=[A-Za-z_])/g);
 
 export function rewrite(text: string): string {
@@ -34,8 +40,10 @@ export function rewrite(text: string): string {
     ...rewriteObjectiveC(code),
     ...attributes,
     ...kernelLaunches,
+    ...deviceLambdas(code),
     ...joinedStrings(code),
     ...statementMacros(code),
+    ...loneDeclarations(code),
   ]);
 }
 
@@ -55,6 +63,29 @@ function joinedStrings(code: string): Patch[] {
       ? blanked(code, index, index + string.length)
       : blanked(code, index + string.length, index + string.length + rest.length),
   );
+}
+
+/** Rewrites the heads of `KOKKOS_LAMBDA(int i) { … }` and of `[=] __device__ (int i) { … }` as those of plain lambdas. */
+function deviceLambdas(code: string): Patch[] {
+  return [...code.matchAll(LAMBDA_HEAD)].flatMap(({ 0: head, 1: before = '', 2: words = '', index }) => {
+    const isLambda = matchAt(LAMBDA_BODY, code, afterGroup(code, index + head.length - 1));
+    const text = (before.startsWith(']') ? '' : '[]').padEnd(words.length);
+    return isLambda ? { at: index + before.length, text } : [];
+  });
+}
+
+/** Puts braces around a declaration that is all of an `if`'s arm. */
+function loneDeclarations(code: string): Patch[] {
+  return [...code.matchAll(unicode(/\bif\s*\(|\belse\b/g))].flatMap(({ 0: head, index }) => {
+    const end = head === 'else' ? index + head.length : afterGroup(code, index + head.length - 1);
+    const [whole, before] = matchAt(DECLARES_OBJECT, code, end) ?? [];
+    return whole
+      ? [
+          { at: end + before!.length - 1, text: '{' },
+          { at: end + whole.length - 1, text: '}' },
+        ]
+      : [];
+  });
 }
 
 /** Turns the replacement text of a `#define` into statements. */
@@ -78,6 +109,12 @@ function statementMacros(code: string): Patch[] {
   return patches;
 }
 
+/** Whether the block at `open` has a `break` or a `continue` before any loop or `switch` of its own. */
+function jumpsAsInLoop(code: string, open: number): boolean {
+  const block = code.slice(open, afterGroup(code, open));
+  return unicode(/\b(?:(break|continue)|for|while|do|switch)\b/).exec(block)?.[1] !== undefined;
+}
+
 /** Rewrites the statement at `start` if it is a macro with no semicolon, and returns where the next one starts. */
 function rewriteMacro(code: string, start: number, patches: Patch[]): number | undefined {
   const [opening = '', name = ''] = matchAt(unicode(/(\w+)(?:[ \t]*\()?/y), code, start) ?? [];
@@ -86,8 +123,10 @@ function rewriteMacro(code: string, start: number, patches: Patch[]): number | u
   const end = hasArguments ? afterGroup(code, start + opening.length - 1) : start + name.length;
   const [, gap = '', next = ''] = matchAt(/(\s*)([^]?)/y, code, end) ?? [];
 
-  const keyword = SCOPE_EXIT_MACRO.test(name) ? 'if(_)' : hasArguments && LOOP_MACRO.test(name) && 'while(_)';
-  if (keyword && next === '{' && keyword.length <= end - start) {
+  const isLoop = (): boolean => LOOP_MACRO.test(name) || jumpsAsInLoop(code, end + gap.length);
+  const keyword =
+    next === '{' && (SCOPE_EXIT_MACRO.test(name) ? 'if(_)' : hasArguments && isLoop() && 'while(_)');
+  if (keyword && keyword.length <= end - start) {
     patches.push({ at: start, text: keyword.padEnd(end - start) });
     return undefined;
   }

@@ -206,7 +206,10 @@ export const GRAPHICS_APIS: Api[] = [
   {
     title: 'OpenGL debug groups',
     contract: GL,
-    calls: pair(gl('PushDebugGroup'), gl('PopDebugGroup'), { name: 3 }),
+    calls: [
+      ...pair(gl('PushDebugGroup'), gl('PopDebugGroup'), { name: 3 }),
+      ...pair('pushGroup', 'popGroup', { on: /^QOpenGLDebugLogger$/, name: 0 }),
+    ],
   },
   {
     title: 'OpenGL group markers',

@@ -39,6 +39,7 @@ export const CPP: Dialect = {
     { names: 'abort|_?[eE]xit|quick_exit|terminate|longjmp|ExitProcess|pthread_exit', method: false },
     { names: '\\w*(?:unreachable|UNREACHABLE|Unreachable)\\w*|__builtin_trap|checkNoEntry', method: false },
     { names: '(?:\\w+_)?(?:fatal|FATAL|panic|PANIC)(?:_error|_ERROR)?|CRASH_NOW(?:_MSG)?', method: false },
+    { names: '(?:ABSL_)?LOG', argument: [0, /^Q?FATAL$/] },
     {
       names: '\\w*(?:assert|ASSERT|Assert|VERIFY)\\w*|checkf?|__assume',
       argument: [0, /^(?:0|false|!"[^"]*")(?:&&.*)?$/],

@@ -33,6 +33,8 @@ function remotery(backEnd: string, where: { name: number; target?: number }): Ap
   };
 }
 
+const KOKKOS = /(?:^|::)Profiling$/;
+
 export const PROFILERS: Api[] = [
   {
     title: 'NVTX',
@@ -42,6 +44,14 @@ export const PROFILERS: Api[] = [
       ...pair('nvtxDomainRangePushEx', 'nvtxDomainRangePop', { target: 0, name: 1 }),
       { role: 'guard', names: 'scoped_range(?:_in)?', name: 0 },
       { role: 'scope', names: 'NVTX3_FUNC_RANGE(?:_IF)?(?:_IN)?' },
+    ],
+  },
+  {
+    title: 'Kokkos',
+    contract: NESTING,
+    calls: [
+      ...pair('pushRegion', 'popRegion', { on: KOKKOS, name: 0 }),
+      { role: 'guard', names: 'ScopedRegion', on: KOKKOS, name: 0 },
     ],
   },
   {
