@@ -111,7 +111,10 @@ function compare(first: Conditions, second: Conditions): Finding[] {
   const onlyBegin = end.handle !== undefined || mayKnowIt(second, first) ? [] : notAtEnd;
   const onlyEnd = mayKnowIt(first, second) ? [] : notAtBegin;
   if (onlyBegin.length + onlyEnd.length === 0) return readTwice({ begin, end }, atBegin, atEnd);
-  const endTestsFlag = end.onlyIfOpen === true || notAtBegin.some((each) => isKeptBy(begin, each));
+  // A guard's flag may get its first value where it is declared.
+  const endTestsFlag =
+    (end.onlyIfOpen === true && begin.routine.kind === 'constructor') ||
+    notAtBegin.some((each) => isKeptBy(begin, each));
   if (endTestsFlag || onlyBegin.some((each) => isKeptBy(end, each))) return [];
 
   const says = (mark: Mark, tested: Tested[]): string =>

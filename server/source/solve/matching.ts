@@ -75,13 +75,16 @@ export function joinWrappers(unpairedMarks: UnpairedMark[], counterparts: Counte
       for (const other of opposites(returnType)) counterparts.join(mark, other.mark);
     if (!isWrapper) continue;
     const others = opposites(counterparts.homeOf(mark)).filter((each) => takeOneTarget(mark, each.mark));
-    // A wrapper with a condition that no other wrapper has is meant for the function that shares it.
-    const ownTests = testsOf(wrapper).filter(
+    // An end with a condition that no begin wrapper has is meant for the function that shares it.
+    const ownTests = (mark.role === 'end' ? testsOf(wrapper) : []).filter(
       (test) => !others.some((other) => other.isWrapper && testsOf(other).includes(test)),
     );
+    const sharesTest = (other: UnpairedMark): boolean =>
+      !other.mark.isSideEffect &&
+      !other.mark.uncertainty &&
+      testsOf(other).some((test) => ownTests.includes(test));
     for (const other of others)
-      if (other.isWrapper || testsOf(other).some((test) => ownTests.includes(test)))
-        counterparts.join(mark, other.mark);
+      if (other.isWrapper || sharesTest(other)) counterparts.join(mark, other.mark);
       else if (counterparts.isPaired(other.mark)) counterparts.add(mark, other.mark);
   }
 }
@@ -157,7 +160,11 @@ function mayBalance(other: UnpairedMark, suspect: UnpairedMark): boolean {
   const areHooks = name === routine.name && owner !== routine.owner && !suspect.isCalled && !suspect.hasZones;
   if ((suspect.handsOnList || areHooks) && other.isWrapper && !other.isCalled) return true;
   const calledClass = calledClassOf(other.mark);
-  if (onlyIfOpen && testsOf(other).some((test) => suspect.facts.written.some((flag) => reads(test, flag))))
+  if (
+    onlyIfOpen &&
+    owner === routine.owner &&
+    testsOf(other).some((test) => suspect.facts.written.some((flag) => reads(test, flag)))
+  )
     return true;
   if (onlyIfOpen && !uncertainty && calledClass && calledClass === calledClassOf(suspect.mark))
     return mayGoTogether(other, suspect);
