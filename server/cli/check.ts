@@ -141,9 +141,10 @@ async function tuneForOneRun(): Promise<void> {
 }
 
 /**
- * Reports the skipped files. Throws if none of the given files could be read, so that this does not count as a pass.
+ * Reports the skipped files and functions. Throws if none of the given files could be read, so that this does not count as a pass.
  */
-function remarkOnSkipped({ files, skipped }: Report, roots: string[]): void {
+function remarkOnSkipped(report: Report, roots: string[]): void {
+  const { files, skipped } = report;
   const remark = ({ path, reason }: Skipped): string =>
     `${shown(path)}: not checked: ${reason === 'too large' ? TOO_LARGE : reason}`;
   const failure = skipped.find(({ path, reason }) => roots.includes(path) && reason !== 'excluded');
@@ -151,6 +152,12 @@ function remarkOnSkipped({ files, skipped }: Report, roots: string[]): void {
   for (const each of skipped)
     if (roots.includes(each.path) || UNEXPECTED_SKIPS.includes(each.reason))
       console.error(`gpu-zones: ${printable(remark(each))}`);
+  // The editor says nothing of these, since code that is being typed looks the same.
+  for (const { routine, unchecked } of report.routines)
+    if (unchecked === 'damaged' && routine.kind !== 'macro') {
+      const place = placeOf(report.fileOf(routine).locate(routine, { start: 0, end: 0 }));
+      console.error(`gpu-zones: ${printable(`${place}: not checked: ${routine.name} could not be parsed`)}`);
+    }
 }
 
 function render(report: Report, { all, baseline, fixes }: Effects, options: Options): string {

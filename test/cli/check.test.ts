@@ -86,6 +86,11 @@ describe('exit status', () => {
     expect(status).toBe(0);
     expect(stderr).toMatch(/b\.md: not checked: in no known language\n.*c\.cpp: not checked: excluded\n$/);
   });
+
+  test('is 0, with a remark, for a function with markup that cannot be parsed', () => {
+    const { status, stderr } = check({ 'a.cpp': 'void f() { nvtxRangePushA("a"); if (; nvtxRangePop(); }' });
+    expect([status, stderr]).toEqual([0, 'gpu-zones: a.cpp:1:1: not checked: f could not be parsed\n']);
+  });
 });
 
 test.each([

@@ -39,6 +39,7 @@ describe('reads on past', () => {
     'MFEM_FORALL(i, n, { if (a[i]) return; });',
     'ITERATE(item, items) { if (!item) continue; }',
     'if (!device) { LOG(FATAL) << "no device"; return; }',
+    'if (new->x && !delete) item->private = use(new, delete);',
     'LOCK(mutex)',
     'BLOCK_BEGIN\ndraw();\nBLOCK_END',
     '#if A\nif (a) {\n#else\nif (b) {\n#endif\ndraw(); }',
@@ -149,3 +150,10 @@ test("a class that is sealed, in Microsoft's spelling of final, keeps its name",
     void draw(View& view, Other& other) { other.OpenPass(); view.OpenPass();
       if (a) return; // expect: unclosed-zone
       view.ClosePass(); }`));
+
+test('a macro that renames a function does not hide it', () =>
+  check(`#define Mark SUFFIXED(Mark)
+    void Mark(const char* name) { nvtxRangePushA(name); }
+    void f() { Mark("z");
+      if (x) return; // expect: unclosed-zone
+      nvtxRangePop(); }`));

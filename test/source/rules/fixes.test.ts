@@ -158,6 +158,23 @@ describe('add the end before the exit', () => {
  }`,
     ));
 
+  test('after any call in the returned value, where the zone has no list', () =>
+    expectFix(
+      CALL,
+      `
+ int f() {
+     nvtxRangePushA("a");
+     if (simple) {
+-        return solve(matrix);
++        int result = solve(matrix);
++        nvtxRangePop();
++        return result;
+     }
+     nvtxRangePop();
+     return last;
+ }`,
+    ));
+
   test.each([
     ['a.cpp', 'bool', 'bool'],
     ['a.cpp', 'const Image&', 'const Image&'],

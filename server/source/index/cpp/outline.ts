@@ -216,7 +216,11 @@ class Outliner {
 
   private addMacro(text: string, origin: number): void {
     const [head, name, list] = DEFINE.exec(text) ?? [];
-    if (!head || !name || (list === undefined && NUMBER.test(text.slice(head.length)))) return;
+    if (!head || !name) return;
+    const body = text.slice(head.length);
+    // `#define draw SUFFIXED(draw)` renames a function where it is defined too, and so changes nothing.
+    if (list === undefined && (NUMBER.test(body) || (body.includes(name) && wordsIn(body).includes(name))))
+      return;
     this.pushMacro({
       name,
       parameters: wordsIn(list).map((parameter) => ({ name: parameter })),

@@ -25,6 +25,10 @@ const DECLARES_OBJECT = unicode(
 );
 const LAMBDA_HEAD = unicode(/([,(=\]]\s*)((?:(?:[A-Z][A-Z\d_]{3,}|__\w+__)\s*?){1,2})\s*\(/g);
 const LAMBDA_BODY = /\s*(?:(?:mutable|noexcept)\s*)*(?:\{|->[\s\w:<>&*]{1,80}\{)/y;
+/** C lets a variable or a field have a name that is a keyword of C++. */
+const KEYWORD_AS_NAME = unicode(
+  /\b(?:new|delete|class|template|namespace|private|public|try)\b(?=\s*(?:->|[,;)=&|]|\.\w))(?<!(?:operator|=)\s*delete)/g,
+);
 const BEFORE_STATEMENT = unicode(/[;{}]\s*(?=[A-Za-z_])/g);
 
 export function rewrite(text: string): string {
@@ -40,6 +44,7 @@ export function rewrite(text: string): string {
     ...rewriteObjectiveC(code),
     ...attributes,
     ...kernelLaunches,
+    ...Array.from(code.matchAll(KEYWORD_AS_NAME), ({ index }) => ({ at: index, text: '_' })),
     ...deviceLambdas(code),
     ...joinedStrings(code),
     ...statementMacros(code),

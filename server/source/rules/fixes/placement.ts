@@ -109,7 +109,10 @@ export function placesIn(markup: Markup, run: Span[], begin: Mark, end: Mark): P
   const latest = limit < 0 ? run.length : limit;
   if (earliest < 0 || latest < earliest) return undefined;
 
-  const records = (place: number): boolean => effects[place]!.includes('records');
+  // With no list to tell by, any call in the value of `return solve();` may be the work that the zone is for.
+  const records = (place: number): boolean =>
+    effects[place]!.includes('records') ||
+    (list.operands.length === 0 && texts[place]!.startsWith('return') && effects[place]!.includes('unknown'));
   let best = Math.max(earliest, run.findLastIndex((_, place) => place < latest && records(place)) + 1);
   const isHarmless = (place: number): boolean =>
     list.operands.length === 0 ||
