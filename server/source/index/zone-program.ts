@@ -59,6 +59,8 @@ export interface Call {
   use: Use;
   /** It is a macro's argument, and so may be a statement although it stands as a value. */
   mayBeStatement?: boolean;
+  /** The object made lives on to the end of its statement, as in `Scope("a"), draw()`. */
+  isBeforeComma?: boolean;
   /** The object made does not die with its scope. */
   manualLifetime?: boolean;
   /** A guard that it makes begins nothing until it is entered, as by Python's `with`. */

@@ -25,6 +25,9 @@ export const CONTAINER = /^(?:vector|deque|(?:forward_)?list|queue|stack|(?:unor
 export const CHANGES_BY_ITSELF =
   /^TracyC?IsConnected$|GetProfiler\(\)\.IsConnected\(|Client::is_connected\(|\.load\(/;
 
+/** A destructor may leave its zone open while an error unwinds the stack, since the frame is lost anyway. */
+export const IS_UNWINDING = /(?:panicking|uncaught_exceptions?)\(/;
+
 /** Methods that a job system calls on several threads at once, as enkiTS does. */
 export const RUNS_ON_WORKERS = /^ExecuteRange$/;
 

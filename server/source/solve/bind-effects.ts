@@ -143,7 +143,8 @@ function holdGuard(mark: Mark, call: Call, at: Cursor, returned: ReadonlySet<str
   const neglect = mustBeEntered ? 'unentered' : 'unnamed';
   const variable = use.kind === 'stored' ? use.variable : undefined;
   const isYielded = use.kind === 'returned' || (variable !== undefined && returned.has(variable));
-  if (use.kind === 'disposed') holdInScope(mark, `(guard ${mark.order})`, at);
+  if (call.isBeforeComma) mark.uncertainty = 'temporary';
+  else if (use.kind === 'disposed') holdInScope(mark, `(guard ${mark.order})`, at);
   else if (
     use.kind === 'member' ||
     (at.routine.kind === 'macro' && use.kind === 'discarded' && !manualLifetime)

@@ -73,6 +73,9 @@ export function joinWrappers(unpairedMarks: UnpairedMark[], counterparts: Counte
       atHome(home).filter((other) => areOpposite(mark, other.mark));
     if (mark.role === 'begin' && returnType)
       for (const other of opposites(returnType)) counterparts.join(mark, other.mark);
+    if (mark.routine.kind === 'constructor')
+      for (const other of opposites(counterparts.homeOf(mark)))
+        if (other.mark.routine.kind === 'destructor') counterparts.join(mark, other.mark);
     if (!isWrapper) continue;
     const others = opposites(counterparts.homeOf(mark)).filter((each) => takeOneTarget(mark, each.mark));
     // An end with a condition that no begin wrapper has is meant for the function that shares it.

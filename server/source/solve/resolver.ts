@@ -17,6 +17,10 @@ import type { Scope } from './variables';
 /** `handle.As<Framebuffer>()` and `GetComponent<Camera>()` give what they name. */
 const TYPED_RESULT = unicode(/\w<(?:\w+::)*(\w+)\*?>\(\)$/);
 
+/** What a function ends by returning, for one whose head says only `auto` or `impl Drop`. */
+const MADE_LAST = unicode(/(?:\breturn\s+|;\s*(?=[^;]*$))(\w+)\s*(?:[({][^;]*)?;?\s*\}$/);
+const MAX_LAST_STATEMENT = 200;
+
 export class Resolver {
   private readonly types: Types;
 
@@ -280,10 +284,20 @@ export class Resolver {
     };
   }
 
-  /** A constructor or factory that begins what the destructor ends makes a guard. */
-  private asCalled({ kind, name, returnType }: Routine, effects: Effect[]): Effect[] {
-    const made = kind === 'constructor' ? name : returnType;
-    if (made === undefined || effects.length === 0 || this.guardOf(made)?.role !== 'guard') return effects;
+  /** A constructor or factory that begins what the destructor ends makes a guard. The destructor of a base may end it too. */
+  private asCalled({ kind, name, returnType, text }: Routine, effects: Effect[]): Effect[] {
+    if (effects.length === 0 || kind === 'macro') return effects;
+    const isGuard = (type?: string): boolean => type !== undefined && this.guardOf(type)?.role === 'guard';
+    const made =
+      kind === 'constructor'
+        ? [name]
+        : returnType === 'void'
+          ? []
+          : [returnType, MADE_LAST.exec(text.slice(-MAX_LAST_STATEMENT))?.[1]];
+    if (!made.some(isGuard))
+      return kind === 'constructor' && this.types.lineage(name).some(isGuard)
+        ? asUncertain(effects, 'unknown')
+        : effects;
     return unite(
       effects
         .filter(({ role }) => role !== 'end')

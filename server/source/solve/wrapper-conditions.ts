@@ -3,6 +3,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { not, subjectsOf, variablesIn } from '../index/expressions';
 import type { Test } from '../index/zone-program';
+import { IS_UNWINDING } from '../markup/control';
 import { chainOf, enclosuresBefore, type Enclosure, type Mark, shareFamily } from './marks';
 import type { RoutineFacts } from './routine-facts';
 
@@ -51,7 +52,9 @@ export function conditionsOf(mark: Mark, facts: RoutineFacts): Conditions | unde
 
   // Each may test whether its own entry point was loaded.
   const all = marks.map((each) =>
-    testedIn(enclosuresBefore(each, returns)).filter(({ subject }) => !subject.endsWith(each.callee)),
+    testedIn(enclosuresBefore(each, returns)).filter(
+      ({ subject }) => !subject.endsWith(each.callee) && !IS_UNWINDING.test(subject),
+    ),
   );
   const isOwn = ({ subject }: Tested): boolean =>
     variablesIn(subject).some(

@@ -1,6 +1,8 @@
 import { describe, test } from 'vitest';
 import { check, checkQuiet } from '../../check-source';
 
+const GUARD =
+  'struct Scope { Scope(const char* name) { nvtxRangePushA(name); } ~Scope() { nvtxRangePop(); } };';
 const inZone = (statements) => `void f() {\nnvtxRangePushA("a");\n${statements}\n}`;
 const python = (body) => ({ 'a.py': `from torch.cuda import nvtx\ndef f(self):\n${body}\n` });
 const rust = (body) => ({ 'a.rs': `fn f(e: &mut Encoder) -> Result<()> {\n${body}\n}` });
@@ -58,6 +60,27 @@ describe('is quiet on', () => {
         'void f() { if (vkCmdBeginDebugUtilsLabelEXT) vkCmdBeginDebugUtilsLabelEXT(c, &l); if (vkCmdBeginDebugUtilsLabelEXT) vkCmdEndDebugUtilsLabelEXT(c); }',
       'a begin that tells through its argument whether it began': `void Begin(const char* name, bool* began) { *began = on; if (on) nvtxRangePushA(name); }
         void f() { bool began; Begin("a", &began); draw(); if (began) nvtxRangePop(); }`,
+      'a guard whose block only uses operators': `${GUARD} void f() { if (on) { Scope scope("a"); out << image; } }`,
+      'a constructor that nobody calls yet': `void Timer::start() { m_time = now(); log(); nvtxRangePushA("a"); }
+        void Timer::stop() { nvtxRangePop(); report(); }
+        Timer::Timer(int id) { start(); } Timer::Timer(int id, int flags) { start(); } Timer::~Timer() { stop(); }
+        void f() { Timer timer(1, 2); draw(); }`,
+      'a guard before a comma': `${GUARD} void f() { Scope("a"), draw(); }`,
+      "a guard that its base's destructor ends": `struct Ender { ~Ender() { nvtxRangePop(); } };
+        struct Scope : Ender { Scope(const char* name) { nvtxRangePushA(name); } };
+        void f() { Scope scope("a"); draw(); }`,
+      'a factory that does not name its guard': `struct Ender { ~Ender() { nvtxRangePop(); } };
+        auto zone(const char* name) { nvtxRangePushA(name); return Ender{}; }
+        void f() { auto kept = zone("a"); if (a) return; draw(); }`,
+      'a factory of `impl Drop`': {
+        'a.rs': `struct Pop; impl Drop for Pop { fn drop(&mut self) { gl::PopDebugGroup() } }
+          fn zone(name: &str) -> impl Drop { gl::PushDebugGroup(s, 0, -1, name); Pop }
+          fn f() { let _kept = zone("a"); draw(); }`,
+      },
+      'a guard that does nothing in a panic': {
+        'a.rs': `impl Zone { fn new(name: &str) -> Self { gl::PushDebugGroup(s, 0, -1, name); Zone } }
+          impl Drop for Zone { fn drop(&mut self) { if std::thread::panicking() { return; } gl::PopDebugGroup(); } }`,
+      },
       'a guard that may be stopped early': `struct Zone { Zone(const char* name) { nvtxRangePushA(name); }
         void stop() { if (!done) { nvtxRangePop(); done = true; } } ~Zone() { stop(); } };
         void f() { Zone zone("a"); draw(); zone.stop(); }`,
@@ -113,8 +136,7 @@ describe('finds an early exit', () => {
 test.each(['using Range = Scope;', 'using Range = nvtx3::scoped_range;'])(
   'a guard is known by its alias: %s',
   (alias) =>
-    check(`struct Scope { Scope(const char* name) { nvtxRangePushA(name); } ~Scope() { nvtxRangePop(); } };
-    ${alias}
+    check(`${GUARD} ${alias}
     void f() { Range kept{"a"};
       Range{"b"}; // expect: discarded-guard
       draw(); }`),

@@ -78,7 +78,12 @@ export abstract class CppExpressions extends CFamilyLowering {
           ...this.cleanup(node),
         ];
       case 'comma_expression':
-        return [...this.lower(field('left'), DISCARDED), ...this.lower(field('right'), use)];
+        return [
+          ...this.lower(field('left'), DISCARDED).map((step) =>
+            step.kind === 'call' ? { ...step, isBeforeComma: true } : step,
+          ),
+          ...this.lower(field('right'), use),
+        ];
       case 'cast_expression':
         return field('value')?.type === 'identifier' ? [] : this.lower(field('value'), use);
       case 'co_await_expression':

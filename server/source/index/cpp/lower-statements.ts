@@ -1,5 +1,6 @@
 import { unicode, wordsIn } from '../../unicode';
 import { truthOf } from '../expressions';
+import { DISCARDED } from '../lowering';
 import type { Node } from '../syntax-node';
 import type { Condition, Step, Switch, Use } from '../zone-program';
 import { SCOPE_EXIT_MACRO } from './rewrite';
@@ -32,6 +33,11 @@ export class CppLowering extends CppExpressions {
         return this.return(node, node.firstNamedChild);
       case 'goto_statement':
         return [this.jump(node, 'goto', field('label')?.text)];
+      case 'expression_statement': {
+        // `out << image;` has no step, but is work all the same.
+        const steps = this.lowerAll(node.namedChildren, DISCARDED);
+        return steps.length > 0 || node.namedChildCount === 0 ? steps : [{ kind: 'block', body: [] }];
+      }
       case 'preproc_else':
         return this.statements(node.namedChildren);
       case 'function_definition':
