@@ -1,25 +1,14 @@
 /** Gives a call its meaning: markup, a hidden jump, a hand-over to a thread, a scope-exit helper, or nothing. */
 
-import { FILLS_HOLDER, PASSES_ON, RELEASES_GUARD, RUNS_ON_OUTCOME } from '../markup/control';
-import type { ThreadBoundary } from '../markup/dialect';
+import { FILLS_HOLDER, RELEASES_GUARD } from '../markup/control';
 import { isScopeExit } from '../markup/name-hints';
 import { truthOf, variablesIn } from '../index/expressions';
 import { enforce } from '../index/limits';
-import type { Assignment, Call, Jump, Lambda, Span } from '../index/zone-program';
-import { unicode } from '../unicode';
+import type { Assignment, Call, Jump, Lambda } from '../index/zone-program';
 import { bindEffect, bindEvent, holdInScope, isLocal } from './bind-effects';
+import { HandOverBinder, type Lambdas } from './bind-hand-over';
 import { IndirectBinder } from './bind-indirect';
 import { type Cursor, exitBy, siteAt } from './cursor';
-import {
-  endsOfMovedGuards,
-  functionsGivenTo,
-  handsOnParameter,
-  isDismissed,
-  lambdasGivenTo,
-  noteCapturedLists,
-  onThread,
-  spawnerOf,
-} from './hand-over';
 import type { Library } from './library';
 import {
   depthOf,
@@ -31,34 +20,16 @@ import {
   shareFamily,
 } from './marks';
 import { Resolver } from './resolver';
-import { asUncertain, type Effect, NEUTRAL, type Summary } from './effects';
-
-/** The ways in which the binder of control flow can treat a lambda. */
-export interface Lambdas {
-  /** Binds its body in place, as for a call of it. */
-  inline(lambda: Lambda, at: Cursor): Instruction[];
-  /** Checks it as a routine of its own, and returns marks for the begins and ends that it leaves unpaired. */
-  apart(lambda: Lambda, at: Cursor): Mark[];
-}
+import { type Effect, NEUTRAL, type Summary } from './effects';
 
 const cancelsAmong = (events: EventEffect[], call: Call, at: Cursor): Instruction[] =>
   events.filter(({ event }) => event === 'cancel').map((effect) => bindEvent(effect, call, at, true));
 
-const asUnknown = (mark: Mark): Mark => ({ ...mark, uncertainty: 'unknown' });
-
 export class CallBinder {
   /** Every call that is markup, once. */
   readonly sites: Mark[] = [];
-  /** The calls that hand work to another thread. */
-  readonly handOvers: { spawner: string; span: Span }[] = [];
-  /**
-   * Functions that are passed a lambda with an unpaired begin or end. Their definitions show whether it runs on another
-   * thread.
-   */
-  readonly possibleSpawners: string[] = [];
   readonly indirect: IndirectBinder;
-  /** Set if the routine hands one of its own parameters to a thread. */
-  spawns?: ThreadBoundary;
+  readonly handOver: HandOverBinder;
   /** The number of call statements that are not markup. */
   otherStatements = 0;
   /** The variables that say whether a begin has happened. */
@@ -74,6 +45,7 @@ export class CallBinder {
   ) {
     this.resolver = new Resolver(at.routine, library);
     this.indirect = new IndirectBinder(library, this.resolver, (...site) => this.mark(...site));
+    this.handOver = new HandOverBinder(library, this.resolver, lambdas, this, returned);
   }
 
   bind(call: Call, at: Cursor): Instruction[] {
@@ -97,22 +69,22 @@ export class CallBinder {
     if (summary === NEUTRAL || summary.effects.some(({ uncertainty }) => uncertainty))
       for (const { text } of call.args) this.noteEscape(text);
     if (summary !== NEUTRAL)
-      return [...this.handOver(call, at, summary.spawns), ...this.apply(summary, call, at)];
+      return [...this.handOver.call(call, at, summary.spawns), ...this.apply(summary, call, at)];
 
-    if (!at.landings.isCaught) return this.handOver(call, at);
+    if (!at.landings.isCaught) return this.handOver.call(call, at);
     const thrown = exitBy({ kind: 'jump', how: 'throw', span: call.span }, at);
     const mayThrow: Instruction = {
       kind: 'fork',
       then: [{ ...thrown, hiddenIn: call.name, isGuess: true }],
       else: [],
     };
-    return [mayThrow, ...this.handOver(call, at)];
+    return [mayThrow, ...this.handOver.call(call, at)];
   }
 
   /** `absl::Cleanup cleanup = [&] { … }` is a scope-exit helper with no call to show it. */
   assign({ variable, value }: Assignment, at: Cursor): Instruction[] {
     if (value?.lambda && isScopeExit(at.scope.find(variable)?.type ?? ''))
-      return this.defer(value.lambda, variable, at);
+      return this.handOver.defer(value.lambda, variable, at);
     if (value && !value.text.includes('(')) this.noteEscape(value.text);
     return value && !value.lambda ? this.indirect.assign(variable, value, at) : [];
   }
@@ -185,7 +157,7 @@ export class CallBinder {
     return how === 'halt' ? [{ kind: 'halt' }] : [{ ...exitBy({ ...jump, how }, at), hiddenIn: call.name }];
   }
 
-  private mark(effects: Effect[], call: Call, at: Cursor): Instruction[] {
+  mark(effects: Effect[], call: Call, at: Cursor): Instruction[] {
     const bound = effects.flatMap((effect) =>
       this.underSignal(effect, call, bindEffect(effect, call, at, this.returned)),
     );
@@ -269,74 +241,5 @@ export class CallBinder {
         Object.assign(mark, { span, layout, callee, name: argument ?? mark.name });
       }
     return bound;
-  }
-
-  /** @param holder The variable of the scope-exit helper. */
-  private defer(lambda: Lambda, holder: string, at: Cursor): Instruction[] {
-    if (isDismissed(holder, at)) return this.lambdas.apart(lambda, at).map(asUnknown);
-    // The binder fills in the body: the rest of the block.
-    return [{ kind: 'finally', body: [], always: this.lambdas.inline(lambda, at) }];
-  }
-
-  /** Binds the lambdas and functions that `call` is given. */
-  private handOver(call: Call, at: Cursor, inferred?: ThreadBoundary): Instruction[] {
-    if (PASSES_ON.test(call.name)) return [];
-    const lambdas = lambdasGivenTo(call, at);
-    if (isScopeExit(call.name) && lambdas.length > 0) {
-      const holder = call.use.kind === 'stored' ? call.use.variable : '';
-      return lambdas.flatMap((lambda) => this.defer(lambda, holder, at));
-    }
-    const firstInside = this.sites.length;
-    const jobs = lambdas.map((lambda) => this.lambdas.apart(lambda, at));
-    const moved = lambdas.map((lambda, index) => endsOfMovedGuards(lambda, jobs[index]!, call, at));
-    const boundary =
-      this.library.catalogue.threadBoundary(this.resolver.callSite(call, at.scope)) ?? inferred;
-    if (boundary?.entry && lambdas.length === 0) return this.schedule(boundary, call, at);
-    if (!boundary || boundary.entry) {
-      if ([...jobs, ...moved].some(({ length }) => length > 0)) this.possibleSpawners.push(call.name);
-      const mayNotRun = this.library.catalogue.dialect.keepsCallbacks ?? RUNS_ON_OUTCOME.test(call.name);
-      return [...(mayNotRun ? jobs.flat().map(asUnknown) : jobs.flat()), ...this.endsGivenTo(call, at)];
-    }
-    if (handsOnParameter(call, at)) this.spawns = boundary;
-    if (!boundary.serial) noteCapturedLists(this.sites.slice(firstInside), lambdas, call, at);
-    const entries = functionsGivenTo(call, at).map((name) => {
-      const entry: Call = { ...call, name, args: [], receiver: undefined, use: { kind: 'discarded' } };
-      return marksIn(
-        this.resolver.effectsOfEntry(name).flatMap((effect) => bindEffect(effect, entry, at, this.returned)),
-      );
-    });
-    if (jobs.length > 0 || entries.some(({ length }) => length > 0))
-      this.handOvers.push({ spawner: spawnerOf(call), span: call.span });
-    return [...jobs, ...moved, ...entries].flatMap((marks) => onThread(marks, boundary, call, at));
-  }
-
-  /** In `stack.callback(range_pop)`, a zone that is open here is left for other code to end. */
-  private endsGivenTo(call: Call, at: Cursor): Instruction[] {
-    const begins = this.sites.filter(({ role, guard }) => role === 'begin' && !guard);
-    if (begins.length === 0) return [];
-    const ends = functionsGivenTo(call, at)
-      .flatMap((name) => this.resolver.endsOfNamed(name))
-      .filter((end) => begins.some((begin) => shareFamily(begin, end)));
-    return this.mark(asUncertain(ends, 'unknown'), call, at);
-  }
-
-  /** Binds the method that a job system calls on the object which is scheduled. */
-  private schedule(boundary: ThreadBoundary, call: Call, at: Cursor): Mark[] {
-    const job = call.receiver!.text;
-    const type =
-      this.resolver.typeOf(job, at.scope) ?? unicode(/^new(\w+)/).exec(at.scope.initialValue(job))?.[1];
-    const name = boundary.entry!;
-    const entry: Call = {
-      ...call,
-      name,
-      qualifier: type,
-      receiver: undefined,
-      args: [],
-      use: { kind: 'discarded' },
-    };
-    const effects = type ? this.resolver.meaningOf(entry, at.scope).effects : [];
-    if (effects.length > 0) this.handOvers.push({ spawner: spawnerOf(call), span: call.span });
-    const marks = marksIn(effects.flatMap((effect) => bindEffect(effect, entry, at, this.returned)));
-    return onThread(marks, boundary, call, at);
   }
 }

@@ -1,6 +1,5 @@
 /** Reduces a zone program's control flow to forks, loops and jumps, with marks where its calls are markup. */
 
-import { memoised } from '../../collections';
 import { enforce } from '../index/limits';
 import {
   type Branch,
@@ -15,9 +14,10 @@ import {
   type Try,
 } from '../index/zone-program';
 import { withoutTestsOf } from '../index/expressions';
-import { CallBinder, type Lambdas } from './bind-calls';
-import { isLocal, noteLoneGuard } from './bind-effects';
-import { areOpposite } from './counterparts';
+import { CallBinder } from './bind-calls';
+import { noteLoneGuard } from './bind-effects';
+import type { Lambdas } from './bind-hand-over';
+import { Callbacks } from './callbacks';
 import { type Cursor, exitBy, exitTo, labelled, type Landings, newLanding, place, siteAt } from './cursor';
 import {
   tolerateBookkeeping,
@@ -29,16 +29,7 @@ import {
 } from './data-dependent';
 import { eventsIn } from './events';
 import type { Library } from './library';
-import {
-  byFamily,
-  type Enclosure,
-  type Event,
-  type Instruction,
-  type Mark,
-  marksIn,
-  netOf,
-  type Uncertainty,
-} from './marks';
+import { byFamily, type Enclosure, type Event, type Instruction, type Mark, marksIn, netOf } from './marks';
 import { tolerateLateBegins } from './postponed-labels';
 import { leftToCaller } from './summary';
 import { settleOverloads } from './targets';
@@ -65,17 +56,13 @@ export class Binder implements Lambdas {
   /** The verdicts on lambdas that were checked alone. */
   readonly inner: Verdict[] = [];
   readonly innerEvents: Event[] = [];
-  /** The unpaired marks of lambdas that are stored for other code to call. */
-  readonly leftByCallbacks: Mark[] = [];
   readonly locals = new Set<string>();
   readonly unparsed: { text: string; affectsFlow: boolean }[] = [];
   readonly calls: CallBinder;
   steps = 0;
-  private readonly stored = new Map<Lambda, Cursor>();
-  /** For each lambda that outlives the routine, the point from which it may have ended the zones that are open. */
-  private readonly escaped = new Map<Lambda, Uncertainty>();
   private readonly inlining = new Set<Lambda>();
   private readonly returned = new Set<string>();
+  readonly callbacks = new Callbacks(this, this.returned);
   private order = 0;
 
   constructor(
@@ -95,35 +82,13 @@ export class Binder implements Lambdas {
     tolerateUnwinding(program);
     tolerateRebinding(program, this.locals);
     tolerateLateBegins(program, this.library);
-    this.checkCallbacks(marksIn(program));
+    this.callbacks.check(marksIn(program), this.inner);
     return this.judged(program);
-  }
-
-  /**
-   * A stored lambda that only begins or ends may be one of two hooks. One that leaves a zone open in a loop, or has
-   * complete zones too, is at fault unless another lambda does the opposite.
-   */
-  private checkCallbacks(own: Mark[]): void {
-    const left: Mark[] = [];
-    const suspects: Mark[] = [];
-    for (const [lambda, where] of this.stored) {
-      const known = this.inner.length;
-      const marks = this.apart(lambda, where).flatMap(({ through }) => through);
-      const hasZones = this.inner.slice(known).some(({ pairs }) => pairs.length > 0);
-      const piles = ({ role, within }: Mark): boolean =>
-        role === 'begin' && within.slice(where.within.length).some(({ kind }) => kind === 'loop');
-      left.push(...marks);
-      const mayEnd = (begin: Mark): boolean =>
-        begin.role === 'begin' && marks.some((end) => areOpposite(begin, end));
-      this.escaped.get(lambda)?.about.push(...own.filter(mayEnd));
-      suspects.push(...marks.filter((mark) => !mark.uncertainty && (hasZones || piles(mark))));
-    }
-    this.leftByCallbacks.push(...suspects.filter((mark) => !left.some((other) => areOpposite(mark, other))));
   }
 
   inline(lambda: Lambda, at: Cursor): Instruction[] {
     if (this.inlining.has(lambda)) return [];
-    this.stored.delete(lambda);
+    this.callbacks.forget(lambda);
     this.inlining.add(lambda);
     const landings = { ...newLandings(), throw: at.landings.throw };
     const body = this.scoped(lambda.body, { ...this.enter(at, lambda), landings });
@@ -133,7 +98,7 @@ export class Binder implements Lambdas {
 
   apart(lambda: Lambda, at: Cursor): Mark[] {
     if (this.inlining.has(lambda)) return [];
-    this.stored.delete(lambda);
+    this.callbacks.forget(lambda);
     this.inlining.add(lambda);
     const { program, verdicts, uncertainMarks } = this.judged(
       this.scoped(lambda.body, { ...this.enter(at, lambda), landings: newLandings() }),
@@ -211,9 +176,13 @@ export class Binder implements Lambdas {
         at.scope.record(step);
         if (step.declares && !step.declares.isStatic) this.locals.add(step.variable);
         else if (this.routine.kind === 'constructor') at.scope.initialise(step.variable, step.value?.text);
-        return [step, ...this.store(step.value?.lambda, at, step.variable), ...this.calls.assign(step, at)];
+        return [
+          step,
+          ...this.callbacks.store(step.value?.lambda, at, step.variable),
+          ...this.calls.assign(step, at),
+        ];
       case 'lambda':
-        return this.store(step, at);
+        return this.callbacks.store(step, at);
       case 'suspend': {
         const site = siteAt(at, { name: 'await', span: step.span, indent: 0 });
         return this.library.catalogue.dialect.resumesElsewhere
@@ -238,13 +207,6 @@ export class Binder implements Lambdas {
       case 'try':
         return this.try(step, at);
     }
-  }
-
-  private store(lambda: Lambda | undefined, at: Cursor, variable = ''): Instruction[] {
-    if (!lambda) return [];
-    this.stored.set(lambda, at);
-    if (isLocal(variable, at) && !this.returned.has(variable)) return [];
-    return [memoised(this.escaped, lambda, (): Uncertainty => ({ kind: 'uncertainty', about: [] }))];
   }
 
   private branch({ test: written, then, else: otherwise }: Branch, at: Cursor): Instruction[] {

@@ -1,4 +1,4 @@
-/** Lambdas and functions that a call is given: they run apart from the caller, perhaps on another thread. */
+/** What a call shows of the lambdas and functions that it is given. */
 
 import { DISMISSES } from '../markup/control';
 import type { ThreadBoundary } from '../markup/dialect';

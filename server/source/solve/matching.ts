@@ -154,21 +154,26 @@ function mayGoTogether(first: UnpairedMark, second: UnpairedMark): boolean {
   return haveOneOwner(first, second) || (fits(first, second) && fits(second, first));
 }
 
+/** Two hooks of one name are called in turn by a host program, and whoever is handed a list may end its zone. */
+function mayBeCalledFromOutside(other: UnpairedMark, suspect: UnpairedMark): boolean {
+  const [ours, theirs] = [suspect.mark.routine, other.mark.routine];
+  const areHooks =
+    ours.name === theirs.name && ours.owner !== theirs.owner && !suspect.isCalled && !suspect.hasZones;
+  return (areHooks || suspect.handsOnList) && other.isWrapper && !other.isCalled;
+}
+
+/** Whether `end` waits for a flag that the function of `begin` sets. */
+const waitsFor = (end: UnpairedMark, { mark, facts }: UnpairedMark): boolean =>
+  end.mark.onlyIfOpen === true &&
+  end.mark.routine.owner === mark.routine.owner &&
+  testsOf(end).some((test) => facts.written.some((flag) => reads(test, flag)));
+
 /** Whether `other`, which is uncertain, tests a flag or is only forwarded, and so is never reported itself, may balance `suspect`. */
 function mayBalance(other: UnpairedMark, suspect: UnpairedMark): boolean {
   const { routine, uncertainty, onlyIfOpen, through } = other.mark;
   if (!other.reachesCallers && suspect.mark.routine.text.includes(`${routine.name}(`)) return true;
-  // Two hooks of one name, or two overrides, are called in turn by code that is not in the workspace.
-  const { name, owner } = suspect.mark.routine;
-  const areHooks = name === routine.name && owner !== routine.owner && !suspect.isCalled && !suspect.hasZones;
-  if ((suspect.handsOnList || areHooks) && other.isWrapper && !other.isCalled) return true;
+  if (mayBeCalledFromOutside(other, suspect) || waitsFor(other, suspect)) return true;
   const calledClass = calledClassOf(other.mark);
-  if (
-    onlyIfOpen &&
-    owner === routine.owner &&
-    testsOf(other).some((test) => suspect.facts.written.some((flag) => reads(test, flag)))
-  )
-    return true;
   if (onlyIfOpen && !uncertainty && calledClass && calledClass === calledClassOf(suspect.mark))
     return mayGoTogether(other, suspect);
   const isOwn = through.every((inner) => inner.routine === routine);

@@ -8,14 +8,12 @@ import { isCommonMethod, resemble } from '../markup/name-hints';
 import { selfDescribing } from '../markup/names';
 import type { Call, Expression, Routine } from '../index/zone-program';
 import { isWord, unicode } from '../unicode';
-import { type Candidate, type Library, nearest, Visibility } from './library';
-import { asUncertain, type Effect, isMeantAsWrapper, NEUTRAL, type Summary, unite } from './effects';
+import { Candidates } from './candidates';
+import type { Library } from './library';
+import { asUncertain, type Effect, NEUTRAL, type Summary, unite } from './effects';
 import type { EventEffect } from './marks';
 import { Types } from './types';
 import type { Scope } from './variables';
-
-/** `handle.As<Framebuffer>()` and `GetComponent<Camera>()` give what they name. */
-const TYPED_RESULT = unicode(/\w<(?:\w+::)*(\w+)\*?>\(\)$/);
 
 /** What a function ends by returning, for one whose head says only `auto` or `impl Drop`. */
 const MADE_LAST = unicode(/(?:\breturn\s+|;\s*(?=[^;]*$))(\w+)\s*(?:[({][^;]*)?;?\s*\}$/);
@@ -23,12 +21,14 @@ const MAX_LAST_STATEMENT = 200;
 
 export class Resolver {
   private readonly types: Types;
+  private readonly candidates: Candidates;
 
   constructor(
     private readonly routine: Routine,
     private readonly library: Library,
   ) {
     this.types = new Types(library);
+    this.candidates = new Candidates(routine, library, this.types, (...named) => this.typeOf(...named));
   }
 
   /** The declared type of a variable, a field, or a chain of fields. */
@@ -82,7 +82,7 @@ export class Resolver {
   meaningOf(call: Call, scope: Scope): Summary {
     const { catalogue } = this.library;
     const callSite = this.callSite(call, scope);
-    const candidates = this.candidates(call, scope);
+    const candidates = this.candidates.ofCall(call, scope);
     const isOwnMethod =
       !call.receiver && !call.qualifier && candidates.some(({ kind, owner }) => kind === 'function' && owner);
     const entry = isOwnMethod ? undefined : catalogue.markup(callSite);
@@ -137,12 +137,12 @@ export class Resolver {
   }
 
   private destructorsOf(type: string): Routine[] {
-    return this.definitionsOf(type, 'destructor');
+    return this.candidates.named(type, 'destructor');
   }
 
   /** What the functions of this name do when they are run by a thread. */
   effectsOfEntry(name: string): Effect[] {
-    return this.effectsOfAll(this.definitionsOf(name, 'function'));
+    return this.effectsOfAll(this.candidates.named(name, 'function'));
   }
 
   /** The ends that a function makes which is only named, as an argument of another. */
@@ -155,81 +155,6 @@ export class Resolver {
 
   private effectsOfAll(routines: Routine[]): Effect[] {
     return unite(routines.map((routine) => this.library.summaryOf(routine)?.effects ?? []));
-  }
-
-  private definitionsOf(name: string, kind: Routine['kind']): Routine[] {
-    return this.meantAmong(this.library.routines(name).filter(({ routine }) => routine.kind === kind));
-  }
-
-  /**
-   * The definitions that a call can mean. One in an unrelated file matches by name alone only if it is clearly a
-   * wrapper, or a method of the caller's own class, which a macro may declare.
-   */
-  private meantAmong(candidates: Candidate[]): Routine[] {
-    const isPlainWrapper = (routine: Routine): boolean =>
-      !isCommonMethod(routine.name) && isMeantAsWrapper(this.library.summaryOf(routine) ?? NEUTRAL);
-    const isOwn = ({ owner }: Routine): boolean => owner !== undefined && owner === this.routine.owner;
-    return nearest(candidates)
-      .filter(
-        ({ routine, visibility }) =>
-          visibility < Visibility.Undeclared || isOwn(routine) || isPlainWrapper(routine),
-      )
-      .map(({ routine }) => routine);
-  }
-
-  private candidates(call: Call, scope: Scope): Routine[] {
-    const named = this.library
-      .routines(call.name)
-      .filter(({ routine }) => routine.kind !== 'destructor' && accepts(routine, call));
-    if (named.length === 0) return [];
-    const isMacro = ({ kind }: Routine): boolean => kind === 'macro';
-    const functions = named.map(({ routine }) => routine).filter((each) => !isMacro(each));
-    const inScope = functions.length > 0 ? this.inScope(functions, call, scope) : [];
-    const meant = this.meantAmong(
-      named.filter(({ routine }) => (isMacro(routine) ? !call.receiver : inScope.includes(routine))),
-    );
-    return meant.some(isMacro) ? meant.filter(isMacro) : meant;
-  }
-
-  /** The functions that the call's receiver, its qualifier or the class around it allows. */
-  private inScope(named: Routine[], call: Call, scope: Scope): Routine[] {
-    const isMember = ({ kind, owner }: Routine): boolean => kind === 'function' && owner !== undefined;
-
-    if (call.receiver) {
-      const receiverName = unicode(/\w*$/).exec(call.receiver.text)![0];
-      // In most languages a static method is called as if its class were an object.
-      const type =
-        this.typeOf(call.receiver.text, scope) ??
-        TYPED_RESULT.exec(call.receiver.text)?.[1] ??
-        named.find(({ owner }) => owner === receiverName)?.owner;
-      const members = named.filter(isMember);
-      if (!type) return this.declaredAmong(members.filter(({ isStatic }) => !isStatic));
-      const reached = members.filter((each) => this.types.mayDispatch(type, each.owner!));
-      // A type with no definition may be an alias or a template parameter, so the method's name alone decides.
-      const isOpaque = reached.length === 0 && !this.types.isKnown(type);
-      return isOpaque && !isCommonMethod(call.name) ? members : reached;
-    }
-    const qualifier = call.qualifier?.split('::').at(-1);
-    if (qualifier) {
-      const lineage = this.types.lineage(qualifier);
-      return named.filter((each) =>
-        [...each.namespaces, each.kind === 'function' ? each.owner : undefined].some(
-          (name) => name && lineage.includes(name),
-        ),
-      );
-    }
-    const { owner, namespaces } = this.routine;
-    const own = named.filter((each) => isMember(each) && owner && this.types.mayDispatch(owner, each.owner!));
-    const inherited = own.filter((each) => this.types.isRelated(owner!, each.owner!));
-    if (own.length > 0 && qualifier === undefined) return inherited.length > 0 ? inherited : own;
-    return named.filter((each) => !isMember(each) || namespaces.includes(each.owner!));
-  }
-
-  /** An object of unknown type is most likely of a class that the caller's headers declare. */
-  private declaredAmong(methods: Routine[]): Routine[] {
-    if (methods.length < 2 || this.routine.kind === 'macro') return methods;
-    const declared = methods.filter(({ owner, name }) => this.types.isDeclared(owner!, name));
-    return declared.length > 0 ? declared : methods;
   }
 
   private agreedMeaning(call: Call, candidates: Routine[], scope: Scope): Summary {
@@ -332,16 +257,4 @@ function catalogued({ api, form }: Entry): Summary {
   if (role !== 'context' && role !== 'collect' && role !== 'timestamp')
     return { ...NEUTRAL, effects: [{ ...form, role, apis: [api], through: [] }] };
   return { ...NEUTRAL, events: [{ event: role, api, target: target === 'thread' ? undefined : target }] };
-}
-
-/** Too few arguments are accepted, since default arguments are often in a declaration that is never read. */
-function accepts(
-  { kind, parameters, variadic, returnType }: Routine,
-  { args, use, mayBeStatement }: Call,
-): boolean {
-  if (!mayBeStatement && (use.kind === 'value' || use.kind === 'stored') && returnType === 'void')
-    return false;
-  return (
-    variadic || args.length === parameters.length || (args.length < parameters.length && kind !== 'macro')
-  );
 }

@@ -84,7 +84,8 @@ export function factsOf(routine: Routine, { steps, pastLimit }: ZoneProgram, lib
 function analyse(routine: Routine, steps: Step[], library: Library): RoutineFacts {
   const binder = new Binder(routine, library);
   const { program, verdicts, uncertainMarks } = binder.check(steps);
-  const { sites, handOvers, possibleSpawners, spawns, otherStatements, indirect } = binder.calls;
+  const { sites, handOver, otherStatements, indirect } = binder.calls;
+  const { toThreads: handOvers, possibleSpawners, spawns } = handOver;
   const { locals } = binder;
   const instructions = flatten(program);
   const events = eventsIn(program);
@@ -141,7 +142,7 @@ function analyse(routine: Routine, steps: Step[], library: Library): RoutineFact
     routine,
     sites,
     verdicts: [...verdicts, ...binder.inner],
-    unpaired: [...unpaired, ...binder.leftByCallbacks],
+    unpaired: [...unpaired, ...binder.callbacks.faults],
     uncertainMarks: [...uncertainMarks, ...indirect.addressed],
     events: [...events, ...binder.innerEvents].sort((a, b) => a.order - b.order),
     handOvers,

@@ -15,7 +15,10 @@ export class Mentions {
   private readonly codes = new WeakMap<Routine, string>();
   /** By the pattern of a use. */
   private readonly users = new WeakMap<ParsedFile, Map<RegExp, Routine[]>>();
-  private readonly patterns = new Map<string, { word: RegExp; use: RegExp; isIn: WeakMap<Routine, boolean> }>();
+  private readonly patterns = new Map<
+    string,
+    { word: RegExp; use: RegExp; isIn: WeakMap<Routine, boolean> }
+  >();
 
   constructor(private readonly index: SourceIndex) {}
 
@@ -68,10 +71,7 @@ export class Mentions {
     return memoised(
       memoised(this.users, parsed, () => new Map<RegExp, Routine[]>()),
       use,
-      () =>
-        parsed
-          .routinesWith(name)
-          .filter((routine) => memoised(isIn, routine, () => uses(routine))),
+      () => parsed.routinesWith(name).filter((routine) => memoised(isIn, routine, () => uses(routine))),
     );
   }
 

@@ -124,7 +124,8 @@ export class SourceIndex {
   get solvedLastTime(): Routine[] {
     const places = (this.indexer.cache?.get(this.frontEnd.language) ?? []) as [string, number][];
     return places.flatMap(
-      ([path, at]) => this.files.get(path)?.parsed?.outline.routines.find(({ origin }) => origin === at) ?? [],
+      ([path, at]) =>
+        this.files.get(path)?.parsed?.outline.routines.find(({ origin }) => origin === at) ?? [],
     );
   }
 

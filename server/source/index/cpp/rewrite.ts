@@ -24,7 +24,7 @@ const DECLARES_OBJECT = unicode(
   /(\s*[ \t])(?!(?:return|co_\w+|throw|delete|new|if|do)\b)[\w:]+ \w+[({][^;]{0,400};(?:[ \t\r]|\n(?!\s*#))/y,
 );
 const LAMBDA_HEAD = unicode(/([,(=\]]\s*)((?:(?:[A-Z][A-Z\d_]{3,}|__\w+__)\s*?){1,2})\s*\(/g);
-const LAMBDA_BODY = /\s*(?:(?:mutable|noexcept)\s*)*(?:\{|->[\s\w:<>&*]{1,80}\{)/y;
+const LAMBDA_BODY = unicode(/\s*(?:(?:mutable|noexcept)\s*)*(?:\{|->[\s\w:<>&*]{1,80}\{)/y);
 /** C lets a variable or a field have a name that is a keyword of C++. */
 const KEYWORD_AS_NAME = unicode(
   /\b(?:new|delete|class|template|namespace|private|public|try)\b(?=\s*(?:->|[,;)=&|]|\.\w))(?<!(?:operator|=)\s*delete)/g,

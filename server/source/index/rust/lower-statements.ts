@@ -13,7 +13,7 @@ export const RESULT: Use = { kind: 'returned' };
 
 /** Expressions whose value is that of one inside them. */
 const PASSES_ON = /^(?:(?:unsafe_)?block|(?:if|match|return|loop)_expression|else_clause)$/;
-const CHOOSES_BOOLEAN = /^(?:if|match)\b.*\b(?:true|false),?\s*\}$/s;
+const CHOOSES_BOOLEAN = unicode(/^(?:if|match)\b.*\b(?:true|false),?\s*\}$/s);
 const MAKES_ITS_TYPE = unicode(/^(?:([\w:]+)::(?:new|default|(?:new|with|from)_\w+)\s*\(|([\w:]+)\s*\{)/);
 
 /** Lowers Rust's blocks, bindings and control flow, all of which can have a value. */

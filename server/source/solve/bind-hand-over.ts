@@ -1,0 +1,125 @@
+/** Binds the lambdas and functions that a call is given: they run later, apart, or on another thread. */
+
+import { PASSES_ON, RUNS_ON_OUTCOME } from '../markup/control';
+import type { ThreadBoundary } from '../markup/dialect';
+import { isScopeExit } from '../markup/name-hints';
+import type { Call, Lambda, Span } from '../index/zone-program';
+import { unicode } from '../unicode';
+import { bindEffect } from './bind-effects';
+import type { Cursor } from './cursor';
+import { asUncertain, type Effect } from './effects';
+import {
+  endsOfMovedGuards,
+  functionsGivenTo,
+  handsOnParameter,
+  isDismissed,
+  lambdasGivenTo,
+  noteCapturedLists,
+  onThread,
+  spawnerOf,
+} from './hand-over';
+import type { Library } from './library';
+import { type Instruction, type Mark, marksIn, shareFamily } from './marks';
+import type { Resolver } from './resolver';
+
+/** The ways in which the binder of control flow can treat a lambda. */
+export interface Lambdas {
+  /** Binds its body in place, as for a call of it. */
+  inline(lambda: Lambda, at: Cursor): Instruction[];
+  /** Checks it as a routine of its own, and returns marks for the begins and ends that it leaves unpaired. */
+  apart(lambda: Lambda, at: Cursor): Mark[];
+}
+
+/** The binder of a routine's calls. */
+interface Calls {
+  sites: Mark[];
+  mark(effects: Effect[], call: Call, at: Cursor): Instruction[];
+}
+
+const asUnknown = (mark: Mark): Mark => ({ ...mark, uncertainty: 'unknown' });
+
+export class HandOverBinder {
+  /** The calls that hand work to another thread. */
+  readonly toThreads: { spawner: string; span: Span }[] = [];
+  /** Functions that are passed a lambda with an unpaired begin or end. Their definitions show where it runs. */
+  readonly possibleSpawners: string[] = [];
+  /** Set if the routine hands one of its own parameters to a thread. */
+  spawns?: ThreadBoundary;
+
+  constructor(
+    private readonly library: Library,
+    private readonly resolver: Resolver,
+    private readonly lambdas: Lambdas,
+    private readonly calls: Calls,
+    private readonly returned: ReadonlySet<string>,
+  ) {}
+
+  /** @param holder The variable of the scope-exit helper. */
+  defer(lambda: Lambda, holder: string, at: Cursor): Instruction[] {
+    if (isDismissed(holder, at)) return this.lambdas.apart(lambda, at).map(asUnknown);
+    // The binder fills in the body: the rest of the block.
+    return [{ kind: 'finally', body: [], always: this.lambdas.inline(lambda, at) }];
+  }
+
+  /** @param inferred The thread that the callee's definition hands its argument to. */
+  call(call: Call, at: Cursor, inferred?: ThreadBoundary): Instruction[] {
+    if (PASSES_ON.test(call.name)) return [];
+    const lambdas = lambdasGivenTo(call, at);
+    if (isScopeExit(call.name) && lambdas.length > 0) {
+      const holder = call.use.kind === 'stored' ? call.use.variable : '';
+      return lambdas.flatMap((lambda) => this.defer(lambda, holder, at));
+    }
+    const firstInside = this.calls.sites.length;
+    const jobs = lambdas.map((lambda) => this.lambdas.apart(lambda, at));
+    const moved = lambdas.map((lambda, index) => endsOfMovedGuards(lambda, jobs[index]!, call, at));
+    const boundary =
+      this.library.catalogue.threadBoundary(this.resolver.callSite(call, at.scope)) ?? inferred;
+    if (boundary?.entry && lambdas.length === 0) return this.schedule(boundary, call, at);
+    if (!boundary || boundary.entry) {
+      if ([...jobs, ...moved].some(({ length }) => length > 0)) this.possibleSpawners.push(call.name);
+      const mayNotRun = this.library.catalogue.dialect.keepsCallbacks ?? RUNS_ON_OUTCOME.test(call.name);
+      return [...(mayNotRun ? jobs.flat().map(asUnknown) : jobs.flat()), ...this.endsGivenTo(call, at)];
+    }
+    if (handsOnParameter(call, at)) this.spawns = boundary;
+    if (!boundary.serial) noteCapturedLists(this.calls.sites.slice(firstInside), lambdas, call, at);
+    const entries = functionsGivenTo(call, at).map((name) => {
+      const entry: Call = { ...call, name, args: [], receiver: undefined, use: { kind: 'discarded' } };
+      return marksIn(
+        this.resolver.effectsOfEntry(name).flatMap((effect) => bindEffect(effect, entry, at, this.returned)),
+      );
+    });
+    if (jobs.length > 0 || entries.some(({ length }) => length > 0))
+      this.toThreads.push({ spawner: spawnerOf(call), span: call.span });
+    return [...jobs, ...moved, ...entries].flatMap((marks) => onThread(marks, boundary, call, at));
+  }
+
+  /** In `stack.callback(range_pop)`, a zone that is open here is left for other code to end. */
+  private endsGivenTo(call: Call, at: Cursor): Instruction[] {
+    const begins = this.calls.sites.filter(({ role, guard }) => role === 'begin' && !guard);
+    if (begins.length === 0) return [];
+    const ends = functionsGivenTo(call, at)
+      .flatMap((name) => this.resolver.endsOfNamed(name))
+      .filter((end) => begins.some((begin) => shareFamily(begin, end)));
+    return this.calls.mark(asUncertain(ends, 'unknown'), call, at);
+  }
+
+  /** Binds the method that a job system calls on the object which is scheduled. */
+  private schedule(boundary: ThreadBoundary, call: Call, at: Cursor): Mark[] {
+    const job = call.receiver!.text;
+    const type =
+      this.resolver.typeOf(job, at.scope) ?? unicode(/^new(\w+)/).exec(at.scope.initialValue(job))?.[1];
+    const name = boundary.entry!;
+    const entry: Call = {
+      ...call,
+      name,
+      qualifier: type,
+      receiver: undefined,
+      args: [],
+      use: { kind: 'discarded' },
+    };
+    const effects = type ? this.resolver.meaningOf(entry, at.scope).effects : [];
+    if (effects.length > 0) this.toThreads.push({ spawner: spawnerOf(call), span: call.span });
+    const marks = marksIn(effects.flatMap((effect) => bindEffect(effect, entry, at, this.returned)));
+    return onThread(marks, boundary, call, at);
+  }
+}
