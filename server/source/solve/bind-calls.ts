@@ -9,6 +9,7 @@ import { bindEffect, bindEvent, holdInScope, isLocal } from './bind-effects';
 import { HandOverBinder, type Lambdas } from './bind-hand-over';
 import { IndirectBinder } from './bind-indirect';
 import { type Cursor, exitBy, siteAt } from './cursor';
+import { forwardedCall } from './forwarded-call';
 import type { Library } from './library';
 import {
   depthOf,
@@ -55,6 +56,8 @@ export class CallBinder {
     const loaded = local?.contents.at(-1)?.value?.literal;
     if (loaded && loaded !== call.name && this.library.catalogue.isMarkupName(loaded))
       return this.bind({ ...call, name: loaded }, at);
+    const forwarded = forwardedCall(call, this.library);
+    if (forwarded) return this.bind(forwarded, at);
     const held = this.useHolder(call, at);
     if (held) return held;
     const summary =

@@ -1,8 +1,9 @@
 /** Finds the definitions that a call can mean, by its name, its arguments and its object. */
 
 import { isCommonMethod } from '../markup/name-hints';
+import { withoutProse } from '../index/comments';
 import type { Call, Routine } from '../index/zone-program';
-import { unicode } from '../unicode';
+import { unicode, wordsIn } from '../unicode';
 import { isMeantAsWrapper, NEUTRAL } from './effects';
 import { type Candidate, type Library, nearest, Visibility } from './library';
 import type { Types } from './types';
@@ -10,6 +11,8 @@ import type { Scope } from './variables';
 
 /** `handle.As<Framebuffer>()` and `GetComponent<Camera>()` give what they name. */
 const TYPED_RESULT = unicode(/\w<(?:\w+::)*(\w+)\*?>\(\)$/);
+const DOES_NOTHING =
+  /^(?:define|do|while|void|static_cast|sizeof|0|1|false|true|NULL|nullptr|__noop|__VA_ARGS__)$/;
 
 export class Candidates {
   constructor(
@@ -47,8 +50,9 @@ export class Candidates {
     const isMacro = ({ kind }: Routine): boolean => kind === 'macro';
     const functions = named.map(({ routine }) => routine).filter((each) => !isMacro(each));
     const inScope = functions.length > 0 ? this.inScope(functions, call, scope) : [];
+    const applies = (macro: Routine): boolean => !call.receiver && !(inScope.length > 0 && isStub(macro));
     const meant = this.meantAmong(
-      named.filter(({ routine }) => (isMacro(routine) ? !call.receiver : inScope.includes(routine))),
+      named.filter(({ routine }) => (isMacro(routine) ? applies(routine) : inScope.includes(routine))),
     );
     return meant.some(isMacro) ? meant.filter(isMacro) : meant;
   }
@@ -94,6 +98,12 @@ export class Candidates {
     return declared.length > 0 ? declared : methods;
   }
 }
+
+/** A macro that expands to nothing stands in for the function of its name, in the builds that leave that out. */
+const isStub = ({ name, parameters, text }: Routine): boolean =>
+  wordsIn(withoutProse(text, 'cpp')).every(
+    (word) => word === name || DOES_NOTHING.test(word) || parameters.some((each) => each.name === word),
+  );
 
 /** Too few arguments are accepted, since default arguments are often in a declaration that is never read. */
 function accepts(

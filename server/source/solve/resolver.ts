@@ -16,7 +16,7 @@ import { Types } from './types';
 import type { Scope } from './variables';
 
 /** What a function ends by returning, for one whose head says only `auto` or `impl Drop`. */
-const MADE_LAST = unicode(/(?:\breturn\s+|;\s*(?=[^;]*$))(\w+)\s*(?:[({][^;]*)?;?\s*\}$/);
+const MADE_LAST = unicode(/(?:\breturn\s+|[;}]\s*(?=[^;]*$))(\w+)\s*(?:[({][^;]*)?;?\s*\}$/);
 const MAX_LAST_STATEMENT = 200;
 
 export class Resolver {

@@ -116,6 +116,15 @@ describe('finds an early exit', () => {
     Object.entries({
       'between macros that hold a block': `#define BEGIN(name) { nvtxRangePushA(name);
         #define END() nvtxRangePop(); }${leak('BEGIN("a")', 'END()')}`,
+      'between API calls that a macro forwards': `#define GL(call, ...) do { q##call##_impl(__VA_ARGS__); check(#call); } while (0)${leak('GL(glPushDebugGroup, source, 0, -1, "a");', 'GL(glPopDebugGroup);')}`,
+      'after a begin by std::invoke': leak('std::invoke(nvtxRangePushA, "a");', 'nvtxRangePop();'),
+      'between wrappers that are empty macros in other builds': `#ifdef MARKERS
+        void Enter(const char* name) { nvtxRangePushA(name); }
+        void Leave() { nvtxRangePop(); }
+        #else
+        #define Enter(name) /* switched off */
+        #define Leave() ((void)0)
+        #endif${leak('Enter("a");', 'Leave();')}`,
       "before an end that is given the begin's result": `bool Begin(const char* name) { if (!on) return false; nvtxRangePushA(name); return true; }
         void End(bool began) { if (began) nvtxRangePop(); }${leak('bool began = Begin("a");', 'End(began);')}`,
       'between calls of one function that begins or ends': `void Mark(const char* name, bool isBegin) { if (isBegin) nvtxRangePushA(name); else nvtxRangePop(); }${leak('Mark("a", true);', 'Mark(nullptr, false);')}`,
@@ -141,3 +150,17 @@ test.each(['using Range = Scope;', 'using Range = nvtx3::scoped_range;'])(
       Range{"b"}; // expect: discarded-guard
       draw(); }`),
 );
+
+test("a loader's macro does not call the function that it is given", () =>
+  check(`#define LOAD(name) load_##name(context)
+    void init() { setUp(); LOAD(glPopDebugGroup); }`));
+
+test('a Rust function that ends with a guard after a block is its factory', () =>
+  check({
+    'a.rs': `struct Group;
+      impl Drop for Group { fn drop(&mut self) { unsafe { gl::PopDebugGroup(); } } }
+      fn group(name: &str) -> impl Drop { unsafe { gl::PushDebugGroup(source, 0, -1, name); } Group }
+      fn f() { let _kept = group("a");
+        group("b"); // expect: discarded-guard
+        draw(); }`,
+  }));
