@@ -62,7 +62,8 @@ export abstract class CFamilyLowering extends Lowering {
   }
 
   protected caseTest(subject: Node, value: Node): Test {
-    return { condition: comparison(subject.text, '==', value.text)!, span: this.span(value) };
+    const label = value.text;
+    return { condition: comparison(subject.text, '==', label)!, span: this.span(value), label };
   }
 
   protected loop(node: Node, condition = node.childForFieldName('condition')): Loop {

@@ -32,6 +32,8 @@ export interface Test {
   span: Span;
   /** Decided by the build configuration, not at run time. */
   directive?: boolean;
+  /** What a `case` names. It is a constant, however it is spelt. */
+  label?: string;
 }
 
 /** What becomes of a call's result. */

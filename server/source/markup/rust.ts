@@ -134,6 +134,7 @@ const WGPU_PROFILER: Api = {
       method: false,
       on: /^(?:wgpu_profiler)?$/,
       argumentCount: [1, 2],
+      unlessWrapped: true,
     },
     { role: 'context', names: 'new_with_tracy_client', on: /GpuProfiler$/ },
     { role: 'collect', names: 'resolve_queries', method: true, argumentCount: [1, 1], target: 0 },

@@ -1,3 +1,4 @@
+import type { Routine } from '../index/zone-program';
 import { type Mark, type Pair, rootOf, shareFamily } from '../solve/marks';
 import type { RoutineFacts } from '../solve/routine-facts';
 import { crossesThreads } from '../solve/verdict';
@@ -119,6 +120,9 @@ function sharedRecorders({ routine, uncertainMarks }: RoutineFacts): Finding[] {
     });
 }
 
+const classOf = ({ namespaces, owner }: Routine): string | undefined =>
+  owner && [...namespaces, owner].join('::');
+
 /** Finds the ends in jobs whose begin is in another function, where no known caller pairs the two. */
 function splitAcrossThreads(facts: Facts): Pair[] {
   const unpaired = facts.routines.flatMap((each) => each.unpaired);
@@ -135,7 +139,7 @@ function splitAcrossThreads(facts: Facts): Pair[] {
     .flatMap((end) =>
       unpaired
         .filter((begin) => begin.role === 'begin' && begin.handle === end.handle && shareFamily(begin, end))
-        .filter(({ routine }) => routine.owner === end.routine.owner)
+        .filter(({ routine }) => classOf(routine) === classOf(end.routine))
         .slice(0, 1)
         .map((begin) => ({ begin, end })),
     );

@@ -3,7 +3,7 @@
 import { groupBy } from '../../collections';
 import { isConstant } from '../index/expressions';
 import type { Assignment, Condition, Routine } from '../index/zone-program';
-import { unicode } from '../unicode';
+import { isWord, unicode } from '../unicode';
 import { type Effect, unite } from './effects';
 import type { ExportedFact, Library } from './library';
 import type { Enclosure, Mark } from './marks';
@@ -32,14 +32,18 @@ function casesOf(condition: Condition): string[] {
   return TESTS_TYPE.exec(subject || '')?.slice(1) ?? [];
 }
 
+function tagsOf(enclosure: Enclosure): string[] {
+  if (enclosure.kind !== 'arm' || !enclosure.holds || enclosure.test.directive) return [];
+  const { label, condition } = enclosure.test;
+  return label && isWord(label) ? [label] : casesOf(condition);
+}
+
 /** The tags for which an interpreter begins or ends a zone. */
 export function replayedTags(
   routine: Routine,
   uncertainMarks: Mark[],
   assignments: Assignment[],
 ): ExportedFact[] {
-  const tagsOf = (each: Enclosure): string[] =>
-    each.kind === 'arm' && each.holds && !each.test.directive ? casesOf(each.test.condition) : [];
   const tagsAround = ({ within }: Mark): string[] => {
     const cases = within.filter((each) => each.kind === 'arm' && each.isCase);
     return (cases.length > 0 ? cases : within).map(tagsOf).findLast(({ length }) => length > 0) ?? [];

@@ -87,8 +87,8 @@ export class Resolver {
       !call.receiver && !call.qualifier && candidates.some(({ kind, owner }) => kind === 'function' && owner);
     const entry = isOwnMethod ? undefined : catalogue.markup(callSite);
     const isTimestamp = entry?.form.role === 'timestamp';
-    if (entry && !isTimestamp && !(entry.form.unlessWrapped && candidates.length > 0))
-      return catalogued(entry);
+    const isOwn = (): boolean => candidates.length > 0 || (!call.qualifier && this.types.isKnown(call.name));
+    if (entry && !isTimestamp && !(entry.form.unlessWrapped && isOwn())) return catalogued(entry);
     if (catalogue.neverReturns(callSite) || this.library.isHalting(call.name))
       return { ...NEUTRAL, goesOn: false };
 

@@ -1,4 +1,4 @@
-import { describe, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { check, checkQuiet } from '../../check-source';
 
 const GUARD =
@@ -117,6 +117,22 @@ describe('finds an early exit', () => {
       'between macros that hold a block': `#define BEGIN(name) { nvtxRangePushA(name);
         #define END() nvtxRangePop(); }${leak('BEGIN("a")', 'END()')}`,
       'between API calls that a macro forwards': `#define GL(call, ...) do { q##call##_impl(__VA_ARGS__); check(#call); } while (0)${leak('GL(glPushDebugGroup, source, 0, -1, "a");', 'GL(glPopDebugGroup);')}`,
+      'in a function whose head is a macro': `APP_MAIN {
+        nvtxRangePushA("a");
+        if (failed) return 1; // expect: unclosed-zone
+        nvtxRangePop(); }`,
+      'under a macro that brings its own parentheses': inZone(
+        'if LIKELY (ready) { draw(); }\nif FAILED(result)\nreturn; // expect: unclosed-zone\nnvtxRangePop();',
+      ),
+      'after a handler that is a macro': leak(
+        'nvtxRangePushA("a"); try { if (a) throw 1; } CATCH_ALL(result)\n',
+        'nvtxRangePop();',
+      ),
+      'between commands whose tags are spelt like variables': `void replay() { for (auto& command : commands) switch (command.type) {
+          case LabelBegin: nvtxRangePushA(command.name); continue;
+          case LabelEnd: nvtxRangePop(); continue; } }
+        void queueBegin(const char* name) { Command* command = add(name); command->type = LabelBegin; }
+        void queueEnd() { Command* command = add(); command->type = LabelEnd; }${leak('queueBegin("a");', 'queueEnd();')}`,
       'after a begin by std::invoke': leak('std::invoke(nvtxRangePushA, "a");', 'nvtxRangePop();'),
       'between wrappers that are empty macros in other builds': `#ifdef MARKERS
         void Enter(const char* name) { nvtxRangePushA(name); }
@@ -164,3 +180,20 @@ test('a Rust function that ends with a guard after a block is its factory', () =
         group("b"); // expect: discarded-guard
         draw(); }`,
   }));
+
+test("a project's own GpuProfiler is not wgpu-profiler's, and needs no resolve_queries", () =>
+  checkQuiet({
+    'a.rs': `struct GpuProfiler { queries: Vec<u32> }
+      impl GpuProfiler { fn new(gl: &Gl) -> Self { Self { queries: vec![] } } }
+      fn init(gl: &Gl) -> GpuProfiler { let profiler = GpuProfiler::new(gl); profiler }
+      fn frame(&self) { let _scope = self.profiler.scope("a", gl); draw(); }`,
+  }));
+
+test("a job's end does not pair with a begin in another namespace's class of the same name", async () => {
+  const { diagnostics } =
+    await check(`namespace api { void List::Push(const char* name) { PIXBeginEvent(list, 0, name); }
+      void List::Pop() { PIXEndEvent(list); } }
+    namespace base { void List::Begin() { PIXBeginEvent(list, 0, "own"); }
+      void List::End() { std::thread([this] { PIXEndEvent(list); }).join(); } } // expect: cross-thread-zone`);
+  expect(diagnostics[0].message).toContain('Zone "own"');
+});

@@ -125,7 +125,7 @@ function readSignature(head: string, top: string): Signature | undefined {
     ),
   ].filter((match) => !NOT_A_NAME.test(match[1] ?? ''));
   const found = candidates.findLast((match) => !isMacroName(match[1] ?? '')) ?? candidates.at(-1);
-  if (!found) return undefined;
+  if (!found) return macroAsHead(top);
   const first = found.index + found[0].length - 1;
   // In `int VERSIONED(rangePop)(void)` the macro makes the name, and is not the function.
   const second = /^\s*\(/.exec(head.slice(afterGroup(head, first)));
@@ -137,6 +137,12 @@ function readSignature(head: string, top: string): Signature | undefined {
     callForm: readCallForm(before, head.slice(open + 1, afterGroup(head, open) - 1)),
     isStatic: unicode(/\bstatic\b/).test(before),
   };
+}
+
+/** In `APP_MAIN { … }`, a macro stands for all of a function's head. */
+function macroAsHead(head: string): Signature | undefined {
+  const name = head.slice(head.trimEnd().lastIndexOf('\n') + 1).trim();
+  return isMacroName(name) ? { path: [name], callForm: readCallForm('', ''), isStatic: true } : undefined;
 }
 
 function readCallForm(beforeName: string, inBrackets: string): CallForm {

@@ -29,6 +29,9 @@ const LAMBDA_BODY = unicode(/\s*(?:(?:mutable|noexcept)\s*)*(?:\{|->[\s\w:<>&*]{
 const KEYWORD_AS_NAME = unicode(
   /\b(?:new|delete|class|template|namespace|private|public|try)\b(?=\s*(?:->|[,;)=&|]|\.\w))(?<!(?:operator|=)\s*delete)/g,
 );
+const CONDITION_MACRO = unicode(/\b(if|while)(?<!#\s{0,20}if) (?!constexpr)\w+ ?\(/g);
+const SPARE_SPACE = /[ \t\r]|\n(?!\s*#)/y;
+const HANDLER_MACRO = unicode(/(\s*)(\w+)(?:\([^()]*\))?;?/y);
 const BEFORE_STATEMENT = unicode(/[;{}]\s*(?=[A-Za-z_])/g);
 
 export function rewrite(text: string): string {
@@ -47,6 +50,8 @@ export function rewrite(text: string): string {
     ...Array.from(code.matchAll(KEYWORD_AS_NAME), ({ index }) => ({ at: index, text: '_' })),
     ...deviceLambdas(code),
     ...joinedStrings(code),
+    ...conditionMacros(code),
+    ...handlerMacros(code),
     ...statementMacros(code),
     ...loneDeclarations(code),
   ]);
@@ -76,6 +81,31 @@ function deviceLambdas(code: string): Patch[] {
     const isLambda = matchAt(LAMBDA_BODY, code, afterGroup(code, index + head.length - 1));
     const text = (before.startsWith(']') ? '' : '[]').padEnd(words.length);
     return isLambda ? { at: index + before.length, text } : [];
+  });
+}
+
+/** Adds the parentheses that the macro brings in `if FAILED(result) return;`. */
+function conditionMacros(code: string): Patch[] {
+  return [...code.matchAll(CONDITION_MACRO)].flatMap(({ 0: head, 1: keyword = '', index }) => {
+    const end = afterGroup(code, index + head.length - 1);
+    return matchAt(SPARE_SPACE, code, end)
+      ? [
+          { at: index + keyword.length, text: '(' },
+          { at: end, text: ')' },
+        ]
+      : [];
+  });
+}
+
+/** Rewrites the macro in `try { … } CATCH_ALL(result)` as a handler that does nothing. */
+function handlerMacros(code: string): Patch[] {
+  return [...code.matchAll(unicode(/\btry\s*\{/g))].flatMap(({ 0: head, index }) => {
+    const end = afterGroup(code, index + head.length - 1);
+    const [whole = '', gap = '', name = ''] = matchAt(HANDLER_MACRO, code, end) ?? [];
+    const text = 'catch(_){}'.padEnd(whole.length - gap.length);
+    return isMacroName(name) && gap.length + text.length === whole.length
+      ? { at: end + gap.length, text }
+      : [];
   });
 }
 
