@@ -4,7 +4,7 @@ import type { Slot } from '../markup/api';
 import { bracesBalance } from '../index/brackets';
 import { truthOf } from '../index/expressions';
 import type { Call, Expression, Step } from '../index/zone-program';
-import { isWord, leadingWord } from '../unicode';
+import { isWord, leadingWord, wordsIn } from '../unicode';
 import { type Cursor, siteAt } from './cursor';
 import type { Event, EventEffect, Instruction, Mark } from './marks';
 import { type Effect, RETURNED, THREAD } from './effects';
@@ -32,6 +32,7 @@ export function bindEffect(
     switches.length > 0 &&
     switches.every(({ text }) => /^(?:true|false)$/i.test(text));
   const target = targetOf(effect.target, through.length > 0, call, at);
+  const passesOnCode = effect.signalledBy === 'code' && (givesResultOf(call, at) || isOnlyReturned(call, at));
   // Spreading the site would cost several times as much, for every begin and end.
   const mark: Mark = Object.assign(siteAt(at, call), {
     role: role === 'end' ? 'end' : 'begin',
@@ -41,7 +42,7 @@ export function bindEffect(
     target: effect.mayBeThread ? { text: '', via: '', ...target, mayBeThread: true } : target,
     uncertainty: isDecided
       ? undefined
-      : (effect.uncertainty ?? (dependsOnUnknown(effect, call) ? 'unknown' : undefined)),
+      : (effect.uncertainty ?? (!passesOnCode && dependsOnUnknown(effect, call) ? 'unknown' : undefined)),
     isSideEffect,
     workingLayers,
     onlyIfOpen,
@@ -52,7 +53,8 @@ export function bindEffect(
   if (role === 'scope') holdInScope(mark, `(guard ${mark.order})`, at);
   else if (isObject) holdGuard(mark, call, at, returned);
   else if (effect.handle !== undefined) holdToken(mark, effect.handle, call, at, returned);
-  if (givesResultOf(call, at)) return [Object.assign(mark, { signalledBy: effect.signalledBy })];
+  if (passesOnCode || givesResultOf(call, at))
+    return [Object.assign(mark, { signalledBy: effect.signalledBy })];
   if (effect.signalledBy !== 'truth' || call.use.kind === 'discarded') return [mark];
   return [
     { kind: 'assign', variable: call.text },
@@ -64,6 +66,13 @@ export function bindEffect(
 const givesResultOf = ({ use, span }: Call, { routine, within }: Cursor): boolean =>
   within.length === 0 &&
   (routine.kind === 'macro' ? routine.text.slice(span.end).trim() === '' : use.kind === 'returned');
+
+/** `result = Begin(); va_end(args); return result;` */
+function isOnlyReturned({ use, span }: Call, { routine }: Cursor): boolean {
+  if (use.kind !== 'stored') return false;
+  const words = wordsIn(routine.text.slice(span.end));
+  return words.at(-2) === 'return' && words.indexOf(use.variable) === words.length - 1;
+}
 
 function dependsOnUnknown({ role, signalledBy, needsName, name }: Effect, { args, use }: Call): boolean {
   if (role !== 'begin') return false;

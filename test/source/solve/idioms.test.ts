@@ -133,6 +133,9 @@ describe('finds an early exit', () => {
           case LabelEnd: nvtxRangePop(); continue; } }
         void queueBegin(const char* name) { Command* command = add(name); command->type = LabelBegin; }
         void queueEnd() { Command* command = add(); command->type = LabelEnd; }${leak('queueBegin("a");', 'queueEnd();')}`,
+      'between wrappers that pass on an error code': `Result Encode(const char* name) { if (!list) return kNoList; PIXBeginEvent(list, 0, name); return kSuccess; }
+        Result Begin(const char* name, ...) { va_start(args, name); Result result = Encode(name); va_end(args); return result; }
+        Result End() { PIXEndEvent(list); return kSuccess; }${leak('Begin("a");', 'End();')}`,
       'after a begin by std::invoke': leak('std::invoke(nvtxRangePushA, "a");', 'nvtxRangePop();'),
       'between wrappers that are empty macros in other builds': `#ifdef MARKERS
         void Enter(const char* name) { nvtxRangePushA(name); }
@@ -197,3 +200,12 @@ test("a job's end does not pair with a begin in another namespace's class of the
       void List::End() { std::thread([this] { PIXEndEvent(list); }).join(); } } // expect: cross-thread-zone`);
   expect(diagnostics[0].message).toContain('Zone "own"');
 });
+
+test("an extension method with the name of an API's method needs no end beside it", () =>
+  checkQuiet({
+    'lists.cs': `static class Lists { public static void BeginEvent(this ref ID3D12GraphicsCommandList list, uint color, string name) {
+      var bytes = Encode(name); Pix.PIXBeginEventOnCommandList(list, color, bytes); Release(bytes); } }`,
+    'contexts.cs': `static class Contexts {
+      public static void Begin(this Context context, string name) { context.GetCommandList()->BeginEvent(0, name); }
+      public static void End(this Context context) { Pix.PIXEndEventOnCommandList(context.List); } }`,
+  }));
