@@ -136,11 +136,6 @@ function publicWrapperFinder(all: RoutineFacts[]): (candidate: UnpairedMark) => 
       .filter(({ routine }) => routine.kind !== 'macro')
       .flatMap(({ sites }) => sites.flatMap(({ role, apis }) => apis.map((api) => role + familyOf(api)))),
   );
-  // The calls of a wrapper that has the name of an API's method are taken for the API's.
-  const namesakeCalls = groupBy(
-    all.flatMap(({ sites }) => sites.filter(({ through }) => through.length === 0)),
-    ({ callee }) => [callee],
-  );
   return ({ mark, facts, isWrapper, isSurelyCalled, rank }) => {
     const { routine, role, apis, through } = mark;
     // A class that calls the API directly should have both a begin and an end. Any code may wrap an end alone, to close
@@ -149,9 +144,8 @@ function publicWrapperFinder(all: RoutineFacts[]): (candidate: UnpairedMark) => 
     const takesAnyZone = role === 'end' || routine.variadic || facts.onlyForwards || passesOnName(mark);
     const hasOtherEnd = apis.some((api) => used.has((role === 'begin' ? 'end' : 'begin') + familyOf(api)));
     const isAlone = through.length === 0 ? !isMethod : role === 'end';
-    const mayBeCalled = namesakeCalls(routine.name).some((call) => call.routine.owner !== routine.owner);
     const isPublicWrapper =
-      routine.kind === 'macro' || (isWrapper && (mayBeCalled || (takesAnyZone && isAlone)));
+      routine.kind === 'macro' || (isWrapper && (routine.isExtension === true || (takesAnyZone && isAlone)));
     const skipsOwnEnd = facts.verdicts.some(({ skipped }) => skipped.some(({ begin }) => begin === mark));
     return isPublicWrapper && !skipsOwnEnd && !isSurelyCalled && rank === 1 && hasOtherEnd;
   };

@@ -201,7 +201,7 @@ test("a job's end does not pair with a begin in another namespace's class of the
   expect(diagnostics[0].message).toContain('Zone "own"');
 });
 
-test("an extension method with the name of an API's method needs no end beside it", () =>
+test('an extension method that begins needs no end beside it', () =>
   checkQuiet({
     'lists.cs': `static class Lists { public static void BeginEvent(this ref ID3D12GraphicsCommandList list, uint color, string name) {
       var bytes = Encode(name); Pix.PIXBeginEventOnCommandList(list, color, bytes); Release(bytes); } }`,

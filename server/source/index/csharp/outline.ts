@@ -85,6 +85,7 @@ export function outline(text: string): Outline<Body> {
       name: disposes ? owner : name,
       // An extension method is called as a member of the type that it extends.
       owner: extended?.type ?? owner,
+      isExtension: extended !== undefined,
       namespaces: extended && owner ? [...namespaces, owner] : namespaces,
       parameters,
       variadic,
