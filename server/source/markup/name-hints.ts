@@ -23,6 +23,10 @@ export const withoutRole = (name: string): string =>
     .filter((word) => !ROLE_WORDS.begin.has(word) && !ROLE_WORDS.end.has(word))
     .join(' ');
 
+/** Whether one function is named as the begin of another's zone, as `push_debug` is for `pop_debug`. */
+export const soundsLikeBeginOf = (begin: string, end: string): boolean =>
+  soundsLike('begin', begin) && withoutRole(begin) !== '' && withoutRole(begin) === withoutRole(end);
+
 /** Whether two flags tell the first of several items, and the last. */
 export const areFirstAndLast = (first: string, last: string): boolean =>
   /first|begin|start|open/i.test(first) && /last|end|finish|close/i.test(last);

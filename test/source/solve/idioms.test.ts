@@ -209,3 +209,17 @@ test('an extension method that begins needs no end beside it', () =>
       public static void Begin(this Context context, string name) { context.GetCommandList()->BeginEvent(0, name); }
       public static void End(this Context context) { Pix.PIXEndEventOnCommandList(context.List); } }`,
   }));
+
+test('an end may belong to a begin of the matching name whose header is outside the workspace', () =>
+  check(`void push_debug_at(const char* file) { glPushDebugGroup(source, 0, -1, file); }
+    void pop_debug() { glPopDebugGroup(); }
+    void f() {
+      push_debug();
+      draw();
+      pop_debug(); }
+    void g() {
+      push_debug_at("g");
+      pop_debug();
+      push_constants();
+      draw();
+      pop_debug(); } // expect: unmatched-end`));
