@@ -214,6 +214,8 @@ test('an end may belong to a begin of the matching name whose header is outside 
   check(`void push_debug_at(const char* file) { glPushDebugGroup(source, 0, -1, file); }
     void pop_debug() { glPopDebugGroup(); }
     void f() {
+      push_debug_at("f");
+      pop_debug();
       push_debug();
       draw();
       pop_debug(); }
