@@ -58,7 +58,7 @@ test.skipIf(!hasGpuOption).each(captures)('it has our GPU totals for %s', async 
   const trace = await repaired(name);
   const path = save(trace);
   // The tool does not wait for its GPU statistics, and so at times prints only some, of its own captures too.
-  await expect.poll(() => tracysTotals(path, '--gpu'), { timeout: 10_000 }).toEqual(ourTotals(trace, true));
+  await expect.poll(() => tracysTotals(path, '-g'), { timeout: 10_000 }).toEqual(ourTotals(trace, true));
 });
 
 test.skipIf(!tool)('it reads as many source locations as we write', () => {
