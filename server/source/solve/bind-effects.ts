@@ -32,7 +32,8 @@ export function bindEffect(
     switches.length > 0 &&
     switches.every(({ text }) => /^(?:true|false)$/i.test(text));
   const target = targetOf(effect.target, through.length > 0, call, at);
-  const passesOnCode = effect.signalledBy === 'code' && (givesResultOf(call, at) || isOnlyReturned(call, at));
+  const givesResult = givesResultOf(call, at);
+  const passesOnCode = effect.signalledBy === 'code' && (givesResult || isOnlyReturned(call, at));
   // Spreading the site would cost several times as much, for every begin and end.
   const mark: Mark = Object.assign(siteAt(at, call), {
     role: role === 'end' ? 'end' : 'begin',
@@ -53,8 +54,7 @@ export function bindEffect(
   if (role === 'scope') holdInScope(mark, `(guard ${mark.order})`, at);
   else if (isObject) holdGuard(mark, call, at, returned);
   else if (effect.handle !== undefined) holdToken(mark, effect.handle, call, at, returned);
-  if (passesOnCode || givesResultOf(call, at))
-    return [Object.assign(mark, { signalledBy: effect.signalledBy })];
+  if (passesOnCode || givesResult) return [Object.assign(mark, { signalledBy: effect.signalledBy })];
   if (effect.signalledBy !== 'truth' || call.use.kind === 'discarded') return [mark];
   return [
     { kind: 'assign', variable: call.text },

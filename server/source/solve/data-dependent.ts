@@ -177,13 +177,10 @@ export function tolerateBookkeeping(program: Instruction[]): void {
 function withoutEvidentPairs(marks: Mark[], instructions: Instruction[]): Mark[] {
   const isSteady = (begin: Mark, end: Mark): boolean => {
     const subjects = subjectsIn(onlyAround(begin, end));
+    if (subjects.length === 0 || !haveSameConditions(begin, end)) return false;
     const between = instructions.slice(instructions.indexOf(begin), instructions.indexOf(end));
-    return (
-      subjects.length > 0 &&
-      haveSameConditions(begin, end) &&
-      !between.some(
-        (each) => each.kind === 'assign' && subjects.some((subject) => reads(subject, each.variable)),
-      )
+    return !between.some(
+      (each) => each.kind === 'assign' && subjects.some((subject) => reads(subject, each.variable)),
     );
   };
   const left: Mark[] = [];

@@ -5,13 +5,12 @@ import { isWord, unicode, wordsIn } from '../unicode';
 import type { Library } from './library';
 
 export function forwardedCall(call: Call, library: Library): Call | undefined {
-  const [first, ...args] = call.args;
-  const name = first?.text.replace(/^&/, '');
+  const name = call.args[0]?.text.replace(/^&/, '');
   if (call.receiver || !name || !isWord(name) || !library.catalogue.isMarkupName(name)) return undefined;
   const forwards =
     (call.qualifier === 'std' && call.name === 'invoke') ||
     library.routines(call.name).some(({ routine }) => callsFirstParameter(routine));
-  return forwards ? { ...call, name, qualifier: undefined, args } : undefined;
+  return forwards ? { ...call, name, qualifier: undefined, args: call.args.slice(1) } : undefined;
 }
 
 /** The name may be pasted into that of a function pointer. A loader's macro passes other arguments than its own. */

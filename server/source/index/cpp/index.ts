@@ -95,10 +95,10 @@ function lowerer(parse: Parse): Reader<BodyAt>['lower'] {
   return ({ kind, text, body: bodyAt }) => {
     const body = text.slice(bodyAt);
     if (kind !== 'macro') return lowerConfigurations(body, bodyAt, (each) => lowerBody(text, each, bodyAt));
-    // The braces were added for parsing. What a macro declares lives on in the scope where it is used.
     const masked = codeOf(body);
     // A macro may close the blocks that another has opened.
     const braces = '{'.repeat(1 + Math.max(masked.split('}').length - masked.split('{').length, 0));
+    // The braces were added for parsing. What a macro declares lives on in the scope where it is used.
     return withoutOuterBlocks(
       lowerBody(text, `${braces}${rewriteMacroBody(body)}\n;}`, bodyAt - braces.length),
     );
