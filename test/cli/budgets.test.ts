@@ -98,3 +98,21 @@ test('judges a timer of an export of totals by its mean, and never the frame', (
   ]);
   expect(run('summary', totals, ...flags('frame:p99=1s')).status).toBe(2);
 });
+
+test('does not pass a budget that a stall between two frame zones would exceed', () => {
+  const frames = Array.from({ length: 200 }, (_, at) => ({
+    ph: 'X',
+    name: 'frame',
+    pid: 1,
+    tid: 1,
+    ts: 16_000 * at + (at > 120 ? 800_000 : 0),
+    dur: 12_000,
+  }));
+  const stalled = write('stalled.json', JSON.stringify(frames));
+  const judged = (budget) => run('summary', stalled, ...flags(budget));
+  for (const budget of ['frame:max=20ms', 'frame:hitches=0'])
+    expect(judged(budget)).toMatchObject({ status: 2, stderr: expect.stringContaining('after frame 121') });
+  for (const budget of ['frame:p95=20ms', 'frame:max=1s', 'frame:hitches=1', 'frame=20ms'])
+    expect(judged(budget).status).toBe(0);
+  expect(judged('frame:max=10ms').status).toBe(1);
+});

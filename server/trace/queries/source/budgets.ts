@@ -9,6 +9,7 @@ import {
 import type { ZoneTotal } from '../../../protocol/capture';
 import { frameModelOf } from '../../frames/frame-model';
 import { frameStatistics, leadingFrameSet } from '../../frames/frame-sets';
+import { longGaps, withGapsInFrames } from '../../frames/gaps';
 import { CaptureError } from '../../model/capture-error';
 import { percentiles } from '../../model/percentile';
 import type { FrameSet, Trace } from '../../model/trace';
@@ -50,7 +51,7 @@ export function judgeBudgets(trace: Trace, budgets: Budget[]): BudgetVerdict[] {
 }
 
 function measureFrame(trace: Trace, set: FrameSet, figure: FrameFigure, limitNs: number): Measure {
-  const { count, ...times } = frameStatistics(set)!;
+  const { count } = frameStatistics(set)!;
   const measured = (value: number): Measure => ({
     name: figure,
     kind: 'frame',
@@ -58,8 +59,17 @@ function measureFrame(trace: Trace, set: FrameSet, figure: FrameFigure, limitNs:
     value,
     samples: count,
   });
-  if (figure === 'hitches') return measured(slowFrames(trace, set).length);
-  if (figure !== 'gpu' && figure !== 'cpu') return measured(times[`${figure}Ns`]);
+  if (figure !== 'gpu' && figure !== 'cpu') {
+    const valueIn = (frames: FrameSet): number =>
+      figure === 'hitches' ? slowFrames(trace, frames).length : frameStatistics(frames)![`${figure}Ns`];
+    const [value, gaps] = [valueIn(set), longGaps(set)];
+    // A gap is a stall, or a rest of a program that draws on demand. The capture cannot tell which.
+    if (value <= limitNs && gaps.length > 0 && valueIn(withGapsInFrames(set, gaps)) > limitNs)
+      throw new CaptureError(
+        `frame:${figure} cannot be judged: it is kept only if the long gaps between frames are no stalls, such as the one after frame ${set.firstNumber + gaps[0]!.row}. Put the frame's zone around the whole loop, or give the budget to that zone by its name`,
+      );
+    return measured(value);
+  }
 
   const { verdict, missing, gpuBusyNs, cpuBusyNs, explanation } = explainedLimitOf(frameModelOf(trace, set));
   const busyNs = figure === 'gpu' ? gpuBusyNs : cpuBusyNs;
