@@ -41,19 +41,10 @@ export function balance(all: RoutineFacts[], pathOf: PathOf): Balance {
     mark.through.some((inner) => inner.kept && inner.handle === mark.handle && counterparts.isPaired(inner));
   const leftBehind = new Set(unpairedMarks.filter(isLeftBehind).map(({ mark }) => mark));
   const needsNone = (mark: Mark): boolean => isSelfBalancing(mark) && !leftBehind.has(mark);
-  const sitesOf = groupBy(
-    all.flatMap(({ sites }) => sites),
-    ({ routine }) => [routine.owner],
-  );
-  // A destructor that ends any zone makes its class a guard, for all the zones that the constructor begins.
-  const isLeftByDestructor = (mark: Mark): boolean =>
-    mark.routine.kind === 'constructor' &&
-    counterparts.of(mark).every(({ implicit }) => implicit) &&
-    !sitesOf(mark.routine.owner).some((other) => areOpposite(mark, other));
   const isBalanced = (mark: Mark): boolean =>
     needsNone(mark)
       ? !(mark.inferred === 'command' && mark.repeats && isOneTooMany(mark))
-      : counterparts.has(mark) && !isOneTooMany(mark) && !isLost(mark) && !isLeftByDestructor(mark);
+      : counterparts.has(mark) && !isOneTooMany(mark) && !isLost(mark);
   const hasCallableCounterpart = (mark: Mark): boolean =>
     isBalanced(mark) && counterparts.of(mark).some((other) => byMark.get(other)?.reachesCallers ?? true);
   const endsByFlag = (begin: Mark): boolean =>

@@ -71,9 +71,7 @@ export class Counterparts {
     const served = new Set(ours.filter((our) => callsApi(our) && theirs.some((their) => serves(their, our))));
     for (const our of ours)
       if (callsApi(our) && !served.has(our) && backEnds.size > 1) this.unserved.add(our);
-    let inner = ours.slice(1).filter((our) => this.chain(our).some((call) => served.has(call)));
-    // The implicit end of a guard does not show which back ends its destructor reaches.
-    if (other.implicit && backEnds.size > 1) inner = inner.filter((our) => !callsApi(our));
+    const inner = ours.slice(1).filter((our) => this.chain(our).some((call) => served.has(call)));
     for (const our of inner) {
       const near = theirs
         .slice(1)
