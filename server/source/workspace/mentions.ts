@@ -101,5 +101,7 @@ function useOf(name: string, calledAs: FollowedName['calledAs'], language: Langu
   const call = language === 'rust' ? CALL : `(?:${CALL}|${language === 'cpp' ? MESSAGE : NON_NULL})`;
   // Only C# lets a method stand without its object or class.
   const qualifier = calledAs === 'method' && language !== 'csharp' ? '(?<=[.:])' : '';
-  return new RegExp(`${word}${call}|${qualifier}${word}${ARGUMENT}|${word}(?=\\s*;)(?<=${ASSIGNED}${word})`);
+  return new RegExp(
+    `${word}${call}|${qualifier}${word}${ARGUMENT}|${word}(?=\\s*[;}])(?<=${ASSIGNED}${word})`,
+  );
 }

@@ -220,6 +220,14 @@ describe('a function pointer', () => {
       'pass.cpp': leak('api.firstHook(cmd)', 'api.secondHook(cmd)'),
     }),
   );
+
+  test("is followed from a back end's table", () =>
+    check({
+      'gl.c': `static void first(Cmd* cmd) { glPushGroupMarkerEXT(0, cmd->name); }
+        static void second(Cmd* cmd) { glPopGroupMarkerEXT(); }
+        const Api glApi = { .version = 2, .firstHook = &first, /* the last */ .secondHook = second };`,
+      'pass.c': leak('api->firstHook(cmd)', 'api->secondHook(cmd)'),
+    }));
 });
 
 test('a guard may be made empty, and begun by hand', () =>

@@ -11,6 +11,7 @@ import { CppLowering } from './lower-statements';
 import { blockAt } from './objective-c/rewrite';
 import { type BodyAt, HALTING, outline } from './outline';
 import { rewrite, rewriteMacroBody } from './rewrite';
+import { lowerTable } from './tables';
 
 /** Stands in for the real head, which `declarations.ts` has read. A constructor's initialisers may follow it. */
 const HEAD = 'X::X()';
@@ -92,8 +93,9 @@ function lowerer(parse: Parse): Reader<BodyAt>['lower'] {
     );
   }
 
-  return ({ kind, text, body: bodyAt }) => {
+  return ({ kind, name, text, body: bodyAt }) => {
     const body = text.slice(bodyAt);
+    if (kind === 'function' && text.slice(0, bodyAt).trimEnd().endsWith('=')) return lowerTable(name, body);
     if (kind !== 'macro') return lowerConfigurations(body, bodyAt, (each) => lowerBody(text, each, bodyAt));
     const masked = codeOf(body);
     // A macro may close the blocks that another has opened.

@@ -18,6 +18,7 @@ import {
 import { readDirective } from './directives';
 import { codeOf, LEXICON } from './lexicon';
 import { CLASS_KEYWORD, readClassHead, readMethodHead, variablesOfClass } from './objective-c/declarations';
+import { tableName } from './tables';
 
 /** Where a routine's body starts in its text: at the brace, or at the colon before a constructor's initialisers. */
 export type BodyAt = number;
@@ -181,6 +182,7 @@ class Outliner {
       this.frame = frame.parent;
       if (frame.head.kind === 'unfinished') this.headAt = frame.headAt;
       if (frame.head.kind === 'function') this.addFunction(frame, frame.head, at + 1);
+      if (frame.head.kind === 'other') this.addTable(frame, at + 1);
       if (frame.head.kind === 'class') this.addType(frame.head, this.text.slice(frame.braceAt + 1, at));
     }
   }
@@ -222,6 +224,16 @@ class Outliner {
       origin: frame.start,
       body: initializersAt ?? frame.braceAt - frame.start,
     });
+  }
+
+  private addTable(frame: Frame, end: number): void {
+    const { start, braceAt } = frame;
+    const name = tableName(
+      this.text.slice(start, braceAt),
+      this.text.slice(braceAt, braceAt + MAX_HEAD_LENGTH),
+    );
+    const callForm = { parameters: [], variadic: false, returnType: 'void' };
+    if (name) this.addFunction(frame, { path: [name], callForm, isStatic: true }, end);
   }
 
   private addMacro(text: string, origin: number): void {
