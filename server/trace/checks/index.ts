@@ -10,6 +10,7 @@ import { impossibleDuration } from './impossible-duration';
 import { lateEnd } from './late-end';
 import { malformedEvent } from './malformed-event';
 import { mispairedZones } from './mispaired-zones';
+import { otherClock } from './other-clock';
 import { overlappingZones } from './overlapping-zones';
 import { roundedStarts } from './rounded-starts';
 import { truncatedCapture } from './truncated-capture';
@@ -38,6 +39,7 @@ export const CHECKS: Check[] = [
   unmatchedEnd,
   unresolvedTimestamp,
   contextExhaustion,
+  otherClock,
   overlappingZones,
   gapBetweenFrames,
 ];

@@ -56,11 +56,14 @@ describe.each([
 it.each([
   ['a long load from zero', [x('load', 'op', 0, 6e8), ...times(9, (index) => x('a', 'op', 6e8 + index, 1))]],
   ['two runs, days apart', times(20, (index) => x('a', 'op', (index < 17 ? 1e6 : 1e12) + index, 1))],
-  [
-    'a queue on another clock',
-    times(20, (index) => x('a', 'op', index < 17 ? EPOCH + BigInt(index) : index, 1, +(index < 17))),
-  ],
 ])('%s is believed', async (_, events) => expect((await examinedJson(events)).verdicts).toEqual([]));
+
+it('a queue on another clock is reported, and keeps its durations', async () => {
+  const { row, verdicts } = await examinedJson(
+    times(20, (index) => x('a', 'op', index < 17 ? EPOCH + BigInt(index) : index, 1, +(index < 17))),
+  );
+  expect([row('a').count, verdicts]).toEqual([20, ['warning other-clock 3']]);
+});
 
 describe('a kernel that covers later ones', () => {
   const stream = (cat, isLong) =>
