@@ -25,7 +25,7 @@ export function readVersion(payload: Payload): Version {
   if (fileVersion < OLDEST) {
     throw new CaptureError(
       `this capture is from Tracy ${versionText(fileVersion)}, and the oldest that can be read is ` +
-        `${versionText(OLDEST)}. Convert it with the update tool of Tracy 0.9`,
+        `${versionText(OLDEST)}. Convert it with the update tool of Tracy 0.9.0`,
     );
   }
   return fileVersion;
