@@ -14,7 +14,7 @@ const MOST_GROUPS = 10;
 const MOST_OTHER_FRAMES = 8;
 
 /** What may make a list of slow frames incomplete or wrong. */
-export function notesOnOutliers(startUp: Nanoseconds[], findings: Finding[]): string[] {
+export function notesOnOutliers(startUp: Nanoseconds[], lateCount: number, findings: Finding[]): string[] {
   const startUpNs = sumOf(startUp);
   return [
     ...(startUpNs > 0
@@ -22,6 +22,7 @@ export function notesOnOutliers(startUp: Nanoseconds[], findings: Finding[]): st
           `Left out as start-up: ${counted(startUp.length, 'slow frame')}, ${roughDuration(startUpNs)} in all.`,
         ]
       : []),
+    ...(lateCount > 0 ? [`Missed a deadline without standing out: ${counted(lateCount, 'frame')}.`] : []),
     ...findings
       .filter(({ severity, check }) => severity !== 'info' || check === gapBetweenFrames.id)
       .map(({ message, effect, check }) => `${message} ${effect} [${check}]`),

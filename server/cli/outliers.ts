@@ -2,7 +2,7 @@ import { Option, type Command } from 'commander';
 import type { Cause, ExplainedStretch, Outlier } from '../protocol/outliers';
 import { frameModelOf } from '../trace/frames/frame-model';
 import { leadingFrameSet } from '../trace/frames/frame-sets';
-import { likelyFrameZone } from '../trace/model/frame-zones';
+import { likelyFrameZone } from '../trace/frames/likely-frame-zone';
 import { spanOfFrames } from '../trace/queries/comparison/frame-range';
 import { findOutliers } from '../trace/queries/slow-frames/explainer';
 import { Neighbourhoods } from '../trace/queries/slow-frames/slow-frames';
@@ -50,7 +50,14 @@ export function addOutliersCommand(program: Command): void {
     const startUp = isChosen(trace.startNs, set.frames.end[set.frames.partial.indexOf(0)]!)
       ? new Neighbourhoods(trace, set).startUp()
       : [];
-    const notes = notesOnOutliers([...startUp], findings);
+    const otherLate = [...(set.missedDeadlines ?? [])].filter((frame) => {
+      const row = frame - set.firstNumber;
+      const isListed =
+        outliers.some((each) => each.frame === frame) ||
+        stretches.some(({ first, last }) => frame >= first && frame <= last);
+      return !isListed && row >= startUp.length && isChosen(set.frames.start[row]!, set.frames.end[row]!);
+    });
+    const notes = notesOnOutliers([...startUp], otherLate.length, findings);
     process.stdout.write(`${FORMATS[options.format](outliers, stretches.map(explainedStretch), notes)}\n`);
   });
 }

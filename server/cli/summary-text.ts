@@ -67,7 +67,7 @@ function frameLine({ frames, limit, likelyFrameZone: likely }: SummaryReport): s
   return (
     `${count(frames.count)} ${frames.count === 1 ? 'frame' : 'frames'}: median ${time(frames.medianNs)}, ` +
     `p95 ${time(frames.p95Ns)}, p99 ${time(frames.p99Ns)}, max ${time(frames.maxNs)}` +
-    (hasGaps ? `. With the gap before the next, the median is ${time(limit.frameNs)}` : '')
+    (hasGaps ? `. One begins every ${time(limit.frameNs)}` : '')
   );
 }
 

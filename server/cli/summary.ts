@@ -1,6 +1,6 @@
 import { Option, type Command } from 'commander';
 import type { Budget } from '../protocol/budgets';
-import { likelyFrameZone } from '../trace/model/frame-zones';
+import { likelyFrameZone } from '../trace/frames/likely-frame-zone';
 import { declutter } from '../trace/queries/names/declutter';
 import { summarise } from '../trace/queries/statistics/summary';
 import { budgetLine, budgetsJson, configuredBudgets, reportBudgets } from './budgets';

@@ -31,13 +31,13 @@ export interface WaitSite {
 /** What limits the median frame of a capture, or of some of its frames. All times are medians. */
 export interface Limit {
   verdict: LimitVerdict;
-  /** From the start of one frame to that of the next. */
+  /** From the start of one frame to that of the next. Paced ones that are long and short by turns give their mean. */
   frameNs: Nanoseconds;
   /** The frame's own thread, waits left out. Null if it has no zones. */
   cpuBusyNs: Nanoseconds | null;
   /** A union over queues. Null without GPU zones. */
   gpuBusyNs: Nanoseconds | null;
-  /** Where the frame's thread hands each frame to another, as on Android. */
+  /** Where the frame's thread hands each frame to another, as on Android and in Chromium. */
   renderThreadBusyNs?: Nanoseconds;
   /** The wait that shows the verdict: in a serial frame, the one that forces it. */
   wait?: WaitSite;

@@ -102,5 +102,5 @@ test('says that a stall between two frames is in neither', async () => {
 
 test('names the zone that is likely to be the frame', async () => {
   await expect(outliers(loop('RunLoop', (at) => [16 * at, 15]))).rejects.toThrow('It may be "RunLoop".');
-  await expect(outliers(loop('compile', (at) => [16 * at, 15]))).rejects.toThrow(/--frame-zone\.$/);
+  await expect(outliers(loop('compile', (at) => [at ** 2, 2 * at]))).rejects.toThrow(/--frame-zone\.$/);
 });

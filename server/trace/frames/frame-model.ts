@@ -13,7 +13,7 @@ import { GpuFrames } from './gpu-frames';
 import { segmentsOf } from './segments';
 import { lengthOf, overlapOf, siteOf, spanAt } from './spans';
 import { sumOf } from './medians';
-import { type Wait, Waits } from './waits';
+import { type ThreadRole, type Wait, Waits } from './waits';
 import { zoneKeys } from './zone-keys';
 
 /** One zone's self time in one frame, under whatever parents. */
@@ -63,6 +63,8 @@ export class FrameModel {
   readonly ownTrack: number;
   /** The track of the thread to which that one hands its frames, or `NONE`. */
   readonly renderTrack: number;
+  /** The tracks of the threads that draw a browser's frames, the last first. */
+  readonly laterTracks: number[];
   private readonly keys: Uint32Array;
   private readonly waitsByTrack = new Map<number, Waits>();
   private readonly kept = new Map<number, ThreadFrame>();
@@ -78,6 +80,9 @@ export class FrameModel {
     this.gpu = whole?.gpu ?? new GpuFrames(trace, set, this.sample.typicalNs, this.sample.rows);
     this.ownTrack = whole?.ownTrack ?? frameThreadTrack(trace, set);
     this.renderTrack = trackOfThread(trace, set.handovers?.thread.find((thread) => thread !== NONE) ?? NONE);
+    this.laterTracks = (set.laterThreads ?? [])
+      .map((thread) => trackOfThread(trace, thread))
+      .filter((track) => track !== NONE);
     this.keys = zoneKeys(trace);
   }
 
@@ -98,8 +103,13 @@ export class FrameModel {
     return memoised(
       this.waitsByTrack,
       track,
-      () => new Waits(this.trace, track, this.sample, this.gpu, track === this.ownTrack),
+      () => new Waits(this.trace, track, this.sample, this.gpu, this.roleOf(track)),
     );
+  }
+
+  private roleOf(track: number): ThreadRole {
+    if (track !== this.ownTrack) return 'other';
+    return this.set.laterThreads ? 'event loop' : 'main loop';
   }
 
   /** A frame on its own thread, and on the render thread once that has it. A zone that reaches outside the frame counts for the part inside. */

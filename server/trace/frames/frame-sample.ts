@@ -3,6 +3,7 @@ import type { FrameSet, Trace } from '../model/trace';
 import { percentiles } from '../model/percentile';
 import { lengthOf } from './spans';
 import { evenly } from './medians';
+import { beatOf } from './pacing';
 
 /** Frames are taken in runs, since pacing shows only from one frame to the next. */
 const RUN_LENGTH = 48;
@@ -18,6 +19,8 @@ export class FrameSample {
   readonly ordinary: number[];
   /** The median time from the start of one frame to that of the next. */
   readonly typicalNs: Nanoseconds;
+  /** The same time as a display would set it, where frames are long and short by turns. */
+  readonly beatNs: Nanoseconds;
 
   /** @param all Rows of rendered frames, in order. */
   constructor(
@@ -39,6 +42,7 @@ export class FrameSample {
     const isOrdinary = (index: number): boolean =>
       all.length <= RUN_LENGTH || (periods[index]! >= leastNs && periods[index]! <= mostNs);
     this.typicalNs = typicalNs;
+    this.beatNs = beatOf(this.rows.map((row) => lengthOf(this.periodOf(row)))) ?? typicalNs;
     this.ordinary = evenly(
       all.filter((_, index) => isOrdinary(index)),
       (runs * RUN_LENGTH) / 2,

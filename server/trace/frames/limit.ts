@@ -43,27 +43,24 @@ interface GpuLoad {
 }
 
 export function limitOf(model: FrameModel): Limit {
-  const { sample, ownTrack, set } = model;
+  const { sample, ownTrack } = model;
   const gpu = gpuLoadOf(model);
   const own = ownTrack === NONE ? undefined : new ThreadLoad(model, ownTrack);
-  const cpuBusyNs =
-    own &&
-    medianOf(
-      sample.ordinary.map(
-        (row, at) => lengthOf(spanAt(set.frames, row)) - timeIn(own.waits[at]!, spanAt(set.frames, row)),
-      ),
-    );
+  const judgement = judge(model, gpu, own);
   return {
-    ...judge(model, gpu, own),
-    frameNs: sample.typicalNs,
-    cpuBusyNs: cpuBusyNs ?? null,
+    ...judgement,
+    frameNs: judgement.verdict === 'paced' ? sample.beatNs : sample.typicalNs,
+    cpuBusyNs: own?.busyNs() ?? null,
     gpuBusyNs: gpu.busyNs > 0 ? gpu.busyNs : null,
     renderThreadBusyNs: renderThreadWorkOf(model),
   };
 }
 
-const renderThreadWorkOf = (model: FrameModel): Nanoseconds | undefined =>
-  model.renderTrack === NONE ? undefined : zonedWorkOf(model, model.renderTrack);
+/** Of the busiest, where a frame passes through several. */
+function renderThreadWorkOf(model: FrameModel): Nanoseconds | undefined {
+  const tracks = model.renderTrack === NONE ? model.laterTracks : [model.renderTrack];
+  return tracks.length > 0 ? Math.max(...tracks.map((track) => zonedWorkOf(model, track))) : undefined;
+}
 
 const unknown = (missing: Missing, wait?: WaitSite): Judgement => ({ verdict: 'unknown', missing, wait });
 
@@ -83,10 +80,11 @@ function judge(model: FrameModel, gpu: GpuLoad, thread?: ThreadLoad): Judgement 
 
 function byDisplay(model: FrameModel, gpu: GpuLoad, thread: ThreadLoad): Judgement | undefined {
   if (thread.shareOf('display') < LEAST_WAIT || !thread.isOnVsync()) return undefined;
-  const frameNs = model.sample.typicalNs;
+  const frameNs = model.sample.beatNs;
   if (gpu.passesNs >= GPU_FULL.always * frameNs) return undefined;
   if (!gpu.missing && gpuSetsRate(model)) return { verdict: 'gpu', wait: thread.mainWait('gpu') };
   const busiestNs = Math.max(gpu.passesNs, renderThreadWorkOf(model) ?? 0);
+  if (busiestNs >= GPU_FULL.always * frameNs) return undefined;
   const headroomNs = Math.min(thread.waitingFor(['display']), frameNs - busiestNs);
   return { verdict: 'paced', wait: thread.mainWait('display'), headroomNs };
 }
@@ -219,7 +217,7 @@ class ThreadLoad {
 
   /** A zone that waits for the display in one scene may be all work in another. */
   isOnVsync(): boolean {
-    const intervals = this.model.sample.typicalNs / this.longest('display')!.periodNs!;
+    const intervals = this.model.sample.beatNs / this.longest('display')!.periodNs!;
     return Math.abs(intervals - Math.round(intervals)) <= VSYNC_TOLERANCE;
   }
 
@@ -236,6 +234,22 @@ class ThreadLoad {
         isQueueFull ?? (gpu.of(gpuFrame!.row + 1).work[0]?.submittedNs ?? NaN) < startNs,
     );
     return 2 * sumOf(queued.map(lengthOf)) > sumOf(waits.map(lengthOf));
+  }
+
+  /** The frame's time without its waits, and the work in zones between it and the next. */
+  busyNs(): Nanoseconds {
+    const { trace, sample, set } = this.model;
+    const { zones } = trace.tracks[this.track]!;
+    return medianOf(
+      sample.ordinary.map((row, at) => {
+        const frame = spanAt(set.frames, row);
+        const gap = { startNs: frame.endNs, endNs: sample.periodOf(row).endNs };
+        const between = lengthOf(gap) > 0 ? segmentsOf(zones, gap) : [];
+        const zoned = between.filter(({ zone }) => zone !== NONE && zones.start[zone]! >= gap.startNs);
+        const spans = [frame, ...zoned.map((span) => ({ ...span, endNs: Math.min(span.endNs, gap.endNs) }))];
+        return sumOf(spans.map((span) => lengthOf(span) - timeIn(this.waits[at]!, span)));
+      }),
+    );
   }
 
   /** The time of the work that lies in no zone, or only in one that spans the frame. */

@@ -1,6 +1,6 @@
 /** Robust statistics of a few hundred values, which one stall among them does not move. All give NaN for no values. */
 
-import { median } from '../model/percentile';
+import { median, percentiles } from '../model/percentile';
 
 const GOLDEN_RATIO = 1.618033988749895;
 /** The least slope of one time over another, and how many standard errors their correlation must be from zero. */
@@ -8,6 +8,12 @@ const TOGETHER = { slope: 0.5, errors: 4.2 };
 
 export const medianOf = (values: readonly number[]): number =>
   values.length === 0 ? NaN : median(Float64Array.from(values));
+
+/** The interquartile range. It needs a value. */
+export function spreadOf(values: readonly number[]): number {
+  const [low, high] = percentiles(Float64Array.from(values), [25, 75]);
+  return high - low;
+}
 
 /** The median distance from the median. */
 export function deviationOf(values: readonly number[]): number {

@@ -5,7 +5,7 @@
 
 import type { Nanoseconds, TimeRange } from '../../protocol/capture';
 import { lengthOf } from './spans';
-import { deviationOf, jitterOf, medianOf, serialCorrelationOf, sumOf } from './medians';
+import { deviationOf, jitterOf, medianOf, serialCorrelationOf, spreadOf, sumOf } from './medians';
 
 const FEWEST_PERIODS = 8;
 /**
@@ -64,7 +64,7 @@ export function pacingOf(byRow: Map<number, TimeRange>): Pacing | undefined {
   const periods = skippedNs
     ? rows.map(periodBefore).map((ns) => ns - (Math.round(ns / skippedNs) - 1) * skippedNs)
     : withoutRhythm(rows, periodBefore);
-  const [periodNs, deviationNs] = [medianOf(periods), deviationOf(periods)];
+  const [periodNs, deviationNs] = [beatOf(periods) ?? medianOf(periods), deviationOf(periods)];
 
   const longSpans: Nanoseconds[] = [];
   let onTime = 0;
@@ -93,6 +93,17 @@ export function pacingOf(byRow: Map<number, TimeRange>): Pacing | undefined {
   };
 }
 
+/**
+ * The period behind consecutive ones that are long and short by turns, as they often are under vsync though none misses it.
+ * Their median would be one or the other.
+ */
+export function beatOf(periods: Nanoseconds[]): Nanoseconds | undefined {
+  const pairs = periods.slice(1).map((ns, at) => (ns + periods[at]!) / 2);
+  const takeTurns =
+    pairs.length >= FEWEST_PERIODS && spreadOf(pairs) < spreadOf(periods) / 2 && !vsyncIntervalOf(periods);
+  return takeTurns ? medianOf(pairs) : undefined;
+}
+
 /** Work that runs in every second or third frame, as a fixed time step does, keeps a beat though nothing waits. */
 function withoutRhythm(rows: number[], timeOf: (row: number) => Nanoseconds): Nanoseconds[] {
   const times = rows.map(timeOf);
@@ -100,7 +111,7 @@ function withoutRhythm(rows: number[], timeOf: (row: number) => Nanoseconds): Na
   const usual = Array.from({ length: RHYTHM.frames }, (_, phase) =>
     medianOf(times.filter((_, at) => rows[at]! % RHYTHM.frames === phase)),
   );
-  const even = times.map((ns, at) => ns - usual[rows[at]! % RHYTHM.frames]! + medianOf(usual));
+  const even = times.map((ns, at) => ns - usual[rows[at]! % RHYTHM.frames]! + sumOf(usual) / usual.length);
   return deviationOf(even) < RHYTHM.mostLeft * (Math.max(...usual) - Math.min(...usual)) ? even : times;
 }
 
@@ -125,8 +136,7 @@ function vsyncIntervalOf(periods: Nanoseconds[]): Nanoseconds | undefined {
   return undefined;
 }
 
-export const isCommonRate = (periodNs: Nanoseconds): boolean =>
+export const isCommonRate = (periodNs: Nanoseconds, tolerance = RATE_TOLERANCE): boolean =>
   COMMON_RATES_HZ.map((hz) => periodNs - 1e9 / hz).some(
-    (lateNs) =>
-      lateNs >= -RATE_TOLERANCE * periodNs && lateNs <= Math.max(RATE_TOLERANCE * periodNs, OVERSLEEP_NS),
+    (lateNs) => lateNs >= -tolerance * periodNs && lateNs <= Math.max(tolerance * periodNs, OVERSLEEP_NS),
   );

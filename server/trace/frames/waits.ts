@@ -12,7 +12,7 @@ import { type BlockedLaunch, blockedLaunches } from './backlog';
 import type { FrameSample } from './frame-sample';
 import { CLOCK_TOLERANCE_NS, type GpuFrame, type GpuFrames } from './gpu-frames';
 import { type Ending, endingOf, followsGpu, isPrompt, waitsForGpu } from './gpu-waits';
-import { type Pacing, pacingOf } from './pacing';
+import { isCommonRate, type Pacing, pacingOf } from './pacing';
 import { type Segment, segmentsOf } from './segments';
 import { lengthOf, overlapOf } from './spans';
 import { medianOf } from './medians';
@@ -33,6 +33,9 @@ export interface Wait extends TimeRange {
   periodNs?: Nanoseconds;
 }
 
+/** Only in a main loop can the time outside any zone be work. A browser's page has an event loop, which vsync wakes. */
+export type ThreadRole = 'main loop' | 'event loop' | 'other';
+
 /** What the sampled frames show of the segments at one place in the code. */
 interface UsualWait extends Pick<Wait, 'track' | 'periodNs'> {
   on?: Awaited;
@@ -50,8 +53,12 @@ const ABSORBING_UNSTEADINESS = 0.6;
 const LOCKED_UNSTEADINESS = 1.25;
 /** A wait for the display is over within about one period. */
 const LONGEST_PACED_SHARE = 1.1;
+/** A page that draws less often than a slow display refreshes may be held up by another process. */
+const DISPLAY = { slowestNs: 1e9 / 47, tolerance: 0.02 };
 /** A shorter wait for a lock is only the cost of taking a free one. */
 const LEAST_LOCK_WAIT_NS = 2000;
+/** The key of a segment that has no zone around it or after it. */
+const UNZONED = 0;
 
 export class Waits {
   private readonly zones: Zones;
@@ -66,8 +73,7 @@ export class Waits {
     private readonly track: number,
     private readonly sample: FrameSample,
     private readonly gpu: GpuFrames,
-    /** On a thread that does not mark the frames, time outside any zone is idle, whatever ends it. */
-    private readonly marksFrames: boolean,
+    private readonly role: ThreadRole,
   ) {
     this.zones = trace.tracks[track]!.zones;
     this.keys = zoneKeys(trace);
@@ -75,6 +81,7 @@ export class Waits {
     this.forRoom = gpu.sharesCpuClock ? blockedLaunches(trace, trace.tracks[track]!) : [];
     this.usualGpuNs = medianOf(sample.rows.map((row) => gpu.of(row).busyNs));
     this.learn();
+    if (role === 'event loop') this.usualWaits.set(UNZONED, idleTimeAt(sample.beatNs));
   }
 
   /** Whether anything on the thread is known to wait frame after frame. */
@@ -100,7 +107,9 @@ export class Waits {
   /** The waits from the start of a frame to that of the next, in order. They may reach outside that time. */
   in(row: number): Wait[] {
     const span = this.sample.periodOf(row);
-    const inferred = this.longSegments(row).flatMap((segment) => this.waitIn(segment, row) ?? []);
+    const inferred = withOneVsync(
+      this.longSegments(row).flatMap((segment) => this.waitIn(segment, row) ?? []),
+    );
     const locks = during(this.forLocks, span).map((wait): Wait => ({ ...wait, on: 'lock', zone: NONE }));
     const launches = during(this.forRoom, span).map((wait): Wait => ({
       ...wait,
@@ -127,7 +136,7 @@ export class Waits {
     if (sure) return { startNs, endNs, zone, on: 'gpu', gpuFrame: sure.awaited };
     if (!on) return undefined;
     // What nothing explains is the zone's own time.
-    const longestNs = on === 'gpu' ? usualNs : on === 'display' ? LONGEST_PACED_SHARE * periodNs! : Infinity;
+    const longestNs = on === 'gpu' ? usualNs : Infinity;
     if (longestNs === 0) return undefined;
     return { startNs, endNs: Math.min(endNs, startNs + longestNs), zone, on, track, periodNs };
   }
@@ -183,7 +192,7 @@ export class Waits {
     const absorbs = unsteadiness < ABSORBING_UNSTEADINESS;
     const isLong = lengthNs >= LEAST_THREAD_WAIT_SHARE * this.sample.typicalNs;
     const forThread = (): Omit<UsualWait, 'usualNs'> | undefined => {
-      if (!isLong || (!this.marksFrames && segments[0]!.zone === NONE)) return undefined;
+      if (!isLong || (this.role === 'other' && segments[0]!.zone === NONE)) return undefined;
       const track = awaitedThread(this.trace, this.track, segments);
       return track === NONE ? undefined : { on: 'thread', track };
     };
@@ -216,11 +225,29 @@ export class Waits {
 
   /** A segment is known by its zone and the child that ends it, or else the caller, since one function may wait for several things. */
   private keyOf({ zone, next }: Pick<Segment, 'zone' | 'next'>): number {
+    if (zone === NONE && this.role === 'event loop') return UNZONED;
     const [around, after] = [zone, next === NONE ? (this.zones.parent[zone] ?? NONE) : next].map((each) =>
       each === NONE ? 0 : this.keys[this.zones.site[each]!]! + 1,
     );
     return around! * (this.keys.length + 1) + after!;
   }
+}
+
+/** What an event loop waits for between its tasks, if its frames come so often. */
+const idleTimeAt = (periodNs: Nanoseconds): UsualWait =>
+  periodNs < DISPLAY.slowestNs && isCommonRate(periodNs, DISPLAY.tolerance)
+    ? { on: 'display', periodNs, usualNs: 0 }
+    : { on: 'unknown', usualNs: 0 };
+
+/** Shortens a frame's waits for the display to about one period in all. */
+function withOneVsync(waits: Wait[]): Wait[] {
+  let waitedNs = 0;
+  return waits.flatMap((wait) => {
+    if (wait.on !== 'display') return wait;
+    const lengthNs = Math.min(lengthOf(wait), LONGEST_PACED_SHARE * wait.periodNs! - waitedNs);
+    waitedNs += Math.max(lengthNs, 0);
+    return lengthNs > 0 ? { ...wait, endNs: wait.startNs + lengthNs } : [];
+  });
 }
 
 /** @param waits In order, and none overlapping another. */

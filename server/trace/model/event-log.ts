@@ -24,6 +24,7 @@ interface LoggedFrames {
   frames: TableBuilder<typeof FRAMES>;
   track?: LoggedTrack;
   later: LoggedTrack[];
+  missedDeadlines?: Set<number>;
 }
 
 const MOMENTS = { time: Float64Array, text: Uint32Array, track: Int32Array, severity: Uint8Array };
@@ -123,9 +124,10 @@ export class EventLog {
     firstNumber: number,
     track?: LoggedTrack,
     later: LoggedTrack[] = [],
+    missedDeadlines?: Set<number>,
   ): TableBuilder<typeof FRAMES> {
     const frames = this.builder.table(FRAMES);
-    this.frameSets.push({ name, firstNumber, frames, track, later });
+    this.frameSets.push({ name, firstNumber, frames, track, later, missedDeadlines });
     return frames;
   }
 

@@ -12,11 +12,10 @@ const KIND_PREFERENCE: ZoneKind[] = ['cpu', 'gpu', 'async'];
 /** The number in `frame 12`, `Frame_12`, `Step#12` or `frame (12)`, or the `#` that stands for any. */
 const TRAILING_NUMBER = /[ _#:=-]{0,3}[([]?(?:(\d{1,15})|#)[)\]]?$/;
 
-const FEWEST_ROUNDS = 10;
-/** The word must be in a function's own name, and not only in its class's. */
-const SOUNDS_LIKE_LOOP = /(?:frame|loop|tick|update|render|draw|step|iteration)(?!\w*::)/i;
+export const FEWEST_ROUNDS = 10;
 
-const stemOf = (name: string): string => name.replace(TRAILING_NUMBER, '');
+/** tracing-chrome puts a colon and a space after a name, even where no fields follow. */
+const stemOf = (name: string): string => name.trimEnd().replace(/:$/, '').replace(TRAILING_NUMBER, '');
 
 /** Frames from the outermost zone of the loop, if it is named `frame`, in any case and with or without a number. */
 export function defaultFrames(trace: Trace): FrameSet | undefined {
@@ -107,23 +106,6 @@ const isOutermost = ({ zones: { parent, flags } }: Track, zone: number): boolean
 /** Whether a zone is likely to be around the whole loop, as one in `main` is. */
 const spansRun = ({ zones, startNs, endNs }: Track, zone: number): boolean =>
   zones.end[zone]! - zones.start[zone]! > (endNs - startNs) / 2;
-
-/** The zone that a loop on the CPU spends most of its time in, which the user may want to make the frame. */
-export function likelyFrameZone({ tracks, sites, startNs, endNs }: Trace): string | undefined {
-  const [counts, totals] = [new Uint32Array(sites.length), new Float64Array(sites.length)];
-  for (const track of tracks.filter(({ kind }) => kind === 'cpu')) {
-    const { start, end, site, parent, flags, length } = track.zones;
-    for (let zone = 0; zone < length; zone++) {
-      if (flags[zone] !== 0 || (parent[zone] !== NONE && !spansRun(track, parent[zone]!))) continue;
-      counts[site[zone]!]!++;
-      totals[site[zone]!]! += end[zone]! - start[zone]!;
-    }
-  }
-  const [best] = [...sites.keys()]
-    .filter((site) => counts[site]! >= FEWEST_ROUNDS && SOUNDS_LIKE_LOOP.test(sites[site]!.name))
-    .sort((a, b) => totals[b]! - totals[a]!);
-  return best !== undefined && totals[best]! > (endNs - startNs) / 4 ? sites[best]!.name : undefined;
-}
 
 /** In order of time. A zone that was left open hides no frames, though they are nested in it. */
 function frameRows(track: Track, isFrame: boolean[], isTopLevelOnly: boolean): number[] {

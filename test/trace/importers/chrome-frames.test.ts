@@ -62,8 +62,60 @@ describe('a browser', () => {
     expect(trace.tracks[frameThreadTrack(trace, trace.frameSets[0])].name).toContain('CrRendererMain');
   });
 
+  const limitIn = async (events) => {
+    const trace = await read([threads, named(3, 1, 'CrGpuMain'), events]);
+    return limitOf(frameModelOf(trace, trace.frameSets[0]));
+  };
+  const pageOf = (startOf, swapMs) =>
+    times(21, (frame) => [
+      mark('DrawFrame', startOf(frame)),
+      zone('toplevel', `Task${'abc'[frame % 3]}`, [2, 2], startOf(frame) + 4, 3),
+      zone('gpu', 'SwapBuffers', [3, 1], startOf(frame), swapMs),
+    ]);
+
+  test('waits for the display between its tasks, with the headroom that its GPU process leaves', async () => {
+    const limit = await limitIn(pageOf((frame) => (1000 / 60) * frame + 5 * (frame % 2), 10));
+    expect(limit).toMatchObject({ verdict: 'paced', cpuBusyNs: 3e6, renderThreadBusyNs: 10e6 });
+    expect(limit.frameNs / 1e6).toBeCloseTo(16.67, 1);
+    expect(limit.headroomNs / 1e6).toBeCloseTo(6.67, 1);
+  });
+
   test.each([
-    ['is idle in a long wait that drops no frame', [mark('DroppedFrame', 1100)], [3]],
+    ['draws at half the rate', 1000 / 30, 2],
+    ['has a GPU process that is never idle', 1000 / 60, 16.5],
+  ])('is not taken to be paced if it %s', async (_, periodMs, swapMs) =>
+    expect(await limitIn(pageOf((frame) => periodMs * frame, swapMs))).toMatchObject({
+      verdict: 'unknown',
+      cpuBusyNs: 3e6,
+    }),
+  );
+
+  test('has that stall as the cause, though timers break up the wait of its page', async () => {
+    const startOf = (frame) => (1000 / 60) * (frame + (frame > 30 ? 20 : 0));
+    const frames = times(60, (frame) => [
+      mark('DrawFrame', startOf(frame)),
+      zone('gpu', 'GPUTask', [3, 1], startOf(frame) + 5, frame === 30 ? 335 : 2),
+    ]);
+    const timers = times(80, (tick) => zone('toplevel', 'RunTask', [2, 2], (1000 / 60) * tick, 1));
+    const trace = await read([threads, named(3, 1, 'CrGpuMain'), frames, timers]);
+    const [outlier] = findOutliers(trace, trace.frameSets[0]);
+    expect(outlier).toMatchObject({
+      frame: 31,
+      mainCause: 0,
+      causes: [{ zone: 'GPUTask' }, { zone: 'RunTask' }],
+    });
+    expect(outlier.unzonedExcessNs).toBeGreaterThan(300e6);
+  });
+
+  test('starts a frame after idle time with its first drop, and counts it as late', async () => {
+    const draws = [0, 16, 32, 48, 1000, 1016].map((ms) => mark('DrawFrame', ms));
+    const trace = await read([threads, draws, mark('DroppedFrame', 984), zone('', 'a', [2, 2], 0, 1)]);
+    const [{ frames, missedDeadlines }] = trace.frameSets;
+    expect([frames.end[3] - frames.start[3], ...missedDeadlines]).toEqual([32e6, 4]);
+  });
+
+  test.each([
+    ['is idle in a long wait that drops no frame', [mark('DroppedFrame', 1050)], [3]],
     ['may be late in any, if the file reports no dropped frames', [], []],
   ])('%s', async (_, drops, idle) => {
     const draws = [0, 16, 32, 48, 1000, 1016, 1032, 1400, 1416].map((ms) => mark('DrawFrame', ms));

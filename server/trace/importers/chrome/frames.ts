@@ -1,7 +1,7 @@
 import { memoised, MultiMap } from '../../../collections';
 import type { Nanoseconds } from '../../../protocol/capture';
 import type { EventLog } from '../../model/event-log';
-import { median } from '../../model/percentile';
+import { percentiles } from '../../model/percentile';
 import { firstIndex } from '../../model/search';
 import type { FrameSet } from '../../model/trace';
 import type { ChromeEvent } from './event';
@@ -19,6 +19,8 @@ interface Mark {
 
 /** A wait of more frames than this, of which none is dropped, is a page that had nothing to draw. */
 const LEAST_IDLE_FRAMES = 3;
+/** A drop in a shorter frame is of an update that did not hold the picture up. */
+const LEAST_LATE_FRAMES = 1.5;
 
 const markerWith = (text: string): FrameMarker | null =>
   FRAME_MARKERS.find(({ name, dropped }) => name.test(text) || text === dropped) ?? null;
@@ -83,17 +85,20 @@ export class Frames {
       const later = (marker.laterThreads ?? []).flatMap((name) => this.threads.named(name));
       // The thread that marks the frames is the first of those that draw them.
       if (worker && worker !== thread) later.push(thread);
+      const [drops, late] = [this.drops.get(thread), new Set<number>()];
       const frames = this.log.addFrameSet(
         marker.set,
         marks[0]!.number,
         worker?.track,
         later.map(({ track }) => track),
+        // A file with no dropped frame may be from a version that does not report them.
+        drops.length > 0 ? late : undefined,
       );
       marks.forEach(({ start, end }, index) => {
         const until = end ?? marks[index + 1]?.start ?? NaN;
         if (until >= start) frames.push({ start, end: until, partial: 0 });
       });
-      setAsideIdleTime(frames.finish(), this.drops.get(thread));
+      for (const row of applyDrops(frames.finish(), drops)) late.add(marks[0]!.number + row);
     }
   }
 
@@ -104,14 +109,24 @@ export class Frames {
   }
 }
 
-/** A file with no dropped frame may be from a version that does not report them. */
-function setAsideIdleTime({ start, end, partial }: FrameSet['frames'], drops: Nanoseconds[]): void {
-  if (drops.length === 0 || start.length === 0) return;
+/** Sets the time aside in which a page had nothing to draw, and returns the rows of the frames that came late. */
+function applyDrops({ start, end, partial }: FrameSet['frames'], drops: Nanoseconds[]): number[] {
+  if (drops.length === 0 || start.length === 0) return [];
   drops.sort((a, b) => a - b);
-  const lengths = end.map((time, row) => time - start[row]!);
-  const longNs = LEAST_IDLE_FRAMES * median(lengths.slice());
-  for (const [row, lengthNs] of lengths.entries()) {
-    const next = drops[firstIndex(0, drops.length, (at) => drops[at]! >= start[row]!)] ?? Infinity;
-    if (lengthNs > longNs && next >= end[row]!) partial[row] = 1;
+  // Most frames of a slow page miss vsync.
+  const [intervalNs] = percentiles(
+    end.map((time, row) => time - start[row]!),
+    [25],
+  );
+  const late: number[] = [];
+  for (const [row, endNs] of end.entries()) {
+    const firstDropNs = drops[firstIndex(0, drops.length, (at) => drops[at]! >= start[row]!)] ?? Infinity;
+    const wasIdle = Math.min(firstDropNs, endNs) - start[row]! > LEAST_IDLE_FRAMES * intervalNs;
+    if (firstDropNs >= endNs) partial[row] = Number(wasIdle);
+    else {
+      if (wasIdle) start[row] = firstDropNs - intervalNs;
+      if (endNs - start[row]! > LEAST_LATE_FRAMES * intervalNs) late.push(row);
+    }
   }
+  return late;
 }

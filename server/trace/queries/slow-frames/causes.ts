@@ -1,10 +1,8 @@
 import type { Nanoseconds, TimeRange } from '../../../protocol/capture';
 import type { Cause } from '../../../protocol/outliers';
 import type { FrameModel, ZoneCosts } from '../../frames/frame-model';
-import { trackOfThread } from '../../frames/frame-thread';
 import { medianOf, sumOf } from '../../frames/medians';
 import { siteOf } from '../../frames/spans';
-import { NONE } from '../../model/trace';
 import { sampledCodeIn } from './sampled-code';
 
 const MOST_CAUSES = 5;
@@ -56,19 +54,16 @@ export function sampledIn(
 /** What grew on a thread that draws the frames, if that is why their own thread had nothing to do. */
 export function stallOf(
   model: FrameModel,
-  {
-    typicalRows,
-    excessNs,
-    unzonedExcessNs,
-  }: { typicalRows: number[]; excessNs: Nanoseconds; unzonedExcessNs: Nanoseconds },
+  { typicalRows, excessNs }: { typicalRows: number[]; excessNs: Nanoseconds },
+  ownGrowth: Cause[],
   slowCostsOn: (track: number) => ZoneCosts,
 ): Cause[] {
-  if (unzonedExcessNs < MAIN_SHARE * excessNs) return [];
-  const tracks = (model.set.laterThreads ?? []).map((thread) => trackOfThread(model.trace, thread));
-  for (const track of tracks.filter((each) => each !== NONE)) {
+  const idleNs = excessNs - excessOf(ownGrowth);
+  if (idleNs < MAIN_SHARE * excessNs) return [];
+  for (const track of model.laterTracks) {
     const usual = typicalRows.map((each) => model.costsOn(track, each));
     const grown = grownZones(model, slowCostsOn(track), usual);
-    if (excessOf(grown) >= MAIN_SHARE * Math.min(unzonedExcessNs, excessNs))
+    if (excessOf(grown) >= MAIN_SHARE * idleNs)
       return grown.map((cause) => ({ ...cause, thread: model.trace.tracks[track]!.name }));
   }
   return [];

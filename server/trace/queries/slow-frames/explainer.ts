@@ -57,7 +57,7 @@ export class Explainer {
     const symptoms = this.symptomsOf(slow);
     const { row, frame, typicalNs, typicalRows, excessNs, unzonedExcessNs, waits, hasWaited } = symptoms;
     const growth = this.growthOf(symptoms);
-    const stall = stallOf(model, symptoms, (track) => model.costsOn(track, row));
+    const stall = stallOf(model, symptoms, growth.cpu, (track) => model.costsOn(track, row));
     const gpuBound = this.isGpuBound(symptoms, growth);
     const toExplainNs = gpuBound
       ? excessOf(growth.gpu) + growth.gpuUnzonedNs

@@ -9,7 +9,7 @@ export function explainedLimitOf(model: FrameModel): ExplainedLimit {
   const limit = limitOf(model);
   const { renderThreadBusyNs } = limit;
   const beside = renderThreadBusyNs ? ` The render thread takes ${time(renderThreadBusyNs)} a frame.` : '';
-  return { ...limit, explanation: sentenceOf(limit, meanFrameNs(model)) + beside };
+  return { ...limit, explanation: sentenceOf(limit, model) + beside };
 }
 
 const meanFrameNs = ({ sample }: FrameModel): Nanoseconds =>
@@ -44,7 +44,8 @@ const ADVICE: Record<Missing, string> = {
   'wait-zone': "Frames come at a display's rate, but no zone shows a wait for it. Put one around present.",
 };
 
-function sentenceOf(limit: Limit, meanNs: Nanoseconds): string {
+function sentenceOf(limit: Limit, model: FrameModel): string {
+  const meanNs = meanFrameNs(model);
   const { verdict, frameNs, cpuBusyNs, gpuBusyNs, wait, thread, headroomNs, missing } = limit;
   const busy = [
     ...(gpuBusyNs === null ? [] : [`the GPU works ${time(gpuBusyNs)}`]),
@@ -73,6 +74,8 @@ function sentenceOf(limit: Limit, meanNs: Nanoseconds): string {
       return `Paced at ${Number((1e9 / frameNs).toPrecision(3))} Hz with ${time(headroomNs!)} of headroom${gpuBusyNs === null ? ' on the CPU' : ''}: ${load(busy)}${thenWaits}.`;
     case 'unknown': {
       if (missing === 'exact-times') return `The limit is unknown. ${ADVICE[missing]}`;
+      if (missing === 'cpu-zones' && model.set.isUntraced)
+        return `The limit is unknown: ${load([])}, and the app's threads were not traced.`;
       if (missing === 'gpu-zones' && gpuBusyNs !== null)
         return `The limit is unknown: ${load([`GPU zones cover ${time(gpuBusyNs)}`])}, but the GPU may be busy between them, with passes that have no zone. Put one around each pass.`;
       // Without a verdict, what is counted as the CPU's work may be waiting.

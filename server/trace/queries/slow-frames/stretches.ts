@@ -47,7 +47,7 @@ export function findStretches(model: FrameModel): Stretch[] {
         0,
         medianOf(sample.map((row) => part.cpuOf(row).unzonedNs)) - usualUnzonedNs,
       );
-      const stall = stallOf(model, { typicalRows: usualRows, excessNs, unzonedExcessNs }, (track) =>
+      const stall = stallOf(model, { typicalRows: usualRows, excessNs }, cpu, (track) =>
         meanCosts(sample.map((row) => model.costsOn(track, row))),
       );
       return {
@@ -71,7 +71,7 @@ export function findStretches(model: FrameModel): Stretch[] {
 
 /** Frames that are timed by their work, and not from one to the next, lose nothing while they stay in time. */
 function delaysFrames({ first, last, medianNs }: Stretch, { set, sample }: FrameModel): boolean {
-  if (!set.missedDeadlines) return !set.handovers || medianNs >= sample.typicalNs;
+  if (!set.missedDeadlines || set.laterThreads) return !set.handovers || medianNs >= sample.typicalNs;
   const late = [...set.missedDeadlines].filter((frame) => frame >= first && frame <= last);
   return late.length >= LEAST_LATE_SHARE * (last - first + 1);
 }
