@@ -242,7 +242,9 @@ function slotOf(target: string, routine: Routine): Slot | undefined {
 function handleFor({ handle, routine }: Mark): Effect['handle'] {
   if (handle === undefined) return undefined;
   if (handle === RETURNED) return 'result';
-  return parametersIn(handle, routine)[0] ?? { shared: handle };
+  // A macro may paste its parameter into the variable's name, and `##` has been rewritten as underscores.
+  const names = routine.kind === 'macro' ? handle.replace(/_{2,}/g, ' ') : handle;
+  return parametersIn(handle, routine)[0] ?? parametersIn(names, routine)[0] ?? { shared: handle };
 }
 
 /** Whether an end tests a flag or a count that it also keeps, so that calling it once too often is harmless. */
@@ -288,7 +290,10 @@ function asSeenByCaller(mark: Mark, judged: Judged): Effect {
     workingLayers: (mark.workingLayers ?? 0) + Number(routine.kind === 'function' && !judged.onlyForwards),
     onlyIfOpen: mark.onlyIfOpen,
     endsOfGuard: mark.endsOfGuard,
-    declaresHandle: mark.declaresHandle && routine.kind === 'macro' && typeof handleFor(mark) === 'number',
+    declaresHandle:
+      routine.kind === 'macro' &&
+      typeof handleFor(mark) === 'number' &&
+      (mark.declaresHandle ?? judged.locals.has(handle!)),
     switches: switchesOf(mark, judged.returns),
     thread,
     through: [mark],

@@ -287,3 +287,19 @@ test("a callee's end too many is not excused by a caller's zone that has an end 
     void frame() { if (marks()) ${PUSH}
       for (auto& pass : passes) record();
       if (marks()) ${POP} }`));
+
+describe.each([
+  ['TracyCZoneN(zone_ ## id, #id, true)', 'TracyCZoneEnd(zone_ ## id)'],
+  ['auto id##Range = nvtxRangeStartA(#id)', 'nvtxRangeEnd(id##Range)'],
+])('a token whose name a macro pastes together, as in %s', (begin, end) => {
+  const macros = `#define SECTION(id) ${begin}\n#define SECTION_END(id) ${end}\n`;
+  twins({
+    'with an end that is written twice': (isWrong) =>
+      `${macros}void f() { SECTION(sky); work();\n${twice(isWrong, 'SECTION_END(sky);')} }`,
+    'with the end of its neighbour': (isWrong) => `${macros}void f() {
+      SECTION(sky); work(); SECTION_END(sky);
+      SECTION(sea); ${isWrong ? UNCLOSED : ''}
+      work(); SECTION_END(${isWrong ? `sky); ${UNMATCHED}` : 'sea);'}
+    }`,
+  });
+});
