@@ -7,6 +7,7 @@ import { frameModelOf } from '../../../server/trace/frames/frame-model';
 import { frameThreadTrack } from '../../../server/trace/frames/frame-thread';
 import { limitOf } from '../../../server/trace/frames/limit';
 import { findOutliers } from '../../../server/trace/queries/slow-frames/explainer';
+import { SlowFrameAnswers } from '../../../server/trace/queries/slow-frames/slow-frame-answers';
 import { findStretches } from '../../../server/trace/queries/slow-frames/stretches';
 import { explainedStretch } from '../../../server/trace/queries/slow-frames/wording';
 import { importBytes } from '../traces';
@@ -35,6 +36,8 @@ describe('a browser', () => {
     expect(findOutliers(trace, trace.frameSets[0])).toMatchObject([
       { frame: 31, mainCause: 0, causes: [{ zone: 'SwapBuffers', excessNs: 106e6 }] },
     ]);
+    const { lanes } = new SlowFrameAnswers(trace).frameReport({ set: 0, frame: 31 }).frame;
+    expect(trace.tracks[lanes.at(-1).track].name).toContain('CrGpuMain');
   });
 
   test('has the same as the cause of a slow stretch, with its thread', async () => {

@@ -38,9 +38,11 @@ export class FrameSketchBuilder {
     const lanes = this.lanesOf(row, gpuTracks, cause);
     const typicalLanes = typicalRow === undefined ? [] : this.lanesOf(typicalRow, gpuTracks);
     const spanNs = Math.max(this.reachOf(row, lanes), this.reachOf(typicalRow ?? row, typicalLanes), 1);
-    if (blocker && !lanes.some(({ track }) => track === blocker.track)) {
-      const during = zonesDuring(this.trace.tracks[blocker.track]!.zones, spanAt(this.set.frames, row));
-      lanes.push(this.laneOf(blocker.track, during, MOST_ROWS.blocker));
+    // In a browser, the cause itself may be on another thread.
+    const culprit = (blocker ?? cause?.section)?.track;
+    if (culprit !== undefined && !lanes.some(({ track }) => track === culprit)) {
+      const during = zonesDuring(this.trace.tracks[culprit]!.zones, spanAt(this.set.frames, row));
+      lanes.push(this.laneOf(culprit, during, MOST_ROWS.blocker));
     }
 
     // Both frames show the same depths, or they could not be compared.
