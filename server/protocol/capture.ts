@@ -56,7 +56,7 @@ export interface TrackInfo {
   /** Rows needed to draw the track without overlaps. */
   rowCount: number;
   zoneCount: number;
-  /** The time that its zones span. Both are 0 for a track without zones. */
+  /** The time that its zones span, with open ones counted by their starts. Both are 0 for a track without zones. */
   startNs: Nanoseconds;
   endNs: Nanoseconds;
 }

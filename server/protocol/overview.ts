@@ -24,6 +24,8 @@ export interface CaptureContents {
   tracks: TrackInfo[];
   /** The main set first. */
   frameSets: FrameSetInfo[];
+  /** For a capture without frames: the zone that may be one. */
+  likelyFrameZone?: string;
   messageCount: number;
   /** A channel's index here is its id. */
   channels: ChannelInfo[];

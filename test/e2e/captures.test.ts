@@ -16,7 +16,7 @@ function unlabelledTrace() {
   const events = [
     { name: 'thread_name', ph: 'M', pid: 1, tid: 1, args: { name: 'main' } },
     { name: 'thread_name', ph: 'M', pid: 1, tid: 2, args: { name: 'queue (0)' } },
-    ...[0, 1, 2, 3].flatMap((frame) => [
+    ...[...Array(12).keys()].flatMap((frame) => [
       { name: 'tick', ph: 'X', pid: 1, tid: 1, ts: frame * 10_000, dur: 9000 },
       { name: 'shade', ph: 'X', pid: 1, tid: 2, ts: frame * 10_000 + 2000, dur: 5000 },
     ]),
@@ -279,6 +279,8 @@ describe('what the file does not say', () => {
     await strip.waitFor({ state: 'detached' });
     await tracks.press('Escape');
     await editor.panel.getByText('No frames are marked').waitFor();
+    await click('button', 'Treat "tick" as a Frame');
+    await strip.waitFor();
   });
 });
 

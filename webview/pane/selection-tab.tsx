@@ -41,7 +41,7 @@ export function SelectionTab(props: TabProps): VNode {
           Drag to measure. <kbd>W</kbd> <kbd>S</kbd> zoom, <kbd>A</kbd> <kbd>D</kbd> pan, and <kbd>?</kbd>{' '}
           lists all keys.
           <br />
-          {hasZones && hintAtChoices(props.timeline.overview)}
+          {hasZones && hintAtChoices(props.timeline.overview)} <LikelyFrameZone timeline={props.timeline} />
         </p>
       )}
     </>
@@ -57,6 +57,15 @@ function hintAtChoices({ tracks, frameSets }: CaptureOverview): string {
   ]
     .filter(Boolean)
     .join(' ');
+}
+
+function LikelyFrameZone({ timeline: { overview, host } }: { timeline: Timeline }): VNode | null {
+  const frameZone = overview.likelyFrameZone;
+  return frameZone === undefined ? null : (
+    <button class="link" onClick={() => host.interpret({ frameZone })}>
+      Treat "{shortened(frameZone)}" as a Frame
+    </button>
+  );
 }
 
 function MeasuredRange({ range, onStatistics }: { range: TimeRange; onStatistics?: () => void }): VNode {

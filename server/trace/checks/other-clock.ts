@@ -1,7 +1,7 @@
 /** Reports tracks that lie far from all the others, where no submission links the two as `clock-skew` needs. */
 
 import { sumOf } from '../frames/medians';
-import { lengthOf } from '../frames/spans';
+import { extentOf } from '../frames/spans';
 import type { Track } from '../model/trace';
 import type { Check } from './check';
 import { SECOND } from './measures';
@@ -17,7 +17,8 @@ export const otherClock: Check = {
 
   run(trace, { blame }) {
     const tracks = trace.tracks
-      .filter((track) => lengthOf(track) >= 0 && !track.submits)
+      .filter(({ zones, kind, submits }) => zones.length > 0 && !(kind === 'gpu' && submits))
+      .map((track) => (track.suspects.length > 0 ? { ...track, ...extentOf(track.zones) } : track))
       .sort((a, b) => a.startNs - b.startNs);
     let [gapNs, firstAfter, endNs] = [0, 0, tracks[0]?.endNs ?? 0];
     for (const [index, track] of tracks.entries()) {
@@ -30,7 +31,7 @@ export const otherClock: Check = {
     const strays = zonesOn(early) <= zonesOn(late) ? early : late;
     const faultyZones = blame.faultyZones();
     for (const track of strays) {
-      const index = trace.tracks.indexOf(track);
+      const index = trace.tracks.findIndex(({ zones }) => zones === track.zones);
       for (let zone = 0; zone < track.zones.length; zone++)
         if (!blame.has(index, zone)) faultyZones.add(index, zone);
     }

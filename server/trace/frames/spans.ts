@@ -1,6 +1,6 @@
 /** Looking up one thread's zones by time. A thread records its zones in order of start. */
 
-import type { Nanoseconds, TimeRange, ZoneRef } from '../../protocol/capture';
+import { type Nanoseconds, type TimeRange, type ZoneRef, ZoneFlag } from '../../protocol/capture';
 import type { FrameSpan } from '../../protocol/outliers';
 import { firstIndex } from '../model/search';
 import { NONE, type FrameSet, type Trace, type Zones } from '../model/trace';
@@ -60,4 +60,16 @@ export function zonesDuring(zones: Zones, { startNs, endNs }: TimeRange): number
     if (flags[zone] === 0) during.push(zone);
   }
   return during;
+}
+
+/** The time in which a track has events. An open zone is drawn to the capture's end, but has none there. */
+export function extentOf({ start, end, flags, length }: Zones): TimeRange {
+  let startNs = start[0] ?? 0;
+  let endNs = startNs;
+  // GPU zones need be in no order.
+  for (let zone = 0; zone < length; zone++) {
+    startNs = Math.min(startNs, start[zone]!);
+    endNs = Math.max(endNs, flags[zone] === ZoneFlag.open ? start[zone]! : end[zone]!);
+  }
+  return { startNs, endNs };
 }

@@ -66,8 +66,8 @@ test.each([
   ['ten minutes', 600_000, []],
 ])('a track that lies %s from the rest', async (_, offsetMs, findings) => {
   const trace = await read(30, (at) => [
-    zone('update', 1000 + at, 0.5),
+    at < 29 ? zone('update', 1000 + at, 0.5) : { ...zone('exit', 1029, 0), ph: 'B' },
     ...(at < 3 ? [zone('decode', 1000 + offsetMs + at, 0.5, 2)] : []),
   ]);
-  expect(examine(trace).findings).toMatchObject(findings);
+  expect(examine(trace).findings).toMatchObject([...findings, { check: 'unclosed-zone' }]);
 });

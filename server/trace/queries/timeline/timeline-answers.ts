@@ -8,7 +8,6 @@ import type {
   Nanoseconds,
   NumberedFrame,
   Submit,
-  TimeRange,
   Viewport,
   ViewportRequest,
   ZoneDetails,
@@ -26,8 +25,9 @@ import { type PackedViewport, packViewport } from '../../../protocol/packed-view
 import type { MatchRequest, SearchRequest, SearchResult, TimelineQueries } from '../../../protocol/queries';
 import type { ZoneOrigin } from '../../../protocol/source-link';
 import { FrameFinder, frameStatistics, leadingFrameSet } from '../../frames/frame-sets';
+import { likelyFrameZone } from '../../frames/likely-frame-zone';
 import { frameTimeOf } from '../../frames/membership';
-import { lengthOf, spanOf } from '../../frames/spans';
+import { extentOf, lengthOf, spanOf } from '../../frames/spans';
 import { NONE, type Trace, type Track, ZERO_NS, type Zones } from '../../model/trace';
 import { childrenOf } from '../../model/tree';
 import { type Channel, channelsOf, extentOfChannels, sampleChannels } from '../channels';
@@ -92,6 +92,7 @@ export class TimelineAnswers implements TimelineQueries {
       ...this.extents(),
       tracks,
       frameSets,
+      likelyFrameZone: leadingFrameSet(this.trace) ? undefined : likelyFrameZone(this.trace),
       messageCount: this.messageList.order.length,
       channels,
     };
@@ -268,17 +269,6 @@ export class TimelineAnswers implements TimelineQueries {
     if (track?.zones.site[ref.zone] === undefined) throw new RangeError('The capture has no such zone.');
     return track;
   }
-}
-
-/** From the earliest start to the latest end. GPU zones need be in no order, so all are looked at. */
-function extentOf({ start, end, length }: Zones): TimeRange {
-  let startNs = start[0] ?? 0;
-  let endNs = startNs;
-  for (let zone = 0; zone < length; zone++) {
-    startNs = Math.min(startNs, start[zone]!);
-    endNs = Math.max(endNs, end[zone]!);
-  }
-  return { startNs, endNs };
 }
 
 /** The total time of the outermost zones that can be trusted. */
