@@ -549,3 +549,19 @@ describe('counters', () => {
     expect([...trace.notes.skipped]).toEqual([['samples of thread time and instruction counts', 1]]);
   });
 });
+
+test("Chromium's instants mark its frames, whose work is on the page's thread", async () => {
+  const instant = (time, name) => ({ 8: time, 11: { 9: 3, 11: 2, 23: name, 22: 'devtools.timeline.frame' } });
+  const { frameSets, threads } = await read(
+    [threadTrack(1, 10, 'CrRendererMain'), threadTrack(2, 11, 'Compositor')],
+    slice(0, 5, 1, 'RunTask'),
+    [0, 16, 32, 64].map((time) => instant(time, 'DrawFrame')),
+    instant(48, 'DroppedFrame'),
+  );
+  const [{ frames, thread, missedDeadlines }] = frameSets;
+  expect([[...frames.end], threads[thread].name, [...missedDeadlines]]).toEqual([
+    [16, 32, 64],
+    'CrRendererMain',
+    [3],
+  ]);
+});

@@ -156,30 +156,3 @@ export const ROLE_RULES: RoleRule[] = [
   // On a TPU this line is the work itself.
   { role: 'annotation', process: /\/device:GPU:/, thread: /^XLA Ops/ },
 ];
-
-/** A zone that is a frame, or an instant that ends one. The name's first group is the frame's number. */
-export interface FrameMarker {
-  set: string;
-  name: RegExp;
-  category: RegExp;
-  /** The thread of the marker's process that does a frame's work, where timing would not tell. */
-  thread?: RegExp;
-  /** The threads, of any process, through which a frame then passes, the last first. */
-  laterThreads?: string[];
-  /** For a program that draws only when something changes: the instant that shows a frame to be late, and not unneeded. */
-  dropped?: string;
-}
-
-export const FRAME_MARKERS: FrameMarker[] = [
-  // PyTorch repeats each step on the GPU's stream, as a `gpu_user_annotation`.
-  { set: 'ProfilerStep', name: /^ProfilerStep#(\d{1,15})$/, category: /^(?!\w+_user_annotation)/i },
-  { set: 'model_run', name: /^model_run$/, category: /^Session$/ },
-  {
-    set: 'DrawFrame',
-    name: /^DrawFrame$/,
-    category: /devtools\.timeline\.frame/,
-    thread: /^CrRendererMain$/,
-    laterThreads: ['CrGpuMain', 'VizCompositorThread'],
-    dropped: 'DroppedFrame',
-  },
-];

@@ -30,9 +30,9 @@ export class Threads {
   }
 
   /** Of all processes. */
-  named(name: string): Thread[] {
+  named(name: string): LoggedTrack[] {
     return [...this.processes.values()].flatMap(({ threads }) =>
-      [...threads.values()].filter((thread) => thread.name === name),
+      [...threads.values()].flatMap((thread) => (thread.name === name ? thread.track : [])),
     );
   }
 

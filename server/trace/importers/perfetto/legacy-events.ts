@@ -43,6 +43,7 @@ export function readLegacyEvent(event: Event, legacy: Message, reading: Reading)
     case 'T':
     case 'p':
       log.instant(time, event.text(), event.track());
+      reading.noteInstant(event, event.track());
       break;
     case 's':
     case 't':

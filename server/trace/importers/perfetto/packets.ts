@@ -54,6 +54,7 @@ export class PacketReader {
     renderStages.finish();
     this.android.log();
     for (const part of [operations, counters, gpuCounters, tracks]) part.finish();
+    this.reading.frames.finish(log, (name) => tracks.threadsNamed(name));
     this.android.finish(log.finish(clocks.zero));
     // A system has hundreds of counters, so the app's come first.
     builder.plots.sort((a, b) => +counters.isOfApp(b) - +counters.isOfApp(a));

@@ -1,9 +1,11 @@
-import { EventLog } from '../../model/event-log';
+import { EventLog, type LoggedTrack } from '../../model/event-log';
 import type { TraceBuilder } from '../../model/trace-builder';
+import { MarkedFrames, markerWith } from '../marked-frames';
 import { Details } from './annotations';
 import { Clocks } from './clocks';
 import { Counters } from './counters';
 import { Descriptors } from './descriptors';
+import type { Event } from './event';
 import { GpuCounters } from './gpu-counters';
 import { Operations } from './operations';
 import { RenderStages } from './render-stages';
@@ -20,6 +22,7 @@ export class Reading {
   readonly counters: Counters;
   readonly gpuCounters: GpuCounters;
   readonly renderStages: RenderStages;
+  readonly frames = new MarkedFrames();
 
   constructor(readonly builder: TraceBuilder) {
     this.log = new EventLog(builder);
@@ -31,5 +34,12 @@ export class Reading {
     this.counters = new Counters(builder, this.log, this.descriptors);
     this.gpuCounters = new GpuCounters(builder, this.log, this.clocks);
     this.renderStages = new RenderStages(builder, this.log, this.clocks, this.tracks, this.details);
+  }
+
+  /** Takes an instant that marks a frame, as Chromium's do. */
+  noteInstant(event: Event, track: LoggedTrack): void {
+    const { name = '', time } = event;
+    const marker = markerWith(name);
+    if (marker?.category.test(event.categories().join())) this.frames.add(marker, name, track, time);
   }
 }

@@ -61,11 +61,13 @@ function readEnd(event: Event, { tracks, operations }: Reading): LoggedTrack | u
   return track;
 }
 
-function readInstant(event: Event, { log, tracks }: Reading): LoggedTrack | undefined {
+function readInstant(event: Event, reading: Reading): LoggedTrack | undefined {
+  const { log, tracks } = reading;
   const track = tracks.isOperation(event.uuid) ? undefined : event.track();
   const entry = event.message.message(TrackEvent.log);
   const body = entry && event.sequence.text(Interned.logBodies, entry.unsigned(Log.bodyId));
   log.instant(event.time, event.text(body), track, SEVERITIES[entry?.int(Log.priority) ?? 0]);
+  if (track) reading.noteInstant(event, track);
   return track;
 }
 

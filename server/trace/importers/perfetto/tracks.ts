@@ -61,6 +61,11 @@ export class Tracks {
     return this.byKey.get(keyOf(thread));
   }
 
+  /** Once they have their headings. */
+  threadsNamed(name: string): LoggedTrack[] {
+    return [...this.threads.keys()].filter(({ heading }) => heading.name === name);
+  }
+
   /** Once the log is finished: the trace's threads that have events, of one process or of all. */
   threadsByTid(pid: number | undefined): Map<number, number> {
     const threads = new Map<number, number>();
