@@ -7,6 +7,7 @@ import { frameModelOf } from '../../../server/trace/frames/frame-model';
 import { frameThreadTrack } from '../../../server/trace/frames/frame-thread';
 import { limitOf } from '../../../server/trace/frames/limit';
 import { findOutliers } from '../../../server/trace/queries/slow-frames/explainer';
+import { explainedLimitOf } from '../../../server/trace/queries/slow-frames/limit-wording';
 import { SlowFrameAnswers } from '../../../server/trace/queries/slow-frames/slow-frame-answers';
 import { findStretches } from '../../../server/trace/queries/slow-frames/stretches';
 import { explainedStretch } from '../../../server/trace/queries/slow-frames/wording';
@@ -67,7 +68,7 @@ describe('a browser', () => {
 
   const limitIn = async (events) => {
     const trace = await read([threads, named(3, 1, 'CrGpuMain'), events]);
-    return limitOf(frameModelOf(trace, trace.frameSets[0]));
+    return explainedLimitOf(frameModelOf(trace, trace.frameSets[0]));
   };
   const pageOf = (startOf, swapMs) =>
     times(21, (frame) => [
@@ -89,7 +90,7 @@ describe('a browser', () => {
   ])('is not taken to be paced if it %s', async (_, periodMs, swapMs) =>
     expect(await limitIn(pageOf((frame) => periodMs * frame, swapMs))).toMatchObject({
       verdict: 'unknown',
-      cpuBusyNs: 3e6,
+      explanation: expect.stringContaining("the CPU works 3 ms, and the browser's trace has no times"),
     }),
   );
 

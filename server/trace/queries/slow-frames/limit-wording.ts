@@ -76,6 +76,8 @@ function sentenceOf(limit: Limit, model: FrameModel): string {
       if (missing === 'exact-times') return `The limit is unknown. ${ADVICE[missing]}`;
       if (missing === 'cpu-zones' && model.set.isUntraced)
         return `The limit is unknown: ${load([])}, and the app's threads were not traced.`;
+      if (missing === 'gpu-zones' && gpuBusyNs === null && model.set.laterThreads)
+        return `The limit is unknown: ${load(busy)}, and the browser's trace has no times of the GPU.`;
       if (missing === 'gpu-zones' && gpuBusyNs !== null)
         return `The limit is unknown: ${load([`GPU zones cover ${time(gpuBusyNs)}`])}, but the GPU may be busy between them, with passes that have no zone. Put one around each pass.`;
       // Without a verdict, what is counted as the CPU's work may be waiting.
