@@ -55,7 +55,10 @@ export class MarkedFrames {
 
   /** Takes an event that has the name and the category of `marker`. */
   add(marker: FrameMarker, name: string, track: LoggedTrack, start: Nanoseconds, end?: Nanoseconds): void {
-    if (name === marker.dropped) return this.drops.add(track, start);
+    if (name === marker.dropped) {
+      this.drops.add(track, start);
+      return;
+    }
     const tracks = memoised(this.marks, marker, () => new Map<LoggedTrack, Mark[]>());
     memoised(tracks, track, () => []).push({ start, end, number: Number(marker.name.exec(name)![1] ?? 1) });
   }

@@ -4,7 +4,7 @@ import { memoised } from '../../../collections';
 import type { Nanoseconds, TimeRange } from '../../../protocol/capture';
 import type { Cause, Outlier } from '../../../protocol/outliers';
 import { type FrameModel, frameModelOf, isFollowed, timeIn, type ZoneCosts } from '../../frames/frame-model';
-import { waitSiteOf } from '../../frames/limit';
+import { waitSiteOf } from '../../frames/thread-load';
 import { medianOf } from '../../frames/medians';
 import { lengthOf, overlapOf, spanAt, spanOf } from '../../frames/spans';
 import type { Wait } from '../../frames/waits';
