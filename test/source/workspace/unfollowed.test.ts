@@ -144,6 +144,17 @@ test.each([
   expect(await hasMarkup({ paths: [folderWith({ 'a.cpp': text })] })).toBe(false);
 });
 
+test('a pair that several files of graphics call is proposed, unless the project defines it without a GPU', async () => {
+  const inTwoFiles = (extension, text) => ({ [`a.${extension}`]: text, [`b.${extension}`]: text });
+  const marks = "function sky(webgl) { webgl.timer.mark('sky'); draw(); webgl.timer.markEnd('sky'); }";
+  expect(await entriesOf(inTwoFiles('js', marks))).toEqual([{ begin: 'timer.mark', end: 'timer.markEnd' }]);
+
+  const timings = inTwoFiles('cpp', sky('watch.startTiming("sky"); watch.stopTiming("sky");'));
+  const stopwatch = 'void Watch::startTiming(const std::string& what) { starts[what] = now(); }';
+  expect(await entriesOf(timings)).toHaveLength(1);
+  expect(await entriesOf({ ...timings, 'watch.cpp': stopwatch })).toEqual([]);
+});
+
 test('nothing is said of the methods of a TypeScript interface', async () => {
   const declarations =
     'interface GpuCommands {\n  enterGpuRegion(label: string): void;\n  leaveGpuRegion(): void;\n}';

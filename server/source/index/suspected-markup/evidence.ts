@@ -27,20 +27,20 @@ const MAYBE_GPU = oneOf(
 );
 /** A call with one of these words is not about a zone. */
 const OTHER = oneOf(
-  'get|set|is|has|on|insert|init|create|destroy|register|declare|define|frame|capture|session|thread|memory|alloc|counter|error|log|assert|check|test|constants?|al|id',
+  'get|set|is|has|on|insert|init|create|destroy|register|declare|define|frame|capture|recording|session|thread|memory|alloc|counter|error|log|assert|check|test|constants?|al|id',
 );
 
 /**
  * Matches inside the name of any call that may begin a zone. It runs over every byte of a project, so it must be fast.
  */
 export const OPENING_HINT = unicode(
-  /(?:[Bb]egin|BEGIN|[Ss]tart|START|[Pp]ush(?!_back)|PUSH|[Ee]nter|ENTER|[Ss]cope|SCOPE|ZONE|PROF|G[Pp][Uu]|gpu|Debug[GML])(?=\w{0,60}(?:!|::new| \w{1,60})? ?[({])/g,
+  /(?:[Bb]egin|BEGIN|[Ss]tart|START|[Pp]ush(?!_back)|PUSH|[Ee]nter|ENTER|[Ss]cope|SCOPE|ZONE|PROF|G[Pp][Uu]|gpu|Debug[GML]|(?<=\.)(?:mark|time)(?=\())(?=\w{0,60}(?:!|::new| \w{1,60})? ?[({])/g,
 );
 
 export const END_HINT = unicode(/(?:end|stop|finish|pop|leave|exit)(?=\w{0,60}!? ?\()/gi);
 
 export const SPEAKS_OF_GRAPHICS =
-  /shader|texture|gpu|render_?(?:target|pass)|draw_?indexed|frame_?buffer|timestamp_?query/i;
+  /shader|texture|gpu|webgl|render_?(?:target|pass)|draw_?indexed|frame_?buffer|timestamp_?query/i;
 
 export const WRITES_TIMESTAMP =
   /write_?timestamp|query_?counter|QUERY_(?:TYPE_)?TIMESTAMP|TIME_ELAPSED|sampleCountersInBuffer|(?:begin|end|issue|insert)_?time(?:r|stamp)_?query/i;
@@ -69,8 +69,9 @@ export const saysGpuScope = (name: string): boolean =>
   saysGpu(name) &&
   unicode(/^(?=.*\b(?:scoped?|zone)\b).*\b(?:scoped?|zone|event|marker|gpu|function)$/).test(spaced(name));
 
-/** The names that the end of this begin may have: `popRegion` for `pushRegion`. */
+/** The names that the end of this begin may have: `popRegion` for `pushRegion`, and `markEnd` for `mark`. */
 export function endsFor(begin: string): string[] {
+  if (!saysBeginOrEnd(begin)) return [`${begin}End`];
   return [...begin.matchAll(WORD)].flatMap(({ 0: word, index }) =>
     (VERBS.get(word.toLowerCase()) ?? []).map(
       (verb) => begin.slice(0, index) + inCaseOf(word, verb) + begin.slice(index + word.length),

@@ -79,7 +79,10 @@ export function suspectedMarkupIn(source: string, language: Language): Suspected
   const hinted = new Map<number, WrittenCall>();
   for (const { index } of hints) {
     const call = callAround(text, index, mayMarkZone);
-    if (call && (call.args.some(namesZone) || needsNoName(call) || definesCpuZone(text, call)))
+    if (
+      call &&
+      (call.args.some(namesZone) || takesText(call) || needsNoName(call) || definesCpuZone(text, call))
+    )
       hinted.set(call.offset, call);
   }
   if (hinted.size === 0) return undefined;
@@ -121,6 +124,9 @@ const mayMarkZone = (name: string, owner = ''): boolean =>
 const needsNoName = ({ name, owner, form }: WrittenCall): boolean =>
   saysGpuScope(name) ||
   (form === 'statement' && /^(?:begin|start)/i.test(name) && saysGpu(owner?.name ?? ''));
+
+const takesText = ({ form, args }: WrittenCall): boolean =>
+  form === 'declaration' && args.some((each) => /string|char/i.test(each));
 
 const definesCpuZone = (text: string, { form, end }: WrittenCall): boolean =>
   form === 'declaration' && matchAt(ONLY_CPU_ZONE, text, end) !== null;
