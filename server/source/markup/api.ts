@@ -109,6 +109,8 @@ export interface CallForm extends Shape {
   declaresHandle?: boolean;
   /** Engines have methods of this name too, so a definition in the workspace takes precedence over this row. */
   unlessWrapped?: boolean;
+  /** The same, but only for a definition that leads to other markup. Any other may be a binding of this call. */
+  unlessFollowed?: boolean;
   /** The call records the work that it times, so that its zone is not empty if it ends at once. */
   recordsWork?: boolean;
 }

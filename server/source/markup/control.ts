@@ -17,6 +17,8 @@ export const DISMISSES = 'release|dismiss|cancel|disarm|deactivate|commit';
 /** Methods of `optional`, smart pointers and guards themselves that make or end the guard held. */
 export const FILLS_HOLDER = /^[eE]mplace$/;
 export const RELEASES_GUARD = /^(?:delete|[rR]eset|[eE]nd|Dispose|end_zone|end_query)$/;
+/** The method that empties a smart pointer, as assigning null does. */
+export const EMPTIES = /^[rR]eset$/;
 /** The values that empty such a holder. */
 export const NO_GUARD = /^(?:nullptr|(?:std::)?nullopt|\{\})$/;
 

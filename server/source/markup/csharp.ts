@@ -135,8 +135,8 @@ export const CSHARP: Dialect = {
       title: 'Debug groups',
       contract: ONE_LIST,
       calls: [
-        { role: 'begin', names: '[pP]ushDebugGroup', method: true, target: 'receiver' },
-        { role: 'end', names: '[pP]opDebugGroup', method: true, target: 'receiver' },
+        { role: 'begin', names: '[pP]ushDebugGroup', method: true, target: 'receiver', unlessFollowed: true },
+        { role: 'end', names: '[pP]opDebugGroup', method: true, target: 'receiver', unlessFollowed: true },
       ],
     },
     TIMESTAMPS,

@@ -157,6 +157,8 @@ const WGPU_PROFILER_SCOPES: Api = {
   },
   calls: [
     { role: 'begin', names: 'begin_scope', ...ON_RECORDER, argumentCount: [3, 3], argument: [2, /device/i] },
+    // The front end expands this macro.
+    { role: 'begin', names: 'wgpu_profiler', ...ON_RECORDER, method: true },
     { role: 'end', names: 'end_scope', on: PROFILER, argumentCount: [1, 1], target: 0, unlessWrapped: true },
   ],
 };

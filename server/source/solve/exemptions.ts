@@ -2,6 +2,7 @@
 
 import { groupBy } from '../../collections';
 import { familyOf } from '../markup/api';
+import { soundsLike } from '../markup/name-hints';
 import { isEnginesOwn } from '../markup/names';
 import { areOpposite, type Counterparts } from './counterparts';
 import { chainOf, type Mark, shareFamily, textOf, unwinds } from './marks';
@@ -99,8 +100,12 @@ function publicWrapperFinder(all: RoutineFacts[]): (candidate: UnpairedMark) => 
     const takesAnyZone = role === 'end' || routine.variadic || facts.onlyForwards || passesOnName(mark);
     const hasOtherEnd = apis.some((api) => used.has((role === 'begin' ? 'end' : 'begin') + familyOf(api)));
     const isAlone = through.length === 0 ? !isMethod : role === 'end';
+    const onlyEnds = facts.isOnlyMarkup && facts.written.length === 0;
+    const isMeant =
+      role === 'begin' || routine.kind !== 'function' || onlyEnds || soundsLike(role, routine.name);
     const isPublicWrapper =
-      routine.kind === 'macro' || (isWrapper && (routine.isExtension === true || (takesAnyZone && isAlone)));
+      routine.kind === 'macro' ||
+      (isWrapper && (routine.isExtension === true || (takesAnyZone && isAlone && isMeant)));
     const skipsOwnEnd = facts.verdicts.some(({ skipped }) => skipped.some(({ begin }) => begin === mark));
     const onlyRenames =
       routine.kind === 'macro' && (!textOf(mark).includes('(') || routine.name.endsWith(`_${mark.callee}`));

@@ -97,6 +97,7 @@ export function joinWrappers(unpairedMarks: UnpairedMark[], counterparts: Counte
         if (
           isNamedAsPair(wrapper, other) ||
           markOneMember(wrapper, other) ||
+          takesListBack(wrapper, other) ||
           forwardToOneLayer(mark, other.mark, counterparts)
         )
           counterparts.join(mark, other.mark);
@@ -129,6 +130,10 @@ const isNamedAsPair = (begin: UnpairedMark, end: UnpairedMark): boolean =>
   !begin.isSurelyCalled &&
   !end.isSurelyCalled &&
   soundsLikeBeginOf(begin.mark.routine.name, end.mark.routine.name);
+
+/** One function hands out a list with an open zone, and another ends it. Neither has a caller to show that. */
+const takesListBack = (begin: UnpairedMark, end: UnpairedMark): boolean =>
+  begin.handsOnList && !begin.isCalled && !end.isCalled && !end.hasZones;
 
 /** Two functions with no other zones each mark a list that one object keeps, such as `upload.commands`. */
 const markOneMember = (begin: UnpairedMark, end: UnpairedMark): boolean =>
@@ -219,7 +224,7 @@ const haveOneOwner = (
  */
 function mayGoTogether(first: UnpairedMark, second: UnpairedMark): boolean {
   const fits = (one: UnpairedMark, other: UnpairedMark): boolean =>
-    one.isWrapper || (!one.hasZones && (one.isCalled || other.isWrapper));
+    one.isWrapper || (!one.hasZones && !one.crossesZone && (one.isCalled || other.isWrapper));
   return haveOneOwner(first, second) || (fits(first, second) && fits(second, first));
 }
 

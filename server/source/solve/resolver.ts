@@ -103,8 +103,10 @@ export class Resolver {
     const entry = isOwnMethod ? undefined : catalogue.markup(callSite);
     const isTimestamp = entry?.form.role === 'timestamp';
     const isOwn = (): boolean => candidates.length > 0 || (!call.qualifier && this.types.isKnown(call.name));
-    if (entry && !isTimestamp && !(entry.form.unlessWrapped && isOwn())) return catalogued(entry);
-    if (catalogue.neverReturns(callSite) || this.library.isHalting(call.name))
+    // Wrappers often keep the name of a timestamp call but not its arguments.
+    const mayYield = isTimestamp || entry?.form.unlessFollowed === true;
+    if (entry && !mayYield && !(entry.form.unlessWrapped && isOwn())) return catalogued(entry);
+    if ((!isOwnMethod && catalogue.neverReturns(callSite)) || this.library.isHalting(call.name))
       return { ...NEUTRAL, goesOn: false };
 
     // A timer's own `End` is not the one by which it writes a timestamp on a context.
@@ -116,9 +118,7 @@ export class Resolver {
       scope,
     );
     this.candidates.noteResult(call, defined.effects);
-    // Wrappers often keep the name of a timestamp call but not its arguments, so a definition in the workspace takes
-    // precedence.
-    if (isTimestamp && defined.effects.length + defined.events.length === 0) return catalogued(entry);
+    if (entry && mayYield && defined.effects.length + defined.events.length === 0) return catalogued(entry);
     const event = defined.effects.length > 0 || isIterator(call) ? undefined : catalogue.event(callSite);
     // A namesake of an API's function may be a wrapper, also over another API's.
     const isWrapper = defined.events.length > 0 && (event?.api !== undefined || event?.target === 0);

@@ -1,5 +1,7 @@
+import { bracesBalance } from '../index/brackets';
 import { limitBehind } from '../index/limits';
 import type { Assignment, Call, Jump, Routine, Span, Step, ZoneProgram } from '../index/zone-program';
+import { EMPTIES } from '../markup/control';
 import { mayStartList, soundsLikeBeginOf } from '../markup/name-hints';
 import { Binder } from './bind';
 import { NO_TRACKING } from './branch-facts';
@@ -102,9 +104,10 @@ function analyse(routine: Routine, steps: Step[], library: Library): RoutineFact
   // A parameter that is given a call's result is a working copy, and no flag of the caller's.
   const isCopy = ({ variable, value }: Assignment): boolean =>
     routine.parameters.some(({ name }) => name === variable) && value?.text.includes('(') === true;
-  const written = assignments.flatMap((each) =>
-    locals.has(each.variable) || isCopy(each) ? [] : each.variable,
-  );
+  const written = [
+    ...assignments.flatMap((each) => (isCopy(each) ? [] : each.variable)),
+    ...otherStatements.flatMap(({ name, receiver }) => (EMPTIES.test(name) && receiver?.text) || []),
+  ].filter((variable) => !locals.has(variable));
 
   // If a profiler's function also calls markup, that shows its role, and nothing is inferred from its timestamps.
   const isWrapper = verdicts.some(({ outcomes }) => outcomes.some(({ marks }) => marks.length > 0));
@@ -137,7 +140,7 @@ function analyse(routine: Routine, steps: Step[], library: Library): RoutineFact
   const isWrapperSized =
     binder.steps <= (takesName ? MAX_NAMING_WRAPPER_STEPS : MAX_WRAPPER_STEPS) && !hasOwnZones(verdicts);
   const onlyForwards = isOnlyMarkup && binder.steps <= MAX_FORWARDER_STEPS;
-  const waysOut = routine.kind === 'macro' ? waysOutOf(program) : undefined;
+  const waysOut = routine.kind === 'macro' ? waysOutOf(program, routine) : undefined;
 
   const unpaired = [...new Set(verdicts.flatMap(({ outcomes }) => outcomes.flatMap(({ marks }) => marks)))];
   for (const mark of unpaired) {
@@ -213,7 +216,9 @@ function analyse(routine: Routine, steps: Step[], library: Library): RoutineFact
 const mayBeBeginOf = ({ name, receiver, span }: Call, end: Mark): boolean =>
   end.role === 'end' && !receiver && span.start < end.span.start && soundsLikeBeginOf(name, end.callee);
 
-function waysOutOf(program: Instruction[]): (Jump | undefined)[] {
+function waysOutOf(program: Instruction[], { text }: Routine): (Jump | undefined)[] {
   const { endings } = walk({ program, marks: new Set(), tracking: NO_TRACKING });
-  return [...new Set(endings.map(({ exit }) => exit?.jump))];
+  // `break; }` closes a loop that another macro has opened.
+  const leaves = (jump?: Jump): boolean => jump?.how !== 'break' || bracesBalance(text);
+  return [...new Set(endings.map(({ exit }) => (leaves(exit?.jump) ? exit?.jump : undefined)))];
 }

@@ -20,7 +20,7 @@ import {
   unite,
 } from './effects';
 import { eventsForCallers } from './events';
-import { enclosuresBefore, type Event, type Exit, type Mark, shareFamily, unwinds } from './marks';
+import { chainOf, enclosuresBefore, type Event, type Exit, type Mark, shareFamily, unwinds } from './marks';
 import { switchesOf } from './switches';
 import { type Outcome, subjectsIn, type Verdict } from './verdict';
 
@@ -174,12 +174,17 @@ function spreadsUncertainty(mark: Mark, judged: Judged): boolean {
     passesOnName(mark) ||
     (judged.onlyForwards &&
       judged.returns.every(({ jump }) => !jump?.value || truthOf(jump.value).kind === 'constant'));
-  const surelyUnwinds = unwinds(mark) && mark.through.every((inner) => !inner.uncertainty);
   const passesOn =
     isWrapped(mark, judged) &&
-    (mark.routine.kind !== 'function' || mark.guard === true || isForwarded || surelyUnwinds);
-  return !diesWithScope && (arisesHere(mark) || passesOn || (surelyUnwinds && servesThread(mark)));
+    (mark.routine.kind !== 'function' ||
+      mark.guard === true ||
+      isForwarded ||
+      chainOf(mark).some(surelyUnwinds));
+  return !diesWithScope && (arisesHere(mark) || passesOn || (surelyUnwinds(mark) && servesThread(mark)));
 }
+
+const surelyUnwinds = (mark: Mark): boolean =>
+  unwinds(mark) && mark.through.every((inner) => !inner.uncertainty);
 
 /** Whether it stands in a loop that waits for work. Whoever starts its thread is then worth analysing. */
 const servesThread = ({ within }: Mark): boolean =>

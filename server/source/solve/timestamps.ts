@@ -9,7 +9,7 @@ import { runsEveryFrame, soundsLike, withoutRole } from '../markup/name-hints';
 import { POPS, PUSHES, READS_BACK, TIMER } from '../markup/timestamps';
 import { variablesIn, ZERO } from '../index/expressions';
 import type { Assignment, Routine } from '../index/zone-program';
-import { unicode, wordsIn } from '../unicode';
+import { isWord, unicode, wordsIn } from '../unicode';
 import { RETURNED } from './effects';
 import type { ExportedFact, Library } from './library';
 import { type Enclosure, type Event, isRepeatOf, type Mark, spellingOf, textOf } from './marks';
@@ -186,7 +186,11 @@ export class Timestamps {
   /** The begin writes `timer.start`, and the end `timer.end`. The timestamps around a whole frame are no zone. */
   private namedQuery(write: Event): Trait[] {
     const { routine } = this;
-    const name = wordsIn(queryOf(write)).at(-1) ?? '';
+    // A query from a pool may be kept under such a name.
+    const kept = this.assignments.find(
+      ({ variable, value }) => value?.text === queryOf(write) && !isWord(variable),
+    );
+    const name = wordsIn(kept?.variable ?? queryOf(write)).at(-1) ?? '';
     if (this.locals.has(name) || isParameter(name, routine) || runsEveryFrame(routine.name)) return [];
     if (write.within.some(testsKindOfQuery)) return [];
     return (['begin', 'end'] as const)

@@ -3,7 +3,7 @@
 import { variablesIn } from '../index/expressions';
 import { soundsLike } from '../markup/name-hints';
 import { unicode } from '../unicode';
-import { type Mark, textOf } from './marks';
+import { type Mark, shareFamily, textOf } from './marks';
 import type { RoutineFacts } from './routine-facts';
 import { isWrapped } from './summary';
 import { hasOwnZones, type Verdict } from './verdict';
@@ -22,6 +22,8 @@ export interface UnpairedMark {
   handsOnList: boolean;
   /** Its function also has complete zones. */
   hasZones: boolean;
+  /** A call of it lies unpaired within a zone of the caller, which no counterpart elsewhere could mend. */
+  crossesZone: boolean;
   isCalled: boolean;
   /** Some call of it takes part in pairing. */
   isSurelyCalled: boolean;
@@ -35,6 +37,7 @@ export function unpairedMarksIn(all: RoutineFacts[]): UnpairedMark[] {
   const calls = all.flatMap(({ sites }) => sites);
   const called = new Set(calls.flatMap(({ through }) => through));
   const surelyCalled = new Set(calls.flatMap(({ through, uncertainty }) => (uncertainty ? [] : through)));
+  const crossing = new Set(all.flatMap(unpairedWithinZones).flatMap(({ through }) => through));
   return all.flatMap((facts) =>
     [...facts.unpaired, ...facts.uncertainMarks.filter(({ uncertainty }) => uncertainty !== 'balanced')].map(
       (mark) => {
@@ -64,6 +67,7 @@ export function unpairedMarksIn(all: RoutineFacts[]): UnpairedMark[] {
           isWrapper,
           handsOnList,
           hasZones,
+          crossesZone: crossing.has(mark),
           isCalled,
           isSurelyCalled,
           reachesCallers,
@@ -73,6 +77,15 @@ export function unpairedMarksIn(all: RoutineFacts[]): UnpairedMark[] {
     ),
   );
 }
+
+const unpairedWithinZones = ({ unpaired, verdicts }: RoutineFacts): Mark[] =>
+  unpaired.filter((mark) =>
+    verdicts.some(({ pairs }) =>
+      pairs.some(
+        ({ begin, end }) => shareFamily(begin, mark) && begin.order < mark.order && mark.order < end.order,
+      ),
+    ),
+  );
 
 /** As it is, or moved by a macro. */
 const returnsListOf = (begin: Mark, { returns, locals }: RoutineFacts): boolean =>

@@ -2,7 +2,7 @@
 
 import { memoised } from '../../collections';
 import { enforce } from '../index/limits';
-import { type Event, type Mark, type Pair, shareFamily } from './marks';
+import { chainOf, type Event, type Mark, type Pair, shareFamily } from './marks';
 import type { Partners } from './partners';
 import {
   cancel,
@@ -33,9 +33,16 @@ export interface Observations {
   entries: Map<Mark, Set<Event | undefined>>;
 }
 
-/** A callee that does other work, and ends a zone if its flag says so, is likelier to mean its own than its caller's. */
-const mayEndItsOwn = (end: Mark, begin: Mark): boolean =>
-  end.onlyIfOpen === true && end.isSideEffect === true && !begin.isSideEffect;
+/**
+ * A callee that ends a zone if its flag says so is likelier to mean its own than its caller's, if it does other work or
+ * the caller has begun the zone without the callee's class.
+ */
+function mayEndItsOwn(end: Mark, begin: Mark): boolean {
+  if (!end.onlyIfOpen || begin.isSideEffect) return false;
+  const keeper = chainOf(end).findLast(({ onlyIfOpen }) => onlyIfOpen)!.routine.owner;
+  const isForeign = keeper !== undefined && chainOf(begin).every(({ routine }) => routine.owner !== keeper);
+  return end.isSideEffect === true || isForeign;
+}
 
 export class ZoneStack {
   private readonly pairs: Pair[] = [];

@@ -98,3 +98,78 @@ test('says so when there are too many paths to follow', async () => {
   const body = `${times(12, (i) => `if (on${i}) push("x");`)}\n${times(12, (i) => `if (on${i}) pop();`)}`;
   expect(await diagnose(inFunction(body))).toMatchObject([{ rule: 'not-checked', severity: 'info' }]);
 });
+
+test("a guard's own method `exit` does not end the program", () =>
+  checkQuiet(`struct Span {
+      Span(const char* name) { nvtxRangePushA(name); live = true; }
+      void exit() { if (live) { nvtxRangePop(); live = false; } }
+      ~Span() { exit(); }
+    };
+    void solve() { Span span("solve"); work(); }`));
+
+test('a `break` that closes the loop of another macro leaves no zone', () =>
+  checkQuiet(`#define BLOCK_OPEN for (;;) {
+    #define BLOCK_CLOSE break; }
+    #define CHECKED(call) BLOCK_OPEN \\
+      report(call); \\
+      BLOCK_CLOSE
+    void frame() { nvtxRangePushA("frame"); CHECKED(clear()); nvtxRangePop(); }`));
+
+test("an object that ends the zone of what it has bound does not end its caller's", () =>
+  checkQuiet(`#define PUSH(name) nvtxRangePushA(name)
+    #define POP() nvtxRangePop()
+    struct Driver {
+      void use(Program p) { if (current == p) return; if (current) { POP(); } if (p) { PUSH(p.name); } current = p; }
+      void drop() { if (current != nullptr) { current.reset(); POP(); useNone(); } }
+    };
+    void shadows(Driver* driver) {
+      for (auto& light : lights) {
+        PUSH("shadow");
+        render(light);
+        driver->drop();
+        POP();
+      }
+    }`));
+
+test('a list may be handed out in a zone and taken back by functions that nothing calls', () =>
+  checkQuiet({
+    'markers.cpp': `void markerBegin(Cmd c, const char* name) { vkCmdBeginDebugUtilsLabelEXT(c, name); }
+      void markerEnd(Cmd c) { ${'track(c);'.repeat(45)} vkCmdEndDebugUtilsLabelEXT(c); }
+      struct Scope { Scope(Cmd c, const char* name) { markerBegin(c, name); } ~Scope() { markerEnd(c); } };`,
+    'lists.cpp': `Cmd lockSetup() { lock(); Cmd cmd = create(); markerBegin(cmd, "setup"); return cmd; }
+      void unlockSetup(Cmd cmd) { markerEnd(cmd); release(cmd); }
+      Cmd lockUploads() { lock(); Cmd cmd = create(); markerBegin(cmd, "uploads"); return cmd; }
+      void unlockUploads(Cmd cmd) { markerEnd(cmd); release(cmd); }
+      void load() { Cmd cmd = lockSetup(); copy(cmd); unlockSetup(cmd); }`,
+  }));
+
+test('a begin is not held against callers whose end of it goes through a loop', () =>
+  checkQuiet(`void startWorker(const char* name) { nvtxRangePushA(name); active++; }
+    void joinWorkers() { for (int i = 0; i < active; i++) nvtxRangePop(); }
+    void waitAll() { flush(); joinWorkers(); }
+    void beginBatch(const char* name) { prepare(); startWorker(name); }
+    void endBatch() { finish(); waitAll(); }
+    void bloom() { nvtxRangePushA("bloom"); beginBatch("quad"); draw(); endBatch(); nvtxRangePop(); }`));
+
+test("a C# guard ends the zone of its owner's back end, though Veldrid has a method of that name", () =>
+  checkQuiet({
+    'a.cs': `abstract class Recorder {
+        public IDisposable Scoped(string name) { PushDebugGroup(name); return new Closer(this); }
+        struct Closer : IDisposable { Recorder owner; public void Dispose() => owner.PopDebugGroup(); }
+      }
+      class VkRecorder : Recorder {
+        public override void PushDebugGroup(string name) { vkCmdBeginDebugUtilsLabelEXT(cmd, name); }
+        public override void PopDebugGroup() { vkCmdEndDebugUtilsLabelEXT(cmd); }
+      }`,
+  }));
+
+test('a call in an initialiser list is no macro that lacks its semicolon', () =>
+  checkQuiet(`void present() {
+      Semaphore waits[] =
+      {
+        Native(ready) // ${'a long comment '.repeat(8)}
+      };
+    #if DEBUG
+      nvtxRangePushA("present"); show(waits); nvtxRangePop();
+    #endif
+    }`));

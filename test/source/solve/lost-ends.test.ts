@@ -303,3 +303,37 @@ describe.each([
     }`,
   });
 });
+
+describe('a lone end', () =>
+  twins({
+    'in a function that nothing calls, and that computes something': (isWrong) => `
+      void enter(const char* name) { nvtxRangePushA(name); }
+      void leave() { ${POP} }
+      bool Cube::read(Handle h) { enter("cube"); value = cubeOf(h); leave(); return true; }
+      bool Plane::read(Handle h) { ${isWrong ? '' : 'enter("plane");'} value = planeOf(h);
+        leave(); ${isWrong ? UNMATCHED : ''}
+        return true; }`,
+    "in one class, with an end lost from another inside its caller's zone": (isWrong) => `
+      void Fluid::flux() { ${PUSH} ${isWrong ? UNCLOSED : ''}
+        work(); ${isWrong ? '' : POP} }
+      void Solver::stage() { ${PUSH} fluid->flux(); ${POP} }
+      void Dump::write() { ${isWrong ? '' : PUSH} header();
+        ${POP} ${isWrong ? UNMATCHED : ''}
+      }
+      void Dump::finalise() { open(); write(); }`,
+  }));
+
+describe('an early exit', () =>
+  twins({
+    "from the block of wgpu-profiler's macro": (isWrong) => ({
+      'a.rs': `fn draw(p: &mut P, encoder: &mut E) { wgpu_profiler!("sea", p.profiler, encoder, device, {
+        ${isWrong ? `if calm { return; } ${UNCLOSED}` : ''}
+        sea(encoder); }); }`,
+    }),
+    'from a timer that takes its queries from a pool': (isWrong) => `
+      void open(Block* b) { Timer* t = timers + used++; b->beginTimer = t->query; glQueryCounter(t->query, GL_TIMESTAMP); }
+      void shut(Block* b) { Timer* t = timers + used++; b->endTimer = t->query; glQueryCounter(t->query, GL_TIMESTAMP); }
+      void scene(Block* b) { open(b);
+        ${isWrong ? `if (empty) return; ${UNCLOSED}` : ''}
+        draw(); shut(b); }`,
+  }));

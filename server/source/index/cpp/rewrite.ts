@@ -43,7 +43,7 @@ const LAST_SEMICOLON = unicode(/;(?= *\))(?<=\b[A-Z_][A-Z\d_]+\([^;\n]{1,200};)(
 const MACRO_BEFORE_ELSE = unicode(/\)(?=\s+else\b)(?!\n\s*#)/g);
 const SPARE_SPACE = /[ \t\r]|\n(?!\s*#)/y;
 const HANDLER_MACRO = unicode(/(\s*)(\w+)(?:\([^()]*\))?;?/y);
-const BEFORE_STATEMENT = unicode(/[;{}]\s*(?=[A-Za-z_])/g);
+const BEFORE_STATEMENT = unicode(/[;{}](?<!=\s{0,80}\{)\s*(?=[A-Za-z_])/g);
 
 export function rewrite(text: string): string {
   const written = codeOf(text);

@@ -1,7 +1,7 @@
 import { expression } from '../expressions';
 import { DISCARDED } from '../lowering';
 import type { Node } from '../syntax-node';
-import type { Call, Condition, Step, Use } from '../zone-program';
+import type { Call, Condition, Expression, Step, Use } from '../zone-program';
 import { parts } from './conditions';
 import { RustExpressions } from './lower-expressions';
 
@@ -40,6 +40,7 @@ export abstract class RustMacros extends RustExpressions {
       const args = parts(parts(block)[0]?.childForFieldName('arguments'));
       if (callee.name === 'ensure' && args[0]) return lowering.branch(args[0], [], [this.errorExit(node)]);
       const values = args.map((arg) => lowering.evaluate(arg));
+      if (callee.name === 'wgpu_profiler' && values.length === 5) return profiled(call, values);
       return [...values.flatMap(([each]) => each), { ...call, args: values.map(([, value]) => value) }];
     });
     if (steps) return steps;
@@ -61,4 +62,19 @@ export abstract class RustMacros extends RustExpressions {
       root.hasError ? undefined : read(lowering, root.firstNamedChild!.childForFieldName('body')!),
     );
   }
+}
+
+/** What wgpu-profiler's own macro expanded to, up to version 0.14. */
+function profiled(macro: Call, values: [Step[], Expression][]): Step[] {
+  const [label, receiver, recorder, device] = values.map(([, value]) => value) as [
+    Expression,
+    Expression,
+    Expression,
+    Expression,
+  ];
+  return [
+    { ...macro, receiver, args: [label, recorder, device], use: DISCARDED },
+    ...values.at(-1)![0],
+    { ...macro, name: 'end_scope', receiver, args: [recorder], use: DISCARDED },
+  ];
 }
