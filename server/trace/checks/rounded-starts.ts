@@ -17,7 +17,9 @@ export const roundedStarts: Check = {
   run(trace, { blame }) {
     const colliding = blame.faultyZones();
     let coarsestNs = 0;
-    for (const [index, { zones }] of trace.tracks.entries()) {
+    for (const [index, { zones, kind }] of trace.tracks.entries()) {
+      // Operations may well start together, and a browser rounds the times of a page's events.
+      if (kind === 'async') continue;
       const sampled = lastTrusted(zones);
       const collisions = sampled.filter((zone) => startsWithItself(zones, zone));
       const stepNs = collisions.length >= FEWEST_COLLISIONS ? stepOf(zones, sampled) : undefined;
