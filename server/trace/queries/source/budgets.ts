@@ -9,7 +9,8 @@ import {
 import type { ZoneTotal } from '../../../protocol/capture';
 import { frameModelOf } from '../../frames/frame-model';
 import { frameStatistics, leadingFrameSet } from '../../frames/frame-sets';
-import { longGaps, withGapsInFrames } from '../../frames/gaps';
+import { gapsIn, longGaps, withGapsInFrames } from '../../frames/gaps';
+import { limitOf } from '../../frames/limit';
 import { CaptureError } from '../../model/capture-error';
 import { percentiles } from '../../model/percentile';
 import type { FrameSet, Trace } from '../../model/trace';
@@ -62,11 +63,13 @@ function measureFrame(trace: Trace, set: FrameSet, figure: FrameFigure, limitNs:
   if (figure !== 'gpu' && figure !== 'cpu') {
     const valueIn = (frames: FrameSet): number =>
       figure === 'hitches' ? slowFrames(trace, frames).length : frameStatistics(frames)![`${figure}Ns`];
-    const [value, gaps] = [valueIn(set), longGaps(set)];
-    // A gap is a stall, or a rest of a program that draws on demand. The capture cannot tell which.
+    const value = valueIn(set);
+    const isPaced = (): boolean => limitOf(frameModelOf(trace, set)).verdict === 'paced';
+    const gaps = figure === 'hitches' || !set.isFromZone || isPaced() ? longGaps(set) : gapsIn(set);
+    // A gap may be work, a stall, or a rest of a program that draws on demand. Only a wait for the display is harmless.
     if (value <= limitNs && gaps.length > 0 && valueIn(withGapsInFrames(set, gaps)) > limitNs)
       throw new CaptureError(
-        `frame:${figure} cannot be judged: it is kept only if the long gaps between frames are no stalls, such as the one after frame ${set.firstNumber + gaps[0]!.row}. Put the frame's zone around the whole loop, or give the budget to that zone by its name`,
+        `frame:${figure} cannot be judged: it is kept only if the time between frames does not count, such as that after frame ${set.firstNumber + gaps[0]!.row}. Put the frame's zone around the whole loop, or give the budget to that zone by its name`,
       );
     return measured(value);
   }
