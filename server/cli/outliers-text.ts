@@ -14,14 +14,18 @@ const MOST_GROUPS = 10;
 const MOST_OTHER_FRAMES = 8;
 
 /** What may make a list of slow frames incomplete or wrong. */
-export function notesOnOutliers(startUp: Nanoseconds[], lateCount: number, findings: Finding[]): string[] {
-  const startUpNs = sumOf(startUp);
+export function notesOnOutliers(
+  leftOut: Record<string, Nanoseconds[]>,
+  lateCount: number,
+  findings: Finding[],
+): string[] {
   return [
-    ...(startUpNs > 0
-      ? [
-          `Left out as start-up: ${counted(startUp.length, 'slow frame')}, ${roughDuration(startUpNs)} in all.`,
-        ]
-      : []),
+    ...Object.entries(leftOut)
+      .filter(([, durations]) => durations.length > 0)
+      .map(
+        ([phase, durations]) =>
+          `Left out as ${phase}: ${counted(durations.length, 'slow frame')}, ${roughDuration(sumOf(durations))} in all.`,
+      ),
     ...(lateCount > 0 ? [`Missed a deadline without standing out: ${counted(lateCount, 'frame')}.`] : []),
     ...findings
       .filter(({ severity, check }) => severity !== 'info' || check === gapBetweenFrames.id)

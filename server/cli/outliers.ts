@@ -47,9 +47,11 @@ export function addOutliersCommand(program: Command): void {
     const stretches = findStretches(frameModelOf(trace, set)).filter(({ startNs, endNs }) =>
       isChosen(startNs, endNs),
     );
+    const neighbourhoods = new Neighbourhoods(trace, set);
     const startUp = isChosen(trace.startNs, set.frames.end[set.frames.partial.indexOf(0)]!)
-      ? new Neighbourhoods(trace, set).startUp()
+      ? [...neighbourhoods.startUp()]
       : [];
+    const shutdown = isChosen(set.frames.start.at(-1)!, trace.endNs) ? [...neighbourhoods.shutdown()] : [];
     const otherLate = [...(set.missedDeadlines ?? [])].filter((frame) => {
       const row = frame - set.firstNumber;
       const isListed =
@@ -57,7 +59,7 @@ export function addOutliersCommand(program: Command): void {
         stretches.some(({ first, last }) => frame >= first && frame <= last);
       return !isListed && row >= startUp.length && isChosen(set.frames.start[row]!, set.frames.end[row]!);
     });
-    const notes = notesOnOutliers([...startUp], otherLate.length, findings);
+    const notes = notesOnOutliers({ 'start-up': startUp, shutdown }, otherLate.length, findings);
     process.stdout.write(`${FORMATS[options.format](outliers, stretches.map(explainedStretch), notes)}\n`);
   });
 }

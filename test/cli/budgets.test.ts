@@ -116,3 +116,19 @@ test('does not pass a budget that a stall between two frame zones would exceed',
     expect(judged(budget).status).toBe(0);
   expect(judged('frame:max=10ms').status).toBe(1);
 });
+
+test('does not pass a frame budget on a zone that is a small part of a slow loop', () => {
+  let ts = 0;
+  const frames = Array.from({ length: 60 }, (_, at) => {
+    ts += 45_000 + 1000 * ((at * at) % 13);
+    return { ph: 'X', name: 'frame', pid: 1, tid: 1, ts, dur: 8000 };
+  });
+  const partial = write('partial.json', frames);
+  const statusOf = (budget) => run('summary', partial, ...flags(budget)).status;
+  expect(['frame:p99=16.7ms', 'frame:p99=70ms', 'frame=16.7ms'].map(statusOf)).toEqual([2, 0, 0]);
+});
+
+test('counts a hitch in the last of the frames of --frames', () => {
+  const [{ frame }] = json('outliers', loop).outliers;
+  expect(run('summary', loop, '--frames', `90..${frame}`, ...flags('frame:hitches=0')).status).toBe(1);
+});

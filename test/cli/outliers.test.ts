@@ -95,6 +95,13 @@ test('says that it has left out the start-up', async () => {
   expect(await outliers(path, '--frames', '10..')).not.toContain('Note');
 });
 
+test('says that it has left out a slow last frame', async () => {
+  const path = loop('frame', (at) => [16 * at, at === 39 ? 200 : 16]);
+  expect(await outliers(path)).toMatch(
+    /^No frame is much slower.*\nNote: Left out as shutdown: 1 slow frame, 200 ms/,
+  );
+});
+
 test('says that a stall between two frames is in neither', async () => {
   const path = loop('frame', (at) => [16 * at + (at > 20 ? 800 : 0), 2]);
   expect(await outliers(path)).toMatch(/Note: A gap of 814.00 ms follows frame 21\..*\[gap-between-frames\]/);

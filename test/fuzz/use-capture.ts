@@ -46,7 +46,7 @@ export async function useCapture(bytes: Buffer): Promise<Outcome> {
     const stretches = sound('stretches', findStretches(frameModelOf(trace, set)).map(explainedStretch));
     sound(
       'outliers text',
-      outliersText(sound('outliers', findOutliers(trace, set)), stretches, notesOnOutliers([], 0, findings)),
+      outliersText(sound('outliers', findOutliers(trace, set)), stretches, notesOnOutliers({}, 0, findings)),
     );
   }
   if (turn === 1) {

@@ -3,7 +3,7 @@ import type { FrameSet, Trace } from '../model/trace';
 import { percentiles } from '../model/percentile';
 import { lengthOf } from './spans';
 import { evenly } from './medians';
-import { beatOf } from './pacing';
+import { beatOf, VSYNC_TOLERANCE } from './pacing';
 
 /** Frames are taken in runs, since pacing shows only from one frame to the next. */
 const RUN_LENGTH = 48;
@@ -21,6 +21,8 @@ export class FrameSample {
   readonly typicalNs: Nanoseconds;
   /** The same time as a display would set it, where frames are long and short by turns. */
   readonly beatNs: Nanoseconds;
+  /** Whether that is the interval of vsyncs which the capture has recorded. */
+  readonly isAtDisplayRate: boolean;
 
   /** @param all Rows of rendered frames, in order. */
   constructor(
@@ -42,7 +44,10 @@ export class FrameSample {
     const isOrdinary = (index: number): boolean =>
       all.length <= RUN_LENGTH || (periods[index]! >= leastNs && periods[index]! <= mostNs);
     this.typicalNs = typicalNs;
-    this.beatNs = beatOf(this.rows.map((row) => lengthOf(this.periodOf(row)))) ?? typicalNs;
+    const { vsyncNs = NaN } = set;
+    const beatNs = beatOf(this.rows.map((row) => lengthOf(this.periodOf(row)))) ?? typicalNs;
+    this.isAtDisplayRate = Math.abs(beatNs / vsyncNs - 1) <= VSYNC_TOLERANCE;
+    this.beatNs = this.isAtDisplayRate ? vsyncNs : beatNs;
     this.ordinary = evenly(
       all.filter((_, index) => isOrdinary(index)),
       (runs * RUN_LENGTH) / 2,

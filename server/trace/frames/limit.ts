@@ -5,10 +5,10 @@ import type { Limit, Missing, WaitSite } from '../../protocol/limit';
 import { NONE } from '../model/trace';
 import type { FrameModel } from './frame-model';
 import { busyWithin } from './gpu-waits';
-import { isCommonRate } from './pacing';
+import { isCommonRate, VSYNC_TOLERANCE } from './pacing';
 import { lengthOf } from './spans';
 import { deviationOf, medianOf, sumOf } from './medians';
-import { ThreadLoad, VSYNC_TOLERANCE } from './thread-load';
+import { ThreadLoad } from './thread-load';
 import { isFedByUntracedThread, starvesGpu, trailsByAFrame } from './unmarked-work';
 import { zonedWorkOf } from './work';
 
@@ -82,8 +82,11 @@ function byDisplay(model: FrameModel, gpu: GpuLoad, thread: ThreadLoad): Judgeme
   if (!gpu.missing && gpuSetsRate(model)) return { verdict: 'gpu', wait: thread.mainWait('gpu') };
   const busiestNs = Math.max(gpu.passesNs, renderThreadWorkOf(model) ?? 0);
   if (busiestNs >= GPU_FULL.always * frameNs) return undefined;
-  const headroomNs = Math.min(thread.waitingFor(['display']), frameNs - busiestNs);
-  return { verdict: 'paced', wait: thread.mainWait('display'), headroomNs };
+  // Where frames are long and short by turns, the median wait is off by as much as the median frame.
+  const turnNs = frameNs - model.sample.typicalNs;
+  const headroomNs = Math.min(thread.waitingFor(['display']) + turnNs, frameNs - busiestNs);
+  const wait = thread.mainWait('display');
+  return { verdict: 'paced', wait: wait && { ...wait, waitNs: wait.waitNs + turnNs }, headroomNs };
 }
 
 /** A GPU that needs 1.7 intervals makes most frames take two and the rest one, and is never idle. */
@@ -102,6 +105,12 @@ function byGpu(model: FrameModel, gpu: GpuLoad, thread: ThreadLoad): Judgement |
   if (thread.shareOf('gpu') >= LEAST_WAIT && thread.leavesWorkQueued()) return { verdict: 'gpu', wait };
   if (thread.shareOf('gpu') < LARGE_WAIT) return undefined;
   if (gpu.missing) return unknown(gpu.missing);
+  // In a capture with two phases, the GPU may be idle only in the frames that do not wait for it.
+  if (
+    medianOf(thread.rowsWaitingFor('gpu', LARGE_WAIT).map((row) => runningShareIn(model, row))) >=
+    GPU_FULL.always
+  )
+    return { verdict: 'gpu', wait };
   const isExplained = thread.shareOf('gpu') - gpu.share <= MOST_UNEXPLAINED_WAIT;
   if (!isExplained) return unknown('awaited-work', wait);
   return !model.gpu.mayHideWork || starvesGpu(model, thread.track)
@@ -122,7 +131,13 @@ function byOtherThread(model: FrameModel, gpu: GpuLoad, thread: ThreadLoad): Jud
 function byOwnWork(model: FrameModel, gpu: GpuLoad, thread: ThreadLoad): Judgement {
   const { sample } = model;
   const frameNs = sample.typicalNs;
-  if (gpu.missing) return unknown(gpu.missing);
+  if (gpu.missing) {
+    const full = model.laterTracks.find((track) => zonedWorkOf(model, track) >= GPU_FULL.awaited * frameNs);
+    return {
+      ...unknown(gpu.missing),
+      thread: full === undefined ? undefined : model.trace.tracks[full]!.name,
+    };
+  }
   if (thread.shareOf('unknown', 'display', 'gpu') >= LARGE_WAIT)
     return unknown('awaited-work', thread.mainWait('unknown') ?? thread.mainWait('display'));
   if (thread.marksFrames && thread.unzonedNs() > MOST_UNZONED * frameNs) return unknown('cpu-zones');
@@ -151,13 +166,13 @@ function gpuLoadOf(model: FrameModel): GpuLoad {
 }
 
 /** Behind a backlog, a frame lasts as long as the work of a much earlier one, which may be heavier than its own. */
-function backlogShareOf({ gpu, sample }: FrameModel): number {
-  return medianOf(
-    sample.ordinary.map((row) => {
-      const period = sample.periodOf(row);
-      return gpu.isBehindBacklog(row)
-        ? busyWithin(period, gpu.during(row, period)) / lengthOf(period) || 0
-        : 0;
-    }),
+const backlogShareOf = (model: FrameModel): number =>
+  medianOf(
+    model.sample.ordinary.map((row) => (model.gpu.isBehindBacklog(row) ? runningShareIn(model, row) : 0)),
   );
+
+/** The share of a frame's time in which the GPU runs the work of any frame. */
+function runningShareIn({ gpu, sample }: FrameModel, row: number): number {
+  const period = sample.periodOf(row);
+  return busyWithin(period, gpu.during(row, period)) / lengthOf(period) || 0;
 }

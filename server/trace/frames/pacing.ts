@@ -7,6 +7,8 @@ import type { Nanoseconds, TimeRange } from '../../protocol/capture';
 import { lengthOf } from './spans';
 import { deviationOf, jitterOf, medianOf, serialCorrelationOf, spreadOf, sumOf } from './medians';
 
+/** A share of the display's interval. */
+export const VSYNC_TOLERANCE = 0.05;
 const FEWEST_PERIODS = 8;
 /**
  * Over this many frames, the jitter of an unpaced loop adds up to four times that of one frame. It is prime, so that
@@ -24,6 +26,8 @@ const REBOUND = { correlation: -0.2, errors: 3.5 };
 const LEAST_JITTER_NS = 1000;
 /** A period further than this share from the usual one has missed its vsync. */
 const ON_TIME_SHARE = 0.25;
+/** Of periods that are long and short by turns, one that is off their mean by a greater share has missed its vsync. */
+const WIDEST_TURN = 0.7;
 const COMMON_RATES_HZ = [20, 24, 25, 30, 40, 45, 48, 50, 60, 72, 75, 80, 90, 100, 120, 144, 165, 240, 360];
 const RATE_TOLERANCE = 0.01;
 /** A limiter that sleeps from the start of the frame oversleeps by up to this. */
@@ -31,6 +35,8 @@ const OVERSLEEP_NS = 200_000;
 /** By what share a period may vary, and still count as a common rate or as a whole number of milliseconds. */
 const STEADY = { rate: 0.02, milliseconds: 0.003 };
 const MILLISECOND = 1e6;
+/** A share of the period. */
+const LEAST_DRIFT = 0.05;
 /**
  * For frames that miss vsync: how near to a whole number of intervals a period must be, what share of periods must be
  * that near, and how many must differ from the usual number.
@@ -64,13 +70,15 @@ export function pacingOf(byRow: Map<number, TimeRange>): Pacing | undefined {
   const periods = skippedNs
     ? rows.map(periodBefore).map((ns) => ns - (Math.round(ns / skippedNs) - 1) * skippedNs)
     : withoutRhythm(rows, periodBefore);
-  const [periodNs, deviationNs] = [beatOf(periods) ?? medianOf(periods), deviationOf(periods)];
+  const beatNs = beatOf(periods);
+  const [periodNs, deviationNs] = [beatNs ?? medianOf(periods), deviationOf(periods)];
+  const onTimeNs = (beatNs ? WIDEST_TURN : ON_TIME_SHARE) * periodNs;
 
   const longSpans: Nanoseconds[] = [];
   let onTime = 0;
   for (const [at, row] of rows.entries()) {
     if (rows[at - 1] !== row - 1) onTime = 0;
-    onTime = Math.abs(periods[at]! - periodNs) <= ON_TIME_SHARE * periodNs ? onTime + 1 : 0;
+    onTime = Math.abs(periods[at]! - periodNs) <= onTimeNs ? onTime + 1 : 0;
     if (onTime >= LONG_SPAN) longSpans.push(sumOf(periods.slice(at + 1 - LONG_SPAN, at + 1)));
   }
   const isRound =
@@ -81,9 +89,13 @@ export function pacingOf(byRow: Map<number, TimeRange>): Pacing | undefined {
   const lengths = skippedNs ? rows.map(lengthIn) : withoutRhythm(rows, lengthIn);
   // Where vsync is missed, a wait shrinks by even steps, which jitter does not count.
   const lengthJitterNs = Math.max(jitterOf(lengths), skippedNs ? deviationOf(lengths) : 0);
+  // At a round rate, a wait also shows by making up for work that changes with the scene.
+  const drift =
+    isRound && spreadOf(lengths) > LEAST_DRIFT * periodNs ? spreadOf(periods) / spreadOf(lengths) : Infinity;
   return {
     periodNs,
-    unsteadiness: lengthJitterNs < LEAST_JITTER_NS ? Infinity : jitterOf(periods) / lengthJitterNs,
+    unsteadiness:
+      lengthJitterNs < LEAST_JITTER_NS ? Infinity : Math.min(jitterOf(periods) / lengthJitterNs, drift),
     isLocked:
       skippedNs !== undefined ||
       (longSpans.length >= FEWEST_LONG_SPANS &&
@@ -101,7 +113,12 @@ export function beatOf(periods: Nanoseconds[]): Nanoseconds | undefined {
   const pairs = periods.slice(1).map((ns, at) => (ns + periods[at]!) / 2);
   const takeTurns =
     pairs.length >= FEWEST_PERIODS && spreadOf(pairs) < spreadOf(periods) / 2 && !vsyncIntervalOf(periods);
-  return takeTurns ? medianOf(pairs) : undefined;
+  if (!takeTurns) return undefined;
+  const roughNs = medianOf(pairs);
+  const isOnTime = (ns = roughNs): boolean => Math.abs(ns / roughNs - 1) < WIDEST_TURN;
+  // The period after a late one is short, since it catches up.
+  const onTime = periods.filter((ns, at) => isOnTime(ns) && isOnTime(periods[at - 1]));
+  return sumOf(onTime) / onTime.length;
 }
 
 /** Work that runs in every second or third frame, as a fixed time step does, keeps a beat though nothing waits. */
@@ -136,7 +153,8 @@ function vsyncIntervalOf(periods: Nanoseconds[]): Nanoseconds | undefined {
   return undefined;
 }
 
-export const isCommonRate = (periodNs: Nanoseconds, tolerance = RATE_TOLERANCE): boolean =>
+export const isCommonRate = (periodNs: Nanoseconds): boolean =>
   COMMON_RATES_HZ.map((hz) => periodNs - 1e9 / hz).some(
-    (lateNs) => lateNs >= -tolerance * periodNs && lateNs <= Math.max(tolerance * periodNs, OVERSLEEP_NS),
+    (lateNs) =>
+      lateNs >= -RATE_TOLERANCE * periodNs && lateNs <= Math.max(RATE_TOLERANCE * periodNs, OVERSLEEP_NS),
   );

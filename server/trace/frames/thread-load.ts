@@ -6,12 +6,10 @@ import type { Awaited, WaitSite } from '../../protocol/limit';
 import { NONE } from '../model/trace';
 import { type FrameModel, timeIn } from './frame-model';
 import { medianOf, sumOf } from './medians';
+import { VSYNC_TOLERANCE } from './pacing';
 import { segmentsOf } from './segments';
 import { lengthOf, overlapOf, siteOf, spanAt } from './spans';
 import type { Wait } from './waits';
-
-/** A share of the display's interval. */
-export const VSYNC_TOLERANCE = 0.05;
 
 export class ThreadLoad {
   /** For each sampled frame. */
@@ -35,6 +33,21 @@ export class ThreadLoad {
 
   waitingFor(awaited: Awaited[]): Nanoseconds {
     return this.medianTime((wait) => awaited.includes(wait.on));
+  }
+
+  /** The ordinary frames that spend at least this share of their time in such waits. */
+  rowsWaitingFor(awaited: Awaited, share: number): number[] {
+    const { sample } = this.model;
+    return sample.ordinary.filter((row, at) => {
+      const period = sample.periodOf(row);
+      return (
+        timeIn(
+          this.waits[at]!.filter(({ on }) => on === awaited),
+          period,
+        ) >=
+        share * lengthOf(period)
+      );
+    });
   }
 
   /** A typical wait of the zone that waits longest for `awaited`. */

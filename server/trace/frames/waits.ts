@@ -12,7 +12,7 @@ import { type BlockedLaunch, blockedLaunches } from './backlog';
 import type { FrameSample } from './frame-sample';
 import { CLOCK_TOLERANCE_NS, type GpuFrame, type GpuFrames } from './gpu-frames';
 import { type Ending, endingOf, followsGpu, isPrompt, waitsForGpu } from './gpu-waits';
-import { isCommonRate, type Pacing, pacingOf } from './pacing';
+import { type Pacing, pacingOf } from './pacing';
 import { type Segment, segmentsOf } from './segments';
 import { lengthOf, overlapOf } from './spans';
 import { medianOf } from './medians';
@@ -53,8 +53,6 @@ const ABSORBING_UNSTEADINESS = 0.6;
 const LOCKED_UNSTEADINESS = 1.25;
 /** A wait for the display is over within about one period. */
 const LONGEST_PACED_SHARE = 1.1;
-/** A page that draws less often than a slow display refreshes may be held up by another process. */
-const DISPLAY = { slowestNs: 1e9 / 47, tolerance: 0.02 };
 /** A shorter wait for a lock is only the cost of taking a free one. */
 const LEAST_LOCK_WAIT_NS = 2000;
 /** The key of a segment that has no zone around it or after it. */
@@ -81,7 +79,7 @@ export class Waits {
     this.forRoom = gpu.sharesCpuClock ? blockedLaunches(trace, trace.tracks[track]!) : [];
     this.usualGpuNs = medianOf(sample.rows.map((row) => gpu.of(row).busyNs));
     this.learn();
-    if (role === 'event loop') this.usualWaits.set(UNZONED, idleTimeAt(sample.beatNs));
+    if (role === 'event loop') this.usualWaits.set(UNZONED, idleTimeIn(sample));
   }
 
   /** Whether anything on the thread is known to wait frame after frame. */
@@ -233,11 +231,9 @@ export class Waits {
   }
 }
 
-/** What an event loop waits for between its tasks, if its frames come so often. */
-const idleTimeAt = (periodNs: Nanoseconds): UsualWait =>
-  periodNs < DISPLAY.slowestNs && isCommonRate(periodNs, DISPLAY.tolerance)
-    ? { on: 'display', periodNs, usualNs: 0 }
-    : { on: 'unknown', usualNs: 0 };
+/** What an event loop waits for between its tasks. One that draws less often than it could may be held up by another. */
+const idleTimeIn = ({ isAtDisplayRate, beatNs }: FrameSample): UsualWait =>
+  isAtDisplayRate ? { on: 'display', periodNs: beatNs, usualNs: 0 } : { on: 'unknown', usualNs: 0 };
 
 /** Shortens a frame's waits for the display to about one period in all. */
 function withOneVsync(waits: Wait[]): Wait[] {

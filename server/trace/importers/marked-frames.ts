@@ -3,7 +3,7 @@
 import { memoised, MultiMap } from '../../collections';
 import type { Nanoseconds } from '../../protocol/capture';
 import type { EventLog, LoggedTrack } from '../model/event-log';
-import { percentiles } from '../model/percentile';
+import { median, percentiles } from '../model/percentile';
 import { firstIndex } from '../model/search';
 import type { FrameSet } from '../model/trace';
 
@@ -16,8 +16,15 @@ export interface FrameMarker {
   thread?: string;
   /** The threads, of any process, through which a frame then passes, the last first. */
   laterThreads?: string[];
-  /** For a program that draws only when something changes: the instant that shows a frame to be late, and not unneeded. */
-  dropped?: string;
+  /** For a program that draws only when something changes. */
+  onDemand?: {
+    /** The instant at each vsync for which it is ready to draw. */
+    vsync: string;
+    /** The instant that shows a frame to be late, and not unneeded. */
+    dropped: string;
+    /** An argument that only the versions which report drops have. */
+    laterArgument: string;
+  };
 }
 
 const FRAME_MARKERS: FrameMarker[] = [
@@ -30,7 +37,7 @@ const FRAME_MARKERS: FrameMarker[] = [
     category: /devtools\.timeline\.frame/,
     thread: 'CrRendererMain',
     laterThreads: ['CrGpuMain', 'VizCompositorThread'],
-    dropped: 'DroppedFrame',
+    onDemand: { vsync: 'BeginFrame', dropped: 'DroppedFrame', laterArgument: 'frameSeqId' },
   },
 ];
 
@@ -47,57 +54,82 @@ const LEAST_IDLE_FRAMES = 3;
 const LEAST_LATE_FRAMES = 1.5;
 
 export const markerWith = (text: string): FrameMarker | null =>
-  FRAME_MARKERS.find(({ name, dropped }) => name.test(text) || text === dropped) ?? null;
+  FRAME_MARKERS.find(
+    ({ name, onDemand }) => name.test(text) || text === onDemand?.dropped || text === onDemand?.vsync,
+  ) ?? null;
+
+/** An event with the name and the category of a marker. */
+interface MarkingEvent extends Pick<Mark, 'start' | 'end'> {
+  name: string;
+  track: LoggedTrack;
+  /** Its arguments. */
+  text: string;
+}
 
 export class MarkedFrames {
   private readonly marks = new Map<FrameMarker, Map<LoggedTrack, Mark[]>>();
   private readonly drops = new MultiMap<LoggedTrack, Nanoseconds>();
+  private readonly vsyncs = new MultiMap<LoggedTrack, Nanoseconds>();
+  /** Otherwise the lack of a drop shows nothing. */
+  private reportsDrops = false;
 
-  /** Takes an event that has the name and the category of `marker`. */
-  add(marker: FrameMarker, name: string, track: LoggedTrack, start: Nanoseconds, end?: Nanoseconds): void {
-    if (name === marker.dropped) {
-      this.drops.add(track, start);
-      return;
+  add(marker: FrameMarker, { name, track, text, start, end }: MarkingEvent): void {
+    const { onDemand } = marker;
+    this.reportsDrops ||= !!onDemand && (name === onDemand.dropped || text.includes(onDemand.laterArgument));
+    if (name === onDemand?.dropped) this.drops.add(track, start);
+    else if (name === onDemand?.vsync) this.vsyncs.add(track, start);
+    else {
+      const tracks = memoised(this.marks, marker, () => new Map<LoggedTrack, Mark[]>());
+      memoised(tracks, track, () => []).push({ start, end, number: Number(marker.name.exec(name)![1] ?? 1) });
     }
-    const tracks = memoised(this.marks, marker, () => new Map<LoggedTrack, Mark[]>());
-    memoised(tracks, track, () => []).push({ start, end, number: Number(marker.name.exec(name)![1] ?? 1) });
   }
 
   /** @param threadsNamed Gives the tracks of the threads with a name, in all processes. */
   finish(log: EventLog, threadsNamed: (name: string) => LoggedTrack[]): void {
     for (const [marker, tracks] of this.marks) {
-      // Each rank of a job and each tab of a browser has frames of its own. Only the thread with the most is used.
-      const [track, marks] = [...tracks].reduce((most, each) =>
-        each[1].length > most[1].length ? each : most,
-      );
+      const workers = marker.thread ? threadsNamed(marker.thread) : [];
+      const workerOf = (track: LoggedTrack): LoggedTrack | undefined =>
+        workers.find(({ process }) => process === track.process);
+      // A browser's own window has frames too, and so has each tab and each rank of a job. The one with the most is used.
+      const [busiest] = [...tracks]
+        .filter(([track]) => workers.length === 0 || workerOf(track))
+        .sort((a, b) => b[1].length - a[1].length);
+      if (!busiest) continue;
+      const [track, marks] = busiest;
       marks.sort((a, b) => a.start - b.start);
-      const worker = (marker.thread ? threadsNamed(marker.thread) : []).find(
-        ({ process }) => process === track.process,
-      );
+      const worker = workerOf(track);
       const later = (marker.laterThreads ?? []).flatMap(threadsNamed);
       // The thread that marks the frames is the first of those that draw them.
       if (worker && worker !== track) later.push(track);
-      const [drops, late] = [this.drops.get(track), new Set<number>()];
-      // A file with no dropped frame may be from a version that does not report them.
-      const frames = log.addFrameSet(
-        marker.set,
-        marks[0]!.number,
-        worker,
+      const firstNumber = marks[0]!.number;
+      const missedDeadlines = marker.onDemand && this.reportsDrops ? new Set<number>() : undefined;
+      const vsyncNs = usualIntervalOf(this.vsyncs.get(track));
+      const frames = log.addFrameSet({
+        name: marker.set,
+        firstNumber,
+        track: worker,
         later,
-        drops.length > 0 ? late : undefined,
-      );
+        missedDeadlines,
+        vsyncNs,
+      });
       marks.forEach(({ start, end }, index) => {
         const until = end ?? marks[index + 1]?.start ?? NaN;
         if (until >= start) frames.push({ start, end: until, partial: 0 });
       });
-      for (const row of applyDrops(frames.finish(), drops)) late.add(marks[0]!.number + row);
+      if (missedDeadlines && frames.length > 0)
+        for (const row of applyDrops(frames.finish(), this.drops.get(track)))
+          missedDeadlines.add(firstNumber + row);
     }
   }
 }
 
+function usualIntervalOf(times: Nanoseconds[]): Nanoseconds | undefined {
+  const sorted = Float64Array.from(times).sort();
+  return times.length > 1 ? median(sorted.slice(1).map((time, at) => time - sorted[at]!)) : undefined;
+}
+
 /** Sets the time aside in which a page had nothing to draw, and returns the rows of the frames that came late. */
 function applyDrops({ start, end, partial }: FrameSet['frames'], drops: Nanoseconds[]): number[] {
-  if (drops.length === 0 || start.length === 0) return [];
   drops.sort((a, b) => a - b);
   // Most frames of a slow page miss vsync.
   const [intervalNs] = percentiles(

@@ -10,7 +10,7 @@ import { LostTimes } from './lost-times';
 import { nestInto, nestingOrder } from './nest';
 import { pairEvents } from './pair-events';
 import { inOrderOf, type TableBuilder } from './table';
-import { FRAMES, NONE, type Plot, PLOT_POINTS, Severity, type TrackHeading } from './trace';
+import { FRAMES, type FrameSet, NONE, type Plot, PLOT_POINTS, Severity, type TrackHeading } from './trace';
 import type { TraceBuilder } from './trace-builder';
 
 /** A zone's site, less the kind that its track will give it. */
@@ -18,13 +18,12 @@ export type Label = Omit<ZoneSite, 'kind' | 'color'> & { color?: number };
 
 export type { LoggedTrack };
 
-interface LoggedFrames {
-  name: string;
-  firstNumber: number;
+interface LoggedFrames extends Pick<FrameSet, 'name' | 'firstNumber' | 'missedDeadlines' | 'vsyncNs'> {
   frames: TableBuilder<typeof FRAMES>;
+  /** The thread that does their work, where the file tells. */
   track?: LoggedTrack;
-  later: LoggedTrack[];
-  missedDeadlines?: Set<number>;
+  /** The threads that then draw them. */
+  later?: LoggedTrack[];
 }
 
 const MOMENTS = { time: Float64Array, text: Uint32Array, track: Int32Array, severity: Uint8Array };
@@ -114,20 +113,10 @@ export class EventLog {
     return points;
   }
 
-  /**
-   * Its frames must come in order of time.
-   * @param track The thread that does their work, where the file tells.
-   * @param later The threads that then draw them.
-   */
-  addFrameSet(
-    name: string,
-    firstNumber: number,
-    track?: LoggedTrack,
-    later: LoggedTrack[] = [],
-    missedDeadlines?: Set<number>,
-  ): TableBuilder<typeof FRAMES> {
+  /** Returns the table for its frames, which go in order of start. */
+  addFrameSet(set: Omit<LoggedFrames, 'frames'>): TableBuilder<typeof FRAMES> {
     const frames = this.builder.table(FRAMES);
-    this.frameSets.push({ name, firstNumber, frames, track, later, missedDeadlines });
+    this.frameSets.push({ ...set, frames });
     return frames;
   }
 
@@ -265,7 +254,7 @@ export class EventLog {
       };
       if (length > 0) builder.plots.push({ ...plot, points: { ...sorted, length } });
     }
-    for (const { frames, track, later, ...set } of this.frameSets) {
+    for (const { frames, track, later = [], ...set } of this.frameSets) {
       const table = frames.finish();
       const [start, end] = [table.start.map((time) => time - origin), table.end.map((time) => time - origin)];
       const thread = track && { thread: threads[track.index] };

@@ -67,6 +67,7 @@ function framesOf(
     name,
     firstNumber: Number(firstNumber),
     isFromZone: true,
+    finalNumber: Number(firstNumber) + rows.length - 1,
     frames: launches ?? (isPart ? fromStartToStart(frames) : frames),
   };
 }

@@ -167,10 +167,14 @@ export interface FrameSet {
   handovers?: Table<typeof HANDOVERS>;
   /** Whether its frames are the sections of a zone, and were not marked as frames. */
   isFromZone?: boolean;
+  /** For such frames: the number of the last in the whole capture, in which the program may have been told to quit. */
+  finalNumber?: number;
   /** Whether the system timed the frames, and the work on them was not traced. Time in no zone is then no wait. */
   isUntraced?: boolean;
   /** The numbers of the frames that the system says the program finished too late. */
   missedDeadlines?: Set<number>;
+  /** The display's interval, where the capture has recorded its vsyncs. */
+  vsyncNs?: Nanoseconds;
 }
 
 /** The part of a frame that a render thread did. The thread is NONE for a frame without one. */

@@ -8,6 +8,7 @@ import { findOutliers } from '../../../server/trace/queries/slow-frames/explaine
 import { explainedLimitOf } from '../../../server/trace/queries/slow-frames/limit-wording';
 import { findStretches } from '../../../server/trace/queries/slow-frames/stretches';
 import { examinedLaunchLoop, type LaunchLoop } from '../launch-loop';
+import { importBytes } from '../traces';
 
 async function review(loop: LaunchLoop) {
   const { trace, findings } = await examinedLaunchLoop(loop);
@@ -86,4 +87,28 @@ test('frames that a kernel marks go from one of its launches to the next', async
   const [set] = trace.frameSets;
   expect(set.frames.end[10] - set.frames.start[0]).toBeCloseTo(100e6, -7);
   expect(explainedLimitOf(frameModelOf(trace, set)).missing).not.toBe('gpu-clock');
+});
+
+test('a loop is not serial if its GPU is idle only in the steps that wait for a loader', async () => {
+  const zone = (cat, name, from, to, correlation?) => {
+    const [pid, tid] = cat === 'kernel' ? [0, 7] : [100, 100];
+    return { ph: 'X', cat, name, pid, tid, ts: 1000 * from, dur: 1000 * (to - from), args: { correlation } };
+  };
+  let now = 0;
+  const events = Array.from({ length: 29 }, (_, step) => {
+    const isStarved = step >= 15;
+    const [start, launch] = [now, now + (isStarved ? 400 + step : 0.5)];
+    const done = launch + 0.1 + (isStarved ? 150 : 150 + 2 * ((7 * step) % 15));
+    now = isStarved ? launch + 1 : done + 0.01;
+    return [
+      zone('user_annotation', `ProfilerStep#${step}`, start, now),
+      zone('cpu_op', 'load', start, launch),
+      zone('cuda_runtime', 'cudaLaunchKernel', launch, launch + 0.05, step + 1),
+      zone('kernel', 'gemm', launch + 0.1, done, step + 1),
+      ...(isStarved ? [] : [zone('cuda_runtime', 'cudaMemcpyAsync', launch + 0.06, now)]),
+    ];
+  });
+  const trace = await importBytes(Buffer.from(JSON.stringify(events.flat())));
+  examine(trace);
+  expect(explainedLimitOf(frameModelOf(trace, trace.frameSets[0])).verdict).toBe('gpu');
 });

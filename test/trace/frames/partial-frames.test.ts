@@ -34,6 +34,13 @@ test.each([
   const limit = await limitOfLoop((at, jitter) => zone('frame', VSYNC * at + 1.5 * isLate(at) + jitter, 0.6));
   expect(limit.verdict).toBe('paced');
   expect(1e9 / limit.frameNs).toBeCloseTo(60, 1);
+  expect((limit.cpuBusyNs + limit.wait.waitNs) / limit.frameNs).toBeCloseTo(1, 2);
+});
+
+test('a wait that makes up for a change of scene, at a round rate, is one for a limiter', async () => {
+  let now = 0;
+  const limit = await limitOfLoop((at, jitter) => zone('frame', (now += VSYNC + jitter), at < 150 ? 0.5 : 2));
+  expect(limit.verdict).toBe('paced');
 });
 
 test('zones between two frames are work too', async () => {

@@ -73,6 +73,7 @@ describe('a browser', () => {
   const pageOf = (startOf, swapMs) =>
     times(21, (frame) => [
       mark('DrawFrame', startOf(frame)),
+      times(2, (tick) => mark('BeginFrame', (1000 / 60) * (2 * frame + tick))),
       zone('toplevel', `Task${'abc'[frame % 3]}`, [2, 2], startOf(frame) + 4, 3),
       zone('gpu', 'SwapBuffers', [3, 1], startOf(frame), swapMs),
     ]);
@@ -85,12 +86,12 @@ describe('a browser', () => {
   });
 
   test.each([
-    ['draws at half the rate', 1000 / 30, 2],
-    ['has a GPU process that is never idle', 1000 / 60, 16.5],
-  ])('is not taken to be paced if it %s', async (_, periodMs, swapMs) =>
+    ['draws at half the rate', 1000 / 30, 2, "the CPU works 3 ms, and the browser's trace has no times"],
+    ['has a GPU process that is never idle', 1000 / 60, 16.5, 'CrGpuMain, which is never idle'],
+  ])('is not taken to be paced if it %s', async (_, periodMs, swapMs, words) =>
     expect(await limitIn(pageOf((frame) => periodMs * frame, swapMs))).toMatchObject({
       verdict: 'unknown',
-      explanation: expect.stringContaining("the CPU works 3 ms, and the browser's trace has no times"),
+      explanation: expect.stringContaining(words),
     }),
   );
 
@@ -109,6 +110,32 @@ describe('a browser', () => {
       causes: [{ zone: 'GPUTask' }, { zone: 'RunTask' }],
     });
     expect(outlier.unzonedExcessNs).toBeGreaterThan(300e6);
+  });
+
+  test('has the frames of its page, and not those of its own window', async () => {
+    const window = times(30, (frame) => ({ ...mark('DrawFrame', 16 * frame), pid: 1 }));
+    const page = times(4, (frame) => mark('DrawFrame', 50 * frame));
+    const framesIn = async (...events) =>
+      (await read([threads, zone('', 'a', [2, 2], 0, 1), events])).frameSets;
+    expect((await framesIn(window, page))[0].frames.length).toBe(3);
+    expect(await framesIn(window)).toEqual([]);
+  });
+
+  test('may mark its frames with async events', async () => {
+    const draws = times(4, (id) =>
+      ['b', 'e'].map((ph, at) => ({ ...mark('DrawFrame', 50 * id + 9 * at), ph, id })),
+    );
+    const { frameSets } = await read([threads, zone('', 'a', [2, 2], 0, 1), ...draws]);
+    expect([...frameSets[0].frames.end]).toEqual([50e6, 100e6, 150e6]);
+  });
+
+  test('is idle in a long wait, if its version would have reported a drop', async () => {
+    const draws = [0, 16, 32, 1000, 1016].map((ms) => ({
+      ...mark('DrawFrame', ms),
+      args: { frameSeqId: ms },
+    }));
+    const { frameSets } = await read([threads, zone('', 'a', [2, 2], 0, 1), draws]);
+    expect([...frameSets[0].frames.partial]).toEqual([0, 0, 1, 0]);
   });
 
   test('starts a frame after idle time with its first drop, and counts it as late', async () => {
@@ -171,6 +198,17 @@ describe('starts that are written with too few digits', () => {
 
   test('are a finding, and allow no verdict', async () =>
     expect(await examinedLoop(rounded)).toEqual({ checks: ['rounded-starts'], missing: 'exact-times' }));
+
+  test('are none in operations that start together', async () => {
+    const events = times(30, (id) =>
+      [0, 0, 5.013, 7.029].map((ms, at) => ({
+        ...zone('', 'EventTiming', [1, 1], 10 * id + ms, 0),
+        ph: 'bbee'[at],
+        id,
+      })),
+    );
+    expect(examine(await read(events)).findings).toEqual([]);
+  });
 
   test('are none where the zones still follow one another', async () =>
     expect((await examinedLoop(Math.floor, () => 15.5)).checks).toEqual([]));

@@ -20,11 +20,17 @@ export class Frames {
   ) {}
 
   /** Takes the current event, if it marks a frame. */
-  consider(start: Nanoseconds, end?: Nanoseconds): void {
+  consider(start: Nanoseconds, end?: Nanoseconds, text = ''): void {
     const { event } = this;
     const marker = this.markerNamed(event.name);
     if (marker?.category.test(event.textOf(event.category)))
-      this.marked.add(marker, event.textOf(event.name), this.threads.thread().track, start, end);
+      this.marked.add(marker, {
+        name: event.textOf(event.name),
+        track: this.threads.thread().track,
+        text,
+        start,
+        end,
+      });
   }
 
   /** Takes the current event and returns true, if it is a frame that `gpu-zones export` wrote. */
@@ -38,7 +44,11 @@ export class Frames {
     if (!(end >= start && Number.isSafeInteger(number))) return false;
 
     if (this.exported?.name !== name || number !== this.exported.firstNumber + this.exported.frames.length)
-      this.exported = { name, firstNumber: number, frames: this.log.addFrameSet(event.textOf(name), number) };
+      this.exported = {
+        name,
+        firstNumber: number,
+        frames: this.log.addFrameSet({ name: event.textOf(name), firstNumber: number }),
+      };
     this.exported.frames.push({ start, end, partial: Number(category === EXPORTED.partialFrame) });
     return true;
   }

@@ -118,7 +118,7 @@ export class Recorder {
       case 'X': this.zone(unrounded); break;
       case 'B': this.begin(time); break;
       case 'E': this.end(time); break;
-      case 'b': case 'S': this.asyncZones.begin(time, this.labels.label(), this.zoneDetail()); break;
+      case 'b': case 'S': this.beginAsync(time); break;
       case 'e': case 'F': this.asyncZones.end(time, this.zoneDetail()); break;
       case 's': this.flow(time, FlowRole.start); break;
       case 't': this.flow(time, FlowRole.step); break;
@@ -164,6 +164,11 @@ export class Recorder {
     const track = this.threads.trackForZone();
     track.begin(this.labels.label(), time, this.texts.detail());
     if (!this.event.bindId.isEmpty) this.boundFlow(track, time);
+  }
+
+  private beginAsync(time: Nanoseconds): void {
+    this.asyncZones.begin(time, this.labels.label(), this.zoneDetail());
+    this.frames.consider(time);
   }
 
   private end(time: Nanoseconds): void {
@@ -223,6 +228,6 @@ export class Recorder {
     const { track } = this.threads.thread();
     const details = event.args.isEmpty ? '' : argumentLines(event.arguments).join(', ');
     this.log.instant(time, details ? `${name} (${details})` : name, track);
-    this.frames.consider(time);
+    this.frames.consider(time, undefined, details);
   }
 }

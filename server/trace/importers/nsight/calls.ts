@@ -63,6 +63,6 @@ function addFrames({ timeline }: Reading, presents: Nanoseconds[][]): void {
   const ends = presents.reduce((most, each) => (each.length > most.length ? each : most), []);
   if (ends.length < 2) return;
   ends.sort((a, b) => a - b);
-  const frames = timeline.log.addFrameSet('Frames', 1);
+  const frames = timeline.log.addFrameSet({ name: 'Frames', firstNumber: 1 });
   ends.slice(1).forEach((end, before) => frames.push({ start: ends[before]!, end, partial: 0 }));
 }

@@ -40,6 +40,7 @@ export class Reading {
   noteInstant(event: Event, track: LoggedTrack): void {
     const { name = '', time } = event;
     const marker = markerWith(name);
-    if (marker?.category.test(event.categories().join())) this.frames.add(marker, name, track, time);
+    if (marker?.category.test(event.categories().join()))
+      this.frames.add(marker, { name, track, text: event.text(), start: time });
   }
 }

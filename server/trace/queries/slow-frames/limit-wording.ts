@@ -76,6 +76,8 @@ function sentenceOf(limit: Limit, model: FrameModel): string {
       if (missing === 'exact-times') return `The limit is unknown. ${ADVICE[missing]}`;
       if (missing === 'cpu-zones' && model.set.isUntraced)
         return `The limit is unknown: ${load([])}, and the app's threads were not traced.`;
+      if (thread !== undefined)
+        return `The limit is ${thread}, which is never idle: ${load([])}. Whether it works or waits for the GPU is unknown.`;
       if (missing === 'gpu-zones' && gpuBusyNs === null && model.set.laterThreads)
         return `The limit is unknown: ${load(busy)}, and the browser's trace has no times of the GPU.`;
       if (missing === 'gpu-zones' && gpuBusyNs !== null)

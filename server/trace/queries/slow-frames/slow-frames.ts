@@ -55,7 +55,8 @@ export class Neighbourhoods {
 
   slowFrames(): SlowFrame[] {
     const slow: SlowFrame[] = [];
-    for (let index = this.startUp().length; index < this.rows.length; index++)
+    const end = this.rows.length - this.shutdown().length;
+    for (let index = this.startUp().length; index < end; index++)
       if (this.standsOut(index)) slow.push(this.compare(index));
     return slow;
   }
@@ -65,6 +66,13 @@ export class Neighbourhoods {
     let count = 0;
     while (count < this.rows.length && this.standsOut(count)) count++;
     return this.durations.subarray(0, count);
+  }
+
+  /** The same for a slow last section of a frame zone, in which a loop is told to quit. */
+  shutdown(): Float64Array {
+    const last = this.rows.length - 1;
+    const isLast = this.set.firstNumber + this.rows[last]! === this.set.finalNumber;
+    return this.durations.subarray(isLast && this.standsOut(last) ? last : last + 1);
   }
 
   /** The durations, with a typical one in the place of each that stands out. */

@@ -115,14 +115,22 @@ export function causeTitle(outlier: Outlier): string {
   return `${zone}, ${blocked} by ${blockedBy.zone ?? 'another thread'}`;
 }
 
-/** Outliers with the same main cause and blocking zone, on whichever thread. The costliest group and frame come first. */
+/** Outliers with the same main cause and blocking zone, whichever thread that is on. The costliest group and frame come first. */
 export function groupByCause(outliers: Outlier[]): Outlier[][] {
   const groups = new Map<string, Outlier[]>();
   for (const outlier of [...outliers].sort((a, b) => lostTime([b]) - lostTime([a]))) {
     const cause = mainCauseOf(outlier);
     const key = JSON.stringify(
       cause
-        ? [cause.kind, cause.zone, cause.file, cause.line, cause.blockedBy?.zone, cause.blockedBy?.lock]
+        ? [
+            cause.kind,
+            cause.zone,
+            cause.thread,
+            cause.file,
+            cause.line,
+            cause.blockedBy?.zone,
+            cause.blockedBy?.lock,
+          ]
         : causeTitle(outlier),
     );
     memoised(groups, key, () => []).push(outlier);
