@@ -39,7 +39,7 @@ test.each([
 
 test('a wait that makes up for a change of scene, at a round rate, is one for a limiter', async () => {
   let now = 0;
-  const limit = await limitOfLoop((at, jitter) => zone('frame', (now += VSYNC + jitter), at < 150 ? 0.5 : 2));
+  const limit = await limitOfLoop((at, jitter) => zone('frame', (now += VSYNC + jitter), at < 120 ? 0.5 : 2));
   expect(limit.verdict).toBe('paced');
 });
 
