@@ -184,7 +184,7 @@ function spreadsUncertainty(mark: Mark, judged: Judged): boolean {
 }
 
 const surelyUnwinds = (mark: Mark): boolean =>
-  unwinds(mark) && mark.through.every((inner) => !inner.uncertainty);
+  unwinds(mark) && !!mark.uncertainty && mark.through.every((inner) => !inner.uncertainty);
 
 /** Whether it stands in a loop that waits for work. Whoever starts its thread is then worth analysing. */
 const servesThread = ({ within }: Mark): boolean =>
