@@ -3,7 +3,7 @@ import type { Location } from '../protocol/diagnostics';
 import { shortened } from '../protocol/shortened';
 import type { Contract } from '../source/markup/api';
 import { listed, remedy, strictest } from '../source/rules/wording';
-import type { Mark } from '../source/solve/marks';
+import { callsApi, type Mark } from '../source/solve/marks';
 import type { Report } from '../source/workspace/report';
 import { isSamePlace, locateName, partnersInCallers, partnersOf, type Site } from './site';
 
@@ -70,7 +70,7 @@ function partnerLine(site: Site, report: Report, linkTo: LinkTo): string {
 
 /** Yields each chain of wrappers through which `mark` reaches an API. */
 function* routesOf(mark: Mark): Generator<Mark[]> {
-  if (mark.through.length === 0) yield [];
+  if (callsApi(mark)) yield [];
   for (const inner of mark.through) for (const rest of routesOf(inner)) yield [inner, ...rest];
 }
 

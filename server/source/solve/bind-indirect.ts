@@ -123,10 +123,10 @@ export class IndirectBinder {
       return;
     const mention = this.mentionOf(name, at);
     const entry = catalogue.markup(this.resolver.callSite(mention, at.scope));
-    // A field may have the name of a method, whose address needs its class.
     // One of many functions for a field such as `video_render` may look like a wrapper because it has lost its end.
     const isMeant = ({ role, workingLayers }: Effect): boolean =>
       !workingLayers || soundsLike(role === 'end' ? 'end' : 'begin', pointer);
+    // A field may have the name of a method, whose address needs its class.
     const isAddressed = ({ isSideEffect, uncertainty, through }: Effect): boolean =>
       !isSideEffect && !uncertainty && (text.includes('::') || through[0]?.routine.owner === undefined);
     const effects = entry

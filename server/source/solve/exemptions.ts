@@ -5,7 +5,7 @@ import { familyOf } from '../markup/api';
 import { soundsLike } from '../markup/name-hints';
 import { isEnginesOwn } from '../markup/names';
 import { areOpposite, type Counterparts } from './counterparts';
-import { chainOf, type Mark, shareFamily, textOf, unwinds } from './marks';
+import { callsApi, chainOf, type Mark, shareFamily, textOf, unwinds } from './marks';
 import type { RoutineFacts } from './routine-facts';
 import { passesOnName } from './summary';
 import type { UnpairedMark } from './unpaired';
@@ -93,13 +93,13 @@ function publicWrapperFinder(all: RoutineFacts[]): (candidate: UnpairedMark) => 
       .flatMap(({ sites }) => sites.flatMap(({ role, apis }) => apis.map((api) => role + familyOf(api)))),
   );
   return ({ mark, facts, isWrapper, isSurelyCalled, rank }) => {
-    const { routine, role, apis, through } = mark;
+    const { routine, role, apis } = mark;
     // A class that calls the API directly should have both a begin and an end. Any code may wrap an end alone, to close
     // its callers' zones.
     const isMethod = routine.owner !== undefined && routine.kind !== 'destructor';
     const takesAnyZone = role === 'end' || routine.variadic || facts.onlyForwards || passesOnName(mark);
     const hasOtherEnd = apis.some((api) => used.has((role === 'begin' ? 'end' : 'begin') + familyOf(api)));
-    const isAlone = through.length === 0 ? !isMethod : role === 'end';
+    const isAlone = callsApi(mark) ? !isMethod : role === 'end';
     const onlyEnds = facts.isOnlyMarkup && facts.written.length === 0;
     const isMeant =
       role === 'begin' || routine.kind !== 'function' || onlyEnds || soundsLike(role, routine.name);

@@ -276,6 +276,7 @@ function asSeenByCaller(mark: Mark, judged: Judged): Effect {
   const naming = parametersIn(name?.text ?? '', routine);
   const nameSlot = naming.find((index) => holdsName(routine.parameters[index]!.name)) ?? naming[0];
   const isGuard = mark.role === 'begin' && mark.guard && !mark.kept;
+  const callersHandle = handleFor(mark);
   return {
     role: isGuard ? (routine.kind === 'macro' && handle !== RETURNED ? 'scope' : 'guard') : mark.role,
     apis,
@@ -286,7 +287,7 @@ function asSeenByCaller(mark: Mark, judged: Judged): Effect {
     returnsTrue: judged.returns.length > 0 && judged.returns.every(({ jump }) => jump?.value === 'true'),
     target: target?.text === THREAD ? 'thread' : target && slotOf(target.text, routine),
     mayBeThread: target?.mayBeThread,
-    handle: isGuard ? undefined : handleFor(mark),
+    handle: isGuard ? undefined : callersHandle,
     // Lists are often started on demand, and finished far from there.
     uncertainty: uncertainty ?? (mark.role === 'begin' && mark.spansRecording ? 'unknown' : undefined),
     isSideEffect:
@@ -297,7 +298,7 @@ function asSeenByCaller(mark: Mark, judged: Judged): Effect {
     endsOfGuard: mark.endsOfGuard,
     declaresHandle:
       routine.kind === 'macro' &&
-      typeof handleFor(mark) === 'number' &&
+      typeof callersHandle === 'number' &&
       (mark.declaresHandle ?? judged.locals.has(handle!)),
     switches: switchesOf(mark, judged.returns),
     thread,

@@ -3,7 +3,7 @@
  */
 
 import { groupBy } from '../../collections';
-import type { Mark } from '../solve/marks';
+import { callsApi, type Mark } from '../solve/marks';
 import type { RoutineFacts } from '../solve/routine-facts';
 import { familyOf, type Role } from '../markup/api';
 import type { Routine } from '../index/zone-program';
@@ -75,7 +75,7 @@ export function explain(report: Report): Explanation {
       grouped(marks, ({ apis }) => apis.map(familyOf)).map(([name, group]) => ({
         name,
         sites: countSites(group),
-        calls: usesIn(group, ({ callee, through }) => (through.length === 0 ? [callee] : [])),
+        calls: usesIn(group, (mark) => (callsApi(mark) ? [mark.callee] : [])),
       })),
     ),
     wrappers: busiestFirst(

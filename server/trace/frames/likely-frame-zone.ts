@@ -3,7 +3,7 @@
 import type { Nanoseconds } from '../../protocol/capture';
 import { FEWEST_ROUNDS } from '../model/frame-zones';
 import type { Trace, Track } from '../model/trace';
-import { deviationOf, medianOf } from './medians';
+import { deviationOf, differences, medianOf } from './medians';
 
 /** The word must be in a function's own name, and not only in its class's. */
 const SOUNDS_LIKE_LOOP = /(?:frame|loop|tick|update|render(?!er)|draw|step|iteration)(?!\w*::)/i;
@@ -47,7 +47,7 @@ function candidatesOn({ zones: { start, end, site, flags, length } }: Track): Ca
 }
 
 function isSteady({ starts }: Candidate): boolean {
-  const periods = starts.slice(1).map((time, at) => time - starts[at]!);
+  const periods = differences(starts, 1);
   const usualNs = medianOf(periods);
   return (
     usualNs >= STEADY.fromNs && usualNs <= STEADY.toNs && deviationOf(periods) <= STEADY.deviation * usualNs

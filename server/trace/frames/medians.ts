@@ -21,7 +21,7 @@ export function deviationOf(values: readonly number[]): number {
   return medianOf(values.map((value) => Math.abs(value - middle)));
 }
 
-const differences = (values: readonly number[], step: number): number[] =>
+export const differences = (values: readonly number[], step: number): number[] =>
   values.slice(step).map((value, index) => value - values[index]!);
 
 /** How much the steps from one value to the next vary. A drift adds nothing to it. */

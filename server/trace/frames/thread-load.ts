@@ -13,7 +13,7 @@ import type { Wait } from './waits';
 
 export class ThreadLoad {
   /** For each sampled frame. */
-  readonly waits: Wait[][];
+  private readonly waits: Wait[][];
 
   constructor(
     private readonly model: FrameModel,
@@ -32,22 +32,14 @@ export class ThreadLoad {
   }
 
   waitingFor(awaited: Awaited[]): Nanoseconds {
-    return this.medianTime((wait) => awaited.includes(wait.on));
+    return medianOf(this.timesIn((wait) => awaited.includes(wait.on)));
   }
 
   /** The ordinary frames that spend at least this share of their time in such waits. */
   rowsWaitingFor(awaited: Awaited, share: number): number[] {
     const { sample } = this.model;
-    return sample.ordinary.filter((row, at) => {
-      const period = sample.periodOf(row);
-      return (
-        timeIn(
-          this.waits[at]!.filter(({ on }) => on === awaited),
-          period,
-        ) >=
-        share * lengthOf(period)
-      );
-    });
+    const times = this.timesIn(({ on }) => on === awaited);
+    return sample.ordinary.filter((row, at) => times[at]! >= share * lengthOf(sample.periodOf(row)));
   }
 
   /** A typical wait of the zone that waits longest for `awaited`. */
@@ -71,7 +63,7 @@ export class ThreadLoad {
   mainWait(awaited: Awaited): WaitSite | undefined {
     const wait = this.longest(awaited);
     const waitNs =
-      wait && this.medianTime((each) => each.on === awaited && this.keyOf(each) === this.keyOf(wait));
+      wait && medianOf(this.timesIn((each) => each.on === awaited && this.keyOf(each) === this.keyOf(wait)));
     return waitNs ? waitSiteOf(this.model, this.track, wait, waitNs) : undefined;
   }
 
@@ -127,11 +119,10 @@ export class ThreadLoad {
     );
   }
 
-  private medianTime(counts: (wait: Wait) => boolean): Nanoseconds {
+  /** The time of these waits in each ordinary frame. */
+  private timesIn(counts: (wait: Wait) => boolean): Nanoseconds[] {
     const { sample } = this.model;
-    return medianOf(
-      sample.ordinary.map((row, at) => timeIn(this.waits[at]!.filter(counts), sample.periodOf(row))),
-    );
+    return sample.ordinary.map((row, at) => timeIn(this.waits[at]!.filter(counts), sample.periodOf(row)));
   }
 
   private keyOf({ zone }: Wait): number {

@@ -1,6 +1,6 @@
 /** A lambda that is handed to a thread, and that holds the begin or the end of a zone. */
 
-import { type Mark, rootOf } from '../../solve/marks';
+import { callsApi, type Mark, rootOf } from '../../solve/marks';
 import { itemsAt } from '../../index/brackets';
 import { plainText } from '../../index/expressions';
 import type { Span } from '../../index/zone-program';
@@ -52,7 +52,7 @@ export function jobOf(markup: Markup, beginOrEnd: Mark): Job | undefined {
     return undefined;
 
   const operands = operandsOf(code, mark);
-  const isOfApi = mark.through.length === 0 && mark.apis.every(({ calls }) => calls.length > 0);
+  const isOfApi = callsApi(mark) && mark.apis.every(({ calls }) => calls.length > 0);
   const isTarget = (span: Span): boolean => plainText(code.source(span)) === mark.target?.text;
   const isOther = (span: Span): boolean =>
     [NAME, COLOUR].some((pattern) => pattern.test(code.maskedAt(span))) ||

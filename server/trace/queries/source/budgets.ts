@@ -64,10 +64,11 @@ function measureFrame(trace: Trace, set: FrameSet, figure: FrameFigure, limitNs:
     const valueIn = (frames: FrameSet): number =>
       figure === 'hitches' ? slowFrames(trace, frames).length : frameStatistics(frames)![`${figure}Ns`];
     const value = valueIn(set);
+    if (value > limitNs) return measured(value);
     const isPaced = (): boolean => limitOf(frameModelOf(trace, set)).verdict === 'paced';
     const gaps = figure === 'hitches' || !set.isFromZone || isPaced() ? longGaps(set) : gapsIn(set);
     // A gap may be work, a stall, or a rest of a program that draws on demand. Only a wait for the display is harmless.
-    if (value <= limitNs && gaps.length > 0 && valueIn(withGapsInFrames(set, gaps)) > limitNs)
+    if (gaps.length > 0 && valueIn(withGapsInFrames(set, gaps)) > limitNs)
       throw new CaptureError(
         `frame:${figure} cannot be judged: it is kept only if the time between frames does not count, such as that after frame ${set.firstNumber + gaps[0]!.row}. Put the frame's zone around the whole loop, or give the budget to that zone by its name`,
       );
