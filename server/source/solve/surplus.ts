@@ -81,7 +81,8 @@ function hasZoneOfItsOwn(repeated: Mark, all: RoutineFacts[]): boolean {
  * Whether this ends a token that the same block has just ended. Any other token from outside may belong to any zone.
  */
 export function endsTokenAgain({ mark, facts }: UnpairedMark): boolean {
-  const { handle, within, span, routine } = mark;
+  // A lambda's end is compared where it is written, and not where the lambda is.
+  const { handle, within, span, routine } = chainOf(mark, (inner) => inner.span === mark.span).at(-1)!;
   if (mark.inferred === 'timestamp') return mark.repeats !== undefined;
   // `end(stack.pop())` and `end(ids[--n])` name another token each time.
   if (

@@ -33,6 +33,11 @@ describe('finds', () => {
             ${POP} } // expect: unmatched-end
         }
         if (started) ${POP} }`,
+      'a token that a branch of a job ends twice': `void f() {
+        wi::jobsystem::Execute(ctx, [cmd](JobArgs args) { if (a) {
+          auto range = wi::profiler::BeginRangeGPU("z", cmd);
+          wi::profiler::EndRange(range);
+          wi::profiler::EndRange(range); } }); } // expect: unmatched-end`,
       'a wrapper without an end, however many paths that makes in its caller': `
         void List::in(Text name) { nvtxRangePushA(name); } // expect: unclosed-zone
         void List::out() {}
