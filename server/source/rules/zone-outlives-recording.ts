@@ -31,6 +31,7 @@ export const zoneOutlivesRecording: Rule = {
         .filter(({ event, begin }) => !(begin.guard && event.order < begin.order))
         .filter(({ begin }) => !isLeftOut(begin) && !crossing.includes(begin))
         .filter(({ begin }) => !leaks.some((leak) => leak.begin === begin))
+        .filter((each) => !isEndedBefore(each, pairs))
         .flatMap((each) => report(each, pairs)),
     );
     const findings = [
@@ -41,6 +42,12 @@ export const zoneOutlivesRecording: Rule = {
     return findings.filter(({ at }, index) => findings.findIndex((other) => other.at === at) === index);
   },
 };
+
+/** Whether a path can really pass by such ends is for `unclosed-zone` to say. */
+function isEndedBefore({ begin, event }: EventInZone, pairs: Pair[]): boolean {
+  const ends = pairs.filter((pair) => pair.begin === begin).map(({ end }) => end);
+  return ends.some(({ order }) => begin.order < order) && ends.every(({ order }) => order < event.order);
+}
 
 function report({ begin, event }: EventInZone, pairs: Pair[]): Finding[] {
   const isCancelled = event.event === 'cancel';

@@ -4,7 +4,7 @@ import type { Call, Expression } from '../index/zone-program';
 import { FILLS_HOLDER, NO_GUARD, RELEASES_GUARD } from '../markup/control';
 import { isLocal, type MarkBinder } from './bind-effects';
 import { type Cursor, siteAt } from './cursor';
-import type { Instruction, Mark } from './marks';
+import { chainOf, type Instruction, type Mark } from './marks';
 import type { Resolver } from './resolver';
 import type { Variable } from './variables';
 
@@ -35,11 +35,14 @@ export class HolderBinder {
     const endsItself = isBlank && !local.isParameter && this.resolver.endsOneZone(local.type);
     const effects = begun?.guard || endsItself ? this.resolver.meaningOf(call, at.scope).effects : [];
     const stopsEarly = effects.some(({ role }) => role === 'end');
+    const begin = effects.length === 1 && effects[0]!.role === 'begin' ? effects[0] : undefined;
     // A guard that has begun nothing as it was made may be begun by hand.
-    if (effects.length === 1 && effects[0]!.role === 'begin' && isBlank) {
+    if (begin && isBlank) {
       this.idleObjects.delete(local);
-      return this.calls.mark([{ ...effects[0]!, role: 'guard' }], { ...call, use: stored }, at);
+      return this.calls.mark([{ ...begin, role: 'guard' }], { ...call, use: stored }, at);
     }
+    // Whoever calls the method by which one constructor begins has used another constructor.
+    if (begun && chainOf(begun).some((inner) => begin?.through.includes(inner))) return [];
     if (!fills && !stopsEarly && !RELEASES_GUARD.test(call.name)) return undefined;
     const type = call.qualifier ?? this.resolver.typeOfVariable(holder, at.scope);
     const guard = type === undefined ? undefined : this.resolver.guardOf(type);

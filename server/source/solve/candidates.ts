@@ -97,6 +97,9 @@ export class Candidates {
       // A type with no definition may be an alias or a template parameter, so the method's name alone decides.
       const isOpaque = reached.length === 0 && this.types.mayBeAlias(type);
       if (isOpaque && !isCommonMethod(call.name)) return members;
+      // A `Timer` with a `Start` of its own is no back end's `GpuTimerImpl`.
+      const related = reached.filter((each) => this.types.isRelated(type, each.owner!));
+      if (related.length > 0 && isCommonMethod(call.name) && !saysNothing(type)) return related;
       // Many classes have an `Impl` of their own.
       return reached.length > 1 && saysNothing(type)
         ? preferring(this.routine.owner ?? '', reached)

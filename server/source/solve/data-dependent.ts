@@ -98,6 +98,14 @@ export function tolerateRebinding(program: Instruction[], locals: ReadonlySet<st
         )
       : [],
   );
+  // A static flag of the function's own lets only the first call through.
+  const assignments = instructions.filter((each) => each.kind === 'assign');
+  for (const { variable, truth } of assignments)
+    if (
+      truth?.kind === 'constant' &&
+      assignments.some((each) => each.declares?.isStatic && each.variable === variable)
+    )
+      changeTests.push(variable);
   // Callers are told that a zone may have begun. The end is that of the previous binding, and none of theirs.
   for (const mark of marks)
     if (subjectsIn(enclosuresBefore(mark, returns)).some((subject) => changeTests.includes(subject)))

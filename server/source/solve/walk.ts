@@ -187,8 +187,12 @@ class Walker {
     if (!exit.jump || !this.partners) return path;
     const skips = (end: Mark): boolean =>
       !end.implicit && exit.order < end.order && end.order < exit.to.order;
+    // A zone from an earlier round is meant to outlive its round.
+    const isCarried = (begin: Mark): boolean => exit.jump!.how === 'continue' && begin.order > exit.order;
     const open = path.open.map((zone) =>
-      !zone.skippedBy && this.partners!.of(zone.begin).some(skips) ? { ...zone, skippedBy: exit } : zone,
+      !zone.skippedBy && !isCarried(zone.begin) && this.partners!.of(zone.begin).some(skips)
+        ? { ...zone, skippedBy: exit }
+        : zone,
     );
     return { ...path, open };
   }

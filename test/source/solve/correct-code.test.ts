@@ -173,3 +173,39 @@ test('a call in an initialiser list is no macro that lacks its semicolon', () =>
       nvtxRangePushA("present"); show(waits); nvtxRangePop();
     #endif
     }`));
+
+test('a round that is skipped while the zone of an earlier round stays open', () =>
+  checkQuiet(`void submit(Frame* frame) {
+      int restart = 0;
+      for (int item = 0; item < frame->count;) {
+        const bool changed = key(item) != view;
+        ++item;
+        if (changed) {
+          if (1 == restart) { restart = 2; continue; }
+          if (stereo()) restart &= 1;
+          if (labels(DEBUG)) { if (item != 1) encoder.popDebugGroup(); encoder.pushDebugGroup("view"); }
+        }
+      }
+      if (labels(DEBUG)) { if (0 < frame->count) encoder.popDebugGroup(); }
+    }`));
+
+test('conditions that may be equivalent, before the list is finished', () =>
+  checkQuiet(`void sky(Pass& pass) {
+      if (pass.hasLabel()) encoder.pushDebugGroup("sky");
+      draw();
+      if (pass.label().valid()) encoder.popDebugGroup();
+      encoder.endEncoding();
+    }`));
+
+test("a class's own Start is not that of a back end whose name is similar", () =>
+  checkQuiet(`class Clock { void Start() { m_start = now(); } };
+    class VulkanGpuClock : public Unseen {
+      void Start(Cmd* cmd) { PIXBeginEvent(cmd, 0, m_name); }
+      void Stop(Cmd* cmd) { PIXEndEvent(cmd); } };
+    void nap() { Clock clock; clock.Start(); sleep(); }
+    void sky(VulkanGpuClock& clock, Cmd* cmd) { clock.Start(cmd); draw(); clock.Stop(cmd); }`));
+
+test('a begin that a static flag lets happen once is not that of each caller', () =>
+  checkQuiet(`void ensureStarted() { static bool first = true; if (first) { first = false; setUp(); nvtxRangePushA("run"); } }
+    void shutDown() { ensureStarted(); flush(); nvtxRangePop(); }
+    void sky() { nvtxRangePushA("sky"); ensureStarted(); draw(); nvtxRangePop(); }`));

@@ -478,3 +478,21 @@ test('begins under the directive without which their ends are empty', () =>
     #endif
       if (broken()) { OUT_OF_RANGE(); return; }
       work(); OUT_OF_RANGE(); }`));
+
+test('an object that one constructor begins, and that is begun by hand after another', () =>
+  checkQuiet(`${WRAPPERS}
+    struct Span {
+      Span(Text name) : m_name(name) {}
+      Span(Text name, Cmd* cmd) : m_name(name) { Start(cmd); }
+      void Start(Cmd* cmd) { Alpha(cmd, m_name); }
+      ~Span() { Omega(m_cmd); } };
+    void Sky(Cmd* cmd) { for (auto& pass : passes) { Span span(pass.name); span.Start(cmd); draw(); } }`));
+
+test('a wrapper on one line, between macros that open and close its block', () =>
+  check(`#define BLOCK_BEGIN for (;;) {
+    #define BLOCK_END break; }
+    #define MARK(name) BLOCK_BEGIN D3DPERF_BeginEvent(0, name); BLOCK_END
+    #define UNMARK() BLOCK_BEGIN D3DPERF_EndEvent(); BLOCK_END
+    void Sky() { MARK(L"sky");
+      if (night) return; // expect: unclosed-zone
+      draw(); UNMARK(); }`));

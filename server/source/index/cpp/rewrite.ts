@@ -15,6 +15,8 @@ export const SCOPE_EXIT_MACRO = unicode(
 );
 
 const LOOP_MACRO = /for_?each|^for_|_for$|loop/i;
+/** `MACRO_BEGIN Push(name);` would read as the declaration of an object. */
+const OPENS_BLOCK = /_(?:BEGIN|START|OPEN)$/;
 const KEYWORD = /^(?:if|else|for|while|do|switch|try|catch|return|case|default)$/;
 const JOINED_STRING = unicode(
   /(\b[LuU8]{1,2}" *"|"(?<=[(,=]\s*") *")((?:\s+\w+(?:\([^()]*\))?(?:\s*" *")*)+)/g,
@@ -213,7 +215,9 @@ function rewriteMacro(code: string, start: number, patches: Patch[]): number | u
   }
   const endsLine = isMacroName(name) && gap.includes('\n') && unicode(/[\w}[@]/).test(next);
   // `AUTORELEASE_SCOPE { … }` would read as an object that is made from a list.
-  const opensBlock = next === '{' && (isMacroName(name) ? gap !== '' : !hasArguments && gap.includes('\n'));
+  const opensBlock =
+    (next === '{' && (isMacroName(name) ? gap !== '' : !hasArguments && gap.includes('\n'))) ||
+    (OPENS_BLOCK.test(name) && unicode(/\w/).test(next));
   const standsAlone = endsLine || opensBlock || (hasArguments && gap !== '' && unicode(/[\w{}]/).test(next));
   if (!standsAlone) return undefined;
   // A directive on the next line needs its line break, and the grammar forgives a semicolon missing there.
