@@ -214,6 +214,8 @@ export interface TypeDefinition {
   bases: string[];
   /** Each field's type, as in `Parameter.type`. */
   fields: Map<string, string>;
+  /** Set if it is only another name for this type, or for a pointer to it. */
+  aliasOf?: string;
 }
 
 /** What a file defines. Like a zone program it is plain data, which a thread can send and a cache can keep. */

@@ -153,8 +153,7 @@ function afterFlag({ mark, ownTests }: Conditions, onlyEnd: Tested[]): Tested | 
   );
 }
 
-const isImplied = ({ subject, test }: Tested, mark: Mark): boolean =>
-  test.directive === true && isDefinedUnder(subject, mark);
+const isImplied = ({ subject }: Tested, mark: Mark): boolean => isDefinedUnder(subject, mark);
 
 /** `if (ended.load()) return; … ended.store(true);` only keeps the end from happening twice. */
 const isOnlyOnce = ({ subject }: Tested, { routine }: Mark): boolean =>

@@ -3,7 +3,7 @@
 import { afterGroup } from '../index/brackets';
 import { withoutProse } from '../index/comments';
 import { variablesIn } from '../index/expressions';
-import { isNamedAsList, leavesRecordingAlone, withoutHandle } from '../markup/name-hints';
+import { isNamedAsList, leavesRecordingAlone, mayStartList, withoutHandle } from '../markup/name-hints';
 import { type Event, type Mark, spellingOf } from '../solve/marks';
 import type { RoutineFacts } from '../solve/routine-facts';
 import { isOnListOf } from '../solve/targets';
@@ -53,8 +53,10 @@ export function isBeyond(site: Mark | Event, border: Event): boolean {
   if (!isSurelyBorder(border) || !isOnListOf(site, border)) return false;
   const between = withoutProse(site.routine.text.slice(from, to), 'cpp');
   const isOnEveryPath = border.within.every((each) => site.within.includes(each)) && runsStraightOn(between);
+  const isOwnList = isGuardsEnd && site.target!.scope !== undefined;
   return (
-    (isGuardsEnd || isOnEveryPath) && leavesAlone(variablesIn(withoutHandle(site.target!.text)), between)
+    (isGuardsEnd || isOnEveryPath) &&
+    leavesAlone(variablesIn(withoutHandle(site.target!.text)), between, isOwnList)
   );
 }
 
@@ -64,12 +66,19 @@ function runsStraightOn(text: string): boolean {
   return !LABEL.test(text) && afterGroup(braces, 0) === braces.length;
 }
 
-/** Whether `text` keeps the list that these variables name, and its state. */
-function leavesAlone(variables: string[], text: string): boolean {
+/**
+ * Whether `text` keeps the list that these variables name, and its state.
+ * @param isOwnList It is a local or a parameter, which a call is unlikely to start again without being given it.
+ */
+function leavesAlone(variables: string[], text: string, isOwnList: boolean): boolean {
   const namesList = (part: string): boolean => variablesIn(part).some((each) => variables.includes(each));
   return (
     !text.match(ASSIGNED)?.some(namesList) &&
-    [...text.matchAll(CALLED)].every(([, name, given]) => leavesRecordingAlone(name!, namesList(given!)))
+    [...text.matchAll(CALLED)].every(
+      ([, name, given]) =>
+        leavesRecordingAlone(name!, namesList(given!)) ||
+        (isOwnList && !namesList(given!) && !mayStartList(name!)),
+    )
   );
 }
 

@@ -6,7 +6,7 @@ import { areOpposite, Counterparts } from './counterparts';
 import { RETURNED } from './effects';
 import { exemptionFinder } from './exemptions';
 import { type UnpairedMark, unpairedMarksIn } from './unpaired';
-import { chainOf, type Mark, shareFamily } from './marks';
+import { callsApi, chainOf, type Mark, shareFamily } from './marks';
 import { homeFinder, joinCalls, joinWrappers, nearestFirst, type PathOf } from './matching';
 import type { RoutineFacts } from './routine-facts';
 import { endsOnlyIfOpen } from './summary';
@@ -139,7 +139,9 @@ function selfBalancing(all: RoutineFacts[]): (mark: Mark) => boolean {
   const flagged = new Set(
     all.flatMap((facts) => facts.unpaired.filter((mark) => mark.role === 'end' && testsFlag(mark, facts))),
   );
-  const isFlagged = (mark: Mark): boolean => chainOf(mark).some((each) => flagged.has(each));
+  // One back end's flag does not protect another.
+  const isFlagged = (mark: Mark): boolean =>
+    flagged.has(mark) || !chainOf(mark, (inner) => !flagged.has(inner)).some(callsApi);
   const spanning = all.flatMap(({ sites }) => sites.filter(({ spansRecording }) => spansRecording));
   return (mark) =>
     mark.guard === true ||

@@ -14,6 +14,7 @@ import type { Scope } from './variables';
 const TYPED_RESULT = unicode(/\w<(?:\w+::)*(\w+)\*?>\(\)$/);
 /** `Profiler::Get()` most likely gives a `Profiler`, if that has the method. */
 const SINGLETON = unicode(/(\w+)::\w+\(\)$/);
+const IS_EMPTY = /\{\s*\}$/;
 const DOES_NOTHING =
   /^(?:define|do|while|void|static_cast|sizeof|0|1|false|true|NULL|nullptr|__noop|__VA_ARGS__)$/;
 
@@ -81,8 +82,9 @@ export class Candidates {
       const receiverName =
         SINGLETON.exec(call.receiver.text)?.[1] ?? unicode(/\w*$/).exec(call.receiver.text)![0];
       // In most languages a static method is called as if its class were an object.
+      const declared = this.typeOf(call.receiver.text, scope);
       const type =
-        this.typeOf(call.receiver.text, scope) ??
+        (declared && this.types.behind(declared)) ??
         TYPED_RESULT.exec(call.receiver.text)?.[1] ??
         named.find(({ owner }) => owner === receiverName)?.owner;
       const members = named.filter(isMember);
@@ -97,9 +99,10 @@ export class Candidates {
       // A type with no definition may be an alias or a template parameter, so the method's name alone decides.
       const isOpaque = reached.length === 0 && this.types.mayBeAlias(type);
       if (isOpaque && !isCommonMethod(call.name)) return members;
-      // A `Timer` with a `Start` of its own is no back end's `GpuTimerImpl`.
+      // A `Timer` with a `Start` of its own is no `GpuTimerImpl`, whatever the bases of that are.
       const related = reached.filter((each) => this.types.isRelated(type, each.owner!));
-      if (related.length > 0 && isCommonMethod(call.name) && !saysNothing(type)) return related;
+      if (related.some(({ owner, text }) => owner === type && !IS_EMPTY.test(text)) && !saysNothing(type))
+        return related;
       // Many classes have an `Impl` of their own.
       return reached.length > 1 && saysNothing(type)
         ? preferring(this.routine.owner ?? '', reached)

@@ -174,12 +174,14 @@ function spreadsUncertainty(mark: Mark, judged: Judged): boolean {
     passesOnName(mark) ||
     (judged.onlyForwards &&
       judged.returns.every(({ jump }) => !jump?.value || truthOf(jump.value).kind === 'constant'));
+  const isBegunHere = (other: Mark): boolean =>
+    other.role === 'begin' && other.order < mark.order && shareFamily(other, mark);
   const passesOn =
     isWrapped(mark, judged) &&
     (mark.routine.kind !== 'function' ||
       mark.guard === true ||
       isForwarded ||
-      chainOf(mark).some(surelyUnwinds));
+      (chainOf(mark).some(surelyUnwinds) && !judged.uncertainMarks.some(isBegunHere)));
   return !diesWithScope && (arisesHere(mark) || passesOn || (surelyUnwinds(mark) && servesThread(mark)));
 }
 

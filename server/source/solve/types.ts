@@ -1,5 +1,5 @@
 import { memoised, reachable } from '../../collections';
-import type { Routine } from '../index/zone-program';
+import type { Routine, TypeDefinition } from '../index/zone-program';
 import { resemble } from '../markup/name-hints';
 import { unicode } from '../unicode';
 import type { Library } from './library';
@@ -20,7 +20,13 @@ export class Types {
   constructor(private readonly library: Library) {}
 
   isKnown(type: string): boolean {
-    return this.library.types(type).length > 0;
+    return this.classesNamed(type).length > 0;
+  }
+
+  /** The class that an alias such as `ListPtr` stands for, if it is the same in every build. Otherwise `type` itself. */
+  behind(type: string): string {
+    const [target, ...others] = new Set(this.library.types(type).map(({ aliasOf }) => aliasOf));
+    return target !== undefined && others.length === 0 && this.isKnown(target) ? target : type;
   }
 
   mayBeAlias(type: string): boolean {
@@ -35,7 +41,7 @@ export class Types {
   }
 
   fieldType(type: string, field: string): string | undefined {
-    const definitions = this.lineage(type).flatMap((name) => this.library.types(name));
+    const definitions = this.lineage(this.behind(type)).flatMap((name) => this.library.types(name));
     return definitions.map(({ fields }) => fields.get(field)).find((found) => found !== undefined);
   }
 
@@ -62,6 +68,10 @@ export class Types {
 
   areSiblings(first: string, second: string): boolean {
     return this.lineage(first).some((base) => this.lineage(second).includes(base)) || resemble(first, second);
+  }
+
+  private classesNamed(type: string): TypeDefinition[] {
+    return this.library.types(type).filter(({ aliasOf }) => aliasOf === undefined);
   }
 
   private knowsBases(type: string): boolean {

@@ -275,7 +275,7 @@ function isBuiltOnlyUnder(enclosures: Enclosure[], mark: Mark): boolean {
   return subjects.length > 0 && subjects.every((subject) => isDefinedUnder(subject, mark));
 }
 
-/** Whether, in each back end, a macro or function that it calls stands under this `#if`, or has it inside. */
+/** Whether, in each back end, a macro or function that it calls stands under this `#if`, or makes this test itself. */
 export function isDefinedUnder(subject: string, mark: Mark): boolean {
   const standsUnder = ({ routine, within }: Mark): boolean =>
     [

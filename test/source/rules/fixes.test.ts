@@ -26,6 +26,15 @@ describe('add the end before the exit', () => {
     });
   });
 
+  test("for a wrapper that makes its call inside a macro, but not inside a function's call", async () => {
+    const fixesWith = (around: string) =>
+      fixed(`void beginLabel(Cmd* c, Text name) { ${around}(vkCmdBeginDebugUtilsLabelEXT(c, name)); }
+        void endLabel(Cmd* c) { ${around}(vkCmdEndDebugUtilsLabelEXT(c)); }
+        void f(Cmd* c) { beginLabel(c, "a"); if (x) return; draw(c); endLabel(c); }`);
+    expect(await fixesWith('VK_CALL')).toHaveProperty(["Call 'endLabel' before this 'return'"]);
+    expect(await fixesWith('submit')).toEqual({});
+  });
+
   test('past a call with a hundred overloads that call one another', async () => {
     const overloads = Array.from(
       { length: 100 },

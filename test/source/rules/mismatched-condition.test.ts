@@ -116,3 +116,8 @@ test.each([
       impl Drop for Label { fn drop(&mut self) { utils().cmd_end_debug_utils_label(self.cmd); } } ${expected}`,
   }),
 );
+
+test("a condition that the end's macro tests is one of the end's", () =>
+  checkQuiet(`#define UNLABEL(encoder) if (labelsOn()) { encoder->popDebugGroup(); }
+    void Copies::In(Text name) { if (!labelsOn()) return; m_encoder->pushDebugGroup(name); }
+    void Copies::Out() { UNLABEL(m_encoder) }`));

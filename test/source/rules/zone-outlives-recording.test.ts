@@ -1,5 +1,5 @@
-import { test } from 'vitest';
-import { check, checkQuiet } from '../../check-source';
+import { expect, test } from 'vitest';
+import { check, checkQuiet, diagnose } from '../../check-source';
 
 test('through a wrapper that ends the buffer', () =>
   check({
@@ -52,3 +52,15 @@ test('a guard that is on the list only where another closes it', () =>
       Marker marker = isCallers ? Marker(cmd) : Marker(spare);
       if (!isCallers) cmd->Close();
     }`));
+
+test.each([
+  ['waitForFrame(); readPixels();', 'error'],
+  ['restartLists();', 'info'],
+  ['recycle(commandBuffer);', 'info'],
+])("a guard that outlives its function's own list, before %s", async (later, severity) => {
+  const found = await diagnose(`struct Label {
+      Label(vk::CommandBuffer list, Text name) : m_list(list) { list.beginDebugUtilsLabelEXT(name); }
+      ~Label() { m_list.endDebugUtilsLabelEXT(); } };
+    void grab(vk::CommandBuffer commandBuffer) { Label label(commandBuffer, "grab"); commandBuffer.end(); ${later} }`);
+  expect(found).toMatchObject([{ rule: 'zone-outlives-recording', severity }]);
+});

@@ -124,3 +124,45 @@ test('a guard ends only the APIs that its destructor reaches', async () => {
   await check(source('', '// expect: unclosed-zone'));
   await checkQuiet(source('PIXEndEvent(list);'));
 });
+
+const LIST = `struct RhiList { virtual void In(Text name) = 0; virtual void Out() = 0; };
+  struct RhiListVk : RhiList {
+    void In(Text name) { vkCmdBeginDebugUtilsLabelEXT(m_raw, name); }
+    void Out() { vkCmdEndDebugUtilsLabelEXT(m_raw); } };`;
+
+test.each(['using RhiListPtr = std::unique_ptr<class RhiList>;', 'typedef RefCountPtr<RhiList> RhiListPtr;'])(
+  'an alias from another header leads to its class alone: %s',
+  (alias) =>
+    check({
+      'rhi.h': `${LIST}\n${alias}
+      struct RhiLog { int In(Text name) { return write(name); } int Out() { return flush(); } };`,
+      'sky.cpp': `#include "rhi.h"
+      void sky(RhiListPtr list) { list->In("sky");
+        if (night) return; // expect: unclosed-zone
+        draw(); list->Out(); }`,
+    }),
+);
+
+test('a back end that derives through a template of its base and itself', () =>
+  check(`struct Probe { virtual void enter(Text name) {} virtual void leave() {} };
+    template <class Base, class Self> struct Inherit : Base {};
+    struct Labels : Inherit<Probe, Labels> {
+      void enter(Text name) { nvtxRangePushA(name); }
+      void leave() { nvtxRangePop(); } };
+    void sky(Probe* probe) { probe->enter("sky");
+      if (night) return; // expect: unclosed-zone
+      draw(); probe->leave(); }`));
+
+test("one back end's flag does not excuse an end with no begin in another", () =>
+  check(`${LIST}
+    struct RhiListMtl : RhiList {
+      void In(Text name) { m_isOpen = true; m_encoder->pushDebugGroup(name); }
+      void Out() { if (m_isOpen) m_encoder->popDebugGroup(); } };
+    void sky(RhiList* list) { list->In("sky"); draw(); list->Out(); }
+    void sea() { RhiList* list = take(); draw();
+      list->Out(); } // expect: unmatched-end`));
+
+test("a singleton's method is not that of a class with a similar name and an unseen base", () =>
+  checkQuiet(`class AppWatch : public Single<AppWatch> { void run() { polls++; } };
+    class AppUpload : public Unseen { void run() { TracyGpuContext; TracyGpuZone("upload"); TracyGpuCollect; } };
+    void watch() { while (!stopping) AppWatch::getInstance()->run(); }`));

@@ -297,3 +297,12 @@ test("a token that a wrapper has stored is not known to callers by its local's n
   checkQuiet(`void In(List* list, Text name) { auto* scope = new tracy::VkCtxScope(context, at(name), list->cmd, true); keep(list, scope); }
     void Out(List* list) { delete static_cast<tracy::VkCtxScope*>(list->last); }
     void f() { jobs.run([] { List* list = acquire(); In(list, "z"); work(); Out(list); }); TracyVkCollect(context, cmd); }`));
+
+test("nvpro_core's timers, in a sample without that library", () =>
+  check(`void draw(VkCommandBuffer list) {
+      auto cull = profiler.cmdFrameSection(list, "cull");
+      m_profilerVK.timeRecurring("sky", list); // expect: discarded-guard
+      auto id = profiler.cmdAsyncBeginSection(list, "sea");
+      if (dry) return; // expect: unclosed-zone
+      profiler.cmdAsyncEndSection(list, id);
+    }`));

@@ -345,3 +345,11 @@ test('a function in a table that has lost its end makes no markup of its field',
     'source.c':
       'void render(Source* s) { nvtxRangePushA("source"); s->info.video_render(s); nvtxRangePop(); }',
   }));
+
+test('a function that begins and ends through loops does not excuse a forgotten end in its caller', () =>
+  check(`void beginAll(Text name) { for (auto& each : providers) nvtxRangePushA(name); }
+    void endAll() { for (auto& each : providers) nvtxRangePop(); }
+    void update() { beginAll("stats"); draw(); endAll(); }
+    void frame() { nvtxRangePushA("sky"); draw(); nvtxRangePop();
+      nvtxRangePushA("frame"); // expect: unclosed-zone
+      update(); }`));

@@ -496,3 +496,9 @@ test('a wrapper on one line, between macros that open and close its block', () =
     void Sky() { MARK(L"sky");
       if (night) return; // expect: unclosed-zone
       draw(); UNMARK(); }`));
+
+test('an object with a name that a macro makes, which is begun by hand', () =>
+  checkQuiet(`${WRAPPERS}
+    struct Span { void Start(Cmd* cmd, Text name) { Alpha(cmd, name); } ~Span() { Omega(m_cmd); } };
+    #define SPAN(cmd, Name) Span JOIN(span_##Name, __LINE__); JOIN(span_##Name, __LINE__).Start(cmd, #Name);
+    void Sky(Cmd* cmd) { SPAN(cmd, Sky); if (night) return; draw(); }`));

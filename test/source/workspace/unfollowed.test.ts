@@ -222,3 +222,8 @@ test("nothing is said of Unity's CPU profiler, however many files about graphics
   const files = ['Atlas', 'Glyphs', 'Layout', 'Mesher'].map((name) => [`${name}.cs`, build(name)]);
   expect(await entriesOf(Object.fromEntries(files))).toEqual([]);
 });
+
+test('an object of a GPU timer is proposed without a name, unless it is used again', async () => {
+  const body = 'ScopedGPUTimer scope(timerFor(SKY)); GpuTimer timer(device); timer.restart(); draw();';
+  expect(await entriesOf({ 'a.cpp': sky(body) })).toEqual([{ guard: 'ScopedGPUTimer' }]);
+});

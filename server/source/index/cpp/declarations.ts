@@ -14,6 +14,7 @@ const QUALIFIERS = unicode(
   /\b(?:const|volatile|static|inline|constexpr|mutable|virtual|struct|class|typename|extern|_Nullable|_Nonnull|__weak|__strong)\b/g,
 );
 const NOT_A_NAME = unicode(/^(?:noexcept|throw|decltype|requires|alignas|__\w+|_[A-Z]\w+_)$/);
+const TWO_ARGUMENTS = unicode(/<\s*([\w:]+)\s*,\s*([\w:]+)\s*>/g);
 const ACCESS = unicode(/\b(?:public|protected|private)\s*:(?!:)/g);
 
 export const isMacroName = (name: string): boolean => unicode(/^[A-Z_][A-Z\d_]+$/).test(name);
@@ -128,7 +129,12 @@ export function readHead(head: string): Head {
   if (type && !/\)\s*(?:const\s*)?$/.test(top)) {
     const lastWord = (text: string): string =>
       wordsIn(text.replace(unicode(/\b(?:final|sealed)\b/), '')).at(-1) ?? '';
-    return { kind: 'class', name: lastWord(type[1]!), bases: type[2]?.split(',').map(lastWord) ?? [] };
+    const name = lastWord(type[1]!);
+    // `class Leaf : Inherit<Base, Leaf>` puts a layer between a class and its base.
+    const layered = [...head.slice(top.length - (type[2] ?? '').length).matchAll(TWO_ARGUMENTS)]
+      .map((match) => match.slice(1).map(lastWord))
+      .flatMap((types) => (types.includes(name) ? types.filter((each) => each !== name) : []));
+    return { kind: 'class', name, bases: [...(type[2]?.split(',').map(lastWord) ?? []), ...layered] };
   }
 
   const initializers = unicode(/:(?<=\)[\w\s]*:)(?!:)/).exec(top.replaceAll('::', '  '))?.index;

@@ -19,6 +19,7 @@ const MACRO = unicode(/#[ \t]*define[ \t]+(\w+)(?:\(|[ \t]+[A-Za-z_\\])/g);
 const TYPE = unicode(
   /\b(?:class|struct)\s+(?:[A-Z_]+\s+)?(\w+)\s*(?:(?:final|sealed)\s*)?[:{]|@(?:interface|implementation|protocol)\s+(\w+)/g,
 );
+const ALIAS = unicode(/using\s+(\w+)\s*=\s*[\w:]+<|typedef\s+[\w:]+<[^;\n]{1,200}>\s*(\w+);/g);
 
 /** C, C++, CUDA, Objective-C and Objective-C++. */
 export const cpp: FrontEnd<BodyAt> = {
@@ -56,7 +57,7 @@ export const cpp: FrontEnd<BodyAt> = {
   },
 
   definedNames: (text) => ({
-    types: namesIn(text, TYPE),
+    types: [...namesIn(text, TYPE), ...namesIn(text, ALIAS)],
     callees: [...namesIn(text, MACRO), ...namesIn(text, HALTING)],
   }),
 

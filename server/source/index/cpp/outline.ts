@@ -274,6 +274,8 @@ class Outliner {
     const { head, name, type } = (USING.exec(line) ?? TYPEDEF.exec(line))?.groups ?? {};
     if (!head || !name || !type) return;
     this.aliases.set(name, type);
+    if (type.includes('<'))
+      this.result.types.push({ name, bases: [], fields: new Map(), aliasOf: plainTypeName(type) ?? name });
     if (this.frame?.head.kind === 'class') return;
     const origin = end - line.length;
     const text = head + type.replace(/<.*/s, '');

@@ -17,6 +17,8 @@ export const SCOPE_EXIT_MACRO = unicode(
 const LOOP_MACRO = /for_?each|^for_|_for$|loop/i;
 /** `MACRO_BEGIN Push(name);` would read as the declaration of an object. */
 const OPENS_BLOCK = /_(?:BEGIN|START|OPEN)$/;
+/** The name that a macro makes for a variable, as `JOIN(zone, __LINE__)` does. */
+const MADE_NAME = unicode(/\b\w*(?:CAT|JOIN|PASTE|GLUE)\w*\( ?\w+, ?__LINE__ ?\)/g);
 const KEYWORD = /^(?:if|else|for|while|do|switch|try|catch|return|case|default)$/;
 const JOINED_STRING = unicode(
   /(\b[LuU8]{1,2}" *"|"(?<=[(,=]\s*") *")((?:\s+\w+(?:\([^()]*\))?(?:\s*" *")*)+)/g,
@@ -181,7 +183,7 @@ export function rewriteMacroBody(body: string): string {
       at: index,
       text: operator === '#' ? ' ' : '_'.repeat(operator.length),
     })),
-  );
+  ).replace(MADE_NAME, (made) => made.replace(/[(), ]/g, '_'));
 }
 
 function statementMacros(code: string): Patch[] {

@@ -123,7 +123,10 @@ const mayMarkZone = (name: string, owner = ''): boolean =>
 /** In `bloomGpuTimer.begin()` the object is the zone's name. */
 const needsNoName = ({ name, owner, form }: WrittenCall): boolean =>
   saysGpuScope(name) ||
+  (form === 'variable' && isGpuTimer(name)) ||
   (form === 'statement' && /^(?:begin|start)/i.test(name) && saysGpu(owner?.name ?? ''));
+
+const isGpuTimer = (type: string): boolean => /gpu_?timer$/i.test(type);
 
 const takesText = ({ form, args }: WrittenCall): boolean =>
   form === 'declaration' && args.some((each) => /string|char/i.test(each));
@@ -166,7 +169,8 @@ function asGuard(text: string, call: WrittenCall): Role | undefined {
   const rest = text.slice(call.end, call.end + MAX_BODY);
   const isIdle = !['.', '->', ')', ','].some((after) => rest.includes(result + after));
   const isGuard = isIdle && (form === 'variable' ? saysZone(name) : /[Ss]cope|[Gg]uard/.test(name));
-  return isGuard && args.some(hasString) ? { isMacro: false, isUse: true } : undefined;
+  const isNamed = args.some(hasString) || (args.length > 0 && isGpuTimer(name));
+  return isGuard && isNamed ? { isMacro: false, isUse: true } : undefined;
 }
 
 const isInMacro = (text: string, { offset }: WrittenCall): boolean =>

@@ -10,7 +10,9 @@ import {
   SAME_THREAD,
   warning,
   withRanges,
+  NOT_RECORDING,
 } from '../api';
+import { TIMER } from '../timestamps';
 
 const REMOTERY: Contract = {
   ...ONE_THREAD,
@@ -35,6 +37,9 @@ function remotery(backEnd: string, where: { name: number; target?: number }): Ap
 
 const RAFT = { on: /common::nvtx$/, method: false };
 const KOKKOS = /(?:^|::)Profiling$/;
+
+/** NVIDIA's samples keep this library in a folder beside their own. */
+const NVPRO = { method: true, target: 0, unlessWrapped: true };
 
 export const PROFILERS: Api[] = [
   {
@@ -114,6 +119,23 @@ export const PROFILERS: Api[] = [
     calls: [
       ...pair('MICROPROFILE_GPU_ENTER(?:I|_TOKEN)?_L', 'MICROPROFILE_GPU_LEAVE_L', { target: 0, name: 1 }),
       { role: 'scope', names: 'MICROPROFILE_SCOPEGPU(?:I|_TOKEN|_CSTR)?_L', target: 0, name: 1 },
+    ],
+  },
+  {
+    title: 'nvpro_core timers',
+    contract: { ...TIMER, notRecording: NOT_RECORDING, outlivesRecording: NOT_RECORDING },
+    calls: [
+      { role: 'guard', names: 'cmd(?:Frame|Async)Section', ...NVPRO, name: 1 },
+      { role: 'begin', names: 'cmd(?:Frame|Async)BeginSection', ...NVPRO, name: 1, handle: 'result' },
+      { role: 'end', names: 'cmd(?:Frame|Async)EndSection', ...NVPRO, handle: 1 },
+      {
+        role: 'guard',
+        names: 'time(?:Recurring|Single)',
+        ...NVPRO,
+        argumentCount: [2, 3],
+        target: 1,
+        name: 0,
+      },
     ],
   },
   ...['OpenGL', 'D3D11', 'Metal', 'CUDA'].map((backEnd) => remotery(backEnd, { name: 0 })),

@@ -15,6 +15,10 @@ const NAMED_FOR_MARKUP =
   /(?:^|_)(?:mark(?:er)?|event|label|zone|debug_group|scoped?|range|sample|prof(?:ile|iler|iling)?|region|annotation)s?(?:_|$)/;
 const BOOKKEEPING = /(?:^|_)(?:assert|check|verify|timestamp|query|push|pop|back|strlen)(?:_|$)/;
 
+/** As in `VK_CALL(vkCmdEndDebugUtilsLabelEXT(list))`. */
+const isMacroAround = (callee: string, { name, args }: { name: string; args: string[] }): boolean =>
+  name === name.toUpperCase() && args.length === 1 && args[0]!.startsWith(`${callee}(`);
+
 /** The begins and ends of one routine, as code that a fix may copy, move or remove. */
 export class Markup {
   readonly callees: string[];
@@ -142,7 +146,7 @@ export class Markup {
     return callsIn(this.bodyOf(routine)).every(
       (call) =>
         call.name === routine.name ||
-        sites.some(({ callee }) => callee === call.name) ||
+        sites.some(({ callee }) => callee === call.name || isMacroAround(callee, call)) ||
         effectByName(call) === 'none' ||
         [NAMED_FOR_MARKUP, BOOKKEEPING].some((words) => words.test(snakeCase(call.name))),
     );
