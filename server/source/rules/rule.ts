@@ -18,6 +18,7 @@ export type Fault =
   | { kind: 'stray-end'; stray: Stray }
   | { kind: 'never-begun'; end: Mark }
   | { kind: 'handed-over'; begin: Mark; end: Mark }
+  | { kind: 'many-calls'; calls: Mark[] }
   | { kind: 'discarded-guard'; guard: Mark }
   | { kind: 'guard-outlives'; guard: Mark; finish: Place };
 

@@ -23,6 +23,7 @@ import {
   beginsHere,
   capitalised,
   code,
+  forMostCalls,
   insideCallee,
   listed,
   sourceAt,
@@ -172,6 +173,7 @@ function endedOnCondition(leak: Leak): Finding {
 }
 
 function neverEnded(begin: Mark, facts: Facts): Finding {
+  if (facts.callsBehind(begin).length > 0) return forMostCalls(begin, facts.callsBehind(begin));
   const beside = pairsBeside(begin, facts);
   // A short function that has lost its end looks like a wrapper, but no caller uses it as one.
   const unused = rootOf(begin).through.filter((inner) => !facts.isPaired(inner));

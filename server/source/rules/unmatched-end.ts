@@ -1,7 +1,7 @@
 import { differingAround, type Mark, type Pair, rootOf } from '../solve/marks';
 import type { Stray } from '../solve/verdict';
 import { type Fault, type Finding, pairsBeside, type Rule, surelyUnbalanced, verdictsOf } from './rule';
-import { beginsHere, code, insideCallee, strictest, when, zone } from './wording';
+import { beginsHere, code, forMostCalls, insideCallee, strictest, when, zone } from './wording';
 
 export const unmatchedEnd: Rule = {
   id: 'unmatched-end',
@@ -22,7 +22,12 @@ export const unmatchedEnd: Rule = {
       ),
       ...surelyUnbalanced(facts, 'end')
         .filter(isOwn)
-        .map((end) => withRivals(neverBegun(end, pairsBeside(end, facts)), end, pairsBeside(end, facts))),
+        .map((end) => {
+          const [calls, beside] = [facts.callsBehind(end), pairsBeside(end, facts)];
+          return calls.length > 0
+            ? forMostCalls(end, calls)
+            : withRivals(neverBegun(end, beside), end, beside);
+        }),
     ];
   },
 };

@@ -72,6 +72,23 @@ export const insideCallee = (mark: Mark): Finding['related'] =>
           : { at: rootOf(mark), message: `${code(mark.callee)} ends a zone here that it has not begun.` },
       ];
 
+/** One finding at a function's begin or end, in place of one at each of the many `calls` that leave it unbalanced. */
+export function forMostCalls(mark: Mark, calls: Mark[]): Finding {
+  const callee = code(mark.routine.name);
+  const isBegin = mark.role === 'begin';
+  const { severity, text } = strictest([mark], isBegin ? 'unclosed' : 'unmatched')!;
+  const fault = isBegin
+    ? `begins ${zone(mark)}, and ${calls.length} calls that lead here never end it`
+    : `ends a zone, and ${calls.length} calls that lead here have begun none`;
+  return {
+    fault: { kind: 'many-calls', calls },
+    at: mark,
+    severity,
+    message: `${callee} ${fault}. ${text}`,
+    related: calls.map((at) => ({ at, message: `${code(at.routine.name)} makes one of these calls.` })),
+  };
+}
+
 export const beginsHere = (begin: Mark): Finding['related'][number] => ({
   at: rootOf(begin),
   message: `${capitalised(zone(begin))} begins here.`,

@@ -8,6 +8,7 @@ import { exemptionFinder } from './exemptions';
 import { type UnpairedMark, unpairedMarksIn } from './unpaired';
 import { callsApi, chainOf, type Mark, shareFamily } from './marks';
 import { homeFinder, joinCalls, joinWrappers, nearestFirst, type PathOf } from './matching';
+import { atOrigins } from './origins';
 import type { RoutineFacts } from './routine-facts';
 import { endsOnlyIfOpen } from './summary';
 import { endsTokenAgain, surplusFinder } from './surplus';
@@ -21,6 +22,8 @@ export interface Balance {
   counterpartsOf(mark: Mark): Mark[];
   /** Whether some caller is seen to hold both ends of the zone of such a mark. */
   isPaired(mark: Mark): boolean;
+  /** The calls for which an unbalanced mark stands, if there are too many to report each. */
+  callsBehind(mark: Mark): Mark[];
 }
 
 export function balance(all: RoutineFacts[], pathOf: PathOf): Balance {
@@ -72,7 +75,7 @@ export function balance(all: RoutineFacts[], pathOf: PathOf): Balance {
     isSettled = pairs.length === 0;
   }
 
-  const suspects = atOrigin(
+  const suspects = atOrigins(
     unpairedMarks.filter((each) =>
       each.mark.role === 'end' && each.mark.handle ? endsTokenAgain(each) : isSuspect(each),
     ),
@@ -88,30 +91,8 @@ export function balance(all: RoutineFacts[], pathOf: PathOf): Balance {
     unbalancedMarks: suspects.filter((each) => !isRepetition(each)).map(({ mark }) => mark),
     counterpartsOf: (mark) => counterparts.atHome(mark),
     isPaired: (mark) => counterparts.isPaired(mark),
+    callsBehind: (mark) => byMark.get(mark)?.unbalancedCalls ?? [],
   };
-}
-
-/**
- * One caller can balance a callee's forgotten end by accident. Where half or more do not, the callee is at fault and takes their
- * place.
- */
-function atOrigin(
-  suspects: UnpairedMark[],
-  unpairedMarks: UnpairedMark[],
-  all: RoutineFacts[],
-): UnpairedMark[] {
-  const inside = ({ isSideEffect, thread, through }: Mark): Mark[] =>
-    isSideEffect && !thread ? through : [];
-  const callsOf = groupBy(
-    all.flatMap(({ sites }) => sites),
-    inside,
-  );
-  const suspectsFor = groupBy(suspects, ({ mark }) => inside(mark));
-  const origins = unpairedMarks.filter(
-    ({ mark, hasZones }) => hasZones && suspectsFor(mark).length >= Math.max(callsOf(mark).length / 2, 2),
-  );
-  const replaced = new Set(origins.flatMap(({ mark }) => suspectsFor(mark)));
-  return [...new Set([...suspects, ...origins])].filter((each) => !replaced.has(each));
 }
 
 /** Nothing can end a zone whose token goes into a local variable that is mentioned nowhere else. */

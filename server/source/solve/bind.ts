@@ -15,6 +15,7 @@ import {
   type Try,
 } from '../index/zone-program';
 import { withoutTestsOf } from '../index/expressions';
+import { soundsLikeBeginOf } from '../markup/name-hints';
 import { CallBinder } from './bind-calls';
 import { noteLoneGuards } from './bind-effects';
 import type { Lambdas } from './bind-hand-over';
@@ -28,9 +29,19 @@ import {
   tolerateRebinding,
   tolerateUnwinding,
 } from './data-dependent';
+import { areOpposite } from './counterparts';
 import { eventsIn } from './events';
 import type { Library } from './library';
-import { byFamily, type Enclosure, type Event, type Instruction, type Mark, marksIn, netOf } from './marks';
+import {
+  byFamily,
+  callsApi,
+  type Enclosure,
+  type Event,
+  type Instruction,
+  type Mark,
+  marksIn,
+  netOf,
+} from './marks';
 import { tolerateLateBegins } from './postponed-labels';
 import { leftToCaller } from './summary';
 import { apartByList, settleOverloads } from './targets';
@@ -123,6 +134,7 @@ export class Binder implements Lambdas {
   private judged(program: Instruction[]): Body {
     if (marksIn(program).length === 0) return { program, verdicts: [], uncertainMarks: [] };
     settleOverloads(program);
+    joinNamedPairs(marksIn(program));
     toleratePause(program);
     tolerateFirstAndLast(program);
     tolerateBookkeeping(program);
@@ -334,5 +346,21 @@ const calls = (steps: Step[], pointer: string): boolean =>
       ? calls(step.body, pointer)
       : step.kind === 'call' && step.text.startsWith(`${pointer}(`),
   );
+
+/**
+ * An engine's `EndRange` may have a library's name and arguments while its `BeginRange` has not, so that only one of
+ * them is followed to its definition. The two are still a pair, of the API that the definition uses.
+ */
+function joinNamedPairs(marks: Mark[]): void {
+  const alone = marks.filter((mark) => !mark.guard && !marks.some((other) => areOpposite(mark, other)));
+  for (const known of alone.filter(callsApi)) {
+    const isItsPartner = (other: Mark): boolean => {
+      const [begin, end] = known.role === 'begin' ? [known, other] : [other, known];
+      return other.role !== known.role && !callsApi(other) && soundsLikeBeginOf(begin.callee, end.callee);
+    };
+    const { apis, handle, kept } = alone.find(isItsPartner) ?? known;
+    if (handle === undefined) Object.assign(known, { apis, handle, kept });
+  }
+}
 
 const inside = (at: Cursor, enclosure: Enclosure): Cursor => ({ ...at, within: [...at.within, enclosure] });

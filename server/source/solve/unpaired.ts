@@ -31,6 +31,8 @@ export interface UnpairedMark {
   reachesCallers: boolean;
   /** Its position among like unpaired calls: 2 if such a call comes once before it on every path, and so on. */
   rank: number;
+  /** Set if it is reported in place of these calls, which lead to it. */
+  unbalancedCalls?: Mark[];
 }
 
 export function unpairedMarksIn(all: RoutineFacts[]): UnpairedMark[] {

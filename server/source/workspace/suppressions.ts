@@ -17,26 +17,28 @@ const EVERY_RULE = '*';
 /** The rules that are silenced on each line. */
 const silenced = new WeakMap<ParsedFile, MultiMap<number, string>>();
 
-/** A comment counts on the finding's own line. For a leak it also counts where the zone begins. */
+/** Where comments can silence a finding instead: at the begins of a leak, or at the calls that it stands for. */
+function otherPlacesOf({ fault }: Finding): Place[] {
+  if (fault?.kind === 'many-calls') return fault.calls;
+  return fault?.kind === 'skipped-end' ? fault.leaks.map(({ begin }) => begin) : [];
+}
+
 export class Suppressions {
   constructor(
     private readonly language: Language,
     private readonly fileOf: Report['fileOf'],
   ) {}
 
-  covers({ at, fault }: Finding, rule: string): boolean {
+  covers(finding: Finding, rule: string): boolean {
     const isSilenced = (place: Place): boolean =>
       this.rulesAt(place).some((named) => named === rule || named === EVERY_RULE);
-    return (
-      isSilenced(at) || (fault?.kind === 'skipped-end' && fault.leaks.every(({ begin }) => isSilenced(begin)))
-    );
+    const others = otherPlacesOf(finding);
+    return isSilenced(finding.at) || (others.length > 0 && others.every(isSilenced));
   }
 
   /** Adds to a diagnostic why the comment that was meant for it has not silenced it. */
   withMisspelling<Each extends Diagnostic & { finding: Finding }>(diagnostic: Each): Each {
-    const { at, fault } = diagnostic.finding;
-    const begins = fault?.kind === 'skipped-end' ? fault.leaks.map(({ begin }) => begin) : [];
-    const unknown = [at, ...begins]
+    const unknown = [diagnostic.finding.at, ...otherPlacesOf(diagnostic.finding)]
       .flatMap((place) => this.rulesAt(place))
       .find((named) => named !== EVERY_RULE && !RULES.some(({ id }) => id === named));
     if (unknown === undefined) return diagnostic;

@@ -306,3 +306,20 @@ test("nvpro_core's timers, in a sample without that library", () =>
       if (dry) return; // expect: unclosed-zone
       profiler.cmdAsyncEndSection(list, id);
     }`));
+
+test("an engine's begin pairs with its end, though only the end has a library's name", () =>
+  check(`namespace profiler {
+      void BeginRange(Text name, Cmd cmd) { PIXBeginEvent(cmd, 0, name); }
+      void EndRange(Cmd cmd) { PIXEndEvent(cmd); } }
+    void sky(Cmd cmd) { profiler::BeginRange("sky", cmd); draw(); profiler::EndRange(cmd); }
+    void sea(Cmd cmd) { profiler::BeginRange("sea", cmd);
+      if (dry) return; // expect: unclosed-zone
+      profiler::EndRange(cmd); }`));
+
+test("a cast to an entry point's type is no call of it", async () => {
+  const { sites, unfollowed } = await check(`void load() {
+      table.begin = PFN_vkCmdBeginDebugUtilsLabelEXT(lookUp("begin"));
+      if (hasEnd) table.end = PFN_vkCmdEndDebugUtilsLabelEXT(lookUp("end"));
+    }`);
+  expect([sites, unfollowed]).toEqual([0, []]);
+});

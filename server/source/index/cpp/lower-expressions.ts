@@ -146,6 +146,8 @@ export abstract class CppExpressions extends CFamilyLowering {
     // `SCOPE_EXIT(End(list))` takes a statement.
     if (SCOPE_EXIT_MACRO.test(target.text) && only?.type === 'call_expression' && more.length === 0)
       return [this.macroWithBlock(target.text, node, this.lower(only, DISCARDED))];
+    // `PFN_vkCmdEndDebugUtilsLabelEXT(pointer)` is a cast.
+    if (target.text.startsWith('PFN_') && use.kind !== 'discarded') return this.lowerAll(args);
     const called = callee(target);
     // C calls a method of a COM object as `list->lpVtbl->Close(list)`.
     const steps = called.receiver?.text.endsWith('lpVtbl')

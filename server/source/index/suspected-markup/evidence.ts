@@ -57,7 +57,7 @@ const spaced = (name: string): string => (name.match(WORD) ?? []).join(' ').toLo
 export const saysZone = (name: string): boolean => ZONE.test(spaced(name));
 export const saysGpu = (name: string): boolean => GPU.test(spaced(name));
 export const mayMeanGpu = (name: string): boolean => MAYBE_GPU.test(spaced(name));
-export const saysOther = (name: string): boolean => OTHER.test(spaced(name));
+export const saysOther = (name: string): boolean => OTHER.test(spaced(name)) || name.startsWith('PFN_');
 /** Unity's `Profiler.BeginSample` times the CPU. */
 export const saysCpu = (name: string, owner = ''): boolean =>
   (/cpu/i.test(name) && !saysGpu(name)) || (owner === 'Profiler' && name.endsWith('Sample'));

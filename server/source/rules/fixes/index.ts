@@ -52,6 +52,8 @@ function candidates(markup: Markup, { fault, at }: Finding): (Fix | undefined)[]
     }
     case 'never-begun':
       return [removeEnd(markup, fault.end)];
+    case 'many-calls':
+      return [];
     case 'handed-over':
       return [splitZone(markup, fault)];
     case 'discarded-guard':
