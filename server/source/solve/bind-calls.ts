@@ -68,8 +68,8 @@ export class CallBinder {
       call.use.kind === 'member'
         ? this.resolver.meaningOfMember(call, at.scope)
         : this.resolver.meaningOf(call, at.scope);
-    if (summary.effects.length === 0) this.holders.noteIdle(call, at);
     const always = summary.effects.length === 0 ? this.endsOnDestruction(call, at) : [];
+    if (summary.effects.length === 0) this.holders.noteIdle(call, at, marksIn(always));
     if (always.length > 0) return [{ kind: 'finally', body: [], always }];
     const indirect = summary === NEUTRAL ? this.indirect.call(call, at) : [];
     if (indirect.length > 0) return indirect;

@@ -57,8 +57,9 @@ export function bindEffect(
     switches: passedOn(effect.switches ?? [], call, at.routine),
     thread,
   } as const);
-  const isObject = role === 'guard' || (role === 'begin' && call.use.kind === 'disposed');
-  if (role === 'scope') holdInScope(mark, `(guard ${mark.order})`, at);
+  // After `new (memory)`, a macro that declares a guard with no name makes one that outlives the block.
+  const isObject = role === 'guard' || role === 'scope' || (role === 'begin' && call.use.kind === 'disposed');
+  if (role === 'scope' && !call.manualLifetime) holdInScope(mark, `(guard ${mark.order})`, at);
   else if (effect.recordsWork && call.use.kind === 'discarded') mark.uncertainty = 'temporary';
   else if (isObject) holdGuard(mark, call, at, returned);
   else if (effect.handle !== undefined) holdToken(mark, effect.handle, call, at, returned);

@@ -4,13 +4,13 @@ import type { Call, Expression } from '../index/zone-program';
 import { FILLS_HOLDER, NO_GUARD, RELEASES_GUARD } from '../markup/control';
 import { isLocal, type MarkBinder } from './bind-effects';
 import { type Cursor, siteAt } from './cursor';
-import { chainOf, type Instruction, type Mark } from './marks';
+import type { Instruction, Mark } from './marks';
 import type { Resolver } from './resolver';
 import type { Variable } from './variables';
 
 export class HolderBinder {
-  /** The local objects whose constructors begin no zone, until one is begun by hand. */
-  private readonly idleObjects = new Set<Variable>();
+  /** The local objects whose constructors begin no zone, until one is begun by hand, and the ends that they make. */
+  private readonly idleObjects = new Map<Variable, Mark[]>();
 
   constructor(
     private readonly resolver: Resolver,
@@ -18,9 +18,9 @@ export class HolderBinder {
   ) {}
 
   /** To be told of each call that begins and ends nothing. */
-  noteIdle({ name, use }: Call, { scope }: Cursor): void {
+  noteIdle({ name, use }: Call, { scope }: Cursor, ends: Mark[]): void {
     const made = use.kind === 'stored' ? scope.find(use.variable) : undefined;
-    if (made?.type === name && !made.isPointer) this.idleObjects.add(made);
+    if (made?.type === name && !made.isPointer) this.idleObjects.set(made, ends);
   }
 
   /** Undefined unless `call` begins or ends the zone of the object that it is made on. */
@@ -38,11 +38,11 @@ export class HolderBinder {
     const begin = effects.length === 1 && effects[0]!.role === 'begin' ? effects[0] : undefined;
     // A guard that has begun nothing as it was made may be begun by hand.
     if (begin && isBlank) {
+      // Its destructor ends this zone, and not an earlier one.
+      for (const end of this.idleObjects.get(local) ?? []) end.uncertainty = 'temporary';
       this.idleObjects.delete(local);
       return this.calls.mark([{ ...begin, role: 'guard' }], { ...call, use: stored }, at);
     }
-    // Whoever calls the method by which one constructor begins has used another constructor.
-    if (begun && chainOf(begun).some((inner) => begin?.through.includes(inner))) return [];
     if (!fills && !stopsEarly && !RELEASES_GUARD.test(call.name)) return undefined;
     const type = call.qualifier ?? this.resolver.typeOfVariable(holder, at.scope);
     const guard = type === undefined ? undefined : this.resolver.guardOf(type);

@@ -352,13 +352,13 @@ const calls = (steps: Step[], pointer: string): boolean =>
  * them is followed to its definition. The two are still a pair, of the API that the definition uses.
  */
 function joinNamedPairs(marks: Mark[]): void {
-  const alone = marks.filter((mark) => !mark.guard && !marks.some((other) => areOpposite(mark, other)));
-  for (const known of alone.filter(callsApi)) {
+  const isAlone = (mark: Mark): boolean => !mark.guard && !marks.some((other) => areOpposite(mark, other));
+  for (const known of marks.filter(callsApi).filter(isAlone)) {
     const isItsPartner = (other: Mark): boolean => {
       const [begin, end] = known.role === 'begin' ? [known, other] : [other, known];
       return other.role !== known.role && !callsApi(other) && soundsLikeBeginOf(begin.callee, end.callee);
     };
-    const { apis, handle, kept } = alone.find(isItsPartner) ?? known;
+    const { apis, handle, kept } = marks.find(isItsPartner) ?? known;
     if (handle === undefined) Object.assign(known, { apis, handle, kept });
   }
 }

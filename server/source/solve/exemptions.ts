@@ -25,6 +25,13 @@ export function exemptionFinder(
     return !hasZones && ends.some(unwinds) && ends.every(({ uncertainty }) => uncertainty);
   };
 
+  // An object that is begun by hand, and has no end but its destructor, may live anywhere.
+  const diesWithObject = ({ role, through }: Mark): boolean => {
+    const methods = through.filter(({ routine }) => routine.kind === 'function');
+    const ends = methods.flatMap((inner) => counterparts.atHome(inner));
+    return role === 'begin' && ends.length > 0 && ends.every(({ routine }) => routine.kind === 'destructor');
+  };
+
   // One of the project's own functions may only sound like markup, as `PushGpuSample` does that adds to a chart.
   const isNamedByChance = (mark: Mark): boolean =>
     mark.apis.every(isEnginesOwn) && !sites.some((other) => areOpposite(mark, other));
@@ -79,6 +86,7 @@ export function exemptionFinder(
     hasUnresolvedOpposite(each) ||
     isPublicWrapper(each) ||
     isUnwound(each) ||
+    diesWithObject(each.mark) ||
     isNamedByChance(each.mark) ||
     followsLostZone(each) ||
     isEndedElsewhere(each.mark);

@@ -42,9 +42,12 @@ export function conditionsOf(mark: Mark, facts: RoutineFacts): Conditions | unde
     unpaired.includes(each) &&
     !each.within.some(({ kind }) => kind === 'loop') &&
     !returns.some(({ order, hiddenIn }) => hiddenIn && order < each.order);
+  // Other work may ask, whenever it needs to, for an end that knows whether its zone is open.
+  const isFlush = !facts.onlyForwards && mark.through.some(({ onlyIfOpen }) => onlyIfOpen);
   // A result that signals the begin is for the caller to test, and a zone on a cancelled list needs no end. Of several
   // mentions of a command's tag, some may only log or validate it.
   const isExempt =
+    isFlush ||
     (mark.inferred === 'command' && marks.length > 1) ||
     [mark, ...verdicts].some(({ signalledBy }) => signalledBy) ||
     events.some(({ event }) => event === 'cancel');

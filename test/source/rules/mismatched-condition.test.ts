@@ -121,3 +121,8 @@ test("a condition that the end's macro tests is one of the end's", () =>
   checkQuiet(`#define UNLABEL(encoder) if (labelsOn()) { encoder->popDebugGroup(); }
     void Copies::In(Text name) { if (!labelsOn()) return; m_encoder->pushDebugGroup(name); }
     void Copies::Out() { UNLABEL(m_encoder) }`));
+
+test('a function that flushes under a condition of its own is no counterpart to compare with', () =>
+  checkQuiet(`void Gpu::BeginPass(Pass pass) { nvtxRangePushA(pass.name); m_pass = pass; }
+    void Gpu::EndPass() { if (!m_pass) return; nvtxRangePop(); m_pass = nullptr; }
+    Gpu::~Gpu() { if (g_display) { clearDisplay(); EndPass(); } release(); }`));

@@ -312,6 +312,7 @@ test("an engine's begin pairs with its end, though only the end has a library's 
       void BeginRange(Text name, Cmd cmd) { PIXBeginEvent(cmd, 0, name); }
       void EndRange(Cmd cmd) { PIXEndEvent(cmd); } }
     void sky(Cmd cmd) { profiler::BeginRange("sky", cmd); draw(); profiler::EndRange(cmd); }
+    void fog(Cmd cmd) { profiler::BeginRange("a", cmd); profiler::EndRange(cmd); profiler::BeginRange("b", cmd); profiler::EndRange(); }
     void sea(Cmd cmd) { profiler::BeginRange("sea", cmd);
       if (dry) return; // expect: unclosed-zone
       profiler::EndRange(cmd); }`));

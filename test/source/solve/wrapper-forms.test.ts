@@ -502,3 +502,26 @@ test('an object with a name that a macro makes, which is begun by hand', () =>
     struct Span { void Start(Cmd* cmd, Text name) { Alpha(cmd, name); } ~Span() { Omega(m_cmd); } };
     #define SPAN(cmd, Name) Span JOIN(span_##Name, __LINE__); JOIN(span_##Name, __LINE__).Start(cmd, #Name);
     void Sky(Cmd* cmd) { SPAN(cmd, Sky); if (night) return; draw(); }`));
+
+test('objects that are begun by hand, in a container and then as a local', () =>
+  checkQuiet(`${WRAPPERS}
+    struct Phase { Phase(Text name); void StartTimer(Cmd* cmd) { Alpha(cmd, m_name); } ~Phase() { Omega(m_cmd); } };
+    void Run(Cmd* cmd) {
+      phases.emplace("graph"); phases.top().StartTimer(cmd);
+      { Phase phase("pass"); phase.StartTimer(cmd); draw(); } }`));
+
+test('the destructor of an object that is begun by hand leaves the zone around it open', () =>
+  checkQuiet(`${WRAPPERS}
+    struct Phase { Phase(Text name); void StartTimer(Cmd* cmd) { Alpha(cmd, m_name); } ~Phase() { Omega(m_cmd); } };
+    void Run(Cmd* cmd) { Alpha(cmd, "all"); { Phase phase("pass"); phase.StartTimer(cmd); draw(); } Omega(cmd); }`));
+
+test("Tracy's macro after a placement new, in the hooks of a render graph", () =>
+  checkQuiet(`void install(Hooks& hooks) {
+      context = TracyVkContext(gpu, device, queue, setUp);
+      hooks.beginPass = [](Text name, VkCommandBuffer cmd) {
+        void* memory = allocate();
+        if (isTimed) { new (memory) TracyVkZoneTransient(context, , cmd, name, true); }
+        return memory;
+      };
+    }
+    void endFrame(VkCommandBuffer cmd) { profiler->get_ctx()->Collect(cmd); }`));

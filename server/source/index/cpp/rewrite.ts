@@ -41,6 +41,8 @@ const SPACED_NAME = unicode(/\([A-Z]\w*(?: \w+){1,8}\)(?<=\b[A-Z_][A-Z\d_]+\([\w
 const DIRECTION_MACRO = unicode(/\b(?:IN|OUT|INOUT)(?= +[&*]?\w)(?<=[(,]\s{0,40}\w+)/g);
 /** Stands for `[[likely]]`, as in `if (failed) UNLIKELY { … }`. */
 const ATTRIBUTE_MACRO = unicode(/\b[A-Z_]*LIKELY(?=\s+[\w{])/g);
+/** Only a macro takes one. */
+const EMPTY_ARGUMENT = / (?<=, )(?=,)/g;
 /** In a macro that is given one statement, as `DEBUG_ONLY(Push(name);)` is. */
 const LAST_SEMICOLON = unicode(/;(?= *\))(?<=\b[A-Z_][A-Z\d_]+\([^;\n]{1,200};)(?<!\bfor\b[^\n]{0,200})/g);
 /** No statement ends in a parenthesis, unless a macro brings its own braces. */
@@ -69,6 +71,7 @@ export function rewrite(text: string): string {
     ...deviceLambdas(code),
     ...joinedStrings(code),
     ...typeMacros(code),
+    ...Array.from(code.matchAll(EMPTY_ARGUMENT), ({ index }) => ({ at: index, text: '_' })),
     ...Array.from(code.matchAll(LAST_SEMICOLON), ({ index }) => ({ at: index, text: ' ' })),
     ...[...code.matchAll(DIRECTION_MACRO), ...code.matchAll(ATTRIBUTE_MACRO)].map(({ 0: word, index }) =>
       blanked(code, index, index + word.length),

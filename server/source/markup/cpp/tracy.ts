@@ -106,6 +106,17 @@ export const TRACY: Api[] = [
   },
   {
     ...VULKAN,
+    // The macro only calls this method. In a search of a file's text, the name matches only after a context.
+    calls: [
+      ...VULKAN.calls,
+      {
+        role: 'collect',
+        names: 'Collect(?<=^Collect|(?:[cC]tx|[cC]ontext)(?:\\(\\))?->Collect)',
+        on: /ctx|tracy/i,
+        argumentCount: [1, 1],
+        target: 0,
+      },
+    ],
     contract: {
       ...CONTRACT,
       collectInPass: error('Collecting resets queries, which Vulkan forbids inside a render pass.'),
