@@ -27,6 +27,8 @@ export interface Loop {
   /** Work that runs in no zone. */
   unmarked?: string[];
   gpuClockOffsetMs?: number;
+  /** The share by which the GPU's clock runs fast. */
+  gpuClockDrift?: number;
   extraMs?: (zone: string, frame: number) => number;
   /** What the capture calls each zone. */
   rename?: (zone: string) => string;
@@ -52,15 +54,16 @@ export function loopJson(loop: Loop) {
 
   function zone(tid, name, from, to, submittedAt?) {
     if (loop.unmarked?.includes(name)) return to;
-    const offset = tid >= GRAPHICS ? (loop.gpuClockOffsetMs ?? 0) : 0;
-    const ts = us(from + offset);
+    const offsetAt = (ms) =>
+      tid >= GRAPHICS ? (loop.gpuClockOffsetMs ?? 0) + (loop.gpuClockDrift ?? 0) * ms : 0;
+    const ts = us(from + offsetAt(from));
     events.push({
       ph: 'X',
       name: name === 'frame' ? name : rename(name),
       pid: 1,
       tid,
       ts,
-      dur: us(to + offset) - ts,
+      dur: us(to + offsetAt(to)) - ts,
     });
     const flow = { name: 'submit', cat: 'submit', id: events.length, pid: 1 };
     if (hasSubmissions && submittedAt !== undefined)

@@ -10,6 +10,7 @@ import { type FrameSet, NONE, type Trace } from '../model/trace';
 import { FrameSample } from './frame-sample';
 import { frameThreadTrack, trackOfThread } from './frame-thread';
 import { GpuFrames } from './gpu-frames';
+import { latenessOf } from './late-clock';
 import { segmentsOf } from './segments';
 import { lengthOf, overlapOf, siteOf, spanAt } from './spans';
 import { sumOf } from './medians';
@@ -77,8 +78,8 @@ export class FrameModel {
     readonly whole?: FrameModel,
   ) {
     this.sample = new FrameSample(trace, set, rows);
-    this.gpu = whole?.gpu ?? new GpuFrames(trace, set, this.sample.typicalNs, this.sample.rows);
     this.ownTrack = whole?.ownTrack ?? frameThreadTrack(trace, set);
+    this.gpu = whole?.gpu ?? this.gpuFramesByCpuClock();
     this.renderTrack = trackOfThread(trace, set.handovers?.thread.find((thread) => thread !== NONE) ?? NONE);
     this.laterTracks = (set.laterThreads ?? [])
       .map((thread) => trackOfThread(trace, thread))
@@ -105,6 +106,13 @@ export class FrameModel {
       track,
       () => new Waits(this.trace, track, this.sample, this.gpu, this.roleOf(track)),
     );
+  }
+
+  private gpuFramesByCpuClock(): GpuFrames {
+    const { trace, set, sample } = this;
+    const recorded = new GpuFrames(trace, set, sample.typicalNs, sample.rows);
+    const lateNsAt = latenessOf(trace, sample, recorded, this.ownTrack);
+    return lateNsAt ? new GpuFrames(trace, set, sample.typicalNs, sample.rows, lateNsAt) : recorded;
   }
 
   private roleOf(track: number): ThreadRole {

@@ -54,6 +54,13 @@ export class FrameSample {
     );
   }
 
+  /** `rows`, run by run. */
+  get runs(): number[][] {
+    return Array.from({ length: Math.ceil(this.rows.length / RUN_LENGTH) }, (_, run) =>
+      this.rows.slice(run * RUN_LENGTH, (run + 1) * RUN_LENGTH),
+    );
+  }
+
   /** A frame with the time up to the next one. A program that marks only its work may wait in that time. */
   periodOf(row: number): TimeRange {
     const { start, end } = this.set.frames;

@@ -6,6 +6,7 @@
 import type { TimeRange } from '../../protocol/capture';
 import { NONE, type FrameSet, type Trace, type Zones } from '../model/trace';
 import { median } from '../model/percentile';
+import type { GpuFrame } from './gpu-frames';
 import { firstZoneFrom, lengthOf, spanAt } from './spans';
 
 const SAMPLED_FRAMES = 50;
@@ -16,6 +17,12 @@ const MAIN_THREAD_ODDS = 10;
 
 export const trackOfThread = ({ tracks }: Trace, thread: number): number =>
   thread === NONE ? NONE : tracks.findIndex((track) => track.kind === 'cpu' && track.thread === thread);
+
+/** The thread that recorded a frame's first GPU work, or `NONE`. */
+export function submittingThreadOf({ tracks }: Trace, { work }: GpuFrame): number {
+  const first = work[0]?.section;
+  return (first && tracks[first.track]!.submits?.thread[first.zone]) ?? NONE;
+}
 
 /** The index of its track, or `NONE` if no thread has zones in most frames. */
 export function frameThreadTrack(trace: Trace, { frames, thread }: FrameSet): number {

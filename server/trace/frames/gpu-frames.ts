@@ -70,12 +70,16 @@ export class GpuFrames {
   private readonly kept = new Map<number, GpuFrame>();
   private keptWork = 0;
 
-  /** @param sample Rows of rendered frames. */
+  /**
+   * @param sample Rows of rendered frames.
+   * @param lateNsAt By how much the recorded times of a frame's GPU work are too late.
+   */
   constructor(
     private readonly trace: Trace,
     private readonly set: FrameSet,
     private readonly typicalFrameNs: Nanoseconds,
     sample: number[],
+    private readonly lateNsAt: (row: number) => Nanoseconds = () => 0,
   ) {
     this.keys = zoneKeys(trace);
     this.firstStarts = new Float64Array(set.frames.length).fill(NaN);
@@ -150,7 +154,7 @@ export class GpuFrames {
           startNs = Math.min(startNs, track.zones.start[zone]!);
           endNs = Math.max(endNs, track.zones.end[zone]!);
         }
-      [firstStarts[row], lastEnds[row]] = [startNs, endNs];
+      [firstStarts[row], lastEnds[row]] = [startNs - this.lateNsAt(row), endNs - this.lateNsAt(row)];
     }
     return { startNs: firstStarts[row]!, endNs: lastEnds[row]! };
   }
@@ -159,6 +163,7 @@ export class GpuFrames {
     let work: GpuWork[] = [];
     let completions: Completion[] = [];
     let [unzonedNs, isIncomplete] = [0, false];
+    const lateNs = this.lateNsAt(row);
     for (const queue of this.queues) {
       const all = trustedZones(queue, row);
       isIncomplete ||= all.length < queue.byFrame.get(row + 1).length;
@@ -166,11 +171,11 @@ export class GpuFrames {
       if (zones.length === 0) continue;
       const around = zoneAroundAll(queue.track, zones);
       const own: GpuWork[] = [];
-      for (const zone of zones) this.addWork(queue, zone, zone === around, own);
+      for (const zone of zones) this.addWork(queue, zone, zone === around, lateNs, own);
       own.sort((a, b) => a.startNs - b.startNs);
       unzonedNs += sumOf(own.filter(({ isUnzoned }) => isUnzoned).map(lengthOf));
       const endNs = zones.reduce((last, zone) => Math.max(last, queue.track.zones.end[zone]!), -Infinity);
-      completions = completions.concat(this.completionsOf(own, endNs));
+      completions = completions.concat(this.completionsOf(own, endNs - lateNs));
       work = work.concat(own);
     }
     const busy = unionOf(work);
@@ -182,15 +187,21 @@ export class GpuFrames {
   }
 
   /** A GPU that has reached a command which the CPU has yet to record stands still, whatever zone is open. */
-  private addWork({ index, track }: Queue, zone: number, isUnzoned: boolean, work: GpuWork[]): void {
+  private addWork(
+    { index, track }: Queue,
+    zone: number,
+    isUnzoned: boolean,
+    lateNs: Nanoseconds,
+    work: GpuWork[],
+  ): void {
     const { zones, submits } = track;
     const { start, end, site, parent, flags } = zones;
     const hasChildren = parent[zone + 1] === zone;
     if (hasChildren && this.isWrapper(site[zone]!)) return;
     const section = { track: index, zone };
     const submittedNs = submits?.start[zone] ?? NaN;
-    const canStarve = this.sharesCpuClock && start[zone]! >= submittedNs;
-    let fromNs = start[zone]!;
+    let fromNs = start[zone]! - lateNs;
+    const canStarve = this.sharesCpuClock && fromNs >= submittedNs;
     const addUntil = (endNs: Nanoseconds, recordedNs = NaN): void => {
       const isStarved = canStarve && recordedNs > fromNs && recordedNs <= endNs + CLOCK_TOLERANCE_NS;
       const startNs = isStarved ? recordedNs : fromNs;
@@ -198,10 +209,10 @@ export class GpuFrames {
     };
     if (hasChildren)
       for (const child of childrenOf(zones, zone).filter((each) => flags[each] === 0)) {
-        addUntil(Math.min(start[child]!, end[zone]!), submits?.start[child]);
-        fromNs = Math.max(fromNs, end[child]!);
+        addUntil(Math.min(start[child]!, end[zone]!) - lateNs, submits?.start[child]);
+        fromNs = Math.max(fromNs, end[child]! - lateNs);
       }
-    addUntil(end[zone]!, submits?.end[zone]);
+    addUntil(end[zone]! - lateNs, submits?.end[zone]);
   }
 
   /** @param work Of one queue, in order. */
@@ -266,6 +277,13 @@ export class GpuFrames {
     return new Set(wrappers.map(([key]) => key));
   }
 }
+
+/** The least time from the recording of a pass to its start. Infinity if the capture does not say. */
+export const leastLagOf = ({ work }: GpuFrame): Nanoseconds =>
+  work.reduce(
+    (least, { startNs, submittedNs }) => (startNs - submittedNs < least ? startNs - submittedNs : least),
+    Infinity,
+  );
 
 /** Most queues are submitted in order of time, so that a frame's zones can be looked up and need no sorting. */
 function groupedByFrame(times: Float64Array, { frames }: FrameSet): Queue['byFrame'] {

@@ -22,7 +22,7 @@ const JITTER_RATIO = { anyOffset: 0.5, neverEarly: 0.85, woken: 1.05 };
 /** The wake-up takes at most this share of a short wait. */
 const WAKING_SHARE = 0.1;
 /** How many frames back the awaited one is looked for. */
-const FRAMES_BACK = [0, 1, 2, 3];
+export const FRAMES_BACK = [0, 1, 2, 3];
 
 /** A segment whose end coincides with that of the GPU's work. */
 export interface Ending {
@@ -35,14 +35,16 @@ export interface Ending {
 /**
  * Undefined unless the GPU had work through the segment, and finished near its end what it had been given by then.
  * @param slackNs How long before the end is still near.
+ * @param clockErrorNs How late the GPU's clock may be.
  */
 export function endingOf(
   segment: TimeRange,
   frames: GpuFrame[],
   slackNs: Nanoseconds = 0,
+  clockErrorNs: Nanoseconds = 2 * CLOCK_TOLERANCE_NS,
 ): Ending | undefined {
   const lengthNs = lengthOf(segment);
-  const earliestDelayNs = -Math.min(NEAR_SHARE * lengthNs, 2 * CLOCK_TOLERANCE_NS);
+  const earliestDelayNs = -Math.min(NEAR_SHARE * lengthNs, clockErrorNs);
   let best: (Ending & Completion) | undefined;
   for (const awaited of frames) {
     const { completions } = awaited;
@@ -108,7 +110,7 @@ export function followsGpu(byRow: Map<number, TimeRange>, gpu: GpuFrames): boole
   return follows(FRAMES_BACK, 'endNs') || follows(FRAMES_BACK.slice(1), 'startNs');
 }
 
-const isFedDuring = ({ completions }: GpuFrame, { startNs }: TimeRange): boolean =>
+export const isFedDuring = ({ completions }: GpuFrame, { startNs }: TimeRange): boolean =>
   completions.at(-1)!.submittedNs > startNs;
 
 export function busyWithin(span: TimeRange, frames: GpuFrame[]): Nanoseconds {

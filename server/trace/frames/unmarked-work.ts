@@ -3,7 +3,7 @@
 import type { Nanoseconds } from '../../protocol/capture';
 import { NONE } from '../model/trace';
 import type { FrameModel } from './frame-model';
-import { trackOfThread } from './frame-thread';
+import { submittingThreadOf, trackOfThread } from './frame-thread';
 import { medianOf, moveTogether } from './medians';
 
 /** A serial frame leaves the GPU waiting for commands to be recorded for at least this share of its time. */
@@ -12,8 +12,7 @@ const LEAST_STARVED_SHARE = 0.05;
 /** Any zone may be waiting for a thread that submits the GPU's work, and has no zones to show it. */
 export function isFedByUntracedThread({ trace, gpu, sample }: FrameModel): boolean {
   const untraced = sample.ordinary.filter((row) => {
-    const first = gpu.of(row).work[0]?.section;
-    const thread = (first && trace.tracks[first.track]!.submits?.thread[first.zone]) ?? NONE;
+    const thread = submittingThreadOf(trace, gpu.of(row));
     return thread !== NONE && trackOfThread(trace, thread) === NONE;
   });
   return 2 * untraced.length > sample.ordinary.length;
