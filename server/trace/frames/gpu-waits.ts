@@ -2,7 +2,7 @@
 
 import type { Nanoseconds, TimeRange } from '../../protocol/capture';
 import { firstIndex } from '../model/search';
-import { CLOCK_TOLERANCE_NS, type Completion, type GpuFrame, type GpuFrames } from './gpu-frames';
+import { CLOCK_TOLERANCE_NS, type Completion, type GpuFrame, type GpuFrames, leastLagOf } from './gpu-frames';
 import { lengthOf, middleOf, overlapOf } from './spans';
 import { jitterOf, medianOf, moveTogether, sumOf } from './medians';
 
@@ -21,6 +21,8 @@ const FEWEST_FOR_JITTER = 5;
 const JITTER_RATIO = { anyOffset: 0.5, neverEarly: 0.85, woken: 1.05 };
 /** The wake-up takes at most this share of a short wait. */
 const WAKING_SHARE = 0.1;
+/** How late a GPU's clock is allowed to be. The second is what an uncalibrated one can gain in some minutes. */
+export const CLOCK_ERROR_NS = { least: 2 * CLOCK_TOLERANCE_NS, most: 20 * CLOCK_TOLERANCE_NS };
 /** How many frames back the awaited one is looked for. */
 export const FRAMES_BACK = [0, 1, 2, 3];
 
@@ -41,7 +43,7 @@ export function endingOf(
   segment: TimeRange,
   frames: GpuFrame[],
   slackNs: Nanoseconds = 0,
-  clockErrorNs: Nanoseconds = 2 * CLOCK_TOLERANCE_NS,
+  clockErrorNs: Nanoseconds = CLOCK_ERROR_NS.least,
 ): Ending | undefined {
   const lengthNs = lengthOf(segment);
   const earliestDelayNs = -Math.min(NEAR_SHARE * lengthNs, clockErrorNs);
@@ -65,6 +67,13 @@ export function endingOf(
   // A queue can hold work without running any, as when it waits for another device.
   const wasHeld = !Number.isNaN(best.submittedNs) && isPrompt(best);
   return wasHeld || busyWithin(segment, frames) >= LEAST_BUSY_SHARE * lengthNs ? best : undefined;
+}
+
+/** A thread that seldom waits gives no reading of a late clock, but none is later than the least lag of its work. */
+export function clockErrorOf(frames: GpuFrame[]): Nanoseconds {
+  const lagNs = Math.min(...frames.map(leastLagOf));
+  const { least, most } = CLOCK_ERROR_NS;
+  return Number.isFinite(lagNs) ? Math.max(least, Math.min(lagNs, most)) : least;
 }
 
 const endsWithin = ({ delayNs, lengthNs }: Ending, share: number): boolean =>

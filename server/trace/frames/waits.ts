@@ -10,8 +10,16 @@ import { firstIndex } from '../model/search';
 import { LockAction, NONE, type Trace, type Zones } from '../model/trace';
 import { type BlockedLaunch, blockedLaunches } from './backlog';
 import type { FrameSample } from './frame-sample';
-import { CLOCK_TOLERANCE_NS, type GpuFrame, type GpuFrames, leastLagOf } from './gpu-frames';
-import { type Ending, endingOf, followsGpu, isPrompt, waitsForGpu } from './gpu-waits';
+import { type GpuFrame, type GpuFrames } from './gpu-frames';
+import {
+  CLOCK_ERROR_NS,
+  clockErrorOf,
+  type Ending,
+  endingOf,
+  followsGpu,
+  isPrompt,
+  waitsForGpu,
+} from './gpu-waits';
 import { type Pacing, pacingOf } from './pacing';
 import { type Segment, segmentsOf } from './segments';
 import { lengthOf, overlapOf } from './spans';
@@ -212,9 +220,7 @@ export class Waits {
   /** The display, or a thread in between, can add up to a frame to a wait for the GPU. */
   private lateEndingOf(segment: Segment, row: number, excessNs: Nanoseconds): Ending | undefined {
     const frames = this.gpu.sharesCpuClock ? this.gpu.during(row, segment) : [];
-    // A thread that seldom waits gives no reading of the GPU's clock, which only the lag then bounds.
-    const lagNs = this.gpu.mayHideWork ? Math.min(...frames.map(leastLagOf)) : Infinity;
-    const errorNs = Math.max(2 * CLOCK_TOLERANCE_NS, Number.isFinite(lagNs) ? lagNs : 0);
+    const errorNs = this.gpu.mayHideWork ? clockErrorOf(frames) : CLOCK_ERROR_NS.least;
     const isLate = ({ busyNs, endNs }: GpuFrame): boolean =>
       busyNs - this.usualGpuNs >= excessNs / 2 && endNs <= segment.endNs + errorNs;
     return frames.some(isLate) ? endingOf(segment, frames, this.sample.typicalNs, errorNs) : undefined;
