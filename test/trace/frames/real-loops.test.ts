@@ -48,6 +48,8 @@ test.skipIf(!existsSync(combat))('a GPU zone that stays open while the CPU recor
   const stalled = outliers.find(({ frame }) => frame === 21);
   expect([stalled.gpuBound, blamed(stalled)]).toEqual([false, 'rendering bucketed submissions']);
   expect(outliers.map(blamed)).not.toContain('frame');
+  // The GPU was slow in this frame too, but mostly while the CPU worked.
+  expect(blamed(outliers.find(({ frame }) => frame === 31))).toBe('render terrain decals');
   expect(summarise(trace).limit).toMatchObject({ verdict: 'serial', wait: { zone: 'swap buffers' } });
 });
 

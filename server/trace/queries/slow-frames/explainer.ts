@@ -144,6 +144,8 @@ export class Explainer {
   private isGpuBound(symptoms: Symptoms, growth: Growth): boolean {
     const mainNs = MAIN_SHARE * symptoms.excessNs;
     if (excessOf(growth.cpu.filter(({ blockedBy }) => blockedBy)) >= mainNs) return false;
+    // However slow the GPU was beside that work, the frame waited for it for less time.
+    if (growth.cpu.some(({ excessNs }) => excessNs > mainNs)) return false;
     return excessOf(growth.gpu) + growth.gpuUnzonedNs >= mainNs || this.gpuMissedVsync(symptoms, growth);
   }
 
