@@ -32,6 +32,17 @@ describe.each([
     );
     expect(found.join(' ')).toBe(spikes.replace(/:\d+(?= |$)/g, ''));
   });
+
+  test.each([3e6, 10e6])('is not misjudged with a GPU clock that is %i ns late', async (lateNs) => {
+    const trace = await open(fixture(`frames/${mode}.tracy`));
+    for (const { zones } of trace.tracks.filter(({ kind }) => kind === 'gpu'))
+      for (const times of [zones.start, zones.end]) times.set(times.map((ns: number) => ns + lateNs));
+    expect([summarise(trace).limit.verdict, ...outliersOf(trace).map(blamed)]).toEqual([
+      // A loop that never waits cannot tell such a clock from a GPU that trails by a frame.
+      mode === 'cpu' && lateNs > 3e6 ? 'unknown' : mode,
+      ...spikes.match(/[a-z]+/g)!,
+    ]);
+  });
 });
 
 test('a pass that holds up the render thread, and through it the game, is blamed', async () => {
