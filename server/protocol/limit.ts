@@ -37,6 +37,8 @@ export interface Limit {
   cpuBusyNs: Nanoseconds | null;
   /** A union over queues. Null without GPU zones. */
   gpuBusyNs: Nanoseconds | null;
+  /** Present where the GPU's queues work on different frames at once, so that it has more room than `gpuBusyNs` shows. */
+  busiestQueueNs?: Nanoseconds;
   /** Where the frame's thread hands each frame to another, as on Android and in Chromium. */
   renderThreadBusyNs?: Nanoseconds;
   /** The wait that shows the verdict: in a serial frame, the one that forces it. */

@@ -10,7 +10,7 @@ export const captures = ['tracy', 'chrome', 'perfetto', 'pyrogenesis', 'unreal',
   .filter(
     (name) => !/expected|README|\.cpp$|threads\.csv|timers\.csv|renderer-(?!0\.14\.0\.tracy)/.test(name),
   )
-  .concat('fuzz/every-phase.json', 'frames/serial.tracy');
+  .concat('fuzz/every-phase.json', 'frames/serial.tracy', 'hardware/cuda-thread.zones');
 
 /** One thread with a zone of one nanosecond for each of `count` lines. */
 export function traceWithSites(count) {

@@ -13,13 +13,27 @@ import { lengthOf, spanAt, zonesAround } from './spans';
 
 /** A backlog of work keeps the GPU at least this busy. */
 const BUSY_SHARE = 0.5;
+/** An empty queue starts its work within this time. */
+const FIRST_LAG_NS = 20e6;
 
 export const hasLaunchQueues = ({ tracks }: Trace): boolean =>
   tracks.some(({ isInOrderStream }) => isInOrderStream);
 
 /** Whether the launches of a queue may have waited behind others, for any number of frames. */
-export const mayHaveBacklog = (trace: Trace, queue: TimeRange): boolean =>
-  hasLaunchQueues(trace) && isGpuBusyDuring(trace, queue);
+export const mayHaveBacklog = (trace: Trace, queue: Track): boolean =>
+  (hasLaunchQueues(trace) || beginsAndEndsInStep(trace, queue)) && isGpuBusyDuring(trace, queue);
+
+/**
+ * Without a swap chain or a fence, a graphics queue takes many frames too. Its first zone starts at once, and the CPU is still
+ * there to read the time of its last. A clock that gains would put that time in the future.
+ */
+function beginsAndEndsInStep({ tracks }: Trace, { zones, submits }: Track): boolean {
+  const lastNs = zones.end[zones.flags.lastIndexOf(0)]!;
+  return (
+    Math.abs(zones.start[0]! - (submits?.start[0] ?? NaN)) < FIRST_LAG_NS &&
+    tracks.some(({ kind, zones: { start } }) => kind === 'cpu' && start.at(-1)! >= lastNs)
+  );
+}
 
 /** Any queue counts, since this one may be waiting for another. */
 export function isGpuBusyDuring(trace: Trace, { startNs, endNs }: TimeRange): boolean {

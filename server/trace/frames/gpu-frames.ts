@@ -322,7 +322,7 @@ function zoneAroundAll({ zones }: Track, members: Uint32Array): number {
   return holdsAll ? first : NONE;
 }
 
-function unionOf(spans: TimeRange[]): TimeRange[] {
+export function unionOf(spans: TimeRange[]): TimeRange[] {
   const union: TimeRange[] = [];
   for (const { startNs, endNs } of spans.toSorted((a, b) => a.startNs - b.startNs)) {
     const last = union.at(-1);

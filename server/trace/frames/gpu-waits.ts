@@ -4,7 +4,7 @@ import type { Nanoseconds, TimeRange } from '../../protocol/capture';
 import { firstIndex } from '../model/search';
 import { CLOCK_TOLERANCE_NS, type Completion, type GpuFrame, type GpuFrames, leastLagOf } from './gpu-frames';
 import { lengthOf, middleOf, overlapOf } from './spans';
-import { jitterOf, medianOf, moveTogether, sumOf } from './medians';
+import { deviationOf, jitterOf, medianOf, moveTogether, sumOf } from './medians';
 
 /** A thread that is woken at once ends this soon after the GPU. */
 const PROMPT = { ns: 150_000, share: 0.02 };
@@ -13,14 +13,22 @@ const NEAR_SHARE = 0.25;
 const LEAST_BUSY_SHARE = 0.5;
 /** A zone waits for the GPU only if this share of its segments, by count or by time, end with the GPU's work. */
 const LEAST_ENDING_SHARE = 0.6;
+const MOSTLY = 0.9;
 const FEWEST_FOR_JITTER = 5;
 /**
  * A wait's length varies more than the delay from the GPU's end to its own, and work's does not. These are the
  * greatest ratios of the delay's jitter to the length's. `woken` is for a wait that varies only by its wake-up.
  */
 const JITTER_RATIO = { anyOffset: 0.5, neverEarly: 0.85, woken: 1.05 };
-/** The wake-up takes at most this share of a short wait. */
-const WAKING_SHARE = 0.1;
+/** The wake-up takes at most this long, and this share of a short wait. */
+const WAKING = { ns: PROMPT.ns, share: 0.1 };
+/** The same through a runtime's own threads, as in JAX. It then varies by less than `STEADY_DELAY_SHARE` of the wait. */
+const LATE_WAKING = { ns: 400_000, share: 0.15 };
+const STEADY_DELAY_SHARE = 0.01;
+/** A thread that sleeps for a millisecond between looks at a fence ends this late. */
+const LONGEST_POLL_NS = 2_000_000;
+/** A step of this many times the usual jitter is no chance. */
+const SUDDEN_JITTERS = 6;
 /** How late a GPU's clock is allowed to be. The second is what an uncalibrated one can gain in some minutes. */
 export const CLOCK_ERROR_NS = { least: 2 * CLOCK_TOLERANCE_NS, most: 20 * CLOCK_TOLERANCE_NS };
 /** How many frames back the awaited one is looked for. */
@@ -76,26 +84,53 @@ export function clockErrorOf(frames: GpuFrame[]): Nanoseconds {
   return Number.isFinite(lagNs) ? Math.max(least, Math.min(lagNs, most)) : least;
 }
 
-const endsWithin = ({ delayNs, lengthNs }: Ending, share: number): boolean =>
-  delayNs >= 0 && delayNs <= Math.min(PROMPT.ns, share * lengthNs);
+const endsWithin = ({ delayNs, lengthNs }: Ending, { ns, share }: typeof PROMPT): boolean =>
+  delayNs >= 0 && delayNs <= Math.min(ns, share * lengthNs);
 
-export const isPrompt = (ending: Ending): boolean => endsWithin(ending, PROMPT.share);
+export const isPrompt = (ending: Ending): boolean => endsWithin(ending, PROMPT);
 
 /** @param endings Of those of `segments` that have one, in order of time. */
 export function waitsForGpu(segments: TimeRange[], endings: Ending[]): boolean {
   const lengths = endings.map(({ lengthNs }) => lengthNs);
-  const isOften =
-    endings.length >= LEAST_ENDING_SHARE * segments.length ||
-    (endings.length >= FEWEST_FOR_JITTER &&
-      sumOf(lengths) >= LEAST_ENDING_SHARE * sumOf(segments.map(lengthOf)));
-  if (!isOften || endings.length < 2) return false;
-  const mostly = (holds: (ending: Ending) => boolean): boolean =>
-    endings.filter(holds).length >= 0.9 * endings.length;
-  if (mostly(isPrompt)) return true;
+  const endingShare = Math.max(
+    endings.length / segments.length,
+    endings.length >= FEWEST_FOR_JITTER ? sumOf(lengths) / sumOf(segments.map(lengthOf)) : 0,
+  );
+  if (endingShare < LEAST_ENDING_SHARE || endings.length < 2) return false;
+  if (mostly(endings, isPrompt)) return true;
   if (endings.length < FEWEST_FOR_JITTER) return false;
   const ratio = jitterOf(endings.map(({ delayNs }) => delayNs)) / jitterOf(lengths);
-  if (mostly((ending) => endsWithin(ending, WAKING_SHARE))) return ratio < JITTER_RATIO.woken;
-  return ratio < (mostly(({ delayNs }) => delayNs >= 0) ? JITTER_RATIO.neverEarly : JITTER_RATIO.anyOffset);
+  if (mostly(endings, (ending) => endsWithin(ending, WAKING))) return ratio < JITTER_RATIO.woken;
+  // Where the segments that end late are left out, the delays of the others seem steadier than they are.
+  const isNeverEarly = endingShare >= MOSTLY && mostly(endings, ({ delayNs }) => delayNs >= 0);
+  return ratio < (isNeverEarly ? JITTER_RATIO.neverEarly : JITTER_RATIO.anyOffset);
+}
+
+const mostly = (endings: Ending[], holds: (ending: Ending) => boolean): boolean =>
+  endings.filter(holds).length >= MOSTLY * endings.length;
+
+/** A weaker sign than `waitsForGpu`, which a limiter may give by chance: the thread is woken late, or polls. */
+export function waitsLooselyForGpu(segments: TimeRange[], endings: Ending[]): boolean {
+  if (endings.length < Math.max(FEWEST_FOR_JITTER, MOSTLY * segments.length)) return false;
+  return isWokenLate(endings) || isPolling(segments, endings);
+}
+
+/** Where the GPU's work never varies, a wait shows only by ending at the same short time after it. */
+const isWokenLate = (endings: Ending[]): boolean =>
+  mostly(endings, (ending) => endsWithin(ending, LATE_WAKING)) &&
+  deviationOf(endings.map(({ delayNs }) => delayNs)) <
+    STEADY_DELAY_SHARE * medianOf(endings.map(({ lengthNs }) => lengthNs));
+
+/** The interval of a poll hides how a wait varies. But where the GPU suddenly outlasts the wait before, it grows too, and work does not. */
+function isPolling(segments: TimeRange[], endings: Ending[]): boolean {
+  if (!mostly(endings, ({ delayNs }) => delayNs <= LONGEST_POLL_NS)) return false;
+  const stepNs = SUDDEN_JITTERS * jitterOf(endings.map(({ lengthNs }) => lengthNs));
+  const hasGrown = endings.slice(1).flatMap(({ lengthNs, delayNs }, at) => {
+    const longNs = endings[at]!.lengthNs + stepNs;
+    return lengthNs - delayNs > longNs ? lengthNs > longNs : [];
+  });
+  // A segment without an ending may have been outlasted by far.
+  return hasGrown.filter(Boolean).length > (2 / 3) * (hasGrown.length + segments.length - endings.length);
 }
 
 /**

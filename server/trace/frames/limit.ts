@@ -6,6 +6,7 @@ import { NONE } from '../model/trace';
 import type { FrameModel } from './frame-model';
 import { busyWithin } from './gpu-waits';
 import { isCommonRate, VSYNC_TOLERANCE } from './pacing';
+import { addedTimeOf, neededTimeOf } from './pipelining';
 import { lengthOf } from './spans';
 import { deviationOf, medianOf, sumOf } from './medians';
 import { ThreadLoad } from './thread-load';
@@ -31,11 +32,16 @@ type Judgement = Omit<Limit, 'frameNs' | 'cpuBusyNs' | 'gpuBusyNs'>;
 
 /** The medians of the sampled frames on the GPU. */
 interface GpuLoad {
+  /** What a frame adds to the GPU's time, so without what runs beside the frame before. */
   busyNs: Nanoseconds;
-  /** `busyNs` without the time that lies in no pass. */
+  /** The shortest interval at which the GPU could run such frames. */
+  neededNs: Nanoseconds;
+  /** `neededNs` without the time that lies in no pass. */
   passesNs: Nanoseconds;
   /** The share of the frame's time in which the GPU works. NaN if it cannot be believed. */
   share: number;
+  /** The share in which it has no room for more. That is less where a queue runs ahead beside another. */
+  fullShare: number;
   missing?: Missing;
 }
 
@@ -49,6 +55,7 @@ export function limitOf(model: FrameModel): Limit {
     frameNs: judgement.verdict === 'paced' ? sample.beatNs : sample.typicalNs,
     cpuBusyNs: own?.busyNs() ?? null,
     gpuBusyNs: gpu.busyNs > 0 ? gpu.busyNs : null,
+    busiestQueueNs: gpu.neededNs < gpu.busyNs - LEAST_WAIT * sample.typicalNs ? gpu.neededNs : undefined,
     renderThreadBusyNs: renderThreadWorkOf(model),
   };
 }
@@ -65,7 +72,7 @@ const unknown = (missing: Missing, wait?: WaitSite): Judgement => ({ verdict: 'u
 function judge(model: FrameModel, gpu: GpuLoad, thread?: ThreadLoad): Judgement {
   if ((model.whole ?? model).rows.length < FEWEST_FRAMES) return unknown('frames');
   if (model.trace.notes.areStartsRounded) return unknown('exact-times');
-  if (!thread) return gpu.share >= GPU_FULL.awaited ? { verdict: 'gpu' } : unknown('cpu-zones');
+  if (!thread) return gpu.fullShare >= GPU_FULL.awaited ? { verdict: 'gpu' } : unknown('cpu-zones');
   if (model.set.isUntraced) return unknown('cpu-zones');
   return (
     byDisplay(model, gpu, thread) ??
@@ -90,17 +97,24 @@ function byDisplay(model: FrameModel, gpu: GpuLoad, thread: ThreadLoad): Judgeme
 }
 
 /** A GPU that needs 1.7 intervals makes most frames take two and the rest one, and is never idle. */
-function gpuSetsRate({ sample, gpu }: FrameModel): boolean {
+function gpuSetsRate(model: FrameModel): boolean {
+  const { sample } = model;
   const periodOf = (row: number): Nanoseconds => lengthOf(sample.periodOf(row));
   const rows = sample.rows.filter((row) => periodOf(row) <= (1 + VSYNC_TOLERANCE) * sample.typicalNs);
-  const passesNs = medianOf(rows.map((row) => gpu.of(row).busyNs - gpu.of(row).unzonedNs));
+  const passesNs = medianOf(rows.map((row) => passesOf(model, row)));
   return passesNs * rows.length >= GPU_FULL.always * sumOf(rows.map(periodOf));
 }
 
 function byGpu(model: FrameModel, gpu: GpuLoad, thread: ThreadLoad): Judgement | undefined {
   const wait = thread.mainWait('gpu');
   const waitsAtAll = thread.shareOf('gpu', 'display', 'thread', 'unknown') >= LEAST_WAIT;
-  if (gpu.share >= (waitsAtAll ? GPU_FULL.awaited : GPU_FULL.always)) return { verdict: 'gpu', wait };
+  const share = thread.shareOf('gpu') >= LEAST_WAIT ? gpu.share : gpu.fullShare;
+  if (share >= (waitsAtAll ? GPU_FULL.awaited : GPU_FULL.always))
+    // A render thread may do the waiting for this one.
+    return {
+      verdict: 'gpu',
+      wait: thread.shareOf('thread') > thread.shareOf('gpu') ? thread.mainWait('thread') : wait,
+    };
   // The GPU is not idle for want of work while it has more queued, though its zones may not cover all of that.
   if (thread.shareOf('gpu') >= LEAST_WAIT && thread.leavesWorkQueued()) return { verdict: 'gpu', wait };
   if (thread.shareOf('gpu') < LARGE_WAIT) return undefined;
@@ -123,8 +137,9 @@ function byOtherThread(model: FrameModel, gpu: GpuLoad, thread: ThreadLoad): Jud
   if (!thread.marksFrames || thread.shareOf('thread') < LARGE_WAIT) return undefined;
   const track = thread.longest('thread')!.track!;
   const other = judge(model, gpu, new ThreadLoad(model, track));
-  if (other.verdict !== 'cpu') return other;
-  return { verdict: 'cpu', thread: model.trace.tracks[track]!.name, wait: thread.mainWait('thread') };
+  const wait = thread.mainWait('thread');
+  if (other.verdict === 'cpu') return { verdict: 'cpu', thread: model.trace.tracks[track]!.name, wait };
+  return other.wait?.zone === null ? { ...other, wait } : other;
 }
 
 /** The CPU is the limit only if no wait can be hiding in what looks like its work. */
@@ -154,16 +169,24 @@ function gpuLoadOf(model: FrameModel): GpuLoad {
   const whole = all.filter(({ isIncomplete }) => !isIncomplete);
   const isIncomplete = 2 * whole.length < all.length;
   const frames = isIncomplete ? all : whole;
-  const busyNs = medianOf(frames.map((frame) => frame.busyNs));
-  const passesNs = medianOf(frames.map((frame) => frame.busyNs - frame.unzonedNs));
+  const busyNs = medianOf(frames.map(({ row }) => addedTimeOf(model, row)));
+  const neededNs = medianOf(frames.map(({ row }) => neededTimeOf(model, row)));
+  const passesNs = medianOf(frames.map(({ row }) => passesOf(model, row)));
   let missing: Missing | undefined;
   if (isIncomplete) missing = 'gpu-times';
   else if (busyNs === 0) missing = 'gpu-zones';
   else if (!gpu.sharesCpuClock) missing = 'gpu-clock';
   // Queues whose clocks disagree have no union, which shows as more work than fits in a frame.
-  const share = Math.max(busyNs / sample.typicalNs, backlogShareOf(model));
-  return { busyNs, passesNs, share: missing && share > 1 + LARGE_WAIT ? NaN : share, missing };
+  const backlogShare = backlogShareOf(model);
+  const shareOf = (ns: Nanoseconds): number => {
+    const share = Math.max(ns / sample.typicalNs, backlogShare);
+    return missing && share > 1 + LARGE_WAIT ? NaN : share;
+  };
+  return { busyNs, neededNs, passesNs, share: shareOf(busyNs), fullShare: shareOf(neededNs), missing };
 }
+
+const passesOf = (model: FrameModel, row: number): Nanoseconds =>
+  neededTimeOf(model, row) - model.gpu.of(row).unzonedNs;
 
 /** Behind a backlog, a frame lasts as long as the work of a much earlier one, which may be heavier than its own. */
 const backlogShareOf = (model: FrameModel): number =>

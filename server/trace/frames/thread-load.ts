@@ -10,6 +10,7 @@ import { VSYNC_TOLERANCE } from './pacing';
 import { segmentsOf } from './segments';
 import { lengthOf, overlapOf, siteOf, spanAt } from './spans';
 import type { Wait } from './waits';
+import { zoneKeys } from './zone-keys';
 
 export class ThreadLoad {
   /** For each sampled frame. */
@@ -139,7 +140,8 @@ export function waitSiteOf(
   if (zone === NONE) return { zone: null, on, waitNs };
   const site = siteOf(model.trace, { track, zone });
   const { name, file, line } = model.trace.sites[site]!;
-  const isNumbered = model.keyOf({ track, zone }) !== site;
+  const key = model.keyOf({ track, zone });
+  const isNumbered = zoneKeys(model.trace).some((each, other) => each === key && other !== site);
   return {
     zone: isNumbered ? name.replace(/[ _#:=-]*\d+$/, '') : name,
     file,

@@ -9,6 +9,8 @@ import { zoneKeys } from './zone-keys';
 
 /** How soon a thread is woken: this time, or this share of its wait if that is more. */
 const WAKING = { ns: 200_000, share: 0.03 };
+/** A thread that has run out of work may take this many times as long to say so, as PyTorch's for the backward pass does. */
+const WINDING_UP = 3;
 /** A thread that begins nothing for this share of the wait has run out of work. */
 const LEAST_REST_SHARE = 0.1;
 /** Takes the place of a zone's key where the other thread has run out of work. */
@@ -24,12 +26,14 @@ const MOST_LAST_ZONES = 16;
 const CONTROL_SHARES = [0.6, 0.8];
 const MOST_CHANCE_RATIO = 0.3;
 /** A wait's length varies more than the delay from the other thread's end to its own. Work's does not. */
-const MOST_JITTER_RATIO = 0.85;
+const MOST_JITTER_RATIO = { prompt: 0.85, late: 0.3 };
 
 interface Finish {
   track: number;
   delayNs: Nanoseconds;
   lengthNs: Nanoseconds;
+  /** Whether the delay is no more than it takes to wake a thread. */
+  isPrompt: boolean;
 }
 
 /** The track of the thread that these segments of `track` most often wait for, or `NONE` if they do not wait. */
@@ -46,7 +50,9 @@ export function awaitedThread(trace: Trace, track: number, all: TimeRange[]): nu
       finishes.map(({ delayNs }) => delayNs),
       finishes.map(({ lengthNs }) => lengthNs),
     ];
-    if (jitterOf(delays) > MOST_JITTER_RATIO * jitterOf(lengths)) continue;
+    const isPrompt =
+      finishes.filter((finish) => finish.isPrompt).length >= LEAST_ENDING_SHARE * segments.length;
+    if (jitterOf(delays) > MOST_JITTER_RATIO[isPrompt ? 'prompt' : 'late'] * jitterOf(lengths)) continue;
     byChance ??= finishesByZone(trace, track, controls);
     if ((byChance.get(key)?.length ?? 0) / CONTROL_SHARES.length > MOST_CHANCE_RATIO * finishes.length)
       continue;
@@ -54,6 +60,12 @@ export function awaitedThread(trace: Trace, track: number, all: TimeRange[]): nu
     return finishes.reduce((most, finish) => (countOf(finish) > countOf(most) ? finish : most)).track;
   }
   return NONE;
+}
+
+/** The tracks that finish something just before a wait of `track` ends, the last to do so first. */
+export function tracksFinishingWith(trace: Trace, track: number, wait: TimeRange): number[] {
+  const finishes = [...finishesByZone(trace, track, [wait]).values()].flat();
+  return [...new Set(finishes.sort((a, b) => a.delayNs - b.delayNs).map((finish) => finish.track))];
 }
 
 /** For each zone, on whichever other thread: the latest of its ends just before that of each segment. */
@@ -66,10 +78,13 @@ function finishesByZone(trace: Trace, ownTrack: number, segments: TimeRange[]): 
       if (kind !== 'cpu' || track === ownTrack) continue;
       const next = firstZoneFrom(zones, segment.endNs);
       const hasRunOut = !(zones.start[next]! < segment.endNs + LEAST_REST_SHARE * lengthOf(segment));
-      for (const zone of zonesEndingWith(zones, segment, next)) {
-        const finish = { track, delayNs: segment.endNs - zones.end[zone]!, lengthNs: lengthOf(segment) };
+      const sinceNs = segment.endNs - longestDelayOf(segment, hasRunOut ? WINDING_UP : 1);
+      for (const zone of zonesEndingWithin(zones, { startNs: sinceNs, endNs: segment.endNs }, next)) {
+        const delayNs = segment.endNs - zones.end[zone]!;
+        const isPrompt = delayNs <= longestDelayOf(segment, 1);
+        const finish = { track, delayNs, lengthNs: lengthOf(segment), isPrompt };
         for (const key of [
-          keys[zones.site[zone]!]!,
+          ...(isPrompt ? [keys[zones.site[zone]!]!] : []),
           ...(hasRunOut && zones.parent[zone] === NONE ? [RAN_OUT] : []),
         ])
           if (finish.delayNs < (latest.get(key)?.delayNs ?? Infinity)) latest.set(key, finish);
@@ -80,10 +95,11 @@ function finishesByZone(trace: Trace, ownTrack: number, segments: TimeRange[]): 
   return byZone;
 }
 
-/** @param next The first zone that begins after the segment. */
-function zonesEndingWith(zones: Zones, segment: TimeRange, next: number): number[] {
-  const lengthNs = lengthOf(segment);
-  const sinceNs = segment.endNs - Math.min(Math.max(WAKING.ns, WAKING.share * lengthNs), lengthNs / 4);
+const longestDelayOf = (segment: TimeRange, times: number): Nanoseconds =>
+  Math.min(times * Math.max(WAKING.ns, WAKING.share * lengthOf(segment)), lengthOf(segment) / 4);
+
+/** @param next The first zone that begins after `endNs`. */
+function zonesEndingWithin(zones: Zones, { startNs: sinceNs, endNs }: TimeRange, next: number): number[] {
   const begunSince = firstZoneFrom(zones, sinceNs);
   const latest = Array.from(
     { length: Math.min(next - begunSince, MOST_LAST_ZONES) },
@@ -91,6 +107,6 @@ function zonesEndingWith(zones: Zones, segment: TimeRange, next: number): number
   );
   const around = latest.length === 0 ? [] : zonesAround(zones, zones.start[latest.at(-1)!]!);
   return [...zonesAround(zones, sinceNs), ...around, ...latest].filter(
-    (zone) => zones.flags[zone] === 0 && zones.end[zone]! < segment.endNs,
+    (zone) => zones.flags[zone] === 0 && zones.end[zone]! < endNs,
   );
 }

@@ -19,6 +19,7 @@ import {
   followsGpu,
   isPrompt,
   waitsForGpu,
+  waitsLooselyForGpu,
 } from './gpu-waits';
 import { type Pacing, pacingOf } from './pacing';
 import { type Segment, segmentsOf } from './segments';
@@ -209,6 +210,7 @@ export class Waits {
       return isRound ? forDisplay : (forThread() ?? forDisplay);
     if (waitsForGpu(segments, endings)) return { on: 'gpu' };
     if (absorbs && isRound) return forDisplay;
+    if (waitsLooselyForGpu(segments, endings)) return { on: 'gpu' };
     const isWait = absorbs || (isLong && this.gpu.mayHideWork && followsGpu(byRow, this.gpu));
     return forThread() ?? (isWait ? { on: 'unknown' } : {});
   }

@@ -43,11 +43,11 @@ export class TraceBuilder {
   readonly plots: Plot[] = [];
   readonly locks: Lock[] = [];
   readonly memoryPools: MemoryPool[] = [];
+  readonly sites: ZoneSite[] = [];
+  readonly threads: Thread[] = [];
+  readonly tracks: TrackBuilder[] = [];
 
-  private readonly sites: ZoneSite[] = [];
   private readonly siteIds = new Map<string, number>();
-  private readonly threads: Thread[] = [];
-  private readonly tracks: TrackBuilder[] = [];
   private readonly sources = new Map<string, Uint8Array>();
   private readonly tally: Tally = { zones: 0 };
 
@@ -112,11 +112,20 @@ export class TraceBuilder {
     this.sources.set(path, content);
   }
 
-  /** Hands over the tracks so far, as they were added, and their sites. For a reader that must arrange them anew. */
+  /** Hands over some of the tracks so far, as they were added. For a reader that must arrange them anew. */
+  takeTracks(isTaken: (heading: TrackHeading) => boolean): Track[] {
+    const taken: Track[] = [];
+    for (const track of this.tracks.splice(0))
+      if (isTaken(track.heading)) taken.push(track.finish(this.recordedUntilNs));
+      else this.tracks.push(track);
+    for (const { zones } of taken) this.tally.zones -= zones.length;
+    return taken;
+  }
+
+  /** Hands over all of them, and their sites. */
   takeZones(): Pick<Trace, 'tracks' | 'sites'> {
-    const tracks = this.tracks.splice(0).map((track) => track.finish(this.recordedUntilNs));
+    const tracks = this.takeTracks(() => true);
     this.siteIds.clear();
-    this.tally.zones = 0;
     return { tracks, sites: this.sites.splice(0) };
   }
 

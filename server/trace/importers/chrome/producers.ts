@@ -35,6 +35,7 @@ export const KINETO_CPU = /^(cpu_op|python_function)$/;
 const KINETO_CALL = /^(Runtime|\w+_(runtime|driver))$/;
 /** A host's name may stand before it. With `Compute` behind it, it is TensorFlow's time for launching. */
 const XLA_DEVICE = /(^|\s)\/device:[GT]PU:\d+(?!\d| Compute)/;
+const XLA_HOST = /(^|\s)\/host:CPU$/;
 const XLA_STREAM = /^Stream #\d+/;
 const TENSORFLOW_STREAM = /GPU:\d+\/(stream:|memcpy)/i;
 const ASCEND_DEVICE = /(^|_)Ascend Hardware\b/;
@@ -52,6 +53,12 @@ export const CHROMIUM_DEVICE = /(^|,)disabled-by-default-gpu\.device(,|$)/;
 export function correlatedRole(category: string): FlowRole {
   if (KINETO_CALL.test(category)) return FlowRole.start;
   return KINETO_WORK.test(category) || KINETO_WAIT.test(category) ? FlowRole.finish : FlowRole.none;
+}
+
+/** The same for an event of this process. XLA writes no categories. */
+export function correlatedRoleIn(process: string): FlowRole {
+  if (XLA_HOST.test(process)) return FlowRole.start;
+  return XLA_DEVICE.test(process) ? FlowRole.finish : FlowRole.none;
 }
 
 export const KINETO_LAUNCH_FLOW = 'ac2g';

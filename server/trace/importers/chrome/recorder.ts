@@ -12,7 +12,7 @@ import { Ids } from './ids';
 import { membersOf } from './json-cursor';
 import { Labels } from './labels';
 import { Origin } from './origin';
-import { correlatedRole, KINETO_LAUNCH_FLOW, EXPORTED } from './producers';
+import { correlatedRole, correlatedRoleIn, KINETO_LAUNCH_FLOW, EXPORTED } from './producers';
 import { Threads } from './threads';
 import { WordMap } from './words';
 
@@ -204,8 +204,10 @@ export class Recorder {
     if (isCorrelated) {
       // Kineto's flows leave out some launches, such as that of a HIP graph.
       const role =
-        this.correlatedRoles.get(category) ??
-        this.correlatedRoles.set(category, correlatedRole(this.event.textOf(category)));
+        category === NONE
+          ? correlatedRoleIn(this.threads.process().name)
+          : (this.correlatedRoles.get(category) ??
+            this.correlatedRoles.set(category, correlatedRole(this.event.textOf(category))));
       if (role === FlowRole.none) return;
       this.hasCorrelations = true;
       this.log.flow(this.flowIds.ofBindId(), track, time, role);

@@ -26,6 +26,7 @@ const ARGUMENTS = Object.entries({
   src_file: Value.file, kernel_file: Value.file, src_line: Value.line, line: Value.line, file: Value.location,
   src_func: Value.function, function: Value.function, 'Call stack': Value.pythonStack,
   BeginNs: Value.exactStart, EndNs: Value.exactEnd, excluded: Value.excluded, correlation: Value.correlation,
+  correlation_id: Value.correlation,
 });
 
 /** These bound the work and the memory for a file that follows no pattern. */

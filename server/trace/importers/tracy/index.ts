@@ -5,6 +5,7 @@ import type { TraceBuilder } from '../../model/trace-builder';
 import type { Importer } from '../importer';
 import { Container, isTracyContainer } from './container';
 import { readCpuZones } from './cpu-zones';
+import { splitCudaStreams } from './cuda-streams';
 import { CutShort, WrongLayout } from './errors';
 import { addFrameSets, readFrameSets, skipSections } from './frames';
 import { readGpuZones } from './gpu-zones';
@@ -101,5 +102,6 @@ function readSources(reading: Reading): void {
     if (path.startsWith(FOLDER)) supplement.read(path);
     else builder.addSource(path, payload.bytes(payload.u32()));
   });
-  if (!supplement.isEmpty) restoreExport(reading, supplement);
+  if (supplement.isEmpty) splitCudaStreams(builder);
+  else restoreExport(reading, supplement);
 }

@@ -1,6 +1,7 @@
 import type { ZoneSite } from '../../../protocol/capture';
 import { NONE } from '../../model/trace';
 import type { TraceBuilder } from '../../model/trace-builder';
+import { asCudaActivity } from './cuda-streams';
 import { LOCATION, toRgb, U64 } from './fields';
 import type { Key, Payload } from './payload';
 import type { Strings } from './strings';
@@ -54,11 +55,11 @@ function readLocation(payload: Payload, strings: Strings): Location {
 
 /** A zone without a name goes by its function's. */
 export function locationOf(name = '', functionName = '', file = '', line = 0, color = 0): Location {
-  return {
+  return asCudaActivity({
     name: name || functionName || UNKNOWN.name,
     function: functionName || undefined,
     file: file || undefined,
     line: line || undefined,
     color,
-  };
+  });
 }

@@ -8,6 +8,7 @@ import type { EventKind } from '../../record/event-table';
 import { releaseOf } from '../../record/versions';
 import type { Welcome } from '../../record/welcome';
 import type { Importer } from '../importer';
+import { splitCudaStreams } from '../tracy/cuda-streams';
 import { Clock } from './clock';
 import { cpuZones } from './cpu-zones';
 import { frames } from './frames';
@@ -90,6 +91,7 @@ class Replay {
     builder.recordedUntilNs = clock.latestNs;
     threads.finish();
     for (const part of this.parts) part.finish?.();
+    splitCudaStreams(builder);
     const remark = this.ending && ENDING_REMARKS[this.ending];
     if (remark) builder.notes.remarks.push(remark);
   }

@@ -3,9 +3,13 @@
 import type { Nanoseconds, TimeRange, ZoneRef } from '../../../protocol/capture';
 import type { Blocker, Cause } from '../../../protocol/outliers';
 import { type FrameModel, timeIn } from '../../frames/frame-model';
+import { segmentsOf } from '../../frames/segments';
 import { lengthOf, middleOf, overlapOf, siteOf, spanOf, zonesAround } from '../../frames/spans';
+import { tracksFinishingWith } from '../../frames/thread-waits';
 import { NONE, type Trace } from '../../model/trace';
+import { grownZones } from './causes';
 import { RecordedWaits, type Wait } from './recorded-waits';
+import type { SlowFrame } from './slow-frames';
 import { UsualTimes } from './usual-times';
 
 /** Waiting must explain this share of a zone's excess, and the blocking zone must cover this share of the wait. */
@@ -53,6 +57,26 @@ export class Blockers {
     return this.byWakeup(cause, waits, frame) ?? this.byOverlap(cause);
   }
 
+  /** In a zone that waits frame after frame, the blocker is what grew on a thread that ended the wait. */
+  byGrowth(cause: Cause, { row, typicalRows }: SlowFrame): Blocker | undefined {
+    const { model, trace, ownTrack } = this;
+    const { waits } = model.cpuOf(row);
+    const segments = segmentsOf(trace.tracks[ownTrack]!.zones, spanOf(trace, cause.section));
+    const [wait] = segments
+      .filter((each) => each.zone === cause.section.zone && timeIn(waits, each) > 0)
+      .sort((a, b) => lengthOf(b) - lengthOf(a));
+    if (!wait) return undefined;
+    for (const track of tracksFinishingWith(trace, ownTrack, wait)) {
+      const usual = typicalRows.map((each) => model.costsOn(track, each));
+      const grown = grownZones(model, model.costsOn(track, row), usual).find(
+        ({ excessNs, section }) =>
+          excessNs >= LEAST_SHARE * cause.excessNs && spanOf(trace, section).endNs <= wait.endNs,
+      );
+      if (grown) return this.overlapping(grown.section, wait);
+    }
+    return undefined;
+  }
+
   private byWakeup(cause: Cause, waits: Wait[], frame: TimeRange): Blocker | undefined {
     const found = mainWait(waits, cause, frame);
     if (!found) return undefined;
@@ -73,14 +97,13 @@ export class Blockers {
     });
     // Others may have queued for the same thing. Its holder was there before them.
     const [section] = suspects.sort((a, b) => spanOf(trace, a).startNs - spanOf(trace, b).startNs);
-    if (!section) return undefined;
-    const waitedNs = overlapOf(spanOf(trace, section), blocked);
-    return {
-      thread: trace.tracks[section.track]!.name,
-      ...this.describe(section),
-      evidence: 'overlap',
-      waitedNs,
-    };
+    return section && this.overlapping(section, blocked);
+  }
+
+  private overlapping(section: ZoneRef, blocked: TimeRange): Blocker {
+    const waitedNs = overlapOf(spanOf(this.trace, section), blocked);
+    const thread = this.trace.tracks[section.track]!.name;
+    return { thread, ...this.describe(section), evidence: 'overlap', waitedNs };
   }
 
   private isSuspect(section: ZoneRef, blocked: TimeRange, excessNs: Nanoseconds): boolean {

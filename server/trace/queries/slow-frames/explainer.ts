@@ -6,6 +6,7 @@ import type { Cause, Outlier } from '../../../protocol/outliers';
 import { type FrameModel, frameModelOf, isFollowed, timeIn, type ZoneCosts } from '../../frames/frame-model';
 import { waitSiteOf } from '../../frames/thread-load';
 import { medianOf } from '../../frames/medians';
+import { neededTimeOf } from '../../frames/pipelining';
 import { lengthOf, overlapOf, spanAt, spanOf } from '../../frames/spans';
 import type { Wait } from '../../frames/waits';
 import { type FrameSet, NONE, type Trace } from '../../model/trace';
@@ -126,13 +127,17 @@ export class Explainer {
       : { cpu, gpu, gpuUnzonedNs };
   }
 
-  private grownOnCpu({ row, frame, typicalRows, excessNs }: Symptoms): Cause[] {
+  private grownOnCpu(symptoms: Symptoms): Cause[] {
     const { model } = this;
+    const { row, frame, typicalRows, excessNs } = symptoms;
     const usual = typicalRows.map((each) => model.cpuOf(each).costs);
     const grown = grownZones(model, model.cpuOf(row).costs, usual);
     for (const cause of grown.filter((each) => each.excessNs >= LEAST_BLOCKED_SHARE * excessNs)) {
       const blockers = this.blockersOn(cause.section.track);
-      cause.blockedBy = blockers.byLock(cause, frame) ?? blockers.withoutLock(cause, frame);
+      cause.blockedBy =
+        blockers.byLock(cause, frame) ??
+        blockers.withoutLock(cause, frame) ??
+        blockers.byGrowth(cause, symptoms);
     }
     return grown;
   }
@@ -150,10 +155,13 @@ export class Explainer {
   }
 
   /** Under vsync, a little more work than fits in a frame costs a whole interval. */
-  private gpuMissedVsync({ waits, typicalRows }: Symptoms, { cpu, gpu }: Growth): boolean {
+  private gpuMissedVsync(symptoms: Symptoms, { cpu, gpu }: Growth): boolean {
     const { model } = this;
+    const { waits, typicalRows } = symptoms;
     if (!waits.some(isForDisplay) || excessOf(gpu) <= excessOf(cpu)) return false;
-    const usualNs = medianOf(typicalRows.map((each) => model.gpu.of(each).busyNs));
+    // A thread that reads the frame back has the GPU's time on top of its own.
+    if (!waits.every(isForDisplay) && this.cpuMissedVsync(symptoms)) return true;
+    const usualNs = medianOf(typicalRows.map((each) => neededTimeOf(model, each)));
     return usualNs + excessOf(gpu) > model.sample.typicalNs;
   }
 

@@ -7,9 +7,12 @@ import { lengthOf } from '../../frames/spans';
 
 export function explainedLimitOf(model: FrameModel): ExplainedLimit {
   const limit = limitOf(model);
-  const { renderThreadBusyNs } = limit;
+  const { renderThreadBusyNs, busiestQueueNs } = limit;
   const beside = renderThreadBusyNs ? ` The render thread takes ${time(renderThreadBusyNs)} a frame.` : '';
-  return { ...limit, explanation: sentenceOf(limit, model) + beside };
+  const queues = busiestQueueNs
+    ? ` The GPU's queues overlap, and the busiest works ${time(busiestQueueNs)}.`
+    : '';
+  return { ...limit, explanation: sentenceOf(limit, model) + queues + beside };
 }
 
 const meanFrameNs = ({ sample }: FrameModel): Nanoseconds =>
