@@ -69,16 +69,14 @@ test('a queue that seems to run far behind has a wrong clock if its times lie in
 
 describe("Tracy's CUDA context", () => {
   const gpuTracksOf = ({ tracks }) =>
-    tracks
-      .filter(({ kind }) => kind === 'gpu')
-      .map(({ name, zones }) => [name.replace('CUDA GPU/Device Activity ', ''), zones.length]);
+    tracks.filter(({ kind }) => kind === 'gpu').map(({ name, zones }) => [name, zones.length]);
 
   test('has a track for each stream and one for its waits, also once exported', async () => {
     const { trace } = await read('cuda-streams.tracy');
     expect(gpuTracksOf(trace)).toEqual([
-      ['stream 13', 150],
-      ['stream 7', 600],
-      ['(waits)', 300],
+      ['CUDA stream 13', 150],
+      ['CUDA stream 7', 600],
+      ['CUDA (waits)', 300],
     ]);
     expect(gpuTracksOf(await importBytes(exported(trace)))).toEqual(gpuTracksOf(trace));
   });

@@ -12,6 +12,8 @@ import type { TrackBuilder } from '../../model/track-builder';
 
 /** That number is the CUDA context's times this, plus the stream's. */
 const STREAMS_PER_CONTEXT = 100_000;
+/** It is so long that a lane's header would hide what follows it. */
+const DEFAULT_NAME = 'CUDA GPU/Device Activity';
 const SYNCHRONISATION = /^CUDA::\w+::sync$/;
 /** The header's function that makes a source location for each kernel. */
 const NAMES_KERNELS = 'add';
@@ -34,12 +36,13 @@ export function splitCudaStreams(builder: TraceBuilder): void {
   const threadAt = callerFinder(builder);
   for (const context of builder.takeTracks(({ kind, detail }) => kind === 'gpu' && detail === 'CUDA')) {
     const { zones, submits, detail } = context;
+    const prefix = context.name === DEFAULT_NAME ? 'CUDA' : context.name;
     const streams = new Map<number, TrackBuilder>();
     for (let zone = 0; zone < zones.length; zone++) {
       const isWait = sites[zones.site[zone]!]!.role === 'wait';
       const id = isWait ? NONE : Number(threads[submits!.thread[zone]!]?.id ?? 0);
       const stream = memoised(streams, id, () => {
-        const name = `${context.name} ${isWait ? '(waits)' : `stream ${id % STREAMS_PER_CONTEXT}`}`;
+        const name = `${prefix} ${isWait ? '(waits)' : `stream ${id % STREAMS_PER_CONTEXT}`}`;
         return builder.addTrack({
           name,
           kind: 'gpu',
