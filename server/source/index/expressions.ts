@@ -76,7 +76,8 @@ export function truthOf(source: string): Condition {
 
 function equality(left: string, right: string): Condition {
   if (ZEROES.test(right)) return not(truthOf(left));
-  if (ONES.test(right)) return truthOf(left);
+  // `(flags & FLAG) == FLAG` tests that flag.
+  if (ONES.test(right) || left.endsWith(`&${right}`)) return truthOf(left);
   if (ZEROES.test(left) || ONES.test(left)) return equality(right, left);
   if (isConstant(right)) return { kind: 'equals', subject: left, value: right };
   if (isConstant(left)) return equality(right, left);

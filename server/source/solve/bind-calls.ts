@@ -57,7 +57,7 @@ export class CallBinder {
 
   bind(call: Call, at: Cursor): Instruction[] {
     const local = call.receiver ? undefined : at.scope.find(call.name);
-    if (local?.lambda) return this.callLocal(local.lambda, call, at);
+    if (local?.lambda) return this.callLocal(local.lambda, call, at, local.isSetWithin);
     const loaded = local && this.indirect.functionIn(local);
     if (loaded && !at.scope.find(loaded)) return this.bind({ ...call, name: loaded }, at);
     const forwarded = forwardedCall(call, this.library);
@@ -196,8 +196,8 @@ export class CallBinder {
     return signal ? [{ kind: 'fork', condition: truthOf(signal), then: bound, else: [] }] : bound;
   }
 
-  private callLocal(lambda: Lambda, call: Call, at: Cursor): Instruction[] {
-    const bound = this.lambdas.inline(lambda, at);
+  private callLocal(lambda: Lambda, call: Call, at: Cursor, mayBeOther = false): Instruction[] {
+    const bound = this.lambdas.inline(lambda, at, call.args);
     const marks = marksIn(bound);
     // A lambda that only begins or only ends is a wrapper, and its zones are the call's.
     if (new Set(marks.map(({ role }) => role)).size === 1)
@@ -205,6 +205,7 @@ export class CallBinder {
         const argument = call.args[lambda.parameters.findIndex(({ name }) => name === mark.name?.text)];
         const { span, layout, callee } = siteAt(at, call);
         Object.assign(mark, { span, layout, callee, name: argument ?? mark.name });
+        if (mayBeOther) mark.uncertainty = 'unknown';
       }
     return bound;
   }

@@ -3,7 +3,7 @@
 import { JOB_ENTRIES, PASSES_ON, RUNS_ON_OUTCOME } from '../markup/control';
 import type { ThreadBoundary } from '../markup/dialect';
 import { isScopeExit } from '../markup/name-hints';
-import type { Call, Lambda, Span } from '../index/zone-program';
+import type { Call, Expression, Lambda, Span } from '../index/zone-program';
 import { unicode } from '../unicode';
 import { bindEffect, holdInScope, type MarkBinder } from './bind-effects';
 import type { Cursor } from './cursor';
@@ -25,7 +25,7 @@ import type { Resolver } from './resolver';
 /** The ways in which the binder of control flow can treat a lambda. */
 export interface Lambdas {
   /** Binds its body in place, as for a call of it. */
-  inline(lambda: Lambda, at: Cursor): Instruction[];
+  inline(lambda: Lambda, at: Cursor, args?: Expression[]): Instruction[];
   /** Checks it as a routine of its own, and returns marks for the begins and ends that it leaves unpaired. */
   apart(lambda: Lambda, at: Cursor): Mark[];
 }

@@ -4,6 +4,7 @@ import { enforce } from '../index/limits';
 import {
   type Branch,
   type Condition,
+  type Expression,
   type Lambda,
   type Loop,
   RETURN_TYPE,
@@ -44,7 +45,7 @@ import {
 } from './marks';
 import { tolerateLateBegins } from './postponed-labels';
 import { leftToCaller } from './summary';
-import { apartByList, settleOverloads } from './targets';
+import { apartByList, seenOutside, settleCopies, settleOverloads } from './targets';
 import { Scope } from './variables';
 import { judge, type Verdict } from './verdict';
 
@@ -99,12 +100,15 @@ export class Binder implements Lambdas {
     return this.judged(program);
   }
 
-  inline(lambda: Lambda, at: Cursor): Instruction[] {
+  inline(lambda: Lambda, at: Cursor, args: Expression[] = []): Instruction[] {
     if (this.inlining.has(lambda)) return [];
     this.callbacks.forget(lambda);
     this.inlining.add(lambda);
     const landings = { ...newLandings(), throw: at.landings.throw };
-    const body = this.scoped(lambda.body, { ...this.enter(at, lambda), landings });
+    const within = { ...this.enter(at, lambda), landings };
+    for (const [slot, { name }] of lambda.parameters.entries())
+      within.scope.find(name)!.argument = args[slot] ? at.scope.unalias(args[slot].text) : null;
+    const body = this.scoped(lambda.body, within);
     this.inlining.delete(lambda);
     return [...body, place(landings.return, at)];
   }
@@ -119,7 +123,13 @@ export class Binder implements Lambdas {
     this.inlining.delete(lambda);
     this.inner.push(...verdicts);
     this.innerEvents.push(...eventsIn(program));
-    const outside = (mark: Mark): Mark => ({ ...mark, through: [mark], within: at.within, order: at.next() });
+    const outside = (mark: Mark): Mark => ({
+      ...mark,
+      target: seenOutside(lambda, mark.target),
+      through: [mark],
+      within: at.within,
+      order: at.next(),
+    });
     const left = verdicts.flatMap(({ outcomes }) => leftToCaller(outcomes));
     return [
       ...left.map(({ marks, uncertain }) => ({
@@ -134,6 +144,7 @@ export class Binder implements Lambdas {
   private judged(program: Instruction[]): Body {
     if (marksIn(program).length === 0) return { program, verdicts: [], uncertainMarks: [] };
     settleOverloads(program);
+    settleCopies(program);
     joinNamedPairs(marksIn(program));
     toleratePause(program);
     tolerateFirstAndLast(program);

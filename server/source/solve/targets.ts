@@ -1,10 +1,12 @@
 /** Compares the command lists that calls record into, by the text of their expressions. */
 
+import type { Lambda } from '../index/zone-program';
 import { withoutHandle } from '../markup/name-hints';
 import { leadingWord, unicode } from '../unicode';
 import { THREAD } from './effects';
 import {
   type Event,
+  FETCHED,
   flatten,
   type Instruction,
   type Mark,
@@ -88,3 +90,22 @@ export function settleOverloads(program: Instruction[]): void {
   for (const mark of unsettled)
     if (lists.includes(mark.target!.text)) mark.target = { ...mark.target!, mayBeThread: undefined };
 }
+
+/** After `m_list = list`, a zone may begin on the one and end on the other. */
+export function settleCopies(program: Instruction[]): void {
+  const lists = new Set(marksIn(program).map(({ target }) => target?.text));
+  const originals = new Map<string, string>();
+  for (const step of lists.size > 1 ? flatten(program) : []) {
+    if (step.kind === 'assign' && step.value && lists.has(step.value.text))
+      originals.set(step.variable, step.value.text);
+    else if (step.kind === 'assign') originals.delete(step.variable);
+    else if (step.kind === 'mark' && step.target && originals.has(step.target.text))
+      step.target = { ...step.target, text: originals.get(step.target.text)! };
+  }
+}
+
+/** A lambda's parameter may be any list of the code around it. */
+export const seenOutside = ({ parameters }: Lambda, target?: Target): Target | undefined =>
+  target && parameters.some(({ name }) => name === leadingWord(target.text))
+    ? { ...target, text: spellingOf(target) + FETCHED }
+    : target;

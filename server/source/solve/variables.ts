@@ -13,6 +13,10 @@ export interface Variable {
   /** What was assigned to it or to its members, oldest first. */
   contents: Assignment[];
   lambda?: Lambda;
+  /** Whether it got its value in an inner block, which may not have run. */
+  isSetWithin?: boolean;
+  /** For a parameter of a lambda that is bound in place: what it is given, unaliased, or null if that is unknown. */
+  argument?: string | null;
 }
 
 const PATH = unicode(/^[\w.]+$/);
@@ -56,7 +60,9 @@ export class Scope {
     const variable = this.find(leadingWord(text));
     if (!variable || !value) return;
     variable.contents.push(assignment);
-    if (PATH.test(text) && !text.includes('.')) variable.lambda = value.lambda;
+    if (!PATH.test(text) || text.includes('.')) return;
+    variable.lambda = value.lambda;
+    variable.isSetWithin = variable.scope !== this;
   }
 
   /** Notes what a constructor sets a member to, so that a zone on the member is one on the caller's argument. */
@@ -84,6 +90,9 @@ export class Scope {
   /** Follows `auto* list = m_list.Get()` back to `m_list`. */
   unalias(text: string, indirections = MAX_INDIRECTIONS): string {
     const root = leadingWord(text);
+    const argument = this.find(root)?.argument;
+    if (argument !== undefined)
+      return argument === null ? text + FETCHED : argument + text.slice(root.length);
     if (!this.find(root) && this.initialised.has(root))
       return this.initialised.get(root)! + text.slice(root.length);
     const alias = this.onlyValueOf(root) ?? '';

@@ -280,3 +280,9 @@ it('a begin that fails has begun nothing', () =>
       Ok(())
     }`,
   }));
+
+it('`map` and `inspect` of one option run together', () =>
+  checkQuiet({
+    'a.rs': `fn f(encoder: &mut wgpu::CommandEncoder, label: Option<&str>) {
+      label.map(|name| encoder.push_debug_group(name)); draw(); label.inspect(|_| encoder.pop_debug_group()); }`,
+  }));

@@ -62,3 +62,25 @@ test('an end wrapper that forgets to name its list', async () => {
   await check(wrappers('PIXEndEvent(); // expect: cross-command-list').replace('Tint()', '0'));
   await checkQuiet(wrappers('PIXEndEvent(m_list.p);'));
 });
+
+test("a local lambda's parameter is the list that it is given", () =>
+  check(`void f(Cmd* direct, Cmd* compute) {
+      auto end = [](Cmd* list) { PIXEndEvent(list); };
+      PIXBeginEvent(direct, 0, "a"); draw(); end(direct);
+      PIXBeginEvent(direct, 0, "b"); draw();
+      end(compute); // expect: info cross-command-list
+    }`));
+
+test("a scope-exit helper's parameter may be any list", () =>
+  checkQuiet({
+    'a.cpp': `void f(Cmd* cmd) { PIXBeginEvent(cmd, 0, "a");
+      std::unique_ptr<Cmd, void (*)(Cmd*)> guard(cmd, [](Cmd* list) { PIXEndEvent(list); }); draw(); }`,
+    'a.rs': `fn f(encoder: &mut wgpu::CommandEncoder) { encoder.push_debug_group("a");
+      let mut guard = scopeguard::guard(encoder, |e| e.pop_debug_group()); draw(&mut guard); }`,
+  }));
+
+test('a copy is the same list from its assignment on', () =>
+  check(`void Pass::Sky(Cmd* cmd) { m_cmd = cmd; PIXBeginEvent(cmd, 0, "sky"); draw(); PIXEndEvent(m_cmd); }
+    void Pass::Sea(Cmd* next) { PIXBeginEvent(m_cmd, 0, "sea"); draw(); m_cmd = next;
+      PIXEndEvent(next); // expect: info cross-command-list
+    }`));

@@ -209,3 +209,20 @@ test('a begin that a static flag lets happen once is not that of each caller', (
   checkQuiet(`void ensureStarted() { static bool first = true; if (first) { first = false; setUp(); nvtxRangePushA("run"); } }
     void shutDown() { ensureStarted(); flush(); nvtxRangePop(); }
     void sky() { nvtxRangePushA("sky"); ensureStarted(); draw(); nvtxRangePop(); }`));
+
+test('an end that is put in a variable where its zone begins, and called from there', () =>
+  checkQuiet({
+    'a.cpp': `void sky(Cmd* cmd) { std::function<void()> done = [] {};
+      if (on) { PIXBeginEvent(cmd, 0, "sky"); done = [&] { PIXEndEvent(cmd); }; }
+      draw(); done(); }`,
+    'a.ts': `export function sky(encoder: GPUCommandEncoder) { let done;
+      if (on) { encoder.pushDebugGroup("sky"); done = () => encoder.popDebugGroup(); }
+      draw(); done?.(); }`,
+  }));
+
+test('two spellings of the test of a flag', () =>
+  checkQuiet(
+    inFunction(
+      `if ((flags & LABEL) == LABEL) nvtxRangePushA("a"); draw(); if (flags & LABEL) nvtxRangePop();`,
+    ),
+  ));

@@ -13,7 +13,7 @@ export const RETURNED: Use = { kind: 'returned' };
 /** Calls whose result holds their argument, and so keeps a guard alive. */
 const HOLDS_ARGUMENT = unicode(/^(?:Some|Ok|(?:\w+::)*(?:Box|Rc|Arc)::new)$/);
 /** Methods of `bool` and `Option` that run their closure at once, if at all. */
-const RUNS_IF_TRUE = /^(?:then|map|and_then)$/;
+const RUNS_IF_TRUE = /^(?:then|map|inspect|and_then)$/;
 const LEAVES_CLOSURE = ['return_expression', 'try_expression'];
 
 /** What the lowerings of one routine share: a macro's arguments are parsed apart, and have their own. */
