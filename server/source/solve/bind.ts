@@ -3,6 +3,8 @@
 import { enforce } from '../index/limits';
 import {
   type Branch,
+  type Call,
+  callsIn,
   type Condition,
   type Expression,
   type Lambda,
@@ -303,7 +305,8 @@ export class Binder implements Lambdas {
     if (label !== undefined)
       landings.labels.set(`break ${label}`, landings.break).set(`continue ${label}`, landings.continue);
     // `do { … } while (0)` is a block with a way out, not a loop.
-    const runsOnce = testsLast && condition?.kind === 'constant' && !condition.value;
+    const runsOnce =
+      (testsLast && condition?.kind === 'constant' && !condition.value) || fansOut(loop, this.routine);
     const where = runsOnce ? { ...at, landings } : inside({ ...at, landings }, { kind: 'loop', loop });
     const round = [...this.sequence(loop.body, where), place(landings.continue, at)];
     const advance = this.sequence(loop.advance, at);
@@ -328,6 +331,16 @@ export class Binder implements Lambdas {
     const whole = [...tried, ...handled, place(done, at)];
     return always.length > 0 ? [{ kind: 'finally', body: whole, always: this.sequence(always, at) }] : whole;
   }
+}
+
+/** A method that passes its call on to each of its back ends begins or ends one zone, which each of them keeps. */
+function fansOut({ condition, body }: Loop, { name, parameters }: Routine): boolean {
+  const [element] = body[0]?.kind === 'block' ? body[0].body : body;
+  if (condition || element?.kind !== 'assign' || !element.declares || parameters.length === 0) return false;
+  const statements = callsIn(body).filter(({ use }) => use.kind === 'discarded');
+  const isPassedOn = (call: Call): boolean =>
+    call.name === name && call.receiver?.text === element.variable && call.args.length === parameters.length;
+  return statements.length > 0 && statements.every(isPassedOn);
 }
 
 /** The test of the `default` arm in a switch that has no cases. */

@@ -166,3 +166,13 @@ test("a singleton's method is not that of a class with a similar name and an uns
   checkQuiet(`class AppWatch : public Single<AppWatch> { void run() { polls++; } };
     class AppUpload : public Unseen { void run() { TracyGpuContext; TracyGpuZone("upload"); TracyGpuCollect; } };
     void watch() { while (!stopping) AppWatch::getInstance()->run(); }`));
+
+test('a pair of methods that pass their calls on to each back end is a pair of wrappers', () =>
+  check(`struct Labels { void Open(Cmd* cmd) { PIXBeginEvent(cmd, 0, m_name); } void Shut(Cmd* cmd) { PIXEndEvent(cmd); } };
+    struct All {
+      void Open(Cmd* cmd) { for (Labels* each : m_backEnds) each->Open(cmd); }
+      void Shut(Cmd* cmd) { for (Labels* each : m_backEnds) each->Shut(cmd); } };
+    void sky(All& all, Cmd* cmd) { all.Open(cmd); draw(); all.Shut(cmd); }
+    void sea(All& all, Cmd* cmd) { all.Open(cmd);
+      if (dry) return; // expect: unclosed-zone
+      all.Shut(cmd); }`));
