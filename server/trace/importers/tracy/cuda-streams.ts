@@ -61,10 +61,14 @@ function callerFinder({ tracks }: TraceBuilder): (submittedNs: Nanoseconds) => n
   const callers = tracks.flatMap((track) =>
     track.heading.thread === undefined ? [] : { thread: track.heading.thread, zones: track.zonesSoFar() },
   );
-  return (submittedNs) =>
-    callers.find(({ zones: { start, length } }) => {
-      return start[firstIndex(0, length, (zone) => start[zone]! >= submittedNs)] === submittedNs;
-    })?.thread ?? NONE;
+  let latest = callers[0];
+  return (submittedNs) => {
+    const isCaller = ({ zones: { start, length } }: (typeof callers)[number]): boolean =>
+      start[firstIndex(0, length, (zone) => start[zone]! >= submittedNs)] === submittedNs;
+    // Most launches come from the same thread as the one before.
+    if (!latest || !isCaller(latest)) latest = callers.find(isCaller);
+    return latest?.thread ?? NONE;
+  };
 }
 
 function copyZone({ zones, submits, suspects }: Track, zone: number, to: TrackBuilder, thread: number): void {
