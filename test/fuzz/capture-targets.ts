@@ -5,7 +5,7 @@ import { databaseOf, EVERY_TABLE } from '../trace/nsight-files';
 import { pftrace, zstdFrame } from '../trace/perfetto-files';
 import { EVERY_RECORD } from '../trace/rocprof-files';
 import { openFixture } from '../trace/traces';
-import { pack, payloadOf, sampledCapture } from '../trace/tracy-files';
+import { pack, payloadOf, sampledCapture, unpack } from '../trace/tracy-files';
 import { changeProtobuf, changeTables, withinRecording, withinUtrace } from './containers';
 import {
   anyOf,
@@ -56,7 +56,8 @@ async function tracy() {
     'ondemand-fibers-0.13.1', 'stalls-lock-0.14.0',
   ];
   const files = names.map((name) => fixture(`tracy/${name}.tracy`));
-  const payloads = [...(await Promise.all(names.map(payloadOf))), sampledCapture, sampledCapture];
+  const cuda = await unpack(fixture('hardware/cuda-streams.tracy'));
+  const payloads = [...(await Promise.all(names.map(payloadOf))), cuda, sampledCapture, sampledCapture];
   return target('tracy', 'tracy', files, [mutantsOf(payloads, then(inFields, pack))]);
 }
 

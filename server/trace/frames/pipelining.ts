@@ -21,8 +21,9 @@ export function addedTimeOf({ gpu }: FrameModel, row: number): Nanoseconds {
 /** The shortest interval at which the GPU could run such frames. Where they overlap, the busiest queue sets it. */
 export function neededTimeOf(model: FrameModel, row: number): Nanoseconds {
   const { work, busyNs } = model.gpu.of(row);
-  if (busyNs - addedTimeOf(model, row) < LEAST_OVERLAP * model.sample.typicalNs) return busyNs;
+  const overlaps = busyNs - addedTimeOf(model, row) > LEAST_OVERLAP * model.sample.typicalNs;
+  if (!overlaps) return busyNs;
   const workOn = groupBy(work, ({ section }) => [section.track]);
   const queues = new Set(work.map(({ section }) => section.track));
-  return Math.max(...[...queues].map((queue) => sumOf(unionOf(workOn(queue)).map(lengthOf))));
+  return Math.max(0, ...[...queues].map((queue) => sumOf(unionOf(workOn(queue)).map(lengthOf))));
 }

@@ -6,7 +6,7 @@ import { frameModelOf } from '../../../server/trace/frames/frame-model';
 import { likelyFrameZone } from '../../../server/trace/frames/likely-frame-zone';
 import { limitOf } from '../../../server/trace/frames/limit';
 import { Random } from '../../fuzz/random';
-import { importBytes } from '../traces';
+import { importBytes, traceOf } from '../traces';
 
 const VSYNC = 1000 / 60;
 const zone = (name, ms, lengthMs, tid = 1) => ({
@@ -77,4 +77,9 @@ test.each([
     ...(at < 3 ? [zone('decode', 1000 + offsetMs + at, 0.5, 2)] : []),
   ]);
   expect(examine(trace).findings).toMatchObject([...findings, { check: 'unclosed-zone' }]);
+});
+
+test('frames of no length have no queues that overlap', () => {
+  const trace = traceOf([], { frameMarks: [5, 5, 5, 5, 5] });
+  expect(limitOf(frameModelOf(trace, trace.frameSets[0]))).toMatchObject({ busiestQueueNs: undefined });
 });
