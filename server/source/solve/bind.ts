@@ -18,7 +18,6 @@ import {
   type Try,
 } from '../index/zone-program';
 import { withoutTestsOf } from '../index/expressions';
-import { soundsLikeBeginOf } from '../markup/name-hints';
 import { CallBinder } from './bind-calls';
 import { noteLoneGuards } from './bind-effects';
 import type { Lambdas } from './bind-hand-over';
@@ -32,19 +31,10 @@ import {
   tolerateRebinding,
   tolerateUnwinding,
 } from './data-dependent';
-import { areOpposite } from './counterparts';
+import { joinNamedPairs } from './counterparts';
 import { eventsIn } from './events';
 import type { Library } from './library';
-import {
-  byFamily,
-  callsApi,
-  type Enclosure,
-  type Event,
-  type Instruction,
-  type Mark,
-  marksIn,
-  netOf,
-} from './marks';
+import { byFamily, type Enclosure, type Event, type Instruction, type Mark, marksIn, netOf } from './marks';
 import { tolerateLateBegins } from './postponed-labels';
 import { leftToCaller } from './summary';
 import { apartByList, seenOutside, settleCopies, settleOverloads } from './targets';
@@ -107,10 +97,10 @@ export class Binder implements Lambdas {
     this.callbacks.forget(lambda);
     this.inlining.add(lambda);
     const landings = { ...newLandings(), throw: at.landings.throw };
-    const within = { ...this.enter(at, lambda), landings };
+    const entered = { ...this.enter(at, lambda), landings };
     for (const [slot, { name }] of lambda.parameters.entries())
-      within.scope.find(name)!.argument = args[slot] ? at.scope.unalias(args[slot].text) : null;
-    const body = this.scoped(lambda.body, within);
+      entered.scope.find(name)!.argument = args[slot] ? at.scope.unalias(args[slot].text) : null;
+    const body = this.scoped(lambda.body, entered);
     this.inlining.delete(lambda);
     return [...body, place(landings.return, at)];
   }
@@ -370,21 +360,5 @@ const calls = (steps: Step[], pointer: string): boolean =>
       ? calls(step.body, pointer)
       : step.kind === 'call' && step.text.startsWith(`${pointer}(`),
   );
-
-/**
- * An engine's `EndRange` may have a library's name and arguments while its `BeginRange` has not, so that only one of
- * them is followed to its definition. The two are still a pair, of the API that the definition uses.
- */
-function joinNamedPairs(marks: Mark[]): void {
-  const isAlone = (mark: Mark): boolean => !mark.guard && !marks.some((other) => areOpposite(mark, other));
-  for (const known of marks.filter(callsApi).filter(isAlone)) {
-    const isItsPartner = (other: Mark): boolean => {
-      const [begin, end] = known.role === 'begin' ? [known, other] : [other, known];
-      return other.role !== known.role && !callsApi(other) && soundsLikeBeginOf(begin.callee, end.callee);
-    };
-    const { apis, handle, kept } = marks.find(isItsPartner) ?? known;
-    if (handle === undefined) Object.assign(known, { apis, handle, kept });
-  }
-}
 
 const inside = (at: Cursor, enclosure: Enclosure): Cursor => ({ ...at, within: [...at.within, enclosure] });

@@ -81,8 +81,8 @@ export class Candidates {
     if (call.receiver) {
       const receiverName =
         SINGLETON.exec(call.receiver.text)?.[1] ?? unicode(/\w*$/).exec(call.receiver.text)![0];
-      // In most languages a static method is called as if its class were an object.
       const declared = this.typeOf(call.receiver.text, scope);
+      // In most languages a static method is called as if its class were an object.
       const type =
         (declared && this.types.behind(declared)) ??
         TYPED_RESULT.exec(call.receiver.text)?.[1] ??

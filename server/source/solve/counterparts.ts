@@ -1,10 +1,27 @@
 /** Records which end-only function closes the zone of which begin-only function. */
 
 import { memoised } from '../../collections';
+import { soundsLikeBeginOf } from '../markup/name-hints';
 import { callsApi, chainOf, type Mark, shareFamily } from './marks';
 
 export const areOpposite = (first: Mark, second: Mark): boolean =>
   first.role !== second.role && shareFamily(first, second);
+
+/**
+ * An engine's `EndRange` may have a library's name and arguments while its `BeginRange` has not, so that only one of
+ * them is followed to its definition. The two are still a pair, of the API that the definition uses.
+ */
+export function joinNamedPairs(marks: Mark[]): void {
+  const isAlone = (mark: Mark): boolean => !mark.guard && !marks.some((other) => areOpposite(mark, other));
+  for (const known of marks.filter(callsApi).filter(isAlone)) {
+    const isItsPartner = (other: Mark): boolean => {
+      const [begin, end] = known.role === 'begin' ? [known, other] : [other, known];
+      return other.role !== known.role && !callsApi(other) && soundsLikeBeginOf(begin.callee, end.callee);
+    };
+    const { apis, handle, kept } = marks.find(isItsPartner) ?? known;
+    if (handle === undefined) Object.assign(known, { apis, handle, kept });
+  }
+}
 
 export class Counterparts {
   private readonly known = new Map<Mark, Set<Mark>>();

@@ -140,11 +140,10 @@ function isPolling(segments: TimeRange[], endings: Ending[]): boolean {
 export function followsGpu(byRow: Map<number, TimeRange>, gpu: GpuFrames): boolean {
   const follows = (framesBack: number[], edge: keyof TimeRange): boolean => {
     for (const back of framesBack) {
-      const pairs = [...byRow].flatMap(([row, segment]) => {
-        const frame = row >= back ? gpu.of(row - back) : undefined;
-        if (!frame?.busyNs || isFedDuring(frame, segment)) return [];
-        return { lengthNs: lengthOf(segment), untilGpuNs: frame[edge] - segment.startNs };
-      });
+      const pairs = withAwaitedFrames(byRow, gpu, back).map(({ segment, frame }) => ({
+        lengthNs: lengthOf(segment),
+        untilGpuNs: frame[edge] - segment.startNs,
+      }));
       if (medianOf(pairs.map(({ lengthNs, untilGpuNs }) => lengthNs - untilGpuNs)) >= 0)
         return moveTogether(pairs.map(({ lengthNs, untilGpuNs }) => [lengthNs, untilGpuNs]));
     }
@@ -154,7 +153,18 @@ export function followsGpu(byRow: Map<number, TimeRange>, gpu: GpuFrames): boole
   return follows(FRAMES_BACK, 'endNs') || follows(FRAMES_BACK.slice(1), 'startNs');
 }
 
-export const isFedDuring = ({ completions }: GpuFrame, { startNs }: TimeRange): boolean =>
+/** Each segment with the GPU's frame `back` frames before its own, if that was all submitted when the segment began. */
+export const withAwaitedFrames = (
+  byRow: Map<number, TimeRange>,
+  gpu: GpuFrames,
+  back: number,
+): { segment: TimeRange; frame: GpuFrame }[] =>
+  [...byRow].flatMap(([row, segment]) => {
+    const frame = row >= back ? gpu.of(row - back) : undefined;
+    return frame?.busyNs && !isFedDuring(frame, segment) ? { segment, frame } : [];
+  });
+
+const isFedDuring = ({ completions }: GpuFrame, { startNs }: TimeRange): boolean =>
   completions.at(-1)!.submittedNs > startNs;
 
 export function busyWithin(span: TimeRange, frames: GpuFrame[]): Nanoseconds {

@@ -10,7 +10,7 @@ import { NONE, type Trace, type Zones } from '../model/trace';
 import type { FrameSample } from './frame-sample';
 import { submittingThreadOf, trackOfThread } from './frame-thread';
 import { type GpuFrames, leastLagOf } from './gpu-frames';
-import { FRAMES_BACK, isFedDuring } from './gpu-waits';
+import { FRAMES_BACK, withAwaitedFrames } from './gpu-waits';
 import { jitterOf, medianOf } from './medians';
 import { segmentsOf } from './segments';
 import { lengthOf } from './spans';
@@ -77,10 +77,7 @@ function longestSegments(
 
 /** From the end of the GPU's frame to that of the segments, if they keep step with it. */
 function steadyDelayOf(byRow: Map<number, TimeRange>, gpu: GpuFrames, back: number): Nanoseconds | undefined {
-  const pairs = [...byRow].flatMap(([row, segment]) => {
-    const frame = row >= back ? gpu.of(row - back) : undefined;
-    return frame?.busyNs && !isFedDuring(frame, segment) ? { segment, frame } : [];
-  });
+  const pairs = withAwaitedFrames(byRow, gpu, back);
   if (pairs.length < FEWEST_WAITS) return undefined;
   const delaysFrom = (edge: keyof TimeRange): Nanoseconds[] =>
     pairs.map(({ segment, frame }) => segment.endNs - frame[edge]);

@@ -6,7 +6,7 @@ import { NONE } from '../model/trace';
 import type { FrameModel } from './frame-model';
 import { busyWithin } from './gpu-waits';
 import { isCommonRate, VSYNC_TOLERANCE } from './pacing';
-import { addedTimeOf, neededTimeOf } from './pipelining';
+import { gpuTimeOf } from './pipelining';
 import { lengthOf } from './spans';
 import { deviationOf, medianOf, sumOf } from './medians';
 import { ThreadLoad } from './thread-load';
@@ -101,23 +101,24 @@ function gpuSetsRate(model: FrameModel): boolean {
   const { sample } = model;
   const periodOf = (row: number): Nanoseconds => lengthOf(sample.periodOf(row));
   const rows = sample.rows.filter((row) => periodOf(row) <= (1 + VSYNC_TOLERANCE) * sample.typicalNs);
-  const passesNs = medianOf(rows.map((row) => passesOf(model, row)));
+  const passesNs = medianOf(rows.map((row) => gpuTimeOf(model, row).passesNs));
   return passesNs * rows.length >= GPU_FULL.always * sumOf(rows.map(periodOf));
 }
 
 function byGpu(model: FrameModel, gpu: GpuLoad, thread: ThreadLoad): Judgement | undefined {
   const wait = thread.mainWait('gpu');
+  const waitingShare = thread.shareOf('gpu');
   const waitsAtAll = thread.shareOf('gpu', 'display', 'thread', 'unknown') >= LEAST_WAIT;
-  const share = thread.shareOf('gpu') >= LEAST_WAIT ? gpu.share : gpu.fullShare;
+  const share = waitingShare >= LEAST_WAIT ? gpu.share : gpu.fullShare;
   if (share >= (waitsAtAll ? GPU_FULL.awaited : GPU_FULL.always))
     // A render thread may do the waiting for this one.
     return {
       verdict: 'gpu',
-      wait: thread.shareOf('thread') > thread.shareOf('gpu') ? thread.mainWait('thread') : wait,
+      wait: thread.shareOf('thread') > waitingShare ? thread.mainWait('thread') : wait,
     };
   // The GPU is not idle for want of work while it has more queued, though its zones may not cover all of that.
-  if (thread.shareOf('gpu') >= LEAST_WAIT && thread.leavesWorkQueued()) return { verdict: 'gpu', wait };
-  if (thread.shareOf('gpu') < LARGE_WAIT) return undefined;
+  if (waitingShare >= LEAST_WAIT && thread.leavesWorkQueued()) return { verdict: 'gpu', wait };
+  if (waitingShare < LARGE_WAIT) return undefined;
   if (gpu.missing) return unknown(gpu.missing);
   // In a capture with two phases, the GPU may be idle only in the frames that do not wait for it.
   if (
@@ -125,7 +126,7 @@ function byGpu(model: FrameModel, gpu: GpuLoad, thread: ThreadLoad): Judgement |
     GPU_FULL.always
   )
     return { verdict: 'gpu', wait };
-  const isExplained = thread.shareOf('gpu') - gpu.share <= MOST_UNEXPLAINED_WAIT;
+  const isExplained = waitingShare - gpu.share <= MOST_UNEXPLAINED_WAIT;
   if (!isExplained) return unknown('awaited-work', wait);
   return !model.gpu.mayHideWork || starvesGpu(model, thread.track)
     ? { verdict: 'serial', wait }
@@ -169,9 +170,10 @@ function gpuLoadOf(model: FrameModel): GpuLoad {
   const whole = all.filter(({ isIncomplete }) => !isIncomplete);
   const isIncomplete = 2 * whole.length < all.length;
   const frames = isIncomplete ? all : whole;
-  const busyNs = medianOf(frames.map(({ row }) => addedTimeOf(model, row)));
-  const neededNs = medianOf(frames.map(({ row }) => neededTimeOf(model, row)));
-  const passesNs = medianOf(frames.map(({ row }) => passesOf(model, row)));
+  const times = frames.map(({ row }) => gpuTimeOf(model, row));
+  const busyNs = medianOf(times.map((each) => each.addedNs));
+  const neededNs = medianOf(times.map((each) => each.neededNs));
+  const passesNs = medianOf(times.map((each) => each.passesNs));
   let missing: Missing | undefined;
   if (isIncomplete) missing = 'gpu-times';
   else if (busyNs === 0) missing = 'gpu-zones';
@@ -184,9 +186,6 @@ function gpuLoadOf(model: FrameModel): GpuLoad {
   };
   return { busyNs, neededNs, passesNs, share: shareOf(busyNs), fullShare: shareOf(neededNs), missing };
 }
-
-const passesOf = (model: FrameModel, row: number): Nanoseconds =>
-  neededTimeOf(model, row) - model.gpu.of(row).unzonedNs;
 
 /** Behind a backlog, a frame lasts as long as the work of a much earlier one, which may be heavier than its own. */
 const backlogShareOf = (model: FrameModel): number =>

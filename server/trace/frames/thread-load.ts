@@ -140,8 +140,9 @@ export function waitSiteOf(
   if (zone === NONE) return { zone: null, on, waitNs };
   const site = siteOf(model.trace, { track, zone });
   const { name, file, line } = model.trace.sites[site]!;
-  const key = model.keyOf({ track, zone });
-  const isNumbered = zoneKeys(model.trace).some((each, other) => each === key && other !== site);
+  const keys = zoneKeys(model.trace);
+  // The first of a numbered zone's sites is the key of the others.
+  const isNumbered = keys[site] !== site || keys.includes(site, site + 1);
   return {
     zone: isNumbered ? name.replace(/[ _#:=-]*\d+$/, '') : name,
     file,

@@ -5,8 +5,9 @@
 
 import { memoised } from '../../../collections';
 import { ZoneFlag, type Nanoseconds, type ZoneSite } from '../../../protocol/capture';
+import { recordedTimes } from '../../model/revise';
 import { firstIndex } from '../../model/search';
-import { NONE, type Track } from '../../model/trace';
+import { NONE } from '../../model/trace';
 import type { TraceBuilder } from '../../model/trace-builder';
 import type { TrackBuilder } from '../../model/track-builder';
 
@@ -36,6 +37,7 @@ export function splitCudaStreams(builder: TraceBuilder): void {
   const threadAt = callerFinder(builder);
   for (const context of builder.takeTracks(({ kind, detail }) => kind === 'gpu' && detail === 'CUDA')) {
     const { zones, submits, detail } = context;
+    const { start, end } = recordedTimes(context);
     const prefix = context.name === DEFAULT_NAME ? 'CUDA' : context.name;
     const streams = new Map<number, TrackBuilder>();
     for (let zone = 0; zone < zones.length; zone++) {
@@ -51,7 +53,12 @@ export function splitCudaStreams(builder: TraceBuilder): void {
           isInOrderStream: !isWait,
         });
       });
-      copyZone(context, zone, stream, threadAt(submits!.start[zone]!));
+      const flag = zones.flags[zone]!;
+      stream.begin(zones.site[zone]!, start[zone]!);
+      stream.beginSubmit(submits!.start[zone]!, threadAt(submits!.start[zone]!));
+      stream.endSubmit(submits!.end[zone]!);
+      if (flag === 0 || flag === ZoneFlag.unresolved) stream.end(end[zone]!);
+      else stream.endFlagged(end[zone]!, flag);
     }
   }
 }
@@ -69,17 +76,4 @@ function callerFinder({ tracks }: TraceBuilder): (submittedNs: Nanoseconds) => n
     if (!latest || !isCaller(latest)) latest = callers.find(isCaller);
     return latest?.thread ?? NONE;
   };
-}
-
-function copyZone({ zones, submits, suspects }: Track, zone: number, to: TrackBuilder, thread: number): void {
-  const flag = zones.flags[zone]!;
-  const [times, row] =
-    flag === 0
-      ? [zones, zone]
-      : [suspects, firstIndex(0, suspects.length, (at) => suspects.zone[at]! >= zone)];
-  to.begin(zones.site[zone]!, times.start[row]!);
-  to.beginSubmit(submits!.start[zone]!, thread);
-  to.endSubmit(submits!.end[zone]!);
-  if (flag === 0 || flag === ZoneFlag.unresolved) to.end(times.end[row]!);
-  else to.endFlagged(times.end[row]!, flag);
 }

@@ -6,7 +6,7 @@ import type { Cause, Outlier } from '../../../protocol/outliers';
 import { type FrameModel, frameModelOf, isFollowed, timeIn, type ZoneCosts } from '../../frames/frame-model';
 import { waitSiteOf } from '../../frames/thread-load';
 import { medianOf } from '../../frames/medians';
-import { neededTimeOf } from '../../frames/pipelining';
+import { gpuTimeOf } from '../../frames/pipelining';
 import { lengthOf, overlapOf, spanAt, spanOf } from '../../frames/spans';
 import type { Wait } from '../../frames/waits';
 import { type FrameSet, NONE, type Trace } from '../../model/trace';
@@ -161,7 +161,7 @@ export class Explainer {
     if (!waits.some(isForDisplay) || excessOf(gpu) <= excessOf(cpu)) return false;
     // A thread that reads the frame back has the GPU's time on top of its own.
     if (!waits.every(isForDisplay) && this.cpuMissedVsync(symptoms)) return true;
-    const usualNs = medianOf(typicalRows.map((each) => neededTimeOf(model, each)));
+    const usualNs = medianOf(typicalRows.map((each) => gpuTimeOf(model, each).neededNs));
     return usualNs + excessOf(gpu) > model.sample.typicalNs;
   }
 

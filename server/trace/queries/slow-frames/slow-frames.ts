@@ -4,7 +4,7 @@ import type { Nanoseconds } from '../../../protocol/capture';
 import { hasLaunchQueues } from '../../frames/backlog';
 import { frameModelOf, renderedRows } from '../../frames/frame-model';
 import { deviationOf, medianOf } from '../../frames/medians';
-import { neededTimeOf } from '../../frames/pipelining';
+import { gpuTimeOf } from '../../frames/pipelining';
 import { median } from '../../model/percentile';
 import { type FrameSet, NONE, type Trace } from '../../model/trace';
 
@@ -123,7 +123,7 @@ export class Neighbourhoods {
     return [index, index - USUAL_FRAMES_IN_FLIGHT].some((middle) => {
       const from = this.firstAround(middle);
       const rows = [...this.rows.subarray(from, from + NEIGHBOURHOOD)];
-      const gpuNs = medianOf(rows.map((row) => neededTimeOf(model, row)));
+      const gpuNs = medianOf(rows.map((row) => gpuTimeOf(model, row).neededNs));
       return gpuNs > GPU_BOUND.least * typicalNs && durationNs <= gpuNs + slackNs;
     });
   }
