@@ -216,6 +216,8 @@ export interface TypeDefinition {
   fields: Map<string, string>;
   /** Set if it is only another name for this type, or for a pointer to it. */
   aliasOf?: string;
+  /** The type whose methods it offers besides its own, by `operator->`. */
+  pointee?: string;
 }
 
 /** What a file defines. Like a zone program it is plain data, which a thread can send and a cache can keep. */

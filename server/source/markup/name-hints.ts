@@ -67,7 +67,7 @@ export const holdsName = (name: string): boolean =>
 
 /** Whether an expression may fetch a command list that exists already. */
 export const mayFetchList = (text: string): boolean =>
-  /get|current|native|handle|cast|active|\[|\?/i.test(text);
+  /get|current|native|handle|cast|active|\.lock\(|[[?{]/i.test(text);
 
 /** Whether an expression is a call that starts a new command list. */
 export const makesList = (text = ''): boolean =>
@@ -106,7 +106,7 @@ export const isPool = (name: string): boolean => /pool$/i.test(name);
 /** Whether a type, function or macro runs its lambda when the enclosing block ends. */
 export const isScopeExit = (name: string): boolean =>
   unicode(
-    /scope_?(?:exit|guard)|^(?:\w+_)?defer$|^(?:make_?)?(?:finally|final_action|cleanup)$|^make_?guard$/i,
+    /scope_?(?:exit|guard)|exit_?scope|^(?:\w+_)?defer$|^(?:make_?)?(?:finally|final_action|cleanup)$|^make_?guard$/i,
   ).test(name);
 
 const EVERY_FRAME =

@@ -123,10 +123,13 @@ function selfBalancing(all: RoutineFacts[]): (mark: Mark) => boolean {
   // One back end's flag does not protect another.
   const isFlagged = (mark: Mark): boolean =>
     flagged.has(mark) || !chainOf(mark, (inner) => !flagged.has(inner)).some(callsApi);
-  const spanning = all.flatMap(({ sites }) => sites.filter(({ spansRecording }) => spansRecording));
+  const spanning = all.flatMap(({ sites }) =>
+    sites.filter((each) => each.spansRecording && !each.isListLabel),
+  );
   return (mark) =>
     mark.guard === true ||
     mark.kept === true ||
+    mark.isListLabel === true ||
     mark.handle === RETURNED ||
     isFlagged(mark) ||
     (mark.spansRecording === true && spanning.some((other) => areOpposite(mark, other))) ||

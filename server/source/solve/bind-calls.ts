@@ -23,7 +23,7 @@ import {
   shareFamily,
 } from './marks';
 import { Resolver } from './resolver';
-import { type Effect, NEUTRAL, type Summary } from './effects';
+import { type Effect, NEUTRAL, RETURNED, type Summary } from './effects';
 
 const cancelsAmong = (events: EventEffect[], call: Call, at: Cursor): Instruction[] =>
   events.filter(({ event }) => event === 'cancel').map((effect) => bindEvent(effect, call, at, true));
@@ -105,15 +105,17 @@ export class CallBinder {
   private endsOnDestruction(call: Call, at: Cursor): Instruction[] {
     const { use } = call;
     if (use.kind !== 'stored' || call.receiver || call.manualLifetime) return [];
-    if (at.scope.find(use.variable)?.isParameter !== false || this.returned.has(use.variable)) return [];
+    if (at.scope.find(use.variable)?.isParameter !== false) return [];
     const beginOf = (end: Effect): Mark | undefined =>
       this.sites.findLast((site) => site.role === 'begin' && !site.guard && shareFamily(site, end));
     const owed = this.resolver
       .effectsOfDestructor(call.name)
       .filter((end) => end.role === 'end' && beginOf(end));
-    if (at.routine.kind === 'macro') {
-      // The object lives on where the macro is used, and so makes a guard of the macro's begin.
-      for (const begin of new Set(owed.map(beginOf))) holdInScope(begin!, use.variable, at);
+    if (at.routine.kind === 'macro' || this.returned.has(use.variable)) {
+      // The object lives on in the caller, and so makes a guard of the begin.
+      for (const begin of new Set(owed.map(beginOf)))
+        if (at.routine.kind === 'macro') holdInScope(begin!, use.variable, at);
+        else Object.assign(begin!, { guard: true, handle: RETURNED });
       return [];
     }
     return [

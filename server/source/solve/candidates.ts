@@ -95,18 +95,9 @@ export class Candidates {
         const methods = this.declaredAmong(members.filter(({ isStatic }) => !isStatic));
         return isCommonMethod(call.name) ? preferring(receiverName, methods) : methods;
       }
-      const reached = members.filter((each) => this.types.mayDispatch(type, each.owner!));
-      // A type with no definition may be an alias or a template parameter, so the method's name alone decides.
-      const isOpaque = reached.length === 0 && this.types.mayBeAlias(type);
-      if (isOpaque && !isCommonMethod(call.name)) return members;
-      // A `Timer` with a `Start` of its own is no `GpuTimerImpl`, whatever the bases of that are.
-      const related = reached.filter((each) => this.types.isRelated(type, each.owner!));
-      if (related.some(({ owner, text }) => owner === type && !IS_EMPTY.test(text)) && !saysNothing(type))
-        return related;
-      // Many classes have an `Impl` of their own.
-      return reached.length > 1 && saysNothing(type)
-        ? preferring(this.routine.owner ?? '', reached)
-        : reached;
+      const own = this.ofType(type, members);
+      const pointee = own.length === 0 ? this.types.pointee(type) : undefined;
+      return pointee ? this.ofType(pointee, members) : own;
     }
     const qualifier = call.qualifier?.split('::').at(-1);
     if (qualifier) {
@@ -124,6 +115,20 @@ export class Candidates {
     const free = named.filter((each) => !isMember(each) || namespaces.includes(each.owner!));
     // A macro may be meant for use inside a class's methods.
     return free.length === 0 && this.routine.kind === 'macro' && selfDescribing(call.name) ? named : free;
+  }
+
+  /** Those of some methods of one name that a call on a `type` can reach. */
+  private ofType(type: string, methods: Routine[]): Routine[] {
+    const reached = methods.filter((each) => this.types.mayDispatch(type, each.owner!));
+    // A type with no definition may be an alias or a template parameter, so the method's name alone decides.
+    if (reached.length === 0 && this.types.mayBeAlias(type))
+      return methods.filter(({ name }) => !isCommonMethod(name));
+    // A `Timer` with a `Start` of its own is no `GpuTimerImpl`, whatever the bases of that are.
+    const related = reached.filter((each) => this.types.isRelated(type, each.owner!));
+    if (related.some(({ owner, text }) => owner === type && !IS_EMPTY.test(text)) && !saysNothing(type))
+      return related;
+    // Many classes have an `Impl` of their own.
+    return reached.length > 1 && saysNothing(type) ? preferring(this.routine.owner ?? '', reached) : reached;
   }
 
   /** An object of unknown type is most likely of a class that the caller's headers declare. */

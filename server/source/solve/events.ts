@@ -2,7 +2,7 @@
 
 import type { Slot } from '../markup/api';
 import type { Routine } from '../index/zone-program';
-import { type Event, type EventEffect, type Exit, flatten, type Instruction, type Mark } from './marks';
+import { type Event, type EventEffect, type Exit, flatten, type Instruction } from './marks';
 
 /**
  * Events are passed up through this many calls at most. Further away they say little about the caller, and each level
@@ -22,22 +22,6 @@ const distanceOf = ({ through }: Event): number => (through ? 1 + distanceOf(thr
 export const isUnconditional = (event: Event, returns: Exit[]): boolean =>
   event.within.every((each) => each.kind === 'arm' && each.test.directive) &&
   !returns.some(({ order }) => order < event.order);
-
-/**
- * Whether an unpaired mark labels a whole command list: a begin that comes first after its recording starts, or an end
- * after which nothing begins before it is finished. The list's owner keeps such a zone, whatever its callers do.
- */
-export function spansRecording({ role, order }: Mark, events: Event[], sites: Mark[]): boolean {
-  const start = events.findLast((each) => each.event === 'start' && each.order < order);
-  // Every container has an `end()`.
-  const finish = events.find(
-    (each) => each.event === 'finish' && each.callee !== 'end' && each.order > order,
-  );
-  const beginsBetween = (from: number, to: number): boolean =>
-    sites.some((site) => site.role === 'begin' && from < site.order && site.order < to);
-  if (role === 'begin') return !!start && !finish && !beginsBetween(start.order, order);
-  return !!finish && !start && !beginsBetween(order, finish.order);
-}
 
 interface Source {
   routine: Routine;

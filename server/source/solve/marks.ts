@@ -87,6 +87,8 @@ export interface Mark {
   finishesOwnList?: boolean;
   /** Its zone labels a command list from the start of its recording to the finish. */
   spansRecording?: boolean;
+  /** Its class has both ends of such a label, which is then no concern of callers. */
+  isListLabel?: boolean;
   /** The end that this one follows at once and repeats word for word. Together they need two zones. */
   repeats?: Mark;
   /** The parameters of its function that decide whether it happens in a callee. */

@@ -6,8 +6,9 @@ import { mayStartList, soundsLikeBeginOf } from '../markup/name-hints';
 import { Binder } from './bind';
 import { NO_TRACKING } from './branch-facts';
 import { NEUTRAL, type Summary } from './effects';
-import { eventsIn, spansRecording } from './events';
+import { eventsIn } from './events';
 import type { ExportedFact, Library } from './library';
+import { noteListLabel, spansRecording } from './list-labels';
 import {
   enclosuresBefore,
   type Event,
@@ -159,6 +160,19 @@ function analyse(routine: Routine, steps: Step[], library: Library): RoutineFact
       mark.signalledBy ??= 'member';
   for (const mark of [...unpaired, ...uncertainMarks])
     mark.spansRecording = spansRecording(mark, events, sites);
+  const listLabel = noteListLabel(unpaired, events, library);
+  const summary = summarise({
+    routine,
+    verdicts,
+    uncertainMarks,
+    events: events.filter(isShared),
+    returns,
+    locals,
+    waysOut,
+    spawns,
+    onlyForwards,
+    isWrapperSized,
+  });
   const hidesMarkup = (text: string): boolean =>
     library.catalogue.hint.test(text) || sites.some(({ callee }) => text.includes(callee));
   const isDamaged =
@@ -176,27 +190,12 @@ function analyse(routine: Routine, steps: Step[], library: Library): RoutineFact
     returns,
     locals,
     written,
-    summary: withoutSwitchedZones(
-      summarise({
-        routine,
-        verdicts,
-        uncertainMarks,
-        events: events.filter(isShared),
-        returns,
-        locals,
-        waysOut,
-        spawns,
-        onlyForwards,
-        isWrapperSized,
-      }),
-      routine,
-      written,
-      library,
-    ),
+    summary: withoutSwitchedZones(summary, routine, written, library),
     exportedFacts: [
       ...timer.exportedFacts,
       ...indirect.pointers,
       ...switchingFlags(unpaired),
+      ...listLabel,
       ...postponedLabels(
         routine,
         unpaired,

@@ -196,10 +196,10 @@ const servesThread = ({ within }: Mark): boolean =>
 
 /** A token or a list in a local variable is of no use to a caller. */
 function outlivesRoutine(
-  { handle, kept, guard, finishesOwnList, routine }: Mark,
+  { handle, kept, guard, finishesOwnList, isListLabel, routine }: Mark,
   { locals }: Judged,
 ): boolean {
-  if (handle === undefined) return !finishesOwnList;
+  if (handle === undefined || isListLabel) return !finishesOwnList && !isListLabel;
   const isKnownOutside = kept === true && (routine.kind === 'macro' || !locals.has(handle));
   return handle === RETURNED || guard === true || isKnownOutside;
 }

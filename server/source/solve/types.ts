@@ -29,6 +29,12 @@ export class Types {
     return target !== undefined && others.length === 0 && this.isKnown(target) ? target : type;
   }
 
+  /** The type behind a handle, if `type` is one. */
+  pointee(type: string): string | undefined {
+    const definitions = this.lineage(type).flatMap((name) => this.library.types(name));
+    return definitions.find(({ pointee }) => pointee)?.pointee;
+  }
+
   mayBeAlias(type: string): boolean {
     return !this.library.catalogue.dialect.hasFewAliases && !this.isKnown(type);
   }

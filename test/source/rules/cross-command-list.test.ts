@@ -84,3 +84,20 @@ test('a copy is the same list from its assignment on', () =>
     void Pass::Sea(Cmd* next) { PIXBeginEvent(m_cmd, 0, "sea"); draw(); m_cmd = next;
       PIXEndEvent(next); // expect: info cross-command-list
     }`));
+
+test.each([
+  'ComPtr<ID3D12GraphicsCommandList4> other; list->QueryInterface(IID_PPV_ARGS(&other));',
+  'ComPtr<ID3D12GraphicsCommandList4> other; list->QueryInterface(IID_PPV_ARGS(other.GetAddressOf()));',
+  'ComPtr<ID3D12GraphicsCommandList4> other; list.As(&other);',
+  'Wrapped other{list};',
+  'auto other = weak.lock();',
+])('one list under a second name: %s', (naming) =>
+  checkQuiet(`void pass(List list) { ${naming} PIXBeginEvent(other, 0, "a"); draw(); PIXEndEvent(list); }`),
+);
+
+test('the interface of another list', () =>
+  check(`void pass(List list, List copies) {
+    ComPtr<ID3D12GraphicsCommandList4> other; copies->QueryInterface(IID_PPV_ARGS(&other));
+    PIXBeginEvent(other, 0, "a");
+    PIXEndEvent(list); // expect: info cross-command-list
+  }`));

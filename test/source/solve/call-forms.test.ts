@@ -324,3 +324,31 @@ test("a cast to an entry point's type is no call of it", async () => {
     }`);
   expect([sites, unfollowed]).toEqual([0, []]);
 });
+
+test("a call through a handle's operator->", () =>
+  check(`struct Commands { virtual void OpenScope(const char* name) = 0; virtual void CloseScope() = 0; };
+    struct Recorder : Commands {
+      void OpenScope(const char* name) override { PIXBeginEvent(list, 0, name); }
+      void CloseScope() override { PIXEndEvent(list); }
+    };
+    struct Extended { Commands* inner; Commands* operator->() { return inner; } void Blit(); };
+    void sky(Extended cmd) {
+      cmd->OpenScope("sky");
+      if (night) return; // expect: unclosed-zone
+      cmd->CloseScope();
+    }`));
+
+test.each(['_endLabel?.Invoke(cmd)', 'this._endLabel!.Invoke(cmd)', 'owner._endLabel.Invoke(cmd)'])(
+  'a delegate that is called as %s',
+  (end) =>
+    check({
+      'a.cs': `class Labels {
+        void Load() { _beginLabel = Get("vkCmdBeginDebugUtilsLabelEXT"); _endLabel = Get("vkCmdEndDebugUtilsLabelEXT"); }
+        void Sky(CommandBuffer cmd) {
+          _beginLabel(cmd, &label);
+          if (night) return; // expect: unclosed-zone
+          ${end};
+        }
+      }`,
+    }),
+);

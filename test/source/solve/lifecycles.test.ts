@@ -1,6 +1,6 @@
 /** Zones that an object keeps open from one of its calls to another. */
 
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { check, checkQuiet, diagnose } from '../../check-source';
 
 const LABELS = `void Label(Cmd cmd, const char* name) { vkCmdBeginDebugUtilsLabelEXT(cmd, make(name)); }
@@ -123,3 +123,45 @@ test("finishing a list that a function has started ends none of its callers' zon
     ${LABELS}`);
   expect(found.map(({ start }) => start.line)).toEqual([4]);
 });
+
+describe('a class that labels each of its lists', () => {
+  const list = (start) => `${LABELS}
+    void List::Begin(const char* name) { ${start}(m_cmd, &info); Label(m_cmd, name); }
+    void List::Push(const char* name) { Label(m_cmd, name); }
+    void List::Pop() { Unlabel(m_cmd); }
+    void List::End() { Unlabel(m_cmd); vkEndCommandBuffer(m_cmd); }\n`;
+
+  test.each(['vkBeginCommandBuffer', 'Loader::BeginCommandBuffer'])('that %s starts', (start) =>
+    checkQuiet(`${list(start)}
+      List* Pool::Acquire() { if (m_current) return m_current; List* made = make(); made->Begin("list"); return made; }
+      void frame(List& list) { list.Begin("frame"); list.Push("sky"); draw(list); list.Pop(); list.End(); }`),
+  );
+
+  test.each([
+    ['the function that starts it', 'list.Begin("frame");', ''],
+    ['a function that only finishes it', '', ''],
+    [
+      'a callee',
+      'list.Begin("frame"); sky(list); list.End(); } // expect: info zone-outlives-recording\nvoid sky(List& list) {',
+      '//',
+    ],
+  ])('hides no end that is missing in %s', (_, before, mask) =>
+    check(`${list('vkBeginCommandBuffer')}
+      void frame(List& list) { ${before}
+        list.Push("sky"); // expect: unclosed-zone
+        draw(list); ${mask} list.End();
+      }`),
+  );
+
+  test('hides no end too many', () =>
+    check(`${list('vkBeginCommandBuffer')}
+      void frame(List& list) { list.Begin("frame"); list.Push("sky"); draw(list); list.Pop();
+        list.Pop(); // expect: unmatched-end
+        list.End(); }`));
+});
+
+test('a begin whose end is left to an object that is returned under another type', () =>
+  checkQuiet(`${LABELS}
+    struct Range { Range(Cmd cmd) : m_cmd(cmd) {} ~Range() { Unlabel(m_cmd); } Cmd m_cmd; };
+    shared_ptr<void> declare(Cmd cmd, const char* name) { Label(cmd, name); auto range = make_shared<Range>(cmd); keep(range); return range; }
+    void sky(Cmd cmd) { auto range = declare(cmd, "sky"); if (night) return; draw(cmd); }`));

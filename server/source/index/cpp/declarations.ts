@@ -76,6 +76,13 @@ export function fieldsIn(classBody: string): Map<string, string> {
   return fields;
 }
 
+/** What a class's `operator->` gives. */
+export function pointeeOf(classBody: string): string | undefined {
+  const at = classBody.search(/operator\s*->/);
+  const head = at < 0 ? '' : classBody.slice(Math.max(at - 200, 0), at);
+  return plainTypeName(head.split(/[;{}]/).at(-1)!);
+}
+
 /** The types of the variables and aliases that these statements declare. */
 export function variablesDeclaredBy(statements: string[]): Map<string, string> {
   return new Map(

@@ -19,6 +19,9 @@ const MOVED = unicode(/(?<=\b(?:move|MoveTemp)\(\s?)\w+(?=\s?\))/g);
 /** `[list = cmd]` gives an outer variable another name. */
 const ALIAS_CAPTURE = unicode(/\b(\w+)\s*=\s*\(?(?!\1\b)(\w+)\)?\s*(?=[,\]])/g);
 const CLEANUP_ATTRIBUTE = unicode(/(?:\(\(|gnu::)(?:__)?cleanup(?:__)?\s*\((\w+)\)/);
+/** These give a COM object another name, which is the last variable among their arguments. */
+const QUERIES_INTERFACE = /^(?:QueryInterface|As|CopyTo)$/;
+const OUTPUT = unicode(/(\w+)(?:\.\w+\(\))?[\s)]*$/);
 const BUILT_IN_TYPES = new Set(['primitive_type', 'sized_type_specifier', 'placeholder_type_specifier']);
 
 /** Lowers C++ calls, declarations and assignments. */
@@ -159,6 +162,9 @@ export abstract class CppExpressions extends CFamilyLowering {
           step.mayBeStatement = true;
     for (const { text } of args)
       if (unicode(/^&\w+$/).test(text)) steps.push({ kind: 'assign', variable: plainText(text) });
+    const queried = QUERIES_INTERFACE.test(called.name) && OUTPUT.exec(list!.text)?.[1];
+    if (queried && called.receiver)
+      steps.push({ kind: 'assign', variable: queried, value: expression(called.receiver.text) });
     return steps;
   }
 

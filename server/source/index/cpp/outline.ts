@@ -12,6 +12,7 @@ import {
   type Head,
   type HeadReader,
   plainTypeName,
+  pointeeOf,
   type Signature,
   variablesDeclaredBy,
 } from './declarations';
@@ -287,7 +288,8 @@ class Outliner {
     text: string,
     readFields = fieldsIn,
   ): void {
-    this.result.types.push({ name, bases, fields: readFields(codeOf(text)) });
+    const code = codeOf(text);
+    this.result.types.push({ name, bases, fields: readFields(code), pointee: pointeeOf(code) });
   }
 }
 

@@ -144,7 +144,8 @@ export abstract class CSharpExpressions extends CFamilyLowering {
     const object = isMember ? target.firstChild! : undefined;
     if (!object || object.text === 'this') return { name };
     if (object.text === 'base') return { name, qualifier: this.body.base ?? 'base' };
-    if (name === 'Invoke' && unicode(/^[a-z]\w*$/).test(object.text)) return { name: object.text };
+    // A delegate's `Invoke` calls the delegate.
+    if (name === 'Invoke' && !object.text.endsWith(')')) return this.callee(withoutForgiveness(object));
     return { name, receiver: withoutForgiveness(object) };
   }
 

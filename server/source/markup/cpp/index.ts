@@ -20,8 +20,8 @@ export const CPP: Dialect = {
       target: 'receiver',
     },
     // Dispatch tables leave out the prefix.
-    { event: 'start', names: 'BeginCommandBuffer', method: true, argumentCount: [2, 2], target: 0 },
-    { event: 'finish', names: 'EndCommandBuffer', method: true, argumentCount: [1, 1], target: 0 },
+    { event: 'start', names: 'BeginCommandBuffer', argumentCount: [2, 2], target: 0 },
+    { event: 'finish', names: 'EndCommandBuffer', argumentCount: [1, 1], target: 0 },
     // Of Direct3D 12's `Reset` methods, only a command list's takes two arguments.
     { event: 'start', names: 'Reset', method: true, argumentCount: [2, 2], target: 'receiver' },
     { event: 'finish', names: '\\w*[vV]kEndCommandBuffer|wgpu\\w+Encoder(?:End|Finish)', target: 0 },
