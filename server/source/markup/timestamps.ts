@@ -10,6 +10,9 @@ export const TIMER: Contract = {
 /** Calls that fetch the results of queries. */
 export const READS_BACK = /GetData|Query_?Pool_?Results|Get_?Query_?(?:Object|Parameter|Result)/i;
 
+/** The pipeline stages at which Vulkan's timers take their first timestamp, and their second. */
+export const STAGES = { begin: /top_?of_?pipe/i, end: /bottom_?of_?pipe|all_?commands/i };
+
 /** Methods of containers that serve as a stack. */
 export const PUSHES = 'push(?:_?back)?|emplace(?:_?back)?|add(?:one)?|append';
 export const POPS = 'pop(?:_?back)?|remove_?last';

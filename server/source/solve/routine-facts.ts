@@ -24,6 +24,7 @@ import { replayedTags, replayedTypes } from './replayed-commands';
 import { endsOnlyIfOpen, passesOnName, summarise } from './summary';
 import { switchingFlags, withoutSwitchedZones } from './switched-zones';
 import { Timestamps } from './timestamps';
+import { Types } from './types';
 import { hasOwnZones, judge, subjectsIn, type Verdict } from './verdict';
 import { walk } from './walk';
 
@@ -145,7 +146,8 @@ function analyse(routine: Routine, steps: Step[], library: Library): RoutineFact
 
   const unpaired = [...new Set(verdicts.flatMap(({ outcomes }) => outcomes.flatMap(({ marks }) => marks)))];
   for (const mark of unpaired) {
-    mark.onlyIfOpen = endsOnlyIfOpen(mark, { sites, returns }, written);
+    const flags = [...written, ...ownershipFlags(mark, returns, library)];
+    mark.onlyIfOpen = endsOnlyIfOpen(mark, { sites, returns }, flags);
     mark.followsUnknownBegin = otherStatements.some((call) => mayBeBeginOf(call, mark));
   }
   // After `m_isReady = acquire(); if (!m_isReady) return; begin("frame");` callers ask the object whether it has begun.
@@ -209,6 +211,13 @@ function analyse(routine: Routine, steps: Step[], library: Library): RoutineFact
     onlyForwards,
     unchecked: isDamaged ? 'damaged' : undefined,
   };
+}
+
+/** The flags of its own by which a guard's destructor knows that it has not been moved from. */
+function ownershipFlags(end: Mark, returns: Exit[], library: Library): string[] {
+  const { kind, name } = end.routine;
+  const tested = kind === 'destructor' ? subjectsIn(enclosuresBefore(end, returns)) : [];
+  return tested.filter((subject) => new Types(library).fieldType(name, subject) !== undefined);
 }
 
 /** A begin is often a macro that adds the file and line, and its header may lie outside the workspace. */

@@ -6,7 +6,7 @@
 import { memoised } from '../../collections';
 import type { Api } from '../markup/api';
 import { runsEveryFrame, soundsLike, withoutRole } from '../markup/name-hints';
-import { POPS, PUSHES, READS_BACK, TIMER } from '../markup/timestamps';
+import { POPS, PUSHES, READS_BACK, STAGES, TIMER } from '../markup/timestamps';
 import { variablesIn, ZERO } from '../index/expressions';
 import type { Assignment, Routine } from '../index/zone-program';
 import { isWord, unicode, wordsIn } from '../unicode';
@@ -125,6 +125,7 @@ export class Timestamps {
       ...this.nesting(this.routine),
       ...(isPlain ? this.writes.flatMap((write) => this.namedQuery(write)) : []),
       ...(isSole ? [...this.slot(queries[0]!, isOnlyMarkup), ...this.token(queries[0]!)] : []),
+      ...(isSole && isOnlyMarkup ? this.stage(this.writes[0]!) : []),
     ];
     // A trait that is undone in this routine, or in the helper that writes its timestamp, needs no counterpart.
     const helpers = this.writes.flatMap(writesBehind).flatMap(({ routine }) => this.nesting(routine));
@@ -181,6 +182,15 @@ export class Timestamps {
     return [
       { role: first === index ? 'begin' : 'end', profiler: profilerOf(routine), record: `slot ${first}` },
     ];
+  }
+
+  /** The begin writes at the top of the pipeline, and the end at its bottom, for a zone that the caller chooses. */
+  private stage(write: Event): Trait[] {
+    const { routine } = this;
+    if (!routine.owner || routine.parameters.length < 2 || runsEveryFrame(routine.name)) return [];
+    return (['begin', 'end'] as const)
+      .filter((role) => STAGES[role].test(textOf(write)))
+      .map((role) => ({ role, profiler: profilerOf(routine), record: 'stage' }));
   }
 
   /** The begin writes `timer.start`, and the end `timer.end`. The timestamps around a whole frame are no zone. */

@@ -126,3 +126,21 @@ test('a function that flushes under a condition of its own is no counterpart to 
   checkQuiet(`void Gpu::BeginPass(Pass pass) { nvtxRangePushA(pass.name); m_pass = pass; }
     void Gpu::EndPass() { if (!m_pass) return; nvtxRangePop(); m_pass = nullptr; }
     Gpu::~Gpu() { if (g_display) { clearDisplay(); EndPass(); } release(); }`));
+
+test.each([
+  ['its own', '', 'bool owns = true;'],
+  ["its base's", ': Base', ''],
+])('a guard that can be moved tests %s flag', (_, bases, flag) =>
+  checkQuiet(`struct Base { Base(Base&& other) { other.owns = false; } bool owns = true; };
+    struct Zone ${bases} {
+      Zone(const char* name) { nvtxRangePushA(name); }
+      ~Zone() { if (owns) nvtxRangePop(); }
+      ${flag}
+    };`),
+);
+
+test("a guard's destructor tests what is not its own", () =>
+  check(`struct Zone {
+    Zone(const char* name) { nvtxRangePushA(name); }
+    ~Zone() { if (g_profiling) nvtxRangePop(); } // expect: mismatched-condition
+  };`));

@@ -38,6 +38,9 @@ describe('a profiler that only writes timestamps', () => {
         'context->Begin(disjoint); context->End(m_beginQuery);',
         'context->End(m_endQuery); context->End(disjoint);',
       ),
+      'the stages of the pipeline': `
+        void Timer::Alpha(int id, int frame = 0) { cmd.writeTimestamp2(Stage::eTopOfPipe, pool, find(id, false)); }
+        void Timer::Omega(int id = 0, int frame = 0) { cmd.writeTimestamp2(Stage::eBottomOfPipe, pool, find(id, true)); }`,
       'queries 0 and 1': timer(write(0), write(1)),
       'a stack, over a device layer': `void Device::Stamp(Query* query) { contexts[thread]->End(query->resource); }
         ${timer('device->Stamp(take()); names.push(id);', 'device->Stamp(take()); names.pop();')}`,

@@ -27,7 +27,7 @@ const MAYBE_GPU = oneOf(
 );
 /** A call with one of these words is not about a zone. */
 const OTHER = oneOf(
-  'get|set|is|has|on|insert|init|create|destroy|register|declare|define|frame|capture|recording|session|thread|memory|alloc|counter|error|log|assert|check|test|constants?|al|id',
+  'get|set|is|has|on|insert|init|create|destroy|register|declare|define|frame|capture|recording|session|thread|memory|alloc|counter|plot|error|log|assert|check|test|constants?|al|id',
 );
 
 /**
