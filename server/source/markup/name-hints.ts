@@ -54,9 +54,12 @@ const stateIn = (text: string): string =>
     .filter((word) => !/^(?:\p{Ll}|is|has|get)$/u.test(word))
     .join();
 
-/** Whether two conditions are the same, or one is likely the getter of the other, as `IsEnabled()` is of `m_enabled`. */
+/** Whether two conditions likely agree: `IsEnabled()` is the getter of `m_enabled`, and `hasPush` comes with `hasPop`. */
 export const mayBeSameState = (first: string, second: string): boolean =>
-  first === second || (first.endsWith('()') !== second.endsWith('()') && stateIn(first) === stateIn(second));
+  first === second ||
+  (first.endsWith('()') !== second.endsWith('()') && stateIn(first) === stateIn(second)) ||
+  (soundsLikeBeginOf(first, second) && soundsLike('end', second)) ||
+  (soundsLikeBeginOf(second, first) && soundsLike('end', first));
 
 /** A function pointer of one word, such as `end`, cannot be told from the methods of that name. */
 export const isDistinctivePointer = (name: string): boolean => wordsOf(name).length > 1;

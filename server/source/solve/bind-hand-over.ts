@@ -14,6 +14,7 @@ import {
   handsOnParameter,
   isDismissed,
   lambdasGivenTo,
+  lambdasInFields,
   noteCapturedLists,
   onThread,
   spawnerOf,
@@ -71,7 +72,9 @@ export class HandOverBinder {
   /** @param inferred The thread that the callee's definition hands its argument to. */
   call(call: Call, at: Cursor, inferred?: ThreadBoundary): Instruction[] {
     if (PASSES_ON.test(call.name)) return [];
-    const lambdas = lambdasGivenTo(call, at);
+    const boundary =
+      this.library.catalogue.threadBoundary(this.resolver.callSite(call, at.scope)) ?? inferred;
+    const lambdas = [...lambdasGivenTo(call, at), ...(boundary ? lambdasInFields(call, at) : [])];
     if (lambdas.length > 0 && isScopeExit(call.name)) {
       const holder = call.use.kind === 'stored' ? call.use.variable : '';
       return lambdas.flatMap((lambda) => this.defer(lambda, holder, at));
@@ -79,8 +82,6 @@ export class HandOverBinder {
     const firstInside = this.calls.sites.length;
     const jobs = lambdas.map((lambda) => this.lambdas.apart(lambda, at));
     const moved = lambdas.map((lambda, index) => endsOfMovedGuards(lambda, jobs[index]!, call, at));
-    const boundary =
-      this.library.catalogue.threadBoundary(this.resolver.callSite(call, at.scope)) ?? inferred;
     if (!boundary || (boundary.isOnJob && lambdas.length > 0)) {
       if ([...jobs, ...moved].some(({ length }) => length > 0)) this.possibleSpawners.push(call.name);
       const mayNotRun = this.library.catalogue.dialect.keepsCallbacks ?? RUNS_ON_OUTCOME.test(call.name);

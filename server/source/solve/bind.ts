@@ -5,7 +5,6 @@ import {
   type Branch,
   type Call,
   callsIn,
-  type Condition,
   type Expression,
   type Lambda,
   type Loop,
@@ -14,7 +13,6 @@ import {
   type Routine,
   type Step,
   type Switch,
-  type Test,
   type Try,
 } from '../index/zone-program';
 import { withoutTestsOf } from '../index/expressions';
@@ -22,6 +20,7 @@ import { CallBinder } from './bind-calls';
 import { noteLoneGuards } from './bind-effects';
 import type { Lambdas } from './bind-hand-over';
 import { Callbacks } from './callbacks';
+import { caseAt, continuesCases, hasDefault } from './cases';
 import { type Cursor, exitBy, exitTo, labelled, type Landings, newLanding, place, siteAt } from './cursor';
 import {
   tolerateBookkeeping,
@@ -248,13 +247,13 @@ export class Binder implements Lambdas {
     const arms = [arm(then, true), arm(otherwise, false)] as const;
     if (arms.every(({ length }) => length === 0)) return [];
     tolerateInterpreter([...arms]);
-    // Like a switch with no default, `else if`s that compare one value with constants are taken to cover it.
-    if (otherwise.length === 0 && continuesCases(test.condition, at))
+    if (otherwise.length === 0 && continuesCases(test, at))
       arms[1].push({ kind: 'uncertainty', about: marksIn(arms[0]) });
     return [{ kind: 'fork', condition: test.condition, then: arms[0], else: arms[1] }];
   }
 
-  private switch({ arms, fallsThrough }: Switch, at: Cursor): Instruction[] {
+  private switch(step: Switch, at: Cursor): Instruction[] {
+    const { arms, fallsThrough } = step;
     const done = newLanding();
     const entries = arms.map(newLanding);
     const dispatch = arms.flatMap(({ test }, index): Instruction[] =>
@@ -264,16 +263,8 @@ export class Binder implements Lambdas {
     );
     const fallback = entries[arms.findIndex(({ test }) => !test)];
     const landings = fallsThrough ? { ...at.landings, break: done } : at.landings;
-    const bodies = arms.map(({ test, body }, index) => {
-      const enclosure: Enclosure = test
-        ? {
-            kind: 'arm',
-            test: fallsThrough ? withEmptyCase(test, arms[index - 1]) : test,
-            holds: true,
-            isCase: true,
-          }
-        : { kind: 'arm', test: arms.find((arm) => arm.test)?.test ?? NO_CASE, holds: false, isCase: true };
-      const where = this.enter(inside({ ...at, landings }, enclosure));
+    const bodies = arms.map(({ body }, index) => {
+      const where = this.enter(inside({ ...at, landings }, caseAt(index, step)));
       return [
         place(entries[index]!, at),
         ...this.scoped(body, where),
@@ -281,9 +272,7 @@ export class Binder implements Lambdas {
       ];
     });
     tolerateInterpreter(bodies);
-    // A switch whose default is absent, does nothing or only complains is taken to cover every value that occurs.
-    const hasDefault = arms.some(({ test, body }) => !test && !body.every(isBreakOrMessage));
-    const unmatched: Instruction[] = hasDefault
+    const unmatched: Instruction[] = hasDefault(arms)
       ? []
       : [{ kind: 'uncertainty', about: marksIn(bodies.flat()) }];
     return [...dispatch, ...unmatched, exitTo(fallback ?? done, at), ...bodies.flat(), place(done, at)];
@@ -331,26 +320,6 @@ function fansOut({ condition, body }: Loop, { name, parameters }: Routine): bool
   const isPassedOn = (call: Call): boolean =>
     call.name === name && call.receiver?.text === element.variable && call.args.length === parameters.length;
   return statements.length > 0 && statements.every(isPassedOn);
-}
-
-/** The test of the `default` arm in a switch that has no cases. */
-const NO_CASE = { condition: { kind: 'constant', value: false }, span: { start: 0, end: 0 } } as const;
-
-/** In `case A: case B:` the second arm serves both. */
-const withEmptyCase = (test: Test, before?: Switch['arms'][number]): Test =>
-  before?.test && before.body.length === 0
-    ? { ...test, condition: { kind: 'or', left: before.test.condition, right: test.condition } }
-    : test;
-
-const isBreakOrMessage = (step: Step): boolean =>
-  step.kind === 'jump'
-    ? step.how === 'break'
-    : step.kind === 'call' && step.args.some(({ literal }) => literal);
-
-function continuesCases(condition: Condition, { within }: Cursor): boolean {
-  const outer = within.at(-1);
-  const before = outer?.kind === 'arm' && !outer.holds && !outer.isCase ? outer.test.condition : undefined;
-  return condition.kind === 'equals' && before?.kind === 'equals' && before.subject === condition.subject;
 }
 
 /** Whether `steps` call the function pointer `pointer`. */

@@ -13,6 +13,12 @@ const FUNCTION_NAME = unicode(/^(?:(?:std::bind\w*|newThreadStart)\(&?)?(?:\w+(?
 export const lambdasGivenTo = ({ args }: Call, { scope }: Cursor): Lambda[] =>
   args.flatMap(({ lambda, text }) => lambda ?? scope.find(text)?.lambda ?? []);
 
+/** The lambdas in the fields of a job that is a struct, as after `job.run = [] { … }`. */
+export const lambdasInFields = ({ args }: Call, { scope }: Cursor): Lambda[] =>
+  args
+    .flatMap(({ text }) => scope.find(text)?.contents ?? [])
+    .flatMap(({ variable, value }) => (variable.includes('.') && value?.lambda) || []);
+
 export const functionsGivenTo = ({ args }: Call, { scope }: Cursor): string[] =>
   args.flatMap(({ text }) => (scope.find(text) ? [] : (FUNCTION_NAME.exec(text)?.[1] ?? [])));
 

@@ -144,3 +144,6 @@ test("a guard's destructor tests what is not its own", () =>
     Zone(const char* name) { nvtxRangePushA(name); }
     ~Zone() { if (g_profiling) nvtxRangePop(); } // expect: mismatched-condition
   };`));
+
+test('each wrapper asks for its own entry point', () =>
+  checkQuiet(wrappers('if (caps.hasPushGroup) PUSH;', 'if (caps.hasPopGroup) POP;')));

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { checkQuiet, diagnose, inFunction } from '../../check-source';
+import { check, checkQuiet, diagnose, inFunction } from '../../check-source';
 
 const times = (count: number, line: (index: number) => string) =>
   Array.from({ length: count }, (_, i) => line(i)).join('\n');
@@ -226,3 +226,20 @@ test('two spellings of the test of a flag', () =>
       `if ((flags & LABEL) == LABEL) nvtxRangePushA("a"); draw(); if (flags & LABEL) nvtxRangePop();`,
     ),
   ));
+
+test("an else-if chain on one object's type covers it", async () => {
+  const chain = (second) => `void run(Pass* pass, Pass* other) {
+    if (auto* draw = dynamic_cast<Draw*>(pass)) nvtxRangePushA("draw");
+    else if (auto* copy = dynamic_cast<Copy*>(${second})) nvtxRangePushA("copy");
+    record();
+    nvtxRangePop();`;
+  await checkQuiet(`${chain('pass')}\n}`);
+  await check(`${chain('other')} // expect: unmatched-end\n}`);
+  await checkQuiet({
+    'a.ts': `function run(pass, encoder: GPUCommandEncoder) {
+      if (pass instanceof Draw) encoder.pushDebugGroup("draw");
+      else if (pass instanceof Copy) encoder.pushDebugGroup("copy");
+      encoder.popDebugGroup();
+    }`,
+  });
+});

@@ -99,3 +99,13 @@ test.each([
     }`,
   }),
 );
+
+test.each([
+  ['Job job; job.run = [] {', '}; JobSystem::Submit(job);'],
+  ['QThreadPool::globalInstance()->start([] {', '});'],
+])('an end in %s … %s', (before, after) =>
+  check(`void frame() {
+    nvtxRangePushA("frame");
+    ${before} work(); nvtxRangePop(); ${after} // expect: cross-thread-zone
+  }`),
+);

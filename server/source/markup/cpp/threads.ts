@@ -54,6 +54,7 @@ export const THREAD_BOUNDARIES: ThreadBoundary[] = [
   { names: 'TrySubmitThreadpoolCallback|CreateThreadpoolWork|QueueUserWorkItem' },
   { names: 'EnqueueAsyncWork|obs_queue_task|add_(?:native_|template_)?task|AsyncTask|Async|AddPass' },
   { names: 'run', on: /^QtConcurrent$/ },
+  { names: 'start|tryStart', on: /threadpool/i },
   { names: 'schedule|blocking_call', on: /^marl$/ },
   { names: 'create_task', on: /^[cC]oncurrency$/ },
   { names: SUBMIT, on: POOL },
