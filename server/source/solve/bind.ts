@@ -19,6 +19,7 @@ import { withoutTestsOf } from '../index/expressions';
 import { CallBinder } from './bind-calls';
 import { noteLoneGuards } from './bind-effects';
 import type { Lambdas } from './bind-hand-over';
+import { type Body, type BoundRoutine, withViews } from './bound-routine';
 import { Callbacks } from './callbacks';
 import { caseAt, continuesCases, hasDefault } from './cases';
 import { type Cursor, exitBy, exitTo, labelled, type Landings, newLanding, place, siteAt } from './cursor';
@@ -40,13 +41,6 @@ import { apartByList, seenOutside, settleCopies, settleOverloads } from './targe
 import { Scope } from './variables';
 import { judge, type Verdict } from './verdict';
 
-/** A routine or a lambda, checked from an empty stack. */
-export interface Body {
-  program: Instruction[];
-  verdicts: Verdict[];
-  uncertainMarks: Mark[];
-}
-
 const newLandings = (): Landings => ({
   return: newLanding(),
   throw: newLanding(),
@@ -60,7 +54,7 @@ export class Binder implements Lambdas {
   /** The verdicts on lambdas that were checked alone. */
   readonly inner: Verdict[] = [];
   readonly innerEvents: Event[] = [];
-  readonly locals = new Set<string>();
+  private readonly locals = new Set<string>();
   readonly unparsed: { text: string; affectsFlow: boolean }[] = [];
   readonly calls: CallBinder;
   steps = 0;
@@ -76,7 +70,7 @@ export class Binder implements Lambdas {
     this.calls = new CallBinder(library, this, { routine }, this.returned);
   }
 
-  check(steps: Step[]): Body {
+  check(steps: Step[]): BoundRoutine {
     const { routine } = this;
     for (const value of returnedValues(steps)) this.returned.add(value);
     const scope = new Scope(this.order++, undefined, routine.parameters);
@@ -88,7 +82,8 @@ export class Binder implements Lambdas {
     tolerateRebinding(program, this.locals);
     tolerateLateBegins(program, this.library);
     this.callbacks.check(marksIn(program), this.inner);
-    return this.judged(program);
+    const { sites, otherStatements } = this.calls;
+    return withViews({ ...this.judged(program), routine, sites, otherStatements, locals: this.locals });
   }
 
   inline(lambda: Lambda, at: Cursor, args: Expression[] = []): Instruction[] {

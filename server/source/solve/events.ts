@@ -2,7 +2,9 @@
 
 import type { Slot } from '../markup/api';
 import type { Routine } from '../index/zone-program';
-import { type Event, type EventEffect, type Exit, flatten, type Instruction } from './marks';
+import { mayStartList } from '../markup/name-hints';
+import type { BoundRoutine } from './bound-routine';
+import { type Event, type EventEffect, type Exit, flatten, type Instruction, spellingOf } from './marks';
 
 /**
  * Events are passed up through this many calls at most. Further away they say little about the caller, and each level
@@ -22,6 +24,17 @@ const distanceOf = ({ through }: Event): number => (through ? 1 + distanceOf(thr
 export const isUnconditional = (event: Event, returns: Exit[]): boolean =>
   event.within.every((each) => each.kind === 'arm' && each.test.directive) &&
   !returns.some(({ order }) => order < event.order);
+
+/** Whether a caller's list can be left finished or cancelled by `event`: it is no local, and no flush starts it again. */
+export function outlastsRoutine({ event, target, span }: Event, bound: BoundRoutine): boolean {
+  if (event !== 'cancel' && event !== 'finish') return true;
+  if (target && bound.locals.has(spellingOf(target))) return false;
+  const starts = [
+    ...bound.events.filter((each) => each.event === 'start'),
+    ...bound.otherStatements.filter(({ name }) => mayStartList(name)),
+  ];
+  return event === 'cancel' || !starts.some((later) => later.span.start > span.start);
+}
 
 interface Source {
   routine: Routine;

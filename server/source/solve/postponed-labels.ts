@@ -4,22 +4,26 @@
  */
 
 import { variablesIn } from '../index/expressions';
-import type { Assignment, Routine } from '../index/zone-program';
 import { wordsIn } from '../unicode';
+import type { BoundRoutine } from './bound-routine';
 import type { ExportedFact, Library } from './library';
 import { type Instruction, type Mark, marksIn } from './marks';
 
 const traitOf = (member: string): string => `postpones a label in ${member}`;
 
 /** The members in which a method keeps a zone's name, on the paths where it does not begin the zone. */
-export function postponedLabels(routine: Routine, unpaired: Mark[], kept: Assignment[]): ExportedFact[] {
+export function postponedLabels(
+  { routine, assignments, written }: BoundRoutine,
+  unpaired: Mark[],
+): ExportedFact[] {
   const { owner, parameters } = routine;
   const names = unpaired
     .filter(({ role, within }) => role === 'begin' && within.length > 0)
     .flatMap(({ name }) => variablesIn(name?.text ?? ''))
     .filter((name) => parameters.some((parameter) => parameter.name === name));
   if (!owner) return [];
-  return kept
+  return assignments
+    .filter(({ variable }) => written.includes(variable))
     .filter(({ value }) => wordsIn(value?.text).some((word) => names.includes(word)))
     .map(({ variable }) => ({ name: owner, trait: traitOf(variable), routine }));
 }

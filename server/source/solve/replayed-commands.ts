@@ -2,8 +2,9 @@
 
 import { groupBy } from '../../collections';
 import { isConstant } from '../index/expressions';
-import type { Assignment, Condition, Routine } from '../index/zone-program';
+import type { Condition, Routine } from '../index/zone-program';
 import { isWord, unicode } from '../unicode';
+import type { BoundRoutine } from './bound-routine';
 import { type Effect, unite } from './effects';
 import type { ExportedFact, Library } from './library';
 import type { Enclosure, Mark } from './marks';
@@ -39,11 +40,7 @@ function tagsOf(enclosure: Enclosure): string[] {
 }
 
 /** The tags for which an interpreter begins or ends a zone. */
-export function replayedTags(
-  routine: Routine,
-  uncertainMarks: Mark[],
-  assignments: Assignment[],
-): ExportedFact[] {
+export function replayedTags({ routine, uncertainMarks, assignments }: BoundRoutine): ExportedFact[] {
   const tagsAround = ({ within }: Mark): string[] => {
     const cases = within.filter((each) => each.kind === 'arm' && each.isCase);
     return (cases.length > 0 ? cases : within).map(tagsOf).findLast(({ length }) => length > 0) ?? [];

@@ -10,11 +10,12 @@ import { POPS, PUSHES, READS_BACK, STAGES, TIMER } from '../markup/timestamps';
 import { variablesIn, ZERO } from '../index/expressions';
 import type { Assignment, Routine } from '../index/zone-program';
 import { isWord, unicode, wordsIn } from '../unicode';
+import type { BoundRoutine } from './bound-routine';
 import { RETURNED } from './effects';
 import type { ExportedFact, Library } from './library';
 import { type Enclosure, type Event, isRepeatOf, type Mark, spellingOf, textOf } from './marks';
 import { oppositeOf } from './replayed-commands';
-import { subjectsIn } from './verdict';
+import { judge, subjectsIn, type Verdict } from './verdict';
 
 /** Something that a routine does, and that its counterpart would undo or complete. */
 interface Trait extends Pick<Mark, 'role' | 'handle'> {
@@ -34,6 +35,8 @@ const QUERY_TYPE = /Query(?:Heap|Pool|Set)?$/;
 /** A call whose arguments count or call something may be given another query each time. */
 const MOVES_ON = unicode(/\+[+=]|--|\(.*\w\(/s);
 const LIFETIME = 'lifetime';
+/** The calls of a function that does nothing but write a timestamp. */
+const RESET_AND_WRITE = 2;
 
 const profilerOf = ({ owner, namespaces }: Routine): string => owner ?? namespaces.at(-1) ?? '';
 const nameOf = ({ role, profiler, record }: Trait): string => `${role} of ${profiler} by ${record}`;
@@ -48,39 +51,45 @@ const testsKindOfQuery = (each: Enclosure): boolean =>
 
 /** The timestamps that one routine writes. */
 export class Timestamps {
+  private readonly routine: Routine;
+  private readonly assignments: Assignment[];
+  private readonly locals: ReadonlySet<string>;
   private readonly writes: Event[];
+  private readonly onlyWrites: boolean;
+  /** If a profiler's function also calls markup, that shows its role, and nothing is inferred from its timestamps. */
+  private readonly isWrapper: boolean;
 
-  constructor(
-    private readonly routine: Routine,
-    events: Event[],
-    private readonly assignments: Assignment[],
-    private readonly locals: ReadonlySet<string>,
-  ) {
-    this.writes = events.filter(({ event }) => event === 'timestamp');
+  /** @param events With those of its lambdas, since it may queue the writing for the render thread. */
+  constructor(bound: BoundRoutine, events: Event[]) {
+    ({ routine: this.routine, assignments: this.assignments, locals: this.locals } = bound);
+    this.onlyWrites = bound.otherStatements.length <= RESET_AND_WRITE;
+    this.isWrapper = bound.verdicts.some(({ outcomes }) => outcomes.some(({ marks }) => marks.length > 0));
+    const timesWholeList = bound.events.some(({ event }) => event === 'start');
+    this.writes = this.isWrapper || timesWholeList ? [] : events.filter(({ event }) => event === 'timestamp');
   }
 
-  /** Whether the caller chooses the query of `write`. */
-  isForCaller(write: Event): boolean {
-    return this.sourcesOf(queryOf(write)).some((name) => isParameter(name, this.routine));
+  /** Whether a call of the routine stands for `write`: it does little else, or the caller chooses the query. */
+  isForCallers(write: Event): boolean {
+    const isChosen = (): boolean =>
+      this.sourcesOf(queryOf(write)).some((name) => isParameter(name, this.routine));
+    return !this.isWrapper && (this.onlyWrites || isChosen());
   }
 
   /**
    * Returns the routine's traits as exported facts. If another routine has exported the opposite trait, also returns
    * the begin or end that this one is.
    */
-  infer(
-    library: Library,
-    isOnlyMarkup: boolean,
-  ): { exportedFacts: ExportedFact[]; marks: Mark[]; mayFail?: boolean } {
+  infer(library: Library): { exportedFacts: ExportedFact[]; marks: Mark[]; verdicts: Verdict[] } {
     const { routine, writes } = this;
-    if (writes.length === 0) return { exportedFacts: [], marks: [] };
-    const traits = this.traits(isOnlyMarkup);
+    if (writes.length === 0) return { exportedFacts: [], marks: [], verdicts: [] };
+    const traits = this.traits();
     const exportedFacts = traits.map((trait) => ({ name: trait.profiler, trait: nameOf(trait), routine }));
     const matched = traits.filter((trait) =>
       library.exportedFacts(trait.profiler).some((fact) => fact.trait === oppositeTraitName(trait)),
     );
     const [first] = matched;
-    if (!first || matched.some(({ role }) => role !== first.role)) return { exportedFacts, marks: [] };
+    if (!first || matched.some(({ role }) => role !== first.role))
+      return { exportedFacts, marks: [], verdicts: [] };
 
     const { span, callee, order } = writes[0]!;
     const handle = matched.find((trait) => trait.handle)?.handle;
@@ -105,18 +114,17 @@ export class Timestamps {
         write.target?.via.endsWith('argument') &&
         !MOVES_ON.test(textOf(write)),
     );
+    const marks = [
+      loneMark,
+      ...again.map(({ span, order }) => ({ ...loneMark, span, order, repeats: loneMark })),
+    ];
     const hasResult = !/^(?:void)?$/.test(routine.returnType ?? '');
-    return {
-      exportedFacts,
-      marks: [
-        loneMark,
-        ...again.map((write) => ({ ...loneMark, span: write.span, order: write.order, repeats: loneMark })),
-      ],
-      mayFail: hasResult && !handle && matched.every(({ record }) => record !== LIFETIME),
-    };
+    const mayFail = hasResult && !handle && matched.every(({ record }) => record !== LIFETIME);
+    const verdict: Verdict = { ...judge(marks, marks), signalledBy: mayFail ? 'code' : undefined };
+    return { exportedFacts, marks, verdicts: [verdict] };
   }
 
-  private traits(isOnlyMarkup: boolean): Trait[] {
+  private traits(): Trait[] {
     const queries = [...new Set(this.writes.map(queryOf))];
     const isPlain = ['function', 'macro'].includes(this.routine.kind) && !this.writes.some(this.isLazy);
     const isSole = isPlain && queries.length === 1;
@@ -124,8 +132,8 @@ export class Timestamps {
       ...this.lifetime(),
       ...this.nesting(this.routine),
       ...(isPlain ? this.writes.flatMap((write) => this.namedQuery(write)) : []),
-      ...(isSole ? [...this.slot(queries[0]!, isOnlyMarkup), ...this.token(queries[0]!)] : []),
-      ...(isSole && isOnlyMarkup ? this.stage(this.writes[0]!) : []),
+      ...(isSole ? [...this.slot(queries[0]!), ...this.token(queries[0]!)] : []),
+      ...(isSole && this.onlyWrites ? this.stage(this.writes[0]!) : []),
     ];
     // A trait that is undone in this routine, or in the helper that writes its timestamp, needs no counterpart.
     const helpers = this.writes.flatMap(writesBehind).flatMap(({ routine }) => this.nesting(routine));
@@ -170,14 +178,14 @@ export class Timestamps {
   }
 
   /** The begin writes one query, and the end the next: `2 * i` and `2 * i + 1`. */
-  private slot(query: string, isOnlyMarkup: boolean): Trait[] {
+  private slot(query: string): Trait[] {
     const { routine, locals } = this;
     const index = (this.valuesOf(query)[0] ?? query)
       .replace(/[()]|\+0(?![\dx])/g, '')
       .replace(unicode(/\w+/g), (word) => (locals.has(word) || isParameter(word, routine) ? '_' : word));
     const first = index.replace(/\+1(?=\]?$)|(?<=^|\[)1(?=\]?$)/, (last) => (last === '1' ? '0' : ''));
     // A function that is given its query only passes it on, and any function may write query 0.
-    if (first === '_' || (first === '0' && !(isOnlyMarkup && (routine.owner ?? routine.kind === 'macro'))))
+    if (first === '_' || (first === '0' && !(this.onlyWrites && (routine.owner ?? routine.kind === 'macro'))))
       return [];
     return [
       { role: first === index ? 'begin' : 'end', profiler: profilerOf(routine), record: `slot ${first}` },
