@@ -91,7 +91,8 @@ function skewOf(
   frameNs: Nanoseconds | undefined,
 ): Skew | undefined {
   if (samples.length === 0) return undefined;
-  const isBoundByFrames = !!frameNs && !mayHaveBacklog(trace, track);
+  const isAnyLate = samples.some((sample) => lagOf(sample) > LEAST_FAR_NS / 2);
+  const isBoundByFrames = !!frameNs && !(isAnyLate && mayHaveBacklog(trace, track));
   const farNs = isBoundByFrames ? Math.max(LEAST_FAR_NS, FAR_FRAMES * frameNs) : FAR_WITHOUT_FRAMES_NS;
   const spanNs = recordingSpan(samples);
   // Work that was all submitted within one hitch may all have waited for it.

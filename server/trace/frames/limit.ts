@@ -91,7 +91,11 @@ function byDisplay(model: FrameModel, gpu: GpuLoad, thread: ThreadLoad): Judgeme
   if (busiestNs >= GPU_FULL.always * frameNs) return undefined;
   // Where frames are long and short by turns, the median wait is off by as much as the median frame.
   const turnNs = frameNs - model.sample.typicalNs;
-  const headroomNs = Math.min(thread.waitingFor(['display']) + turnNs, frameNs - busiestNs);
+  const afterGpuNs = gpu.missing ? Infinity : thread.spareAfterGpuNs();
+  const headroomNs = Math.min(
+    Math.min(thread.waitingFor(['display']), afterGpuNs) + turnNs,
+    frameNs - busiestNs,
+  );
   const wait = thread.mainWait('display');
   return { verdict: 'paced', wait: wait && { ...wait, waitNs: wait.waitNs + turnNs }, headroomNs };
 }

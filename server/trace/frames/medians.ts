@@ -35,6 +35,15 @@ function offsetsOf(values: readonly number[]): number[] {
 
 const dot = (a: number[], b: number[]): number => sumOf(a.map((value, index) => value * b[index]!));
 
+/** By how much the first of each pair grows with the second, by least squares about their medians. */
+export function slopeOf(pairs: [number, number][]): number {
+  const [effect, cause] = [0, 1].map((side) => {
+    const middle = medianOf(pairs.map((pair) => pair[side]!));
+    return pairs.map((pair) => pair[side]! - middle);
+  }) as [number[], number[]];
+  return dot(effect, cause) / dot(cause, cause);
+}
+
 /** The correlation of each value with the next. */
 export function serialCorrelationOf(values: readonly number[]): number {
   const offsets = offsetsOf(values);

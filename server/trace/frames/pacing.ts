@@ -5,7 +5,7 @@
 
 import type { Nanoseconds, TimeRange } from '../../protocol/capture';
 import { lengthOf } from './spans';
-import { deviationOf, jitterOf, medianOf, serialCorrelationOf, spreadOf, sumOf } from './medians';
+import { deviationOf, jitterOf, medianOf, serialCorrelationOf, slopeOf, spreadOf, sumOf } from './medians';
 
 /** A share of the display's interval. */
 export const VSYNC_TOLERANCE = 0.05;
@@ -37,6 +37,8 @@ const STEADY = { rate: 0.02, milliseconds: 0.003 };
 const MILLISECOND = 1e6;
 /** A share of the period. */
 const LEAST_DRIFT = 0.05;
+/** Work ends later by all that it grows. A wait that is woken late does so by half, since it also starts late next time. */
+const LEAST_WORK_SLOPE = 0.75;
 /**
  * For frames that miss vsync: how near to a whole number of intervals a period must be, what share of periods must be
  * that near, and how many must differ from the usual number.
@@ -48,6 +50,8 @@ const RHYTHM = { frames: 6, fewestFrames: 30, mostLeft: 0.4 };
 
 export interface Pacing {
   periodNs: Nanoseconds;
+  /** The median distance from that period. */
+  deviationNs: Nanoseconds;
   /**
    * The jitter of the time between the segment's ends, over the jitter of its length. Only a wait can have less than
    * 1, because it shrinks as the rest of the frame grows.
@@ -87,13 +91,15 @@ export function pacingOf(byRow: Map<number, TimeRange>): Pacing | undefined {
   const byChance = isRound ? 0 : -REBOUND.errors / Math.sqrt(periods.length);
   const lengthIn = (row: number): Nanoseconds => lengthOf(byRow.get(row)!);
   const lengths = skippedNs ? rows.map(lengthIn) : withoutRhythm(rows, lengthIn);
+  const mayWait = !endsLaterAsItGrows(byRow, periodNs, skippedNs !== undefined);
   // Where vsync is missed, a wait shrinks by even steps, which jitter does not count.
-  const lengthJitterNs = Math.max(jitterOf(lengths), skippedNs ? deviationOf(lengths) : 0);
+  const lengthJitterNs = Math.max(jitterOf(lengths), skippedNs && mayWait ? deviationOf(lengths) : 0);
   // At a round rate, a wait also shows by making up for work that changes with the scene.
-  const drift =
-    isRound && spreadOf(lengths) > LEAST_DRIFT * periodNs ? spreadOf(periods) / spreadOf(lengths) : Infinity;
+  const makesUp = isRound && mayWait && spreadOf(lengths) > LEAST_DRIFT * periodNs;
+  const drift = makesUp ? spreadOf(periods) / spreadOf(lengths) : Infinity;
   return {
     periodNs,
+    deviationNs,
     unsteadiness:
       lengthJitterNs < LEAST_JITTER_NS ? Infinity : Math.min(jitterOf(periods) / lengthJitterNs, drift),
     isLocked:
@@ -103,6 +109,23 @@ export function pacingOf(byRow: Map<number, TimeRange>): Pacing | undefined {
         serialCorrelationOf(periods) < Math.min(REBOUND.correlation, byChance)),
     isRound,
   };
+}
+
+/**
+ * Behind a limiter, the ends of work that changes with the scene are a period apart too. But they move off the beat by as
+ * much as the work grows, while a wait that changes its length moves its start.
+ */
+function endsLaterAsItGrows(byRow: Map<number, TimeRange>, periodNs: Nanoseconds, skips: boolean): boolean {
+  const offBeat = (ns: Nanoseconds): Nanoseconds => (skips ? ns - Math.round(ns / periodNs) * periodNs : ns);
+  return [1, LONG_SPAN].some((frames) => {
+    const changes = [...byRow].flatMap(([row, segment]): [number, number][] => {
+      const earlier = byRow.get(row - frames);
+      if (!earlier) return [];
+      const lateNs = segment.endNs - earlier.endNs - frames * periodNs;
+      return [[offBeat(lateNs), offBeat(lengthOf(segment) - lengthOf(earlier))]];
+    });
+    return slopeOf(changes) > LEAST_WORK_SLOPE;
+  });
 }
 
 /**

@@ -12,6 +12,9 @@ import { lengthOf, overlapOf, siteOf, spanAt } from './spans';
 import type { Wait } from './waits';
 import { zoneKeys } from './zone-keys';
 
+/** How far apart a wait and the GPU's work may end, and still end together. */
+const WAKING_NS = 300_000;
+
 export class ThreadLoad {
   /** For each sampled frame. */
   private readonly waits: Wait[][];
@@ -72,6 +75,27 @@ export class ThreadLoad {
   isOnVsync(): boolean {
     const intervals = this.model.sample.beatNs / this.longest('display')!.periodNs!;
     return Math.abs(intervals - Math.round(intervals)) <= VSYNC_TOLERANCE;
+  }
+
+  /**
+   * The time from the GPU's end to that of the wait for the display, if that wait holds the thread until its own frame is
+   * drawn. Then it never ends before the GPU, and in a slow frame ends with it. Otherwise Infinity.
+   */
+  spareAfterGpuNs(): Nanoseconds {
+    const { model, track } = this;
+    const key = this.keyOf(this.longest('display')!);
+    const delaysIn = (rows: number[]): Nanoseconds[] =>
+      rows.flatMap((row) => {
+        const wait = model
+          .waitsOf(track)
+          .in(row)
+          .findLast((each) => this.keyOf(each) === key);
+        const { busyNs, endNs } = model.gpu.of(row);
+        return wait && busyNs > 0 ? wait.endNs - endNs : [];
+      });
+    const { rows, ordinary } = model.sample;
+    const isHeld = Math.abs(Math.min(...delaysIn(rows))) <= WAKING_NS;
+    return isHeld ? Math.max(0, medianOf(delaysIn(ordinary)) || 0) : Infinity;
   }
 
   /** Whether more work, as of a later frame, is usually queued already when the thread begins to wait for the GPU. */

@@ -24,7 +24,7 @@ import {
 import { type Pacing, pacingOf } from './pacing';
 import { type Segment, segmentsOf } from './segments';
 import { lengthOf, overlapOf } from './spans';
-import { medianOf } from './medians';
+import { deviationOf, medianOf } from './medians';
 import { awaitedThread } from './thread-waits';
 import { zoneKeys } from './zone-keys';
 
@@ -60,6 +60,8 @@ const LEAST_STRETCH_SHARE = 0.15;
 const ABSORBING_UNSTEADINESS = 0.6;
 /** The same bound under vsync, where a wait also absorbs the jitter of the wake-up before it. Work has 1.4 or more. */
 const LOCKED_UNSTEADINESS = 1.25;
+/** Such a wait's period varies this much less than the delay from the GPU's end to its own. */
+const BEAT_RATIO = 0.25;
 /** A wait for the display is over within about one period. */
 const LONGEST_PACED_SHARE = 1.1;
 /** A shorter wait for a lock is only the cost of taking a free one. */
@@ -195,7 +197,7 @@ export class Waits {
     pacing: Pacing | undefined,
     isSteadiest: boolean,
   ): Omit<UsualWait, 'usualNs'> {
-    const { unsteadiness = Infinity, isLocked, isRound, periodNs } = pacing ?? {};
+    const { unsteadiness = Infinity, isLocked, isRound, periodNs, deviationNs = NaN } = pacing ?? {};
     const absorbs = unsteadiness < ABSORBING_UNSTEADINESS;
     const isLong = lengthNs >= LEAST_THREAD_WAIT_SHARE * this.sample.typicalNs;
     const forThread = (): Omit<UsualWait, 'usualNs'> | undefined => {
@@ -208,7 +210,9 @@ export class Waits {
     if (isLocked && (absorbs || (isSteadiest && unsteadiness < LOCKED_UNSTEADINESS)))
       // At an odd rate, the beat may be that of a steady GPU behind another thread.
       return isRound ? forDisplay : (forThread() ?? forDisplay);
-    if (waitsForGpu(segments, endings)) return { on: 'gpu' };
+    // With a variable refresh rate, one zone waits for the GPU in the slow frames and for the display in the others.
+    const keepsBeat = deviationNs < BEAT_RATIO * deviationOf(endings.map(({ delayNs }) => delayNs));
+    if (waitsForGpu(segments, endings)) return isRound && keepsBeat ? forDisplay : { on: 'gpu' };
     if (absorbs && isRound) return forDisplay;
     if (waitsLooselyForGpu(segments, endings)) return { on: 'gpu' };
     const isWait = absorbs || (isLong && this.gpu.mayHideWork && followsGpu(byRow, this.gpu));

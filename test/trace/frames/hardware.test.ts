@@ -1,5 +1,6 @@
 /** Programs whose limit and spikes are known, on a hardware GPU. */
 
+import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { readCapture } from '../../../server/cli/read-capture';
 import { examine } from '../../../server/trace/checks/examine';
@@ -79,6 +80,13 @@ describe("Tracy's CUDA context", () => {
       ['CUDA (waits)', 300],
     ]);
     expect(gpuTracksOf(await importBytes(exported(trace)))).toEqual(gpuTracksOf(trace));
+  });
+
+  test('has them in a file that is cut short', async () => {
+    const file = readFileSync('test/fixtures/hardware/cuda-streams.tracy');
+    const trace = await importBytes(file.subarray(0, -100));
+    expect(trace.notes.cutShort).toBeDefined();
+    expect(gpuTracksOf(trace).map(([name]) => name)).toContain('CUDA stream 7');
   });
 
   test.each(['cuda-streams.tracy', 'cuda-thread.zones'])(

@@ -51,6 +51,7 @@ function readPayload(payload: Payload, builder: TraceBuilder): void {
   } catch (error) {
     if (error instanceof CutShort && builder.zoneCount > 0) {
       builder.notes.cutShort = `in ${payload.place}`;
+      splitCudaStreams(builder);
       return;
     }
     if (version <= NEWEST || !(error instanceof WrongLayout)) throw error;
