@@ -41,8 +41,11 @@ export class FrameSample {
           );
     const periods = new Float64Array(all).map((row) => lengthOf(this.periodOf(row)));
     const [leastNs, typicalNs, mostNs] = percentiles(periods.slice(), [25, 50, 75]);
+    // Paced frames differ only by their jitter, and the steadiest half of them would be the lightest.
     const isOrdinary = (index: number): boolean =>
-      all.length <= RUN_LENGTH || (periods[index]! >= leastNs && periods[index]! <= mostNs);
+      all.length <= RUN_LENGTH ||
+      (periods[index]! >= leastNs && periods[index]! <= mostNs) ||
+      Math.abs(periods[index]! / typicalNs - 1) <= VSYNC_TOLERANCE;
     this.typicalNs = typicalNs;
     const { vsyncNs = NaN } = set;
     const beatNs = beatOf(this.rows.map((row) => lengthOf(this.periodOf(row)))) ?? typicalNs;

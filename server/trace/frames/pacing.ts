@@ -9,6 +9,8 @@ import { deviationOf, jitterOf, medianOf, serialCorrelationOf, slopeOf, spreadOf
 
 /** A share of the display's interval. */
 export const VSYNC_TOLERANCE = 0.05;
+/** A segment with a lower `Pacing.unsteadiness` shrinks and grows to keep the frame's time even. */
+export const ABSORBING_UNSTEADINESS = 0.6;
 const FEWEST_PERIODS = 8;
 /**
  * Over this many frames, the jitter of an unpaced loop adds up to four times that of one frame. It is prime, so that

@@ -82,20 +82,21 @@ export class ThreadLoad {
    * drawn. Then it never ends before the GPU, and in a slow frame ends with it. Otherwise Infinity.
    */
   spareAfterGpuNs(): Nanoseconds {
-    const { model, track } = this;
+    const { sample, gpu } = this.model;
+    const waits = this.model.waitsOf(this.track);
     const key = this.keyOf(this.longest('display')!);
     const delaysIn = (rows: number[]): Nanoseconds[] =>
       rows.flatMap((row) => {
-        const wait = model
-          .waitsOf(track)
-          .in(row)
-          .findLast((each) => this.keyOf(each) === key);
-        const { busyNs, endNs } = model.gpu.of(row);
+        const wait = waits.in(row).findLast((each) => this.keyOf(each) === key);
+        const { busyNs, endNs } = gpu.of(row);
         return wait && busyNs > 0 ? wait.endNs - endNs : [];
       });
-    const { rows, ordinary } = model.sample;
-    const isHeld = Math.abs(Math.min(...delaysIn(rows))) <= WAKING_NS;
-    return isHeld ? Math.max(0, medianOf(delaysIn(ordinary)) || 0) : Infinity;
+    const isSlow = (row: number): boolean =>
+      lengthOf(sample.periodOf(row)) > (1 + VSYNC_TOLERANCE) * sample.beatNs;
+    const isHeld =
+      delaysIn(sample.rows.filter(isSlow)).some((ns) => ns <= WAKING_NS) &&
+      delaysIn(sample.rows).every((ns) => ns >= -WAKING_NS);
+    return isHeld ? Math.max(0, medianOf(delaysIn(sample.ordinary)) || 0) : Infinity;
   }
 
   /** Whether more work, as of a later frame, is usually queued already when the thread begins to wait for the GPU. */

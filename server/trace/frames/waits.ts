@@ -21,7 +21,8 @@ import {
   waitsForGpu,
   waitsLooselyForGpu,
 } from './gpu-waits';
-import { type Pacing, pacingOf } from './pacing';
+import { beatOfHeldQueue } from './held-queue';
+import { ABSORBING_UNSTEADINESS, type Pacing, pacingOf } from './pacing';
 import { type Segment, segmentsOf } from './segments';
 import { lengthOf, overlapOf } from './spans';
 import { deviationOf, medianOf } from './medians';
@@ -56,9 +57,7 @@ interface UsualWait extends Pick<Wait, 'track' | 'periodNs'> {
 const LEAST_WAIT_SHARE = 0.01;
 const LEAST_THREAD_WAIT_SHARE = 0.05;
 const LEAST_STRETCH_SHARE = 0.15;
-/** A segment with a lower `Pacing.unsteadiness` shrinks and grows to keep the frame's time even. */
-const ABSORBING_UNSTEADINESS = 0.6;
-/** The same bound under vsync, where a wait also absorbs the jitter of the wake-up before it. Work has 1.4 or more. */
+/** The greatest `Pacing.unsteadiness` under vsync, where a wait also absorbs the jitter of the wake-up before it. Work has 1.4 or more. */
 const LOCKED_UNSTEADINESS = 1.25;
 /** Such a wait's period varies this much less than the delay from the GPU's end to its own. */
 const BEAT_RATIO = 0.25;
@@ -212,7 +211,10 @@ export class Waits {
       return isRound ? forDisplay : (forThread() ?? forDisplay);
     // With a variable refresh rate, one zone waits for the GPU in the slow frames and for the display in the others.
     const keepsBeat = deviationNs < BEAT_RATIO * deviationOf(endings.map(({ delayNs }) => delayNs));
-    if (waitsForGpu(segments, endings)) return isRound && keepsBeat ? forDisplay : { on: 'gpu' };
+    if (waitsForGpu(segments, endings)) {
+      const beatNs = isRound && keepsBeat ? periodNs : beatOfHeldQueue(this.gpu, this.sample.rows);
+      return beatNs ? { on: 'display', periodNs: beatNs } : { on: 'gpu' };
+    }
     if (absorbs && isRound) return forDisplay;
     if (waitsLooselyForGpu(segments, endings)) return { on: 'gpu' };
     const isWait = absorbs || (isLong && this.gpu.mayHideWork && followsGpu(byRow, this.gpu));

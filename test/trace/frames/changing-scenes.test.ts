@@ -1,7 +1,8 @@
-/** However a scene changes, no zone that works is taken for one that waits. */
+/** Loops whose scene changes over the capture, as a game's does. */
 
 import { describe, expect, test } from 'vitest';
 import { frameModelOf } from '../../../server/trace/frames/frame-model';
+import { limitOf } from '../../../server/trace/frames/limit';
 import { traceOfLoop } from '../render-loop';
 import { generate, SEEDS } from './generate';
 
@@ -25,20 +26,42 @@ describe.each(['gpu', 'cpu', 'serial', 'paced'])('a loop whose limit is %s', (ki
       const { site } = trace.tracks[model.ownTrack].zones;
       const waiting = model.sample.rows
         .flatMap((row) => model.waitsOf(model.ownTrack).in(row))
-        .map(({ zone, on }) => ({ name: trace.sites[site[zone]]?.name, on }));
+        .map(({ zone }) => trace.sites[site[zone]]?.name);
       const work = Object.keys(loop.cpu).map(loop.rename);
-      const mistaken = waiting.filter(({ name }) => work.includes(name));
-      expect(
-        mistaken.length,
-        JSON.stringify({
-          as: mistaken[0],
-          rows: model.sample.rows.length,
-          grown: loop.rename(grown),
-          ms,
-          frameMs,
-          loop,
-        }),
-      ).toBeLessThan(3);
+      const mistaken = waiting.filter((name) => work.includes(name));
+      expect(mistaken.length, JSON.stringify({ loop, grown, ms })).toBeLessThan(3);
+    });
+
+    test.each(SEEDS)('keeps its verdict while all of it gets lighter (%i)', async (seed) => {
+      const { loop, between } = generate(kind, seed);
+      const [share, costs] = [
+        between(0.1, 0.45),
+        { ...loop.cpu, ...loop.gpu, ...loop.compute, ...loop.renderThread },
+      ];
+      const extraMs = (zone, frame) => -costs[zone] * share * change(frame / loop.frames);
+      expect((await limitOfLoop({ ...loop, extraMs })).verdict, JSON.stringify({ loop, share })).toBe(kind);
     });
   });
+});
+
+async function limitOfLoop(loop) {
+  const trace = await traceOfLoop(loop);
+  return limitOf(frameModelOf(trace, trace.frameSets[0]));
+}
+
+test('a fence behind a swap chain is a wait for the display, however the load on the GPU swings', async () => {
+  const extraMs = (zone, frame) => (zone === 'shadows' ? 3 * Math.sin(frame / 4) : 0);
+  const pacing = { by: 'swap chain', hz: 60 };
+  expect(await limitOfLoop({ cpu: { update: 3 }, gpu: { shadows: 6 }, pacing, extraMs })).toMatchObject({
+    verdict: 'paced',
+    wait: { zone: 'fence' },
+    headroomNs: expect.closeTo(10.7e6, -6),
+  });
+});
+
+test('the figures of paced frames are those of the longer of two scenes, though the other is steadier', async () => {
+  const extraMs = (zone, frame) => (frame > 150 ? { update: -4, shadows: -5 }[zone] : 0);
+  const pacing = { by: 'swap chain', hz: 60 };
+  const { cpuBusyNs } = await limitOfLoop({ cpu: { update: 6 }, gpu: { shadows: 7 }, pacing, extraMs });
+  expect(cpuBusyNs).toBeCloseTo(6e6, -6);
 });
