@@ -5,7 +5,16 @@
 
 import type { Nanoseconds, TimeRange } from '../../protocol/capture';
 import { lengthOf } from './spans';
-import { deviationOf, jitterOf, medianOf, serialCorrelationOf, slopeOf, spreadOf, sumOf } from './medians';
+import {
+  deviationOf,
+  jitterOf,
+  medianOf,
+  moveTogether,
+  serialCorrelationOf,
+  slopeOf,
+  spreadOf,
+  sumOf,
+} from './medians';
 
 /** A share of the display's interval. */
 export const VSYNC_TOLERANCE = 0.05;
@@ -129,6 +138,15 @@ function endsLaterAsItGrows(byRow: Map<number, TimeRange>, periodNs: Nanoseconds
     return slopeOf(changes) > LEAST_WORK_SLOPE;
   });
 }
+
+/** Whether a segment shrinks as the time before it grows. That shows also where a coarse timer ends it at uneven times. */
+export const fillsUpFrame = (byRow: Map<number, TimeRange>): boolean =>
+  moveTogether(
+    [...byRow].flatMap(([row, segment]): [number, number][] => {
+      const previous = byRow.get(row - 1);
+      return previous ? [[lengthOf(segment), previous.endNs - segment.startNs]] : [];
+    }),
+  );
 
 /**
  * The period behind consecutive ones that are long and short by turns, as they often are under vsync though none misses it.

@@ -22,7 +22,7 @@ import {
   waitsLooselyForGpu,
 } from './gpu-waits';
 import { beatOfHeldQueue } from './held-queue';
-import { ABSORBING_UNSTEADINESS, type Pacing, pacingOf } from './pacing';
+import { ABSORBING_UNSTEADINESS, fillsUpFrame, type Pacing, pacingOf } from './pacing';
 import { type Segment, segmentsOf } from './segments';
 import { lengthOf, overlapOf } from './spans';
 import { deviationOf, medianOf } from './medians';
@@ -217,7 +217,8 @@ export class Waits {
     }
     if (absorbs && isRound) return forDisplay;
     if (waitsLooselyForGpu(segments, endings)) return { on: 'gpu' };
-    const isWait = absorbs || (isLong && this.gpu.mayHideWork && followsGpu(byRow, this.gpu));
+    const isWait =
+      absorbs || (isLong && (fillsUpFrame(byRow) || (this.gpu.mayHideWork && followsGpu(byRow, this.gpu))));
     return forThread() ?? (isWait ? { on: 'unknown' } : {});
   }
 

@@ -113,3 +113,13 @@ test('the first frames after the queue has filled are not slow', async () => {
   const trace = await traceOfLoop({ inFlight: 4, cpu: { update: 8.3 }, gpu: { shadows: 14.2 }, extraMs });
   expect(findOutliers(trace, trace.frameSets[0]).map(({ frame }) => frame)).toEqual([15]);
 });
+
+test.each(SEEDS)('a limiter that oversleeps by up to a millisecond is no CPU work (%i)', async (seed) => {
+  const pacing = { by: 'limiter', hz: 60 };
+  const loop = { seed, jitter: 0.03, wakeMs: 1, cpu: { update: 7 }, gpu: { shadows: 3 }, pacing };
+  expect(limitOf(modelOf(await traceOfLoop(loop)))).toMatchObject({
+    verdict: 'unknown',
+    cpuBusyNs: near(7, 0.06),
+    wait: { zone: 'sleep' },
+  });
+});

@@ -43,7 +43,8 @@ const ADVICE: Record<Missing, string> = {
     "The GPU's clock is not the CPU's, so waits cannot be seen. Calibrate the GPU context, or apply the repair if a finding offers one.",
   'cpu-zones':
     "Most of the frame is in no CPU zone. Put zones around the frame's work, its fence wait and its present.",
-  'awaited-work': 'Put zones around the work that it waits for, on the GPU or on another thread.',
+  'awaited-work':
+    'Unless that is a frame limiter, put zones around the work that it waits for, on the GPU or on another thread.',
   'wait-zone': "Frames come at a display's rate, but no zone shows a wait for it. Put one around present.",
 };
 
