@@ -29,6 +29,21 @@ test.each([
     { begin: 'PERF_START', end: 'PERF_STOP' },
   ],
   [
+    'a GPU timer whose zones are numbers',
+    {
+      'a.cpp': leaky(
+        'context->gpu_timestamp_begin(pass, channel)',
+        'context->gpu_timestamp_end(pass, channel)',
+      ),
+    },
+    { begin: 'gpu_timestamp_begin', end: 'gpu_timestamp_end' },
+  ],
+  [
+    'a profiler that is given a list and a constant',
+    { 'a.cpp': leaky('loadTexture(); profiler.begin(cmd, Pass::Sky)', 'profiler.end(cmd, Pass::Sky)') },
+    { begin: 'profiler.begin', end: 'profiler.end' },
+  ],
+  [
     'bare verbs on a GPU profiler',
     { 'a.cpp': leaky('m_gpuProfiler->begin(pass.name)', 'm_gpuProfiler->end()') },
     { begin: 'm_gpuProfiler.begin', end: 'm_gpuProfiler.end' },

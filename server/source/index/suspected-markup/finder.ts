@@ -120,12 +120,15 @@ export function suspectedMarkupIn(source: string, language: Language): Suspected
 const mayMarkZone = (name: string, owner = ''): boolean =>
   (saysZone(name) || saysZone(owner)) && !saysOther(name) && !saysCpu(name, owner);
 
-/** In `bloomGpuTimer.begin()` the object is the zone's name. */
-const needsNoName = ({ name, owner, form }: WrittenCall): boolean =>
-  saysGpuScope(name) ||
-  (form === 'variable' && isGpuTimer(name)) ||
-  (form === 'statement' && /^(?:begin|start)/i.test(name) && saysGpu(owner?.name ?? ''));
+/** In `bloomGpuTimer.begin()` the object is the zone's name, and in `profiler.begin(cmd, Pass::Bloom)` a number is. */
+function needsNoName({ name, owner, form, args }: WrittenCall): boolean {
+  if (saysGpuScope(name) || (form === 'variable' && isGpuTimer(name))) return true;
+  if (form !== 'statement' || !saysBeginOrEnd(name)) return false;
+  const isGivenList = saysZone(owner?.name ?? '') && mayMeanGpu(args[0] ?? '');
+  return isGpuTiming(name) || (/^(?:begin|start)/i.test(name) && (saysGpu(owner?.name ?? '') || isGivenList));
+}
 
+const isGpuTiming = (name: string): boolean => /gpu_?tim/i.test(name);
 const isGpuTimer = (type: string): boolean => /gpu_?timer$/i.test(type);
 
 const takesText = ({ form, args }: WrittenCall): boolean =>
