@@ -125,7 +125,9 @@ function compare(first: Conditions, second: Conditions): Finding[] {
 
   // A token tells the caller whether its zone was begun.
   const onlyBegin = end.handle !== undefined || mayKnowIt(second, first) ? [] : notAtEnd;
-  const onlyEnd = mayKnowIt(first, second) ? [] : notAtBegin;
+  const onlyEnd = mayKnowIt(first, second)
+    ? []
+    : notAtBegin.filter(({ subject }) => !end.ownershipFlags?.includes(subject));
   if (onlyBegin.length + onlyEnd.length === 0) return readTwice({ begin, end }, atBegin, atEnd);
   // A guard's flag may get its first value where it is declared.
   const endTestsFlag =

@@ -16,13 +16,13 @@ export function annotateUnpaired(bound: BoundRoutine, library: Library): Mark[] 
   const holdsResult = (subject: string): boolean =>
     written.includes(subject) &&
     assignments.some(({ variable, value }) => variable === subject && value?.text.endsWith(')'));
-  // A guard that can be moved knows by a field whether it still holds its zone.
-  const isOwnershipFlag = (subject: string): boolean =>
-    routine.kind === 'destructor' && new Types(library).fieldType(routine.name, subject) !== undefined;
+  const isField = (subject: string): boolean =>
+    new Types(library).fieldType(routine.name, subject) !== undefined;
 
   for (const mark of unpaired) {
     const tested = subjectsIn(enclosuresBefore(mark, returns));
-    mark.onlyIfOpen = endsOnlyIfOpen(mark, bound, [...written, ...tested.filter(isOwnershipFlag)]);
+    mark.onlyIfOpen = endsOnlyIfOpen(mark, bound, written);
+    if (routine.kind === 'destructor') mark.ownershipFlags = tested.filter(isField);
     mark.followsUnknownBegin = bound.otherStatements.some((call) => mayBeBeginOf(call, mark));
     // After `m_isReady = acquire(); if (!m_isReady) return; begin("frame");` callers ask the object whether it has begun.
     if (mark.name?.literal && tested.some(holdsResult)) mark.signalledBy ??= 'member';

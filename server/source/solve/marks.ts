@@ -76,6 +76,8 @@ export interface Mark {
   endsOfGuard?: Mark[];
   /** An end that keeps track of whether a zone is open, and does nothing if none is. */
   onlyIfOpen?: boolean;
+  /** The fields that a destructor tests first. A guard that can be moved knows by one whether it still holds its zone. */
+  ownershipFlags?: string[];
   /** An end that comes after a call which is named as its begin, but is not known to be one. */
   followsUnknownBegin?: boolean;
   /**

@@ -142,7 +142,8 @@ test.each([
 test("a guard's destructor tests what is not its own", () =>
   check(`struct Zone {
     Zone(const char* name) { nvtxRangePushA(name); }
-    ~Zone() { if (g_profiling) nvtxRangePop(); } // expect: mismatched-condition
+    ~Zone() { if (owns && g_profiling) nvtxRangePop(); } // expect: mismatched-condition
+    bool owns = true;
   };`));
 
 test('each wrapper asks for its own entry point', () =>
