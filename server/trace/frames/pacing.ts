@@ -102,11 +102,11 @@ export function pacingOf(byRow: Map<number, TimeRange>): Pacing | undefined {
   const byChance = isRound ? 0 : -REBOUND.errors / Math.sqrt(periods.length);
   const lengthIn = (row: number): Nanoseconds => lengthOf(byRow.get(row)!);
   const lengths = skippedNs ? rows.map(lengthIn) : withoutRhythm(rows, lengthIn);
-  const mayWait = !endsLaterAsItGrows(byRow, periodNs, skippedNs !== undefined);
+  const mayWait = (): boolean => !endsLaterAsItGrows(byRow, periodNs, skippedNs !== undefined);
   // Where vsync is missed, a wait shrinks by even steps, which jitter does not count.
-  const lengthJitterNs = Math.max(jitterOf(lengths), skippedNs && mayWait ? deviationOf(lengths) : 0);
+  const lengthJitterNs = Math.max(jitterOf(lengths), skippedNs && mayWait() ? deviationOf(lengths) : 0);
   // At a round rate, a wait also shows by making up for work that changes with the scene.
-  const makesUp = isRound && mayWait && spreadOf(lengths) > LEAST_DRIFT * periodNs;
+  const makesUp = isRound && spreadOf(lengths) > LEAST_DRIFT * periodNs && mayWait();
   const drift = makesUp ? spreadOf(periods) / spreadOf(lengths) : Infinity;
   return {
     periodNs,

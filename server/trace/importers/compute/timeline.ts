@@ -8,7 +8,8 @@ import { Correlations } from './correlations';
 import { KernelNames } from './kernel-names';
 import { Ranges } from './ranges';
 
-const inNumericOrder = new Intl.Collator('en', { numeric: true }).compare;
+/** A collator made at start-up would cost every command 5 MB and some time. */
+const inNumericOrder = (a: string, b: string): number => a.localeCompare(b, 'en', { numeric: true });
 
 export class Process {
   name = '';
