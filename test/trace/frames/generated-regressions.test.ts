@@ -79,3 +79,23 @@ test('a slight hitch in the base excuses no severe ones', async () => {
   expect(failuresOf(base, await run(6, [20, 50, 80]))).toEqual([]);
   expect(failuresOf(base, await run(60, [20, 50, 80]))).toEqual(['hitches']);
 });
+
+describe.each([0.35, 0.5, 0.6])('a run whose scene gets lighter after %f of its frames', (share) => {
+  const run = (seed, slowerBy, lightFrom = share) =>
+    traceOfLoop({
+      frames: FRAMES,
+      seed,
+      cpu: { update: 2 },
+      gpu: { lighting: 20 },
+      extraMs: (zone, frame) =>
+        zone === 'lighting' ? (frame < lightFrom * FRAMES ? 20 : 10) * (1 + slowerBy) - 20 : 0,
+    });
+
+  test('fails if both scenes are slower', async () => {
+    expect(failuresOf(await run(1, 0), await run(2, 0.25))).toContain('lighting');
+  });
+
+  test('passes if they are slower by less than the limit, though the median falls into the other scene', async () => {
+    expect(failuresOf(await run(1, 0, share - 0.02), await run(2, 0.05, share + 0.02))).toEqual([]);
+  });
+});

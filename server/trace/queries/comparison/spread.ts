@@ -9,6 +9,13 @@ const CONFIDENCE = 2.58;
 const SKETCH_SIZE = 200;
 const BLOCKS = { count: 8, fewestSamples: 10 };
 
+/** The shorter or the longer half of the samples. */
+interface Half {
+  medianNs: Nanoseconds;
+  /** Twice the distance to its nearer quartile, since the other may lie in another scene. */
+  rangeNs: Nanoseconds;
+}
+
 /** All that a comparison needs of some samples, at a size that does not grow with their number. */
 export interface Spread {
   count: number;
@@ -17,6 +24,7 @@ export interface Spread {
   medianAtLeastNs: Nanoseconds;
   medianAtMostNs: Nanoseconds;
   quartileRangeNs: Nanoseconds;
+  halves: Half[];
   /** How far the median of a part of the capture usually lies from that of the others. */
   driftNs: Nanoseconds;
   p95Ns: Nanoseconds;
@@ -43,10 +51,18 @@ export function spreadOf(samples: ArrayLike<Nanoseconds>): Spread | undefined {
     medianAtLeastNs: quantile(sorted, 0.5 - margin),
     medianAtMostNs: quantile(sorted, 0.5 + margin),
     quartileRangeNs: quantile(sorted, 0.75) - quantile(sorted, 0.25),
+    halves: [halfAround(sorted, 0.25), halfAround(sorted, 0.75)],
     driftNs: driftOf(samples),
     p95Ns: quantile(sorted, 0.95),
     sketch,
   };
+}
+
+function halfAround(sorted: Float64Array, middle: number): Half {
+  const medianNs = quantile(sorted, middle);
+  const belowNs = medianNs - quantile(sorted, middle - 0.125);
+  const aboveNs = quantile(sorted, middle + 0.125) - medianNs;
+  return { medianNs, rangeNs: 2 * Math.min(belowNs, aboveNs) };
 }
 
 function driftOf(samples: ArrayLike<Nanoseconds>): Nanoseconds {
@@ -62,6 +78,7 @@ function driftOf(samples: ArrayLike<Nanoseconds>): Nanoseconds {
 
 /** With fewer samples on either side, nothing is called slower or faster. */
 export const FEWEST_SAMPLES = 5;
+const FEWEST_SAMPLES_TO_HALVE = 80;
 
 /** Two runs of one build differ by about this, however long they are. */
 export const DRIFT_BETWEEN_RUNS = 0.02;
@@ -77,7 +94,24 @@ export function noiseOfMedians(base: Spread, next: Spread): Nanoseconds {
   const chance = lower.medianAtMostNs - lower.medianNs + (upper.medianNs - upper.medianAtLeastNs);
   // Consecutive frames are correlated, so a long capture gives less certainty than its length suggests.
   const scatter = (base.quartileRangeNs + next.quartileRangeNs) / 4;
-  return Math.max(chance, scatter, DRIFT_BETWEEN_RUNS * base.medianNs, TIMER_STEP_NS);
+  const noise = Math.min(Math.max(chance, scatter), noiseOfHalves(lower, upper));
+  return Math.max(noise, DRIFT_BETWEEN_RUNS * base.medianNs, TIMER_STEP_NS);
+}
+
+/**
+ * A capture with a light scene and a heavy one spreads widely, though neither scene does. The gap between them is no
+ * noise if both moved with the median. This is infinite if they did not.
+ */
+function noiseOfHalves(lower: Spread, upper: Spread): Nanoseconds {
+  if (Math.min(lower.count, upper.count) < FEWEST_SAMPLES_TO_HALVE) return Infinity;
+  const moves = lower.halves.map((from, half) => {
+    const to = upper.halves[half]!;
+    return { byNs: to.medianNs - from.medianNs, noiseNs: (from.rangeNs + to.rangeNs) / 2 };
+  });
+  const haveBothMoved = moves.every(({ byNs, noiseNs }) => byNs > noiseNs);
+  // A median that fell into the other scene overstates the change.
+  const staysInScene = moves.some(({ byNs, noiseNs }) => upper.medianNs - lower.medianNs <= byNs + noiseNs);
+  return haveBothMoved && staysInScene ? Math.max(...moves.map(({ noiseNs }) => noiseNs)) : Infinity;
 }
 
 export function noiseOfMeans(baseNs: Nanoseconds, baseCount: number, newCount: number): Nanoseconds {
